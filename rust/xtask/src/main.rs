@@ -1,1 +1,102 @@
-fn main(){}
+//! The project's commands: `cargo xtask <command>`.
+
+mod addon;
+mod demo;
+mod editor_pass;
+mod files;
+mod game;
+mod godot;
+mod install;
+mod install_check;
+mod library;
+mod lint;
+mod log;
+mod notices;
+mod package;
+mod process;
+mod project;
+mod scripts;
+mod sidecars;
+mod suite;
+mod suites;
+mod tally;
+mod test;
+mod workspace;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use library::{Builder, Library};
+
+/// Builds, runs, tests and packages WSRF.
+///
+/// Godot is $GODOT, else `godot` or `godot4` on the PATH, else, on Debian, a private copy that is
+/// unpacked on first use.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Task,
+    /// Use the libraries that are in addons/wsrf/bin instead of building them
+    #[arg(long, global = true)]
+    no_build: bool,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Play the demo, or watch its scripted tour where there is no display
+    Demo {
+        /// Run the tour even if there is a display
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Run the Rust tests and everything that needs the engine
+    Test(test::Options),
+    /// Check formatting, lints and static types, in Rust and GDScript
+    Lint,
+    /// Build the optimised libraries into addons/wsrf/bin
+    Build,
+    /// Write dist/wsrf-<version>.zip, with every platform's libraries found in addons/wsrf/bin
+    Package,
+    /// Put the addon into a Godot project, or upgrade it there
+    Install {
+        /// The folder that holds project.godot
+        project: PathBuf,
+    },
+    /// Run the benchmark in a release export
+    Bench {
+        /// Passed on to tests/bench/bench.gd
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Run the long chaos test on the debug and the release library
+    Chaos {
+        #[arg(long, default_value_t = 100_000)]
+        resets: u64,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Rewrite tests/api/api.txt from the library
+    Api,
+    /// Add the .uid and .import files that the addon and the demo lack
+    Sidecars,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let builder = Builder::new(arguments.no_build);
+    match arguments.command {
+        Task::Demo { headless } => demo::run(builder, headless),
+        Task::Test(options) => test::run(builder, &options),
+        Task::Lint => lint::run(builder),
+        Task::Build => builder.provide(Library::SHIPPED),
+        Task::Package => package::run(builder),
+        Task::Install { project } => install::run(builder, &project),
+        Task::Bench { arguments } => scripts::bench(builder, &arguments),
+        Task::Chaos { resets, seed } => scripts::chaos(builder, resets, seed),
+        Task::Api => scripts::api(builder),
+        Task::Sidecars => sidecars::run(builder),
+    }
+}

@@ -1,0 +1,56 @@
+//! The files of the addon.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::files::{self, Tree};
+use crate::notices;
+use crate::workspace::{self, ADDON, DEMO, TESTS};
+
+/// The addon's folder as it stands, libraries included.
+pub fn working_files() -> Result<Tree> {
+    files::list(&workspace::root().join(ADDON), &[])
+}
+
+/// What users get: that folder, with the documents that must travel with it.
+pub fn shipped_files() -> Result<Tree> {
+    let mut tree = working_files()?;
+    for name in ["README.md", "LICENSE"] {
+        tree.entry(name.into())
+            .or_insert(workspace::root().join(name));
+    }
+    let name = "THIRD-PARTY-NOTICES.md";
+    files::write(&workspace::scratch(name), notices::compose()?)?;
+    tree.insert(name.into(), workspace::scratch(name));
+    Ok(tree)
+}
+
+/// Lets the demo and the tests be opened in the editor.
+pub fn copy_into_projects() -> Result<()> {
+    let tree = working_files()?;
+    for project in [DEMO, TESTS] {
+        let folder = workspace::root().join(project);
+        files::mirror(&tree, &folder.join(ADDON))?;
+        announce(&folder)?;
+    }
+    Ok(())
+}
+
+/// Lists the extension in a project's cache, as the editor's first scan would.
+///
+/// Without this, a game that was never imported does not load the extension, and Godot 4.6 crashes
+/// at the end of a first headless import.
+pub fn announce(project: &Path) -> Result<()> {
+    let list = project.join(".godot/extension_list.cfg");
+    let entry = format!("res://{ADDON}/wsrf.gdextension");
+    let listed = if list.exists() {
+        files::read_text(&list)?
+    } else {
+        String::new()
+    };
+    if listed.lines().any(|line| line == entry) {
+        return Ok(());
+    }
+    files::write(&list, format!("{entry}\n{listed}"))
+}

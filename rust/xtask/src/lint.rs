@@ -1,0 +1,99 @@
+//! `cargo xtask lint`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::godot::Godot;
+use crate::library::{Builder, Library};
+use crate::project::Project;
+use crate::workspace::{self, ADDON, DEMO, TESTS};
+use crate::{files, process, sidecars};
+
+/// Godot exempts addons from warnings unless the directory rules are emptied.
+const STRICT_TYPING: &str = "
+[debug]
+gdscript/warnings/untyped_declaration=2
+gdscript/warnings/directory_rules={}
+";
+
+pub fn run(builder: Builder) -> Result<()> {
+    let clippy = "clippy --workspace --all-targets";
+    let checks: [(&str, &dyn Fn() -> Result<()>); 6] = [
+        ("rustfmt", &|| cargo("fmt --all --check")),
+        ("gdformat", &|| gdtoolkit("gdformat", &["--check"])),
+        ("gdlint", &|| gdtoolkit("gdlint", &[])),
+        ("clippy", &|| cargo(&format!("{clippy} -- -D warnings"))),
+        ("clippy with the editor's tools", &|| {
+            cargo(&format!("{clippy} --all-features -- -D warnings"))
+        }),
+        ("Godot's own checks", &|| in_godot(builder)),
+    ];
+    let mut failed = Vec::new();
+    for (name, check) in checks {
+        println!("== {name}");
+        if let Err(error) = check() {
+            println!("{error:#}");
+            failed.push(name);
+        }
+    }
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    println!("No findings.");
+    Ok(())
+}
+
+fn cargo(arguments: &str) -> Result<()> {
+    process::run(workspace::tool("cargo").args(arguments.split(' ')))
+}
+
+fn gdtoolkit(program: &str, options: &[&str]) -> Result<()> {
+    process::output(workspace::tool(program).arg("--version"))
+        .context("it comes with `pip install gdtoolkit==4.5.0`")?;
+    let mut scripts = Vec::new();
+    for folder in [ADDON, DEMO, TESTS, "docs", "rust/xtask"] {
+        let found = scripts_in(&workspace::root().join(folder), &[".godot", ADDON])?;
+        scripts.extend(found.into_iter().map(|name| Path::new(folder).join(name)));
+    }
+    process::run(workspace::tool(program).args(options).args(scripts))
+}
+
+fn scripts_in(folder: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {
+    let names = files::list(folder, skipped)?.into_keys();
+    Ok(names
+        .filter(|name| files::has_extension(name, "gd"))
+        .collect())
+}
+
+fn in_godot(builder: Builder) -> Result<()> {
+    let godot = Godot::find()?;
+    builder.provide(&[Library::Debug])?;
+    let demo = Project::stage(&godot, DEMO, "lint")?;
+    ensure_typed(&demo)?;
+    let missing: Vec<_> = sidecars::missing(&demo)?.into_keys().collect();
+    ensure!(
+        missing.is_empty(),
+        "run `cargo xtask sidecars` and commit what it adds: {missing:#?}"
+    );
+    Ok(())
+}
+
+/// Compiles the addon's and the demo's scripts, with an untyped declaration as an error.
+fn ensure_typed(demo: &Project) -> Result<()> {
+    let settings = demo.folder().join("project.godot");
+    files::write(&settings, files::read_text(&settings)? + STRICT_TYPING)?;
+    let scripts = scripts_in(&demo.folder(), &[".godot"])?;
+    let scripts: Vec<_> = scripts
+        .iter()
+        .map(|name| format!("res://{}", files::slashed(name)))
+        .collect();
+
+    // Only the editor can compile a script that uses the editor's singletons.
+    let compiler = workspace::root().join("rust/xtask/scripts/compile_all.gd");
+    let compiler = compiler.to_string_lossy();
+    let mut arguments = vec!["--script", &compiler, "--"];
+    arguments.extend(scripts.iter().map(String::as_str));
+    let outcome = demo.edit("compile", &arguments)?;
+    outcome.ensure_clean()?;
+    ensure!(outcome.text.contains("compiled"), outcome.describe_end());
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! `cargo xtask package`: the zip that users download.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::addon;
+use crate::files::{self, Tree};
+use crate::library::{Builder, Library};
+use crate::workspace::{self, ADDON, VERSION};
+
+pub fn run(builder: Builder) -> Result<()> {
+    builder.provide(Library::SHIPPED)?;
+    let tree = addon::shipped_files()?;
+    let path = workspace::root()
+        .join("dist")
+        .join(format!("wsrf-{VERSION}.zip"));
+    files::write(&path, zip(&tree)?)?;
+    println!("Wrote {}, with", path.display());
+    for library in tree.keys().filter(|name| name.starts_with("bin")) {
+        println!("  {}", library.display());
+    }
+    Ok(())
+}
+
+pub fn zip(addon: &Tree) -> Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, source) in addon {
+        let name = files::slashed(&Path::new(ADDON).join(name));
+        archive.start_file(name, SimpleFileOptions::default())?;
+        archive.write_all(&files::read(source)?)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}

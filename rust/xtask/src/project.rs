@@ -1,0 +1,113 @@
+//! A Godot project that the editor binary imports, runs and exports.
+
+use std::env::consts::{ARCH, OS};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::game::{self, Game};
+use crate::godot::Godot;
+use crate::process::{self, Outcome, Watch};
+use crate::workspace::{self, ADDON, TESTS};
+use crate::{addon, files};
+
+pub struct Project {
+    godot: Godot,
+    /// Holds the project's folder, its export, and a folder for each run's log and user data.
+    home: PathBuf,
+}
+
+impl Project {
+    /// A project whose files the caller puts into [`Self::folder`].
+    pub fn new(godot: &Godot, home: &Path) -> Self {
+        Self {
+            godot: godot.clone(),
+            home: home.to_owned(),
+        }
+    }
+
+    /// An imported working copy of a project of the checkout, with the addon.
+    ///
+    /// Godot writes into any project that it opens, so it never gets the originals.
+    pub fn stage(godot: &Godot, source: &str, purpose: &str) -> Result<Self> {
+        let project = Self::new(godot, &workspace::scratch(purpose));
+        let mut tree = files::list(&workspace::root().join(source), &[".godot", ADDON])?;
+        let addon = addon::working_files()?.into_iter();
+        tree.extend(addon.map(|(name, path)| (Path::new(ADDON).join(name), path)));
+        files::mirror(&tree, &project.folder())?;
+        project.import()?;
+        Ok(project)
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.home.join("project")
+    }
+
+    pub fn import(&self) -> Result<()> {
+        addon::announce(&self.folder())?;
+        self.edit("import", &["--import"])?
+            .ensure_clean()
+            .context("the import failed")
+    }
+
+    /// Runs the editor without a window, on fresh editor settings.
+    pub fn edit(&self, label: &str, arguments: &[&str]) -> Result<Outcome> {
+        let session = self.game().session(label)?;
+        session.run(&[&["--editor"], arguments].concat(), Watch::Quietly)
+    }
+
+    /// The project as the editor binary plays it.
+    pub fn game(&self) -> Game {
+        Game::in_editor_binary(
+            &self.godot.executable,
+            &self.folder(),
+            &self.home.join("runs"),
+        )
+    }
+
+    /// Makes a release export for this machine, with the test project's presets.
+    pub fn export(&self) -> Result<Game> {
+        let folder = self.home.join("export");
+        files::make_empty_folder(&folder)?;
+        let (preset, name) = match OS {
+            "windows" => ("Windows Desktop", "game.exe"),
+            "macos" => ("macOS", "game.app"),
+            _ => ("Linux", "game"),
+        };
+        let mut presets =
+            files::read_text(&workspace::root().join(TESTS).join("export_presets.cfg"))?;
+        if ARCH == "aarch64" {
+            presets = presets.replace("\"x86_64\"", "\"arm64\"");
+        }
+
+        let mut command = Command::new(&self.godot.executable);
+        command.args(["--headless", "--path"]).arg(self.folder());
+        command
+            .args(["--export-release", preset])
+            .arg(folder.join(name));
+        // Without a template of our own, Godot needs the user's data folder to find theirs.
+        if let Some(template) = self.godot.template_beside() {
+            presets = presets.replace("release=\"\"", &format!("release={template:?}"));
+            game::isolate(&mut command, &self.home.join("runs/export"));
+        }
+        files::write(&self.folder().join("export_presets.cfg"), presets)?;
+        process::record(
+            &mut command,
+            &self.home.join("runs/export/log.txt"),
+            Watch::Quietly,
+        )?
+        .ensure_clean()
+        .context("the export failed: are this Godot's export templates installed?")?;
+
+        let mut executable = folder.join(name);
+        if OS == "macos" {
+            let programs = files::list(&executable.join("Contents/MacOS"), &[])?;
+            executable = programs
+                .into_values()
+                .next()
+                .context("the exported app holds no program")?;
+        }
+        Ok(Game::exported(&executable, &self.home.join("export-runs")))
+    }
+}

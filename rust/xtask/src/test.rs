@@ -1,0 +1,135 @@
+//! `cargo xtask test`.
+
+use anyhow::Result;
+
+use crate::godot::Godot;
+use crate::library::{Builder, Library};
+use crate::process::{self, Watch};
+use crate::project::Project;
+use crate::suite::Suite;
+use crate::tally::{Score, Tally};
+use crate::workspace::{self, DEMO, TESTS};
+use crate::{demo, editor_pass, install_check, suites};
+
+const TOUR: &str = "demo tour";
+const EDITOR_PASS: &str = "editor pass";
+const INSTALL: &str = "install check";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Part of a suite's path or a test's name, or `path:name`; or "demo tour", "editor pass" or
+    /// "install check"
+    filter: Option<String>,
+    /// With a filter, run the suites in a release export too. Without one they always are
+    #[arg(long)]
+    export: bool,
+    /// Leave out the suites that need a window
+    #[arg(long)]
+    headless: bool,
+}
+
+pub fn run(builder: Builder, options: &Options) -> Result<()> {
+    let filter = options
+        .filter
+        .as_deref()
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase();
+    let wanted = |check: &str| check.contains(&filter.replace('_', " "));
+    let godot = Godot::find()?;
+    let tally = Tally::default();
+
+    tally.count("Rust", || rust_tests(&filter));
+
+    let all = Suite::matching(&filter)?;
+    let (mut chosen, left_out): (Vec<_>, Vec<_>) = all
+        .iter()
+        .partition(|suite| !(options.headless && suite.declares("WINDOW")));
+    for suite in left_out {
+        println!("skip {}: it needs a window", suite.path);
+    }
+    if !chosen.is_empty() || wanted(TOUR) || wanted(EDITOR_PASS) {
+        builder.provide(&[Library::Debug])?;
+    }
+    if !chosen.is_empty() {
+        tally.count("the test project", || {
+            let game = Project::stage(&godot, TESTS, "test")?.game();
+            suites::run(&game, "editor binary", &chosen, &tally).map(|()| Score::default())
+        });
+    }
+    if wanted(TOUR) {
+        tally.count(TOUR, || {
+            let game = Project::stage(&godot, DEMO, "tour")?.game();
+            demo::tour(&game, Watch::Quietly).map(Score::one_pass)
+        });
+    }
+    if wanted(EDITOR_PASS) {
+        tally.count(EDITOR_PASS, || editor_pass::run(&godot));
+    }
+
+    // The optimised libraries take minutes to build, so all that needs them comes last.
+    chosen.retain(|suite| !suite.declares("EDITOR_BINARY_ONLY"));
+    if !chosen.is_empty() && (filter.is_empty() || options.export) {
+        builder.provide(&[Library::Template])?;
+        tally.count("the test project's export", || {
+            let game = Project::stage(&godot, TESTS, "test")?.export()?;
+            suites::run(&game, "release export", &chosen, &tally).map(|()| Score::default())
+        });
+    }
+    if wanted(INSTALL) {
+        builder.provide(Library::SHIPPED)?;
+        tally.count(INSTALL, || install_check::run(&godot).map(Score::one_pass));
+    }
+
+    // An error would be printed after the totals, which are to be the last line.
+    std::process::exit(i32::from(!tally.finish()))
+}
+
+fn rust_tests(filter: &str) -> Result<Score> {
+    let mut cargo = workspace::tool("cargo");
+    cargo.args([
+        "test",
+        "--no-fail-fast",
+        "--package",
+        "wsrf-core",
+        "--package",
+        "xtask",
+        "--",
+        filter,
+    ]);
+    let outcome = process::record(
+        &mut cargo,
+        &workspace::scratch("rust-tests.txt"),
+        Watch::Quietly,
+    )?;
+    let ending = |verdict| {
+        let lines = outcome.text.lines();
+        lines.filter_map(move |line| line.strip_prefix("test ")?.strip_suffix(verdict))
+    };
+    let mut failures: Vec<_> = ending(" ... FAILED")
+        .map(|name| failure_of(name, &outcome.text))
+        .collect();
+    if failures.is_empty() && !outcome.succeeded() {
+        failures.push(outcome.describe_end());
+    }
+    Ok(Score {
+        passed: ending(" ... ok").count(),
+        failures,
+    })
+}
+
+/// A failed Rust test's name, and what it printed.
+fn failure_of(name: &str, log: &str) -> String {
+    let after = log
+        .split_once(&format!("---- {name} stdout ----"))
+        .unwrap_or_default()
+        .1;
+    let lines = after
+        .lines()
+        .take_while(|line| !line.starts_with("---- ") && *line != "failures:");
+    [name]
+        .into_iter()
+        .chain(lines.filter(|line| !line.is_empty()))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
