@@ -1,0 +1,15 @@
+extends Area3D
+## A unique pickup. Once it is consumed, only an older save or a new game brings it back.
+
+@onready var _state: WsrfStateNode = $WsrfStateNode
+@onready var _gem: Node3D = $Gem
+
+
+func _process(delta: float) -> void:
+	_gem.rotate_y(1.5 * delta)
+
+
+func _on_body_entered(_player: Node3D) -> void:
+	Progress.has_amulet = true
+	Game.announce("You take the amulet. There is only one.")
+	_state.consume()

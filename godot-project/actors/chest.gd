@@ -1,0 +1,17 @@
+extends StaticBody3D
+## Pays once. It is consumed without being removed, so it stays in the level with its lid up.
+
+## What opening it earns.
+@export var coins := 50
+
+@onready var _state: WsrfStateNode = $WsrfStateNode
+@onready var _usable: Usable = $Usable
+@onready var _lid: Node3D = $Lid
+
+
+func _on_used() -> void:
+	_lid.rotation_degrees.x = -110.0
+	_usable.prompt = ""
+	Progress.coins += coins
+	Game.announce("%d coins. No rest will refill this chest." % coins)
+	_state.consume(false)

@@ -1,0 +1,18 @@
+extends Node
+## Starts a scripted tour when the command line asks for one after [code]--[/code].
+
+const TOURS: Dictionary[String, String] = {
+	"--tour": "res://tour/play_tour.gd",
+	"--tour-load": "res://tour/load_tour.gd",
+}
+
+
+func _ready() -> void:
+	for argument: String in OS.get_cmdline_user_args():
+		if argument in TOURS:
+			var script: GDScript = load(TOURS[argument])
+			if script.can_instantiate():
+				add_child(script.new())
+			else:
+				Game.quit.call_deferred(1)
+			return

@@ -1,0 +1,151 @@
+extends Tour
+## [code]--tour[/code]: wrecks the hall, rests, visits the cellar and the painting, dies and saves.
+
+
+func _play() -> void:
+	await _break_and_rest()
+	await _fight_and_rest()
+	await _open_the_vault()
+	await _stream_the_cellar()
+	await _die()
+	await _visit_the_painting()
+	await _save()
+
+
+func _break_and_rest() -> void:
+	print("Break things, then rest")
+	var crate_id := WorldStateSubsystem.get_stable_id(find(CRATES[2]))
+	var block: RigidBody3D = find("Stack/Block6")
+	var top := block.position
+	var flames: GPUParticles3D = find("Torch1/Flames")
+	var crackle: AudioStreamPlayer3D = find("Torch1/Crackle")
+	var light: Light3D = find("Torch1/Light")
+	for crate: String in CRATES:
+		await destroy(crate)
+	await approach("Stack")
+	await press(&"attack")
+	await use("Torch1")
+	await wait(0.5)
+	check(block.position.distance_to(top) > 0.5, "the stack has fallen")
+	check(not (flames.emitting or crackle.playing or light.visible), "the torch is out")
+	await rest()
+	await wait(0.5)
+	check(count(CRATES) == 3, "the three crates are back")
+	var found := WorldStateSubsystem.find_loaded_actor(crate_id)
+	check(found and found == find(CRATES[2]), "with the same ids")
+	check(found.get(&"coins") == 5, "and the values that the level gave them")
+	check(block.position.distance_to(top) < 0.05, "the stack stands again")
+	check(flames.emitting and crackle.playing and light.visible, "the torch burns and crackles")
+
+
+func _fight_and_rest() -> void:
+	print("Fight, then rest")
+	await destroy("Enemies/Guard1")
+	await approach("Enemies/Guard2")
+	await press(&"attack")
+	check(find("Enemies/Guard2").get(&"health") == 2, "the other guard is wounded")
+	await approach("Enemies/Summoner")
+	check(members(&"wisp").size() == 2, "the summoner has called two wisps")
+	await rest()
+	check(find("Enemies/Guard1").get(&"health") == 3, "the dead guard lives")
+	check(find("Enemies/Guard2").get(&"health") == 3, "the wounded one is healed")
+	check(members(&"wisp").is_empty() and report.removed == 2, "the wisps are removed")
+
+
+func _open_the_vault() -> void:
+	print("Take the amulet, destroy the lever and the door, then rest")
+	await use("Vault/Lever")
+	await go(Vector3(6.9, 0.0, -1.8))
+	await walk(&"move_up", 0.6)
+	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet is taken")
+	await destroy("Vault/Lever")
+	await destroy("Vault/Door")
+	await rest()
+	var lever: Lever = find("Vault/Lever")
+	var door: Door = find("Vault/Door")
+	check(lever.find_door() == door and door.find_lever() == lever, "they find each other again")
+	check(not door.is_open and is_zero_approx(door.rotation.y), "the door is shut")
+	await use("Vault/Lever")
+	check(door.is_open, "the new lever opens the new door")
+	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet stays taken")
+
+
+func _stream_the_cellar() -> void:
+	print("Stream the cellar in and out")
+	check(not find(CELLAR), "the cellar is not loaded")
+	await go(ON_THE_STAIRS)
+	var rat_id := WorldStateSubsystem.get_stable_id(find(CELLAR + "Rat1"))
+	await destroy(CELLAR + "Rat1")
+	await use(CELLAR + "Chest")
+	await go(Vector3(-10.0, -0.2, 4.0))
+	await press(&"use")
+	await walk(&"move_right", 0.6)
+	var presence := WorldStateSubsystem.get_actor_presence(rat_id)
+	check(not find(CELLAR), "the shortcut leads back, and the cellar is freed")
+	check(presence == WsrfSubsystem.PRESENCE_STREAMED_OUT, "its actors are streamed out")
+	await go(ON_THE_STAIRS)
+	check(find(CELLAR + "Rat2") and not find(CELLAR + "Rat1"), "coming back revives nothing")
+	await rest()
+	check(report.pending_restore == 4, "a rest leaves its two rats and two crates pending")
+	check(find("Shortcut").get(&"collision_layer") == 0, "the shortcut stays open")
+	await go(ON_THE_STAIRS)
+	check(find(CELLAR + "Rat1") != null, "the rat is back when the cellar is")
+	check(is_consumed(CELLAR + "Chest"), "the chest stays empty")
+
+
+func _die() -> void:
+	print("Die, recover the coins, and die again")
+	await destroy("Enemies/Guard1")
+	var coins := Progress.coins
+	var player: Player = find("Player")
+	await approach("Enemies/Guard2")
+	player.health = 1
+	await wait(1.5)
+	check(player.position.distance_to(BY_THE_BONFIRE) < 0.1, "the player wakes by the bonfire")
+	check(player.health == Player.MAX_HEALTH and Progress.coins == 0, "healed and penniless")
+	check(find("Enemies/Guard1") != null, "the guard is back")
+	await use("Bloodstain")
+	check(Progress.coins == coins and not find("Bloodstain"), "the bloodstain held the coins")
+	await go(PLACE_OF_DEATH)
+	await press(&"give_up")
+	await rest()
+	check(find("Bloodstain").get(&"coins") == coins, "a new bloodstain outlasts a rest")
+
+
+func _visit_the_painting() -> void:
+	print("Visit the 2D room")
+	await destroy(CRATES[0])
+	await use("Painting")
+	var boulder: RigidBody2D = find("Boulder1")
+	var start := boulder.position
+	await go(start + Vector2(-70.0, 0.0))
+	await walk(&"move_right", 0.5)
+	await _go_2d("Coins/Coin1")
+	check(boulder.position.distance_to(start) > 20.0, "the boulder has rolled")
+	check(not find("Coins/Coin1"), "the coin is collected")
+	await _go_2d("Campfire/Usable")
+	await press(&"rest")
+	check(boulder.position.distance_to(start) < 1.0, "the boulder is back")
+	check(find("Coins/Coin1") != null, "the coin is back")
+	await _go_2d("Coins/Coin2")
+	await _go_2d("Exit")
+	await press(&"use")
+	check(find("Crates") and not find(CRATES[0]), "that rest did not reach the hall's region")
+	check(members(&"bloodstain").size() == 1, "the bloodstain came back with the hall")
+
+
+func _save() -> void:
+	print("Save")
+	await approach("Enemies/Guard2")
+	await press(&"attack")
+	await go(BY_THE_BONFIRE + Vector3.BACK)
+	DirAccess.remove_absolute(Game.save_path)
+	await press(&"save_game")
+	check(FileAccess.file_exists(Game.save_path), "the save is written")
+	var notes := {"coins": Progress.coins, "dropped": find("Bloodstain").get(&"coins")}
+	FileAccess.open(NOTES_PATH, FileAccess.WRITE).store_string(JSON.stringify(notes))
+
+
+func _go_2d(path: String) -> void:
+	var target: Node2D = find(path)
+	await go(target.global_position)
