@@ -9,7 +9,7 @@ use crate::tally::Score;
 use crate::workspace;
 
 /// A Godot project with a plugin that, given `--editor-pass`, runs the tests, reports them as the
-/// suites' runner does, and quits.
+/// suites' runner does, and quits. A `.gdignore` there keeps it out of the test project.
 const PROJECT: &str = "tests/editor_pass";
 
 pub fn run(godot: &Godot) -> Result<Score> {

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::{process, workspace};
 
@@ -20,10 +20,14 @@ pub struct Godot {
 
 impl Godot {
     pub fn find() -> Result<Self> {
+        Self::search().map_err(|error| anyhow!("{error:#}\n{ADVICE}"))
+    }
+
+    fn search() -> Result<Self> {
         if let Some(chosen) = env::var_os("GODOT").filter(|value| !value.is_empty()) {
             let path = PathBuf::from(chosen.to_string_lossy().trim());
             return Self::at(&on_path(&path).unwrap_or(path))
-                .with_context(|| format!("GODOT is set, but not to a usable Godot. {ADVICE}"));
+                .context("GODOT is set, but not to a usable Godot");
         }
         let mut installed = ["godot", "godot4"]
             .into_iter()
@@ -32,11 +36,11 @@ impl Godot {
             return Ok(godot);
         }
         if !Path::new("/etc/debian_version").exists() {
-            bail!("found no Godot that is new enough. {ADVICE}");
+            bail!("found no Godot that is new enough");
         }
         let unpacked =
             process::output(workspace::tool("bash").arg("rust/xtask/scripts/install-godot"))
-                .with_context(|| format!("cannot unpack Debian's Godot. {ADVICE}"))?;
+                .context("cannot unpack Debian's Godot")?;
         Self::at(unpacked.trim_end().as_ref())
     }
 

@@ -1,6 +1,7 @@
 //! Does what a new user does with the zip, in a project outside the checkout.
 
 use std::io::Cursor;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
@@ -44,7 +45,7 @@ pub fn run(godot: &Godot) -> Result<()> {
     let settings = folder.join("project.godot");
     files::copy(
         &game_files
-            .remove(&std::path::PathBuf::from("project.godot"))
+            .remove(Path::new("project.godot"))
             .context("no project.godot")?,
         &settings,
     )?;

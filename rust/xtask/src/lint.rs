@@ -15,6 +15,8 @@ const STRICT_TYPING: &str = "
 [debug]
 gdscript/warnings/untyped_declaration=2
 gdscript/warnings/directory_rules={}
+[autoload]
+CompileAll=\"res://compile_all.gd\"
 ";
 
 pub fn run(builder: Builder) -> Result<()> {
@@ -68,8 +70,8 @@ fn in_godot(builder: Builder) -> Result<()> {
     let godot = Godot::find()?;
     builder.provide(&[Library::Debug])?;
     let demo = Project::stage(&godot, DEMO, "lint")?;
-    ensure_typed(&demo)?;
     let missing: Vec<_> = sidecars::missing(&demo)?.into_keys().collect();
+    ensure_typed(&demo)?;
     ensure!(
         missing.is_empty(),
         "run `cargo xtask sidecars` and commit what it adds: {missing:#?}"
@@ -88,9 +90,9 @@ fn ensure_typed(demo: &Project) -> Result<()> {
         .collect();
 
     // Only the editor can compile a script that uses the editor's singletons.
-    let compiler = workspace::root().join("rust/xtask/scripts/compile_all.gd");
-    let compiler = compiler.to_string_lossy();
-    let mut arguments = vec!["--script", &compiler, "--"];
+    let compiler = include_str!("../scripts/compile_all.gd");
+    files::write(&demo.folder().join("compile_all.gd"), compiler)?;
+    let mut arguments = vec!["--import", "--"];
     arguments.extend(scripts.iter().map(String::as_str));
     let outcome = demo.edit("compile", &arguments)?;
     outcome.ensure_clean()?;

@@ -24,8 +24,8 @@ mod test;
 mod workspace;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use library::{Builder, Library};
@@ -84,10 +84,10 @@ enum Task {
     Sidecars,
 }
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let builder = Builder::new(arguments.no_build);
-    match arguments.command {
+    let result = match arguments.command {
         Task::Demo { headless } => demo::run(builder, headless),
         Task::Test(options) => test::run(builder, &options),
         Task::Lint => lint::run(builder),
@@ -98,5 +98,12 @@ fn main() -> Result<()> {
         Task::Chaos { resets, seed } => scripts::chaos(builder, resets, seed),
         Task::Api => scripts::api(builder),
         Task::Sidecars => sidecars::run(builder),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
     }
 }

@@ -32,7 +32,10 @@ impl Project {
     /// Godot writes into any project that it opens, so it never gets the originals.
     pub fn stage(godot: &Godot, source: &str, purpose: &str) -> Result<Self> {
         let project = Self::new(godot, &workspace::scratch(purpose));
-        let mut tree = files::list(&workspace::root().join(source), &[".godot", ADDON])?;
+        let mut tree = files::list(
+            &workspace::root().join(source),
+            &[".godot", ".gdignore", ADDON],
+        )?;
         let addon = addon::working_files()?.into_iter();
         tree.extend(addon.map(|(name, path)| (Path::new(ADDON).join(name), path)));
         files::mirror(&tree, &project.folder())?;

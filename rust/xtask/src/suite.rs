@@ -7,6 +7,8 @@ use crate::tally::Score;
 use crate::workspace::{self, TESTS};
 use crate::{files, log};
 
+const FOLDERS: [&str; 2] = ["suites/", "api/"];
+
 pub struct Suite {
     /// Inside the test project.
     pub path: String,
@@ -25,7 +27,9 @@ impl Suite {
                 .rsplit('/')
                 .next()
                 .is_some_and(|name| name.starts_with("test_"));
-            if is_suite && path.ends_with(".gd") && !path.contains("/fixtures/") {
+            let is_among_suites = FOLDERS.iter().any(|folder| path.starts_with(folder))
+                && !path.contains("/fixtures/");
+            if is_suite && is_among_suites && path.ends_with(".gd") {
                 suites.extend(Self::pick(path, files::read_text(&file)?, filter));
             }
         }

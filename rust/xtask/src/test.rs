@@ -11,14 +11,13 @@ use crate::tally::{Score, Tally};
 use crate::workspace::{self, DEMO, TESTS};
 use crate::{demo, editor_pass, install_check, suites};
 
-const TOUR: &str = "demo tour";
-const EDITOR_PASS: &str = "editor pass";
-const INSTALL: &str = "install check";
+const TOUR: &str = "tour";
+const EDITOR_PASS: &str = "editor_pass";
+const INSTALL: &str = "install";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Part of a suite's path or a test's name, or `path:name`; or "demo tour", "editor pass" or
-    /// "install check"
+    /// Part of a suite's path or a test's name, or `path:name`; or `tour`, `editor_pass` or `install`
     filter: Option<String>,
     /// With a filter, run the suites in a release export too. Without one they always are
     #[arg(long)]
@@ -35,7 +34,7 @@ pub fn run(builder: Builder, options: &Options) -> Result<()> {
         .unwrap_or_default()
         .trim()
         .to_lowercase();
-    let wanted = |check: &str| check.contains(&filter.replace('_', " "));
+    let wanted = |check: &str| check.starts_with(&filter);
     let godot = Godot::find()?;
     let tally = Tally::default();
 
