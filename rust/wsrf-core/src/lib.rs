@@ -1,0 +1,48 @@
+//! Every rule of the World State Reset Framework, and no engine.
+//!
+//! The [`Ledger`] holds one [`Record`] per actor and decides what a departure, a reset or an import
+//! means for it. The engine side reports what happened and carries the decisions out.
+
+#![forbid(unsafe_code)]
+
+pub mod id;
+pub mod ledger;
+pub mod policy;
+pub mod queue;
+pub mod record;
+pub mod report;
+pub mod request;
+pub mod siblings;
+pub mod snapshot;
+pub mod suggest;
+pub mod tag;
+
+pub use id::{ContainerId, LocalId, StableId};
+pub use ledger::{Action, ContainerKind, Departure, Key, Ledger, Return};
+pub use policy::{Mode, Policy, Recreate, RuntimeBehavior, Strategy};
+pub use record::{Origin, Presence, Profile, Record};
+pub use report::{Outcome, Phase, Report};
+pub use request::Request;
+pub use tag::{Tag, TagError, TagKind, Tags};
+
+/// Declares an enum whose values count up from 0, as the constants that scripts see do.
+#[macro_export]
+macro_rules! numbered {
+    ($(#[$meta:meta])* $name:ident { $($(#[$vmeta:meta])* $variant:ident = $constant:literal),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name {
+            $($(#[$vmeta])* $variant),+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            /// The names of the constants that scripts see, in order.
+            pub const CONSTANTS: &[&str] = &[$($constant),+];
+
+            pub fn from_number(number: i64) -> Option<Self> {
+                Self::ALL.get(usize::try_from(number).ok()?).copied()
+            }
+        }
+    };
+}

@@ -1,0 +1,119 @@
+//! What is known of one actor.
+
+use crate::{ContainerId, Mode, Policy, RuntimeBehavior, StableId, Tag, Tags, numbered};
+
+numbered!(Presence {
+    #[default]
+    Unknown = "PRESENCE_UNKNOWN",
+    Loaded = "PRESENCE_LOADED",
+    Destroyed = "PRESENCE_DESTROYED",
+    StreamedOut = "PRESENCE_STREAMED_OUT",
+    Removed = "PRESENCE_REMOVED",
+    Detached = "PRESENCE_DETACHED",
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Placed,
+    /// `named` actors have a `wsrf_id`, so a later node can claim their record.
+    Runtime {
+        named: bool,
+    },
+}
+
+/// The settings of a record that selection depends on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Profile {
+    pub policy: Policy,
+    pub regions: Tags,
+    pub priority: i64,
+}
+
+/// The facts about an actor. `B`, its body, is whatever the engine side keeps beside them.
+#[derive(Debug)]
+pub struct Record<B> {
+    pub(crate) id: StableId,
+    pub(crate) container: ContainerId,
+    pub(crate) origin: Origin,
+    pub(crate) profile: Profile,
+    pub(crate) presence: Presence,
+    pub(crate) announced: Presence,
+    /// Dead in its own right, not merely freed along with an ancestor.
+    pub(crate) destroyed: bool,
+    pub(crate) consumed: bool,
+    /// The reason of the reset that selected it while it was away.
+    pub(crate) pending: Option<Tag>,
+    /// Known only from the manifest so far.
+    pub(crate) listed: bool,
+    /// An import brought or changed it, and its level has not yet carried that out.
+    pub(crate) imported: bool,
+    /// How many actors enclosed it in the baseline.
+    pub depth: u32,
+    pub body: B,
+}
+
+impl<B> Record<B> {
+    pub fn id(&self) -> StableId {
+        self.id
+    }
+
+    pub fn container(&self) -> ContainerId {
+        self.container
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    pub fn is_placed(&self) -> bool {
+        self.origin == Origin::Placed
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.profile.policy
+    }
+
+    pub fn presence(&self) -> Presence {
+        self.presence
+    }
+
+    pub fn is_destroyed(&self) -> bool {
+        self.destroyed
+    }
+
+    pub fn is_consumed(&self) -> bool {
+        self.consumed
+    }
+
+    pub fn pending_reason(&self) -> Option<&Tag> {
+        self.pending.as_ref()
+    }
+
+    pub fn is_listed_only(&self) -> bool {
+        self.listed
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.imported
+    }
+
+    pub fn is_resettable(&self) -> bool {
+        self.policy().mode == Mode::Resettable
+    }
+
+    /// Whether a snapshot holds it, and so whether importing one replaces it.
+    pub(crate) fn is_covered(&self, with_resettable: bool) -> bool {
+        let ignored = !self.is_placed() && self.policy().runtime == RuntimeBehavior::Ignore;
+        self.presence != Presence::Removed
+            && (!self.is_resettable() || (with_resettable && !ignored))
+    }
+
+    /// Actors are handled outermost first, then by priority, then by id.
+    pub fn order(&self) -> (u32, i64, StableId) {
+        (self.depth, self.profile.priority, self.id)
+    }
+}

@@ -1,0 +1,123 @@
+//! The phases of an operation, and the account of what it did.
+
+use crate::numbered;
+use std::{fmt, time::Duration};
+use uuid::Uuid;
+
+numbered!(Phase {
+    #[default]
+    Idle = "PHASE_IDLE",
+    Preparing = "PHASE_PREPARING",
+    RemovingRuntimeActors = "PHASE_REMOVING_RUNTIME_ACTORS",
+    RespawningMissingActors = "PHASE_RESPAWNING_MISSING_ACTORS",
+    RestoringAutomaticState = "PHASE_RESTORING_AUTOMATIC_STATE",
+    RestoringAttachments = "PHASE_RESTORING_ATTACHMENTS",
+    RestoringCustomState = "PHASE_RESTORING_CUSTOM_STATE",
+    Finalizing = "PHASE_FINALIZING",
+});
+
+impl Phase {
+    pub fn next(self) -> Option<Self> {
+        Self::from_number(self as i64 + 1)
+    }
+}
+
+/// What became of one scheduled actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Restored,
+    Respawned,
+    Removed,
+    Skipped,
+    PendingRestore,
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub operation_id: Uuid,
+    /// What was asked, as in `reset of "Dungeon" for "Rest"`.
+    pub title: String,
+    counts: [u32; 6],
+    pub phase_times: [Duration; Phase::ALL.len()],
+    pub duration: Duration,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    pub was_queued: bool,
+    pub was_executed: bool,
+    pub is_pending: bool,
+}
+
+impl Report {
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            operation_id: Uuid::new_v4(),
+            title: title.into(),
+            counts: Default::default(),
+            phase_times: Default::default(),
+            duration: Duration::ZERO,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            was_queued: false,
+            was_executed: false,
+            is_pending: false,
+        }
+    }
+
+    pub fn add(&mut self, outcome: Outcome) {
+        self.counts[outcome as usize] += 1;
+    }
+
+    pub fn count(&self, outcome: Outcome) -> u32 {
+        self.counts[outcome as usize]
+    }
+
+    pub fn scheduled(&self) -> u32 {
+        if self.was_executed {
+            self.counts.iter().sum()
+        } else {
+            0
+        }
+    }
+
+    pub fn refuse(&mut self, error: String) {
+        self.is_pending = false;
+        self.add(Outcome::Failed);
+        self.errors.push(error);
+    }
+
+    pub fn was_successful(&self) -> bool {
+        self.was_executed && self.count(Outcome::Failed) == 0
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "WSRF {}: ", self.title)?;
+        if self.is_pending {
+            return f.write_str("pending");
+        }
+        if !self.was_executed {
+            let cause = self.errors.join(" ").replace(['\r', '\n'], " ");
+            return write!(f, "refused. {}", cause.trim_start_matches("WSRF: "));
+        }
+        let labels = [
+            "restored",
+            "respawned",
+            "removed",
+            "skipped",
+            "pending",
+            "failed",
+        ];
+        write!(f, "{} scheduled", self.scheduled())?;
+        for (count, label) in self.counts.iter().zip(labels).filter(|(n, _)| **n > 0) {
+            write!(f, ", {count} {label}")?;
+        }
+        match self.warnings.len() {
+            0 => {}
+            1 => f.write_str(", 1 warning")?,
+            count => write!(f, ", {count} warnings")?,
+        }
+        write!(f, " in {:.2} ms", self.duration.as_secs_f64() * 1000.0)
+    }
+}

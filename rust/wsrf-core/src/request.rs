@@ -1,0 +1,85 @@
+//! A checked request for a reset, and the rule that says whom it selects.
+
+use crate::{ContainerId, Mode, Policy, RuntimeBehavior, Tag, TagError, TagKind};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    pub reason: Tag,
+    /// `None` is every region.
+    pub region: Option<Tag>,
+    pub include_children: bool,
+    pub container: Option<ContainerId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RequestError {
+    #[error("the request has no reason. Pass one, such as WsrfTags.REST")]
+    NoReason,
+    #[error(transparent)]
+    Tag(#[from] TagError),
+    #[error("the container_context \"{0}\" is no container id. Take one from get_container_id()")]
+    Container(String),
+}
+
+/// Why a request passes an actor by.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Passed {
+    #[error("it is {0:?}, and resets select only Resettable actors")]
+    Mode(Mode),
+    #[error("it was spawned at run time and its policy is RUNTIME_IGNORE")]
+    Ignored,
+    #[error("the reason is not one of its triggers")]
+    Trigger,
+    #[error("none of its regions matches the request's region")]
+    Region,
+    #[error("it is in another container than the request's")]
+    Container,
+    #[error("an earlier reset removed it")]
+    Removed,
+}
+
+impl Request {
+    pub fn parse(
+        reason: &str,
+        region: &str,
+        include_children: bool,
+        container: &str,
+    ) -> Result<Self, RequestError> {
+        let parse_container = || container.parse().map_err(|_| container.to_owned());
+        Ok(Self {
+            reason: Tag::parse_optional(TagKind::Reason, reason)?.ok_or(RequestError::NoReason)?,
+            region: Tag::parse_optional(TagKind::Region, region)?,
+            include_children,
+            container: (!container.trim().is_empty())
+                .then(parse_container)
+                .transpose()
+                .map_err(RequestError::Container)?,
+        })
+    }
+
+    pub(crate) fn covers_region(&self, region: &Tag) -> bool {
+        self.region.as_ref().is_none_or(|asked| {
+            region == asked || (self.include_children && region.is_within(asked))
+        })
+    }
+
+    /// Everything that selection asks except the region.
+    pub(crate) fn admits(
+        &self,
+        policy: &Policy,
+        placed: bool,
+        container: ContainerId,
+    ) -> Result<(), Passed> {
+        if policy.mode != Mode::Resettable {
+            Err(Passed::Mode(policy.mode))
+        } else if !placed && policy.runtime == RuntimeBehavior::Ignore {
+            Err(Passed::Ignored)
+        } else if !policy.triggers.contains(&self.reason) {
+            Err(Passed::Trigger)
+        } else if self.container.is_some_and(|asked| asked != container) {
+            Err(Passed::Container)
+        } else {
+            Ok(())
+        }
+    }
+}

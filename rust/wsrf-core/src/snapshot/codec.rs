@@ -1,0 +1,277 @@
+//! Snapshots to and from bytes. Reading checks everything before it returns anything.
+
+use super::{
+    Address, Content, Entry, MAX_BYTES, MAX_NAME_BYTES, ResourceName, SavedRecord, Snapshot,
+    SnapshotError, Spawn, check_resource_path, datum, wire,
+};
+use crate::{
+    ContainerId, Mode, Policy, Profile, Recreate, RuntimeBehavior, StableId, Strategy, Tag,
+    TagKind, Tags,
+};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeSet, HashSet};
+use std::{hash::Hash, sync::Arc};
+
+pub const MAGIC: [u8; 8] = *b"WSRFSAVE";
+pub const FORMAT_VERSION: u32 = 1;
+/// The magic number, the version and the body's CRC-32.
+pub const HEADER_BYTES: usize = 16;
+
+type Result<T> = std::result::Result<T, SnapshotError>;
+
+/// Refuses what [`decode`] would, so that nothing is written that cannot be read.
+pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
+    let (mut containers, mut profiles, mut addresses) = (Table::new(), Table::new(), Table::new());
+    let mut records = Vec::with_capacity(snapshot.records.len());
+    let mut size = 0;
+    for record in &snapshot.records {
+        let content = &record.content;
+        let mut lists = [&content.baseline, &content.state].map(|list| (list, Vec::new()));
+        for (list, written) in &mut lists {
+            for entry in *list {
+                size += entry.value.len();
+                if size > MAX_BYTES {
+                    return Err(SnapshotError::TooLarge);
+                }
+                datum::check(&entry.value, |_, _| {})?;
+                let address = addresses.index_of(&*entry.address);
+                written.push(wire::Entry {
+                    address,
+                    value: wire::Bytes(&entry.value),
+                });
+            }
+        }
+        let [(_, baseline), (_, state)] = lists;
+        if let Some(spawn) = &content.spawn {
+            check_resource_path(&spawn.scene.path)?;
+        }
+        records.push(wire::Record {
+            id: record.id.to_bytes(),
+            container: containers.index_of(record.container.to_bytes()),
+            profile: profiles.index_of(&record.profile),
+            depth: record.depth,
+            destroyed: record.destroyed,
+            consumed: record.consumed,
+            pending: record.pending.as_ref().map(Tag::written),
+            spawn: content.spawn.as_deref().map(|spawn| wire::Spawn {
+                scene_uid: spawn.scene.uid,
+                scene_path: &spawn.scene.path,
+                wsrf_id: &spawn.wsrf_id,
+            }),
+            baseline,
+            state,
+        });
+    }
+    let body = wire::Body {
+        covers_resettable: snapshot.covers_resettable,
+        containers: containers.rows,
+        profiles: profiles.rows.into_iter().map(write_profile).collect(),
+        addresses: addresses.rows.into_iter().map(write_address).collect(),
+        records,
+    };
+    body.addresses.iter().try_for_each(check_address)?;
+
+    let mut bytes = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &[0; 4]].concat();
+    wire::write(&body, &mut bytes);
+    let checksum = crc32fast::hash(&bytes[HEADER_BYTES..]);
+    bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
+    if bytes.len() > MAX_BYTES {
+        Err(SnapshotError::TooLarge)
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Also returns the resources that its values name, whose UIDs only the engine can check.
+pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
+    let mut rest = verified_body(bytes)?;
+    let body: wire::Body = wire::read(&mut rest)?;
+    if !rest.is_empty() {
+        return Err(malformed("there are bytes behind its end"));
+    }
+    let profiles: Vec<_> = body
+        .profiles
+        .iter()
+        .map(read_profile)
+        .collect::<Result<_>>()?;
+    let addresses: Vec<_> = body
+        .addresses
+        .iter()
+        .map(read_address)
+        .collect::<Result<_>>()?;
+    let mut named = BTreeSet::new();
+    let mut seen = HashSet::with_capacity(body.records.len());
+    let mut records = Vec::with_capacity(body.records.len());
+    for record in &body.records {
+        if !seen.insert(record.id) {
+            return Err(malformed("two records have one id"));
+        }
+        let mut read_entries = |entries: &[wire::Entry<'_>]| -> Result<Vec<Entry>> {
+            let read = |entry: &wire::Entry<'_>| {
+                datum::check(entry.value.0, |uid, path| {
+                    named.insert(ResourceName {
+                        uid,
+                        path: path.to_owned(),
+                    });
+                })?;
+                Ok(Entry {
+                    address: row(&addresses, entry.address)?,
+                    value: entry.value.0.to_vec(),
+                })
+            };
+            entries.iter().map(read).collect()
+        };
+        let pending = record
+            .pending
+            .map(|reason| Tag::parse(TagKind::Reason, reason));
+        records.push(SavedRecord {
+            id: StableId::from_bytes(record.id),
+            container: ContainerId::from_bytes(row(&body.containers, record.container)?),
+            profile: row(&profiles, record.profile)?,
+            depth: record.depth,
+            destroyed: record.destroyed,
+            consumed: record.consumed,
+            pending: pending.transpose().map_err(malformed)?,
+            content: Content {
+                spawn: record.spawn.as_ref().map(read_spawn).transpose()?,
+                baseline: read_entries(&record.baseline)?,
+                state: read_entries(&record.state)?,
+            },
+        });
+    }
+    let snapshot = Snapshot {
+        covers_resettable: body.covers_resettable,
+        records,
+    };
+    Ok((snapshot, named.into_iter().collect()))
+}
+
+/// The body, once the header has vouched for it.
+pub(super) fn verified_body(bytes: &[u8]) -> Result<&[u8]> {
+    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+        return Err(SnapshotError::Foreign);
+    }
+    let (header, body) = bytes
+        .split_at_checked(HEADER_BYTES)
+        .ok_or(SnapshotError::Truncated)?;
+    let (words, _) = header[MAGIC.len()..].as_chunks::<4>();
+    match u32::from_le_bytes(words[0]) {
+        0 => Err(malformed("its format version is 0")),
+        version if version > FORMAT_VERSION => Err(SnapshotError::Newer(version)),
+        _ if bytes.len() > MAX_BYTES => Err(SnapshotError::TooLarge),
+        _ if u32::from_le_bytes(words[1]) != crc32fast::hash(body) => Err(SnapshotError::Checksum),
+        _ => Ok(body),
+    }
+}
+
+/// Numbers distinct values in the order they are first seen.
+struct Table<T> {
+    rows: Vec<T>,
+    indices: FxHashMap<T, u32>,
+}
+
+impl<T: Copy + Eq + Hash> Table<T> {
+    fn new() -> Self {
+        Self {
+            rows: Vec::new(),
+            indices: FxHashMap::default(),
+        }
+    }
+
+    fn index_of(&mut self, value: T) -> u32 {
+        *self.indices.entry(value).or_insert_with(|| {
+            self.rows.push(value);
+            self.rows.len() as u32 - 1
+        })
+    }
+}
+
+fn row<T: Clone>(table: &[T], index: u32) -> Result<T> {
+    table
+        .get(index as usize)
+        .cloned()
+        .ok_or_else(|| malformed("an index points past its table"))
+}
+
+fn malformed(cause: impl ToString) -> SnapshotError {
+    SnapshotError::Malformed(cause.to_string())
+}
+
+fn write_profile(profile: &Profile) -> wire::Profile<'_> {
+    let policy = &profile.policy;
+    wire::Profile {
+        mode: policy.mode as u8,
+        strategy: policy.strategy as u8,
+        runtime: policy.runtime as u8,
+        recreate: policy.recreate as u8,
+        priority: profile.priority,
+        triggers: policy.triggers.written().collect(),
+        regions: profile.regions.written().collect(),
+    }
+}
+
+fn read_profile(profile: &wire::Profile) -> Result<Profile> {
+    let unknown = || malformed("a policy has an unknown choice");
+    let tags = |kind, written: &[&str]| match Tags::parse(kind, written) {
+        (tags, errors) if errors.is_empty() => Ok(tags),
+        (_, errors) => Err(malformed(&errors[0])),
+    };
+    Ok(Profile {
+        policy: Policy {
+            triggers: tags(TagKind::Reason, &profile.triggers)?,
+            mode: Mode::from_number(profile.mode.into()).ok_or_else(unknown)?,
+            strategy: Strategy::from_number(profile.strategy.into()).ok_or_else(unknown)?,
+            runtime: RuntimeBehavior::from_number(profile.runtime.into()).ok_or_else(unknown)?,
+            recreate: Recreate::from_number(profile.recreate.into()).ok_or_else(unknown)?,
+        },
+        regions: tags(TagKind::Region, &profile.regions)?.or_default_region(),
+        priority: profile.priority,
+    })
+}
+
+fn write_address(address: &Address) -> wire::Address<'_> {
+    wire::Address {
+        component: &address.component,
+        class: &address.class,
+        capturer: &address.capturer,
+        version: address.version,
+        property: &address.property,
+    }
+}
+
+fn check_address(address: &wire::Address) -> Result<()> {
+    let names = [
+        address.component,
+        address.class,
+        address.capturer,
+        address.property,
+    ];
+    if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+        return Err(malformed(format!(
+            "a name is longer than {MAX_NAME_BYTES} bytes"
+        )));
+    }
+    Ok(())
+}
+
+fn read_address(address: &wire::Address) -> Result<Arc<Address>> {
+    check_address(address)?;
+    Ok(Arc::new(Address {
+        component: address.component.into(),
+        class: address.class.into(),
+        capturer: address.capturer.into(),
+        version: address.version,
+        property: address.property.into(),
+    }))
+}
+
+fn read_spawn(spawn: &wire::Spawn) -> Result<Box<Spawn>> {
+    check_resource_path(spawn.scene_path)?;
+    Ok(Box::new(Spawn {
+        scene: ResourceName {
+            uid: spawn.scene_uid,
+            path: spawn.scene_path.to_owned(),
+        },
+        wsrf_id: spawn.wsrf_id.to_owned(),
+    }))
+}

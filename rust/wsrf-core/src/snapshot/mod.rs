@@ -1,0 +1,96 @@
+//! Saved state: its shape in memory, its bytes, and its files.
+
+mod codec;
+pub mod datum;
+pub mod file;
+mod resource;
+mod wire;
+
+pub use codec::{FORMAT_VERSION, HEADER_BYTES, MAGIC, decode, encode};
+pub use resource::{ResourceName, check_resource_path};
+
+use crate::{ContainerId, Profile, StableId, Tag};
+use std::sync::Arc;
+
+pub const MAX_BYTES: usize = 256 << 20;
+/// How many arrays, dictionaries and resources may lie inside each other.
+pub const MAX_NESTING: usize = 64;
+/// The longest path, class, capturer id or property name.
+pub const MAX_NAME_BYTES: usize = 4096;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    pub covers_resettable: bool,
+    pub records: Vec<SavedRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedRecord {
+    pub id: StableId,
+    pub container: ContainerId,
+    /// Lets a reset select the record before its level has been loaded.
+    pub profile: Profile,
+    pub depth: u32,
+    pub destroyed: bool,
+    pub consumed: bool,
+    pub pending: Option<Tag>,
+    pub content: Content,
+}
+
+/// A placed actor's entries are what differs from its first baseline. A runtime actor's are whole.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Content {
+    /// Present for a runtime actor.
+    pub spawn: Option<Box<Spawn>>,
+    pub baseline: Vec<Entry>,
+    pub state: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spawn {
+    pub scene: ResourceName,
+    pub wsrf_id: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub address: Arc<Address>,
+    /// One [`datum`]. It stays in this form until it is applied, so an unknown one is kept as it is.
+    pub value: Vec<u8>,
+}
+
+/// Where a value belongs within its actor.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub component: Arc<str>,
+    pub class: Arc<str>,
+    pub capturer: Arc<str>,
+    pub version: u32,
+    pub property: Arc<str>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SnapshotError {
+    #[error(
+        "the data is not a WSRF save. Pass what export_persistent_snapshot or save_to_file made"
+    )]
+    Foreign,
+    #[error("the save is truncated. Load its backup or an earlier save")]
+    Truncated,
+    #[error("the save is damaged or truncated: its checksum does not match. Load an earlier save")]
+    Checksum,
+    #[error(
+        "the save has the newer format {0}, and this build reads {FORMAT_VERSION}. Update the game"
+    )]
+    Newer(u32),
+    #[error("the save is damaged: {0}. Load an earlier save")]
+    Malformed(String),
+    #[error("the save is over the limit of 256 MiB. Exclude large variables from it")]
+    TooLarge,
+    #[error("the save has a value nested deeper than the limit of {MAX_NESTING} levels")]
+    TooDeep,
+    #[error("the save names \"{0}\", which is a script, and a save may supply no code")]
+    Script(String),
+    #[error("the save names \"{0}\", which is not a path inside res:// without \"..\"")]
+    Outside(String),
+}
