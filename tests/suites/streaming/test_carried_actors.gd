@@ -1,0 +1,109 @@
+extends "fixtures/world_test.gd"
+## A placed actor that is taken out of its level.
+
+var _home: Node
+var _abroad: Node
+var _carried: Node
+var _id: String
+
+
+func test_it_keeps_its_id_and_container_and_stays_loaded_while_its_level_is_away() -> void:
+	await _carry_off()
+	var container := world.get_container_id(_home)
+	await close(_home)
+	check_eq(world.find_loaded_actor(_id), _carried)
+	check_presence(_id, WsrfSubsystem.PRESENCE_LOADED)
+	check_eq(info(_id).container_id, container)
+
+
+func test_new_copy_is_taken_out_while_the_carried_one_lives() -> void:
+	await _carry_off()
+	_home = await reopen(_home)
+	check(not _home.has_node("Rat"))
+	check_eq(nodes_of(_id), [_carried])
+	check_eq(world.find_loaded_actor(_id), _carried)
+	check(not info(_id).destroyed)
+	check_changed(_carried)
+
+
+func test_reset_brings_it_into_the_new_copy_of_its_level() -> void:
+	await _carry_off()
+	_home = await reopen(_home)
+	check(rest().was_successful())
+	await frames()
+	check_authored(_home.get_node_or_null("Rat"), 1)
+	check_eq(nodes_of(_id).size(), 1)
+
+
+func test_selected_while_its_level_is_away_it_is_taken_out_and_returns_with_it() -> void:
+	await _carry_off()
+	await close(_home)
+	check_counts(rest(), {"pending_restore": 4})
+	await frames()
+	check_eq(nodes_of(_id), [])
+	check_presence(_id, WsrfSubsystem.PRESENCE_STREAMED_OUT)
+	_home = await open()
+	check_authored(_home.get_node_or_null("Rat"), 1)
+
+
+func test_leaving_with_another_level_it_returns_with_its_own_at_its_baseline_place() -> void:
+	await _carry_off()
+	await close(_home)
+	await close(_abroad)
+	check_presence(_id, WsrfSubsystem.PRESENCE_STREAMED_OUT)
+	check(not info(_id).destroyed)
+	await enter(make_level("abroad"))
+	check_eq(nodes_of(_id), [])
+	_home = await open()
+	if check(_home.has_node("Rat")):
+		check_eq(_home.get_node("Rat").position, Vector3(1, 0, 0))
+		check_eq(id_at(_home, "Rat"), _id)
+
+
+func test_one_shot_actor_that_leaves_with_another_level_is_not_consumed() -> void:
+	await _carry_off("Relic")
+	await close(_abroad)
+	check(not info(_id).consumed)
+	_home = await reopen(_home)
+	check(_home.has_node("Relic"))
+
+
+func test_lost_with_another_level_while_its_own_is_loaded_a_reset_brings_it_back() -> void:
+	await _carry_off()
+	await close(_abroad)
+	check(rest().was_successful())
+	check_authored(_home.get_node_or_null("Rat"), 1)
+	check_eq(nodes_of(_id).size(), 1)
+
+
+func test_killed_abroad_it_is_not_revived_by_its_level_returning() -> void:
+	await _carry_off()
+	await close(_home)
+	await close(_carried)
+	_home = await open()
+	check(not _home.has_node("Rat"))
+	check_presence(_id, WsrfSubsystem.PRESENCE_DESTROYED)
+
+
+func test_parent_outside_its_level_is_not_saved() -> void:
+	await _carry_off("Gate")
+	var save := world.export_persistent_snapshot()
+	await close(_abroad)
+	await close(_home)
+	world.clear_session()
+	await enter(make_level("abroad"))
+	check(world.import_persistent_snapshot(save).was_successful())
+	_home = await open()
+	if check(_home.has_node("Gate")):
+		check_eq(_home.get_node("Gate").health, 7)
+	check_eq(nodes_of(_id).size(), 1)
+
+
+func _carry_off(path := "Rat") -> void:
+	_home = await open()
+	_abroad = await enter(make_level("abroad"))
+	_carried = _home.get_node(path)
+	_id = id_of(_carried)
+	_carried.reparent(_abroad)
+	change(_carried)
+	await frames()
