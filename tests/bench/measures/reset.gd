@@ -1,0 +1,39 @@
+extends "../measure.gd"
+
+const DictionaryReset := preload("../dictionary_reset.gd")
+const TypedReset := preload("../typed_reset.gd")
+const ROUNDS := 9
+const DICTIONARY := "GDScript, a dictionary and set()"
+const TYPED := "typed GDScript that compares first"
+const RELOAD := "freeing and loading the level"
+
+
+func run(actors: int) -> void:
+	table.heading("Reset, a tenth of the actors moved")
+	var level := await open(actors)
+	var plain := await open(actors, Workshop.PLAIN)
+	for turn in ROUNDS:
+		await time("frame with no reset", actors, test.frames)
+		await time_reset("WSRF", level)
+		await time_restore(DICTIONARY, plain, _restore.bind(DictionaryReset.new(plain.actors())))
+		await time_restore(TYPED, plain, _restore.bind(TypedReset.new(plain.actors())))
+		await time_restore(RELOAD, plain, _reload.bind(plain))
+		await settle(plain)
+	show(["WSRF", DICTIONARY, TYPED, RELOAD])
+	table.at_least("against the dictionary", ratio(DICTIONARY, "WSRF"), "times faster", 4)
+	table.at_least("against loading again", ratio(RELOAD, "WSRF"), "times faster", 6)
+	table.figure("against typed GDScript", ratio(TYPED, "WSRF"), "times faster")
+	table.heading("The next frame, with both levels loaded")
+	show(["WSRF", DICTIONARY, TYPED, RELOAD].map(func(label): return "frame after " + label))
+	show(["frame with no reset"])
+	level.discard()
+	plain.discard()
+
+
+func _restore(hand_written: RefCounted) -> void:
+	hand_written.restore()
+
+
+func _reload(level: Level) -> void:
+	level.root.free()
+	level.enter()
