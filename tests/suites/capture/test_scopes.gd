@@ -1,0 +1,147 @@
+extends "fixtures/actor_test.gd"
+## What a state node's scope, extra properties and exclusions add and take away.
+
+const Goblin := preload("fixtures/goblin.gd")
+
+var _goblin: Goblin
+var _lamp: OmniLight3D
+
+
+func test_the_standard_scope_leaves_other_stored_properties() -> void:
+	await _stage({})
+	_check_left_alone(["process_priority", "Lamp:omni_range"])
+
+
+func test_the_exported_scope_leaves_plain_variables_too() -> void:
+	await _stage({"capture_scope": WsrfStateNode.SCOPE_EXPORTED})
+	_check_left_alone(["health", "age", "process_priority", "Lamp:omni_range"])
+
+
+func test_the_everything_scope_leaves_nothing() -> void:
+	await _stage({"capture_scope": WsrfStateNode.SCOPE_EVERYTHING})
+	_check_left_alone([])
+
+
+func test_the_everything_scope_finds_no_change_in_an_untouched_actor() -> void:
+	var actor := Goblin.new()
+	for native in ["Label3D", "Camera3D", "Area2D", "Button", "Timer", "GPUParticles3D", "Path3D"]:
+		add(actor, native, ClassDB.instantiate(native))
+	state_of(place(actor, "Actor", "enemy")).capture_scope = WsrfStateNode.SCOPE_EVERYTHING
+	await begin()
+	await frames(3)
+	check_eq(rest_cleanly().respawned, 0)
+
+
+func test_extra_properties_are_captured_on_the_root_and_on_components() -> void:
+	await _stage({"extra_properties": ["process_priority", "Lamp:omni_range"]})
+	_check_left_alone([])
+
+
+func test_an_extra_property_brings_a_plain_variable_into_the_exported_scope() -> void:
+	await _stage({"capture_scope": WsrfStateNode.SCOPE_EXPORTED, "extra_properties": ["health"]})
+	_check_left_alone(["age", "process_priority", "Lamp:omni_range"])
+
+
+func test_exclusions_reach_variables_and_typed_properties() -> void:
+	var excluded := ["health", "visible", "Lamp:light_energy"]
+	await _stage({"excluded_properties": excluded})
+	_check_left_alone(excluded + ["process_priority", "Lamp:omni_range"])
+
+
+func test_a_bare_node_path_excludes_that_subtree() -> void:
+	await _stage({"excluded_properties": ["Lamp:"]})
+	_check_left_alone(
+		["process_priority", "Lamp:omni_range", "Lamp:light_energy", "Lamp/Halo:visible"]
+	)
+
+
+func test_an_exclusion_holds_in_the_everything_scope() -> void:
+	var excluded := ["health", "Lamp:omni_range"]
+	await _stage({"capture_scope": WsrfStateNode.SCOPE_EVERYTHING, "excluded_properties": excluded})
+	_check_left_alone(excluded)
+
+
+func test_stray_spaces_and_empty_entries_are_forgiven() -> void:
+	await _stage(
+		{"extra_properties": [" Lamp : omni_range ", ""], "excluded_properties": ["health ", " "]}
+	)
+	_check_left_alone(["health", "process_priority"])
+
+
+func test_excluding_the_position_leaves_an_actor_where_it_is() -> void:
+	await _stage({"excluded_properties": ["position"]})
+	_goblin.position = Vector3.ONE
+	rest_cleanly()
+	check_eq(_goblin.position, Vector3.ONE)
+
+
+func test_excluding_the_transform_leaves_an_actor_where_it_is() -> void:
+	await _stage({"excluded_properties": ["transform"]})
+	var moved := Transform3D(Basis(Vector3.UP, 1.0), Vector3.ONE)
+	_goblin.transform = moved
+	rest_cleanly()
+	check_near(_goblin.transform, moved)
+
+
+func test_a_change_to_what_is_excluded_is_no_reason_to_recreate() -> void:
+	await _stage({"excluded_properties": ["health", "Lamp:"]})
+	set_recreate(_goblin, WsrfResetPolicy.RECREATE_IF_CHANGED)
+	_goblin.health = 1
+	_lamp.get_node("Halo").free()
+	check_eq(rest_cleanly().respawned, 0)
+
+
+func test_a_misspelt_extra_property_is_named_with_the_nearest() -> void:
+	expect_warning("omni_rnage")
+	expect_warning("omni_range")
+	await _stage({"extra_properties": ["Lamp:omni_rnage", "process_priority"]})
+	_check_left_alone(["Lamp:omni_range"])
+
+
+func test_a_misspelt_exclusion_is_named_with_the_nearest() -> void:
+	expect_warning("helth")
+	expect_warning("health")
+	await _stage({"excluded_properties": ["helth"]})
+	_check_left_alone(["process_priority", "Lamp:omni_range"])
+
+
+func test_a_misspelt_node_path_is_named_with_the_nearest() -> void:
+	expect_warning("Lmap")
+	expect_warning("Lamp")
+	await _stage({"excluded_properties": ["Lmap:"]})
+	_check_left_alone(["process_priority", "Lamp:omni_range"])
+
+
+func _stage(exports: Dictionary) -> void:
+	_goblin = Goblin.new()
+	_lamp = add(_goblin, "Lamp", OmniLight3D.new())
+	add(_lamp, "Halo")
+	var state := state_of(place(_goblin))
+	for export: String in exports:
+		state.set(export, exports[export])
+	await begin()
+
+
+## Changes one property of each sort and rests. Exactly those in `expected` must keep the change.
+func _check_left_alone(expected: Array) -> void:
+	var changes := {
+		"visible": false,
+		"speed": 9.0,
+		"species": "bat",
+		"health": 1,
+		"age": 80,
+		"process_priority": 5,
+		"Lamp:light_energy": 3.0,
+		"Lamp:omni_range": 12.0,
+		"Lamp/Halo:visible": false,
+	}
+	for path: String in changes:
+		_holder(path).set(path.split(":")[-1], changes[path])
+	check(rest().was_successful())
+	for path: String in changes:
+		var kept: bool = _holder(path).get(path.split(":")[-1]) == changes[path]
+		check_eq(kept, path in expected, "%s is left alone" % path)
+
+
+func _holder(path: String) -> Node:
+	return _goblin.get_node(path.get_slice(":", 0)) if ":" in path else _goblin
