@@ -1,15 +1,15 @@
 //! Snapshots to and from bytes. Reading checks everything before it returns anything.
 
 use super::{
-    Address, Content, Entry, MAX_BYTES, MAX_NAME_BYTES, ResourceName, SavedRecord, Snapshot,
-    SnapshotError, Spawn, check_resource_path, datum, wire,
+    Address, Content, Entry, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ResourceName, SavedRecord,
+    Snapshot, SnapshotError, Spawn, check_resource_path, datum, wire,
 };
 use crate::{
     ContainerId, Mode, Policy, Profile, Recreate, RuntimeBehavior, StableId, Strategy, Tag,
     TagKind, Tags,
 };
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::{hash::Hash, sync::Arc};
 
 pub const MAGIC: [u8; 8] = *b"WSRFSAVE";
@@ -23,7 +23,11 @@ type Result<T> = std::result::Result<T, SnapshotError>;
 pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let (mut containers, mut profiles, mut addresses) = (Table::new(), Table::new(), Table::new());
     let mut records = Vec::with_capacity(snapshot.records.len());
+    // An address or a profile may be long and shared by many, so each is hashed only once.
+    let mut shared_addresses = FxHashMap::default();
+    let mut shared_profiles = FxHashMap::default();
     let mut size = 0;
+    check_records(&snapshot.records)?;
     for record in &snapshot.records {
         let content = &record.content;
         let mut lists = [&content.baseline, &content.state].map(|list| (list, Vec::new()));
@@ -34,7 +38,9 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
                     return Err(SnapshotError::TooLarge);
                 }
                 datum::check(&entry.value, |_, _| {})?;
-                let address = addresses.index_of(&*entry.address);
+                let address = *shared_addresses
+                    .entry(Arc::as_ptr(&entry.address))
+                    .or_insert_with(|| addresses.index_of(&*entry.address));
                 written.push(wire::Entry {
                     address,
                     value: wire::Bytes(&entry.value),
@@ -48,7 +54,9 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
         records.push(wire::Record {
             id: record.id.to_bytes(),
             container: containers.index_of(record.container.to_bytes()),
-            profile: profiles.index_of(&record.profile),
+            profile: *shared_profiles
+                .entry(identity(&record.profile))
+                .or_insert_with(|| profiles.index_of(write_profile(&record.profile))),
             depth: record.depth,
             destroyed: record.destroyed,
             consumed: record.consumed,
@@ -65,7 +73,7 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let body = wire::Body {
         covers_resettable: snapshot.covers_resettable,
         containers: containers.rows,
-        profiles: profiles.rows.into_iter().map(write_profile).collect(),
+        profiles: profiles.rows,
         addresses: addresses.rows.into_iter().map(write_address).collect(),
         records,
     };
@@ -100,12 +108,8 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
         .map(read_address)
         .collect::<Result<_>>()?;
     let mut named = BTreeSet::new();
-    let mut seen = HashSet::with_capacity(body.records.len());
     let mut records = Vec::with_capacity(body.records.len());
     for record in &body.records {
-        if !seen.insert(record.id) {
-            return Err(malformed("two records have one id"));
-        }
         let mut read_entries = |entries: &[wire::Entry<'_>]| -> Result<Vec<Entry>> {
             let read = |entry: &wire::Entry<'_>| {
                 datum::check(entry.value.0, |uid, path| {
@@ -139,6 +143,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
             },
         });
     }
+    check_records(&records)?;
     let snapshot = Snapshot {
         covers_resettable: body.covers_resettable,
         records,
@@ -167,23 +172,54 @@ pub(super) fn verified_body(bytes: &[u8]) -> Result<&[u8]> {
 /// Numbers distinct values in the order they are first seen.
 struct Table<T> {
     rows: Vec<T>,
-    indices: FxHashMap<T, u32>,
+    /// Keyed at random: the values may come from a save that was made to collide.
+    indices: HashMap<T, u32>,
 }
 
-impl<T: Copy + Eq + Hash> Table<T> {
+impl<T: Clone + Eq + Hash> Table<T> {
     fn new() -> Self {
         Self {
             rows: Vec::new(),
-            indices: FxHashMap::default(),
+            indices: HashMap::new(),
         }
     }
 
     fn index_of(&mut self, value: T) -> u32 {
-        *self.indices.entry(value).or_insert_with(|| {
-            self.rows.push(value);
+        *self.indices.entry(value).or_insert_with_key(|value| {
+            self.rows.push(value.clone());
             self.rows.len() as u32 - 1
         })
     }
+}
+
+/// The same for the clones of a profile. Unlike `==`, it tells spellings of a tag apart.
+fn identity(profile: &Profile) -> impl Hash + Eq {
+    let policy = &profile.policy;
+    let lists = [&policy.triggers, &profile.regions].map(|tags| tags.as_ptr());
+    let choices = (
+        policy.mode,
+        policy.strategy,
+        policy.runtime,
+        policy.recreate,
+    );
+    (lists, choices, profile.priority)
+}
+
+fn check_records(records: &[SavedRecord]) -> Result<()> {
+    let mut seen = HashSet::with_capacity(records.len());
+    let mut memberships = 0;
+    for record in records {
+        if !seen.insert(record.id) {
+            return Err(malformed("two records have one id"));
+        }
+        memberships += record.profile.regions.len().max(1);
+        if memberships > MAX_MEMBERSHIPS {
+            return Err(malformed(format!(
+                "its actors are in more than {MAX_MEMBERSHIPS} regions together"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn row<T: Clone>(table: &[T], index: u32) -> Result<T> {
@@ -247,9 +283,7 @@ fn check_address(address: &wire::Address) -> Result<()> {
         address.property,
     ];
     if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
-        return Err(malformed(format!(
-            "a name is longer than {MAX_NAME_BYTES} bytes"
-        )));
+        return Err(SnapshotError::long_name());
     }
     Ok(())
 }

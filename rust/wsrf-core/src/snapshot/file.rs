@@ -1,10 +1,17 @@
 //! Save files. At every moment of a write, the path holds a whole save: the old one or the new.
 
 use super::codec::verified_body;
-use super::{MAX_BYTES, SnapshotError};
+use super::{HEADER_BYTES, MAX_BYTES, SnapshotError};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+use tempfile::NamedTempFile;
+
+const DRAFT_PREFIX: &str = ".wsrf-";
+const DRAFT_SUFFIX: &str = ".tmp";
+/// No write takes this long, so an older draft belongs to no living process.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -27,20 +34,30 @@ pub fn backup_path(path: &Path) -> PathBuf {
 
 /// Replaces the file, keeping the previous one as the backup if it is good.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let path = &path::absolute(path)?;
     let folder = path
         .parent()
         .ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
     fs::create_dir_all(folder)?;
-    match read_verified(path) {
-        Ok(previous) => replace(folder, &backup_path(path), &previous)?,
+    let previous = match read_verified(path) {
+        Ok(previous) => Some(previous),
         Err(FileError::Refused(newer @ SnapshotError::Newer(_))) => return Err(newer.into()),
         Err(FileError::Io(error)) if error.kind() != io::ErrorKind::NotFound => {
             return Err(error.into());
         }
         // Nothing there, or nothing that may take a good backup's place.
-        Err(_) => {}
+        Err(_) => None,
+    };
+    remove_abandoned_drafts(folder);
+    // Written first, so that a full disk costs neither the file nor its backup.
+    let next = draft(folder, bytes)?;
+    let backup = backup_path(path);
+    if let Some(previous) = previous
+        && !is_newer(&backup)
+    {
+        publish(draft(folder, &previous)?, &backup)?;
     }
-    Ok(replace(folder, path, bytes)?)
+    Ok(publish(next, path)?)
 }
 
 /// Falls back to the backup only for a damaged file: not for a missing or a newer one.
@@ -64,16 +81,9 @@ pub fn load(path: &Path) -> Result<Loaded, FileError> {
 }
 
 fn read_verified(path: &Path) -> Result<Vec<u8>, FileError> {
-    let file = File::open(path)?;
-    let oversized = file.metadata()?.len() > MAX_BYTES as u64;
+    let oversized = fs::metadata(path)?.len() > MAX_BYTES as u64;
     // Of an oversized file only the header is read, which may say that it is newer.
-    let wanted = if oversized {
-        super::HEADER_BYTES
-    } else {
-        MAX_BYTES
-    };
-    let mut bytes = Vec::new();
-    file.take(wanted as u64).read_to_end(&mut bytes)?;
+    let bytes = read(path, if oversized { HEADER_BYTES } else { MAX_BYTES })?;
     match verified_body(&bytes) {
         Ok(_) | Err(SnapshotError::Checksum) if oversized => Err(SnapshotError::TooLarge.into()),
         Ok(_) => Ok(bytes),
@@ -81,15 +91,56 @@ fn read_verified(path: &Path) -> Result<Vec<u8>, FileError> {
     }
 }
 
-fn replace(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn is_newer(path: &Path) -> bool {
+    read(path, HEADER_BYTES)
+        .is_ok_and(|header| matches!(verified_body(&header), Err(SnapshotError::Newer(_))))
+}
+
+fn read(path: &Path, at_most: usize) -> io::Result<Vec<u8>> {
+    // Opening a pipe would block, and a save must never take a device's place.
+    if !fs::metadata(path)?.is_file() {
+        let cause = "the path names a folder or a device, not a file";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(at_most as u64)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A whole file on the disk under a name of its own. It is deleted unless it is published.
+fn draft(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut file = tempfile::Builder::new()
-        .prefix(".wsrf-")
+        .prefix(DRAFT_PREFIX)
+        .suffix(DRAFT_SUFFIX)
         .tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
+    Ok(file)
+}
+
+fn publish(draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    draft.persist(path)?;
     // The rename lasts only once the folder is written too. Windows cannot open a folder for that.
     #[cfg(unix)]
-    File::open(folder)?.sync_all()?;
+    if let Some(folder) = path.parent() {
+        File::open(folder)?.sync_all()?;
+    }
     Ok(())
+}
+
+/// A process that is killed while it saves leaves its drafts. Failing to tidy up fails no save.
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if name.starts_with(DRAFT_PREFIX)
+            && name.ends_with(DRAFT_SUFFIX)
+            && age().is_some_and(|age| age > ABANDONED_AFTER)
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

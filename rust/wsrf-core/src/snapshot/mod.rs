@@ -17,6 +17,9 @@ pub const MAX_BYTES: usize = 256 << 20;
 pub const MAX_NESTING: usize = 64;
 /// The longest path, class, capturer id or property name.
 pub const MAX_NAME_BYTES: usize = 4096;
+/// How many regions all records may be in together. Records share a list of regions in a save, but
+/// not in the ledger's index, so without this a small save could fill the memory.
+pub const MAX_MEMBERSHIPS: usize = 1 << 22;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -93,4 +96,10 @@ pub enum SnapshotError {
     Script(String),
     #[error("the save names \"{0}\", which is not a path inside res:// without \"..\"")]
     Outside(String),
+}
+
+impl SnapshotError {
+    fn long_name() -> Self {
+        Self::Malformed(format!("a name is longer than {MAX_NAME_BYTES} bytes"))
+    }
 }

@@ -1,6 +1,6 @@
 //! The resources that a save may name.
 
-use super::SnapshotError;
+use super::{MAX_NAME_BYTES, SnapshotError};
 
 const CODE_EXTENSIONS: [&str; 5] = ["gd", "gdc", "gde", "cs", "gdextension"];
 
@@ -14,7 +14,10 @@ pub struct ResourceName {
 
 /// Passes only data that the game ships. Call it again on a path that a UID resolved to.
 pub fn check_resource_path(path: &str) -> Result<(), SnapshotError> {
-    let file = path.split_once("::").map_or(path, |(file, _)| file);
+    if path.len() > MAX_NAME_BYTES {
+        return Err(SnapshotError::long_name());
+    }
+    let (file, built_in) = path.split_once("::").unwrap_or((path, ""));
     // Windows ignores spaces and dots at the end of a name, and reads a colon as a drive.
     let escapes = |part: &str| part.starts_with("..") && part.trim_matches(['.', ' ']).is_empty();
     let inside = file.strip_prefix("res://").filter(|rest| {
@@ -22,12 +25,14 @@ pub fn check_resource_path(path: &str) -> Result<(), SnapshotError> {
             && !rest.starts_with(['/', '\\'])
             && !rest.contains([':', '\0'])
             && !rest.split(['/', '\\']).any(escapes)
+            // Godot simplifies the whole path, so `a.tres::/../b.gd` would load `b.gd`.
+            && !built_in.contains(['/', '\\', '\0'])
     });
     let Some(rest) = inside else {
         return Err(SnapshotError::Outside(path.to_owned()));
     };
     let extension = rest
-        .trim_end_matches(['.', ' ', '/'])
+        .trim_end_matches(['.', ' ', '/', '\\'])
         .rsplit('.')
         .next()
         .unwrap_or_default();

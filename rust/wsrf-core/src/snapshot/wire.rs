@@ -14,7 +14,7 @@ pub(super) struct Body<'a> {
     pub records: Vec<Record<'a>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Profile<'a> {
     pub mode: u8,
     pub strategy: u8,
