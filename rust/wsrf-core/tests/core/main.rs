@@ -1,0 +1,15 @@
+//! The core's tests: one module per topic, in one binary so that they link once.
+
+mod ids;
+mod importing;
+mod life;
+mod model;
+mod policy;
+mod queue;
+mod report;
+mod selection;
+mod siblings;
+mod snapshot;
+mod suggest;
+mod support;
+mod tags;

@@ -1,0 +1,174 @@
+//! Save files and their backups.
+
+use super::sample::save_number;
+use crate::support::*;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use tempfile::TempDir;
+use wsrf_core::snapshot::file::{FileError, backup_path, load, save};
+use wsrf_core::snapshot::{MAX_BYTES, SnapshotError};
+
+const NEWER: &[u8] = b"WSRFSAVE\x02\0\0\0 from a later game";
+
+fn numbered(generation: u32) -> Vec<u8> {
+    save_number(generation, 8)
+}
+
+/// A folder in which saves 1 to `count` were written to one path.
+pub fn slot(count: u32) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("slot.save");
+    (1..=count).for_each(|generation| save(&path, &numbered(generation)).unwrap());
+    (folder, path)
+}
+
+pub fn names(folder: &TempDir) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let mut names: Vec<_> = entries
+        .map(|e| e.file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+/// The file's bytes and its backup's.
+pub fn both(path: &Path) -> [Vec<u8>; 2] {
+    [fs::read(path), fs::read(backup_path(path))].map(Result::unwrap)
+}
+
+fn refusal<T: std::fmt::Debug>(result: Result<T, FileError>) -> SnapshotError {
+    match result {
+        Err(FileError::Refused(cause)) => cause,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn the_first_save_has_no_backup() {
+    let (folder, path) = slot(1);
+    assert_eq!(names(&folder), ["slot.save"]);
+    let loaded = load(&path).unwrap();
+    assert_eq!((loaded.bytes, loaded.damage), (numbered(1), None));
+}
+
+#[test]
+fn the_previous_save_becomes_the_backup() {
+    let (folder, path) = slot(3);
+    assert_eq!(names(&folder), ["slot.save", "slot.save.bak"]);
+    assert_eq!(both(&path), [numbered(3), numbered(2)]);
+}
+
+#[test]
+fn a_damaged_file_falls_back_to_its_backup_and_never_replaces_it() {
+    let mut flipped = numbered(2);
+    flipped[40] ^= 1;
+    for (damaged, cause) in [
+        (flipped, SnapshotError::Checksum),
+        (vec![], SnapshotError::Truncated),
+        (vec![0; 99], SnapshotError::Foreign),
+    ] {
+        let (_folder, path) = slot(2);
+        fs::write(&path, damaged).unwrap();
+        let loaded = load(&path).unwrap();
+        assert_eq!((loaded.bytes, loaded.damage), (numbered(1), Some(cause)));
+        save(&path, &numbered(3)).unwrap();
+        assert_eq!(both(&path), [numbered(3), numbered(1)]);
+    }
+}
+
+#[test]
+fn with_no_good_backup_the_damage_of_the_file_itself_is_the_error() {
+    let (_folder, path) = slot(1);
+    fs::write(&path, b"WSRF").unwrap();
+    assert_eq!(refusal(load(&path)), SnapshotError::Truncated);
+    fs::write(backup_path(&path), b"other").unwrap();
+    assert_eq!(refusal(load(&path)), SnapshotError::Truncated);
+}
+
+#[test]
+fn a_deleted_save_does_not_come_back_from_its_backup() {
+    let (_folder, path) = slot(2);
+    fs::remove_file(&path).unwrap();
+    assert!(matches!(load(&path), Err(FileError::Io(e)) if e.kind() == ErrorKind::NotFound));
+}
+
+#[test]
+fn a_newer_file_is_neither_overwritten_nor_passed_over() {
+    let (_folder, path) = slot(2);
+    fs::write(&path, NEWER).unwrap();
+    assert_eq!(refusal(load(&path)), SnapshotError::Newer(2));
+    assert_eq!(refusal(save(&path, &numbered(3))), SnapshotError::Newer(2));
+    assert_eq!(both(&path), [NEWER.to_vec(), numbered(1)]);
+}
+
+#[test]
+fn a_newer_backup_is_not_overwritten() {
+    let (_folder, path) = slot(1);
+    fs::write(backup_path(&path), NEWER).unwrap();
+    save(&path, &numbered(2)).unwrap();
+    assert_eq!(both(&path), [numbered(2), NEWER.to_vec()]);
+}
+
+#[test]
+fn of_an_oversized_file_only_the_header_is_read() {
+    for (start, cause) in [
+        (numbered(1), SnapshotError::TooLarge),
+        (NEWER.to_vec(), SnapshotError::Newer(2)),
+    ] {
+        let (_folder, path) = slot(0);
+        fs::write(&path, start).unwrap();
+        let file = File::options().write(true).open(&path).unwrap();
+        file.set_len(MAX_BYTES as u64 + 1).unwrap();
+        let (result, peak) = super::cost::measured(move || load(&path));
+        assert_eq!(refusal(result), cause);
+        assert!(peak < 1 << 20, "it took {peak} bytes");
+    }
+}
+
+#[test]
+fn missing_folders_are_made_and_spaces_and_accents_work() {
+    let (folder, _) = slot(0);
+    let path = folder.path().join("Zoë’s games/セーブ 1/café au lait");
+    (1..=2).for_each(|generation| save(&path, &numbered(generation)).unwrap());
+    assert_eq!(load(&path).unwrap().bytes, numbered(2));
+    let backup = fs::read(path.with_file_name("café au lait.bak"));
+    assert_eq!(backup.unwrap(), numbered(1));
+}
+
+#[test]
+fn a_path_that_cannot_be_written_is_an_error_that_changes_nothing() {
+    let (folder, path) = slot(2);
+    let too_long = folder.path().join("x".repeat(300));
+    for bad in [&path.join("below"), folder.path(), &too_long, Path::new("")] {
+        let result = save(bad, &numbered(3));
+        assert!(matches!(result, Err(FileError::Io(_))), "{bad:?}");
+    }
+    assert_mentions(load(folder.path()).unwrap_err(), "folder");
+    assert_eq!(both(&path), [numbered(2), numbered(1)]);
+    assert_eq!(names(&folder).len(), 2);
+}
+
+#[test]
+fn a_backup_that_cannot_be_written_leaves_the_old_save() {
+    let (folder, path) = slot(1);
+    fs::create_dir(backup_path(&path)).unwrap();
+    assert!(matches!(save(&path, &numbered(2)), Err(FileError::Io(_))));
+    assert_eq!(load(&path).unwrap().bytes, numbered(1));
+    assert_eq!(names(&folder).len(), 2);
+}
+
+#[test]
+fn a_save_clears_away_abandoned_drafts_and_nothing_else() {
+    let (folder, path) = slot(0);
+    let an_hour_ago = SystemTime::now() - Duration::from_secs(3600);
+    for name in [".wsrf-killed.tmp", ".wsrf-notes", "other.tmp"] {
+        let file = File::create(folder.path().join(name)).unwrap();
+        file.set_modified(an_hour_ago).unwrap();
+    }
+    File::create(folder.path().join(".wsrf-in-use.tmp")).unwrap();
+    save(&path, &numbered(1)).unwrap();
+    let kept = [".wsrf-in-use.tmp", ".wsrf-notes", "other.tmp", "slot.save"];
+    assert_eq!(names(&folder), kept);
+}
