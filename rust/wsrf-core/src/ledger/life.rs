@@ -153,7 +153,8 @@ impl<B> Ledger<B> {
         let mut restarted = Vec::new();
         for key in self.members(level) {
             let record = &self.records[key];
-            if !record.is_resettable() || has_old_node(&record.body) {
+            let lives_on = record.presence != Presence::StreamedOut && has_old_node(&record.body);
+            if !record.is_resettable() || lives_on {
                 continue;
             }
             if record.is_placed() || record.presence == Presence::Loaded {

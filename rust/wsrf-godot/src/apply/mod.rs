@@ -1,0 +1,108 @@
+//! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
+
+pub mod mend;
+pub mod order;
+pub mod remove;
+pub mod respawn;
+
+use crate::engine::{self, Busy};
+use crate::world::{self, Base, Place, View};
+use godot::prelude::*;
+
+/// Why an actor cannot be put in its place.
+pub enum Obstacle {
+    Busy,
+    /// The place is inside an actor that is destroyed or off the tree.
+    Inside,
+    /// The cause and the cure.
+    Failed(String),
+}
+
+impl From<Busy> for Obstacle {
+    fn from(_: Busy) -> Self {
+        Self::Busy
+    }
+}
+
+/// The engine cannot be asked whether a node is busy with its children, and logs an error when it
+/// is tried. These are the cases that can be told without trying.
+pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
+    let is_busy = world::with(|world| {
+        let mut leaving = world.leaving.iter().filter_map(|&actor| engine::node(actor));
+        let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
+        !world.is_safe_moment && (is_entering || leaving.any(|actor| actor == *parent || parent.is_ancestor_of(&actor)))
+    });
+    if is_busy { Err(Busy) } else { Ok(()) }
+}
+
+/// The living node that `place` is under.
+pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
+    world::with(|world| {
+        let root = place.parent.container.and_then(|id| world.sites.get(&id)).map(|site| site.root);
+        let is_doomed = |parent: &Gd<Node>| engine::Handle::of(parent).lineage(root).iter().any(|&(node, queued)| queued && Some(node) != root);
+        if let Some(parent) = place.parent.node(world).filter(|parent| !is_doomed(parent)) {
+            return Ok(parent);
+        }
+        let outer = match place.parent.base {
+            Base::Actor(id) => world.ledger.find(id).and_then(|key| world.ledger.get(key)),
+            _ => None,
+        };
+        let is_gone = |nodes: Option<world::Nodes>| nodes.is_none_or(|nodes| engine::is_dying(nodes.actor.id()));
+        Err(match outer {
+            Some(outer) if is_gone(outer.body.nodes) => Obstacle::Inside,
+            _ => Obstacle::Failed(format!(
+                "its parent \"{}\" was freed. Give that node a WsrfStateNode so that it respawns too",
+                place.parent.label()
+            )),
+        })
+    })
+}
+
+/// Gives a living actor its parent, name and owner. Returns whether it had lost its parent or owner.
+pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obstacle> {
+    let (Some(place), actor) = (view.place(), view.nodes.actor) else {
+        return Ok(false);
+    };
+    let stays = parent_now == Some(place.parent.id());
+    let has_owner = actor.owner() == place.owner.as_ref().map(|owner| owner.id());
+    let Some(mut node) = (!stays || !has_owner || !actor.is_named(&place.name)).then(|| actor.node()).flatten() else {
+        return Ok(false);
+    };
+    let name = (!engine::is_engine_name(&place.name.to_string())).then_some(&place.name);
+    let parent = parent_of(place)?;
+    let moves = parent_now != Some(parent.instance_id());
+    if moves {
+        if parent == node || node.is_ancestor_of(&parent) {
+            return Err(Obstacle::Failed("its parent has been moved inside it. Reset that node too, or move it out".into()));
+        }
+        node.get_parent().iter().chain([&parent]).try_for_each(check_idle)?;
+        name.inspect(|name| make_room(&parent, name));
+        engine::adopt(&parent, &node, name)?;
+    }
+    if node.is_instance_valid() {
+        if let Some(name) = name.filter(|name| !actor.is_named(name)) {
+            node.get_parent().inspect(|parent| make_room(parent, name));
+            rename(&node, name);
+        }
+        let owner = place.owner.as_ref().and_then(|owner| world::with(|world| owner.node(world)));
+        if node.is_instance_valid() && owner.as_ref().is_none_or(|owner| owner.is_ancestor_of(&node)) {
+            node.set_owner(owner.as_ref());
+        }
+    }
+    Ok(moves || !has_owner)
+}
+
+/// Takes a dying namesake out of the way, beside which the engine would make up a name.
+pub fn make_room(parent: &Gd<Node>, name: &StringName) {
+    let namesake = parent.get_node_or_null(&NodePath::from(name)).filter(|node| node.is_queued_for_deletion());
+    // A parent that refuses this refuses the actor too, and that is handled.
+    namesake.inspect(|namesake| _ = engine::detach(namesake));
+}
+
+/// Does nothing while a sibling has the name.
+pub fn rename(node: &Gd<Node>, name: &StringName) {
+    let is_free = |parent: Gd<Node>| parent.get_node_or_null(&NodePath::from(name)).is_none();
+    if node.is_instance_valid() && node.get_parent().is_some_and(is_free) {
+        node.clone().set_name(name);
+    }
+}

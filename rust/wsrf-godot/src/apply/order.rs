@@ -1,0 +1,53 @@
+//! Puts restored actors back in their order among their siblings.
+
+use super::{check_idle, rename};
+use crate::engine::{self, Busy};
+use crate::world::{self, Anchor, Place};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+use wsrf_core::Key;
+use wsrf_core::siblings::{Sibling, arrange};
+
+/// An actor that the operation may move.
+pub struct Placed {
+    pub key: Key,
+    pub actor: InstanceId,
+    pub place: Place,
+}
+
+/// Goes through the children of each parent in `disturbed`. May be called again after [`Busy`].
+pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
+    let by_node: FxHashMap<_, _> = actors.iter().map(|placed| (placed.actor, placed)).collect();
+    for anchor in disturbed {
+        let Some(mut parent) = engine::node(anchor.id()) else {
+            continue;
+        };
+        let children: Vec<_> = engine::children(&parent).collect();
+        let placed = |child: &Gd<Node>| by_node.get(&child.instance_id_unchecked()).filter(|placed| placed.place.parent.id() == anchor.id());
+        let siblings: Vec<_> = world::with(|world| {
+            let describe = |child| match placed(child) {
+                Some(placed) => Sibling { rank: Some(placed.place.rank), movable: true },
+                None => Sibling { rank: anchor.rank_of(world, child), movable: false },
+            };
+            children.iter().map(describe).collect()
+        });
+        for (index, child) in (0..).zip(arrange(&siblings).into_iter().map(|at| &children[at])) {
+            // Moving a child runs game code, which may change the others.
+            let is_there = parent.is_instance_valid() && child.is_instance_valid() && child.get_parent().as_ref() == Some(&parent);
+            if is_there && index < parent.get_child_count() && child.get_index() != index {
+                check_idle(&parent)?;
+                parent.move_child(child, index);
+            }
+        }
+        for (child, placed) in children.iter().filter(|child| child.is_instance_valid()).filter_map(|child| Some((child, placed(child)?))) {
+            let index = child.get_index_ex().include_internal(true).done();
+            world::body(placed.key, |body| body.index = index);
+            // Its name may have been another's until that was restored too.
+            if child.get_name() != placed.place.name && !engine::is_engine_name(&placed.place.name.to_string()) {
+                rename(child, &placed.place.name);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! How to make an actor again, as its author placed it.
+
+mod index;
+mod recording;
+mod scene;
+
+pub use index::{clear, is_actor_scene};
+
+use crate::engine::marks::Mark;
+use crate::engine::{self, reflect};
+use crate::value::link::Link;
+use godot::classes::{ClassDb, Script};
+use godot::prelude::*;
+use recording::Recording;
+use scene::Placement;
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+pub enum Blueprint {
+    /// A container's root, an autoload, or a runtime actor with no scene file.
+    #[default]
+    None,
+    /// A runtime actor's scene.
+    File(GString),
+    /// A scene file describes it. This costs nothing until it is needed.
+    Placed(Placement),
+    /// Its nodes were noted as they entered.
+    Recorded(Rc<Recording>),
+}
+
+/// A new actor that has not entered the tree.
+pub struct Built {
+    pub root: Gd<Node>,
+    /// Nodes whose owner lies outside the actor, and so can only be set once it has a parent.
+    pub owned: Vec<(InstanceId, InstanceId)>,
+    /// Connections to make after `_ready`.
+    pub links: Vec<Link>,
+}
+
+impl Blueprint {
+    pub fn for_placed(actor: &Gd<Node>, mark: Mark) -> Self {
+        let placed = actor.get_owner().and_then(|owner| {
+            let placement = Placement::of(actor, &owner)?;
+            // Looking into the scene would mean loading its file again, so that is the last resort.
+            let is_described = if owner.is_node_ready() || actor.is_node_ready() {
+                placement.is_described()
+            } else {
+                mark.from_scene || placement.is_instance()
+            };
+            is_described.then_some(placement)
+        });
+        placed.map_or_else(|| Self::Recorded(Rc::new(Recording::of(actor))), Self::Placed)
+    }
+
+    pub fn for_runtime(actor: &Gd<Node>) -> Self {
+        let file = actor.get_scene_file_path();
+        if file.is_empty() { Self::None } else { Self::File(file) }
+    }
+
+    /// Whether a node that no scene owns is made again all the same.
+    pub fn has_recorded(&self, node: InstanceId) -> bool {
+        matches!(self, Self::Recorded(recording) if recording.has(node))
+    }
+
+    pub fn build(&self) -> Result<Built, String> {
+        match self {
+            Self::None => Err("nothing describes it. Only a placed actor, or one from a scene file, can be made again".into()),
+            Self::File(path) => Ok(Built::of(instantiate_file(path)?)),
+            Self::Placed(placement) => placement.build(),
+            Self::Recorded(recording) => recording.build(),
+        }
+    }
+}
+
+impl Built {
+    fn of(root: Gd<Node>) -> Self {
+        Self { root, owned: Vec::new(), links: Vec::new() }
+    }
+}
+
+fn instantiate_file(path: &GString) -> Result<Gd<Node>, String> {
+    instantiate(&index::load(&path.to_string()).ok_or(format!("its scene \"{path}\" cannot be loaded. Restore that file"))?)
+}
+
+fn instantiate(scene: &Gd<PackedScene>) -> Result<Gd<Node>, String> {
+    scene.instantiate().ok_or_else(|| format!("its scene \"{}\" cannot be instantiated. Open it to see why", scene.get_path()))
+}
+
+fn construct(class: &StringName) -> Result<Gd<Node>, String> {
+    let classes = ClassDb::singleton();
+    let can = classes.is_parent_class(class, "Node") && classes.can_instantiate(class);
+    let node = can.then(|| classes.instantiate(class).try_to().ok()).flatten();
+    node.ok_or_else(|| format!("the class {class} cannot be instantiated. Use a concrete node class"))
+}
+
+fn attach(node: &Gd<Node>, script: &Gd<Script>) -> Result<(), String> {
+    if !reflect::can_attach(script) {
+        let path = script.get_path();
+        return Err(format!("its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"));
+    }
+    engine::set(node, engine::name!("script"), &script.to_variant());
+    Ok(())
+}
+
+/// Frees a half-built actor if `finish` fails.
+fn complete(mut built: Built, finish: impl FnOnce(&mut Built) -> Result<(), String>) -> Result<Built, String> {
+    match finish(&mut built) {
+        _ if !built.root.is_instance_valid() => Err("its script freed it while it was being made".into()),
+        Ok(()) => Ok(built),
+        Err(cause) => {
+            built.root.free();
+            Err(cause)
+        }
+    }
+}

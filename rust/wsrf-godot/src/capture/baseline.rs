@@ -1,0 +1,275 @@
+//! An actor's components, as they were when its first baseline was taken.
+
+use super::family::Role;
+use super::layout::{Layout, Source};
+use super::scan::{self, Found};
+use super::sheet::Sheet;
+use super::{Delta, Selection, Stage, families};
+use crate::engine::{self, Handle, Notes, name};
+use crate::value::link::Link;
+use crate::value::tracked::{self, Holder};
+use crate::value::{Copies, Value};
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Baseline {
+    /// Parents first, and the actor's own node before all.
+    pub components: Box<[Component]>,
+    /// Connections from a component's signal to a component's script.
+    pub wires: Box<[Link]>,
+    /// Some script defines a `_wsrf_` method.
+    pub has_interface: bool,
+}
+
+#[derive(Clone)]
+pub struct Component {
+    pub(super) handle: Handle,
+    pub sheet: Rc<Sheet>,
+    pub(super) name: StringName,
+    pub(super) parent: u32,
+    pub(super) index: u32,
+    pub(super) owner: Option<InstanceId>,
+    /// False if the actor's present nodes have no counterpart of it.
+    pub(super) bound: bool,
+    /// A respawn would bring it back.
+    pub(super) authored: bool,
+    /// It came with a replaced baseline, and is no part of the first.
+    pub(super) later: bool,
+}
+
+impl Component {
+    pub fn handle(&self) -> Option<Handle> {
+        self.bound.then_some(self.handle)
+    }
+
+    pub fn node(&self) -> Option<Gd<Node>> {
+        self.handle()?.node()
+    }
+
+    pub fn is_later(&self) -> bool {
+        self.later
+    }
+}
+
+impl Baseline {
+    /// `recorded` tells the nodes that a respawn makes although no scene owns them.
+    /// `None` if game code frees the actor meanwhile.
+    pub fn capture(actor: &Gd<Node>, selection: &Selection, recorded: impl Fn(InstanceId) -> bool, notes: &mut Notes) -> Option<Self> {
+        let found = scan::scan(actor);
+        let mut tailorings = selection.tailor(&found, notes);
+        // The first layout loads the game's capturers, which is game code.
+        super::external::freeze();
+        if !found.iter().all(|found| found.handle.is_alive()) {
+            return actor.is_instance_valid().then(|| Self::capture(actor, selection, recorded, notes)).flatten();
+        }
+        let layouts: Vec<_> = found.iter().map(|found| Layout::of(&found.node, found.handle, selection.scope)).collect();
+        for (at, layout) in layouts.iter().enumerate() {
+            let mut add = |at: usize, name, source| {
+                if let Some(tailoring) = &mut tailorings[at] {
+                    tailoring.added.push((name, source));
+                }
+            };
+            if layout.traits.is_blend_tree {
+                families::parameters(&found[at].node).for_each(|name| add(at, name, Source::Parameter));
+            }
+            if layout.traits.is_mixer {
+                let positions = positions(found.iter().map(|found| found.handle.id()));
+                for (node, name) in families::animated(&found[at].node) {
+                    positions.get(&node).into_iter().for_each(|&at| add(at as usize, name.clone(), Source::Animated));
+                }
+            }
+        }
+
+        // A component that is left out takes its subtree along, so the others' parents shift.
+        let mut kept: Vec<Option<u32>> = vec![None; found.len()];
+        let mut components = Vec::with_capacity(found.len());
+        for (at, ((found, layout), tailoring)) in found.into_iter().zip(layouts).zip(tailorings).enumerate() {
+            let Found { node, handle, name, parent, index } = found;
+            let parent = if at == 0 { Some(0) } else { kept[parent as usize] };
+            let (Some(mut tailoring), Some(parent), true) = (tailoring, parent, handle.is_alive()) else {
+                continue;
+            };
+            selection.add_stored(&node, &mut tailoring);
+            let Some(sheet) = Sheet::capture(layout.tailored(&node, tailoring), actor, &node, handle, notes) else {
+                continue;
+            };
+            let owner = handle.owner();
+            let authored = owner.is_some() || recorded(handle.id());
+            kept[at] = Some(components.len() as u32);
+            components.push(Component { handle, sheet, name, parent, index, owner, bound: true, authored, later: false });
+        }
+        actor.is_instance_valid().then(|| Self::of(components))
+    }
+
+    fn of(components: Vec<Component>) -> Self {
+        let has_interface = components.iter().any(|component| {
+            let traits = component.sheet.layout.traits;
+            traits.hears_started || traits.hears_completed || component.sheet.fields_in(Stage::Custom).next().is_some()
+        });
+        let mut baseline = Self { components: components.into(), wires: Box::default(), has_interface };
+        baseline.wires = baseline.find_wires().into();
+        baseline.hold_references(false);
+        baseline
+    }
+
+    fn find_wires(&self) -> Vec<Link> {
+        let scripted = self.components.iter().filter(|component| component.sheet.layout.traits.scripted);
+        let mut wires: Vec<_> = scripted.filter_map(Component::node).flat_map(|node| Link::incoming(&node)).collect();
+        if !wires.is_empty() {
+            let own = self.positions();
+            wires.retain(|wire| own.contains_key(&wire.source.id()) && super::external::is_enabled(families::NODE));
+        }
+        wires
+    }
+
+    /// Has the actor's variables mended when another actor that they point at respawns.
+    fn hold_references(&self, fresh: bool) {
+        let mut own = None;
+        for component in self.components.iter().filter(|component| component.bound) {
+            for (at, field) in component.sheet.fields_in(Stage::Script) {
+                component.sheet.value(at).visit(&mut |value| {
+                    if let Value::Node(target) = value
+                        && !own.get_or_insert_with(|| self.positions()).contains_key(&target.id())
+                    {
+                        let missed_it = fresh && engine::is_dying(target.id());
+                        target.add_holder(Holder { node: component.handle.id(), property: field.name.clone(), missed_it });
+                    }
+                });
+            }
+        }
+    }
+
+    /// Where each component's node lies among them.
+    pub fn positions(&self) -> FxHashMap<InstanceId, u32> {
+        positions(self.components.iter().map(|component| component.handle.id()))
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        scan::paths(self.components.iter().map(|component| (component.parent, &component.name)))
+    }
+
+    /// Turns to the nodes of the same path and class in `actor`, which replaces the old ones, and
+    /// has `deltas` do the same. With `only_unbound`, the others stay as they are.
+    pub fn rebind(&mut self, actor: &Gd<Node>, deltas: &[&Delta], only_unbound: bool) {
+        let found = scan::scan(actor);
+        let alike = found.len() == self.components.len()
+            && found.iter().zip(&self.components).skip(1).all(|(new, old)| new.parent == old.parent && new.name == old.name);
+        let counterparts: Vec<Option<&Found>> = if alike {
+            found.iter().map(Some).collect()
+        } else {
+            let by_path: FxHashMap<_, _> = scan::paths_of(&found).into_iter().zip(&found).collect();
+            self.paths().iter().map(|path| by_path.get(path).copied()).collect()
+        };
+        let mut fresh = Vec::new();
+        for (at, (component, new)) in self.components.iter_mut().zip(counterparts).enumerate() {
+            if only_unbound && component.bound {
+                continue;
+            }
+            let new = new.filter(|new| new.handle.class() == component.handle.class());
+            component.bound = new.is_some();
+            if let Some(new) = new {
+                tracked::forward(component.handle.id(), new.handle.id());
+                (component.handle, component.owner) = (new.handle, new.handle.owner());
+                component.authored |= component.owner.is_some();
+                fresh.push((at, new));
+            }
+        }
+        if !only_unbound {
+            self.rewire();
+            self.hold_references(true);
+        }
+        self.adopt_private_resources(&fresh, deltas);
+    }
+
+    /// A lambda died with its node, and the new node's `_ready` has made another.
+    fn rewire(&mut self) {
+        if self.wires.iter().any(Link::is_lambda) {
+            let mut new = self.find_wires();
+            for wire in self.wires.iter_mut().filter(|wire| wire.is_lambda()) {
+                let same = |new: &Link| new.is_lambda() && new.source.id() == wire.source.id() && new.signal == wire.signal;
+                if let Some(at) = new.iter().position(same) {
+                    *wire = new.remove(at);
+                }
+            }
+        }
+    }
+
+    fn adopt_private_resources(&mut self, fresh: &[(usize, &Found)], deltas: &[&Delta]) {
+        let has_private = |sheet: &Sheet| sheet.values().iter().any(Value::has_private);
+        let mut copies = Copies::default();
+        for &(at, new) in fresh.iter().filter(|(at, _)| has_private(&self.components[*at].sheet)) {
+            let sheet = &self.components[at].sheet;
+            for (at, field) in sheet.fields().filter(|(at, _)| sheet.value(*at).has_private()) {
+                copies.find(&sheet.value(at), &field.read(&new.node));
+            }
+        }
+        for component in self.components.iter_mut().filter(|component| has_private(&component.sheet)) {
+            Rc::make_mut(&mut component.sheet).adopt(&copies);
+        }
+        deltas.iter().flat_map(|delta| &delta.changes).for_each(|change| copies.adopt(&change.value));
+    }
+
+    /// Takes in the components of `present` that are new, for a replaced baseline.
+    pub fn extend(&mut self, present: &Self) {
+        let mut positions = self.positions();
+        let mut components = std::mem::take(&mut self.components).into_vec();
+        for new in &present.components {
+            if !positions.contains_key(&new.handle.id()) {
+                let parent = positions[&present.components[new.parent as usize].handle.id()];
+                positions.insert(new.handle.id(), components.len() as u32);
+                components.push(Component { parent, later: true, ..new.clone() });
+            }
+        }
+        self.components = components.into();
+        self.has_interface |= present.has_interface;
+        let identity = |wire: &Link| (wire.source.id(), wire.signal.clone(), wire.target.id(), wire.method().cloned());
+        let known: FxHashSet<_> = self.wires.iter().map(identity).collect();
+        let new = present.wires.iter().filter(|wire| !known.contains(&identity(wire)));
+        self.wires = self.wires.iter().chain(new).cloned().collect();
+    }
+
+    /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].
+    pub fn is_provisional(&self) -> bool {
+        self.components.iter().any(|component| !component.bound || component.sheet.layout.traits.is_blend_tree)
+    }
+
+    pub fn read_late_fields(&mut self) {
+        for component in &mut self.components {
+            let sheet = component.sheet.clone();
+            let unread = |at| matches!(sheet.value(at), Value::Plain(value) if value.is_nil());
+            for (at, field) in sheet.fields().filter(|(at, field)| field.role == Role::Late && unread(*at)) {
+                if let Some(node) = component.node() {
+                    Rc::make_mut(&mut component.sheet).replace(at, &field.read(&node));
+                }
+            }
+        }
+    }
+
+    /// Moves the actor's own position by `offset`, which is in its parent's space.
+    pub fn shift(&mut self, offset: &Variant) {
+        let root = &mut self.components[0];
+        for (at, moved) in families::shifted(&root.sheet.clone(), |at| Some(root.sheet.value(at)), offset) {
+            Rc::make_mut(&mut root.sheet).replace(at, &moved);
+        }
+    }
+
+    /// Calls `_wsrf_reset_started` or `_wsrf_reset_completed` on each script that defines it.
+    pub fn notify(&self, completed: bool, request: &Variant, notes: &mut Notes) {
+        let method = if completed { name!("_wsrf_reset_completed") } else { name!("_wsrf_reset_started") };
+        for component in &self.components {
+            let traits = component.sheet.layout.traits;
+            let hears = if completed { traits.hears_completed } else { traits.hears_started };
+            if let Some(node) = hears.then(|| component.node()).flatten()
+                && let Err(cause) = engine::try_call(&node, method, std::slice::from_ref(request))
+            {
+                notes.error(cause);
+            }
+        }
+    }
+}
+
+fn positions(ids: impl Iterator<Item = InstanceId>) -> FxHashMap<InstanceId, u32> {
+    ids.zip(0..).collect()
+}

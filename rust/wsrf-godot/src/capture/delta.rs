@@ -1,0 +1,211 @@
+//! A state of an actor, told as what differs from its first baseline.
+
+use super::family::Role;
+use super::{Baseline, Component, Stage, families};
+use crate::engine::{Handle, Notes};
+use crate::value::Value;
+use godot::prelude::*;
+
+#[derive(Clone, Default)]
+pub struct Delta {
+    /// Sorted by component, then field.
+    pub changes: Vec<Change>,
+    /// Sorted. Components that are gone, with those that went along.
+    pub missing: Vec<u32>,
+    /// Components that have another parent, each with that parent.
+    pub moved: Vec<(u32, u32)>,
+    /// Wires that are disconnected.
+    pub cut: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Change {
+    pub component: u32,
+    pub field: u32,
+    pub value: Value,
+    /// Of the capturer that made the value.
+    pub version: u32,
+}
+
+impl Delta {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.is_intact()
+    }
+
+    /// Whether only values differ.
+    pub fn is_intact(&self) -> bool {
+        self.missing.is_empty() && self.moved.is_empty() && self.cut.is_empty()
+    }
+
+    pub fn change(&self, component: usize, field: usize) -> Option<&Change> {
+        let key = |change: &Change| (change.component as usize, change.field as usize);
+        self.changes.binary_search_by_key(&(component, field), key).ok().map(|at| &self.changes[at])
+    }
+
+    pub(super) fn touches(&self, component: usize) -> bool {
+        self.changes.binary_search_by_key(&component, |change| change.component as usize).is_ok()
+    }
+
+    pub fn lacks(&self, component: usize) -> bool {
+        self.missing.binary_search(&(component as u32)).is_ok()
+    }
+
+    pub(super) fn parent_of(&self, at: usize, component: &Component) -> usize {
+        let moved = self.moved.iter().find(|(moved, _)| *moved as usize == at);
+        moved.map_or(component.parent, |(_, parent)| *parent) as usize
+    }
+
+    /// Puts the actor's own transform back to what it is in `home`.
+    pub fn take_placement_from(&mut self, baseline: &Baseline, home: &Self) {
+        let fields = &baseline.components[0].sheet.layout.fields;
+        let is_placement = |change: &Change| change.component == 0 && families::is_placement(&fields[change.field as usize]);
+        self.changes.retain(|change| !is_placement(change));
+        self.changes.extend(home.changes.iter().filter(|change| is_placement(change)).cloned());
+        self.sort();
+    }
+
+    pub fn shift(&mut self, baseline: &Baseline, offset: &Variant) {
+        let value = |at| self.change(0, at).map(|change| change.value.clone());
+        for (at, moved) in families::shifted(&baseline.components[0].sheet, value, offset) {
+            let change = self.changes.iter_mut().find(|change| (change.component, change.field) == (0, at as u32));
+            change.into_iter().for_each(|change| change.value = Value::Plain(moved.clone()));
+        }
+    }
+
+    pub fn sort(&mut self) {
+        self.changes.sort_by_key(|change| (change.component, change.field));
+        self.missing.sort_unstable();
+    }
+}
+
+impl Component {
+    /// Its node, unless that is freed or queued for deletion.
+    pub(super) fn living(&self) -> Option<Handle> {
+        self.handle().filter(|handle| handle.standing().is_some_and(|standing| !standing.queued))
+    }
+}
+
+impl Baseline {
+    /// The actor's present state.
+    pub fn diff(&self, notes: &mut Notes) -> Delta {
+        let mut delta = Delta::default();
+        let Some(actor) = self.components[0].node() else {
+            return delta;
+        };
+        for (at, component) in self.components.iter().enumerate() {
+            let handle = if at == 0 { component.handle() } else { component.living() };
+            let parent = handle.and_then(Handle::standing).and_then(|standing| standing.parent);
+            if at > 0 {
+                let stayed = parent == Some(self.components[component.parent as usize].handle.id());
+                let new_parent = (!stayed).then(|| self.positions().get(&parent?).copied()).flatten();
+                if parent.is_none() || (stayed && delta.lacks(component.parent as usize)) {
+                    delta.missing.push(at as u32);
+                    continue;
+                }
+                delta.moved.extend(new_parent.map(|parent| (at as u32, parent)));
+            }
+            if let Some(handle) = handle {
+                self.diff_component(at, handle, &actor, &mut delta, notes);
+            }
+        }
+        delta.cut = (0..).zip(&self.wires).filter(|(_, wire)| wire.is_cut()).map(|(at, _)| at).collect();
+        delta
+    }
+
+    fn diff_component(&self, at: usize, handle: Handle, actor: &Gd<Node>, delta: &mut Delta, notes: &mut Notes) {
+        let sheet = &self.components[at].sheet;
+        let unchanged = sheet.matches(handle);
+        let mut node = None;
+        for (index, field) in sheet.fields() {
+            if field.stage == Stage::Audit || (unchanged && field.is_built_in() && field.role != Role::Progress) {
+                continue;
+            }
+            let Some(node) = node.get_or_insert_with(|| handle.node()) else {
+                return;
+            };
+            let value = if !field.is_built_in() {
+                let value = field.capture(actor, node, notes);
+                (!sheet.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
+            } else if sheet.field_matches(index, handle, node) {
+                None
+            } else if field.is_words() {
+                Some(Value::Plain(sheet.live(index, handle, node)))
+            } else {
+                Some(field.capture(actor, node, notes))
+            };
+            let change = |value| Change { component: at as u32, field: index as u32, value, version: field.version() };
+            delta.changes.extend(value.map(change));
+        }
+    }
+
+    /// Whether the actor has lost a component that `target` has and a respawn would bring.
+    pub fn is_incomplete(&self, target: &Delta) -> bool {
+        let mut components = self.components.iter().enumerate().skip(1);
+        components.any(|(at, component)| component.authored && component.bound && component.living().is_none() && !target.lacks(at))
+    }
+
+    /// Whether any captured value differs from `target`.
+    pub fn differs(&self, target: &Delta, with_custom: bool) -> bool {
+        let Some(actor) = self.components[0].node() else {
+            return true;
+        };
+        let present = self.components.iter().enumerate().filter(|(at, _)| !target.lacks(*at));
+        let mut present = present.filter_map(|(at, component)| Some((at, component, component.handle()?)));
+        let differs = |(at, component, handle): (usize, &Component, Handle)| {
+            let (sheet, Some(node)) = (&component.sheet, handle.node()) else {
+                return !component.later;
+            };
+            let parent = self.components[target.parent_of(at, component)].handle.id();
+            if at > 0 && handle.standing().is_some_and(|standing| standing.parent != Some(parent)) {
+                return true;
+            }
+            let unchanged = !target.touches(at) && sheet.matches(handle);
+            sheet.fields().any(|(index, field)| match field.stage {
+                Stage::Audit => false,
+                Stage::Custom if !with_custom => false,
+                Stage::External | Stage::Custom => {
+                    let live = field.capture(&actor, &node, &mut Notes::default()).build(&Variant::nil());
+                    !self.target_value(target, at, index).matches(&live)
+                }
+                _ => !unchanged && field.role != Role::Progress && !self.is_at_target(target, at, index, &node),
+            })
+        };
+        present.any(differs) || (0..).zip(&self.wires).any(|(at, wire)| !target.cut.contains(&at) && wire.is_cut())
+    }
+
+    pub fn target_value(&self, target: &Delta, component: usize, field: usize) -> Value {
+        let change = target.change(component, field);
+        change.map_or_else(|| self.components[component].sheet.value(field), |change| change.value.clone())
+    }
+
+    pub(super) fn is_at_target(&self, target: &Delta, at: usize, field: usize, node: &Gd<Node>) -> bool {
+        let Component { sheet, handle, .. } = &self.components[at];
+        match target.change(at, field) {
+            Some(change) => change.value.matches(&sheet.live(field, *handle, node)),
+            None => sheet.field_matches(field, *handle, node),
+        }
+    }
+
+    /// The stored properties that have changed and that no capturer has, one line each.
+    pub fn audit(&self, target: &Delta, with_automatic: bool) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (at, (component, path)) in self.components.iter().zip(self.paths()).enumerate() {
+            let Some(node) = component.node() else {
+                continue;
+            };
+            for (index, field) in component.sheet.fields() {
+                let left = field.stage == Stage::Audit || (!with_automatic && field.is_built_in() && field.role != Role::Progress);
+                if left && !self.is_at_target(target, at, index, &node) {
+                    let now = component.sheet.live(index, component.handle, &node);
+                    let was = match self.target_value(target, at, index) {
+                        Value::Plain(was) => format!(" from {was}"),
+                        _ => String::new(),
+                    };
+                    let path = if at == 0 { String::new() } else { format!("{path}:") };
+                    lines.push(format!("{path}{} changed{was} to {now}", field.name).replace('\n', " "));
+                }
+            }
+        }
+        lines
+    }
+}

@@ -1,0 +1,116 @@
+//! Where a node is and whether it shows, in 3D, 2D and the GUI.
+
+use crate::capture::family::{Family, Part, Spec, Target, When, property};
+use crate::capture::sheet::Sheet;
+use crate::capture::{Field, Stage};
+use crate::engine::{self, name};
+use crate::value::Value;
+use godot::prelude::*;
+
+pub static SPATIAL: Family = Family {
+    id: "WSRF.Spatial",
+    parts: &[
+        // `top_level` leads, since setting it changes the local transform.
+        Part::new(&["Node3D", "CanvasItem"], Stage::Placement, &[property("top_level")]),
+        Part::new(&["BoneAttachment3D"], Stage::Tree, &[property("bone_name")]),
+        Part::new(&["Node3D"], Stage::Placement, &[placed("transform")]).settle(end_smear, When::Differs),
+        Part::new(&["Node2D"], Stage::Placement, &[placed("position"), placed("rotation"), placed("scale"), placed("skew")])
+            .settle(end_smear, When::Differs),
+        // Anchors and offsets give position and size, and still hold when the window has been resized.
+        Part::new(
+            &["Control"],
+            Stage::Placement,
+            &[
+                property("anchor_left"),
+                property("anchor_top"),
+                property("anchor_right"),
+                property("anchor_bottom"),
+                property("offset_left"),
+                property("offset_top"),
+                property("offset_right"),
+                property("offset_bottom"),
+                property("rotation"),
+                property("scale"),
+            ],
+        ),
+        Part::new(&["Node3D", "CanvasItem"], Stage::Looks, &[property("visible")]),
+        Part::new(&["CanvasItem"], Stage::Looks, &[property("modulate"), property("self_modulate"), property("z_index")]),
+    ],
+};
+
+const fn placed(name: &'static str) -> Spec {
+    property(name).write(write_placement)
+}
+
+/// An `AnimatableBody` that syncs to physics takes back what is written to it.
+fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
+    let sync = name!("sync_to_physics");
+    let syncs = engine::get(node, sync) == true.to_variant();
+    if syncs {
+        engine::set(node, sync, &false.to_variant());
+    }
+    engine::set(node, property, value);
+    if syncs {
+        engine::set(node, sync, &true.to_variant());
+    }
+}
+
+fn end_smear(node: &Gd<Node>, _: &Target) {
+    node.clone().reset_physics_interpolation();
+}
+
+pub fn is_placement(field: &Field) -> bool {
+    field.stage == Stage::Placement
+}
+
+const POSITION: u8 = 1;
+const ROTATION: u8 = 2;
+const SCALE: u8 = 4;
+const SKEW: u8 = 8;
+const SIZE: u8 = 16;
+
+/// Which parts of a node's placement a property stands for.
+fn aspects(name: &str) -> u8 {
+    match name.strip_prefix("global_").unwrap_or(name) {
+        "transform" => POSITION | ROTATION | SCALE | SKEW,
+        "basis" => ROTATION | SCALE,
+        "position" => POSITION,
+        "rotation" | "rotation_degrees" | "quaternion" => ROTATION,
+        "scale" => SCALE,
+        "skew" => SKEW,
+        "size" => SIZE,
+        _ => 0,
+    }
+}
+
+pub(super) fn overlaps(node: &Gd<Node>, a: &str, b: &str) -> bool {
+    let is_edge = |name: &str| name.starts_with("offset_") || name.starts_with("anchor");
+    let moves_edges = |name: &str| aspects(name) & (POSITION | SIZE) != 0 || name == "layout_mode";
+    if node.is_class("Control") && ((is_edge(a) && moves_edges(b)) || (is_edge(b) && moves_edges(a))) {
+        return true;
+    }
+    aspects(a) & aspects(b) & !SIZE != 0 && (node.is_class("Node3D") || node.is_class("CanvasItem"))
+}
+
+/// What is left to capture of a 3D transform when a part of it is excluded.
+pub fn remainder(node: &Gd<Node>, excluded: &[String]) -> impl Iterator<Item = &'static str> + use<> {
+    let gone = excluded.iter().fold(0, |gone, name| gone | aspects(name)) & !(SIZE | SKEW);
+    let is_split = gone != 0 && node.is_class("Node3D");
+    ["position", "rotation", "scale"].into_iter().filter(move |name| is_split && aspects(name) & gone == 0)
+}
+
+/// The position fields among `value`'s, moved by `offset`. An offset of the other dimension moves none.
+pub fn shifted(sheet: &Sheet, value: impl Fn(usize) -> Option<Value>, offset: &Variant) -> Vec<(usize, Variant)> {
+    let shift = |(at, field): (usize, &Field)| {
+        let Some(Value::Plain(old)) = value(at).filter(|_| aspects(&field.label) & POSITION != 0) else {
+            return None;
+        };
+        let moved = match old.try_to::<Transform3D>() {
+            Ok(transform) => transform.translated(offset.try_to().ok()?).to_variant(),
+            Err(_) if old.get_type() == offset.get_type() => old.evaluate(offset, VariantOperator::ADD)?,
+            Err(_) => return None,
+        };
+        Some((at, moved))
+    };
+    sheet.fields_in(Stage::Placement).filter_map(shift).collect()
+}

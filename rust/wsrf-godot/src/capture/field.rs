@@ -1,0 +1,173 @@
+//! One captured value of a component: how it is read and written.
+
+use super::external::External;
+use super::family::{Part, Probe, ReadFn, Role, Spec, Write};
+use crate::engine::raw::{Getter, Kind};
+use crate::engine::{self, Notes, name};
+use crate::value::{Value, items_of};
+use godot::prelude::*;
+use std::{rc::Rc, sync::Arc};
+
+/// The order of restoring. Script variables lead, so that whatever their setters do to the nodes
+/// is put right afterwards; then it goes from structure to motion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Script,
+    Tree,
+    Placement,
+    Looks,
+    Physics,
+    Playback,
+    Other,
+    /// A game's capturer.
+    External,
+    /// `_wsrf_capture_state`.
+    Custom,
+    /// Only ever compared, for `audit_actor`.
+    Audit,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: StringName,
+    /// The name again, as saves hold it.
+    pub label: Arc<str>,
+    pub capturer: Arc<str>,
+    pub stage: Stage,
+    /// Nil if it may hold anything.
+    pub declared: VariantType,
+    pub external: Option<Rc<External>>,
+    pub(super) part: Option<&'static Part>,
+    pub(super) role: Role,
+    pub(super) read: Option<ReadFn>,
+    pub(super) write: Write,
+    pub(super) getter: Option<Getter>,
+    /// Where the getter's reading lies among a sheet's words.
+    pub(super) word: usize,
+    /// Where it lies among a sheet's values, unless the reading is the value.
+    pub(super) slot: Option<usize>,
+}
+
+impl Field {
+    pub(super) fn new(name: StringName, capturer: &str, stage: Stage) -> Self {
+        Self {
+            label: name.to_string().into(),
+            name,
+            capturer: capturer.into(),
+            stage,
+            declared: VariantType::NIL,
+            external: None,
+            part: None,
+            role: Role::State,
+            read: None,
+            write: Write::Property,
+            getter: None,
+            word: 0,
+            slot: None,
+        }
+    }
+
+    pub(super) fn from_spec(node: &Gd<Node>, spec: &Spec, capturer: &str, part: &'static Part) -> Self {
+        let getter = match spec.probe {
+            Probe::None => None,
+            Probe::Getter(name) => Getter::find(node, name),
+            Probe::Slots(count, slot) => Getter::find_slots(node, count, slot),
+        };
+        let plain = Self::new(spec.name.into(), capturer, part.stage);
+        Self { part: Some(part), role: spec.role, read: spec.read, write: spec.write, getter, ..plain }
+    }
+
+    /// Whether a reset writes it as part of the automatic state of the built-in capturers.
+    pub(super) fn is_built_in(&self) -> bool {
+        self.stage < Stage::External
+    }
+
+    /// Whether the getter's reading is the whole value.
+    pub(super) fn is_words(&self) -> bool {
+        let is_value = |kind| !matches!(kind, Kind::StringName | Kind::Resource | Kind::Node | Kind::List);
+        self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))
+    }
+
+    pub fn version(&self) -> u32 {
+        self.external.as_ref().map_or(1, |external| external.version)
+    }
+
+    /// The type that a saved value must have, given the baseline's. Nil if any will do.
+    pub fn expected_type(&self, baseline: &Value) -> VariantType {
+        match (self.stage, baseline, self.getter.map(|getter| getter.kind())) {
+            (Stage::Script | Stage::External, ..) => self.declared,
+            (Stage::Custom, ..) => VariantType::DICTIONARY,
+            (_, _, Some(Kind::Resource)) => VariantType::OBJECT,
+            (_, Value::Plain(value), kind) if kind != Some(Kind::List) && self.stage != Stage::Other => value.get_type(),
+            _ => VariantType::NIL,
+        }
+    }
+
+    /// Reads a field that is not [`Self::is_words`].
+    pub(super) fn read(&self, node: &Gd<Node>) -> Variant {
+        match self.read {
+            Some(read) if node.is_instance_valid() => read(node, &self.name),
+            _ => engine::get(node, &self.name),
+        }
+    }
+
+    pub(super) fn capture(&self, actor: &Gd<Node>, node: &Gd<Node>, notes: &mut Notes) -> Value {
+        match (&self.external, self.stage) {
+            (Some(external), _) => external.capture(actor, node, notes),
+            (_, Stage::Custom) => capture_custom(node, notes),
+            _ => Value::capture(&self.read(node)).unwrap_or_else(|cause| {
+                if self.stage != Stage::Audit {
+                    let name = &self.name;
+                    notes.error(format!("\"{name}\" {cause}, so it is left alone. List it in excluded_properties"));
+                }
+                Value::Skipped
+            }),
+        }
+    }
+
+    pub(super) fn write(&self, node: &Gd<Node>, value: &Variant) {
+        match self.write {
+            Write::Property => engine::set(node, &self.name, value),
+            Write::Setter(setter) => drop(engine::call(node, &setter.into(), std::slice::from_ref(value))),
+            Write::With(write) if node.is_instance_valid() => write(node, &self.name, value),
+            Write::With(_) | Write::Settled => {}
+        }
+    }
+}
+
+/// A bad key costs only itself.
+fn capture_custom(node: &Gd<Node>, notes: &mut Notes) -> Value {
+    let method = name!("_wsrf_capture_state");
+    let defined = node.is_instance_valid() && node.has_method(method);
+    let state = if defined { engine::try_call(node, method, &[]) } else { Ok(VarDictionary::new().to_variant()) };
+    let state = match state {
+        Ok(state) if state.get_type() == VariantType::DICTIONARY => state,
+        Ok(_) if !node.is_instance_valid() => return Value::Skipped,
+        other => {
+            notes.error(other.err().unwrap_or(format!("{method}() returned no Dictionary. Return one")));
+            return Value::Skipped;
+        }
+    };
+    let mut values = Vec::new();
+    for pair in items_of(&state).chunks_exact(2) {
+        let captured = pair.iter().map(Value::capture).collect::<Result<Vec<_>, _>>();
+        let has = |pair: &[Value], test: fn(&Value) -> bool| pair.iter().any(|value| value.any(test));
+        let pathless = |value: &Value| matches!(value, Value::Private(_));
+        let fault = match captured {
+            Err(cause) => format!("{cause}. Store less"),
+            Ok(pair) if has(&pair, |value| matches!(value, Value::Node(_))) => {
+                "holds a node. Store its Stable ID, from WorldStateSubsystem.get_stable_id()".into()
+            }
+            Ok(pair) if has(&pair, pathless) || has(&pair, |value| matches!(value, Value::Skipped)) => {
+                "holds neither plain data nor a resource that has a path. Store its values".into()
+            }
+            Ok(pair) => {
+                values.extend(pair);
+                continue;
+            }
+        };
+        notes.error(format!("the key \"{}\" from {method}() {fault}", pair[0]));
+    }
+    let items = crate::value::Items { empty: crate::value::emptied(&state), values: values.into() };
+    Value::Dictionary(Rc::new(items))
+}

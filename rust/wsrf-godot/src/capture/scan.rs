@@ -1,0 +1,54 @@
+//! Finds an actor's components, and names them in a way that holds from run to run.
+
+use crate::engine::{self, Handle, marks};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub(super) struct Found {
+    pub node: Gd<Node>,
+    pub handle: Handle,
+    pub name: StringName,
+    /// The actor's own node is its own parent.
+    pub parent: u32,
+    pub index: u32,
+}
+
+/// In tree order. Leaves out other actors, the state node, and whatever is about to be freed.
+pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
+    let state = marks::ACTORS.of(actor.instance_id()).map(|mark| mark.node);
+    let mut found = Vec::with_capacity(8);
+    let mut waiting = vec![(actor.clone(), 0, 0)];
+    while let Some((node, parent, index)) = waiting.pop() {
+        let at = found.len() as u32;
+        for index in (0..node.get_child_count()).rev() {
+            let is_component = |child: &Gd<Node>| {
+                Some(child.instance_id()) != state && !marks::ACTORS.has(child) && !child.is_queued_for_deletion()
+            };
+            waiting.extend(node.get_child(index).filter(is_component).map(|child| (child, at, index as u32)));
+        }
+        found.push(Found { handle: Handle::of(&node), name: node.get_name(), node, parent, index });
+    }
+    found
+}
+
+/// The path of each component, given its parent and name, parents first. A name that the engine
+/// made up is replaced by the class and the count of such siblings before it.
+pub(super) fn paths<'a>(components: impl Iterator<Item = (u32, &'a StringName)>) -> Vec<String> {
+    let mut paths = vec![".".to_owned()];
+    let mut counts = FxHashMap::<(u32, String), u32>::default();
+    for (parent, name) in components.skip(1) {
+        let mut name = name.to_string();
+        if engine::is_engine_name(&name) {
+            let class = name.rsplit_once('@').map_or("", |(class, _)| class).to_owned();
+            let count = counts.entry((parent, class.clone())).or_default();
+            name = format!("{class}@{count}");
+            *count += 1;
+        }
+        paths.push(if parent == 0 { name } else { format!("{}/{name}", paths[parent as usize]) });
+    }
+    paths
+}
+
+pub(super) fn paths_of(found: &[Found]) -> Vec<String> {
+    paths(found.iter().map(|found| (found.parent, &found.name)))
+}

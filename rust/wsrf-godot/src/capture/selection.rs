@@ -1,0 +1,141 @@
+//! What a state node asks to have captured: its scope, and its extra and excluded properties.
+
+use super::families;
+use super::layout::{Source, Tailoring};
+use super::scan::{self, Found};
+use crate::engine::{self, Notes, name, reflect};
+use godot::prelude::*;
+use wsrf_core::suggest;
+
+wsrf_core::numbered!(Scope {
+    #[default]
+    Standard = "SCOPE_STANDARD",
+    Exported = "SCOPE_EXPORTED",
+    Everything = "SCOPE_EVERYTHING",
+});
+
+pub struct Selection {
+    pub scope: Scope,
+    pub audit: bool,
+    extra: Vec<String>,
+    excluded: Vec<String>,
+}
+
+/// Where an entry points: a component and one of its properties, or its whole subtree.
+type Address = (usize, Option<StringName>);
+
+impl Selection {
+    pub fn of(state: &Gd<Node>, audit: bool) -> Self {
+        let scope = state.get(name!("capture_scope")).try_to().ok().and_then(Scope::from_number);
+        Self {
+            scope: scope.unwrap_or_default(),
+            audit,
+            extra: engine::texts(&state.get(name!("extra_properties"))),
+            excluded: engine::texts(&state.get(name!("excluded_properties"))),
+        }
+    }
+
+    /// One for each component; `None` for those in an excluded subtree.
+    pub(super) fn tailor(&self, found: &[Found], notes: &mut Notes) -> Vec<Option<Tailoring>> {
+        let mut all = vec![Some(Tailoring::default()); found.len()];
+        for (at, property) in resolve(found, &self.extra, "extra_properties", notes) {
+            match (&mut all[at], property) {
+                (Some(tailoring), Some(property)) => tailoring.added.push((property, Source::Extra)),
+                _ => notes.warn("an entry of extra_properties names no property. Write it as Node:property"),
+            }
+        }
+        for (at, property) in resolve(found, &self.excluded, "excluded_properties", notes) {
+            match (&mut all[at], property) {
+                (Some(tailoring), Some(property)) => tailoring.excluded.push(property),
+                (_, None) if at == 0 => notes.warn("excluded_properties names the whole actor. Use STRATEGY_INTERFACE_ONLY instead"),
+                (subtree, _) => *subtree = None,
+            }
+        }
+        for (at, found) in found.iter().enumerate() {
+            if all[found.parent as usize].is_none() {
+                all[at] = None;
+            }
+        }
+        all
+    }
+
+    /// Call last: the first source to name a property has it.
+    pub(super) fn add_stored(&self, node: &Gd<Node>, tailoring: &mut Tailoring) {
+        if self.scope != Scope::Everything && !self.audit {
+            return;
+        }
+        let properties = reflect::properties(node);
+        let stored = || properties.iter().filter(|p| p.is_stored() && !families::is_structure(&p.name.to_string()));
+        if self.scope == Scope::Everything {
+            let writable = stored().filter(|property| !property.is_read_only());
+            tailoring.added.extend(writable.map(|property| (property.name.clone(), Source::Extra)));
+        }
+        if self.audit {
+            tailoring.added.extend(stored().map(|property| (property.name.clone(), Source::Audit)));
+        }
+    }
+}
+
+/// A message for each entry that matches nothing.
+pub fn unmatched_paths(actor: &Gd<Node>, extra: &PackedStringArray, excluded: &PackedStringArray) -> Vec<String> {
+    let [extra, excluded] = [extra, excluded].map(|entries| engine::texts(&entries.to_variant()));
+    let mut notes = Notes::default();
+    Selection { scope: Scope::Standard, audit: false, extra, excluded }.tailor(&scan::scan(actor), &mut notes);
+    notes.warnings
+}
+
+fn resolve(found: &[Found], entries: &[String], list: &str, notes: &mut Notes) -> Vec<Address> {
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let paths = scan::paths_of(found);
+    let locate = |entry: &String| {
+        let warn = |cause| notes.warn(format!("\"{entry}\" in {list} {cause}"));
+        locate(found, &paths, entry).map_err(warn).ok()
+    };
+    entries.iter().filter(|entry| !entry.trim().is_empty()).filter_map(locate).collect()
+}
+
+fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Address, String> {
+    let (path, property) = entry.split_once(':').unwrap_or(("", entry));
+    let parts = path.split('/').map(str::trim).filter(|part| !["", "."].contains(part));
+    let path = parts.collect::<Vec<_>>().join("/");
+    let unique = |name| found.iter().position(|found| found.name == name && found.node.is_unique_name_in_owner());
+    let at = match path.strip_prefix('%').and_then(unique) {
+        Some(at) => at,
+        None if path.is_empty() => 0,
+        None => pick(paths, &path, "component")?,
+    };
+    let property = property.trim();
+    if property.is_empty() {
+        return Ok((at, None));
+    }
+    let node = &found[at].node;
+    let mut names: Vec<String> = families::names_for(node).map(str::to_owned).collect();
+    let variables = reflect::script_of(node).map(|script| reflect::variables(&script).to_vec());
+    let listed = reflect::properties(node).into_iter().chain(variables.unwrap_or_default());
+    names.extend(listed.map(|property| property.name.to_string()));
+    names.sort();
+    names.dedup();
+    match pick(&names, property, "property") {
+        Ok(name) => Ok((at, Some(names[name].as_str().into()))),
+        Err(_) if !entry.contains(':') && paths.iter().any(|path| path == property) => {
+            Err(format!("names a node, not a property. Did you mean \"{property}:\"?"))
+        }
+        Err(cause) => Err(cause),
+    }
+}
+
+/// Letter case matters only where it tells two names apart.
+fn pick(names: &[String], typed: &str, what: &str) -> Result<usize, String> {
+    if let Some(exact) = names.iter().position(|name| name == typed) {
+        return Ok(exact);
+    }
+    let lower = typed.to_lowercase();
+    let alike: Vec<usize> = (0..names.len()).filter(|&at| names[at].to_lowercase() == lower).collect();
+    match alike[..] {
+        [only] => Ok(only),
+        [a, b, ..] => Err(format!("could be \"{}\" or \"{}\". Match the letter case of one", names[a], names[b])),
+        [] => Err(format!("matches no {what}.{}", suggest::hint(typed, names))),
+    }
+}

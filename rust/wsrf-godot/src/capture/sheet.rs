@@ -1,0 +1,184 @@
+//! One component's captured values.
+
+use super::family::{Role, Target, When};
+use super::layout::Layout;
+use super::{Field, Stage};
+use crate::engine::raw::Kind;
+use crate::engine::{Handle, Notes};
+use crate::value::{Copies, Value};
+use godot::prelude::*;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Sheet {
+    pub layout: Rc<Layout>,
+    /// What the layout's getters read. For most fields that is the value.
+    words: Box<[u64]>,
+    values: Box<[Value]>,
+    /// The fields that may have changed although the words have not.
+    unprobed: Box<[u32]>,
+    /// Some playback starts over even if nothing differs.
+    pub(super) restarts: bool,
+}
+
+impl Sheet {
+    /// `None` if game code has freed the node.
+    pub(super) fn capture(layout: Rc<Layout>, actor: &Gd<Node>, node: &Gd<Node>, handle: Handle, notes: &mut Notes) -> Option<Rc<Self>> {
+        let words = handle.read_all(&layout.getters)?;
+        let last = layout.last_sheet.borrow().upgrade();
+        if let Some(last) = last.filter(|last| *last.words == *words && last.is_like(node)) {
+            return Some(last);
+        }
+        let capture = |field: &Field| match field.getter {
+            Some(getter) if getter.kind() != Kind::StringName && words[field.word] == 0 => Value::Plain(Variant::nil()),
+            _ => field.capture(actor, node, notes),
+        };
+        let values = layout.fields.iter().filter(|field| field.slot.is_some()).map(capture).collect();
+        let mut sheet = Self { layout, words: words[..].into(), values, unprobed: Box::default(), restarts: false };
+        sheet.unprobed = (0..sheet.layout.fields.len() as u32).filter(|&at| sheet.is_unprobed(at as usize)).collect();
+        let target = Target { values: &|name| sheet.by_name(name), resume: false };
+        let restarts = |when| matches!(when, When::Target(test) if test(&target));
+        sheet.restarts = sheet.layout.parts.iter().filter_map(|part| part.settle).any(|settle| restarts(settle.when));
+
+        let sheet = Rc::new(sheet);
+        let is_own = |value: &Value| matches!(value, Value::Private(_) | Value::Node(_) | Value::Skipped);
+        if sheet.layout.can_share_sheets() && !sheet.values.iter().any(|value| value.any(is_own)) {
+            sheet.layout.last_sheet.replace(Rc::downgrade(&sheet));
+        }
+        Some(sheet)
+    }
+
+    fn is_unprobed(&self, at: usize) -> bool {
+        let field = &self.layout.fields[at];
+        let Some(slot) = field.slot.filter(|_| field.is_built_in()) else {
+            return false;
+        };
+        match (field.role, field.getter.map(|getter| getter.kind())) {
+            (Role::Progress, _) => false,
+            (Role::StateUnless(flag), _) => self.by_name(flag) != Some(true.to_variant()),
+            (_, Some(Kind::List)) => self.words[field.word] != 0,
+            (_, Some(_)) => self.values[slot].has_private(),
+            (_, None) => true,
+        }
+    }
+
+    fn is_like(&self, node: &Gd<Node>) -> bool {
+        let progress = self.fields().filter(|(_, field)| field.role == Role::Progress).map(|(at, _)| at);
+        let mut unread = self.unprobed.iter().map(|&at| at as usize).chain(progress);
+        unread.all(|at| self.slot_matches(at, node))
+    }
+
+    fn slot_matches(&self, at: usize, node: &Gd<Node>) -> bool {
+        let field = &self.layout.fields[at];
+        field.slot.is_none_or(|slot| self.values[slot].matches(&field.read(node)))
+    }
+
+    /// Whether no built-in field has changed. This is most of what a reset costs.
+    pub(super) fn matches(&self, handle: Handle) -> bool {
+        handle.reads_as(&self.layout.getters, &self.words)
+            && (self.unprobed.is_empty()
+                || handle.node().is_some_and(|node| self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node))))
+    }
+
+    /// Whether one field is as captured. True for a freed node, which cannot be written.
+    pub(super) fn field_matches(&self, at: usize, handle: Handle, node: &Gd<Node>) -> bool {
+        let field = &self.layout.fields[at];
+        if let Some(getter) = &field.getter {
+            let count = getter.kind().words();
+            let same = handle.read(getter).is_none_or(|live| live[..count] == self.words[field.word..][..count]);
+            if field.slot.is_none() || (same && !self.unprobed.contains(&(at as u32))) {
+                return same;
+            }
+        }
+        !node.is_instance_valid() || self.slot_matches(at, node)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (usize, &Field)> {
+        self.layout.fields.iter().enumerate()
+    }
+
+    pub(super) fn fields_in(&self, stage: Stage) -> impl Iterator<Item = (usize, &Field)> {
+        let start = self.layout.fields.partition_point(|field| field.stage < stage);
+        (start..).zip(&self.layout.fields[start..]).take_while(move |(_, field)| field.stage == stage)
+    }
+
+    pub fn value(&self, at: usize) -> Value {
+        let field = &self.layout.fields[at];
+        match field.slot {
+            Some(slot) => self.values[slot].clone(),
+            None => Value::Plain(from_words(field, &self.words[field.word..])),
+        }
+    }
+
+    pub(super) fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub(super) fn live(&self, at: usize, handle: Handle, node: &Gd<Node>) -> Variant {
+        let field = &self.layout.fields[at];
+        match field.getter.filter(|_| field.slot.is_none()) {
+            Some(getter) => handle.read(&getter).map(|words| from_words(field, &words)).unwrap_or_default(),
+            None => field.read(node),
+        }
+    }
+
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
+        self.layout.fields.iter().position(|field| field.stage != Stage::Script && &*field.label == name)
+    }
+
+    fn by_name(&self, name: &str) -> Option<Variant> {
+        match self.value(self.position(name)?) {
+            Value::Plain(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// For a field that is a position, a transform or a late one.
+    pub(super) fn replace(&mut self, at: usize, value: &Variant) {
+        let field = &self.layout.fields[at];
+        match field.slot {
+            Some(slot) => self.values[slot] = Value::Plain(value.clone()),
+            None => {
+                let floats = match value.get_type() {
+                    VariantType::VECTOR2 => value.to::<Vector2>().to_array().to_vec(),
+                    _ => {
+                        let Transform3D { basis, origin } = value.to();
+                        basis.rows.iter().chain([&origin]).flat_map(|row| row.to_array()).collect()
+                    }
+                };
+                for (word, pair) in self.words[field.word..].iter_mut().zip(floats.chunks_exact(2)) {
+                    *word = u64::from(pair[0].to_bits()) | u64::from(pair[1].to_bits()) << 32;
+                }
+            }
+        }
+    }
+
+    /// Turns to the private resources of the actor's new nodes.
+    pub(super) fn adopt(&mut self, copies: &Copies) {
+        for field in &self.layout.fields {
+            let Some(value) = field.slot.map(|slot| &self.values[slot]) else {
+                continue;
+            };
+            copies.adopt(value);
+            if let (Value::Private(private), Some(_)) = (value, field.getter) {
+                let id = private.instance.borrow().as_ref().map(|own| own.instance_id().to_i64());
+                self.words[field.word] = id.unwrap_or(0) as u64;
+            }
+        }
+    }
+}
+
+/// Godot runs on little-endian machines only, so a word's first float is its low half.
+fn from_words(field: &Field, words: &[u64]) -> Variant {
+    let float = |at: usize| f32::from_bits((words[at / 2] >> (at % 2 * 32)) as u32);
+    let vector = |at: usize| Vector3::new(float(at), float(at + 1), float(at + 2));
+    match field.getter.map(|getter| getter.kind()) {
+        Some(Kind::Bool) => (words[0] != 0).to_variant(),
+        Some(Kind::Float) => f64::from_bits(words[0]).to_variant(),
+        Some(Kind::Vector2) => Vector2::new(float(0), float(1)).to_variant(),
+        Some(Kind::Vector3) => vector(0).to_variant(),
+        Some(Kind::Color) => Color::from_rgba(float(0), float(1), float(2), float(3)).to_variant(),
+        Some(Kind::Transform3D) => Transform3D::new(Basis::from_rows(vector(0), vector(3), vector(6)), vector(9)).to_variant(),
+        _ => (words[0] as i64).to_variant(),
+    }
+}

@@ -1,0 +1,59 @@
+//! Which nodes have a `WsrfStateNode` or a `WsrfLevel` child.
+//!
+//! The children report it as they are parented, which may be on a loading thread. Searching for
+//! them instead would cost a level's every child for each actor that enters.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub node: InstanceId,
+    /// It was parented while a scene file was being instantiated, so that file describes its parent.
+    pub from_scene: bool,
+}
+
+type ByParent = FxHashMap<InstanceId, SmallVec<[Mark; 1]>>;
+
+#[derive(Default)]
+pub struct Marks(Mutex<ByParent>);
+
+pub static ACTORS: LazyLock<Marks> = LazyLock::new(Marks::default);
+pub static LEVELS: LazyLock<Marks> = LazyLock::new(Marks::default);
+
+impl Marks {
+    /// Returns the parent, for [`Self::remove`].
+    pub fn add(&self, child: &Gd<Node>) -> Option<InstanceId> {
+        let parent = child.get_parent()?;
+        // A scene's root gets its file's path only when all of its nodes have been made.
+        let from_scene = parent.get_owner().is_some_and(|owner| owner.get_scene_file_path().is_empty());
+        let node = child.instance_id();
+        self.lock().entry(parent.instance_id()).or_default().push(Mark { node, from_scene });
+        Some(parent.instance_id())
+    }
+
+    pub fn remove(&self, parent: InstanceId, child: InstanceId) {
+        let mut marks = self.lock();
+        if let Some(children) = marks.get_mut(&parent) {
+            children.retain(|mark| mark.node != child);
+            if children.is_empty() {
+                marks.remove(&parent);
+            }
+        }
+    }
+
+    /// The first such child of `parent`. Any further one is a mistake, and has no effect.
+    pub fn of(&self, parent: InstanceId) -> Option<Mark> {
+        self.lock().get(&parent)?.first().copied()
+    }
+
+    pub fn has(&self, parent: &Gd<Node>) -> bool {
+        self.of(parent.instance_id()).is_some()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, ByParent> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

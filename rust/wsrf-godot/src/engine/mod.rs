@@ -1,0 +1,158 @@
+//! The engine, made safe to use around game code, which may free any object at any call.
+
+pub mod marks;
+pub mod notes;
+pub mod raw;
+pub mod reflect;
+
+pub use notes::Notes;
+pub use raw::Handle;
+
+use godot::classes::{Engine, ProjectSettings};
+use godot::prelude::*;
+
+/// A `&'static StringName`, made once: making one costs more than most engine calls.
+macro_rules! name {
+    ($text:literal) => {{
+        static NAME: std::sync::LazyLock<godot::builtin::StringName> =
+            std::sync::LazyLock::new(|| $text.into());
+        &*NAME
+    }};
+}
+pub(crate) use name;
+
+pub fn node(id: InstanceId) -> Option<Gd<Node>> {
+    Gd::try_from_instance_id(id).ok()
+}
+
+pub fn tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+/// Nil if the object has been freed.
+pub fn get<T: Inherits<Object>>(object: &Gd<T>, property: &StringName) -> Variant {
+    if object.is_instance_valid() { object.upcast_ref::<Object>().get(property) } else { Variant::nil() }
+}
+
+pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &Variant) {
+    if object.is_instance_valid() {
+        object.clone().upcast::<Object>().set(property, value);
+    }
+}
+
+/// Fails if the method does not take these arguments. Nil if the object has been freed.
+pub fn try_call<T: Inherits<Object>>(
+    object: &Gd<T>,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Result<Variant, String> {
+    if !object.is_instance_valid() {
+        return Ok(Variant::nil());
+    }
+    object.clone().upcast::<Object>().try_call(method, arguments).map_err(|_| {
+        format!("{method}() could not be called. Declare it with {} argument(s)", arguments.len())
+    })
+}
+
+/// For native methods, above all those that 2D and 3D classes share by name only.
+pub fn call<T: Inherits<Object>>(object: &Gd<T>, method: &StringName, arguments: &[Variant]) -> Variant {
+    try_call(object, method, arguments).unwrap_or_default()
+}
+
+pub fn in_tree(node: &Gd<Node>) -> bool {
+    node.is_instance_valid() && node.is_inside_tree()
+}
+
+/// A parent was setting up or removing children, and refused a change.
+#[derive(Clone, Copy, Debug)]
+pub struct Busy;
+
+/// Takes `node` from its parent, if it has one.
+pub fn detach(node: &Gd<Node>) -> Result<(), Busy> {
+    let Some(mut parent) = node.is_instance_valid().then(|| node.get_parent()).flatten() else {
+        return Ok(());
+    };
+    let before = parent.instance_id();
+    parent.remove_child(node);
+    let stayed = node.is_instance_valid() && node.get_parent().is_some_and(|parent| parent.instance_id() == before);
+    if stayed { Err(Busy) } else { Ok(()) }
+}
+
+/// Makes `node` a child of `parent`. Game code that runs on the way may free either.
+pub fn adopt(parent: &Gd<Node>, node: &Gd<Node>, name: Option<&StringName>) -> Result<(), Busy> {
+    detach(node)?;
+    if !node.is_instance_valid() || !parent.is_instance_valid() || node.get_parent().is_some() {
+        return Ok(());
+    }
+    if let Some(name) = name {
+        node.clone().set_name(name);
+    }
+    let was_ready = node.is_node_ready();
+    parent.clone().add_child(node);
+    // A node that got ready has entered, even if it has taken itself out again.
+    let refused = node.is_instance_valid() && node.get_parent().is_none() && node.is_node_ready() == was_ready;
+    if refused { Err(Busy) } else { Ok(()) }
+}
+
+/// `node` and its ancestors.
+pub fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(Some(node.clone()), |node| node.get_parent())
+}
+
+/// Internal children are their parent's own business, and are left out.
+pub fn children(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
+    let node = node.clone();
+    (0..node.get_child_count()).filter_map(move |index| node.get_child(index))
+}
+
+/// Visits `node` and its descendants in tree order, except those below a node that `enter` refuses.
+pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
+    let mut waiting = vec![node.clone()];
+    while let Some(node) = waiting.pop() {
+        if enter(&node) {
+            waiting.extend(children(&node).rev());
+        }
+    }
+}
+
+/// Whether the object is freed, or queued for deletion with or without an ancestor.
+pub fn is_dying(id: InstanceId) -> bool {
+    match node(id) {
+        Some(node) => lineage(&node).any(|node| node.is_queued_for_deletion()),
+        None => !id.lookup_validity(),
+    }
+}
+
+/// Whether the engine made the name up, as in `@Timer@5`. Such a name differs from run to run.
+pub fn is_engine_name(name: &str) -> bool {
+    name.starts_with('@')
+}
+
+pub fn is_autoload(node: &Gd<Node>) -> bool {
+    node.get_parent().is_some_and(|parent| parent.get_parent().is_none())
+        && ProjectSettings::singleton().has_setting(&format!("autoload/{}", node.get_name()))
+}
+
+pub fn setting(name: &str) -> Variant {
+    let settings = ProjectSettings::singleton();
+    if settings.has_setting(name) { settings.get_setting_with_override(name) } else { Variant::nil() }
+}
+
+/// A string, or each entry of an array of any kind, as text.
+pub fn texts(value: &Variant) -> Vec<String> {
+    match value.get_type() {
+        VariantType::NIL => Vec::new(),
+        VariantType::PACKED_STRING_ARRAY => {
+            value.to::<PackedStringArray>().as_slice().iter().map(GString::to_string).collect()
+        }
+        VariantType::ARRAY => {
+            let entries = value.to::<AnyArray>();
+            entries.iter_shared().filter(|entry| !entry.is_nil()).map(|entry| entry.to_string()).collect()
+        }
+        _ => vec![value.to_string()],
+    }
+}
+
+pub fn packed<S: AsRef<str>>(texts: impl IntoIterator<Item = S>) -> PackedStringArray {
+    texts.into_iter().map(|text| GString::from(text.as_ref())).collect()
+}

@@ -1,0 +1,132 @@
+//! What properties, variables and signals an object has. The engine's lists are slow to make.
+
+use super::name;
+use godot::classes::{ClassDb, ProjectSettings, ResourceLoader, ResourceUid, Script};
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags as Usage;
+use rustc_hash::FxHashMap;
+use std::{cell::RefCell, rc::Rc};
+
+#[derive(Clone)]
+pub struct Property {
+    pub name: StringName,
+    /// Nil if it may hold anything.
+    pub declared: VariantType,
+    usage: u64,
+}
+
+impl Property {
+    pub fn is_stored(&self) -> bool {
+        self.usage & Usage::STORAGE.ord() != 0
+    }
+
+    pub fn is_variable(&self) -> bool {
+        self.usage & Usage::SCRIPT_VARIABLE.ord() != 0
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.usage & Usage::READ_ONLY.ord() != 0
+    }
+}
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
+thread_local! {
+    /// Holds each script, so that a level that is loaded again finds the same one.
+    static VARIABLES: Cache<InstanceId, (Gd<Script>, Rc<[Property]>)> = Cache::default();
+    static STORED: Cache<StringName, Rc<[Property]>> = Cache::default();
+    static SIGNALS: Cache<(super::raw::Class, Option<InstanceId>), Rc<[StringName]>> = Cache::default();
+}
+
+pub fn clear() {
+    drop((VARIABLES.take(), STORED.take(), SIGNALS.take()));
+}
+
+fn parse(list: &Array<VarDictionary>) -> impl Iterator<Item = Property> {
+    let headings = Usage::CATEGORY.ord() | Usage::GROUP.ord() | Usage::SUBGROUP.ord();
+    let keys = ["name", "type", "usage"].map(|key| key.to_variant());
+    list.iter_shared().filter_map(move |entry| {
+        let [name, declared, usage] = keys.each_ref().map(|key| entry.get(key).unwrap_or_default());
+        let usage = usage.try_to::<i64>().ok()? as u64;
+        let declared = VariantType::try_from_ord(declared.try_to().ok()?)?;
+        (usage & headings == 0).then(|| Property { name: (&name.stringify()).into(), declared, usage })
+    })
+}
+
+/// Includes those that the object makes up as it goes, such as a mesh's surface overrides.
+/// Leaves out `script`, which is never written.
+pub fn properties<T: Inherits<Object>>(object: &Gd<T>) -> Vec<Property> {
+    let list = object.upcast_ref::<Object>().get_property_list();
+    parse(&list).filter(|property| property.name != *name!("script")).collect()
+}
+
+pub fn stored_by_class(class: &StringName) -> Rc<[Property]> {
+    STORED.with_borrow_mut(|cache| {
+        let stored = cache.entry(class.clone()).or_insert_with(|| {
+            let list = ClassDb::singleton().class_get_property_list(class);
+            parse(&list).filter(Property::is_stored).collect()
+        });
+        stored.clone()
+    })
+}
+
+pub fn script_of<T: Inherits<Object>>(object: &Gd<T>) -> Option<Gd<Script>> {
+    object.upcast_ref::<Object>().get_script()
+}
+
+/// Inherited ones too.
+pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
+    VARIABLES.with_borrow_mut(|cache| {
+        let (_, variables) = cache.entry(script.instance_id()).or_insert_with(|| {
+            let list = script.clone().get_script_property_list();
+            (script.clone(), parse(&list).filter(Property::is_variable).collect())
+        });
+        variables.clone()
+    })
+}
+
+pub fn signals(node: &Gd<Node>) -> Rc<[StringName]> {
+    let key = (super::Handle::of(node).class(), script_of(node).map(|script| script.instance_id()));
+    SIGNALS.with_borrow_mut(|cache| {
+        let signals = cache.entry(key).or_insert_with(|| {
+            let list = node.get_signal_list();
+            let names = list.iter_shared().map(|signal| StringName::from(&signal.at("name").stringify()));
+            names.filter(|signal| !node.has_user_signal(signal)).collect()
+        });
+        signals.clone()
+    })
+}
+
+/// `class` may be native or a `class_name`.
+pub fn is_a(node: &Gd<Node>, class: &str) -> bool {
+    let mut scripts = std::iter::successors(script_of(node), |script| script.get_base_script());
+    node.is_class(class) || scripts.any(|script| script.get_global_name() == class)
+}
+
+/// The script that the game ships under a `class_name`.
+pub fn global_class(class: &str) -> Option<Gd<Script>> {
+    let classes = ProjectSettings::singleton().get_global_class_list();
+    let entry = classes.iter_shared().find(|entry| entry.at("class").stringify() == class)?;
+    try_load(&entry.at("path").stringify()).ok()
+}
+
+/// Whether a new object can be given `script`, whose `_init` then gets no arguments.
+pub fn can_attach(script: &Gd<Script>) -> bool {
+    let count = |method: &VarDictionary, key| method.at(key).to::<AnyArray>().len();
+    let methods = script.clone().get_script_method_list();
+    let init = methods.iter_shared().find(|method| method.at("name").stringify() == "_init");
+    !script.is_abstract() && init.is_none_or(|init| count(&init, "args") <= count(&init, "default_args"))
+}
+
+/// -1 if the file has none.
+pub fn uid_of(path: &str) -> i64 {
+    ResourceLoader::singleton().get_resource_uid(path)
+}
+
+/// What a level's id comes from: its scene's UID, else its path.
+pub fn scene_identity(path: &str) -> String {
+    match (!path.is_empty()).then(|| uid_of(path)) {
+        Some(uid) if uid >= 0 => ResourceUid::singleton().id_to_text(uid).to_string(),
+        _ => path.to_owned(),
+    }
+}

@@ -1,0 +1,120 @@
+//! Answers questions about records, and changes nothing.
+
+use crate::apply::{self, Obstacle};
+use crate::engine::{self, name};
+use crate::lifecycle::departure;
+use crate::lifecycle::settings::ActorOrigin;
+use crate::value::Value;
+use crate::world::{self, View, World};
+use godot::prelude::*;
+use wsrf_core::{Action, Key, Mode, Presence, Recreate, Request, Strategy};
+
+/// An actor whose `queue_free()` is pending counts as destroyed.
+pub fn presence(world: &World, key: Key) -> Presence {
+    match world.ledger.get(key) {
+        Some(_) if departure::is_doomed(world, key) => Presence::Destroyed,
+        record => record.map_or(Presence::Unknown, |record| record.presence()),
+    }
+}
+
+fn is_queued(world: &World, key: Key) -> bool {
+    let actor = world.ledger.get(key).and_then(|record| record.body.nodes).map(|nodes| nodes.actor);
+    let is_own = |actor: &engine::Handle| Some(actor.id()) != world.root_of(key);
+    actor.filter(is_own).and_then(|actor| actor.standing()).is_some_and(|standing| standing.queued)
+}
+
+pub fn is_consumed(world: &World, key: Key) -> bool {
+    let record = world.ledger.get(key);
+    record.is_some_and(|record| record.is_consumed() || (record.policy().mode == Mode::OneShot && is_queued(world, key)))
+}
+
+pub fn record_info(world: &World, key: Key) -> VarDictionary {
+    let Some(record) = world.ledger.get(key) else {
+        return VarDictionary::new();
+    };
+    let origin = if record.is_placed() { ActorOrigin::Placed } else { ActorOrigin::RuntimeSpawned };
+    vdict! {
+        "stable_id" => record.id().to_string(),
+        "path" => world.label(key),
+        "container_id" => record.container().to_string(),
+        "presence" => presence(world, key) as i64,
+        "actor_origin" => origin as i64,
+        "regions" => &engine::packed(record.profile().regions.written()),
+        "persistence_mode" => record.policy().mode as i64,
+        "destroyed" => record.is_destroyed() || is_queued(world, key),
+        "consumed" => is_consumed(world, key),
+        "pending_restore" => record.pending_reason().is_some(),
+    }
+}
+
+/// Whether a reset would swap the living actor for a new one. Runs game code.
+pub fn is_recreated(view: &View, recreate: Recreate, with_custom: bool) -> bool {
+    let (baseline, actor) = (&view.known.baseline, view.nodes.actor);
+    let is_displaced = || {
+        let is_renamed = |name: &StringName| !actor.is_named(name) && !engine::is_engine_name(&name.to_string());
+        let parent = actor.standing().and_then(|standing| standing.parent);
+        view.place().is_some_and(|place| parent != Some(place.parent.id()) || is_renamed(&place.name))
+    };
+    view.with_delta(|target| match recreate {
+        Recreate::Never => false,
+        Recreate::IfIncomplete => baseline.is_incomplete(target),
+        Recreate::IfChanged => baseline.is_incomplete(target) || is_displaced() || baseline.differs(target, with_custom),
+    })
+}
+
+/// What `request` would do to the actor, and why. Runs game code.
+pub fn explain(key: Key, request: &Request) -> String {
+    let Some((label, verdict, action, presence, profile, is_placed)) = world::with(|world| {
+        let record = world.ledger.get(key)?;
+        let (verdict, action) = (world.ledger.would_select(key, request), world.ledger.action(key));
+        Some((world.label(key), verdict, action, presence(world, key), record.profile().clone(), record.is_placed()))
+    }) else {
+        return String::new();
+    };
+    let policy = &profile.policy;
+    if let Err(cause) = verdict {
+        return format!("\"{label}\" would not be selected: {cause}. Its regions are {}; its triggers are {}.", profile.regions, policy.triggers);
+    }
+    let (view, home, can_respawn) = world::body(key, |body| (body.view(false), body.home().cloned(), body.can_respawn())).unwrap_or_default();
+    let recreate = if is_placed && can_respawn { policy.effective_recreate() } else { Recreate::Never };
+    let fate = match (action, presence) {
+        (Action::Defer, _) => "would be left pending, and restored when its level returns: it is streamed out".into(),
+        (_, Presence::Destroyed) if is_placed => match home.map(|home| apply::parent_of(&home)) {
+            Some(Err(Obstacle::Failed(cause))) => format!("would fail to respawn: {cause}"),
+            Some(Err(_)) => "would be respawned if the destroyed actor around it is selected too, and skipped if not".into(),
+            _ => "would be respawned: it is destroyed".into(),
+        },
+        (Action::Restore, _) if view.is_some_and(|view| is_recreated(&view, recreate, policy.strategy != Strategy::Automatic)) => {
+            format!("would be respawned: it has changed, and its policy says {}", Recreate::CONSTANTS[recreate as usize])
+        }
+        (Action::Restore, Presence::Loaded | Presence::Detached) => "would be restored to its baseline: the request selects it".into(),
+        (Action::Remove, Presence::Loaded) => "would be removed: it was spawned at run time".into(),
+        (_, Presence::Detached) => "would be skipped: it was spawned at run time and is detached, as in a pool".into(),
+        (_, Presence::Destroyed) => "would be skipped: it was spawned at run time and has been freed".into(),
+        _ => "would be skipped: it was spawned at run time and its policy is RUNTIME_PRESERVE".into(),
+    };
+    format!("\"{label}\" {fate}.")
+}
+
+/// `None` if auditing is off. Runs game code.
+pub fn audit(key: Key) -> Option<Vec<String>> {
+    world::with(|world| world.audit).then(|| {
+        let found = world::record(key, |record| Some((record.body.view(false)?, record.policy().strategy))).flatten();
+        let lines = |(view, strategy): (View, _)| view.with_delta(|target| view.known.baseline.audit(target, strategy != Strategy::InterfaceOnly));
+        found.map(lines).unwrap_or_default()
+    })
+}
+
+/// Where a reset would put the actor, globally: a `Vector3` or a `Vector2`.
+#[allow(dead_code, reason = "for the debug overlay")]
+pub fn home_position(world: &World, key: Key) -> Option<Variant> {
+    let body = &world.ledger.get(key)?.body;
+    let (baseline, parent) = (&body.known.as_ref()?.baseline, body.home()?.parent.node(world).filter(|parent| parent.is_inside_tree())?);
+    let is_position = |field: &crate::capture::Field| crate::capture::is_placement(field) && ["transform", "position"].contains(&&*field.label);
+    let (at, _) = baseline.components[0].sheet.fields().find(|(_, field)| is_position(field))?;
+    let Value::Plain(local) = baseline.target_value(&body.rebased.as_deref().cloned().unwrap_or_default().delta, 0, at) else {
+        return None;
+    };
+    let local = local.try_to::<Transform3D>().map_or(local, |transform| transform.origin.to_variant());
+    engine::get(&parent, name!("global_transform")).evaluate(&local, VariantOperator::MULTIPLY).or(Some(local))
+}

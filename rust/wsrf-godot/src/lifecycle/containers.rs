@@ -1,0 +1,293 @@
+//! Finds the container that a node is in, and follows containers in and out of the tree.
+
+use super::identity::{Within, steady_path};
+use super::{departure, registration};
+use crate::engine::{self, marks, name, notes, reflect};
+use crate::world::{self, Arrival, Site};
+use crate::{blueprint, events};
+use godot::classes::Engine;
+use godot::prelude::*;
+use wsrf_core::{ContainerId, ContainerKind, LocalId};
+
+/// The container of a node in the tree, with its root. Opens it if it is new.
+pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
+    let current = engine::tree()?.get_current_scene();
+    engine::lineage(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
+}
+
+fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<ContainerId> {
+    if let Some(id) = world::with(|world| world.roots.get(&node.instance_id()).copied()) {
+        // A temporary container that comes straight back, as in `reparent`, has never left.
+        if !world::with(|world| world.ledger.is_loaded(id)) {
+            open(id, node, ContainerKind::Temporary, false);
+        }
+        return Some(id);
+    }
+    let is_current = current == Some(node);
+    if is_current || marks::LEVELS.has(node) {
+        let id = open_level(node);
+        if is_current {
+            note_current(id, node);
+        }
+        return Some(id);
+    }
+    let Some(parent) = node.get_parent() else {
+        return Some(open(ContainerId::tree_root(), node, ContainerKind::Level, false));
+    };
+    if node.get_owner().is_some() || node.get_scene_file_path().is_empty() || marks::ACTORS.has(node) || engine::is_autoload(node) {
+        return None;
+    }
+    let as_level = parent.get_parent().is_none().then(|| level_id(node));
+    Some(match as_level.filter(|&id| live_root(id).is_none()) {
+        Some(id) => {
+            let is_remembered = world::with(|world| world.ledger.kind_of(id) == Some(ContainerKind::Level));
+            open(id, node, if is_remembered { ContainerKind::Level } else { ContainerKind::Temporary }, true)
+        }
+        None => open_temporary(node),
+    })
+}
+
+fn level_id(root: &Gd<Node>) -> ContainerId {
+    let marker = marks::LEVELS.of(root.instance_id()).and_then(|mark| engine::node(mark.node));
+    let key = marker.map(|marker| marker.get(name!("instance_key")).to_string()).unwrap_or_default();
+    let outer = root.get_owner().and(root.get_parent()).and_then(|parent| locate(&parent));
+    let place = outer.map(|(container, outer)| Within { container, root: &outer }.id_of(root));
+    ContainerId::level(&reflect::scene_identity(&root.get_scene_file_path().to_string()), &key, place)
+}
+
+fn live_root(id: ContainerId) -> Option<InstanceId> {
+    world::with(|world| world.sites.get(&id).filter(|_| world.ledger.is_loaded(id)).map(|site| site.root))
+}
+
+fn open_level(root: &Gd<Node>) -> ContainerId {
+    let id = level_id(root);
+    match live_root(id) {
+        Some(twin) if engine::is_dying(twin) => hand_over(twin),
+        Some(_) if world::with(|world| world.ledger.kind_of(id)) == Some(ContainerKind::Temporary) => evict(id),
+        Some(_) => {
+            // Scenes that code built have no file, so nothing says that two are copies.
+            if marks::LEVELS.has(root) || !root.get_scene_file_path().is_empty() {
+                notes::warn(format!(
+                    "\"{}\" is a second live copy of its level, so it is temporary and never saved. \
+                     Give each copy's WsrfLevel its own instance_key",
+                    root.get_path()
+                ));
+            }
+            let id = open_temporary(root);
+            world::with(|world| world.sites.get_mut(&id).map(|site| site.has_warned = true));
+            return id;
+        }
+        None => {}
+    }
+    open(id, root, ContainerKind::Level, false)
+}
+
+fn open_temporary(root: &Gd<Node>) -> ContainerId {
+    let outer = root.get_parent().and_then(|parent| locate(&parent));
+    let (outer, path) = outer.map_or((ContainerId::tree_root(), String::new()), |(id, top)| (id, steady_path(&top, root)));
+    let place = outer.child(&LocalId::path(path));
+    let is_free = |id: &ContainerId| world::with(|world| !world.sites.contains_key(id));
+    let id = (0..).map(|attempt| ContainerId::temporary(place, attempt)).find(is_free).expect("the range is endless");
+    open(id, root, ContainerKind::Temporary, false)
+}
+
+fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: bool) -> ContainerId {
+    departure::read_deaths(true);
+    let root = node.instance_id();
+    world::with(|world| {
+        let old = world.sites.get(&id).map(|site| (site.root, site.kind));
+        if let Some((old_root, ContainerKind::Temporary)) = old.filter(|(old_root, _)| *old_root != root) {
+            world.ledger.forget_container(id);
+            world.roots.remove(&old_root);
+        }
+        let is_remembered = kind == ContainerKind::Level && world.ledger.kind_of(id).is_some();
+        let is_same_root = old.is_some_and(|(old_root, _)| old_root == root);
+        world.sites.insert(id, Site { root, kind, is_tentative, is_remembered, is_same_root, has_warned: false, exported: None });
+        world.roots.insert(root, id);
+        world.ledger.open_container(id, kind);
+        world.unsettled.push(id);
+    });
+    if node.get_parent().is_some() {
+        super::once(node, name!("tree_exited"), move || close(root));
+    }
+    events::wake();
+    id
+}
+
+fn close(root: InstanceId) {
+    let node = engine::node(root);
+    if node.as_ref().is_some_and(|node| node.is_inside_tree()) {
+        // An earlier listener has put it back.
+        return node.iter().for_each(|node| super::once(node, name!("tree_exited"), move || close(root)));
+    }
+    close_now(root);
+}
+
+fn close_now(root: InstanceId) {
+    let above: Vec<_> = engine::node(root).iter().flat_map(engine::lineage).map(|node| node.instance_id()).collect();
+    let kind = world::with(|world| {
+        let id = *world.roots.get(&root)?;
+        let kind = world.sites.get(&id)?.kind;
+        if kind == ContainerKind::Level {
+            world.roots.remove(&root);
+        }
+        world.ledger.close_container(id);
+        world.unsettled.push(id);
+        if world.scene.last.is_some_and(|(_, current)| above.contains(&current)) {
+            world.scene.left_with_it.push(id);
+            world.scene.left_in_frame = Some(Engine::singleton().get_process_frames());
+        }
+        Some(kind)
+    });
+    if kind == Some(ContainerKind::Level) {
+        blueprint::clear();
+    }
+    kind.inspect(|_| events::wake());
+}
+
+/// Streams out a level that is queued for deletion, so that its new copy can take over.
+fn hand_over(root: InstanceId) {
+    let mut nodes = Vec::new();
+    engine::node(root).inspect(|root| {
+        engine::walk(root, |node| {
+            nodes.push(node.instance_id());
+            true
+        });
+    });
+    for &node in nodes.iter().rev() {
+        if let Some(key) = world::with(|world| world.key_of(node)) {
+            departure::depart(key, Some(root));
+            departure::disown(key);
+        }
+        close_now(node);
+    }
+}
+
+/// Gives another id to a temporary container that has a level's.
+fn evict(id: ContainerId) {
+    let root = live_root(id).and_then(engine::node);
+    world::with(|world| {
+        world.ledger.close_container(id);
+        world.sites.remove(&id).map(|site| world.roots.remove(&site.root));
+    });
+    root.inspect(|root| {
+        open_temporary(root);
+        registration::register_again(root);
+    });
+}
+
+/// Call when the current scene may have changed.
+pub fn watch_current_scene() {
+    let Some(current) = engine::tree().and_then(|tree| tree.get_current_scene()).filter(|scene| scene.is_inside_tree()) else {
+        return;
+    };
+    let root = current.instance_id();
+    let (is_noted, known) = world::with(|world| {
+        let known = world.roots.get(&root).and_then(|id| Some((*id, world.sites.get(id)?)));
+        (world.scene.last.is_some_and(|(_, last)| last == root), known.map(|(id, site)| (id, site.is_tentative || site.kind == ContainerKind::Level)))
+    });
+    match known {
+        Some(_) if is_noted => {}
+        Some((id, true)) => {
+            world::with(|world| {
+                world.ledger.open_container(id, ContainerKind::Level);
+                world.sites.get_mut(&id).map(|site| (site.kind, site.is_tentative) = (ContainerKind::Level, false));
+            });
+            note_current(id, &current);
+        }
+        _ => {
+            if let Some((id, _)) = known {
+                world::with(|world| {
+                    world.ledger.close_container(id);
+                    (world.sites.remove(&id), world.roots.remove(&root))
+                });
+            }
+            locate(&current);
+            // Its actors entered before anything said that it is a level.
+            if current.is_node_ready() {
+                registration::register_again(&current);
+            }
+        }
+    }
+}
+
+/// The current scene's Resettable records restart if it replaces a copy of itself.
+fn note_current(id: ContainerId, root: &Gd<Node>) {
+    let dropped = world::with(|world| {
+        let scene = &mut world.scene;
+        let last = scene.last.replace((id, root.instance_id()));
+        let (levels, left) = (std::mem::take(&mut scene.left_with_it), scene.left_in_frame.take());
+        let is_reload = last.is_some_and(|(last, old_root)| last == id && old_root != root.instance_id());
+        let is_restored = left.is_some() && scene.imported_in_frame >= left;
+        let mut dropped = Vec::new();
+        for level in levels.into_iter().filter(|_| is_reload && !is_restored) {
+            for key in world.ledger.restart(level, |body| body.nodes.is_some() && body.arrival.is_none()) {
+                let Some(body) = world.ledger.get_mut(key).map(|record| &mut record.body) else {
+                    continue;
+                };
+                body.arrival = body.arrival.map(|_| Arrival::First);
+                body.nodes = body.nodes.filter(|_| body.arrival.is_some());
+                body.is_awaiting = false;
+                body.take(|rare| &mut rare.inner);
+                dropped.push((body.known.take(), body.rebased.take(), body.kept.take(), body.take(|rare| &mut rare.saved)));
+            }
+        }
+        dropped
+    });
+    drop(dropped);
+}
+
+/// Whether a scene has entered that may yet be made current, and so must not be acted on.
+pub fn is_undecided(for_import: bool) -> bool {
+    world::with(|world| {
+        let mut sites = world.unsettled.iter().filter_map(|id| world.sites.get(id).filter(|_| world.ledger.is_loaded(*id)));
+        sites.any(|site| site.is_tentative && (site.is_remembered || for_import))
+    })
+}
+
+/// The frame is over, and these scenes were not made current.
+pub fn decide_tentative() {
+    for id in world::with(|world| world.unsettled.clone()) {
+        let site = world::with(|world| {
+            let site = world.sites.get_mut(&id).filter(|_| world.ledger.is_loaded(id))?;
+            std::mem::take(&mut site.is_tentative).then_some(site.is_remembered)
+        });
+        if site == Some(true) {
+            evict(id);
+        }
+    }
+}
+
+/// Forgets the temporary containers that have left.
+pub(super) fn drop_departed() {
+    world::with(|world| {
+        for id in &world.unsettled {
+            let Some(site) = world.sites.get(id).filter(|_| !world.ledger.is_loaded(*id)) else {
+                continue;
+            };
+            if site.kind == ContainerKind::Temporary {
+                world.roots.remove(&site.root);
+                world.ledger.forget_container(*id);
+            }
+            if world.ledger.kind_of(*id).is_none() {
+                world.sites.remove(id);
+            }
+        }
+    });
+}
+
+pub(super) fn warn_if_temporary(key: wsrf_core::Key) {
+    let root = world::with(|world| {
+        let record = world.ledger.get(key).filter(|record| !record.is_resettable())?;
+        let site = world.sites.get_mut(&record.container()).filter(|site| site.kind == ContainerKind::Temporary && !site.is_tentative)?;
+        (!std::mem::replace(&mut site.has_warned, true)).then_some(site.root)
+    });
+    if let Some(root) = root.and_then(engine::node) {
+        notes::warn(format!(
+            "\"{}\" is Persistent or OneShot, but \"{}\" is a temporary container that forgets it on leaving. \
+             Give that scene's root a WsrfLevel child",
+            world::label(key),
+            root.get_name()
+        ));
+    }
+}

@@ -1,0 +1,262 @@
+//! Tells why an actor left the tree, and keeps what a return or a respawn will need.
+
+use super::{registration, state};
+use crate::engine::{self, marks, name, reflect};
+use crate::events;
+use crate::value::{Tracked, link::Link};
+use crate::world::{self, Arrival, Left, Nodes, World};
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use wsrf_core::{ContainerKind, Departure, Key, Presence};
+
+/// State nodes that were freed off the tree, on any thread, each with whether its actor was queued.
+static DEATHS: Mutex<Vec<(InstanceId, bool)>> = Mutex::new(Vec::new());
+static HAS_DEATHS: AtomicBool = AtomicBool::new(false);
+
+/// `_exit_tree` is too early to tell why, but the last chance to see where the actor stood.
+pub fn state_exiting(state: &Gd<Node>) {
+    let id = state.instance_id();
+    let leaving = world::with(|world| {
+        world.registrations.get_mut(&id)?.has_left = true;
+        let key = world.key_of_state(id)?;
+        let record = world.ledger.get(key)?;
+        let actor = record.body.nodes?.actor;
+        let is_kept = record.is_placed() || !record.is_resettable() || !engine::is_dying(actor.id());
+        let needs_baseline = record.body.known.is_none() && is_kept;
+        world.leaving.push(actor.id());
+        Some((key, actor.id(), needs_baseline))
+    });
+    let Some((key, actor, needs_baseline)) = leaving else {
+        return;
+    };
+    super::once(state, name!("tree_exited"), move || exited(id, actor));
+    if needs_baseline {
+        state::take_first_baseline(key);
+    }
+}
+
+fn exited(state: InstanceId, actor: InstanceId) {
+    let key = world::with(|world| {
+        world.leaving.clear();
+        world.key_of_state(state)
+    });
+    let is_quitting = engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree());
+    let (Some(key), Some(state), false) = (key, engine::node(state), is_quitting) else {
+        return;
+    };
+    if state.get_parent().is_none_or(|parent| parent.instance_id() != actor) {
+        registration::unregister(key);
+    } else if !state.is_inside_tree() {
+        depart(key, None);
+    }
+}
+
+/// Called on any thread, as the state node is freed.
+pub fn state_freed(state: &Gd<Node>) {
+    if state.is_inside_tree() {
+        // Only the state node is going, so its parent is no actor any more.
+        let key = world::with(|world| world.key_of_state(state.instance_id()));
+        key.into_iter().for_each(registration::unregister);
+    }
+    let queued = state.get_parent().is_some_and(|actor| actor.is_queued_for_deletion());
+    DEATHS.lock().unwrap_or_else(PoisonError::into_inner).push((state.instance_id(), queued));
+    HAS_DEATHS.store(true, Ordering::Release);
+}
+
+/// A node that is freed off the tree died in its own right if its parent lives. But game code can
+/// call in halfway through that parent's deletion, so that is judged only when `is_settled`.
+pub fn read_deaths(is_settled: bool) {
+    if !HAS_DEATHS.load(Ordering::Acquire) {
+        return;
+    }
+    let mut deaths = DEATHS.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = deaths.len();
+    world::with(|world| deaths.retain(|&(state, queued)| !judge_death(world, state, queued, is_settled)));
+    HAS_DEATHS.store(!deaths.is_empty(), Ordering::Release);
+    if count > 0 && !world::with(|world| world.is_safe_moment) {
+        events::wake();
+    }
+}
+
+/// Returns false to be asked again later.
+fn judge_death(world: &mut World, state: InstanceId, queued: bool, is_settled: bool) -> bool {
+    if let Some((key, record)) = world.key_of_state(state).and_then(|key| Some((key, world.ledger.get_mut(key)?))) {
+        let is_own = match record.body.left {
+            Some(Left::Alone) => true,
+            Some(Left::With { .. }) if queued => true,
+            Some(Left::With { parent }) if parent.lookup_validity() && !is_settled => return false,
+            Some(Left::With { parent }) => parent.lookup_validity(),
+            Some(Left::AsRoot) | None => false,
+        };
+        let nodes = record.body.nodes.take();
+        if record.presence() != Presence::StreamedOut {
+            record.body.rare_mut().corpse = nodes;
+        }
+        world.ledger.depart(key, if is_own { Departure::Freed } else { Departure::FreedWithAncestor });
+    }
+    world.registrations.remove(&state);
+    true
+}
+
+/// Whether the actor, or an ancestor inside its container, is queued for deletion.
+pub fn is_doomed(world: &World, key: Key) -> bool {
+    let root = world.root_of(key);
+    let record = world.ledger.get(key).filter(|record| record.presence() != Presence::StreamedOut);
+    let nodes = record.and_then(|record| record.body.nodes);
+    nodes.is_some_and(|nodes| {
+        let lineage = nodes.actor.lineage(root);
+        let inside = lineage.iter().take_while(|(node, _)| Some(*node) != root);
+        let mut own_level = inside.take_while(|(node, _)| lineage.last().is_some_and(|(top, _)| Some(*top) == root) || !world.roots.contains_key(node));
+        own_level.any(|(_, queued)| *queued)
+    })
+}
+
+/// An actor whose `queue_free()` is pending counts as destroyed from here on.
+pub fn notice_doom(key: Key) -> bool {
+    let is_doomed = world::with(|world| is_doomed(world, key));
+    if is_doomed {
+        depart(key, None);
+    }
+    is_doomed
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Why {
+    Freed,
+    FreedWithAncestor,
+    StreamedOut,
+    /// It had been carried into another level, which has left.
+    Stranded,
+    Detached,
+}
+
+/// `top` is the root of a level that counts as having left, although it is still in the tree.
+pub(super) fn depart(key: Key, top: Option<InstanceId>) {
+    let Some((nodes, why, left, carrier, is_remembered)) = world::with(|world| {
+        let (record, root) = (world.ledger.get(key)?, world.root_of(key));
+        let nodes = record.body.nodes?;
+        let mut lineage = nodes.actor.lineage(root);
+        lineage.truncate(lineage.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1));
+        let reaches_root = lineage.last().is_some_and(|(last, _)| Some(*last) == root);
+        let why = lineage.iter().enumerate().find_map(|(height, &(node, queued))| {
+            let is_level = world.roots.get(&node).and_then(|id| world.ledger.kind_of(*id)) == Some(ContainerKind::Level);
+            match (Some(node) == root, queued) {
+                (true, _) => Some(Why::StreamedOut),
+                (_, true) if height == 0 => Some(Why::Freed),
+                _ if is_level && !reaches_root => Some(Why::Stranded),
+                (_, true) => Some(Why::FreedWithAncestor),
+                _ => None,
+            }
+        });
+        let left = match lineage.get(1) {
+            _ if Some(nodes.actor.id()) == root => Left::AsRoot,
+            Some(&(parent, _)) => Left::With { parent },
+            None => Left::Alone,
+        };
+        let carrier = lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
+        let outlives = record.is_placed() || !record.is_resettable();
+        let is_temporary = world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
+        let why = why.unwrap_or(Why::Detached);
+        Some((nodes, why, left, carrier, outlives && !(is_temporary && why == Why::StreamedOut)))
+    }) else {
+        return;
+    };
+    if is_remembered && why != Why::Freed && !matches!((why, left), (Why::Detached, Left::Alone)) {
+        state::keep(key);
+    }
+    if is_remembered && why != Why::StreamedOut {
+        note_remains(key);
+    }
+    world::with(|world| conclude(world, key, nodes, why, left, carrier));
+    events::wake();
+}
+
+fn conclude(world: &mut World, key: Key, nodes: Nodes, why: Why, left: Left, carrier: Option<Key>) -> Option<()> {
+    let record = world.ledger.get_mut(key).filter(|record| record.body.nodes.is_some_and(|now| now.actor == nodes.actor))?;
+    let (outlives, body) = (record.is_placed() || !record.is_resettable(), &mut record.body);
+    body.left = Some(left);
+    if !matches!(why, Why::StreamedOut | Why::Detached) {
+        body.nodes = None;
+        body.rare_mut().corpse = Some(nodes);
+    }
+    if why == Why::Stranded {
+        state::send_home(body);
+        world.strays.push(nodes.actor.id());
+        world.recalled.push(key);
+        // So that a lasting runtime actor's record is kept, as when its own level leaves.
+        world.ledger.depart(key, Departure::StreamedOut);
+    }
+    world.ledger.depart(key, match why {
+        Why::Freed => Departure::Freed,
+        Why::FreedWithAncestor | Why::Stranded => Departure::FreedWithAncestor,
+        Why::StreamedOut => Departure::StreamedOut,
+        Why::Detached => Departure::Detached,
+    });
+    let may_ride = matches!(why, Why::FreedWithAncestor | Why::Detached) && outlives;
+    let passengers = &mut world.ledger.get_mut(carrier.filter(|_| may_ride)?)?.body.rare_mut().passengers;
+    if !passengers.iter().rev().take(64).any(|passenger| *passenger == key) {
+        passengers.push(key);
+    }
+    Some(())
+}
+
+/// Parts a record from its node without that counting as a departure.
+pub fn disown(key: Key) -> Option<Nodes> {
+    world::body(key, |body| {
+        let nodes = body.nodes.take()?;
+        body.arrival = None;
+        body.rare_mut().corpse = Some(nodes);
+        Some(nodes)
+    })?
+}
+
+/// Undoes a registration that turns out to have been to the wrong container.
+pub(super) fn withdraw(key: Key) {
+    world::with(|world| {
+        let record = world.ledger.get_mut(key)?;
+        let was_known = record.is_imported() || matches!(record.body.arrival, Some(Arrival::Copy | Arrival::Same));
+        (record.body.nodes, record.body.arrival) = (None, None);
+        if was_known { world.ledger.depart(key, Departure::StreamedOut) } else { drop(world.ledger.forget(key)) }
+        Some(())
+    });
+}
+
+/// Notes the connections that cross the actor's boundary, and who has authority over its nodes.
+/// Finding them is slow, so it waits until the actor leaves.
+pub fn note_remains(key: Key) {
+    let Some(Some((nodes, known))) = world::body(key, |body| {
+        let is_stand_in = body.rare().is_some_and(|rare| rare.has_remains) && body.is_awaiting;
+        Some((body.nodes?, body.known.clone().filter(|_| !is_stand_in)?))
+    }) else {
+        return;
+    };
+    let components = known.baseline.components.iter().filter_map(|component| component.node());
+    let own: Vec<_> = components.chain(nodes.state.node()).collect();
+    let scripts = own.iter().filter_map(reflect::script_of).map(|script| script.instance_id());
+    // A lambda that does not use `self` belongs to its script.
+    let inside: FxHashSet<_> = own.iter().map(Gd::instance_id).chain(scripts).collect();
+    let mut links = Vec::new();
+    for node in &own {
+        links.extend(Link::outgoing(node).into_iter().map(|link| (link.target.id(), link)));
+        links.extend(Link::incoming(node).into_iter().filter(|link| !link.is_lambda()).map(|link| (link.source.id(), link)));
+    }
+    links.retain(|(other, _)| !inside.contains(other));
+    let mut authorities: Vec<_> = own.iter().map(|node| (node.instance_id(), node.get_multiplayer_authority())).collect();
+    if authorities.iter().all(|(_, authority)| *authority == 1) {
+        authorities.clear();
+    }
+    let old = world::with(|world| {
+        let peer = |other| {
+            let actor = engine::lineage(&engine::node(other)?).find(|above| marks::ACTORS.has(above))?;
+            Some(world.registration(actor.instance_id())?.key).filter(|&peer| peer != key)
+        };
+        let links = links.into_iter().map(|(other, link)| (link, peer(other))).collect();
+        let rare = world.ledger.get_mut(key)?.body.rare_mut();
+        rare.has_remains = true;
+        rare.authorities = authorities.into_iter().map(|(node, authority)| (Tracked::new(node), authority)).collect();
+        Some(std::mem::replace(&mut rare.links, links))
+    });
+    drop(old);
+}

@@ -1,0 +1,65 @@
+//! Follows actors and containers in and out of the tree, and keeps their records true.
+
+pub mod arrival;
+pub mod containers;
+pub mod departure;
+mod identity;
+pub mod registration;
+pub mod settings;
+pub mod state;
+
+use crate::engine::{self, name};
+use crate::world::{self, Body};
+use godot::prelude::*;
+
+/// Reads the project's settings and manifest, at first use. Returns false once the engine shuts down.
+pub fn start() -> bool {
+    let (is_started, is_closed) = world::with(|world| (std::mem::replace(&mut world.is_started, true), world.is_closed));
+    if !is_started && !is_closed {
+        let (audit, manifest) = (engine::setting("wsrf/debug/audit").booleanize(), crate::manifest::load());
+        world::with(|world| {
+            world.audit = audit;
+            // No actor has entered yet, so a level that is here has yet to show what it holds.
+            let here: Vec<_> = world.roots.values().copied().filter(|&id| world.ledger.is_loaded(id)).collect();
+            here.iter().for_each(|&id| world.ledger.close_container(id));
+            for listed in manifest {
+                let mut body = Body::default();
+                body.rare_mut().listed_path = listed.path;
+                body.rare_mut().listed_policy = Some(listed.profile.policy.clone());
+                world.ledger.list(listed.id, listed.container, listed.profile, body);
+            }
+            for id in here {
+                if let Some(site) = world.sites.get_mut(&id) {
+                    site.is_remembered = world.ledger.kind_of(id).is_some();
+                    let kind = if site.is_remembered { wsrf_core::ContainerKind::Level } else { site.kind };
+                    site.kind = kind;
+                    world.ledger.open_container(id, kind);
+                    world.unsettled.push(id);
+                }
+            }
+        });
+        crate::events::wake();
+    }
+    !is_closed
+}
+
+/// Brings the facts up to date. It runs no game code but the destructors of what records held.
+pub fn settle() {
+    departure::read_deaths(false);
+    containers::drop_departed();
+    drop(world::with(|world| world.ledger.take_discarded()));
+}
+
+/// Has `work` run when `node` next emits `signal`.
+pub fn once(node: &Gd<Node>, signal: &StringName, mut work: impl FnMut() + 'static) {
+    let flags = godot::classes::object::ConnectFlags::ONE_SHOT;
+    node.clone().connect_flags(signal, &Callable::from_fn("WSRF", move |_| work()), flags);
+}
+
+fn metadata(node: &Gd<Node>, key: &StringName) -> Option<Variant> {
+    node.has_meta(key).then(|| node.get_meta(key))
+}
+
+fn wsrf_id(node: &Gd<Node>) -> Option<wsrf_core::LocalId> {
+    wsrf_core::LocalId::pinned(&metadata(node, name!("wsrf_id"))?.to_string())
+}

@@ -1,0 +1,284 @@
+//! Gives each actor that enters the tree its record: a new one, or the one it stands for.
+
+use super::identity::Within;
+use super::settings::{self, ActorOrigin};
+use super::{containers, departure, state};
+use crate::blueprint::Blueprint;
+use crate::engine::marks::{self, Mark};
+use crate::engine::{self, Handle, Notes, notes};
+use crate::events;
+use crate::world::{self, Arrival, Body, Nodes, Registration};
+use godot::prelude::*;
+use wsrf_core::{Key, LocalId, Origin, Presence, StableId};
+
+pub fn state_entered(state: &Gd<Node>) {
+    let Some(actor) = state.get_parent().filter(|_| super::start()) else {
+        return;
+    };
+    if marks::ACTORS.of(actor.instance_id()).is_some_and(|first| first.node != state.instance_id()) {
+        return notes::warn(format!("\"{}\" has two state nodes, and only the first counts. Remove one", actor.get_path()));
+    }
+    register(&actor);
+    events::wake();
+}
+
+/// Does nothing if that is done already, so an inner actor can ask for its outer one, whose state
+/// node may not have entered yet. `None` if `actor` is none.
+pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
+    let mark = marks::ACTORS.of(actor.instance_id())?;
+    let (known, current, claim) = world::with(|world| {
+        let known = world.registrations.get_mut(&mark.node).map(|known| std::mem::replace(known, Registration { has_left: false, ..*known }));
+        (known, world.key_of_state(mark.node), world.claims.remove(&actor.instance_id()))
+    });
+    match (known, current) {
+        (Some(known), _) if !known.has_left || actor.is_queued_for_deletion() => return Some(known.id),
+        (Some(known), Some(key)) if reenter(key, actor) => return Some(known.id),
+        _ => {}
+    }
+    let state = engine::node(mark.node)?;
+    let entering = Entering { actor, state: &state, mark };
+    let mut notes = Notes::default();
+    let claim = claim.filter(|&key| world::record(key, |_| ()).is_some());
+    let (key, id) = match claim {
+        Some(key) => entering.claim(key)?,
+        None => entering.enter(&mut notes)?,
+    };
+    world::with(|world| world.registrations.insert(mark.node, Registration { key, id, has_left: false }));
+    notes.log(|| world::label(key));
+    Some(id)
+}
+
+/// Returns false if the node has come back inside a copy of its level that is another container now.
+fn reenter(key: Key, actor: &Gd<Node>) -> bool {
+    let Some((presence, container, old_root)) = world::record(key, |record| (record.presence(), record.container(), record.body.root)) else {
+        return false;
+    };
+    let was_away = presence == Presence::StreamedOut;
+    if was_away && containers::locate(actor).is_some_and(|(found, root)| found != container && Some(root.instance_id()) == old_root) {
+        departure::disown(key);
+        return false;
+    }
+    world::with(|world| {
+        world.ledger.enter(key);
+        let body = &mut world.ledger.get_mut(key)?.body;
+        (body.left, body.has_new_nodes) = (None, false);
+        if was_away && body.arrival.is_none() {
+            body.arrival = Some(Arrival::Same);
+            world.arrivals.push(key);
+        }
+        Some(())
+    })
+    .is_some()
+}
+
+struct Entering<'a> {
+    actor: &'a Gd<Node>,
+    state: &'a Gd<Node>,
+    mark: Mark,
+}
+
+/// Who else has a claim to an id.
+enum Holder {
+    Nobody,
+    /// A record that has no node in this tree.
+    Waiting(Key),
+    /// A living node, from an earlier copy of the container.
+    CarriedOut(Key),
+    Neighbour(Key),
+}
+
+impl Entering<'_> {
+    /// For a respawn, which knows the record already.
+    fn claim(&self, key: Key) -> Option<(Key, StableId)> {
+        let (id, is_alive) = world::record(key, |record| (record.id(), record.body.nodes.is_some() && record.presence() != Presence::StreamedOut))?;
+        if is_alive {
+            world::with(|world| world.strays.push(self.actor.instance_id()));
+        } else {
+            self.bind(key, world::with(|world| world.root_of(key)));
+        }
+        Some((key, id))
+    }
+
+    fn enter(&self, notes: &mut Notes) -> Option<(Key, StableId)> {
+        let (container, root) = containers::locate(self.actor)?;
+        let within = Within { container, root: &root };
+        let outer = within.enclosing_actor(self.actor).inspect(|outer| _ = register(outer));
+        let outer = outer.and_then(|outer| Some((world::with(|world| world.key_of(outer.instance_id()))?, outer)));
+        let is_fixed = *self.actor == root || (self.actor.get_owner().is_none() && engine::is_autoload(self.actor));
+        let is_placed = is_fixed
+            || match settings::read_origin(self.state) {
+                ActorOrigin::Auto => {
+                    let in_runtime = outer.as_ref().is_some_and(|(key, _)| world::record(*key, |outer| outer.is_placed()) == Some(false));
+                    self.actor.get_owner().is_some() && !in_runtime
+                }
+                chosen => chosen == ActorOrigin::Placed,
+            };
+        let pinned = (!is_placed).then(|| super::wsrf_id(self.actor)).flatten();
+        let (id, holder) = if is_placed { self.placed_id(&within, notes) } else { self.runtime_id(&within, pinned.as_ref(), notes) };
+        if let Holder::CarriedOut(key) = holder {
+            world::with(|world| world.strays.push(self.actor.instance_id()));
+            world::body(key, |body| body.root = Some(root.instance_id()));
+            return Some((key, id));
+        }
+        let waiting = if let Holder::Waiting(key) = holder { Some(key) } else { None };
+        let profile = settings::read_profile(self.actor, self.state, waiting, notes);
+        let key = match waiting {
+            Some(key) => {
+                if let Some(saved) = world::with(|world| world.ledger.author(key, profile.clone())) {
+                    notes.warn(state::overruled(saved, profile.policy.mode));
+                }
+                key
+            }
+            None => {
+                let origin = if is_placed { Origin::Placed } else { Origin::Runtime { named: pinned.is_some() } };
+                world::with(|world| world.ledger.insert(id, container, origin, profile, Body::default()))
+            }
+        };
+        self.bind(key, Some(root.instance_id()));
+        world::with(|world| world.registrations.insert(self.mark.node, Registration { key, id, has_left: false }));
+        if let Some((outer_key, outer)) = &outer {
+            self.note_inside(key, is_placed, *outer_key, outer);
+        }
+        let blueprint = match (is_fixed, is_placed) {
+            (true, _) => Blueprint::None,
+            (_, true) => Blueprint::for_placed(self.actor, self.mark),
+            (_, false) => Blueprint::for_runtime(self.actor),
+        };
+        drop(world::body(key, |body| {
+            pinned.inspect(|pinned| body.rare_mut().wsrf_id = pinned.as_str().to_owned());
+            std::mem::replace(&mut body.blueprint, blueprint)
+        }));
+        Some((key, id))
+    }
+
+    fn placed_id(&self, within: &Within, notes: &mut Notes) -> (StableId, Holder) {
+        let mut id = within.id_of(self.actor);
+        for attempt in 1.. {
+            match holder_of(id, within.root) {
+                Holder::Neighbour(key) if attempt == 1 => {
+                    let first = world::label(key);
+                    notes.warn(format!("it claims the id of \"{first}\", and falls back to its path. Give each its own wsrf_id"));
+                }
+                Holder::Neighbour(_) => {}
+                holder => return (id, holder),
+            }
+            id = within.id_by_path(self.actor, attempt);
+        }
+        unreachable!("some attempt finds a free id")
+    }
+
+    fn runtime_id(&self, within: &Within, pinned: Option<&LocalId>, notes: &mut Notes) -> (StableId, Holder) {
+        let Some(id) = pinned.map(|pinned| within.container.spawned(pinned)) else {
+            return (StableId::random(), Holder::Nobody);
+        };
+        let is_lasting = |key| world::record(key, |record| !record.is_resettable() || record.is_imported() || record.body.rebased.is_some()) == Some(true);
+        match holder_of(id, within.root) {
+            Holder::Waiting(key) if is_lasting(key) => (id, Holder::Waiting(key)),
+            // The game's own node takes the record over, so that there are never two.
+            Holder::Neighbour(key) | Holder::CarriedOut(key) if is_lasting(key) => {
+                state::keep(key);
+                let old = departure::disown(key);
+                world::with(|world| world.strays.extend(old.map(|old| old.actor.id())));
+                (id, Holder::Waiting(key))
+            }
+            Holder::Neighbour(key) | Holder::CarriedOut(key) => {
+                let first = world::label(key);
+                notes.warn(format!("it has the wsrf_id of \"{first}\", and gets a fresh id instead. Give each its own"));
+                (StableId::random(), Holder::Nobody)
+            }
+            _ => (id, Holder::Nobody),
+        }
+    }
+
+    fn bind(&self, key: Key, root: Option<InstanceId>) {
+        let nodes = Nodes { actor: Handle::of(self.actor), state: Handle::of(self.state) };
+        world::with(|world| {
+            world.ledger.enter(key);
+            let body = &mut world.ledger.get_mut(key)?.body;
+            if let Some(old) = body.nodes.replace(nodes) {
+                crate::value::tracked::forward(old.state.id(), nodes.state.id());
+            }
+            if std::mem::replace(&mut body.root, root) != root {
+                body.take(|rare| &mut rare.links);
+                body.take(|rare| &mut rare.has_remains);
+            }
+            body.take(|rare| &mut rare.listed_path);
+            (body.left, body.has_new_nodes) = (None, true);
+            body.is_awaiting = body.known.is_some();
+            body.arrival = Some(if body.known.is_some() { Arrival::Copy } else { Arrival::First });
+            world.arrivals.push(key);
+            Some(())
+        });
+        settings::show_overrides(key, self.state);
+    }
+
+    /// Notes what the outer actor's respawn will bring along.
+    fn note_inside(&self, key: Key, is_placed: bool, outer_key: Key, outer: &Gd<Node>) {
+        if world::body(outer_key, |outer| outer.arrival.is_none()) != Some(false) {
+            return;
+        }
+        if !is_placed {
+            world::body(key, |body| body.rare_mut().came_inside = true);
+        } else if world::body(outer_key, |outer| outer.arrival) == Some(Some(Arrival::First)) {
+            let path = outer.get_path_to(self.actor);
+            world::body(outer_key, |outer| outer.rare_mut().inner.push((path, key)));
+        }
+    }
+}
+
+fn holder_of(id: StableId, root: &Gd<Node>) -> Holder {
+    let Some(key) = world::with(|world| world.ledger.find(id)) else {
+        return Holder::Nobody;
+    };
+    departure::read_deaths(true);
+    departure::notice_doom(key);
+    let holder = world::record(key, |record| match record.presence() {
+        Presence::Removed => Holder::Nobody,
+        Presence::Loaded | Presence::Detached if record.body.root == Some(root.instance_id()) => Holder::Neighbour(key),
+        Presence::Loaded | Presence::Detached => Holder::CarriedOut(key),
+        _ => Holder::Waiting(key),
+    });
+    holder.unwrap_or(Holder::Nobody)
+}
+
+/// Registers the actors below `top` afresh, because their container has turned out to be another.
+pub(super) fn register_again(top: &Gd<Node>) {
+    let mut actors = Vec::new();
+    engine::walk(top, |node| {
+        actors.extend(marks::ACTORS.of(node.instance_id()).map(|mark| (node.clone(), mark.node)));
+        true
+    });
+    for (actor, state) in &actors {
+        let is_stray = |stray: &InstanceId| *stray == actor.instance_id();
+        if let Some(key) = world::with(|world| world.key_of_state(*state)) {
+            departure::withdraw(key);
+        }
+        world::with(|world| {
+            world.registrations.remove(state);
+            world.strays.retain(|stray| !is_stray(stray));
+        });
+    }
+    actors.iter().filter(|(actor, _)| engine::in_tree(actor)).for_each(|(actor, _)| _ = register(actor));
+}
+
+/// Drops a record. Its node, if it has one, is no actor until it next enters the tree.
+pub fn unregister(key: Key) {
+    world::with(|world| {
+        let state = world.ledger.get(key).and_then(|record| record.body.nodes).map(|nodes| nodes.state.id());
+        state.inspect(|state| _ = world.registrations.remove(state));
+        world.ledger.forget(key);
+    });
+    events::wake();
+}
+
+/// Registers an actor that is in the tree, whether or not it has been before.
+pub fn register_now(actor: &Gd<Node>) -> Option<Key> {
+    world::with(|world| {
+        let state = marks::ACTORS.of(actor.instance_id())?.node;
+        let is_current = world.key_of_state(state).is_some() || world.strays.contains(&actor.instance_id());
+        (!is_current && !actor.is_queued_for_deletion()).then(|| world.registrations.remove(&state))
+    });
+    register(actor);
+    events::wake();
+    world::with(|world| world.key_of(actor.instance_id()))
+}

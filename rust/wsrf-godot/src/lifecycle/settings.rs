@@ -1,0 +1,127 @@
+//! Reads what a state node, its policy and the metadata around it say.
+
+use crate::engine::{self, Notes, name};
+use crate::world;
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::thread::LocalKey;
+use wsrf_core::{Key, Mode, Policy, Profile, Recreate, RuntimeBehavior, Strategy, TagKind, Tags};
+
+wsrf_core::numbered!(ActorOrigin {
+    #[default]
+    Auto = "ORIGIN_AUTO",
+    Placed = "ORIGIN_PLACED",
+    RuntimeSpawned = "ORIGIN_RUNTIME_SPAWNED",
+});
+
+type Recent = RefCell<Vec<(Vec<String>, Tags)>>;
+const MAX_RECENT: usize = 16;
+
+thread_local! {
+    // Neighbours mostly have the same tags, and then share one parsed list.
+    static REGIONS: Recent = Recent::default();
+    static REASONS: Recent = Recent::default();
+}
+
+fn tags(kind: TagKind, written: Vec<String>, notes: &mut Notes) -> Tags {
+    let recent: &'static LocalKey<Recent> = if kind == TagKind::Region { &REGIONS } else { &REASONS };
+    recent.with_borrow_mut(|recent| {
+        if let Some((_, tags)) = recent.iter().rfind(|(known, _)| *known == written) {
+            return tags.clone();
+        }
+        let (tags, errors) = Tags::parse(kind, &written);
+        if errors.is_empty() {
+            recent.drain(..recent.len().saturating_sub(MAX_RECENT));
+            recent.push((written, tags.clone()));
+        }
+        errors.iter().for_each(|error| notes.error(error.to_string()));
+        tags
+    })
+}
+
+fn number(object: &Gd<Object>, property: &StringName) -> i64 {
+    engine::get(object, property).try_to().unwrap_or_default()
+}
+
+/// `None` unless `resource` is a policy.
+pub fn read_policy(resource: &Variant, notes: &mut Notes) -> Option<Policy> {
+    let resource: Gd<Object> = resource.try_to().ok()?;
+    let policy = Policy {
+        triggers: tags(TagKind::Reason, engine::texts(&resource.get(name!("reset_triggers"))), notes),
+        mode: Mode::from_number(number(&resource, name!("persistence_mode")))?,
+        strategy: Strategy::from_number(number(&resource, name!("restore_strategy")))?,
+        runtime: RuntimeBehavior::from_number(number(&resource, name!("runtime_actor_behavior")))?,
+        recreate: Recreate::from_number(number(&resource, name!("recreate")))?,
+    };
+    if policy.answers_no_reset() {
+        notes.warn("its policy's reset_triggers is empty, so it answers no reset. Add a trigger, or make it Persistent");
+    }
+    Some(policy)
+}
+
+pub fn read_origin(state: &Gd<Node>) -> ActorOrigin {
+    ActorOrigin::from_number(number(&state.clone().upcast(), name!("actor_origin"))).unwrap_or_default()
+}
+
+/// The profile that an actor's nodes give, except where `key`'s record has one that was set in play.
+pub(super) fn read_profile(actor: &Gd<Node>, state: &Gd<Node>, key: Option<Key>, notes: &mut Notes) -> Profile {
+    let rare = key.and_then(|key| {
+        world::body(key, |body| body.rare().map(|rare| (rare.policy.clone(), rare.regions.clone(), rare.priority, rare.listed_policy.clone())))?
+    });
+    let (policy, regions, priority, listed) = rare.unwrap_or_default();
+    let mut written = engine::texts(&regions.as_ref().map_or_else(|| state.get(name!("regions")), ToGodot::to_variant));
+    for above in engine::lineage(actor).take_while(|_| regions.is_none()) {
+        written.extend(super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::texts));
+    }
+    let listed = listed.filter(|_| policy.is_none());
+    let policy = policy.unwrap_or_else(|| state.get(name!("reset_policy")));
+    Profile {
+        policy: read_policy(&policy, notes).or(listed).unwrap_or_default(),
+        regions: tags(TagKind::Region, written, notes).or_default_region(),
+        priority: priority.unwrap_or_else(|| number(&state.clone().upcast(), name!("reset_priority"))),
+    }
+}
+
+/// Shows on a new state node what was set in play on the one before.
+pub(super) fn show_overrides(key: Key, state: &Gd<Node>) {
+    let rare = world::body(key, |body| body.rare().map(|rare| (rare.policy.clone(), rare.regions.clone(), rare.priority)));
+    let (policy, regions, priority) = rare.flatten().unwrap_or_default();
+    let overrides = [
+        (name!("reset_policy"), policy),
+        (name!("regions"), regions.map(|regions| regions.to_variant())),
+        (name!("reset_priority"), priority.map(|priority| priority.to_variant())),
+    ];
+    for (property, value) in overrides {
+        value.inspect(|value| engine::set(state, property, value));
+    }
+}
+
+pub fn set_policy(key: Key, resource: Variant) {
+    let mut notes = Notes::default();
+    let policy = read_policy(&resource, &mut notes).unwrap_or_default();
+    let old = world::body(key, |body| body.rare_mut().policy.replace(resource));
+    update(key, notes, |profile| profile.policy = policy);
+    drop(old);
+}
+
+pub fn set_regions(key: Key, regions: &PackedStringArray) {
+    let mut notes = Notes::default();
+    let parsed = tags(TagKind::Region, engine::texts(&regions.to_variant()), &mut notes);
+    world::body(key, |body| body.rare_mut().regions = Some(regions.clone()));
+    update(key, notes, |profile| profile.regions = parsed.or_default_region());
+}
+
+pub fn set_priority(key: Key, priority: i64) {
+    world::body(key, |body| body.rare_mut().priority = Some(priority));
+    update(key, Notes::default(), |profile| profile.priority = priority);
+}
+
+fn update(key: Key, notes: Notes, change: impl FnOnce(&mut Profile)) {
+    world::with(|world| {
+        if let Some(mut profile) = world.ledger.get(key).map(|record| record.profile().clone()) {
+            change(&mut profile);
+            world.ledger.set_profile(key, profile);
+        }
+    });
+    notes.log(|| world::label(key));
+}

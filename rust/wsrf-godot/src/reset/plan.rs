@@ -1,0 +1,76 @@
+//! Makes the tasks of an operation from the records.
+
+use super::task::{Goal, Task};
+use crate::engine::{self, name};
+use crate::world::World;
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use wsrf_core::{Action, Key, Outcome, Presence, Recreate, Request, Return, Strategy};
+
+pub fn goal_for(action: Action) -> Goal {
+    match action {
+        Action::Restore => Goal::Restore,
+        Action::Respawn => Goal::Respawn,
+        Action::Remove => Goal::Remove,
+        Action::Defer => Goal::Defer,
+        Action::Skip => Goal::Ended(Outcome::Skipped),
+    }
+}
+
+pub fn reset(world: &mut World, request: &Request, object: &Variant) -> Vec<Task> {
+    let keys = world.ledger.select(request);
+    let task = |key| {
+        let record = world.ledger.get(key)?;
+        let task = Task::new(key, record.id(), record.policy(), goal_for(world.ledger.action(key)));
+        Some(Task { request: Some(object.clone()), ..task })
+    };
+    keys.into_iter().filter_map(task).collect()
+}
+
+/// For a record whose level has returned, that a respawn has brought along, or that an import changed.
+pub fn returning(world: &mut World, key: Key, is_import: bool) -> Option<Task> {
+    let due = world.ledger.on_return(key)?;
+    let record = world.ledger.get(key)?;
+    let container = record.container();
+    let is_entering = record.body.arrival.is_some() || (is_import && world.unsettled.contains(&container));
+    let has_node = record.body.nodes.is_some() && record.presence() != Presence::StreamedOut;
+    let goal = match due {
+        _ if is_entering && world.ledger.is_loaded(container) => Goal::Ended(Outcome::PendingRestore),
+        _ if !world.ledger.is_loaded(container) && (is_import || !has_node) => Goal::Defer,
+        Return::Remove => Goal::Remove,
+        Return::TakeOut => Goal::TakeOut,
+        _ if has_node => Goal::Restore,
+        // The game may spawn it yet.
+        _ if record.is_placed() && record.body.known.is_none() => Goal::Ended(Outcome::PendingRestore),
+        _ => Goal::Respawn,
+    };
+    let mut task = Task::new(key, record.id(), record.policy(), goal);
+    task.resume = due != Return::Restart;
+    task.strategy = Strategy::AutomaticThenInterface;
+    task.is_fresh = !is_import && has_node && record.body.has_new_nodes;
+    if task.is_fresh || !record.is_placed() || (task.resume && !record.is_imported()) {
+        task.recreate = Recreate::Never;
+    }
+    let reason = record.pending_reason().filter(|_| !is_import).map(|reason| reason.written().to_variant());
+    let body = &mut world.ledger.get_mut(key)?.body;
+    body.is_awaiting = true;
+    task.request = reason.map(|reason| body.rare().and_then(|rare| rare.request.clone()).unwrap_or_else(|| request_for(&reason)));
+    Some(task)
+}
+
+/// Of a reset that was pending in a save, only the reason is known.
+fn request_for(reason: &Variant) -> Variant {
+    let request = ClassDb::singleton().instantiate("WsrfResetRequest");
+    engine::set(&request.to::<Gd<Object>>(), name!("reason"), reason);
+    request
+}
+
+/// `surplus` are the runtime actors that the snapshot does not mention.
+pub fn import(world: &mut World, changed: Vec<Key>, surplus: Vec<Key>) -> Vec<Task> {
+    let mut tasks: Vec<_> = world.ledger.in_order(changed).into_iter().filter_map(|key| returning(world, key, true)).collect();
+    tasks.extend(surplus.into_iter().filter_map(|key| {
+        let record = world.ledger.get(key)?;
+        Some(Task::new(key, record.id(), record.policy(), Goal::Remove))
+    }));
+    tasks
+}

@@ -1,0 +1,269 @@
+//! Decides when operations run: at once if that is safe, else first in, first out.
+
+use super::job::{self, Job, Kind};
+use super::plan;
+use crate::apply::remove;
+use crate::engine::{Busy, name, notes};
+use crate::lifecycle::{self, arrival, containers, departure, state};
+use crate::{events, save, world};
+use godot::classes::Engine;
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::time::Instant;
+use wsrf_core::queue::{MAX_CHAIN, Queue, Turn};
+use wsrf_core::snapshot::Snapshot;
+use wsrf_core::{Phase, Report, Request};
+
+pub use job::current_phase;
+
+/// The report that the caller holds.
+pub trait Receipt {
+    fn publish(&self, report: &Report);
+    fn object(&self) -> Variant;
+}
+
+pub enum Work {
+    Reset { request: Request, object: Variant },
+    Import(Snapshot),
+}
+
+struct Operation {
+    work: Work,
+    report: Report,
+    receipt: Box<dyn Receipt>,
+}
+
+struct Active {
+    job: Job,
+    receipt: Option<Box<dyn Receipt>>,
+    names_region: bool,
+}
+
+#[derive(Default)]
+struct Scheduler {
+    queue: Queue<Operation>,
+    paused: Option<Active>,
+}
+
+thread_local! {
+    static SCHEDULER: RefCell<Scheduler> = RefCell::default();
+    static IS_PUMPING: Cell<bool> = const { Cell::new(false) };
+    /// The last physics frame whose callbacks are over.
+    static PHYSICS_FRAME: Cell<Option<u64>> = const { Cell::new(None) };
+}
+
+pub fn clear() {
+    drop(SCHEDULER.take());
+}
+
+pub fn note_physics_frame() {
+    PHYSICS_FRAME.set(Some(Engine::singleton().get_physics_frames()));
+}
+
+/// The server reports contacts before the tree's `physics_frame`, and refuses changes meanwhile.
+fn in_physics_callback() -> bool {
+    let engine = Engine::singleton();
+    engine.is_in_physics_frame() && PHYSICS_FRAME.get() != Some(engine.get_physics_frames())
+}
+
+/// Whether a save would catch the world halfway.
+pub fn is_busy() -> bool {
+    let is_import = |operation: &Operation| matches!(operation.work, Work::Import(_));
+    current_phase() != Phase::Idle || SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().any(is_import))
+}
+
+pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
+    let is_nested = IS_PUMPING.get();
+    if !is_nested {
+        containers::watch_current_scene();
+    }
+    let is_first = SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
+    report.was_queued = is_nested || !is_first || in_physics_callback() || !can_start(&work);
+    report.is_pending = true;
+    receipt.publish(&report);
+    let waits = report.was_queued;
+    match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.push(Operation { work, report, receipt }, is_nested)) {
+        Err(refused) => refuse_loop(refused, false),
+        Ok(()) if waits => events::wake(),
+        Ok(()) => pump(false),
+    }
+}
+
+/// A reset would take baselines of actors that have not had their `_ready`. An import needs none yet.
+fn can_start(work: &Work) -> bool {
+    let is_import = matches!(work, Work::Import(_));
+    !containers::is_undecided(is_import) && (is_import || !arrival::has_unready())
+}
+
+/// Runs once a frame's deferred calls have, when no node can be busy.
+pub fn flush() {
+    if world::with(|world| world.is_closed) {
+        return;
+    }
+    if IS_PUMPING.get() || in_physics_callback() {
+        // The next `_process` or `_physics_process` asks again.
+        return IS_OVERDUE.set(true);
+    }
+    departure::read_deaths(true);
+    containers::watch_current_scene();
+    containers::decide_tentative();
+    pump(true);
+}
+
+thread_local!(static IS_OVERDUE: Cell<bool> = const { Cell::new(false) });
+
+/// Runs before every other node's `_process` or `_physics_process`. A level that was added from
+/// `physics_frame` ticks before any deferred call, and must have its state by then.
+pub fn tick(is_physics: bool) {
+    containers::watch_current_scene();
+    if !is_physics {
+        state::take_second_looks();
+    }
+    let is_waiting = SCHEDULER.with_borrow(|scheduler| !scheduler.queue.is_empty() || scheduler.paused.is_some());
+    if IS_OVERDUE.take() || is_waiting || (is_physics && arrival::is_urgent()) {
+        flush();
+    } else {
+        lifecycle::settle();
+    }
+}
+
+/// Makes sure that an exception in the middle of a pump does not block all later ones.
+struct Pumping;
+
+impl Drop for Pumping {
+    fn drop(&mut self) {
+        IS_PUMPING.set(false);
+        world::with(|world| world.is_safe_moment = false);
+    }
+}
+
+fn pump(is_safe_moment: bool) {
+    IS_PUMPING.set(true);
+    let pumping = Pumping;
+    world::with(|world| {
+        world.is_safe_moment = is_safe_moment;
+        if is_safe_moment {
+            world.leaving.clear();
+        }
+    });
+    let result = run_all(is_safe_moment);
+    drop(pumping);
+    if result.is_err() {
+        events::wake();
+    }
+}
+
+fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
+    if let Some(paused) = SCHEDULER.with_borrow_mut(|scheduler| scheduler.paused.take()) {
+        drive(paused)?;
+    }
+    let mut must_admit = is_safe_moment;
+    loop {
+        let next_can_start = SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().next().map(|next| can_start(&next.work)));
+        if next_can_start == Some(false) && !is_safe_moment {
+            return Err(Busy);
+        }
+        // What a callback spawns has its baseline taken after its own deferred calls, if nothing hurries it.
+        if std::mem::take(&mut must_admit) || next_can_start.is_some() {
+            lifecycle::settle();
+            if is_safe_moment || !arrival::has_unready() {
+                admit()?;
+            }
+            events::announce_presence();
+        }
+        match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.next_turn()) {
+            Some(Turn::Run(operation)) => drive(begin(operation))?,
+            Some(Turn::Refuse(operation)) => refuse_loop(operation, true),
+            None => return Ok(()),
+        }
+    }
+}
+
+/// Gives the actors that have entered their baselines and their state.
+fn admit() -> Result<(), Busy> {
+    discard_strays()?;
+    let due = arrival::admit_all();
+    let tasks: Vec<_> = world::with(|world| due.into_iter().filter_map(|key| plan::returning(world, key, false)).collect());
+    if tasks.is_empty() {
+        return Ok(());
+    }
+    drive(Active { job: Job::new(Kind::Return, Report::new(""), tasks), receipt: None, names_region: false })
+}
+
+pub(super) fn discard_strays() -> Result<(), Busy> {
+    while let Some(stray) = world::with(|world| world.strays.pop()) {
+        remove::discard(stray).inspect_err(|Busy| world::with(|world| world.strays.push(stray)))?;
+    }
+    Ok(())
+}
+
+fn begin(Operation { work, mut report, receipt }: Operation) -> Active {
+    let began = Instant::now();
+    let (kind, tasks, names_region) = match work {
+        Work::Reset { request, object } => {
+            let tasks = world::with(|world| plan::reset(world, &request, &object));
+            if tasks.is_empty() {
+                report.warnings = world::with(|world| world.ledger.unknown_tags(&request));
+            }
+            (Kind::Reset { reason: request.reason, request: object }, tasks, request.region.is_some())
+        }
+        Work::Import(snapshot) => {
+            let (changed, surplus) = save::import(snapshot, &mut report);
+            (Kind::Import, world::with(|world| plan::import(world, changed, surplus)), false)
+        }
+    };
+    report.duration += began.elapsed();
+    let job = Job::new(kind, report, tasks);
+    if let Kind::Reset { request, .. } = &job.kind {
+        events::emit(name!("world_reset_started"), std::slice::from_ref(request));
+        if names_region {
+            events::emit(name!("region_reset_started"), std::slice::from_ref(request));
+        }
+    }
+    Active { job, receipt: Some(receipt), names_region }
+}
+
+fn drive(mut active: Active) -> Result<(), Busy> {
+    if active.job.run().is_err() {
+        SCHEDULER.with_borrow_mut(|scheduler| scheduler.paused = Some(active));
+        return Err(Busy);
+    }
+    let Active { job, receipt, names_region } = active;
+    let Some(receipt) = receipt else {
+        job.report.warnings.iter().for_each(notes::warn);
+        return Ok(());
+    };
+    receipt.publish(&job.report);
+    match &job.kind {
+        Kind::Reset { request, .. } => {
+            let arguments = [request.clone(), receipt.object()];
+            if names_region {
+                events::emit(name!("region_reset_completed"), &arguments);
+            }
+            events::emit(name!("world_reset_completed"), &arguments);
+        }
+        _ => events::emit(name!("snapshot_imported"), &[receipt.object()]),
+    }
+    complete(&*receipt);
+    Ok(())
+}
+
+fn complete(receipt: &dyn Receipt) {
+    let object = receipt.object();
+    object.to::<Gd<Object>>().emit_signal(name!("completed"), std::slice::from_ref(&object));
+}
+
+fn refuse_loop(Operation { mut report, receipt, .. }: Operation, was_waiting: bool) {
+    let error = notes::message(format!(
+        "the {} is refused: {MAX_CHAIN} resets in a row were asked for from within other resets, which is a loop. \
+         Find the callback or signal handler that asks for one every time",
+        report.title
+    ));
+    notes::error(&error);
+    report.was_queued = was_waiting;
+    report.refuse(error);
+    receipt.publish(&report);
+    if was_waiting {
+        complete(&*receipt);
+    }
+}

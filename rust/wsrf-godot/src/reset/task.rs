@@ -1,0 +1,81 @@
+//! What an operation has to do for one actor, and how far it has got.
+
+use godot::prelude::*;
+use wsrf_core::{Key, Outcome, Policy, Recreate, StableId, Strategy};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Restore,
+    Respawn,
+    /// It is inside an actor that is replaced, which may bring it a new node.
+    Follow,
+    /// A runtime actor goes, with its record.
+    Remove,
+    /// A dead actor's stand-in goes.
+    TakeOut,
+    /// It waits for its level.
+    Defer,
+    /// Nothing more is to be done.
+    Ended(Outcome),
+}
+
+pub struct Task {
+    pub key: Key,
+    pub id: StableId,
+    pub goal: Goal,
+    /// To the kept state, rather than to the baseline.
+    pub resume: bool,
+    // An operation keeps the policy that it selected with.
+    pub strategy: Strategy,
+    pub recreate: Recreate,
+    /// The report counts it. Actors that only come along with another are not.
+    pub is_counted: bool,
+    /// The request to tell the actor of, if a reset selected it.
+    pub request: Option<Variant>,
+    pub was_started: bool,
+    /// Its present nodes have been told that it started.
+    pub was_started_locally: bool,
+    /// Its nodes are new, so the strategy does not limit what they get.
+    pub is_fresh: bool,
+    pub was_respawned: bool,
+    pub is_displaced: bool,
+    pub has_failed: bool,
+}
+
+impl Task {
+    pub fn new(key: Key, id: StableId, policy: &Policy, goal: Goal) -> Self {
+        Self {
+            key,
+            id,
+            goal,
+            resume: false,
+            strategy: policy.strategy,
+            recreate: policy.effective_recreate(),
+            is_counted: true,
+            request: None,
+            was_started: false,
+            was_started_locally: false,
+            is_fresh: false,
+            was_respawned: false,
+            is_displaced: false,
+            has_failed: false,
+        }
+    }
+
+    pub fn wants_automatic(&self) -> bool {
+        self.is_fresh || self.strategy != Strategy::InterfaceOnly
+    }
+
+    pub fn wants_custom(&self) -> bool {
+        self.is_fresh || self.strategy != Strategy::Automatic
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.goal {
+            _ if self.has_failed => Outcome::Failed,
+            Goal::Ended(outcome) => outcome,
+            _ if self.was_respawned => Outcome::Respawned,
+            _ => Outcome::Restored,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Checks a snapshot, gives its facts to the records, and reads its state once they have a baseline.
+
+use super::entries::{self, SavedPlace, Writer};
+use super::{resources, values};
+use crate::apply::Obstacle;
+use crate::blueprint::{self, Blueprint};
+use crate::engine::{self, Notes, name, notes};
+use crate::lifecycle::state;
+use crate::world::{self, Anchor, Base, Place, View};
+use godot::classes::Engine;
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+use wsrf_core::snapshot::{self, Content, Entry, Snapshot};
+use wsrf_core::{Key, Report};
+
+/// Refuses the whole snapshot, with the cause, before anything changes.
+pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
+    let (snapshot, named) = snapshot::decode(bytes).map_err(|error| error.to_string())?;
+    for name in &named {
+        resources::resolve(name.uid, &name.path).map_err(|error| error.to_string())?;
+    }
+    let scenes: FxHashSet<_> = snapshot.records.iter().filter_map(|record| Some(&record.content.spawn.as_ref()?.scene)).collect();
+    for scene in scenes {
+        let path = resources::resolve(scene.uid, &scene.path).map_err(|error| error.to_string())?;
+        // One that this build lacks is only a failure of that actor, whose record is kept.
+        let exists = godot::classes::ResourceLoader::singleton().exists(&path);
+        if exists && blueprint::is_actor_scene(&path) != Some(true) {
+            return Err(format!("the save would spawn \"{path}\", which is no scene whose root is an actor. Give that root a WsrfStateNode"));
+        }
+    }
+    Ok(snapshot)
+}
+
+/// Returns the records that it changed, and the runtime actors that it does not mention.
+pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
+    let mut dropped = Vec::new();
+    let result = world::with(|world| {
+        if snapshot.covers_resettable {
+            world.scene.imported_in_frame = Some(Engine::singleton().get_process_frames());
+        }
+        let import = world.ledger.import(snapshot, |body| body.root.is_some());
+        let mut changed = Vec::with_capacity(import.changed.len());
+        for imported in import.changed {
+            let label = imported.overruled.map(|_| world.label(imported.key)).unwrap_or_default();
+            let Some(record) = world.ledger.get_mut(imported.key) else {
+                continue;
+            };
+            let overruled = imported.overruled.map(|saved| state::overruled(saved, record.policy().mode));
+            report.warnings.extend(overruled.map(|note| notes::message(notes::about(&label, &note))));
+            let (is_placed, is_changed, body) = (record.is_placed(), record.is_imported(), &mut record.body);
+            if let Some(spawn) = imported.content.spawn.as_ref().filter(|_| !is_placed) {
+                let file = resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
+                body.blueprint = Blueprint::File(file.as_str().into());
+                body.rare_mut().wsrf_id = spawn.wsrf_id.clone();
+            }
+            dropped.push((body.rebased.take(), body.kept.take(), body.take(|rare| &mut rare.request)));
+            body.take(|rare| &mut rare.foreign);
+            body.take(|rare| &mut rare.saved);
+            if imported.content != Content::default() {
+                body.rare_mut().saved = Some(imported.content);
+            }
+            changed.extend(is_changed.then_some(imported.key));
+        }
+        (changed, import.surplus)
+    });
+    drop(dropped);
+    result
+}
+
+/// Reads what an import brought, if the record has a baseline to read it against.
+pub fn apply_saved(key: Key, notes: &mut Notes) {
+    let taken = world::with(|world| {
+        let container = world.ledger.get(key)?.container();
+        let is_here = world.ledger.is_loaded(container);
+        let body = &mut world.ledger.get_mut(key)?.body;
+        let known = body.known.clone().filter(|_| is_here && body.arrival.is_none())?;
+        Some((body.take(|rare| &mut rare.saved)?, known, container))
+    });
+    let Some((saved, known, container)) = taken else {
+        return;
+    };
+    let mut foreign = Vec::new();
+    // A baseline's faults are the state's too, or else of no use to anyone now.
+    let rebased = (!saved.baseline.is_empty()).then(|| entries::read(saved.baseline, &known, container, &mut Vec::new(), &mut Notes::default()));
+    let kept = entries::read(saved.state, &known, container, &mut foreign, notes);
+    world::body(key, |body| {
+        (body.rebased, body.kept) = (rebased.map(Rc::new), Some(Rc::new(kept)));
+        if !foreign.is_empty() {
+            body.rare_mut().foreign = foreign;
+        }
+    });
+}
+
+/// Keeps the imported payloads that their capturers could not restore.
+pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
+    if world::record(key, |record| record.is_imported()) != Some(true) {
+        return;
+    }
+    let (baseline, paths) = (&view.known.baseline, view.known.baseline.paths());
+    for (at, index) in declined.iter().map(|&(at, index)| (at as usize, index as usize)) {
+        let Some(change) = view.with_delta(|target| target.change(at, index).cloned()) else {
+            continue;
+        };
+        let layout = &baseline.components[at].sheet.layout;
+        let address = Writer::default().address(&paths[at], &layout.class, &layout.fields[index], change.version);
+        let mut entry = Entry { address, value: Vec::new() };
+        values::write(&change.value, &mut entry.value, &mut Vec::new());
+        world::body(key, |body| body.rare_mut().foreign.push(entry));
+    }
+}
+
+fn saved_entries(key: Key, resume: bool) -> Vec<Entry> {
+    let saved = world::body(key, |body| body.saved().map(|saved| if resume { &saved.state } else { &saved.baseline }).cloned());
+    saved.flatten().unwrap_or_default()
+}
+
+/// Where to make a runtime actor that only a save knows.
+pub fn place_to_spawn(key: Key, resume: bool) -> Result<Place, Obstacle> {
+    let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
+    let SavedPlace { parent, name, .. } = entries::read_place(&saved_entries(key, resume), container);
+    let parent = parent.or_else(|| world::with(|world| Anchor::find(world, Base::Container(container), "")).map(Ok)).ok_or(Obstacle::Inside)?;
+    let parent = parent.map_err(|path| Obstacle::Failed(format!("its saved parent \"{path}\" does not exist. Spawn such actors under a node that their level always has")))?;
+    Ok(Place { parent, owner: None, name: name.unwrap_or_else(|| "@".into()), rank: f64::MAX })
+}
+
+/// Gives such an actor its id and its transform, which its `_ready` may need.
+pub fn prepare_spawn(key: Key, resume: bool, node: &Gd<Node>) {
+    let wsrf_id = world::body(key, |body| body.rare().map(|rare| rare.wsrf_id.clone())).flatten();
+    if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty()) {
+        node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
+    }
+    for entry in saved_entries(key, resume) {
+        let address = &entry.address;
+        let is_placement = &*address.component == "." && &*address.capturer == "WSRF.Spatial" && ["transform", "position", "rotation", "scale"].contains(&&*address.property);
+        let property = StringName::from(&*address.property);
+        if let Some(value) = is_placement.then(|| entries::plain_value(&entry)).flatten().filter(|value| value.get_type() == engine::get(node, &property).get_type()) {
+            engine::set(node, &property, &value);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! A signal connection that can be made again, between whichever nodes stand for its ends by then.
+
+use super::Tracked;
+use crate::engine::{self, name, reflect};
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+
+#[derive(Clone)]
+pub struct Link {
+    pub source: Tracked,
+    pub signal: StringName,
+    pub target: Tracked,
+    call: Call,
+    flags: ConnectFlags,
+}
+
+#[derive(Clone)]
+enum Call {
+    Method { name: StringName, bound: Vec<Bound>, unbound: usize },
+    /// It cannot be pointed at another object than `object`, nor touched once that is freed.
+    Lambda { callable: Callable, object: InstanceId },
+}
+
+#[derive(Clone)]
+enum Bound {
+    Node(Tracked),
+    Other(Variant),
+}
+
+impl Link {
+    /// `CONNECT_PERSIST`.
+    pub const FROM_EDITOR: i64 = 2;
+
+    pub fn to_method(ends: [InstanceId; 2], signal: StringName, method: StringName, bound: &AnyArray, unbound: usize, flags: i64) -> Self {
+        let bind = |value: Variant| match value.object_id_unchecked() {
+            Some(id) if !id.is_ref_counted() => Bound::Node(Tracked::new(id)),
+            _ => Bound::Other(value),
+        };
+        let call = Call::Method { name: method, bound: bound.iter_shared().map(bind).collect(), unbound };
+        let [source, target] = ends.map(Tracked::new);
+        Self { source, signal, target, call, flags: ConnectFlags::from_ord(flags as u64) }
+    }
+
+    pub fn incoming(node: &Gd<Node>) -> Vec<Self> {
+        node.get_incoming_connections().iter_shared().filter_map(|entry| Self::read(&entry)).collect()
+    }
+
+    pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
+        let mut links = Vec::new();
+        for signal in reflect::signals(node).iter().filter(|signal| node.has_connections(*signal)) {
+            let list = node.get_signal_connection_list(signal);
+            links.extend(list.iter_shared().filter_map(|entry| Self::read(&entry)));
+        }
+        links
+    }
+
+    /// `None` for the engine's own connections and for a pending `await`.
+    fn read(entry: &VarDictionary) -> Option<Self> {
+        let signal: Signal = entry.get("signal")?.try_to().ok()?;
+        let callable: Callable = entry.get("callable")?.try_to().ok()?;
+        let flags: i64 = entry.get("flags")?.try_to().ok()?;
+        let ends = [signal.object_id()?, callable.object_id()?];
+        let target = Gd::<Object>::try_from_instance_id(ends[1]).ok()?;
+        if !callable.is_custom() {
+            let none = VarArray::new();
+            return Some(Self::to_method(ends, signal.name(), callable.method_name()?, &none, 0, flags));
+        }
+        // Asking the engine's own callables for their method is an error, so their text must tell.
+        let variant = callable.to_variant();
+        let text = variant.to_string();
+        if text.ends_with("lambda)") {
+            let [source, target] = ends.map(Tracked::new);
+            let (call, flags) = (Call::Lambda { callable, object: ends[1] }, ConnectFlags::from_ord(flags as u64));
+            return Some(Self { source, signal: signal.name(), target, call, flags });
+        }
+        let method = text.trim_end_matches(" (rpc)").rsplit_once("::")?.1;
+        let bound: AnyArray = variant.call(name!("get_bound_arguments"), &[]).to();
+        let unbound = variant.call(name!("get_unbound_arguments_count"), &[]).to::<i64>() as usize;
+        let wrapped = !bound.is_empty() || unbound > 0 || text.ends_with(" (rpc)");
+        let is_await = target.get_class() == "GDScriptFunctionState";
+        (wrapped && !is_await && target.has_method(method))
+            .then(|| Self::to_method(ends, signal.name(), method.into(), &bound, unbound, flags))
+    }
+
+    pub fn is_from_editor(&self) -> bool {
+        self.flags.ord() as i64 & Self::FROM_EDITOR != 0
+    }
+
+    pub fn is_lambda(&self) -> bool {
+        matches!(self.call, Call::Lambda { .. })
+    }
+
+    pub fn method(&self) -> Option<&StringName> {
+        match &self.call {
+            Call::Method { name, .. } => Some(name),
+            Call::Lambda { .. } => None,
+        }
+    }
+
+    pub fn with_nodes(&self, replace: &impl Fn(&Tracked) -> Tracked) -> Self {
+        let mut link = Self { source: replace(&self.source), target: replace(&self.target), ..self.clone() };
+        if let Call::Method { bound, .. } = &mut link.call {
+            for argument in bound {
+                if let Bound::Node(node) = argument {
+                    *node = replace(node);
+                }
+            }
+        }
+        link
+    }
+
+    /// Whether both ends live and the connection is missing.
+    pub fn is_cut(&self) -> bool {
+        self.ends().is_some_and(|(source, callable)| !self.is_made(&source, &callable))
+    }
+
+    /// Connects unless that is done already. Returns false if an end is missing.
+    pub fn make(&self) -> bool {
+        let Some((mut source, callable)) = self.ends() else {
+            return false;
+        };
+        if !self.is_made(&source, &callable) && !engine::is_dying(self.source.id()) && !engine::is_dying(self.target.id()) {
+            source.connect_flags(&self.signal, &callable, self.flags);
+        }
+        true
+    }
+
+    pub fn cut(&self) {
+        if let Some((mut source, callable)) = self.ends()
+            && source.is_connected(&self.signal, &callable)
+        {
+            source.disconnect(&self.signal, &callable);
+        }
+    }
+
+    fn ends(&self) -> Option<(Gd<Object>, Callable)> {
+        let object = |id| Gd::<Object>::try_from_instance_id(id).ok();
+        let source = object(self.source.id()).filter(|source| source.has_signal(&self.signal))?;
+        let callable = match &self.call {
+            Call::Lambda { callable, object } => object.lookup_validity().then(|| callable.clone())?,
+            Call::Method { name, bound, unbound } => {
+                let mut callable = Callable::from_object_method(&object(self.target.id())?, name);
+                if !bound.is_empty() {
+                    let value = |argument: &Bound| match argument {
+                        Bound::Node(node) => object(node.id()).to_variant(),
+                        Bound::Other(value) => value.clone(),
+                    };
+                    callable = callable.bindv(&bound.iter().map(value).collect::<VarArray>());
+                }
+                if *unbound > 0 { callable.unbind(*unbound) } else { callable }
+            }
+        };
+        Some((source, callable))
+    }
+
+    fn is_made(&self, source: &Gd<Object>, callable: &Callable) -> bool {
+        source.is_connected(&self.signal, callable)
+    }
+
+    /// Whether a new lambda of the same object and name listens already, as when `_ready` asked a
+    /// manager to connect. Lambdas never compare equal.
+    pub fn has_twin(&self) -> bool {
+        let Some((source, callable)) = self.ends().filter(|_| self.is_lambda()) else {
+            return false;
+        };
+        let list = source.get_signal_connection_list(&self.signal);
+        let mut others = list.iter_shared().map(|entry| entry.at("callable").to::<Callable>());
+        others.any(|other| other.object_id() == callable.object_id() && other.to_string() == callable.to_string())
+    }
+}

@@ -1,0 +1,236 @@
+//! A captured value: a deep copy that can be compared with a live one, and written back.
+
+pub mod link;
+mod private;
+pub mod tracked;
+
+pub use private::{Copies, Private, is_bulk, is_private};
+pub use tracked::Tracked;
+
+use crate::engine::{self, name};
+use godot::prelude::*;
+use std::rc::Rc;
+use wsrf_core::snapshot::MAX_NESTING;
+
+/// Bounds the work on data that holds the same containers over and over.
+const MAX_VALUES: usize = 4_000_000;
+
+#[derive(Clone, Default)]
+pub enum Value {
+    /// Something that is not captured, such as a callable. The live value is left alone.
+    #[default]
+    Skipped,
+    /// Never a container or an object.
+    Plain(Variant),
+    Shared(Gd<Resource>),
+    Private(Rc<Private>),
+    Node(Tracked),
+    Array(Rc<Items>),
+    /// Each key has its value behind it.
+    Dictionary(Rc<Items>),
+}
+
+pub struct Items {
+    /// An empty container of the same type.
+    pub empty: Variant,
+    pub values: Box<[Value]>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TooBig {
+    #[error("is cyclic, or nested more than {MAX_NESTING} levels deep")]
+    Depth,
+    #[error("holds more than {MAX_VALUES} values")]
+    Count,
+}
+
+struct Budget {
+    depth: usize,
+    values: usize,
+}
+
+impl Budget {
+    fn within<T>(&mut self, values: usize, work: impl FnOnce(&mut Self) -> Result<T, TooBig>) -> Result<T, TooBig> {
+        self.depth = self.depth.checked_sub(1).ok_or(TooBig::Depth)?;
+        self.values = self.values.checked_sub(values).ok_or(TooBig::Count)?;
+        let result = work(self);
+        self.depth += 1;
+        result
+    }
+}
+
+impl Value {
+    pub fn capture(live: &Variant) -> Result<Self, TooBig> {
+        Self::capture_within(live, &mut Budget { depth: MAX_NESTING, values: MAX_VALUES })
+    }
+
+    fn capture_within(live: &Variant, budget: &mut Budget) -> Result<Self, TooBig> {
+        Ok(match live.get_type() {
+            VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => Self::Skipped,
+            VariantType::OBJECT => match live.object_id_unchecked() {
+                None => Self::Plain(Variant::nil()),
+                Some(id) if id.is_ref_counted() => match live.try_to::<Gd<Resource>>() {
+                    Ok(own) if is_private(&own) => Self::Private(Rc::new(Private::capture(own, budget)?)),
+                    Ok(shared) => Self::Shared(shared),
+                    Err(_) => Self::Skipped,
+                },
+                Some(id) if engine::node(id).is_some() || !id.lookup_validity() => Self::Node(Tracked::new(id)),
+                Some(_) => Self::Skipped,
+            },
+            kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
+                let items = items_of(live);
+                let values: Box<[Self]> = budget.within(items.len(), |budget| {
+                    items.iter().map(|item| Self::capture_within(item, budget)).collect()
+                })?;
+                if values.iter().any(|value| matches!(value, Self::Skipped)) {
+                    return Ok(Self::Skipped);
+                }
+                let items = Rc::new(Items { empty: emptied(live), values });
+                if kind == VariantType::ARRAY { Self::Array(items) } else { Self::Dictionary(items) }
+            }
+            _ => Self::Plain(unshared(live)),
+        })
+    }
+
+    /// Whether writing this would change nothing.
+    pub fn matches(&self, live: &Variant) -> bool {
+        match self {
+            Self::Skipped => true,
+            Self::Plain(value) => identical(value, live),
+            Self::Shared(resource) => live.object_id_unchecked() == Some(resource.instance_id_unchecked()),
+            Self::Private(private) => private.matches(live),
+            Self::Node(target) => live.object_id_unchecked() == Some(target.id()) || engine::is_dying(target.id()),
+            Self::Array(items) | Self::Dictionary(items) => {
+                live.get_type() == items.empty.get_type() && {
+                    let live = items_of(live);
+                    live.len() == items.values.len()
+                        && items.values.iter().zip(&live).all(|(value, live)| value.matches(live))
+                }
+            }
+        }
+    }
+
+    /// What to assign where `live` is now. Restores private resources on the way.
+    pub fn build(&self, live: &Variant) -> Variant {
+        match self {
+            Self::Skipped => live.clone(),
+            Self::Plain(value) => unshared(value),
+            Self::Shared(resource) => resource.to_variant(),
+            Self::Private(private) => private.build(live),
+            Self::Node(target) if engine::is_dying(target.id()) => live.clone(),
+            Self::Node(target) => target.node().to_variant(),
+            Self::Array(items) | Self::Dictionary(items) => {
+                let alike = live.get_type() == items.empty.get_type();
+                let old = if alike { items_of(live) } else { Vec::new() };
+                let nil = Variant::nil();
+                let built = items.values.iter().enumerate().map(|(at, value)| value.build(old.get(at).unwrap_or(&nil)));
+                filled(&items.empty, built.collect::<Vec<_>>())
+            }
+        }
+    }
+
+    /// Writes a property if it differs. Returns whether it did.
+    pub fn restore<T: Inherits<Object>>(&self, object: &Gd<T>, property: &StringName) -> bool {
+        let live = engine::get(object, property);
+        !self.matches(&live) && {
+            self.assign(&live, |value| engine::set(object, property, value));
+            true
+        }
+    }
+
+    /// A resource that was restored in place is not assigned again, since that stops a sound.
+    pub fn assign(&self, live: &Variant, set: impl FnOnce(&Variant)) {
+        let built = self.build(live);
+        if built.get_type() != VariantType::OBJECT || built.object_id_unchecked() != live.object_id_unchecked() {
+            set(&built);
+        }
+    }
+
+    /// This value and those within it.
+    pub fn visit(&self, see: &mut impl FnMut(&Self)) {
+        see(self);
+        match self {
+            Self::Array(items) | Self::Dictionary(items) => items.values.iter().for_each(|value| value.visit(see)),
+            Self::Private(private) => private.fields.iter().for_each(|(_, value)| value.visit(see)),
+            _ => {}
+        }
+    }
+
+    pub fn any(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |value| found |= test(value));
+        found
+    }
+
+    pub fn is_plain(&self) -> bool {
+        !self.any(|value| !matches!(value, Self::Plain(_) | Self::Array(_) | Self::Dictionary(_)))
+    }
+
+    /// A copy whose node references, in containers too, went through `replace`.
+    pub fn with_nodes(&self, replace: &impl Fn(&Tracked) -> Tracked) -> Self {
+        let map = |items: &Items| {
+            let values = items.values.iter().map(|value| value.with_nodes(replace)).collect();
+            Rc::new(Items { empty: items.empty.clone(), values })
+        };
+        match self {
+            Self::Node(target) => Self::Node(replace(target)),
+            Self::Array(items) => Self::Array(map(items)),
+            Self::Dictionary(items) => Self::Dictionary(map(items)),
+            other => other.clone(),
+        }
+    }
+}
+
+/// Equal and of one type. NaN equals itself here, or it would count as a change for ever.
+pub fn identical(a: &Variant, b: &Variant) -> bool {
+    let is_nan = |value: &Variant| *value != value.clone();
+    match (a.get_type(), b.get_type()) {
+        (VariantType::NIL, VariantType::NIL) => true,
+        (VariantType::NIL, VariantType::OBJECT) => b.object_id_unchecked().is_none(),
+        (x, y) => x == y && (a == b || (is_nan(a) && a.hash_u32() == b.hash_u32())),
+    }
+}
+
+/// Variants share a packed array, so that an edit in place would reach the copy.
+pub fn unshared(value: &Variant) -> Variant {
+    if value.get_type().ord() >= VariantType::PACKED_BYTE_ARRAY.ord() {
+        value.call(name!("duplicate"), &[])
+    } else {
+        value.clone()
+    }
+}
+
+/// An array's elements, or a dictionary's keys with each one's value behind it.
+pub fn items_of(container: &Variant) -> Vec<Variant> {
+    match container.get_type() {
+        VariantType::ARRAY => container.to::<AnyArray>().iter_shared().collect(),
+        VariantType::DICTIONARY => {
+            let dictionary = container.to::<AnyDictionary>();
+            let (keys, values) = (dictionary.keys_array(), dictionary.values_array());
+            keys.iter_shared().zip(values.iter_shared()).flat_map(<[_; 2]>::from).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub fn emptied(container: &Variant) -> Variant {
+    let empty = container.call(name!("duplicate"), &[]);
+    empty.call(name!("clear"), &[]);
+    empty
+}
+
+/// A new container of `empty`'s type. The inverse of [`items_of`].
+pub fn filled(empty: &Variant, items: impl IntoIterator<Item = Variant>) -> Variant {
+    let container = empty.call(name!("duplicate"), &[]);
+    // A typed container refuses a freed object with an error.
+    let freed = |item: &Variant| item.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
+    let mut items = items.into_iter().map(|item| if freed(&item) { Variant::nil() } else { item });
+    while let Some(item) = items.next() {
+        if container.get_type() == VariantType::ARRAY {
+            container.call(name!("push_back"), &[item]);
+        } else {
+            container.call(name!("set"), &[item, items.next().unwrap_or_default()]);
+        }
+    }
+    container
+}
