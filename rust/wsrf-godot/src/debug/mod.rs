@@ -1,7 +1,26 @@
-//! The running game's side of the debugging tools.
+//! What a running game shows of its records: to the editor's debugger, and on its own screen.
 
+mod history;
+mod link;
+mod markers;
+mod monitors;
+mod overlay;
+mod page;
+
+use godot::classes::{Engine, Os};
 use godot::prelude::*;
 
-pub fn attach(_subsystem: Gd<Node>) {}
+/// Called as the subsystem enters the tree. A release export gets none of this.
+pub fn attach(subsystem: Gd<Node>) {
+    if Os::singleton().is_debug_build() && !Engine::singleton().is_editor_hint() {
+        history::follow(&subsystem);
+        monitors::add();
+        link::open(subsystem.instance_id());
+    }
+}
 
-pub fn detach() {}
+/// The engine's singletons outlive the library, so they must not keep its callables.
+pub fn detach() {
+    link::close();
+    monitors::remove();
+}

@@ -1,7 +1,15 @@
-//! The editor's tools.
+//! The editor's tools. The rules are here; the panels are scripts in `addons/wsrf/editor/`.
 
-use godot::prelude::*;
+mod checks;
+mod export;
+mod listing;
+mod outline;
+mod pinning;
+mod plugin;
+mod project;
+mod setup;
+mod tools;
+mod validation;
 
-pub fn warnings_for(_node: &Gd<Node>) -> PackedStringArray {
-    PackedStringArray::new()
-}
+pub use checks::warnings_for;
+pub use setup::prepare;

@@ -1,7 +1,36 @@
-//! The list of actors in levels that have never been loaded.
+//! The list of placed actors that makes them known before their levels have ever loaded.
 
+mod rows;
+
+use godot::classes::resource_loader::CacheMode;
+use godot::classes::{ProjectSettings, ResourceLoader, ResourceUid};
+use godot::prelude::*;
 use wsrf_core::{ContainerId, Profile, StableId};
 
+#[cfg(feature = "editor")]
+pub use rows::encode;
+
+pub const PATH_SETTING: &str = "wsrf/manifest/path";
+
+/// Lists the placed actors of the project's levels, so that those of a level that has never been loaded are known and counted.
+///
+/// It is optional. Build it with [b]Project > Tools > WSRF > Rebuild Manifest[/b], which also sets the project setting `wsrf/manifest/path`. From then on it is rebuilt before each run and export.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct WsrfWorldManifest {
+    /// For each level's scene file, its actors by Stable ID. The builder writes this; do not edit it.
+    #[var(usage_flags = [STORAGE, EDITOR, READ_ONLY])]
+    levels: VarDictionary,
+}
+
+#[cfg(feature = "editor")]
+impl WsrfWorldManifest {
+    pub fn holding(levels: VarDictionary) -> Gd<Self> {
+        Gd::from_object(Self { levels })
+    }
+}
+
+/// One placed actor.
 pub struct Listed {
     pub id: StableId,
     pub container: ContainerId,
@@ -9,6 +38,35 @@ pub struct Listed {
     pub path: String,
 }
 
+/// The manifest's file, if the project uses one.
+pub fn path() -> Option<GString> {
+    let setting = ProjectSettings::singleton().get_setting(PATH_SETTING);
+    let path = setting.try_to::<GString>().ok()?.to_string();
+    (!path.trim().is_empty()).then(|| ResourceUid::ensure_path(path.trim()))
+}
+
+/// The levels of the manifest at `path`, as the file has them now.
+pub fn read(path: &GString) -> Option<VarDictionary> {
+    let mut loader = ResourceLoader::singleton();
+    let resource = loader
+        .exists(path)
+        .then(|| loader.load_ex(path).cache_mode(CacheMode::IGNORE).done())??;
+    let manifest = resource.try_cast::<WsrfWorldManifest>().ok()?;
+    Some(manifest.bind().levels.clone())
+}
+
 pub fn load() -> Vec<Listed> {
-    Vec::new()
+    let Some(path) = path() else {
+        return Vec::new();
+    };
+    let cure = "Use Project > Tools > WSRF > Rebuild Manifest";
+    let Some(levels) = read(&path) else {
+        godot_warn!("WSRF: there is no manifest at \"{path}\". {cure}, or clear {PATH_SETTING}.");
+        return Vec::new();
+    };
+    let (listed, damaged) = rows::decode(&levels);
+    if damaged > 0 {
+        godot_warn!("WSRF: the manifest \"{path}\" has damaged entries ({damaged}). {cure}.");
+    }
+    listed
 }

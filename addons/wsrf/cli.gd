@@ -1,0 +1,47 @@
+extends SceneTree
+## The editor's project tools, for continuous integration. Import the project first.
+## [codeblock]
+## godot --headless -s addons/wsrf/cli.gd -- validate
+## godot --headless -s addons/wsrf/cli.gd -- manifest
+## [/codeblock]
+## Exits with 0 if all is well, 1 if there is a finding or a failure, and 2 if misused.
+
+const Tools := preload("editor/tools.gd")
+
+
+func _initialize() -> void:
+	if not ClassDB.class_exists(Tools.NATIVE):
+		printerr("WSRF: the extension is not loaded. Run `godot --headless --import` first.")
+		quit(2)
+		return
+	var command := " ".join(OS.get_cmdline_user_args()).strip_edges()
+	match command.to_lower():
+		"validate":
+			quit(_validate())
+		"manifest":
+			quit(_manifest())
+		_:
+			printerr('WSRF: "%s" is no command. Pass `-- validate` or `-- manifest`.' % command)
+			quit(2)
+
+
+func _validate() -> int:
+	var scenes := Tools.scenes()
+	var findings: Array[Dictionary] = []
+	for scene in scenes:
+		findings.append_array(Tools.validate_scene(scene))
+	findings.append_array(Tools.validate_manifest())
+	for finding in findings:
+		var line := "%s: %s: %s" % [finding.file, finding.node, finding.message]
+		print(line.replace("\n", " "))
+	print("WSRF: ", Tools.summary(findings.size(), scenes.size()))
+	return 0 if findings.is_empty() else 1
+
+
+func _manifest() -> int:
+	var outcome := Tools.rebuild_manifest()
+	if not outcome.ok:
+		printerr("WSRF: ", outcome.message)
+		return 1
+	print("WSRF: ", outcome.message)
+	return 0

@@ -1,0 +1,155 @@
+@tool
+extends VBoxContainer
+## The World State Inspector.
+##
+## It asks the game only while it is visible, and for one page of records at a time.
+
+signal asked(message: String, question: Dictionary)
+
+const ActorView := preload("actor_view.gd")
+const Look := preload("../look.gd")
+const RecordList := preload("record_list.gd")
+const ReportList := preload("report_list.gd")
+const Tools := preload("../tools.gd")
+
+const POLL_SECONDS := 0.5
+
+var records := RecordList.new()
+var actor := ActorView.new()
+var reports := ReportList.new()
+var region := LineEdit.new()
+var reason := LineEdit.new()
+var reset_button := Button.new()
+
+var _details := TabContainer.new()
+var _reasons := MenuButton.new()
+var _is_live := false
+var _is_waiting := false
+var _must_ask_again := false
+
+
+func _init() -> void:
+	name = "World State"
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	var split := HSplitContainer.new()
+	split.size_flags_vertical = SIZE_EXPAND_FILL
+	add_child(split)
+	records.size_flags_stretch_ratio = 1.5
+	records.question_changed.connect(_ask)
+	records.actor_chosen.connect(_on_actor_chosen)
+	split.add_child(records)
+
+	var side := VBoxContainer.new()
+	side.size_flags_horizontal = SIZE_EXPAND_FILL
+	split.add_child(side)
+	side.add_child(_request_bar())
+	_details.size_flags_vertical = SIZE_EXPAND_FILL
+	_details.add_child(actor)
+	_details.add_child(reports)
+	side.add_child(_details)
+
+	var poll := Timer.new()
+	poll.wait_time = POLL_SECONDS
+	poll.autostart = true
+	poll.timeout.connect(_poll)
+	add_child(poll)
+	visibility_changed.connect(_ask)
+	theme_changed.connect(_apply_theme)
+
+
+func on_game_ready() -> void:
+	_is_live = true
+	_is_waiting = false
+	reset_button.disabled = false
+	reports.forget()
+	_ask()
+
+
+## What it last showed stays, to be read after the game has gone.
+func on_game_stopped() -> void:
+	_is_live = false
+	reset_button.disabled = true
+	records.show_stopped()
+
+
+func show_state(state: Dictionary) -> void:
+	_is_waiting = false
+	records.show_page(state)
+	reports.add(state.reports)
+	if _must_ask_again:
+		_ask()
+
+
+func _request_bar() -> HBoxContainer:
+	var bar := HBoxContainer.new()
+	region.placeholder_text = "Every region"
+	region.tooltip_text = "The region to reset, and to explain the chosen actor by"
+	reason.placeholder_text = "Reason"
+	reason.tooltip_text = "The reason to reset for, and to explain the chosen actor by"
+	reason.text = "Rest"
+	for field: LineEdit in [region, reason]:
+		field.size_flags_horizontal = SIZE_EXPAND_FILL
+		field.text_changed.connect(_ask_about_actor.unbind(1))
+		bar.add_child(field)
+
+	_reasons.tooltip_text = "Known reasons"
+	_reasons.about_to_popup.connect(_list_reasons)
+	_reasons.get_popup().index_pressed.connect(_on_reason_chosen)
+	bar.add_child(_reasons)
+
+	reset_button.text = "Reset"
+	reset_button.tooltip_text = "Run this reset in the game"
+	reset_button.disabled = true
+	reset_button.pressed.connect(_send_reset)
+	bar.add_child(reset_button)
+	return bar
+
+
+func _apply_theme() -> void:
+	_reasons.icon = Look.icon(&"GuiDropdown")
+	reset_button.icon = Look.icon(&"Reload")
+
+
+func _list_reasons() -> void:
+	_reasons.get_popup().clear()
+	for tag in Tools.offered_tags(true):
+		_reasons.get_popup().add_item(Tools.short_tag(tag))
+
+
+func _on_reason_chosen(index: int) -> void:
+	reason.text = _reasons.get_popup().get_item_text(index)
+	_ask_about_actor()
+
+
+func _on_actor_chosen() -> void:
+	actor.show()
+	_ask_about_actor()
+
+
+func _poll() -> void:
+	if not _is_waiting:
+		_ask()
+
+
+## One question at a time, so that they do not pile up behind a busy game.
+func _ask() -> void:
+	_must_ask_again = _is_waiting
+	if _is_waiting or not _is_live or not is_visible_in_tree():
+		return
+	_is_waiting = true
+	asked.emit("state", records.question().merged({"reports_seen": reports.seen}))
+	_ask_about_actor()
+
+
+func _ask_about_actor() -> void:
+	if _is_live and actor.is_visible_in_tree() and not records.chosen.is_empty():
+		asked.emit("actor", _request().merged({"stable_id": records.chosen}))
+
+
+func _send_reset() -> void:
+	asked.emit("reset", _request())
+	reports.show()
+
+
+func _request() -> Dictionary:
+	return {"region": region.text, "reason": reason.text}

@@ -1,0 +1,61 @@
+@tool
+extends RefCounted
+## The editor's rules, which are native. Their class is internal, so scripts cannot name it.
+
+const NATIVE := &"WsrfEditorTools"
+
+
+## Brings the `wsrf_id` metadata of an edited scene up to date.
+static func pin(root: Node) -> void:
+	ClassDB.class_call_static(NATIVE, &"pin", root)
+
+
+## The edited scene is surveyed once a frame. This makes a change show within the same frame.
+static func forget_survey() -> void:
+	ClassDB.class_call_static(NATIVE, &"forget_survey")
+
+
+## `stable_id`, `is_runtime`, effective `regions` and `warnings`. Empty outside the edited scene.
+static func describe(node: Node) -> Dictionary:
+	return ClassDB.class_call_static(NATIVE, &"describe", node)
+
+
+## The shipped tags, then the project's.
+static func offered_tags(reasons: bool) -> PackedStringArray:
+	return ClassDB.class_call_static(NATIVE, &"offered_tags", reasons)
+
+
+## `key`, by which tags compare, and `error`, which is empty for a valid tag.
+static func parse_tag(written: String, reason: bool) -> Dictionary:
+	return ClassDB.class_call_static(NATIVE, &"parse_tag", written, reason)
+
+
+static func scenes() -> PackedStringArray:
+	return ClassDB.class_call_static(NATIVE, &"scenes")
+
+
+## Each finding has a `file`, a `node` path and a `message`.
+static func validate_scene(scene: String) -> Array[Dictionary]:
+	return ClassDB.class_call_static(NATIVE, &"validate_scene", scene)
+
+
+static func validate_manifest() -> Array[Dictionary]:
+	return ClassDB.class_call_static(NATIVE, &"validate_manifest")
+
+
+## `ok` and a `message`.
+static func rebuild_manifest() -> Dictionary:
+	return ClassDB.class_call_static(NATIVE, &"rebuild_manifest")
+
+
+static func summary(findings: int, scenes_checked: int) -> String:
+	return "%s in %s." % [counted(findings, "finding"), counted(scenes_checked, "scene")]
+
+
+static func counted(count: int, noun: String) -> String:
+	return "%d %s%s" % [count, noun, "" if count == 1 else "s"]
+
+
+## A tag without its optional root.
+static func short_tag(tag: String) -> String:
+	return tag.strip_edges().trim_prefix("WSRF.Reset.").trim_prefix("WSRF.Region.")

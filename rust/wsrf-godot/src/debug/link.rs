@@ -1,0 +1,94 @@
+//! Answers the editor's World State tab. Nothing here runs unless the tab asks.
+
+use godot::classes::{EngineDebugger, ProjectSettings};
+use godot::prelude::*;
+
+use super::{history, page};
+use crate::api::WsrfResetRequest;
+
+const PREFIX: &str = "wsrf";
+
+pub fn open(subsystem: InstanceId) {
+    let mut debugger = EngineDebugger::singleton();
+    if !debugger.is_active() || debugger.has_capture(PREFIX) {
+        return;
+    }
+    let capture = Callable::from_fn("wsrf_debugger", move |arguments| {
+        answer(subsystem, arguments).is_some()
+    });
+    debugger.register_message_capture(PREFIX, &capture);
+    send("ready", &VarDictionary::new());
+}
+
+pub fn close() {
+    let mut debugger = EngineDebugger::singleton();
+    if debugger.has_capture(PREFIX) {
+        send("gone", &VarDictionary::new());
+        debugger.unregister_message_capture(PREFIX);
+    }
+}
+
+fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
+    let [message, data] = arguments else {
+        return None;
+    };
+    let question: VarDictionary = data.try_to::<VarArray>().ok()?.front()?.try_to().ok()?;
+    let mut subsystem = Gd::<Node>::try_from_instance_id(subsystem).ok()?;
+    match message.stringify().to_string().as_str() {
+        "state" => {
+            let mut state = page::of_records(&question)?;
+            let seen = question.get("reports_seen")?.try_to().ok()?;
+            state.set("reports", &history::after(seen));
+            send("state", &state);
+        }
+        "actor" => send("actor", &examine(&mut subsystem, &question)?),
+        "reset" => reset_soon(&subsystem, request_in(&question)?),
+        _ => return None,
+    }
+    Some(())
+}
+
+fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<VarDictionary> {
+    let id = question.get("stable_id")?;
+    let explanation = subsystem.call("explain_reset", &[id.clone(), request_in(question)?]);
+    // Asking without the setting, or about an actor that has no node, would fill the log.
+    let is_audited = ProjectSettings::singleton().get_setting("wsrf/debug/audit").booleanize();
+    let is_loaded = subsystem.call("find_loaded_actor", std::slice::from_ref(&id)).booleanize();
+    let audit = if is_audited && is_loaded {
+        subsystem.call("audit_actor", std::slice::from_ref(&id))
+    } else {
+        PackedStringArray::new().to_variant()
+    };
+    Some(vdict! {
+        "stable_id" => &id,
+        "explanation" => &explanation,
+        "is_audited" => is_audited,
+        "audit" => &audit,
+    })
+}
+
+/// The engine delivers messages in the middle of scripts too, where no reset is expected.
+fn reset_soon(subsystem: &Gd<Node>, request: Variant) {
+    let mut target = subsystem.clone();
+    let reset = Callable::from_linked_fn("wsrf_reset", subsystem, move |_| {
+        let report = target.call("request_reset", std::slice::from_ref(&request));
+        // A refusal fires no signal.
+        let report = history::report_in(&report);
+        if let Some(refusal) = report.filter(|it| !it.was_executed && !it.is_pending) {
+            history::note(refusal);
+        }
+    });
+    reset.call_deferred(&[]);
+}
+
+fn request_in(question: &VarDictionary) -> Option<Variant> {
+    let mut request = WsrfResetRequest::new_gd().upcast::<RefCounted>();
+    request.set("region", &question.get("region")?);
+    request.set("reason", &question.get("reason")?);
+    request.set("context", &"debugger".to_variant());
+    Some(request.to_variant())
+}
+
+fn send(message: &str, data: &VarDictionary) {
+    EngineDebugger::singleton().send_message(&format!("{PREFIX}:{message}"), &varray![data]);
+}

@@ -1,0 +1,157 @@
+//! What can be wrong with an actor.
+
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use wsrf_core::{Mode, Recreate, RuntimeBehavior, TagKind, Tags};
+
+use super::Survey;
+use crate::editor::outline::{At, Outline, ROOT};
+use crate::editor::{listing, project};
+
+const MOVERS: [&str; 11] = [
+    "RigidBody2D",
+    "RigidBody3D",
+    "CharacterBody2D",
+    "CharacterBody3D",
+    "AnimatableBody2D",
+    "AnimatableBody3D",
+    "PathFollow2D",
+    "PathFollow3D",
+    "PhysicalBone3D",
+    "BoneAttachment3D",
+    "SpringArm3D",
+];
+
+pub fn problems(
+    survey: &Survey,
+    actor: At,
+    state: At,
+    node_at: &dyn Fn(At) -> Option<Gd<Node>>,
+) -> Vec<String> {
+    let outline = &survey.outline;
+    let mut problems = bad_tags(outline, actor, state);
+    if outline[state].policy().answers_no_reset() {
+        problems.push(
+            "Its policy has no reset triggers, so no reset selects it. Add a trigger, or make it Persistent."
+                .to_owned(),
+        );
+    }
+    problems.extend(survey.duplicate_id(actor));
+    problems.extend(inherited_id(outline, actor, state));
+
+    let extra = outline[state].texts("extra_properties");
+    let excluded = outline[state].texts("excluded_properties");
+    if !(extra.is_empty() && excluded.is_empty())
+        && let Some(node) = node_at(actor)
+    {
+        problems.extend(crate::capture::unmatched_paths(&node, &extra, &excluded));
+    }
+
+    for component in outline.components(actor) {
+        problems.extend(cannot_respawn(survey, actor, component));
+        problems.extend(dies_again(survey, actor, state, component));
+    }
+    problems.extend(moving_parent(survey, actor));
+    problems
+}
+
+fn bad_tags(outline: &Outline, actor: At, state: At) -> Vec<String> {
+    let policy = outline[state].policy_resource();
+    let triggers = policy.map(|policy| policy.get("reset_triggers").to::<PackedStringArray>());
+    let triggers = triggers.unwrap_or_default();
+    let triggers = triggers.as_slice().iter().map(GString::to_string);
+    let lists = [
+        ("regions", outline.regions(actor).1),
+        ("reset triggers", Tags::parse(TagKind::Reason, triggers).1),
+    ];
+    let described = lists.into_iter().flat_map(|(list, errors)| {
+        errors.into_iter().map(move |error| format!("In its {list}, {error}."))
+    });
+    described.collect()
+}
+
+/// A Persistent or OneShot scene may name its one runtime instance this way on purpose.
+fn inherited_id(outline: &Outline, actor: At, state: At) -> Option<String> {
+    let pin = outline[actor].pin()?;
+    let is_instanced = actor == ROOT && !listing::is_level(outline);
+    (is_instanced && outline[state].policy().mode == Mode::Resettable).then(|| {
+        format!(
+            "The scene's root has the wsrf_id \"{}\", which every instance that code spawns would claim. Remove that metadata from the root.",
+            pin.as_str()
+        )
+    })
+}
+
+fn cannot_respawn(survey: &Survey, actor: At, component: At) -> Option<String> {
+    let item = &survey.outline[component];
+    let is_missing = |path: &str| {
+        !path.is_empty() && !path.contains("::") && !project::exists(path)
+    };
+    let script = item.script();
+    let file = script.as_ref().map(|script| script.get_path().to_string());
+    let file = file.unwrap_or_default();
+    let cause = if is_missing(&item.scene) {
+        format!("scene \"{}\" is missing. Restore the file", item.scene)
+    } else if is_missing(&file) {
+        format!("script \"{file}\" is missing. Restore the file")
+    } else {
+        let facts = survey.scripts.facts(&script?);
+        if facts.is_abstract {
+            format!("script \"{file}\" is abstract. Attach one that extends it")
+        } else if facts.init_needs_arguments {
+            format!("script \"{file}\" has an _init with required arguments. Give them defaults")
+        } else {
+            return None;
+        }
+    };
+    let place = if component == actor {
+        "its".to_owned()
+    } else {
+        format!("on \"{}\", the", survey.outline.path(actor, component))
+    };
+    Some(format!("It could not be respawned: {place} {cause}."))
+}
+
+fn dies_again(survey: &Survey, actor: At, state: At, component: At) -> Option<String> {
+    let outline = &survey.outline;
+    let facts = survey.scripts.facts(&outline[component].script()?);
+    let names_actor = |receiver: &str| match receiver {
+        "" | "self" => component == actor,
+        "owner" => outline[component].owner == Some(actor),
+        "get_parent" => outline[component].parent == Some(actor),
+        _ => false,
+    };
+    let late = facts.late_frees.iter().find(|late| names_actor(&late.receiver))?;
+
+    let policy = outline[state].policy();
+    let is_restored = policy.mode == Mode::Resettable
+        && !policy.triggers.is_empty()
+        && (!outline.is_runtime(actor) || policy.runtime == RuntimeBehavior::Restore);
+    (is_restored && policy.effective_recreate() != Recreate::IfChanged).then(|| {
+        format!(
+            "{}() in \"{}\" awaits and then frees the actor. A reset during that wait would restore it, and it would die again. Use the enemy preset, or a policy that recreates it If Changed and is not Interface Only. If only code spawns it, set its origin to Runtime Spawned.",
+            late.function, late.script
+        )
+    })
+}
+
+/// Nodes between the actor and its level are restored only as components of another actor.
+fn moving_parent(survey: &Survey, actor: At) -> Option<String> {
+    let outline = &survey.outline;
+    let classes = ClassDb::singleton();
+    let moves = |at: &At| {
+        let class = outline[*at].class.as_str();
+        classes.class_exists(class) && MOVERS.iter().any(|mover| classes.is_parent_class(class, *mover))
+    };
+    let above: Vec<_> = outline.lineage(actor).skip(1).collect();
+    let unmanaged = above.iter().rev().take_while(|&&at| !outline.is_actor(at));
+    // A level takes its baselines along, so one that moves is no mistake.
+    let level = survey.ids.get(actor)?.level;
+    let inside = |at: &At| outline.lineage(*at).skip(1).any(|outer| outer == level);
+    let is_plain_root = |at: &At| *at == level && outline.level_marker(level).is_none();
+    let mover = unmanaged.copied().filter(|at| inside(at) || is_plain_root(at)).filter(moves).last()?;
+    Some(format!(
+        "It is under the {} \"{}\", which moves and is never reset, so it would return to wherever that has gone. Give that node a WsrfStateNode too, or move the actor out of it.",
+        outline[mover].class, outline[mover].name
+    ))
+}

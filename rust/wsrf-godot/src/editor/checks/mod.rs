@@ -1,0 +1,124 @@
+//! The mistakes that can be seen before the game runs. Each message says how to mend one.
+
+mod actor;
+mod level;
+mod scripts;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::{EditorInterface, Engine};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub use level::lacks_uid;
+
+use super::outline::{At, Ids, Outline, ROOT};
+
+/// One scene, ready to be checked.
+pub struct Survey {
+    pub outline: Outline,
+    pub ids: Ids,
+    scripts: scripts::Scripts,
+}
+
+impl Survey {
+    pub fn new(outline: Outline) -> Self {
+        Self {
+            ids: Ids::of(&outline),
+            outline,
+            scripts: scripts::Scripts::default(),
+        }
+    }
+
+    /// The problems of a state node or a level marker. `node_at` is asked only where an outline
+    /// cannot answer.
+    pub fn problems(&self, at: At, node_at: &dyn Fn(At) -> Option<Gd<Node>>) -> Vec<String> {
+        let item = &self.outline[at];
+        let (subject, first) = match item.parent {
+            _ if !item.is_state_node() && !item.is_level_marker() => return Vec::new(),
+            Some(parent) if item.is_state_node() => (parent, self.outline.state_node(parent)),
+            Some(parent) => (parent, self.outline.level_marker(parent)),
+            None => {
+                return vec![format!(
+                    "A {} acts on its parent, and this one has none. Make it a child of that node.",
+                    item.class
+                )];
+            }
+        };
+        if first != Some(at) {
+            vec![format!(
+                "Its parent already has a {}, and only the first counts. Remove one.",
+                item.class
+            )]
+        } else if item.is_state_node() {
+            actor::problems(self, subject, at, node_at)
+        } else {
+            level::problems(self, subject)
+        }
+    }
+
+    /// A clash on the node's own id, or on that of a scene instance around it.
+    fn duplicate_id(&self, at: At) -> Option<String> {
+        let scopes = std::iter::successors(Some(at), |&at| self.outline[at].owner);
+        let (later, first) = scopes.filter_map(|at| Some((at, self.ids.get(at)?.rival?))).last()?;
+        Some(format!(
+            "Duplicate id: \"{}\" claims the same wsrf_id as \"{}\". Give it another in the inspector.",
+            self.outline.path(ROOT, later),
+            self.outline.path(ROOT, first),
+        ))
+    }
+}
+
+/// The edited scene, surveyed once for all the nodes that the editor asks about in one frame.
+pub struct Edited {
+    pub survey: Survey,
+    places: FxHashMap<InstanceId, At>,
+    frame: u64,
+}
+
+thread_local! {
+    static EDITED: RefCell<Option<Rc<Edited>>> = const { RefCell::new(None) };
+}
+
+impl Edited {
+    /// `None` unless the node is saved with the edited scene.
+    pub fn around(node: &Gd<Node>) -> Option<(Rc<Self>, At)> {
+        let engine = Engine::singleton();
+        let root = engine
+            .is_editor_hint()
+            .then(|| EditorInterface::singleton().get_edited_scene_root())??;
+        let (frame, id) = (engine.get_process_frames(), node.instance_id());
+        let recent = EDITED.take();
+        let recent = recent.filter(|it| it.frame == frame && it.places.contains_key(&id));
+        let edited = recent.unwrap_or_else(|| Rc::new(Self::survey(&root, frame)));
+        EDITED.set(Some(edited.clone()));
+        let at = *edited.places.get(&id)?;
+        Some((edited, at))
+    }
+
+    /// Call this when the scene has changed, and before the engine shuts down.
+    pub fn forget() {
+        EDITED.take();
+    }
+
+    pub fn problems(&self, at: At) -> Vec<String> {
+        let node_at = |at: At| self.survey.outline[at].node.clone().filter(Gd::is_instance_valid);
+        self.survey.problems(at, &node_at)
+    }
+
+    fn survey(root: &Gd<Node>, frame: u64) -> Self {
+        let outline = Outline::of_nodes(root);
+        let place = |at: At| Some((outline[at].node.as_ref()?.instance_id(), at));
+        Self {
+            places: outline.in_tree_order().into_iter().filter_map(place).collect(),
+            survey: Survey::new(outline),
+            frame,
+        }
+    }
+}
+
+pub fn warnings_for(node: &Gd<Node>) -> PackedStringArray {
+    let problems = Edited::around(node).map(|(edited, at)| edited.problems(at));
+    problems.iter().flatten().map(GString::from).collect()
+}

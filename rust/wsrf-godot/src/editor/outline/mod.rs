@@ -1,0 +1,185 @@
+//! A scene reduced to what WSRF reads of it.
+//!
+//! An outline comes from a scene file, with nothing instantiated, or from the nodes being edited.
+//! Ids, checks, pinning and the manifest work on outlines, so all of them agree.
+
+mod ids;
+mod read;
+
+use godot::classes::Script;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use wsrf_core::{LocalId, Policy, Profile, TagError, TagKind, Tags};
+
+pub use ids::Ids;
+pub use read::Files;
+
+use crate::api::WsrfResetPolicy;
+
+/// An item's place in its outline. The root's is [`ROOT`].
+pub type At = usize;
+pub const ROOT: At = 0;
+
+pub const ID_META: &str = "wsrf_id";
+const ORIGIN_PLACED: i64 = 1;
+const ORIGIN_RUNTIME_SPAWNED: i64 = 2;
+
+/// One node.
+#[derive(Default)]
+pub struct Item {
+    pub name: String,
+    pub class: String,
+    /// The file of a root or of a scene instance, else empty.
+    pub scene: String,
+    pub parent: Option<At>,
+    pub owner: Option<At>,
+    pub children: Vec<At>,
+    /// In an outline of edited nodes.
+    pub node: Option<Gd<Node>>,
+    properties: FxHashMap<&'static str, Variant>,
+    /// Its first child of each kind, noted once because a level may have thousands of children.
+    state_node: Option<At>,
+    level_marker: Option<At>,
+}
+
+pub struct Outline {
+    items: Vec<Item>,
+}
+
+impl Item {
+    pub fn is_state_node(&self) -> bool {
+        self.class == "WsrfStateNode"
+    }
+
+    pub fn is_level_marker(&self) -> bool {
+        self.class == "WsrfLevel"
+    }
+
+    pub fn script(&self) -> Option<Gd<Script>> {
+        self.get("script")
+    }
+
+    pub fn pin(&self) -> Option<LocalId> {
+        let pin = self.properties.get("metadata/wsrf_id")?;
+        LocalId::pinned(&pin.stringify().to_string())
+    }
+
+    /// A property that holds a string or an array of them.
+    pub fn texts(&self, property: &str) -> Vec<String> {
+        let Some(value) = self.properties.get(property) else {
+            return Vec::new();
+        };
+        match value.try_to_relaxed::<PackedStringArray>() {
+            Ok(texts) => texts.as_slice().iter().map(GString::to_string).collect(),
+            Err(_) => vec![value.stringify().to_string()],
+        }
+    }
+
+    pub fn policy_resource(&self) -> Option<Gd<WsrfResetPolicy>> {
+        self.get("reset_policy")
+    }
+
+    pub fn policy(&self) -> Policy {
+        let resource = self.policy_resource();
+        resource.map_or_else(Policy::default, |policy| policy.bind().policy())
+    }
+
+    fn get<T: FromGodot>(&self, property: &str) -> Option<T> {
+        self.properties.get(property)?.try_to().ok()
+    }
+}
+
+impl std::ops::Index<At> for Outline {
+    type Output = Item;
+
+    fn index(&self, at: At) -> &Item {
+        &self.items[at]
+    }
+}
+
+impl Outline {
+    fn new(mut items: Vec<Item>) -> Self {
+        for at in 0..items.len() {
+            let first = |accepts: fn(&Item) -> bool| {
+                let mut children = items[at].children.iter().copied();
+                children.find(|&child| accepts(&items[child]))
+            };
+            let found = (first(Item::is_state_node), first(Item::is_level_marker));
+            (items[at].state_node, items[at].level_marker) = found;
+        }
+        Self { items }
+    }
+
+    pub fn in_tree_order(&self) -> Vec<At> {
+        self.below(ROOT, |_| true)
+    }
+
+    /// An actor's node and its descendants, down to but not into another actor.
+    pub fn components(&self, actor: At) -> Vec<At> {
+        self.below(actor, |at| !self.is_actor(at))
+    }
+
+    /// The item itself, then each ancestor.
+    pub fn lineage(&self, at: At) -> impl Iterator<Item = At> {
+        std::iter::successors(Some(at), |&at| self[at].parent)
+    }
+
+    pub fn path(&self, from: At, to: At) -> String {
+        let steps = self.lineage(to).take_while(|&at| at != from);
+        let mut names: Vec<_> = steps.map(|at| self[at].name.as_str()).collect();
+        names.reverse();
+        if names.is_empty() {
+            ".".to_owned()
+        } else {
+            names.join("/")
+        }
+    }
+
+    pub fn state_node(&self, actor: At) -> Option<At> {
+        self[actor].state_node
+    }
+
+    pub fn level_marker(&self, level: At) -> Option<At> {
+        self[level].level_marker
+    }
+
+    pub fn is_actor(&self, at: At) -> bool {
+        self.state_node(at).is_some()
+    }
+
+    /// Whether its `actor_origin`, or that of an actor around it, makes it a runtime actor.
+    pub fn is_runtime(&self, actor: At) -> bool {
+        let in_level = self.lineage(actor).take_while(|&at| self.level_marker(at).is_none());
+        let states = in_level.filter_map(|at| self.state_node(at));
+        let mut origins = states.filter_map(|state| self[state].get::<i64>("actor_origin"));
+        let chosen = origins.find(|origin| [ORIGIN_PLACED, ORIGIN_RUNTIME_SPAWNED].contains(origin));
+        chosen == Some(ORIGIN_RUNTIME_SPAWNED)
+    }
+
+    /// The state node's regions, and the metadata of the node and its ancestors.
+    pub fn regions(&self, at: At) -> (Tags, Vec<TagError>) {
+        let own = self.state_node(at).map(|state| self[state].texts("regions"));
+        let inherited = self
+            .lineage(at)
+            .flat_map(|at| self[at].texts("metadata/wsrf_regions"));
+        Tags::parse(TagKind::Region, own.into_iter().flatten().chain(inherited))
+    }
+
+    pub fn profile(&self, actor: At) -> Option<Profile> {
+        let state = &self[self.state_node(actor)?];
+        Some(Profile {
+            policy: state.policy(),
+            regions: self.regions(actor).0.or_default_region(),
+            priority: state.get("reset_priority").unwrap_or_default(),
+        })
+    }
+
+    fn below(&self, top: At, enters: impl Fn(At) -> bool) -> Vec<At> {
+        let (mut found, mut pending) = (Vec::new(), vec![top]);
+        while let Some(at) = pending.pop() {
+            found.push(at);
+            pending.extend(self[at].children.iter().rev().filter(|&&child| enters(child)));
+        }
+        found
+    }
+}

@@ -1,0 +1,113 @@
+//! What the addon's own editor scripts call, through `addons/wsrf/editor/tools.gd`.
+
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use wsrf_core::tag::{DEFAULT_REGION, SHIPPED_REASONS};
+use wsrf_core::{Tag, TagKind, Tags};
+
+use super::checks::Edited;
+use super::outline::ROOT;
+use super::validation::{self, Finding};
+use super::{listing, pinning, project, setup};
+use crate::manifest;
+
+/// Scripts cannot name an internal class, so this is no part of the public interface. The base
+/// keeps it among the editor's classes.
+#[derive(GodotClass)]
+#[class(tool, no_init, internal, base = EditorScript)]
+struct WsrfEditorTools {}
+
+#[godot_api]
+impl WsrfEditorTools {
+    #[func]
+    fn pin(root: Gd<Node>) {
+        pinning::pin(&root);
+        Edited::forget();
+    }
+
+    #[func]
+    fn forget_survey() {
+        Edited::forget();
+    }
+
+    #[func]
+    fn describe(node: Gd<Node>) -> VarDictionary {
+        let Some((edited, at)) = Edited::around(&node) else {
+            return VarDictionary::new();
+        };
+        let (outline, ids) = (&edited.survey.outline, &edited.survey.ids);
+        let state = outline.state_node(at);
+        let in_level = ids.get(at).filter(|it| it.level != ROOT || listing::is_level(outline));
+        let has_id = state.is_some() && !outline.is_runtime(at);
+        let stable_id = in_level.filter(|_| has_id).map(|it| it.id.to_string());
+        vdict! {
+            "stable_id" => stable_id.unwrap_or_default(),
+            "is_runtime" => outline.is_runtime(at),
+            "regions" => &texts(outline.regions(at).0.or_default_region().written()),
+            "warnings" => &texts(state.map(|state| edited.problems(state)).unwrap_or_default()),
+        }
+    }
+
+    #[func]
+    fn offered_tags(reasons: bool) -> PackedStringArray {
+        let (shipped, setting) = if reasons {
+            (&SHIPPED_REASONS[..], setup::PROJECT_REASONS)
+        } else {
+            (&[DEFAULT_REGION][..], setup::PROJECT_REGIONS)
+        };
+        let declared = ProjectSettings::singleton().get_setting(setting);
+        let declared = declared.try_to_relaxed::<PackedStringArray>().unwrap_or_default();
+        let declared = declared.as_slice().iter().map(GString::to_string);
+        let all = shipped.iter().map(ToString::to_string).chain(declared);
+        texts(Tags::parse(kind(reasons), all).0.written().map(str::trim))
+    }
+
+    #[func]
+    fn parse_tag(written: String, reason: bool) -> VarDictionary {
+        let (key, error) = match Tag::parse(kind(reason), &written) {
+            Ok(tag) => (tag.key().to_owned(), String::new()),
+            Err(error) => (written, format!("Not valid: {error}.")),
+        };
+        vdict! { "key" => key, "error" => error }
+    }
+
+    #[func]
+    fn scenes() -> PackedStringArray {
+        texts(project::scenes())
+    }
+
+    #[func]
+    fn validate_scene(scene: String) -> Array<VarDictionary> {
+        rows(&scene, validation::of_scene(&scene))
+    }
+
+    #[func]
+    fn validate_manifest() -> Array<VarDictionary> {
+        let path = manifest::path().unwrap_or_default();
+        rows(&path.to_string(), validation::of_manifest())
+    }
+
+    #[func]
+    fn rebuild_manifest() -> VarDictionary {
+        let outcome = listing::rebuild();
+        let ok = outcome.is_ok();
+        vdict! { "ok" => ok, "message" => outcome.unwrap_or_else(|error| error) }
+    }
+}
+
+fn kind(is_reason: bool) -> TagKind {
+    if is_reason {
+        TagKind::Reason
+    } else {
+        TagKind::Region
+    }
+}
+
+fn texts<S: AsRef<str>>(all: impl IntoIterator<Item = S>) -> PackedStringArray {
+    all.into_iter().map(|text| text.as_ref().into()).collect()
+}
+
+fn rows(file: &str, findings: impl IntoIterator<Item = Finding>) -> Array<VarDictionary> {
+    let row = |it: Finding| vdict! { "file" => file, "node" => it.node, "message" => it.message };
+    findings.into_iter().map(row).collect()
+}

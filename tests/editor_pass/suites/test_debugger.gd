@@ -1,0 +1,104 @@
+@tool
+extends "res://support/editor_test.gd"
+## Runs a real game from the editor, and uses the World State tab on it.
+
+const StateTab := preload("res://addons/wsrf/editor/debugger/state_tab.gd")
+
+const TIMEOUT := 180.0
+const GAME := """extends Node3D
+func _ready():
+	for number in %d:
+		var extra := Node3D.new()
+		extra.name = "Extra%%05d" %% number
+		extra.add_child(WsrfStateNode.new())
+		add_child(extra)
+	await get_tree().process_frame
+	await get_tree().process_frame
+	$Doomed.queue_free()
+	$"Rat [b]".rotation_order = EULER_ORDER_ZYX
+"""
+
+
+func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
+	set_setting("wsrf/debug/audit", true)
+	var tab := await _play(0)
+	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
+	var rows := _rows(tab)
+	check_eq(rows.size(), 3)
+	check_has(rows[0][0], "Doomed")
+	check_eq(rows[1].slice(1), ["Loaded", "Default", "Persistent"])
+	check_has(rows[2][3], "Resettable: Rest, PlayerDeath")
+
+	tab.records.search.text = " sEwEr "
+	tab.records.search.text_changed.emit("")
+	await until(func() -> bool: return _rows(tab).size() == 2, "a search by region")
+	tab.records.table.get_root().get_child(1).select(0)
+	await until(func() -> bool: return "rotation_order" in tab.actor.get_parsed_text(), "the audit")
+	check_has(tab.actor.get_parsed_text(), "Rat [b]", "names are not taken for BBCode")
+	tab.reason.text = "FullMoon"
+	await until(func() -> bool: return "trigger" in tab.actor.get_parsed_text(), "the explanation")
+
+	tab.records.presence.select(WsrfSubsystem.PRESENCE_DESTROYED)
+	await until(func() -> bool: return _rows(tab).size() == 1, "a filter by presence")
+	tab.reason.text = "rest"
+	tab.reset_button.pressed.emit()
+	await until(func() -> bool: return tab.reports.seen == 1, "the report")
+	var report := tab.reports.get_root().get_child(0)
+	check_has(report.get_text(0), "1 respawned")
+	check_eq(report.get_child_count(), 7, "a row for each phase")
+	await until(func() -> bool: return _rows(tab).is_empty(), "nothing is destroyed now")
+
+	tab.region.text = "A..B"
+	tab.reset_button.pressed.emit()
+	await until(func() -> bool: return tab.reports.seen == 2, "the refusal")
+	check_has(tab.reports.get_root().get_child(0).get_child(0).get_text(0), '"A..B"')
+	EditorInterface.stop_playing_scene()
+	await until(func() -> bool: return tab.reset_button.disabled, "it notices the end")
+
+
+func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open() -> void:
+	var tab := await _play(10_000)
+	await until(func() -> bool: return "10003 records" in tab.records.count.text, "the count", 90)
+	check_eq(_rows(tab).size(), 200)
+	tab.records.next_page.pressed.emit()
+	await until(func() -> bool: return "Extra00199" in _rows(tab)[0][0], "the second page")
+	tab.records.search.text = "extra0999"
+	await until(func() -> bool: return _rows(tab).size() == 10, "a search of all of them")
+
+	var questions := []
+	var note := func(message: String, _question: Dictionary) -> void: questions.append(message)
+	tab.asked.connect(note)
+	await until(func() -> bool: return not questions.is_empty(), "it polls while open")
+	(tab.get_parent() as TabContainer).current_tab = 0
+	questions.clear()
+	await seconds(2.0)
+	check_eq(questions, [])
+	tab.asked.disconnect(note)
+
+
+func _play(extras: int) -> StateTab:
+	var rat := write_actor("rat.tscn", {}, {"regions": PackedStringArray(["Sewer"])})
+	var nodes := [
+		["Level", "Node3D", {"script": write("game.gd", GAME % extras)}],
+		["Doomed", rat],
+		["Rat [b]", rat],
+		["Gate", "Node3D"],
+		["Gate/State", "WsrfStateNode", {"reset_policy": PRESETS % "shortcut"}],
+	]
+	EditorInterface.play_custom_scene(write_scene("level.tscn", nodes))
+	var tab := panels().debugger.tabs[0]
+	await until(func() -> bool: return not tab.reset_button.disabled, "the game answers")
+	tab.records.search.clear()
+	tab.records.presence.select(0)
+	tab.region.clear()
+	var around: Node = tab
+	while not around is EditorDock:
+		around = around.get_parent()
+	around.make_visible()
+	tab.show()
+	return tab
+
+
+func _rows(tab: StateTab) -> Array:
+	var cells := func(row: TreeItem) -> Array: return range(4).map(row.get_text)
+	return tab.records.table.get_root().get_children().map(cells)

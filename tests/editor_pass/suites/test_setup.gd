@@ -1,0 +1,117 @@
+@tool
+extends "res://support/editor_test.gd"
+
+
+func test_the_autoload_adds_itself_by_path_before_the_projects_own() -> void:
+	var saved := ConfigFile.new()
+	saved.load("res://project.godot")
+	check_eq(Array(saved.get_section_keys("autoload")), ["WorldStateSubsystem", "EarlyBird"])
+	check_eq(
+		saved.get_value("autoload", "WorldStateSubsystem"),
+		"*res://addons/wsrf/world_state_subsystem.gd"
+	)
+
+
+func test_the_very_first_import_of_a_project_adds_the_autoload_and_ends_cleanly() -> void:
+	var project := ProjectSettings.globalize_path("user://first_import/")
+	_copy("res://addons/wsrf/", project + "addons/wsrf/")
+	var files := {
+		"project.godot": 'config_version=5\n[autoload]\nOwn="*res://own.gd"\n',
+		"own.gd": "extends Node\n",
+		"game.gd": "extends Node\nfunc rest():\n\tWorldStateSubsystem.reset_world(WsrfTags.REST)\n",
+	}
+	for file: String in files:
+		FileAccess.open(project + file, FileAccess.WRITE).store_string(files[file])
+	var result := run_godot(["--import"], project)
+	check_eq(result.exit_code, 0)
+	check(not "ERROR" in result.output and not "WARNING" in result.output, result.output)
+	check_has(FileAccess.get_file_as_string(project + "project.godot"), "WorldStateSubsystem=")
+
+
+func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed() -> void:
+	var types := {}
+	for property in ProjectSettings.get_property_list():
+		if property.name.begins_with("wsrf/"):
+			types[property.name] = property.type
+	var expected := {
+		"wsrf/manifest/path": TYPE_STRING,
+		"wsrf/debug/audit": TYPE_BOOL,
+		"wsrf/capture/providers": TYPE_PACKED_STRING_ARRAY,
+		"wsrf/capture/disabled_capturers": TYPE_PACKED_STRING_ARRAY,
+		"wsrf/tags/regions": TYPE_PACKED_STRING_ARRAY,
+		"wsrf/tags/reasons": TYPE_PACKED_STRING_ARRAY,
+	}
+	check_eq(types, expected)
+	ProjectSettings.save()
+	check(not "[wsrf]" in FileAccess.get_file_as_string("res://project.godot"))
+
+
+func test_every_class_has_an_icon() -> void:
+	var extension := ConfigFile.new()
+	extension.load("res://addons/wsrf/wsrf.gdextension")
+	for type in _public_classes():
+		var path: String = extension.get_value("icons", type, "")
+		check(not path.is_empty() and load(path) is Texture2D, type)
+
+
+func test_every_member_is_described_in_the_help() -> void:
+	var scripts := EditorInterface.get_script_editor()
+	for type in _public_classes():
+		scripts.goto_help("class_name:" + type)
+		await frames(5)
+		var page := _help_page(type)
+		check_has(page, "Description", type)
+		check(not "currently no description" in page, "%s has a gap:\n%s" % [type, page])
+		var members := ClassDB.class_get_method_list(type, true)
+		members += ClassDB.class_get_signal_list(type, true)
+		members += ClassDB.class_get_property_list(type, true)
+		var names := members.map(func(member: Dictionary) -> String: return member.name)
+		for member: String in names + Array(ClassDB.class_get_integer_constant_list(type, true)):
+			if not member.begins_with("_") and not " " in member:
+				check(member in page, "the page of %s lacks %s" % [type, member])
+
+
+func test_an_export_holds_a_fresh_manifest_and_none_of_the_editors_files() -> void:
+	var level := write_level([["Rat", write_actor("rat.tscn")]])
+	set_setting(MANIFEST_SETTING, stem + "manifest.tres")
+	var preset := (
+		'[preset.0]\nname="Pack"\nplatform="Linux"\nrunnable=false\ninclude_filter=""\n'
+		+ 'exclude_filter=""\nexport_filter="%s"\nexport_files=PackedStringArray("%s")\n'
+		+ "[preset.0.options]\nbinary_format/embed_pck=false\n"
+	)
+	var archive := ProjectSettings.globalize_path("user://export.zip")
+	for filter: String in ["scenes", "all_resources"]:
+		var presets := FileAccess.open("res://export_presets.cfg", FileAccess.WRITE)
+		presets.store_string(preset % [filter, level])
+		presets.close()
+		var result := run_godot(["--export-pack", "Pack", archive])
+		check_eq(result.exit_code, 0, result.output)
+		var zip := ZIPReader.new()
+		zip.open(archive)
+		var files := Array(zip.get_files())
+		var manifest := stem.trim_prefix("res://") + "manifest.tres"
+		check_eq(files.count(manifest), 1, filter)
+		check_has(zip.read_file(manifest).get_string_from_utf8(), '"Rat"')
+		check_has(files, "addons/wsrf/world_state_subsystem.gd")
+		for part: String in ["addons/wsrf/editor", "addons/wsrf/cli", ".svg"]:
+			check_eq(files.filter(func(file: String) -> bool: return part in file), [], filter)
+	DirAccess.remove_absolute("res://export_presets.cfg")
+
+
+func _public_classes() -> Array:
+	var is_public := func(type: String) -> bool:
+		return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
+	return Array(ClassDB.get_class_list()).filter(is_public)
+
+
+func _help_page(type: String) -> String:
+	var page := EditorInterface.get_script_editor().find_children(type, "EditorHelp", true, false)
+	return page[0].find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
+
+
+func _copy(from: String, to: String) -> void:
+	DirAccess.make_dir_recursive_absolute(to)
+	for file in DirAccess.get_files_at(from):
+		DirAccess.copy_absolute(from + file, to + file)
+	for inner in DirAccess.get_directories_at(from):
+		_copy(from + inner + "/", to + inner + "/")

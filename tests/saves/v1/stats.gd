@@ -1,0 +1,4 @@
+class_name SaveV1Stats
+extends Resource
+
+@export var strength := 1
