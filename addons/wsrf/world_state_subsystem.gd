@@ -1,1 +1,2 @@
 extends WsrfSubsystem
+## The autoload [code]WorldStateSubsystem[/code]. Its methods and signals are [WsrfSubsystem]'s.

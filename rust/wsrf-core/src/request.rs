@@ -57,6 +57,16 @@ impl Request {
         })
     }
 
+    /// What a report calls it.
+    pub fn title(&self) -> String {
+        // Quoted by Debug, so that a tag with a line break keeps the report on one line.
+        let reason = self.reason.written();
+        match &self.region {
+            Some(region) => format!("reset of {:?} for {reason:?}", region.written()),
+            None => format!("reset of the world for {reason:?}"),
+        }
+    }
+
     pub(crate) fn covers_region(&self, region: &Tag) -> bool {
         self.region.as_ref().is_none_or(|asked| {
             region == asked || (self.include_children && region.is_within(asked))

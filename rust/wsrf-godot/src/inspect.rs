@@ -17,6 +17,11 @@ pub fn presence(world: &World, key: Key) -> Presence {
     }
 }
 
+pub fn loaded_actor(world: &World, key: Key) -> Option<Gd<Node>> {
+    let record = world.ledger.get(key).filter(|_| presence(world, key) == Presence::Loaded)?;
+    record.body.nodes?.actor.node()
+}
+
 fn is_queued(world: &World, key: Key) -> bool {
     let actor = world.ledger.get(key).and_then(|record| record.body.nodes).map(|nodes| nodes.actor);
     let is_own = |actor: &engine::Handle| Some(actor.id()) != world.root_of(key);
@@ -105,9 +110,8 @@ pub fn audit(key: Key) -> Option<Vec<String>> {
     })
 }
 
-/// Where a reset would put the actor, globally: a `Vector3` or a `Vector2`.
-#[allow(dead_code, reason = "for the debug overlay")]
-pub fn home_position(world: &World, key: Key) -> Option<Variant> {
+/// Where a reset would put the actor, globally, as a `Vector3` or a `Vector2`, and under which parent.
+pub fn home_position(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
     let body = &world.ledger.get(key)?.body;
     let (baseline, parent) = (&body.known.as_ref()?.baseline, body.home()?.parent.node(world).filter(|parent| parent.is_inside_tree())?);
     let is_position = |field: &crate::capture::Field| crate::capture::is_placement(field) && ["transform", "position"].contains(&&*field.label);
@@ -116,5 +120,7 @@ pub fn home_position(world: &World, key: Key) -> Option<Variant> {
         return None;
     };
     let local = local.try_to::<Transform3D>().map_or(local, |transform| transform.origin.to_variant());
-    engine::get(&parent, name!("global_transform")).evaluate(&local, VariantOperator::MULTIPLY).or(Some(local))
+    let is_placed = parent.is_class("Node3D") || parent.is_class("CanvasItem");
+    let global = is_placed.then(|| engine::call(&parent, name!("get_global_transform"), &[]).evaluate(&local, VariantOperator::MULTIPLY));
+    Some((parent, global.flatten().unwrap_or(local)))
 }

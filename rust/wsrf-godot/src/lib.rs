@@ -30,6 +30,10 @@ unsafe impl ExtensionLibrary for Wsrf {
             api::register_enums();
             events::on_wake(reset::scheduler::flush);
         }
+        #[cfg(feature = "editor")]
+        if stage == InitStage::Editor {
+            editor::prepare();
+        }
     }
 
     // Scripts and resources must be let go while their languages and servers still run.

@@ -3,9 +3,8 @@
 use super::{Obstacle, check_idle, make_room, mend, parent_of, remove};
 use crate::blueprint::Built;
 use crate::engine::{self, marks, name};
-use crate::lifecycle::{self, arrival};
+use crate::lifecycle::{self, arrival, registration};
 use crate::world::{self, Place};
-use godot::classes::ClassDb;
 use godot::prelude::*;
 use wsrf_core::Key;
 
@@ -78,9 +77,7 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::Tracked
     }
     // `register_actor` had added the one before.
     if !marks::ACTORS.has(root) {
-        let mut state: Gd<Node> = ClassDb::singleton().instantiate("WsrfStateNode").to();
-        state.set_name("WsrfStateNode");
-        root.clone().add_child(&state);
+        root.clone().add_child(&registration::new_state_node());
     }
     world::with(|world| {
         world.claims.extend(claims.iter().map(|(node, key)| (node.instance_id(), *key)));

@@ -43,7 +43,7 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
     let wanted = usize::try_from(number("page")?).ok()?;
 
     Some(world::with(|world| {
-        let all = world.ledger.iter().map(|(_, record)| (PATH_OF, record));
+        let all = world.ledger.iter().map(|(key, record)| (world.label(key), record));
         let mut matching: Vec<_> = all.filter(|(path, record)| filter.admits(record, path)).collect();
         matching.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.id().cmp(&b.1.id())));
         let page = wanted.min(matching.len().saturating_sub(1) / size);

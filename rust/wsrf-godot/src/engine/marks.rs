@@ -34,7 +34,10 @@ impl Marks {
         Some(parent.instance_id())
     }
 
-    pub fn remove(&self, parent: InstanceId, child: InstanceId) {
+    pub fn remove(&self, parent: Option<InstanceId>, child: InstanceId) {
+        let Some(parent) = parent else {
+            return;
+        };
         let mut marks = self.lock();
         if let Some(children) = marks.get_mut(&parent) {
             children.retain(|mark| mark.node != child);

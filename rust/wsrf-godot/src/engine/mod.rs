@@ -25,6 +25,11 @@ pub fn node(id: InstanceId) -> Option<Gd<Node>> {
     Gd::try_from_instance_id(id).ok()
 }
 
+/// False in the editor, where scenes enter a tree too.
+pub fn is_game() -> bool {
+    !Engine::singleton().is_editor_hint()
+}
+
 pub fn tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }

@@ -15,6 +15,13 @@ pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
     engine::lineage(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
 }
 
+/// The container of a node in the tree. An actor's is the one it first entered in.
+pub fn id_around(node: &Gd<Node>) -> ContainerId {
+    watch_current_scene();
+    let own = world::with(|world| Some(world.ledger.get(world.key_of(node.instance_id())?)?.container()));
+    own.or_else(|| Some(locate(node)?.0)).unwrap_or_else(ContainerId::tree_root)
+}
+
 fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<ContainerId> {
     if let Some(id) = world::with(|world| world.roots.get(&node.instance_id()).copied()) {
         // A temporary container that comes straight back, as in `reparent`, has never left.

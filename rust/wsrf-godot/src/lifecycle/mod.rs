@@ -4,6 +4,7 @@ pub mod arrival;
 pub mod containers;
 pub mod departure;
 mod identity;
+pub mod manual;
 pub mod registration;
 pub mod settings;
 pub mod state;

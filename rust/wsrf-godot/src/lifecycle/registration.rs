@@ -8,6 +8,7 @@ use crate::engine::marks::{self, Mark};
 use crate::engine::{self, Handle, Notes, notes};
 use crate::events;
 use crate::world::{self, Arrival, Body, Nodes, Registration};
+use godot::classes::ClassDb;
 use godot::prelude::*;
 use wsrf_core::{Key, LocalId, Origin, Presence, StableId};
 
@@ -16,7 +17,7 @@ pub fn state_entered(state: &Gd<Node>) {
         return;
     };
     if marks::ACTORS.of(actor.instance_id()).is_some_and(|first| first.node != state.instance_id()) {
-        return notes::warn(format!("\"{}\" has two state nodes, and only the first counts. Remove one", actor.get_path()));
+        return notes::warn(format!("\"{}\" has two WsrfStateNode children, and only the first counts. Remove one", actor.get_path()));
     }
     register(&actor);
     events::wake();
@@ -209,7 +210,7 @@ impl Entering<'_> {
             world.arrivals.push(key);
             Some(())
         });
-        settings::show_overrides(key, self.state);
+        settings::Overrides::of(key).show_on(self.state);
     }
 
     /// Notes what the outer actor's respawn will bring along.
@@ -259,6 +260,12 @@ pub(super) fn register_again(top: &Gd<Node>) {
         });
     }
     actors.iter().filter(|(actor, _)| engine::in_tree(actor)).for_each(|(actor, _)| _ = register(actor));
+}
+
+pub fn new_state_node() -> Gd<Node> {
+    let mut state: Gd<Node> = ClassDb::singleton().instantiate("WsrfStateNode").to();
+    state.set_name("WsrfStateNode");
+    state
 }
 
 /// Drops a record. Its node, if it has one, is no actor until it next enters the tree.

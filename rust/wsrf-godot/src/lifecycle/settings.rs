@@ -65,10 +65,8 @@ pub fn read_origin(state: &Gd<Node>) -> ActorOrigin {
 
 /// The profile that an actor's nodes give, except where `key`'s record has one that was set in play.
 pub(super) fn read_profile(actor: &Gd<Node>, state: &Gd<Node>, key: Option<Key>, notes: &mut Notes) -> Profile {
-    let rare = key.and_then(|key| {
-        world::body(key, |body| body.rare().map(|rare| (rare.policy.clone(), rare.regions.clone(), rare.priority, rare.listed_policy.clone())))?
-    });
-    let (policy, regions, priority, listed) = rare.unwrap_or_default();
+    let Overrides { policy, regions, priority } = key.map(Overrides::of).unwrap_or_default();
+    let listed = key.and_then(|key| world::body(key, |body| body.rare()?.listed_policy.clone())?);
     let mut written = engine::texts(&regions.as_ref().map_or_else(|| state.get(name!("regions")), ToGodot::to_variant));
     for above in engine::lineage(actor).take_while(|_| regions.is_none()) {
         written.extend(super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::texts));
@@ -82,17 +80,30 @@ pub(super) fn read_profile(actor: &Gd<Node>, state: &Gd<Node>, key: Option<Key>,
     }
 }
 
-/// Shows on a new state node what was set in play on the one before.
-pub(super) fn show_overrides(key: Key, state: &Gd<Node>) {
-    let rare = world::body(key, |body| body.rare().map(|rare| (rare.policy.clone(), rare.regions.clone(), rare.priority)));
-    let (policy, regions, priority) = rare.flatten().unwrap_or_default();
-    let overrides = [
-        (name!("reset_policy"), policy),
-        (name!("regions"), regions.map(|regions| regions.to_variant())),
-        (name!("reset_priority"), priority.map(|priority| priority.to_variant())),
-    ];
-    for (property, value) in overrides {
-        value.inspect(|value| engine::set(state, property, value));
+/// What was set in play, and outranks what a new node says.
+#[derive(Default)]
+pub(super) struct Overrides {
+    pub policy: Option<Variant>,
+    pub regions: Option<PackedStringArray>,
+    pub priority: Option<i64>,
+}
+
+impl Overrides {
+    pub fn of(key: Key) -> Self {
+        let copy = |rare: &world::Rare| Self { policy: rare.policy.clone(), regions: rare.regions.clone(), priority: rare.priority };
+        world::body(key, |body| body.rare().map(copy)).flatten().unwrap_or_default()
+    }
+
+    pub fn show_on(&self, state: &Gd<Node>) {
+        self.policy.iter().for_each(|policy| engine::set(state, name!("reset_policy"), policy));
+        self.regions.iter().for_each(|regions| engine::set(state, name!("regions"), &regions.to_variant()));
+        self.priority.iter().for_each(|priority| engine::set(state, name!("reset_priority"), &priority.to_variant()));
+    }
+
+    pub fn pin(self, key: Key) {
+        self.policy.into_iter().for_each(|policy| set_policy(key, policy));
+        self.regions.iter().for_each(|regions| set_regions(key, regions));
+        self.priority.into_iter().for_each(|priority| set_priority(key, priority));
     }
 }
 

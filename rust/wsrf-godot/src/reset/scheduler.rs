@@ -27,6 +27,12 @@ pub enum Work {
     Import(Snapshot),
 }
 
+impl Work {
+    fn is_import(&self) -> bool {
+        matches!(self, Self::Import(_))
+    }
+}
+
 struct Operation {
     work: Work,
     report: Report,
@@ -68,17 +74,23 @@ fn in_physics_callback() -> bool {
 
 /// Whether a save would catch the world halfway.
 pub fn is_busy() -> bool {
-    let is_import = |operation: &Operation| matches!(operation.work, Work::Import(_));
+    let is_import = |operation: &Operation| operation.work.is_import();
     current_phase() != Phase::Idle || SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().any(is_import))
+}
+
+/// Whether an operation that is asked for now is queued.
+pub fn must_wait(is_import: bool) -> bool {
+    if IS_PUMPING.get() {
+        return true;
+    }
+    containers::watch_current_scene();
+    let is_first = SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
+    !is_first || in_physics_callback() || !can_start(is_import)
 }
 
 pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
     let is_nested = IS_PUMPING.get();
-    if !is_nested {
-        containers::watch_current_scene();
-    }
-    let is_first = SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
-    report.was_queued = is_nested || !is_first || in_physics_callback() || !can_start(&work);
+    report.was_queued = must_wait(work.is_import());
     report.is_pending = true;
     receipt.publish(&report);
     let waits = report.was_queued;
@@ -90,8 +102,7 @@ pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
 }
 
 /// A reset would take baselines of actors that have not had their `_ready`. An import needs none yet.
-fn can_start(work: &Work) -> bool {
-    let is_import = matches!(work, Work::Import(_));
+fn can_start(is_import: bool) -> bool {
     !containers::is_undecided(is_import) && (is_import || !arrival::has_unready())
 }
 
@@ -159,7 +170,7 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
     }
     let mut must_admit = is_safe_moment;
     loop {
-        let next_can_start = SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().next().map(|next| can_start(&next.work)));
+        let next_can_start = SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().next().map(|next| can_start(next.work.is_import())));
         if next_can_start == Some(false) && !is_safe_moment {
             return Err(Busy);
         }

@@ -3,7 +3,7 @@
 mod body;
 mod place;
 
-pub use body::{Arrival, Body, Known, Left, Nodes, State, View};
+pub use body::{Arrival, Body, Known, Left, Nodes, Rare, State, View};
 pub use place::{Anchor, Base, Place};
 
 use crate::engine::{self, marks};

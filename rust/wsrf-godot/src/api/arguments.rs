@@ -1,0 +1,79 @@
+//! Checks what scripts pass in. A refusal is the cause, then the cure.
+
+use crate::engine::notes;
+use crate::{lifecycle, world};
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use std::path::PathBuf;
+use wsrf_core::Key;
+
+pub type Checked<T> = Result<T, String>;
+
+/// Call before anything else. It brings the records up to date.
+pub fn enter() -> Checked<()> {
+    if !godot::init::is_main_thread() {
+        return Err("it was called from another thread. Call it on the main thread, as with call_deferred()".into());
+    }
+    if !lifecycle::start() {
+        return Err("the game is shutting down".into());
+    }
+    lifecycle::settle();
+    Ok(())
+}
+
+/// Runs a method that has no report. A refusal goes to the log, and gives an empty answer.
+pub fn answer<T: Default>(method: &str, work: impl FnOnce() -> Checked<T>) -> T {
+    enter().and_then(|()| work()).unwrap_or_else(|cause| {
+        refuse(method, &cause);
+        T::default()
+    })
+}
+
+pub fn refuse(method: &str, cause: &str) {
+    notes::error(format!("{method}() is refused: {cause}"));
+}
+
+pub fn key_of(stable_id: &str) -> Option<Key> {
+    let id = stable_id.parse().ok()?;
+    world::with(|world| world.ledger.find(id))
+}
+
+pub fn known_key(stable_id: &str) -> Checked<Key> {
+    key_of(stable_id).ok_or_else(|| format!("no record has the Stable ID \"{stable_id}\". Take one from get_stable_id()"))
+}
+
+/// A typed call hands the engine's pointer over unchecked, even a freed node's. Only a Variant
+/// can tell, so a method whose arguments would otherwise all be typed takes its node as one.
+pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
+    match argument.object_id_unchecked() {
+        Some(id) if !id.lookup_validity() => Err("its node has been freed. Check is_instance_valid() first".into()),
+        _ => argument.try_to().map_err(|_| format!("{argument} is no Node. Pass one")),
+    }
+}
+
+pub fn in_tree(node: Option<Gd<Node>>) -> Checked<Gd<Node>> {
+    match node {
+        Some(node) if node.is_inside_tree() => Ok(node),
+        Some(node) => Err(format!("\"{}\" is not in the tree. Add it first", node.get_name())),
+        None => Err("its node is null. Pass a node that is in the tree".into()),
+    }
+}
+
+pub fn save_path(typed: &GString) -> Checked<PathBuf> {
+    let typed = typed.to_string();
+    let path = match typed.trim() {
+        path if path.starts_with("user://") => ProjectSettings::singleton().globalize_path(path).to_string(),
+        path => path.to_owned(),
+    };
+    let cure = || format!("the path \"{typed}\" is neither under user:// nor absolute. Use one such as user://slot1.save");
+    Some(PathBuf::from(path)).filter(|path| path.is_absolute()).ok_or_else(cure)
+}
+
+/// Sets an enum property, unless `value` is none of its `constants`.
+pub fn set_enum(field: &mut i64, value: i64, property: &str, constants: &[&str]) {
+    if (0..constants.len() as i64).contains(&value) {
+        *field = value;
+    } else {
+        notes::error(format!("{property} cannot be {value}. Use one of {}", constants.join(", ")));
+    }
+}

@@ -1,0 +1,42 @@
+use crate::engine::{self, marks};
+use crate::lifecycle::{self, containers};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+/// Marks its parent as a level: a scene whose actors are remembered while it is away, and saved.
+///
+/// The current scene is a level without one. Add it to the root of each scene that code loads and frees.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct WsrfLevel {
+    /// Tells copies of one scene apart, so that each has its own records. Set it before the level enters the tree.
+    #[export]
+    instance_key: GString,
+    marked: Option<InstanceId>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for WsrfLevel {
+    // Notifications, because a script that extends this class would override the virtual methods.
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::PARENTED => self.marked = marks::LEVELS.add(&self.base()),
+            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => {
+                marks::LEVELS.remove(self.marked.take(), self.base().instance_id());
+            }
+            NodeNotification::ENTER_TREE if engine::is_game() => {
+                let marker = self.base_mut();
+                if let Some(level) = marker.get_parent().filter(|_| lifecycle::start()) {
+                    containers::locate(&level);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    #[cfg(feature = "editor")]
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        crate::editor::warnings_for(&self.base())
+    }
+}

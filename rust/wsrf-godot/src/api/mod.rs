@@ -1,0 +1,21 @@
+//! The classes that scripts see: arguments in, result out. Their `///` comments are the editor's
+//! help pages, so they are BBCode.
+//!
+//! A method that can run game code takes `gd_self`, since that code may call back in.
+
+mod arguments;
+mod capturer;
+mod enums;
+mod level;
+mod options;
+mod policy;
+mod report;
+mod request;
+mod state_node;
+mod subsystem;
+
+pub use enums::register_enums;
+#[cfg(feature = "editor")]
+pub use policy::WsrfResetPolicy;
+pub use report::WsrfResetReport;
+pub use request::WsrfResetRequest;

@@ -1,0 +1,48 @@
+use super::arguments::set_enum;
+use super::policy::WsrfResetPolicy;
+use crate::lifecycle::manual::Options;
+use crate::lifecycle::settings::ActorOrigin;
+use godot::prelude::*;
+
+/// Settings for [method WsrfSubsystem.register_actor].
+///
+/// Each one that is left at its default keeps what the actor's [WsrfStateNode] says.
+#[derive(GodotClass)]
+#[class(init)]
+pub struct WsrfRegistrationOptions {
+    /// Becomes the actor's [code]wsrf_id[/code] metadata, from which its Stable ID is derived.
+    #[var]
+    id: GString,
+    /// Replaces all of the actor's regions.
+    #[var]
+    regions: PackedStringArray,
+    /// Replaces [member WsrfStateNode.reset_policy].
+    #[var]
+    policy: Option<Gd<WsrfResetPolicy>>,
+    /// Replaces [member WsrfStateNode.reset_priority].
+    #[var]
+    reset_priority: i64,
+    /// Replaces [member WsrfStateNode.actor_origin].
+    #[var(set)]
+    actor_origin: i64,
+}
+
+#[godot_api]
+impl WsrfRegistrationOptions {
+    #[func]
+    fn set_actor_origin(&mut self, value: i64) {
+        set_enum(&mut self.actor_origin, value, "actor_origin", ActorOrigin::CONSTANTS);
+    }
+}
+
+impl WsrfRegistrationOptions {
+    pub(super) fn options(&self) -> Options {
+        Options {
+            id: wsrf_core::LocalId::pinned(&self.id.to_string()),
+            regions: Some(self.regions.clone()).filter(|all| all.as_slice().iter().any(|one| !one.strip_edges(true, true).is_empty())),
+            policy: self.policy.as_ref().map(ToGodot::to_variant),
+            priority: Some(self.reset_priority).filter(|&priority| priority != 0),
+            origin: ActorOrigin::from_number(self.actor_origin).unwrap_or_default(),
+        }
+    }
+}

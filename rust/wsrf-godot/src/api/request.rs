@@ -1,0 +1,42 @@
+use super::arguments::Checked;
+use godot::prelude::*;
+use wsrf_core::Request;
+
+/// Describes a reset, for [method WsrfSubsystem.request_reset].
+///
+/// The reset's signals and callbacks receive it too.
+#[derive(Clone, GodotClass)]
+#[class(init)]
+pub struct WsrfResetRequest {
+    /// Why the world resets, such as [constant WsrfTags.REST]. Only actors with this among their policy's triggers are selected.
+    #[var]
+    pub(super) reason: GString,
+    /// The region to reset, such as [code]"Dungeon.Cellar"[/code]. Empty means every region.
+    #[var]
+    pub(super) region: GString,
+    /// Whoever asked for the reset. WSRF only passes it on.
+    #[var]
+    pub(super) initiator: Variant,
+    /// A free label. WSRF only passes it on.
+    #[var]
+    pub(super) context: GString,
+    /// Whether the regions below [member region] are reset too.
+    #[var]
+    #[init(val = true)]
+    pub(super) include_child_regions: bool,
+    /// Limits the reset to one container: see [method WsrfSubsystem.get_container_id]. Empty means all.
+    #[var]
+    pub(super) container_context: GString,
+}
+
+impl WsrfResetRequest {
+    pub(super) fn of(region: GString, reason: GString, initiator: Variant, include_child_regions: bool) -> Self {
+        let (context, container_context) = Default::default();
+        Self { reason, region, initiator, context, include_child_regions, container_context }
+    }
+
+    pub(super) fn parse(&self) -> Checked<Request> {
+        let [reason, region, container] = [&self.reason, &self.region, &self.container_context].map(GString::to_string);
+        Request::parse(&reason, &region, self.include_child_regions, &container).map_err(|error| error.to_string())
+    }
+}

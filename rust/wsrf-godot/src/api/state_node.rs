@@ -1,0 +1,187 @@
+use super::arguments::{Checked, answer, set_enum};
+use super::policy::WsrfResetPolicy;
+use super::request::WsrfResetRequest;
+use crate::capture::Scope;
+use crate::engine::{self, marks};
+use crate::lifecycle::settings::{self, ActorOrigin};
+use crate::lifecycle::{departure, manual, registration, state};
+use crate::{inspect, world};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use wsrf_core::Key;
+
+/// Makes its parent an actor: something that resets, respawns and is saved.
+///
+/// The actor's state is captured once its first frame's deferred calls have run. That is its baseline, to which [method WsrfSubsystem.reset_world_region] returns it. The actor's descendants count as its components, down to the next actor.
+///
+/// For state that only game logic can rebuild, any component's script may define [code]_wsrf_capture_state() -> Dictionary[/code] and [code]_wsrf_restore_state(state: Dictionary)[/code].
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct WsrfStateNode {
+    /// The regions that the actor is in, such as [code]"Dungeon.Cellar"[/code], besides those in the [code]wsrf_regions[/code] metadata of the actor and its ancestors. With none, it is in [code]Default[/code].
+    ///
+    /// These are read when the actor registers. In play, use [method set_region_membership].
+    #[export]
+    regions: PackedStringArray,
+    /// Which resets the actor answers, and how. Null means a new [WsrfResetPolicy]. Assigning it in play takes effect at once, and outlasts a respawn.
+    #[export]
+    #[var(set)]
+    reset_policy: Option<Gd<WsrfResetPolicy>>,
+    /// Among actors of the same depth, lower goes first.
+    #[export]
+    #[var(set)]
+    reset_priority: i64,
+    /// Whether the actor counts as placed by the level's author, or as spawned in play. It is read when the actor first enters the tree.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Auto,Placed,Runtime Spawned")]
+    actor_origin: i64,
+    /// How much of each component is captured.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Standard,Exported,Everything")]
+    capture_scope: i64,
+    /// More properties to capture: [code]"linear_damp"[/code] of the actor, or [code]"Lamp:omni_range"[/code] of a component.
+    #[export]
+    extra_properties: PackedStringArray,
+    /// Properties to leave alone, written as in [member extra_properties]. A bare path, [code]"Hud:"[/code], excludes that subtree.
+    #[export]
+    excluded_properties: PackedStringArray,
+    marked: Option<InstanceId>,
+    /// Only a node that has entered a game's tree can have a record.
+    has_entered: bool,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl WsrfStateNode {
+    /// A reset is about to change the actor, or has just respawned it.
+    #[signal]
+    fn reset_started(request: Gd<WsrfResetRequest>);
+
+    /// The reset has restored all of its actors.
+    #[signal]
+    fn reset_completed(request: Gd<WsrfResetRequest>);
+
+    /// The actor's Stable ID: a UUID that is the same in every run. It is known from the actor's [code]_ready[/code] on.
+    #[func(gd_self)]
+    fn get_stable_id(this: Gd<Self>) -> GString {
+        answer("get_stable_id", || {
+            let registration = world::with(|world| world.registrations.get(&this.instance_id()).copied());
+            Ok(registration.map(|found| GString::from(&found.id.to_string())).unwrap_or_default())
+        })
+    }
+
+    /// The node that this one makes an actor: its parent.
+    #[func(gd_self)]
+    fn get_actor(this: Gd<Self>) -> Option<Gd<Node>> {
+        this.get_parent()
+    }
+
+    /// Replaces all of the actor's regions, those from metadata too. It holds for this run, and outlasts a respawn.
+    #[func(gd_self)]
+    fn set_region_membership(mut this: Gd<Self>, regions: PackedStringArray) {
+        let has_entered = godot::init::is_main_thread() && this.bind().has_entered;
+        if !has_entered && !this.is_inside_tree() {
+            return this.bind_mut().regions = regions;
+        }
+        answer("set_region_membership", || {
+            this.bind_mut().regions = regions.clone();
+            key_of(this.instance_id()).inspect(|&key| settings::set_regions(key, &regions));
+            Ok(())
+        });
+    }
+
+    /// Makes the actor's present state its baseline.
+    #[func(gd_self)]
+    fn capture_baseline(this: Gd<Self>) {
+        answer("capture_baseline", || required_key(&this).map(state::replace_baseline));
+    }
+
+    /// Uses up a OneShot actor for good. With [param remove_actor] false it stays in the level, as an opened chest does. In any other persistence mode this is an error.
+    #[func(gd_self)]
+    fn consume(this: Gd<Self>, #[opt(default = true)] remove_actor: bool) {
+        answer("consume", || manual::consume(required_key(&this)?, remove_actor));
+    }
+
+    /// Whether this OneShot actor has been used up. It is known from the actor's [code]_ready[/code] on.
+    #[func(gd_self)]
+    fn is_consumed(this: Gd<Self>) -> bool {
+        answer("is_consumed", || {
+            let key = registered_key(&this);
+            Ok(key.is_some_and(|key| world::with(|world| inspect::is_consumed(world, key))))
+        })
+    }
+
+    #[func]
+    fn set_reset_policy(&mut self, value: Option<Gd<WsrfResetPolicy>>) {
+        let old = std::mem::replace(&mut self.reset_policy, value.clone());
+        self.update_record("set_reset_policy", |key| settings::set_policy(key, value.to_variant()));
+        drop(old);
+    }
+
+    #[func]
+    fn set_reset_priority(&mut self, value: i64) {
+        self.reset_priority = value;
+        self.update_record("set_reset_priority", |key| settings::set_priority(key, value));
+    }
+
+    #[func]
+    fn set_actor_origin(&mut self, value: i64) {
+        set_enum(&mut self.actor_origin, value, "actor_origin", ActorOrigin::CONSTANTS);
+    }
+
+    #[func]
+    fn set_capture_scope(&mut self, value: i64) {
+        set_enum(&mut self.capture_scope, value, "capture_scope", Scope::CONSTANTS);
+    }
+}
+
+#[godot_api]
+impl INode for WsrfStateNode {
+    // Notifications, because a script that extends this class would override the virtual methods.
+    // `base_mut` lets the layers below read this node's properties meanwhile.
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::PARENTED => self.marked = marks::ACTORS.add(&self.base()),
+            NodeNotification::UNPARENTED => marks::ACTORS.remove(self.marked.take(), self.base().instance_id()),
+            NodeNotification::ENTER_TREE if engine::is_game() => {
+                registration::state_entered(&self.base_mut());
+                self.has_entered = true;
+            }
+            NodeNotification::EXIT_TREE if self.has_entered => departure::state_exiting(&self.base_mut()),
+            NodeNotification::PREDELETE => {
+                if self.has_entered {
+                    departure::state_freed(&self.base_mut());
+                }
+                marks::ACTORS.remove(self.marked.take(), self.base().instance_id());
+            }
+            _ => {}
+        }
+    }
+
+    #[cfg(feature = "editor")]
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        crate::editor::warnings_for(&self.base())
+    }
+}
+
+impl WsrfStateNode {
+    fn update_record(&mut self, method: &str, update: impl FnOnce(Key)) {
+        if self.has_entered {
+            let state = self.base_mut();
+            answer(method, || Ok(key_of(state.instance_id()).map(update)));
+        }
+    }
+}
+
+fn key_of(state: InstanceId) -> Option<Key> {
+    world::with(|world| world.key_of_state(state))
+}
+
+/// The record that the node stands or stood for, which a dying node may still ask about.
+fn registered_key(state: &Gd<WsrfStateNode>) -> Option<Key> {
+    world::with(|world| Some(world.registrations.get(&state.instance_id())?.key))
+}
+
+fn required_key(state: &Gd<WsrfStateNode>) -> Checked<Key> {
+    registered_key(state).ok_or_else(|| "this state node has no record. Call it once its actor is in the tree".into())
+}

@@ -1,0 +1,115 @@
+//! The autoload's class. Its methods are in the files beside this one, by topic.
+
+mod records;
+mod resets;
+mod saves;
+
+use super::{WsrfResetReport, WsrfResetRequest};
+use crate::engine::name;
+use crate::lifecycle::{self, containers};
+use crate::reset::scheduler;
+use crate::{debug, events};
+use godot::classes::node::ProcessMode;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+/// Keeps a record of every actor, and resets, saves and loads them.
+///
+/// Use it through the autoload [code]WorldStateSubsystem[/code], which the addon adds by itself:
+/// [codeblock]
+/// var report := WorldStateSubsystem.reset_world_region("Dungeon", WsrfTags.REST)
+/// print(report)
+/// [/codeblock]
+/// Tags are compared without regard to letter case. Every method must be called on the main thread.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct WsrfSubsystem {
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl WsrfSubsystem {
+    /// A reset begins. This is its first signal.
+    #[signal]
+    fn world_reset_started(request: Gd<WsrfResetRequest>);
+
+    /// A reset has ended. From here on the game can be saved again.
+    #[signal]
+    fn world_reset_completed(request: Gd<WsrfResetRequest>, report: Gd<WsrfResetReport>);
+
+    /// Follows [signal world_reset_started] if the request names a region.
+    #[signal]
+    fn region_reset_started(request: Gd<WsrfResetRequest>);
+
+    /// Precedes [signal world_reset_completed] if the request names a region.
+    #[signal]
+    fn region_reset_completed(request: Gd<WsrfResetRequest>, report: Gd<WsrfResetReport>);
+
+    /// A reset enters a [enum Phase]. All seven always run, in order.
+    #[signal]
+    fn reset_phase_started(phase: i64, request: Gd<WsrfResetRequest>);
+
+    /// A reset has finished a [enum Phase].
+    #[signal]
+    fn reset_phase_completed(phase: i64, request: Gd<WsrfResetRequest>);
+
+    /// An actor is about to be restored, respawned or removed.
+    #[signal]
+    fn actor_reset_started(stable_id: GString, request: Gd<WsrfResetRequest>);
+
+    /// Comes once for each [signal actor_reset_started], in the last phase, even if the actor failed.
+    #[signal]
+    fn actor_reset_completed(stable_id: GString, request: Gd<WsrfResetRequest>);
+
+    /// An actor has a new node, which has had its [code]_ready[/code]. Mend here what WSRF cannot: a lambda that captured the old node, or a plain variable in a script that is no actor's.
+    #[signal]
+    fn actor_respawned(stable_id: GString, actor: Gd<Node>);
+
+    /// An actor's [enum Presence] has changed. It comes by the end of that frame.
+    #[signal]
+    fn actor_presence_changed(stable_id: GString, presence: i64);
+
+    /// An import, a load or [method clear_session] has ended.
+    #[signal]
+    fn snapshot_imported(report: Gd<WsrfResetReport>);
+}
+
+#[godot_api]
+impl INode for WsrfSubsystem {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE if events::subsystem().is_none() => attach(&mut self.base_mut()),
+            NodeNotification::EXIT_TREE if events::subsystem().is_some_and(|first| first == *self.base()) => {
+                debug::detach();
+                events::set_subsystem(None);
+            }
+            _ => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn process(_this: Gd<Self>, _delta: f64) {
+        scheduler::tick(false);
+    }
+
+    #[func(gd_self)]
+    fn physics_process(_this: Gd<Self>, _delta: f64) {
+        scheduler::tick(true);
+    }
+}
+
+fn attach(subsystem: &mut Gd<Node>) {
+    events::set_subsystem(Some(subsystem.instance_id()));
+    subsystem.set_process_mode(ProcessMode::ALWAYS);
+    // A level that has returned must have its state before any of its nodes ticks.
+    subsystem.set_process_priority(i32::MIN);
+    subsystem.set_physics_process_priority(i32::MIN);
+    let mut tree = subsystem.get_tree();
+    let listener = |work: fn()| Callable::from_linked_fn("WSRF", subsystem, move |_| work());
+    tree.connect(name!("physics_frame"), &listener(scheduler::note_physics_frame));
+    if let Some(mut root) = tree.get_root().filter(|_| lifecycle::start()) {
+        root.connect(name!("child_entered_tree"), &listener(containers::watch_current_scene));
+        containers::locate(&root.upcast());
+    }
+    debug::attach(subsystem.clone());
+}

@@ -1,0 +1,105 @@
+//! Asking for resets, and about them.
+
+use super::WsrfSubsystem;
+use crate::api::arguments::{self, Checked, answer};
+use crate::api::{WsrfResetReport, WsrfResetRequest};
+use crate::inspect;
+use crate::lifecycle::containers;
+use crate::reset::scheduler::{self, Work};
+use godot::prelude::*;
+use wsrf_core::Report;
+
+const NO_REQUEST: &str = "the request is null. Pass a WsrfResetRequest";
+
+#[godot_api(secondary)]
+impl WsrfSubsystem {
+    /// Resets the actors of [param region] whose policy has [param reason] among its triggers. Placed actors are restored or respawned, and spawned ones removed.
+    ///
+    /// Inside a physics callback or another reset it is queued: see [method WsrfResetReport.is_pending].
+    #[func(gd_self)]
+    fn reset_world_region(
+        _this: Gd<Self>,
+        region: GString,
+        reason: GString,
+        #[opt(default = &Variant::nil())] initiator: Variant,
+        #[opt(default = true)] include_child_regions: bool,
+    ) -> Gd<WsrfResetReport> {
+        reset(|| in_region(WsrfResetRequest::of(region, reason, initiator, include_child_regions)))
+    }
+
+    /// As [method reset_world_region], but only in the container that [param context_node] is in. Use it to reset one of several copies of a level.
+    #[func(gd_self)]
+    fn reset_world_region_in_context(
+        _this: Gd<Self>,
+        region: GString,
+        reason: GString,
+        context_node: Option<Gd<Node>>,
+        #[opt(default = &Variant::nil())] initiator: Variant,
+        #[opt(default = true)] include_child_regions: bool,
+    ) -> Gd<WsrfResetReport> {
+        reset(|| {
+            let mut request = WsrfResetRequest::of(region, reason, initiator, include_child_regions);
+            request.container_context = (&containers::id_around(&arguments::in_tree(context_node)?).to_string()).into();
+            in_region(request)
+        })
+    }
+
+    /// As [method reset_world_region], for every region.
+    #[func(gd_self)]
+    fn reset_world(_this: Gd<Self>, reason: GString, #[opt(default = &Variant::nil())] initiator: Variant) -> Gd<WsrfResetReport> {
+        reset(|| Ok(Gd::from_object(WsrfResetRequest::of(GString::new(), reason, initiator, true))))
+    }
+
+    /// Runs the reset that [param request] describes. The other reset methods are short for this.
+    #[func(gd_self)]
+    fn request_reset(_this: Gd<Self>, request: Option<Gd<WsrfResetRequest>>) -> Gd<WsrfResetReport> {
+        reset(|| request.ok_or_else(|| NO_REQUEST.into()))
+    }
+
+    /// The [enum Phase] of the reset or import under way, or [constant PHASE_IDLE].
+    #[func(gd_self)]
+    fn get_reset_operation_state(_this: Gd<Self>) -> i64 {
+        answer("get_reset_operation_state", || Ok(scheduler::current_phase() as i64))
+    }
+
+    /// Says in a sentence what [param request] would do to the actor, and why. It changes nothing.
+    #[func(gd_self)]
+    fn explain_reset(_this: Gd<Self>, stable_id: GString, request: Option<Gd<WsrfResetRequest>>) -> GString {
+        answer("explain_reset", || {
+            let request = request.ok_or_else(|| NO_REQUEST.to_owned()).and_then(|request| request.bind().parse());
+            let text = match (request, arguments::known_key(&stable_id.to_string())) {
+                (Ok(request), Ok(key)) => inspect::explain(key, &request),
+                (Err(cause), _) => format!("The request would be refused: {cause}."),
+                (_, Err(cause)) => format!("Nothing would happen: {cause}."),
+            };
+            Ok(GString::from(&text))
+        })
+    }
+}
+
+fn in_region(request: WsrfResetRequest) -> Checked<Gd<WsrfResetRequest>> {
+    if request.region.to_string().trim().is_empty() {
+        return Err("its region is empty. Name one, or call reset_world() to reset every region".into());
+    }
+    Ok(Gd::from_object(request))
+}
+
+fn reset(request: impl FnOnce() -> Checked<Gd<WsrfResetRequest>>) -> Gd<WsrfResetReport> {
+    let parsed = arguments::enter().and_then(|()| request()).and_then(|object| {
+        let request = object.bind().parse()?;
+        Ok((request, object))
+    });
+    let (request, mut object) = match parsed {
+        Ok(parsed) => parsed,
+        Err(cause) => return WsrfResetReport::refusal(Report::new("reset"), &cause),
+    };
+    if scheduler::must_wait(false) {
+        // The caller may change its request meanwhile, to ask for another reset.
+        let copy = object.bind().clone();
+        object = Gd::from_object(copy);
+    }
+    let receipt = WsrfResetReport::new_gd();
+    let report = Report::new(request.title());
+    scheduler::submit(Work::Reset { request, object: object.to_variant() }, report, Box::new(receipt.clone()));
+    receipt
+}

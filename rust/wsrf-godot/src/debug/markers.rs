@@ -1,0 +1,48 @@
+//! Where on the screen each actor is, or will return.
+
+use crate::inspect;
+use crate::world::{self, World};
+use godot::classes::{CanvasItem, Viewport};
+use godot::prelude::*;
+use wsrf_core::{Key, Mode, Presence};
+
+pub struct Marker {
+    pub at: Vector2,
+    pub name: GString,
+    pub mode: Mode,
+    /// The actor is destroyed, and a reset will bring it back here.
+    pub is_ghost: bool,
+}
+
+pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
+    let (camera, screen) = (viewport.get_camera_3d(), viewport.get_visible_rect());
+    let project = |node: &Gd<Node>, global: &Variant| {
+        let at = match global.try_to::<Vector3>() {
+            Ok(point) => camera.as_ref().filter(|camera| !camera.is_position_behind(point))?.unproject_position(point),
+            Err(_) => {
+                let canvas = node.clone().try_cast::<CanvasItem>();
+                canvas.map_or_else(|_| viewport.get_canvas_transform(), |item| item.get_canvas_transform()) * global.try_to::<Vector2>().ok()?
+            }
+        };
+        (node.get_viewport().as_ref() == Some(viewport) && screen.contains_point(at)).then_some(at)
+    };
+    world::with(|world| {
+        let marker = |(key, record): (Key, &wsrf_core::Record<_>)| {
+            let is_ghost = record.presence() == Presence::Destroyed && record.is_resettable();
+            let (node, global) = if is_ghost { inspect::home_position(world, key)? } else { position(world, key)? };
+            let at = project(&node, &global)?;
+            let name = world.label(key).rsplit('/').next().unwrap_or_default().into();
+            Some(Marker { at, name, mode: record.policy().mode, is_ghost })
+        };
+        world.ledger.iter().filter_map(marker).collect()
+    })
+}
+
+fn position(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
+    let actor = inspect::loaded_actor(world, key).filter(|actor| actor.is_inside_tree())?;
+    let global = match actor.clone().try_cast::<Node3D>() {
+        Ok(spatial) => spatial.get_global_position().to_variant(),
+        Err(other) => other.try_cast::<CanvasItem>().ok()?.get_global_transform().origin.to_variant(),
+    };
+    Some((actor, global))
+}
