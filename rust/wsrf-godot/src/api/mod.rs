@@ -5,6 +5,7 @@
 
 mod arguments;
 mod capturer;
+mod defaulted;
 mod enums;
 mod level;
 mod options;
@@ -15,7 +16,5 @@ mod state_node;
 mod subsystem;
 
 pub use enums::register_enums;
-#[cfg(feature = "editor")]
-pub use policy::WsrfResetPolicy;
 pub use report::WsrfResetReport;
 pub use request::WsrfResetRequest;

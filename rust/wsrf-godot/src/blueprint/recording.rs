@@ -78,7 +78,7 @@ impl Recording {
             for link in &self.links {
                 let is_inner = new.contains_key(&link.source.id()) && new.contains_key(&link.target.id());
                 let link = link.with_nodes(&replace);
-                if is_inner && link.is_from_editor() { drop(link.make()) } else { built.links.push(link) }
+                if is_inner && link.is_from_editor() { _ = link.make() } else { built.links.push(link) }
             }
             Ok(())
         })

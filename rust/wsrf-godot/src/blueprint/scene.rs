@@ -237,7 +237,7 @@ fn conform(stored: &Variant, live: &Variant, map: &mut dyn FnMut(&Variant) -> Va
 fn join(path: &str, relative: &str) -> String {
     let mut parts: Vec<_> = path.split('/').collect();
     for part in relative.split('/').filter(|part| *part != ".") {
-        if part == ".." && parts.last().is_some_and(|last| *last != "..") { drop(parts.pop()) } else { parts.push(part) }
+        if part == ".." && parts.last().is_some_and(|last| *last != "..") { _ = parts.pop() } else { parts.push(part) }
     }
     if relative.starts_with('/') { relative.to_owned() } else { parts.join("/") }
 }

@@ -46,7 +46,7 @@ impl Baseline {
             }
         }
         for (at, wire) in (0..).zip(&self.wires) {
-            if target.cut.contains(&at) { wire.cut() } else { drop(wire.make()) }
+            if target.cut.contains(&at) { wire.cut() } else { _ = wire.make() }
         }
         self.restore_external(target, notes);
     }

@@ -77,8 +77,7 @@ impl Selection {
 }
 
 /// A message for each entry that matches nothing.
-pub fn unmatched_paths(actor: &Gd<Node>, extra: &PackedStringArray, excluded: &PackedStringArray) -> Vec<String> {
-    let [extra, excluded] = [extra, excluded].map(|entries| engine::texts(&entries.to_variant()));
+pub fn unmatched_paths(actor: &Gd<Node>, extra: Vec<String>, excluded: Vec<String>) -> Vec<String> {
     let mut notes = Notes::default();
     Selection { scope: Scope::Standard, audit: false, extra, excluded }.tailor(&scan::scan(actor), &mut notes);
     notes.warnings

@@ -218,7 +218,7 @@ pub(super) fn withdraw(key: Key) {
         let record = world.ledger.get_mut(key)?;
         let was_known = record.is_imported() || matches!(record.body.arrival, Some(Arrival::Copy | Arrival::Same));
         (record.body.nodes, record.body.arrival) = (None, None);
-        if was_known { world.ledger.depart(key, Departure::StreamedOut) } else { drop(world.ledger.forget(key)) }
+        if was_known { world.ledger.depart(key, Departure::StreamedOut) } else { _ = world.ledger.forget(key) }
         Some(())
     });
 }

@@ -10,7 +10,7 @@ pub fn write(value: &Variant, out: &mut Vec<u8>) {
         std::array::from_fn(|_| all.next().unwrap_or_default())
     }
     let text;
-    let bytes;
+    let bytes: PackedByteArray;
     let strings: Vec<String>;
     macro_rules! packed {
         ($array:ty, $kind:ident) => {{

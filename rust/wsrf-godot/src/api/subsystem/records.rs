@@ -3,6 +3,7 @@
 use super::WsrfSubsystem;
 use crate::api::arguments::{self, Checked, answer, key_of};
 use crate::api::capturer::WsrfCapturerProvider;
+use crate::api::defaulted::{Defaulted, empty, null};
 use crate::api::options::WsrfRegistrationOptions;
 use crate::lifecycle::manual::{self, Options};
 use crate::lifecycle::{containers, registration};
@@ -15,9 +16,9 @@ use wsrf_core::{Presence, Tag, TagKind};
 impl WsrfSubsystem {
     /// Makes a node in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
     #[func(gd_self)]
-    fn register_actor(_this: Gd<Self>, actor: Option<Gd<Node>>, #[opt(default = &Variant::nil())] options: Variant) -> GString {
+    fn register_actor(_this: Gd<Self>, actor: Option<Gd<Node>>, #[opt(default = null())] options: Defaulted<Variant>) -> GString {
         answer("register_actor", || {
-            let id = manual::register(&arguments::in_tree(actor)?, read_options(&options)?)?;
+            let id = manual::register(&arguments::in_tree(actor)?, read_options(options.get())?)?;
             Ok(GString::from(&id.to_string()))
         })
     }
@@ -36,16 +37,16 @@ impl WsrfSubsystem {
 
     /// Moves baselines by a global [Vector3] or [Vector2], for a game that shifts its origin actor by actor. No [param stable_ids] means every outermost actor. Moving a whole level needs no call, since transforms are local.
     #[func(gd_self)]
-    fn shift_baselines(_this: Gd<Self>, offset: Variant, #[opt(default = &VarArray::new())] stable_ids: AnyArray) {
+    fn shift_baselines(_this: Gd<Self>, offset: Variant, #[opt(default = empty())] stable_ids: Defaulted<AnyArray>) {
         answer("shift_baselines", || {
             let is_finite = offset.try_to().is_ok_and(Vector3::is_finite) || offset.try_to().is_ok_and(Vector2::is_finite);
             if !is_finite {
                 return Err(format!("its offset is {offset}. Pass a finite Vector3 or Vector2"));
             }
-            let ids = engine::texts(&stable_ids.to_variant());
+            let ids = engine::texts(&stable_ids.get().to_variant());
             let keys = ids.iter().filter(|id| !id.trim().is_empty()).map(|id| arguments::known_key(id));
             let keys: Vec<_> = keys.collect::<Checked<_>>()?;
-            manual::shift(&offset, (!stable_ids.is_empty()).then_some(keys));
+            manual::shift(&offset, (!stable_ids.get().is_empty()).then_some(keys));
             Ok(())
         });
     }

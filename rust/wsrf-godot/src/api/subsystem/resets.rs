@@ -3,6 +3,7 @@
 use super::WsrfSubsystem;
 use crate::api::arguments::{self, Checked, answer};
 use crate::api::{WsrfResetReport, WsrfResetRequest};
+use crate::api::defaulted::{Defaulted, null};
 use crate::inspect;
 use crate::lifecycle::containers;
 use crate::reset::scheduler::{self, Work};
@@ -21,10 +22,10 @@ impl WsrfSubsystem {
         _this: Gd<Self>,
         region: GString,
         reason: GString,
-        #[opt(default = &Variant::nil())] initiator: Variant,
+        #[opt(default = null())] initiator: Defaulted<Variant>,
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {
-        reset(|| in_region(WsrfResetRequest::of(region, reason, initiator, include_child_regions)))
+        reset(|| in_region(WsrfResetRequest::of(region, reason, initiator.get().clone(), include_child_regions)))
     }
 
     /// As [method reset_world_region], but only in the container that [param context_node] is in. Use it to reset one of several copies of a level.
@@ -34,11 +35,11 @@ impl WsrfSubsystem {
         region: GString,
         reason: GString,
         context_node: Option<Gd<Node>>,
-        #[opt(default = &Variant::nil())] initiator: Variant,
+        #[opt(default = null())] initiator: Defaulted<Variant>,
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {
         reset(|| {
-            let mut request = WsrfResetRequest::of(region, reason, initiator, include_child_regions);
+            let mut request = WsrfResetRequest::of(region, reason, initiator.get().clone(), include_child_regions);
             request.container_context = (&containers::id_around(&arguments::in_tree(context_node)?).to_string()).into();
             in_region(request)
         })
@@ -46,8 +47,8 @@ impl WsrfSubsystem {
 
     /// As [method reset_world_region], for every region.
     #[func(gd_self)]
-    fn reset_world(_this: Gd<Self>, reason: GString, #[opt(default = &Variant::nil())] initiator: Variant) -> Gd<WsrfResetReport> {
-        reset(|| Ok(Gd::from_object(WsrfResetRequest::of(GString::new(), reason, initiator, true))))
+    fn reset_world(_this: Gd<Self>, reason: GString, #[opt(default = null())] initiator: Defaulted<Variant>) -> Gd<WsrfResetReport> {
+        reset(|| Ok(Gd::from_object(WsrfResetRequest::of(GString::new(), reason, initiator.get().clone(), true))))
     }
 
     /// Runs the reset that [param request] describes. The other reset methods are short for this.

@@ -70,7 +70,7 @@ fn settle_player(node: &Gd<Node>, target: &Target) {
 
 fn read_ragdoll(node: &Gd<Node>, _: &StringName) -> Variant {
     let mut bones = engine::children(node).filter_map(|child| child.try_cast::<PhysicalBone3D>().ok());
-    bones.any(|mut bone| bone.is_simulating_physics()).to_variant()
+    bones.any(|bone| bone.is_simulating_physics()).to_variant()
 }
 
 fn write_ragdoll(node: &Gd<Node>, _: &StringName, simulating: &Variant) {

@@ -44,7 +44,7 @@ pub fn problems(
     if !(extra.is_empty() && excluded.is_empty())
         && let Some(node) = node_at(actor)
     {
-        problems.extend(crate::capture::unmatched_paths(&node, &extra, &excluded));
+        problems.extend(crate::capture::unmatched_paths(&node, extra, excluded));
     }
 
     for component in outline.components(actor) {

@@ -14,7 +14,8 @@ use wsrf_core::{LocalId, Policy, Profile, TagError, TagKind, Tags};
 pub use ids::Ids;
 pub use read::Files;
 
-use crate::api::WsrfResetPolicy;
+use crate::engine::Notes;
+use crate::lifecycle::settings;
 
 /// An item's place in its outline. The root's is [`ROOT`].
 pub type At = usize;
@@ -75,13 +76,12 @@ impl Item {
         }
     }
 
-    pub fn policy_resource(&self) -> Option<Gd<WsrfResetPolicy>> {
+    pub fn policy_resource(&self) -> Option<Gd<Resource>> {
         self.get("reset_policy")
     }
 
     pub fn policy(&self) -> Policy {
-        let resource = self.policy_resource();
-        resource.map_or_else(Policy::default, |policy| policy.bind().policy())
+        settings::read_policy(&self.policy_resource().to_variant(), &mut Notes::default()).unwrap_or_default()
     }
 
     fn get<T: FromGodot>(&self, property: &str) -> Option<T> {
