@@ -8,9 +8,8 @@ use std::{env, fs, path::Path};
 fn main() {
     let json = gdextension_api::version_4_5::load_extension_api_json();
     let api: Value = serde_json::from_str(&json).expect("the API description is JSON");
-    let classes: HashMap<&str, &Value> = list(&api, "classes")
-        .map(|c| (text(c, "name"), c))
-        .collect();
+    let classes: HashMap<&str, &Value> =
+        list(&api, "classes").map(|c| (text(c, "name"), c)).collect();
     let inherits = |class: &str, base: &str| {
         let lineage =
             std::iter::successors(classes.get(class), |c| classes.get(text(c, "inherits")));
@@ -22,18 +21,13 @@ fn main() {
         if !inherits(class, "Node") && class != "Object" {
             continue;
         }
-        let methods: HashMap<_, _> = list(description, "methods")
-            .map(|m| (text(m, "name"), m))
-            .collect();
+        let methods: HashMap<_, _> =
+            list(description, "methods").map(|m| (text(m, "name"), m)).collect();
         let properties = list(description, "properties").filter_map(|property| {
             let getter = *methods.get(text(property, "getter"))?;
             Some((text(property, "name"), getter, property["index"].as_i64()))
         });
-        for (name, method, index) in methods
-            .iter()
-            .map(|(n, m)| (*n, *m, None))
-            .chain(properties)
-        {
+        for (name, method, index) in methods.iter().map(|(n, m)| (*n, *m, None)).chain(properties) {
             let arguments: Vec<_> = list(method, "arguments").map(|a| text(a, "type")).collect();
             let indexed = match arguments[..] {
                 [] => false,
@@ -52,19 +46,10 @@ fn main() {
                 _ => continue,
             };
             let method_name = text(method, "name");
-            let reads = ["get_", "is_", "has_"]
-                .iter()
-                .any(|verb| method_name.starts_with(verb));
-            if reads
-                && ["is_virtual", "is_static", "is_vararg"]
-                    .iter()
-                    .all(|f| method[f] != true)
-            {
-                let argument = if indexed {
-                    format!("Some({})", index.unwrap_or(0))
-                } else {
-                    "None".into()
-                };
+            let reads = ["get_", "is_", "has_"].iter().any(|verb| method_name.starts_with(verb));
+            if reads && ["is_virtual", "is_static", "is_vararg"].iter().all(|f| method[f] != true) {
+                let argument =
+                    if indexed { format!("Some({})", index.unwrap_or(0)) } else { "None".into() };
                 let hash = &method["hash"];
                 let row = format!(
                     "({class:?}, {name:?}, {method_name:?}, {hash}, {argument}, Kind::{kind}),\n"

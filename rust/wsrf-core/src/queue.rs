@@ -21,11 +21,7 @@ pub struct Queue<T> {
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        Self {
-            waiting: VecDeque::new(),
-            chain: 0,
-            refusing: false,
-        }
+        Self { waiting: VecDeque::new(), chain: 0, refusing: false }
     }
 }
 
@@ -47,11 +43,7 @@ impl<T> Queue<T> {
         self.chain = if nested { self.chain + 1 } else { 0 };
         self.refusing = self.chain > MAX_CHAIN;
         let (item, _) = next?;
-        Some(if self.refusing {
-            Turn::Refuse(item)
-        } else {
-            Turn::Run(item)
-        })
+        Some(if self.refusing { Turn::Refuse(item) } else { Turn::Run(item) })
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &T> {

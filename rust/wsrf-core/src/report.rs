@@ -73,11 +73,7 @@ impl Report {
     }
 
     pub fn scheduled(&self) -> u32 {
-        if self.was_executed {
-            self.counts.iter().sum()
-        } else {
-            0
-        }
+        if self.was_executed { self.counts.iter().sum() } else { 0 }
     }
 
     pub fn refuse(&mut self, error: String) {
@@ -101,14 +97,7 @@ impl fmt::Display for Report {
             let cause = self.errors.join(" ").replace(['\r', '\n'], " ");
             return write!(f, "refused. {}", cause.trim_start_matches("WSRF: "));
         }
-        let labels = [
-            "restored",
-            "respawned",
-            "removed",
-            "skipped",
-            "pending",
-            "failed",
-        ];
+        let labels = ["restored", "respawned", "removed", "skipped", "pending", "failed"];
         write!(f, "{} scheduled", self.scheduled())?;
         for (count, label) in self.counts.iter().zip(labels).filter(|(n, _)| **n > 0) {
             write!(f, ", {count} {label}")?;

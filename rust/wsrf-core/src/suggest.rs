@@ -17,14 +17,7 @@ pub fn hint_by_key<K: AsRef<str>, S: AsRef<str>>(
 ) -> String {
     let nearest = candidates
         .into_iter()
-        .map(|(key, name)| {
-            (
-                strsim::normalized_damerau_levenshtein(typed, key.as_ref()),
-                name,
-            )
-        })
+        .map(|(key, name)| (strsim::normalized_damerau_levenshtein(typed, key.as_ref()), name))
         .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.as_ref().cmp(a.1.as_ref())));
-    nearest.map_or_else(String::new, |(_, name)| {
-        format!(" Did you mean \"{}\"?", name.as_ref())
-    })
+    nearest.map_or_else(String::new, |(_, name)| format!(" Did you mean \"{}\"?", name.as_ref()))
 }

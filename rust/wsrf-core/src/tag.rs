@@ -146,11 +146,7 @@ impl Tags {
     pub fn or_default_region(self) -> Self {
         static DEFAULT: LazyLock<Tags> =
             LazyLock::new(|| Tags::parse(TagKind::Region, [DEFAULT_REGION]).0);
-        if self.is_empty() {
-            DEFAULT.clone()
-        } else {
-            self
-        }
+        if self.is_empty() { DEFAULT.clone() } else { self }
     }
 
     pub fn written(&self) -> impl Iterator<Item = &str> {

@@ -30,7 +30,9 @@ fn is_queued(world: &World, key: Key) -> bool {
 
 pub fn is_consumed(world: &World, key: Key) -> bool {
     let record = world.ledger.get(key);
-    record.is_some_and(|record| record.is_consumed() || (record.policy().mode == Mode::OneShot && is_queued(world, key)))
+    record.is_some_and(|record| {
+        record.is_consumed() || (record.policy().mode == Mode::OneShot && is_queued(world, key))
+    })
 }
 
 pub fn record_info(world: &World, key: Key) -> VarDictionary {
@@ -56,14 +58,20 @@ pub fn record_info(world: &World, key: Key) -> VarDictionary {
 pub fn is_recreated(view: &View, recreate: Recreate, with_custom: bool) -> bool {
     let (baseline, actor) = (&view.known.baseline, view.nodes.actor);
     let is_displaced = || {
-        let is_renamed = |name: &StringName| !actor.is_named(name) && !engine::is_engine_name(&name.to_string());
+        let is_renamed =
+            |name: &StringName| !actor.is_named(name) && !engine::is_engine_name(&name.to_string());
         let parent = actor.standing().and_then(|standing| standing.parent);
-        view.place().is_some_and(|place| parent != Some(place.parent.id()) || is_renamed(&place.name))
+        view.place()
+            .is_some_and(|place| parent != Some(place.parent.id()) || is_renamed(&place.name))
     };
     view.with_delta(|target| match recreate {
         Recreate::Never => false,
         Recreate::IfIncomplete => baseline.is_incomplete(target),
-        Recreate::IfChanged => baseline.is_incomplete(target) || is_displaced() || baseline.differs(target, with_custom),
+        Recreate::IfChanged => {
+            baseline.is_incomplete(target)
+                || is_displaced()
+                || baseline.differs(target, with_custom)
+        }
     })
 }
 
@@ -72,16 +80,29 @@ pub fn explain(key: Key, request: &Request) -> String {
     let Some((label, verdict, action, presence, profile, is_placed)) = world::with(|world| {
         let record = world.ledger.get(key)?;
         let (verdict, action) = (world.ledger.would_select(key, request), world.ledger.action(key));
-        Some((world.label(key), verdict, action, presence(world, key), record.profile().clone(), record.is_placed()))
+        Some((
+            world.label(key),
+            verdict,
+            action,
+            presence(world, key),
+            record.profile().clone(),
+            record.is_placed(),
+        ))
     }) else {
         return String::new();
     };
     let policy = &profile.policy;
     if let Err(cause) = verdict {
-        return format!("\"{label}\" would not be selected: {cause}. Its regions are {}; its triggers are {}.", profile.regions, policy.triggers);
+        return format!(
+            "\"{label}\" would not be selected: {cause}. Its regions are {}; its triggers are {}.",
+            profile.regions, policy.triggers
+        );
     }
-    let (view, home, can_respawn) = world::body(key, |body| (body.view(false), body.home().cloned(), body.can_respawn())).unwrap_or_default();
-    let recreate = if is_placed && can_respawn { policy.effective_recreate() } else { Recreate::Never };
+    let (view, home, can_respawn) =
+        world::body(key, |body| (body.view(false), body.home().cloned(), body.can_respawn()))
+            .unwrap_or_default();
+    let recreate =
+        if is_placed && can_respawn { policy.effective_recreate() } else { Recreate::Never };
     let fate = match (action, presence) {
         (Action::Defer, _) => "would be left pending, and restored when its level returns: it is streamed out".into(),
         (_, Presence::Destroyed) if is_placed => match home.map(|home| apply::parent_of(&home)) {
@@ -104,8 +125,14 @@ pub fn explain(key: Key, request: &Request) -> String {
 /// `None` if auditing is off. Runs game code.
 pub fn audit(key: Key) -> Option<Vec<String>> {
     world::with(|world| world.audit).then(|| {
-        let found = world::record(key, |record| Some((record.body.view(false)?, record.policy().strategy))).flatten();
-        let lines = |(view, strategy): (View, _)| view.with_delta(|target| view.known.baseline.audit(target, strategy != Strategy::InterfaceOnly));
+        let found =
+            world::record(key, |record| Some((record.body.view(false)?, record.policy().strategy)))
+                .flatten();
+        let lines = |(view, strategy): (View, _)| {
+            view.with_delta(|target| {
+                view.known.baseline.audit(target, strategy != Strategy::InterfaceOnly)
+            })
+        };
         found.map(lines).unwrap_or_default()
     })
 }
@@ -113,14 +140,25 @@ pub fn audit(key: Key) -> Option<Vec<String>> {
 /// Where a reset would put the actor, globally, as a `Vector3` or a `Vector2`, and under which parent.
 pub fn home_position(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
     let body = &world.ledger.get(key)?.body;
-    let (baseline, parent) = (&body.known.as_ref()?.baseline, body.home()?.parent.node(world).filter(|parent| parent.is_inside_tree())?);
-    let is_position = |field: &crate::capture::Field| crate::capture::is_placement(field) && ["transform", "position"].contains(&&*field.label);
+    let (baseline, parent) = (
+        &body.known.as_ref()?.baseline,
+        body.home()?.parent.node(world).filter(|parent| parent.is_inside_tree())?,
+    );
+    let is_position = |field: &crate::capture::Field| {
+        crate::capture::is_placement(field) && ["transform", "position"].contains(&&*field.label)
+    };
     let (at, _) = baseline.components[0].sheet.fields().find(|(_, field)| is_position(field))?;
-    let Value::Plain(local) = baseline.target_value(&body.rebased.as_deref().cloned().unwrap_or_default().delta, 0, at) else {
+    let Value::Plain(local) =
+        baseline.target_value(&body.rebased.as_deref().cloned().unwrap_or_default().delta, 0, at)
+    else {
         return None;
     };
-    let local = local.try_to::<Transform3D>().map_or(local, |transform| transform.origin.to_variant());
+    let local =
+        local.try_to::<Transform3D>().map_or(local, |transform| transform.origin.to_variant());
     let is_placed = parent.is_class("Node3D") || parent.is_class("CanvasItem");
-    let global = is_placed.then(|| engine::call(&parent, name!("get_global_transform"), &[]).evaluate(&local, VariantOperator::MULTIPLY));
+    let global = is_placed.then(|| {
+        engine::call(&parent, name!("get_global_transform"), &[])
+            .evaluate(&local, VariantOperator::MULTIPLY)
+    });
     Some((parent, global.flatten().unwrap_or(local)))
 }

@@ -17,8 +17,7 @@ pub fn working_files() -> Result<Tree> {
 pub fn shipped_files() -> Result<Tree> {
     let mut tree = working_files()?;
     for name in ["README.md", "LICENSE"] {
-        tree.entry(name.into())
-            .or_insert(workspace::root().join(name));
+        tree.entry(name.into()).or_insert(workspace::root().join(name));
     }
     let name = "THIRD-PARTY-NOTICES.md";
     files::write(&workspace::scratch(name), notices::compose()?)?;
@@ -44,11 +43,7 @@ pub fn copy_into_projects() -> Result<()> {
 pub fn announce(project: &Path) -> Result<()> {
     let list = project.join(".godot/extension_list.cfg");
     let entry = format!("res://{ADDON}/wsrf.gdextension");
-    let listed = if list.exists() {
-        files::read_text(&list)?
-    } else {
-        String::new()
-    };
+    let listed = if list.exists() { files::read_text(&list)? } else { String::new() };
     if listed.lines().any(|line| line == entry) {
         return Ok(());
     }

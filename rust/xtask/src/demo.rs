@@ -25,9 +25,7 @@ pub fn tour(game: &Game, watch: Watch) -> Result<()> {
     let session = game.session("tour")?;
     for part in ["--tour", "--tour-load"] {
         let outcome = session.run(&[&STEADY_FRAMES[..], &["--", part]].concat(), watch)?;
-        outcome
-            .ensure_clean()
-            .with_context(|| format!("the demo failed with {part}"))?;
+        outcome.ensure_clean().with_context(|| format!("the demo failed with {part}"))?;
     }
     Ok(())
 }

@@ -6,18 +6,12 @@ use crate::godot::Godot;
 use crate::project::Project;
 use crate::suite;
 use crate::tally::Score;
-use crate::workspace;
 
 /// A Godot project with a plugin that, given `--editor-pass`, runs the tests, reports them as the
-/// suites' runner does, and quits. A `.gdignore` there keeps it out of the test project.
-const PROJECT: &str = "tests/editor_pass";
+/// suites' runner does, and quits. A `.gdignore` above it keeps it out of the test project.
+const PROJECT: &str = "tests/editor_pass/project";
 
 pub fn run(godot: &Godot) -> Result<Score> {
-    if !workspace::root().join(PROJECT).exists() {
-        return Ok(Score::default());
-    }
     let project = Project::stage(godot, PROJECT, "editor-pass")?;
-    Ok(suite::score(
-        &project.edit("pass", &["--", "--editor-pass"])?,
-    ))
+    Ok(suite::score(&project.edit("pass", &["--", "--editor-pass"])?))
 }

@@ -17,10 +17,7 @@ pub fn list(folder: &Path, skipped: &[&str]) -> Result<Tree> {
         return Ok(tree);
     }
     let wanted = |path: &Path| skipped.iter().all(|name| path != folder.join(name));
-    for entry in WalkDir::new(folder)
-        .into_iter()
-        .filter_entry(|entry| wanted(entry.path()))
-    {
+    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| wanted(entry.path())) {
         let path = entry?.into_path();
         if path.is_file() {
             tree.insert(path.strip_prefix(folder)?.to_owned(), path);
@@ -57,8 +54,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 pub fn copy_all(tree: &Tree, folder: &Path) -> Result<()> {
-    tree.iter()
-        .try_for_each(|(name, source)| copy(source, &folder.join(name)))
+    tree.iter().try_for_each(|(name, source)| copy(source, &folder.join(name)))
 }
 
 /// Leaves an equal file untouched, so that Godot does not import it again.
@@ -123,31 +119,18 @@ pub mod tests {
     }
 
     pub fn names_in(folder: &Path) -> Vec<String> {
-        list(folder, &[])
-            .unwrap()
-            .keys()
-            .map(|name| slashed(name))
-            .collect()
+        list(folder, &[]).unwrap().keys().map(|name| slashed(name)).collect()
     }
 
     #[test]
     fn a_mirror_drops_strays_but_keeps_what_godot_made_for_living_files() {
         let source = folder_with(&["a/kept.gd"], "new");
         let copy = folder_with(
-            &[
-                "a/kept.gd",
-                "a/kept.gd.uid",
-                "gone.gd",
-                "gone.gd.uid",
-                ".godot/cache",
-            ],
+            &["a/kept.gd", "a/kept.gd.uid", "gone.gd", "gone.gd.uid", ".godot/cache"],
             "old",
         );
         mirror(&list(source.path(), &[]).unwrap(), copy.path()).unwrap();
-        assert_eq!(
-            names_in(copy.path()),
-            [".godot/cache", "a/kept.gd", "a/kept.gd.uid"]
-        );
+        assert_eq!(names_in(copy.path()), [".godot/cache", "a/kept.gd", "a/kept.gd.uid"]);
         assert_eq!(read_text(&copy.path().join("a/kept.gd")).unwrap(), "new");
     }
 

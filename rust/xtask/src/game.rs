@@ -52,10 +52,7 @@ impl Game {
     pub fn session(&self, label: &str) -> Result<Session> {
         let folder = self.runs.join(label);
         files::make_empty_folder(&folder)?;
-        Ok(Session {
-            command_line: self.command_line.clone(),
-            folder,
-        })
+        Ok(Session { command_line: self.command_line.clone(), folder })
     }
 }
 
@@ -84,9 +81,7 @@ impl Session {
             command.args(["--auto-servernum", "timeout", "--signal=KILL", &seconds]);
             command.arg(&self.command_line[0]);
         }
-        command
-            .args(&self.command_line[1..])
-            .args(PLAIN_WINDOW.split(' '));
+        command.args(&self.command_line[1..]).args(PLAIN_WINDOW.split(' '));
         self.record(command.args(arguments), Watch::Quietly)
     }
 

@@ -29,9 +29,8 @@ impl Godot {
             return Self::at(&on_path(&path).unwrap_or(path))
                 .context("GODOT is set, but not to a usable Godot");
         }
-        let mut installed = ["godot", "godot4"]
-            .into_iter()
-            .filter_map(|name| on_path(name.as_ref()));
+        let mut installed =
+            ["godot", "godot4"].into_iter().filter_map(|name| on_path(name.as_ref()));
         if let Some(godot) = installed.find_map(|path| Self::at(&path).ok()) {
             return Ok(godot);
         }
@@ -47,12 +46,7 @@ impl Godot {
     fn at(path: &Path) -> Result<Self> {
         let executable = std::path::absolute(path)?;
         let version = process::output(Command::new(&executable).arg("--version"))?;
-        ensure!(
-            is_new_enough(&version),
-            "{} is version {:?}",
-            path.display(),
-            version.trim()
-        );
+        ensure!(is_new_enough(&version), "{} is version {:?}", path.display(), version.trim());
         Ok(Self { executable })
     }
 
@@ -71,10 +65,7 @@ fn on_path(name: &Path) -> Option<PathBuf> {
 
 fn is_new_enough(version: &str) -> bool {
     version.lines().any(|line| {
-        let numbers: Vec<u32> = line
-            .split('.')
-            .map_while(|part| part.parse().ok())
-            .collect();
+        let numbers: Vec<u32> = line.split('.').map_while(|part| part.parse().ok()).collect();
         matches!(numbers[..], [major, minor, ..] if major == OLDEST.0 && minor >= OLDEST.1)
     })
 }
@@ -85,11 +76,7 @@ mod tests {
 
     #[test]
     fn versions_compare_as_numbers() {
-        for version in [
-            "4.6.stable.official.89cea1439",
-            "a notice\n4.6.3.stable\n",
-            "4.10.dev1",
-        ] {
+        for version in ["4.6.stable.official.89cea1439", "a notice\n4.6.3.stable\n", "4.10.dev1"] {
             assert!(is_new_enough(version), "{version}");
         }
         for version in ["3.6.stable", "4.5.1.stable", "5.6.stable", "bash 5.2", ""] {

@@ -19,10 +19,7 @@ pub fn run(builder: Builder, project: &Path) -> Result<()> {
     println!("WSRF {VERSION} is in {}.", project.join(ADDON).display());
     if set_aside > 0 {
         let folder = project.join(SET_ASIDE);
-        println!(
-            "Files that are not part of it ({set_aside}) were moved to {}.",
-            folder.display()
-        );
+        println!("Files that are not part of it ({set_aside}) were moved to {}.", folder.display());
     }
     println!("Open the project, or restart its editor: the addon sets itself up.");
     Ok(())
@@ -83,10 +80,7 @@ mod tests {
         );
         let read = |name| files::read_text(&project.path().join(name)).unwrap();
         assert_eq!(read("addons/wsrf/tags.gd"), "new");
-        assert_eq!(
-            read(".godot/extension_list.cfg"),
-            "res://addons/wsrf/wsrf.gdextension\nold"
-        );
+        assert_eq!(read(".godot/extension_list.cfg"), "res://addons/wsrf/wsrf.gdextension\nold");
     }
 
     #[test]
@@ -94,10 +88,7 @@ mod tests {
         let project = folder_with(&["project.godot"], "");
         let folder = project.path();
         assert_eq!(project_folder(folder).unwrap(), folder);
-        assert_eq!(
-            project_folder(&folder.join("project.godot")).unwrap(),
-            folder
-        );
+        assert_eq!(project_folder(&folder.join("project.godot")).unwrap(), folder);
         let refusal = project_folder(&folder.join("levels")).unwrap_err();
         assert!(refusal.to_string().contains("no project.godot"));
     }

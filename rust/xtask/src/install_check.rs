@@ -19,10 +19,7 @@ const SUCCESS: &str = "the crate is back";
 
 pub fn run(godot: &Godot) -> Result<()> {
     // Kept if a step fails, for the sake of its logs.
-    let home = tempfile::Builder::new()
-        .prefix("wsrf première partie ")
-        .tempdir()?
-        .keep();
+    let home = tempfile::Builder::new().prefix("wsrf première partie ").tempdir()?.keep();
     let project = Project::new(godot, &home);
     let folder = project.folder();
     let mut game_files = files::list(&workspace::root().join(GAME), &[])?;
@@ -30,23 +27,15 @@ pub fn run(godot: &Godot) -> Result<()> {
     let mut zip = ZipArchive::new(Cursor::new(package::zip(&addon::shipped_files()?)?))?;
     zip.extract(&folder)?;
     let unpacked = files::list(&folder, &[])?;
-    ensure!(
-        unpacked.keys().all(|name| name.starts_with(ADDON)),
-        "the zip holds more than {ADDON}"
-    );
+    ensure!(unpacked.keys().all(|name| name.starts_with(ADDON)), "the zip holds more than {ADDON}");
     for name in DOCUMENTS {
-        ensure!(
-            folder.join(ADDON).join(name).exists(),
-            "the zip lacks {name}"
-        );
+        ensure!(folder.join(ADDON).join(name).exists(), "the zip lacks {name}");
     }
 
     // The game's script names the autoload, so it is written once the addon has set itself up.
     let settings = folder.join("project.godot");
     files::copy(
-        &game_files
-            .remove(Path::new("project.godot"))
-            .context("no project.godot")?,
+        &game_files.remove(Path::new("project.godot")).context("no project.godot")?,
         &settings,
     )?;
     project.import()?;

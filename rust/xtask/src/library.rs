@@ -34,11 +34,7 @@ impl Library {
     }
 
     fn path(self, architecture: &str) -> PathBuf {
-        let role = if self == Self::Template {
-            "template"
-        } else {
-            "editor"
-        };
+        let role = if self == Self::Template { "template" } else { "editor" };
         let name = format!("{DLL_PREFIX}wsrf.{role}.{OS}.{architecture}.{DLL_EXTENSION}");
         workspace::root().join(ADDON).join("bin").join(name)
     }
@@ -85,11 +81,7 @@ impl Builder {
             for (architecture, triple) in library.targets() {
                 let path = library.path(architecture);
                 if self.prebuilt {
-                    ensure!(
-                        path.exists(),
-                        "{} is missing: leave out --no-build",
-                        path.display()
-                    );
+                    ensure!(path.exists(), "{} is missing: leave out --no-build", path.display());
                 } else {
                     files::copy(&library.build(triple)?, &path)?;
                 }

@@ -61,9 +61,7 @@ fn gdtoolkit(program: &str, options: &[&str]) -> Result<()> {
 
 fn scripts_in(folder: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {
     let names = files::list(folder, skipped)?.into_keys();
-    Ok(names
-        .filter(|name| files::has_extension(name, "gd"))
-        .collect())
+    Ok(names.filter(|name| files::has_extension(name, "gd")).collect())
 }
 
 fn in_godot(builder: Builder) -> Result<()> {
@@ -72,10 +70,7 @@ fn in_godot(builder: Builder) -> Result<()> {
     let demo = Project::stage(&godot, DEMO, "lint")?;
     let missing: Vec<_> = sidecars::missing(&demo)?.into_keys().collect();
     ensure_typed(&demo)?;
-    ensure!(
-        missing.is_empty(),
-        "run `cargo xtask sidecars` and commit what it adds: {missing:#?}"
-    );
+    ensure!(missing.is_empty(), "run `cargo xtask sidecars` and commit what it adds: {missing:#?}");
     Ok(())
 }
 
@@ -84,10 +79,8 @@ fn ensure_typed(demo: &Project) -> Result<()> {
     let settings = demo.folder().join("project.godot");
     files::write(&settings, files::read_text(&settings)? + STRICT_TYPING)?;
     let scripts = scripts_in(&demo.folder(), &[".godot"])?;
-    let scripts: Vec<_> = scripts
-        .iter()
-        .map(|name| format!("res://{}", files::slashed(name)))
-        .collect();
+    let scripts: Vec<_> =
+        scripts.iter().map(|name| format!("res://{}", files::slashed(name))).collect();
 
     // Only the editor can compile a script that uses the editor's singletons.
     let compiler = include_str!("../scripts/compile_all.gd");

@@ -12,16 +12,9 @@ const FAULTS: [&str; 3] = ["[panic", "panicked at", "Program crashed"];
 pub fn plain(text: &str) -> String {
     let mut pieces = text.split("\x1b[");
     let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| {
-        piece
-            .split_once(char::is_alphabetic)
-            .map_or("", |(_, text)| text)
-    });
-    [first]
-        .into_iter()
-        .chain(rest)
-        .collect::<String>()
-        .replace('\r', "")
+    let rest =
+        pieces.map(|piece| piece.split_once(char::is_alphabetic).map_or("", |(_, text)| text));
+    [first].into_iter().chain(rest).collect::<String>().replace('\r', "")
 }
 
 /// Each error, warning, leak, panic and crash, with the lines that say where.
@@ -79,9 +72,6 @@ mod tests {
     #[test]
     fn a_leak_is_a_complaint_and_a_missing_vertical_blank_is_not() {
         let text = "WARNING: Could not set V-Sync mode\nWARNING: ObjectDB instances leaked at exit";
-        assert_eq!(
-            complaints(text),
-            ["WARNING: ObjectDB instances leaked at exit"]
-        );
+        assert_eq!(complaints(text), ["WARNING: ObjectDB instances leaked at exit"]);
     }
 }

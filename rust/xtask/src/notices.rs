@@ -9,11 +9,8 @@ use serde_json::Value;
 
 use crate::{files, process, workspace};
 
-const PLATFORMS: [&str; 3] = [
-    "x86_64-unknown-linux-gnu",
-    "x86_64-pc-windows-msvc",
-    "aarch64-apple-darwin",
-];
+const PLATFORMS: [&str; 3] =
+    ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 const LICENCE_FILES: [&str; 4] = ["LICENSE", "LICENCE", "COPYING", "NOTICE"];
 const PREFACE: &str = "\
 # Third-party notices
@@ -35,10 +32,7 @@ pub fn compose() -> Result<String> {
     let mut users_of_text = BTreeMap::<String, BTreeSet<&str>>::new();
     let linked = linked_crates()?;
     let metadata = metadata()?;
-    for package in metadata["packages"]
-        .as_array()
-        .context("cargo metadata lists no packages")?
-    {
+    for package in metadata["packages"].as_array().context("cargo metadata lists no packages")? {
         let field = |name: &str| package[name].as_str().unwrap_or_default();
         let (name, version) = (field("name"), field("version"));
         let is_ours = package["source"].is_null();
@@ -56,11 +50,7 @@ pub fn compose() -> Result<String> {
         }
     }
     for (text, users) in users_of_text {
-        write!(
-            notices,
-            "\n## {}\n\n````text\n{text}\n````\n",
-            Vec::from_iter(users).join(", ")
-        )?;
+        write!(notices, "\n## {}\n\n````text\n{text}\n````\n", Vec::from_iter(users).join(", "))?;
     }
     Ok(notices)
 }
@@ -68,19 +58,10 @@ pub fn compose() -> Result<String> {
 /// As `name v1.2.3`. Macros and build scripts leave none of their own code in the library.
 fn linked_crates() -> Result<BTreeSet<String>> {
     let mut cargo = workspace::tool("cargo");
-    cargo.args([
-        "tree",
-        "--package",
-        "wsrf-godot",
-        "--all-features",
-        "--no-dedupe",
-    ]);
+    cargo.args(["tree", "--package", "wsrf-godot", "--all-features", "--no-dedupe"]);
     cargo.args(["--edges", "normal,no-proc-macro", "--prefix", "none"]);
     cargo.args(PLATFORMS.map(|platform| format!("--target={platform}")));
-    Ok(process::output(&mut cargo)?
-        .lines()
-        .map(str::to_owned)
-        .collect())
+    Ok(process::output(&mut cargo)?.lines().map(str::to_owned).collect())
 }
 
 fn metadata() -> Result<Value> {
@@ -95,12 +76,7 @@ fn licence_texts(folder: &Path) -> Result<Vec<String>> {
     for (name, path) in files::list(folder, &[])? {
         let name = files::slashed(&name).to_uppercase();
         if LICENCE_FILES.iter().any(|start| name.starts_with(start)) {
-            texts.push(
-                files::read_text(&path)?
-                    .replace('\r', "")
-                    .trim_end()
-                    .to_owned(),
-            );
+            texts.push(files::read_text(&path)?.replace('\r', "").trim_end().to_owned());
         }
     }
     Ok(texts)
@@ -111,11 +87,8 @@ mod tests {
     #[test]
     fn the_notices_cover_what_is_linked_and_not_the_tools() {
         let notices = super::compose().unwrap();
-        let row = |name: &str| {
-            notices
-                .lines()
-                .find(|line| line.starts_with(&format!("| {name} |")))
-        };
+        let row =
+            |name: &str| notices.lines().find(|line| line.starts_with(&format!("| {name} |")));
         assert!(row("godot-core").unwrap().contains("MPL-2.0"));
         assert!(row("bincode").is_some());
         assert!(notices.contains("Permission is hereby granted"));

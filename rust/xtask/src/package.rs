@@ -15,9 +15,7 @@ use crate::workspace::{self, ADDON, VERSION};
 pub fn run(builder: Builder) -> Result<()> {
     builder.provide(Library::SHIPPED)?;
     let tree = addon::shipped_files()?;
-    let path = workspace::root()
-        .join("dist")
-        .join(format!("wsrf-{VERSION}.zip"));
+    let path = workspace::root().join("dist").join(format!("wsrf-{VERSION}.zip"));
     files::write(&path, zip(&tree)?)?;
     println!("Wrote {}, with", path.display());
     for library in tree.keys().filter(|name| name.starts_with("bin")) {

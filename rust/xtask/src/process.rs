@@ -25,23 +25,14 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// What a program prints. It must succeed.
 pub fn output(command: &mut Command) -> Result<String> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| cannot_start(command))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} ended with {}",
-        output.status
-    );
+    let output =
+        command.stderr(Stdio::inherit()).output().with_context(|| cannot_start(command))?;
+    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn cannot_start(command: &Command) -> String {
-    format!(
-        "cannot start {}: is it installed, and on the PATH?",
-        command.get_program().display()
-    )
+    format!("cannot start {}: is it installed, and on the PATH?", command.get_program().display())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,10 +58,7 @@ pub struct Outcome {
 pub fn record(command: &mut Command, log_file: &Path, watch: Watch) -> Result<Outcome> {
     files::write(log_file, "")?;
     let sink = File::options().append(true).open(log_file)?;
-    command
-        .stdin(Stdio::null())
-        .stdout(sink.try_clone()?)
-        .stderr(sink);
+    command.stdin(Stdio::null()).stdout(sink.try_clone()?).stderr(sink);
     let mut child = command.spawn().with_context(|| cannot_start(command))?;
 
     let started = Instant::now();
@@ -93,11 +81,7 @@ pub fn record(command: &mut Command, log_file: &Path, watch: Watch) -> Result<Ou
         }
     };
     let text = log::plain(&String::from_utf8_lossy(&bytes));
-    Ok(Outcome {
-        status,
-        text,
-        log_file: log_file.to_owned(),
-    })
+    Ok(Outcome { status, text, log_file: log_file.to_owned() })
 }
 
 impl Outcome {

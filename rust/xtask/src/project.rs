@@ -21,10 +21,7 @@ pub struct Project {
 impl Project {
     /// A project whose files the caller puts into [`Self::folder`].
     pub fn new(godot: &Godot, home: &Path) -> Self {
-        Self {
-            godot: godot.clone(),
-            home: home.to_owned(),
-        }
+        Self { godot: godot.clone(), home: home.to_owned() }
     }
 
     /// An imported working copy of a project of the checkout, with the addon.
@@ -32,10 +29,7 @@ impl Project {
     /// Godot writes into any project that it opens, so it never gets the originals.
     pub fn stage(godot: &Godot, source: &str, purpose: &str) -> Result<Self> {
         let project = Self::new(godot, &workspace::scratch(purpose));
-        let mut tree = files::list(
-            &workspace::root().join(source),
-            &[".godot", ".gdignore", ADDON],
-        )?;
+        let mut tree = files::list(&workspace::root().join(source), &[".godot", ADDON])?;
         let addon = addon::working_files()?.into_iter();
         tree.extend(addon.map(|(name, path)| (Path::new(ADDON).join(name), path)));
         files::mirror(&tree, &project.folder())?;
@@ -49,9 +43,7 @@ impl Project {
 
     pub fn import(&self) -> Result<()> {
         addon::announce(&self.folder())?;
-        self.edit("import", &["--import"])?
-            .ensure_clean()
-            .context("the import failed")
+        self.edit("import", &["--import"])?.ensure_clean().context("the import failed")
     }
 
     /// Runs the editor without a window, on fresh editor settings.
@@ -62,11 +54,7 @@ impl Project {
 
     /// The project as the editor binary plays it.
     pub fn game(&self) -> Game {
-        Game::in_editor_binary(
-            &self.godot.executable,
-            &self.folder(),
-            &self.home.join("runs"),
-        )
+        Game::in_editor_binary(&self.godot.executable, &self.folder(), &self.home.join("runs"))
     }
 
     /// Makes a release export for this machine, with the test project's presets.
@@ -86,30 +74,22 @@ impl Project {
 
         let mut command = Command::new(&self.godot.executable);
         command.args(["--headless", "--path"]).arg(self.folder());
-        command
-            .args(["--export-release", preset])
-            .arg(folder.join(name));
+        command.args(["--export-release", preset]).arg(folder.join(name));
         // Without a template of our own, Godot needs the user's data folder to find theirs.
         if let Some(template) = self.godot.template_beside() {
             presets = presets.replace("release=\"\"", &format!("release={template:?}"));
             game::isolate(&mut command, &self.home.join("runs/export"));
         }
         files::write(&self.folder().join("export_presets.cfg"), presets)?;
-        process::record(
-            &mut command,
-            &self.home.join("runs/export/log.txt"),
-            Watch::Quietly,
-        )?
-        .ensure_clean()
-        .context("the export failed: are this Godot's export templates installed?")?;
+        process::record(&mut command, &self.home.join("runs/export/log.txt"), Watch::Quietly)?
+            .ensure_clean()
+            .context("the export failed: are this Godot's export templates installed?")?;
 
         let mut executable = folder.join(name);
         if OS == "macos" {
             let programs = files::list(&executable.join("Contents/MacOS"), &[])?;
-            executable = programs
-                .into_values()
-                .next()
-                .context("the exported app holds no program")?;
+            executable =
+                programs.into_values().next().context("the exported app holds no program")?;
         }
         Ok(Game::exported(&executable, &self.home.join("export-runs")))
     }

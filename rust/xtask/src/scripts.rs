@@ -12,13 +12,7 @@ use crate::workspace::{self, TESTS};
 
 pub fn bench(builder: Builder, arguments: &[String]) -> Result<()> {
     let project = stage(builder, &[Library::Debug, Library::Template], "bench")?;
-    run(
-        &project.export()?,
-        "bench/bench.gd",
-        arguments,
-        Watch::Patiently,
-    )?
-    .ensure_clean()
+    run(&project.export()?, "bench/bench.gd", arguments, Watch::Patiently)?.ensure_clean()
 }
 
 pub fn chaos(builder: Builder, resets: u64, seed: u64) -> Result<()> {
@@ -37,11 +31,7 @@ pub fn chaos(builder: Builder, resets: u64, seed: u64) -> Result<()> {
 
 pub fn api(builder: Builder) -> Result<()> {
     let project = stage(builder, &[Library::Debug], "api")?;
-    let dump = workspace::root()
-        .join(TESTS)
-        .join("api/api.txt")
-        .display()
-        .to_string();
+    let dump = workspace::root().join(TESTS).join("api/api.txt").display().to_string();
     run(&project.game(), "api/write_dump.gd", &[dump], Watch::Aloud)?.ensure_clean()
 }
 

@@ -26,11 +26,7 @@ pub fn run(builder: Builder) -> Result<()> {
 pub fn missing(demo: &Project) -> Result<Tree> {
     let mut missing = Tree::new();
     for (name, path) in files::list(&demo.folder(), &[".godot"])? {
-        let place = if name.starts_with(ADDON) {
-            name
-        } else {
-            Path::new(DEMO).join(name)
-        };
+        let place = if name.starts_with(ADDON) { name } else { Path::new(DEMO).join(name) };
         if files::is_sidecar(&place) && !workspace::root().join(&place).exists() {
             missing.insert(place, path);
         }

@@ -23,10 +23,7 @@ impl Suite {
         let mut suites = Vec::new();
         for (name, file) in files::list(&workspace::root().join(TESTS), &[".godot", "addons"])? {
             let path = files::slashed(&name);
-            let is_suite = path
-                .rsplit('/')
-                .next()
-                .is_some_and(|name| name.starts_with("test_"));
+            let is_suite = path.rsplit('/').next().is_some_and(|name| name.starts_with("test_"));
             let is_among_suites = FOLDERS.iter().any(|folder| path.starts_with(folder))
                 && !path.contains("/fixtures/");
             if is_suite && is_among_suites && path.ends_with(".gd") {
@@ -38,17 +35,14 @@ impl Suite {
 
     fn pick(path: String, source: String, filter: &str) -> Option<Self> {
         let filter = filter.replace('\\', "/");
-        let filter = filter
-            .trim_start_matches("res://")
-            .trim_start_matches("tests/");
+        let filter = filter.trim_start_matches("res://").trim_start_matches("tests/");
         let (path_filter, test_filter) = match filter.split_once(':') {
             Some((path_filter, test_filter)) => (path_filter.trim(), test_filter.trim()),
             None if path.contains(filter) => (filter, ""),
             None => ("", filter),
         };
-        let mut names = source
-            .lines()
-            .filter_map(|line| line.strip_prefix("func ")?.split('(').next());
+        let mut names =
+            source.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
         let has_test = test_filter.is_empty()
             || names.any(|name| name.starts_with("test_") && name.contains(test_filter));
         (has_test && path.contains(path_filter)).then(|| Self {
@@ -62,10 +56,8 @@ impl Suite {
     pub fn declares(&self, constant: &str) -> bool {
         self.source.lines().any(|line| {
             let code = line.split('#').next().unwrap_or_default();
-            let words: Vec<_> = code
-                .split([' ', ':', '='])
-                .filter(|word| !word.is_empty())
-                .collect();
+            let words: Vec<_> =
+                code.split([' ', ':', '=']).filter(|word| !word.is_empty()).collect();
             matches!(words[..], ["const", name, .., "true"] if name == constant)
         })
     }
@@ -81,9 +73,7 @@ pub fn score(outcome: &Outcome) -> Score {
     }
 
     let totals = format!("{passed} passed, {} failed", failures.len());
-    let first = lines
-        .iter()
-        .position(|line| line.starts_with("suite res://"));
+    let first = lines.iter().position(|line| line.starts_with("suite res://"));
     let last = lines.iter().rposition(|line| *line == totals);
     let expected_code = i32::from(!failures.is_empty());
     let ended_as_it_said = outcome.status.and_then(|status| status.code()) == Some(expected_code);
@@ -110,12 +100,7 @@ mod tests {
     const GOOD_RUN: &str = "suite res://a.gd\nERROR: expected\nok test_a\n1 passed, 0 failed\n";
 
     fn failures(text: &str, status: Option<ExitStatus>) -> Vec<String> {
-        score(&Outcome {
-            status,
-            text: text.to_owned(),
-            log_file: "log.txt".into(),
-        })
-        .failures
+        score(&Outcome { status, text: text.to_owned(), log_file: "log.txt".into() }).failures
     }
 
     #[test]
@@ -127,10 +112,7 @@ mod tests {
     fn what_the_runner_cannot_see_fails_the_suite() {
         for (text, sign) in [
             (format!("SCRIPT ERROR: early\n{GOOD_RUN}"), "early"),
-            (
-                format!("{GOOD_RUN}WARNING: ObjectDB instances leaked at exit"),
-                "leaked",
-            ),
+            (format!("{GOOD_RUN}WARNING: ObjectDB instances leaked at exit"), "leaked"),
             (GOOD_RUN.replace("expected", "[panic lib.rs:1]"), "panic"),
             (GOOD_RUN.replace("1 passed, 0 failed", ""), "ended with"),
         ] {
@@ -147,13 +129,9 @@ mod tests {
             Suite::pick("suites/reset/test_order.gd".to_owned(), source, filter)
                 .map(|suite| suite.test_filter)
         };
-        for filter in [
-            "",
-            "reset/",
-            "tests/suites/reset/test_order.gd",
-            "res://suites",
-            "reset\\test",
-        ] {
+        for filter in
+            ["", "reset/", "tests/suites/reset/test_order.gd", "res://suites", "reset\\test"]
+        {
             assert_eq!(pick(filter).as_deref(), Some(""), "{filter}");
         }
         for filter in ["door", "order: door"] {

@@ -16,25 +16,13 @@ const JOLT_SETTINGS: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"\n";
 
 /// Runs every suite on Godot Physics, and those that ask for it on Jolt.
 pub fn run(game: &Game, place: &str, suites: &[&Suite], tally: &Tally) -> Result<()> {
-    Pass {
-        game,
-        place,
-        physics: "godot",
-        tally,
-    }
-    .run(suites);
+    Pass { game, place, physics: "godot", tally }.run(suites);
 
     let mut on_jolt = suites.to_vec();
     on_jolt.retain(|suite| suite.declares("PHYSICS"));
     // The engine is chosen before any script runs, and no command-line option does it.
     files::write(&game.override_file, JOLT_SETTINGS)?;
-    Pass {
-        game,
-        place: &format!("{place}, Jolt"),
-        physics: "jolt",
-        tally,
-    }
-    .run(&on_jolt);
+    Pass { game, place: &format!("{place}, Jolt"), physics: "jolt", tally }.run(&on_jolt);
     files::remove(&game.override_file)
 }
 
@@ -70,20 +58,14 @@ impl Pass<'_> {
     }
 
     fn run_one(&self, suite: &Suite) -> Result<Score> {
-        let session = self
-            .game
-            .session(&format!("{}/{}", self.physics, suite.path))?;
+        let session = self.game.session(&format!("{}/{}", self.physics, suite.path))?;
         let options = [
             format!("--suite=res://{}", suite.path),
             format!("--filter={}", suite.test_filter),
             format!("--physics={}", self.physics),
         ];
-        let arguments = [
-            &STEADY_FRAMES[..],
-            &["--"],
-            &options.each_ref().map(String::as_str),
-        ]
-        .concat();
+        let arguments =
+            [&STEADY_FRAMES[..], &["--"], &options.each_ref().map(String::as_str)].concat();
         let outcome = if suite.declares("WINDOW") {
             session.run_in_window(&arguments)?
         } else {

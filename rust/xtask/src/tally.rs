@@ -16,10 +16,7 @@ pub struct Score {
 impl Score {
     /// For a check that counts as one test.
     pub fn one_pass((): ()) -> Self {
-        Self {
-            passed: 1,
-            failures: Vec::new(),
-        }
+        Self { passed: 1, failures: Vec::new() }
     }
 }
 
@@ -39,27 +36,19 @@ impl Tally {
     /// Runs `work` and counts its results. An error is one failure.
     pub fn count(&self, label: &str, work: impl FnOnce() -> Result<Score>) {
         let started = Instant::now();
-        let Score { passed, failures } = work().unwrap_or_else(|error| Score {
-            passed: 0,
-            failures: vec![format!("{error:#}")],
-        });
+        let Score { passed, failures } = work()
+            .unwrap_or_else(|error| Score { passed: 0, failures: vec![format!("{error:#}")] });
         if passed == 0 && failures.is_empty() {
             return;
         }
         let mut totals = self.totals.lock().expect("counting does not panic");
         let verdict = if failures.is_empty() { "ok  " } else { "FAIL" };
         let seconds = started.elapsed().as_secs_f32();
-        println!(
-            "{verdict} {label}: {passed} of {} ({seconds:.1} s)",
-            passed + failures.len()
-        );
+        println!("{verdict} {label}: {passed} of {} ({seconds:.1} s)", passed + failures.len());
         totals.passed += passed;
         for failure in failures {
             println!("     {}", failure.replace('\n', "\n     "));
-            totals.failed.push(format!(
-                "{label}: {}",
-                failure.lines().next().unwrap_or_default()
-            ));
+            totals.failed.push(format!("{label}: {}", failure.lines().next().unwrap_or_default()));
         }
     }
 

@@ -28,12 +28,7 @@ pub struct Options {
 }
 
 pub fn run(builder: Builder, options: &Options) -> Result<()> {
-    let filter = options
-        .filter
-        .as_deref()
-        .unwrap_or_default()
-        .trim()
-        .to_lowercase();
+    let filter = options.filter.as_deref().unwrap_or_default().trim().to_lowercase();
     let wanted = |check: &str| check.starts_with(&filter);
     let godot = Godot::find()?;
     let tally = Tally::default();
@@ -41,9 +36,8 @@ pub fn run(builder: Builder, options: &Options) -> Result<()> {
     tally.count("Rust", || rust_tests(&filter));
 
     let all = Suite::matching(&filter)?;
-    let (mut chosen, left_out): (Vec<_>, Vec<_>) = all
-        .iter()
-        .partition(|suite| !(options.headless && suite.declares("WINDOW")));
+    let (mut chosen, left_out): (Vec<_>, Vec<_>) =
+        all.iter().partition(|suite| !(options.headless && suite.declares("WINDOW")));
     for suite in left_out {
         println!("skip {}: it needs a window", suite.path);
     }
@@ -96,39 +90,23 @@ fn rust_tests(filter: &str) -> Result<Score> {
         "--",
         filter,
     ]);
-    let outcome = process::record(
-        &mut cargo,
-        &workspace::scratch("rust-tests.txt"),
-        Watch::Quietly,
-    )?;
+    let outcome =
+        process::record(&mut cargo, &workspace::scratch("rust-tests.txt"), Watch::Quietly)?;
     let ending = |verdict| {
         let lines = outcome.text.lines();
         lines.filter_map(move |line| line.strip_prefix("test ")?.strip_suffix(verdict))
     };
-    let mut failures: Vec<_> = ending(" ... FAILED")
-        .map(|name| failure_of(name, &outcome.text))
-        .collect();
+    let mut failures: Vec<_> =
+        ending(" ... FAILED").map(|name| failure_of(name, &outcome.text)).collect();
     if failures.is_empty() && !outcome.succeeded() {
         failures.push(outcome.describe_end());
     }
-    Ok(Score {
-        passed: ending(" ... ok").count(),
-        failures,
-    })
+    Ok(Score { passed: ending(" ... ok").count(), failures })
 }
 
 /// A failed Rust test's name, and what it printed.
 fn failure_of(name: &str, log: &str) -> String {
-    let after = log
-        .split_once(&format!("---- {name} stdout ----"))
-        .unwrap_or_default()
-        .1;
-    let lines = after
-        .lines()
-        .take_while(|line| !line.starts_with("---- ") && *line != "failures:");
-    [name]
-        .into_iter()
-        .chain(lines.filter(|line| !line.is_empty()))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let after = log.split_once(&format!("---- {name} stdout ----")).unwrap_or_default().1;
+    let lines = after.lines().take_while(|line| !line.starts_with("---- ") && *line != "failures:");
+    [name].into_iter().chain(lines.filter(|line| !line.is_empty())).collect::<Vec<_>>().join("\n")
 }

@@ -38,16 +38,12 @@ impl RegionIndex {
         for tag in record.profile.regions.iter() {
             let region = match self.0.get_mut(tag.key()) {
                 Some(region) => region,
-                None => self.0.entry(tag.key().into()).or_insert(Region {
-                    tag: tag.clone(),
-                    cohorts: FxHashMap::default(),
-                }),
+                None => self
+                    .0
+                    .entry(tag.key().into())
+                    .or_insert(Region { tag: tag.clone(), cohorts: FxHashMap::default() }),
             };
-            region
-                .cohorts
-                .entry(Cohort::of(record))
-                .or_default()
-                .insert(key);
+            region.cohorts.entry(Cohort::of(record)).or_default().insert(key);
         }
     }
 
@@ -78,15 +74,10 @@ impl RegionIndex {
         let prefix = region.map_or_else(String::new, |tag| format!("{}.", tag.key()));
         let exact = region.and_then(|tag| self.0.get(tag.key()));
         let wanted = include_children || region.is_none();
-        let below = (self
-            .0
-            .range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded)))
-        .take_while(move |(key, _)| wanted && key.starts_with(&prefix))
-        .map(|(_, region)| region);
-        exact
-            .into_iter()
-            .chain(below)
-            .flat_map(|region| &region.cohorts)
+        let below = (self.0.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded)))
+            .take_while(move |(key, _)| wanted && key.starts_with(&prefix))
+            .map(|(_, region)| region);
+        exact.into_iter().chain(below).flat_map(|region| &region.cohorts)
     }
 
     pub fn tags(&self) -> impl Iterator<Item = &Tag> {

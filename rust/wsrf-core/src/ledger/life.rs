@@ -94,14 +94,7 @@ impl<B> Ledger<B> {
         }
         // One that is waiting for its level's return goes on waiting.
         let away = !here || record.presence == Presence::StreamedOut;
-        self.set_presence(
-            key,
-            if away {
-                Presence::StreamedOut
-            } else {
-                Presence::Destroyed
-            },
-        );
+        self.set_presence(key, if away { Presence::StreamedOut } else { Presence::Destroyed });
     }
 
     /// The record's level is here and the record has no node: one was taken out, or none came.

@@ -93,11 +93,7 @@ impl<B> Ledger<B> {
         });
         self.by_id.insert(id, key);
         self.regions.add(key, &self.records[key]);
-        self.containers
-            .entry(container)
-            .or_default()
-            .members
-            .insert(key);
+        self.containers.entry(container).or_default().members.insert(key);
         key
     }
 
@@ -161,10 +157,7 @@ impl<B> Ledger<B> {
 
     /// The sorted ids of the records in a region, or in all.
     pub fn ids_in(&self, region: Option<&Tag>, include_children: bool) -> Vec<StableId> {
-        let keys = self
-            .regions
-            .cohorts(region, include_children)
-            .flat_map(|(_, keys)| keys);
+        let keys = self.regions.cohorts(region, include_children).flat_map(|(_, keys)| keys);
         let mut ids: Vec<_> = keys.map(|&key| self.records[key].id).collect();
         ids.sort_unstable();
         ids.dedup();

@@ -50,9 +50,7 @@ impl<B: Default> Ledger<B> {
     /// The records that a snapshot holds, by id, so that the same world gives the same bytes.
     pub fn stored(&self, with_resettable: bool) -> Vec<Key> {
         let told = |record: &Record<B>| !record.listed || record.pending.is_some();
-        let stored = self
-            .covered(with_resettable)
-            .filter(|(_, record)| told(record));
+        let stored = self.covered(with_resettable).filter(|(_, record)| told(record));
         let mut keys: Vec<_> = stored.map(|(key, record)| (record.id, key)).collect();
         keys.sort_unstable();
         keys.into_iter().map(|(_, key)| key).collect()
@@ -78,11 +76,7 @@ impl<B: Default> Ledger<B> {
             } else if record.listed || is_authored(&record.body) {
                 (record.destroyed, record.consumed, record.pending) = (false, false, None);
                 record.imported = !record.listed;
-                import.changed.push(Imported {
-                    key,
-                    content: Content::default(),
-                    overruled: None,
-                });
+                import.changed.push(Imported { key, content: Content::default(), overruled: None });
             } else {
                 // Only an earlier snapshot knew of it.
                 self.forget(key);
@@ -104,9 +98,7 @@ impl<B: Default> Ledger<B> {
 
     fn import_record(&mut self, saved: SavedRecord, is_authored: impl Fn(&B) -> bool) -> Imported {
         let origin = match &saved.content.spawn {
-            Some(spawn) => Origin::Runtime {
-                named: !spawn.wsrf_id.is_empty(),
-            },
+            Some(spawn) => Origin::Runtime { named: !spawn.wsrf_id.is_empty() },
             None => Origin::Placed,
         };
         let saved_mode = saved.profile.policy.mode;
@@ -123,13 +115,8 @@ impl<B: Default> Ledger<B> {
                 key
             }
             None => {
-                let key = self.insert(
-                    saved.id,
-                    saved.container,
-                    origin,
-                    saved.profile,
-                    B::default(),
-                );
+                let key =
+                    self.insert(saved.id, saved.container, origin, saved.profile, B::default());
                 self.records[key].depth = saved.depth;
                 key
             }
@@ -142,21 +129,12 @@ impl<B: Default> Ledger<B> {
         record.imported = true;
         record.conform();
         let overruled = (record.policy().mode != saved_mode).then_some(saved_mode);
-        Imported {
-            key,
-            content: saved.content,
-            overruled,
-        }
+        Imported { key, content: saved.content, overruled }
     }
 
     fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<B>)> {
-        let levels = self
-            .containers
-            .values()
-            .filter(|c| c.kind == ContainerKind::Level);
-        let records = levels
-            .flat_map(|c| &c.members)
-            .map(|&key| (key, &self.records[key]));
+        let levels = self.containers.values().filter(|c| c.kind == ContainerKind::Level);
+        let records = levels.flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
         records.filter(move |(_, record)| record.is_covered(with_resettable))
     }
 }

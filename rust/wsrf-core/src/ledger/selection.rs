@@ -21,9 +21,7 @@ impl<B> Ledger<B> {
         for key in std::mem::take(&mut self.removed) {
             self.forget(key);
         }
-        let cohorts = self
-            .regions
-            .cohorts(request.region.as_ref(), request.include_children);
+        let cohorts = self.regions.cohorts(request.region.as_ref(), request.include_children);
         let admitted =
             cohorts.filter(|(c, _)| request.admits(&c.policy, c.placed, c.container).is_ok());
         self.in_order(admitted.flat_map(|(_, keys)| keys).copied())
@@ -31,16 +29,11 @@ impl<B> Ledger<B> {
 
     /// The same rule as [`Self::select`], for one record and with the cause.
     pub fn would_select(&self, key: Key, request: &Request) -> Result<(), Passed> {
-        let record = self
-            .get(key)
-            .filter(|record| record.presence != Presence::Removed);
+        let record = self.get(key).filter(|record| record.presence != Presence::Removed);
         let record = record.ok_or(Passed::Removed)?;
         request.admits(record.policy(), record.is_placed(), record.container)?;
         let mut regions = record.profile.regions.iter();
-        regions
-            .any(|region| request.covers_region(region))
-            .then_some(())
-            .ok_or(Passed::Region)
+        regions.any(|region| request.covers_region(region)).then_some(()).ok_or(Passed::Region)
     }
 
     pub fn action(&self, key: Key) -> Action {
@@ -94,9 +87,7 @@ impl<B> Ledger<B> {
             && self.regions.cohorts(Some(region), true).next().is_none()
         {
             let hint = hint(region, self.regions.tags());
-            warnings.push(format!(
-                "WSRF: no actor is in the region \"{region}\".{hint}"
-            ));
+            warnings.push(format!("WSRF: no actor is in the region \"{region}\".{hint}"));
         }
         let triggers = || {
             let cohorts = self.regions.cohorts(None, true);
@@ -106,9 +97,7 @@ impl<B> Ledger<B> {
         if !triggers().any(|trigger| trigger == reason) {
             let distinct: rustc_hash::FxHashSet<_> = triggers().collect();
             let hint = hint(reason, distinct.into_iter());
-            warnings.push(format!(
-                "WSRF: no actor has the trigger \"{reason}\".{hint}"
-            ));
+            warnings.push(format!("WSRF: no actor has the trigger \"{reason}\".{hint}"));
         }
         warnings
     }

@@ -41,10 +41,7 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
                 let address = *shared_addresses
                     .entry(Arc::as_ptr(&entry.address))
                     .or_insert_with(|| addresses.index_of(&*entry.address));
-                written.push(wire::Entry {
-                    address,
-                    value: wire::Bytes(&entry.value),
-                });
+                written.push(wire::Entry { address, value: wire::Bytes(&entry.value) });
             }
         }
         let [(_, baseline), (_, state)] = lists;
@@ -83,11 +80,7 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
     wire::write(&body, &mut bytes);
     let checksum = crc32fast::hash(&bytes[HEADER_BYTES..]);
     bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
-    if bytes.len() > MAX_BYTES {
-        Err(SnapshotError::TooLarge)
-    } else {
-        Ok(bytes)
-    }
+    if bytes.len() > MAX_BYTES { Err(SnapshotError::TooLarge) } else { Ok(bytes) }
 }
 
 /// Also returns the resources that its values name, whose UIDs only the engine can check.
@@ -97,26 +90,15 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
     if !rest.is_empty() {
         return Err(malformed("there are bytes behind its end"));
     }
-    let profiles: Vec<_> = body
-        .profiles
-        .iter()
-        .map(read_profile)
-        .collect::<Result<_>>()?;
-    let addresses: Vec<_> = body
-        .addresses
-        .iter()
-        .map(read_address)
-        .collect::<Result<_>>()?;
+    let profiles: Vec<_> = body.profiles.iter().map(read_profile).collect::<Result<_>>()?;
+    let addresses: Vec<_> = body.addresses.iter().map(read_address).collect::<Result<_>>()?;
     let mut named = BTreeSet::new();
     let mut records = Vec::with_capacity(body.records.len());
     for record in &body.records {
         let mut read_entries = |entries: &[wire::Entry<'_>]| -> Result<Vec<Entry>> {
             let read = |entry: &wire::Entry<'_>| {
                 datum::check(entry.value.0, |uid, path| {
-                    named.insert(ResourceName {
-                        uid,
-                        path: path.to_owned(),
-                    });
+                    named.insert(ResourceName { uid, path: path.to_owned() });
                 })?;
                 Ok(Entry {
                     address: row(&addresses, entry.address)?,
@@ -125,9 +107,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
             };
             entries.iter().map(read).collect()
         };
-        let pending = record
-            .pending
-            .map(|reason| Tag::parse(TagKind::Reason, reason));
+        let pending = record.pending.map(|reason| Tag::parse(TagKind::Reason, reason));
         records.push(SavedRecord {
             id: StableId::from_bytes(record.id),
             container: ContainerId::from_bytes(row(&body.containers, record.container)?),
@@ -144,10 +124,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
         });
     }
     check_records(&records)?;
-    let snapshot = Snapshot {
-        covers_resettable: body.covers_resettable,
-        records,
-    };
+    let snapshot = Snapshot { covers_resettable: body.covers_resettable, records };
     Ok((snapshot, named.into_iter().collect()))
 }
 
@@ -156,9 +133,7 @@ pub(super) fn verified_body(bytes: &[u8]) -> Result<&[u8]> {
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
         return Err(SnapshotError::Foreign);
     }
-    let (header, body) = bytes
-        .split_at_checked(HEADER_BYTES)
-        .ok_or(SnapshotError::Truncated)?;
+    let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or(SnapshotError::Truncated)?;
     let (words, _) = header[MAGIC.len()..].as_chunks::<4>();
     match u32::from_le_bytes(words[0]) {
         0 => Err(malformed("its format version is 0")),
@@ -178,10 +153,7 @@ struct Table<T> {
 
 impl<T: Clone + Eq + Hash> Table<T> {
     fn new() -> Self {
-        Self {
-            rows: Vec::new(),
-            indices: HashMap::new(),
-        }
+        Self { rows: Vec::new(), indices: HashMap::new() }
     }
 
     fn index_of(&mut self, value: T) -> u32 {
@@ -196,12 +168,7 @@ impl<T: Clone + Eq + Hash> Table<T> {
 fn identity(profile: &Profile) -> impl Hash + Eq {
     let policy = &profile.policy;
     let lists = [&policy.triggers, &profile.regions].map(|tags| tags.as_ptr());
-    let choices = (
-        policy.mode,
-        policy.strategy,
-        policy.runtime,
-        policy.recreate,
-    );
+    let choices = (policy.mode, policy.strategy, policy.runtime, policy.recreate);
     (lists, choices, profile.priority)
 }
 
@@ -223,10 +190,7 @@ fn check_records(records: &[SavedRecord]) -> Result<()> {
 }
 
 fn row<T: Clone>(table: &[T], index: u32) -> Result<T> {
-    table
-        .get(index as usize)
-        .cloned()
-        .ok_or_else(|| malformed("an index points past its table"))
+    table.get(index as usize).cloned().ok_or_else(|| malformed("an index points past its table"))
 }
 
 fn malformed(cause: impl ToString) -> SnapshotError {
@@ -276,12 +240,7 @@ fn write_address(address: &Address) -> wire::Address<'_> {
 }
 
 fn check_address(address: &wire::Address) -> Result<()> {
-    let names = [
-        address.component,
-        address.class,
-        address.capturer,
-        address.property,
-    ];
+    let names = [address.component, address.class, address.capturer, address.property];
     if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
         return Err(SnapshotError::long_name());
     }
@@ -302,10 +261,7 @@ fn read_address(address: &wire::Address) -> Result<Arc<Address>> {
 fn read_spawn(spawn: &wire::Spawn) -> Result<Box<Spawn>> {
     check_resource_path(spawn.scene_path)?;
     Ok(Box::new(Spawn {
-        scene: ResourceName {
-            uid: spawn.scene_uid,
-            path: spawn.scene_path.to_owned(),
-        },
+        scene: ResourceName { uid: spawn.scene_uid, path: spawn.scene_path.to_owned() },
         wsrf_id: spawn.wsrf_id.to_owned(),
     }))
 }

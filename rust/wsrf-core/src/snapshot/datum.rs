@@ -148,11 +148,7 @@ pub fn check<'a>(
         }
         while open.pop_if(|lacking| *lacking == 0).is_some() {}
         if open.is_empty() {
-            return if bytes.is_empty() {
-                Ok(())
-            } else {
-                malformed("a value has a stray tail")
-            };
+            return if bytes.is_empty() { Ok(()) } else { malformed("a value has a stray tail") };
         }
     }
 }

@@ -35,9 +35,7 @@ pub fn backup_path(path: &Path) -> PathBuf {
 /// Replaces the file, keeping the previous one as the backup if it is good.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let path = &path::absolute(path)?;
-    let folder = path
-        .parent()
-        .ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
+    let folder = path.parent().ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
     fs::create_dir_all(folder)?;
     let previous = match read_verified(path) {
         Ok(previous) => Some(previous),
@@ -63,16 +61,10 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 /// Falls back to the backup only for a damaged file: not for a missing or a newer one.
 pub fn load(path: &Path) -> Result<Loaded, FileError> {
     match read_verified(path) {
-        Ok(bytes) => Ok(Loaded {
-            bytes,
-            damage: None,
-        }),
+        Ok(bytes) => Ok(Loaded { bytes, damage: None }),
         Err(FileError::Refused(damage)) if !matches!(damage, SnapshotError::Newer(_)) => {
             match read_verified(&backup_path(path)) {
-                Ok(bytes) => Ok(Loaded {
-                    bytes,
-                    damage: Some(damage),
-                }),
+                Ok(bytes) => Ok(Loaded { bytes, damage: Some(damage) }),
                 Err(_) => Err(damage.into()),
             }
         }
@@ -103,18 +95,14 @@ fn read(path: &Path, at_most: usize) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
     }
     let mut bytes = Vec::new();
-    File::open(path)?
-        .take(at_most as u64)
-        .read_to_end(&mut bytes)?;
+    File::open(path)?.take(at_most as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 /// A whole file on the disk under a name of its own. It is deleted unless it is published.
 fn draft(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let mut file = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
-        .suffix(DRAFT_SUFFIX)
-        .tempfile_in(folder)?;
+    let mut file =
+        tempfile::Builder::new().prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

@@ -31,15 +31,9 @@ pub fn check_resource_path(path: &str) -> Result<(), SnapshotError> {
     let Some(rest) = inside else {
         return Err(SnapshotError::Outside(path.to_owned()));
     };
-    let extension = rest
-        .trim_end_matches(['.', ' ', '/', '\\'])
-        .rsplit('.')
-        .next()
-        .unwrap_or_default();
-    if CODE_EXTENSIONS
-        .iter()
-        .any(|code| extension.eq_ignore_ascii_case(code))
-    {
+    let extension =
+        rest.trim_end_matches(['.', ' ', '/', '\\']).rsplit('.').next().unwrap_or_default();
+    if CODE_EXTENSIONS.iter().any(|code| extension.eq_ignore_ascii_case(code)) {
         return Err(SnapshotError::Script(path.to_owned()));
     }
     Ok(())

@@ -19,10 +19,7 @@ fn known_ids_are_derived_for_ever() {
     let hall = ContainerId::level(HALL, "", None);
     let wing = hall.child(&path("Wing"));
     let known = [
-        (
-            ContainerId::tree_root().to_string(),
-            "a3fe7ff4-4606-5f54-8249-b22ff5fc1a6b",
-        ),
+        (ContainerId::tree_root().to_string(), "a3fe7ff4-4606-5f54-8249-b22ff5fc1a6b"),
         (hall.to_string(), "a2759716-62ab-5780-aa37-c819d857f098"),
         (
             ContainerId::level("res://levels/Café.tscn", "", None).to_string(),
@@ -36,34 +33,16 @@ fn known_ids_are_derived_for_ever() {
             ContainerId::level(HALL, "", Some(wing)).to_string(),
             "422f3752-1032-59e4-bcfa-2cc2aee884bc",
         ),
-        (
-            ContainerId::temporary(wing, 1).to_string(),
-            "73a6d153-4488-5b6e-a950-f16624afb29b",
-        ),
+        (ContainerId::temporary(wing, 1).to_string(), "73a6d153-4488-5b6e-a950-f16624afb29b"),
         (
             ContainerId::tree_root().child(&path("Player")).to_string(),
             "7e31b95f-73d0-5149-9f44-a28e9263c33f",
         ),
-        (
-            hall.child(&path(".")).to_string(),
-            "4315c94d-b26b-54f0-bbad-4b7662085733",
-        ),
-        (
-            hall.child(&path("Rats/Rat3")).to_string(),
-            "0c423a7e-4935-5fed-92b1-39f89519b729",
-        ),
-        (
-            hall.child(&pinned("Clé")).to_string(),
-            "4ba2fd91-1caa-52af-bd33-63fca694458b",
-        ),
-        (
-            wing.child(&path("Lamp")).to_string(),
-            "80d9bbcd-f57b-5a87-9771-6111e7139cbd",
-        ),
-        (
-            hall.spawned(&pinned("bloodstain")).to_string(),
-            "88b7ea6f-7976-553f-9d7c-7d08496881bf",
-        ),
+        (hall.child(&path(".")).to_string(), "4315c94d-b26b-54f0-bbad-4b7662085733"),
+        (hall.child(&path("Rats/Rat3")).to_string(), "0c423a7e-4935-5fed-92b1-39f89519b729"),
+        (hall.child(&pinned("Clé")).to_string(), "4ba2fd91-1caa-52af-bd33-63fca694458b"),
+        (wing.child(&path("Lamp")).to_string(), "80d9bbcd-f57b-5a87-9771-6111e7139cbd"),
+        (hall.spawned(&pinned("bloodstain")).to_string(), "88b7ea6f-7976-553f-9d7c-7d08496881bf"),
     ];
     for (derived, expected) in known {
         assert_eq!(derived, expected);

@@ -9,10 +9,7 @@ use wsrf_core::*;
 fn export(world: &World, covers_resettable: bool) -> Snapshot {
     let keys = world.ledger.stored(covers_resettable).into_iter();
     let records = keys.map(|key| world[key].to_saved(Content::default()));
-    Snapshot {
-        covers_resettable,
-        records: records.collect(),
-    }
+    Snapshot { covers_resettable, records: records.collect() }
 }
 
 fn import(world: &mut World, snapshot: Snapshot) -> Import {
@@ -106,10 +103,7 @@ fn the_authored_mode_wins_in_a_live_world() {
 
 #[test]
 fn the_authored_mode_wins_when_the_level_loads_later() {
-    for (mode, overruled) in [
-        (Mode::Resettable, Some(Mode::OneShot)),
-        (Mode::OneShot, None),
-    ] {
+    for (mode, overruled) in [(Mode::Resettable, Some(Mode::OneShot)), (Mode::OneShot, None)] {
         let mut world = World::default();
         let key = import(&mut world, relic_taken()).changed[0].key;
         assert_eq!(world.presence(key), Presence::StreamedOut);

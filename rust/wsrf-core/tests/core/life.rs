@@ -13,11 +13,7 @@ fn only_freeing_that_very_actor_kills_and_consumes_it() {
         let key = world.add(PLACED, with_mode(Mode::OneShot));
         world.ledger.depart(key, how);
         let record = &world[key];
-        let facts = (
-            record.presence(),
-            record.is_destroyed(),
-            record.is_consumed(),
-        );
+        let facts = (record.presence(), record.is_destroyed(), record.is_consumed());
         assert_eq!(facts, (presence, dead, dead), "{how:?}");
     }
 }
@@ -91,10 +87,9 @@ fn a_deferred_reset_revives_once_when_the_level_returns() {
 
 #[test]
 fn a_deferred_reset_treats_a_runtime_actor_as_its_policy_says() {
-    for (runtime, expected) in [
-        (RuntimeBehavior::Remove, Return::Remove),
-        (RuntimeBehavior::Restore, Return::Restart),
-    ] {
+    for (runtime, expected) in
+        [(RuntimeBehavior::Remove, Return::Remove), (RuntimeBehavior::Restore, Return::Restart)]
+    {
         let mut world = World::new();
         let key = world.add(UNNAMED, with_runtime(runtime));
         world.ledger.defer(key, reason("Rest"));

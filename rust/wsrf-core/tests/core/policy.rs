@@ -22,10 +22,7 @@ fn choices_keep_their_numbers() {
     assert_eq!(Mode::ALL[..3], modes);
     let strategies = [AutomaticThenInterface, Automatic, InterfaceOnly];
     assert_eq!(Strategy::ALL[..3], strategies);
-    assert_eq!(
-        RuntimeBehavior::ALL[..4],
-        [Remove, Preserve, Restore, Ignore]
-    );
+    assert_eq!(RuntimeBehavior::ALL[..4], [Remove, Preserve, Restore, Ignore]);
     assert_eq!(Recreate::ALL[..3], [IfIncomplete, IfChanged, Never]);
 }
 
@@ -39,11 +36,7 @@ fn a_number_out_of_range_is_no_choice() {
 
 #[test]
 fn recreate_does_not_apply_under_interface_only() {
-    let under = |strategy| Policy {
-        strategy,
-        recreate: Recreate::IfChanged,
-        ..Policy::default()
-    };
+    let under = |strategy| Policy { strategy, recreate: Recreate::IfChanged, ..Policy::default() };
     let effective = |strategy| under(strategy).effective_recreate();
     assert_eq!(effective(Strategy::InterfaceOnly), Recreate::Never);
     assert_eq!(effective(Strategy::Automatic), Recreate::IfChanged);
@@ -51,11 +44,7 @@ fn recreate_does_not_apply_under_interface_only() {
 
 #[test]
 fn empty_triggers_are_a_mistake_only_for_a_resettable_actor() {
-    let silent = |mode| Policy {
-        mode,
-        triggers: Tags::default(),
-        ..Policy::default()
-    };
+    let silent = |mode| Policy { mode, triggers: Tags::default(), ..Policy::default() };
     assert!(silent(Mode::Resettable).answers_no_reset());
     assert!(!silent(Mode::Persistent).answers_no_reset());
     assert!(!with_mode(Mode::Resettable).policy.answers_no_reset());

@@ -8,9 +8,7 @@ fn run_loop(queue: &mut Queue<()>, fan_out: usize) -> [usize; 3] {
     while let Some(turn) = queue.next_turn() {
         counts[usize::from(turn == Turn::Refuse(()))] += 1;
         assert!(counts[0] + counts[1] < 10_000, "the loop goes on");
-        counts[2] += (0..fan_out)
-            .filter(|_| queue.push((), true).is_err())
-            .count();
+        counts[2] += (0..fan_out).filter(|_| queue.push((), true).is_err()).count();
     }
     counts
 }

@@ -27,14 +27,7 @@ fn seven_phases_follow_each_other_in_order() {
 
 #[test]
 fn scheduled_is_the_sum_of_the_six_counts() {
-    let all = [
-        Restored,
-        Respawned,
-        Removed,
-        Skipped,
-        PendingRestore,
-        Failed,
-    ];
+    let all = [Restored, Respawned, Removed, Skipped, PendingRestore, Failed];
     let outcomes: Vec<_> = (0..6).flat_map(|n| vec![all[n]; n + 1]).collect();
     let report = executed(&outcomes);
     assert_eq!(all.map(|outcome| report.count(outcome)), [1, 2, 3, 4, 5, 6]);

@@ -25,13 +25,7 @@ fn blank_parts_of_a_request_mean_all() {
 fn a_region_takes_those_below_it_and_no_namesake() {
     let mut world = World::new();
     // These sort on either side of `dungeon.` in the index.
-    let names = [
-        "Dungeon",
-        "Dungeon.Cellar",
-        "Dungeon 2",
-        "Dungeon/",
-        "Dungeons",
-    ];
+    let names = ["Dungeon", "Dungeon.Cellar", "Dungeon 2", "Dungeon/", "Dungeons"];
     let keys = names.map(|name| world.add(PLACED, profile(&[name])));
     let mut request = rest_in("dungeon");
     assert_eq!(world.ledger.select(&request), keys[..2]);
@@ -82,13 +76,7 @@ fn order_is_by_depth_then_priority_then_id() {
     let mut world = World::new();
     let keys = [(1, -9), (0, 5), (0, 0), (0, 0), (0, i64::MIN)].map(|(depth, priority)| {
         let profile = profile(&["A", "A.B"]);
-        let key = world.add(
-            PLACED,
-            Profile {
-                priority,
-                ..profile
-            },
-        );
+        let key = world.add(PLACED, Profile { priority, ..profile });
         world.ledger.get_mut(key).unwrap().depth = depth;
         key
     });
@@ -182,10 +170,7 @@ fn any_profile() -> impl Strategy<Value = Profile> {
 }
 
 fn any_request() -> impl Strategy<Value = Request> {
-    let (regions, levels) = (
-        prop::option::of(select(REGIONS)),
-        prop::option::of(0..2_u32),
-    );
+    let (regions, levels) = (prop::option::of(select(REGIONS)), prop::option::of(0..2_u32));
     (select(REASONS), regions, any::<bool>(), levels).prop_map(|parts| Request {
         reason: reason(parts.0),
         region: parts.1.map(region),

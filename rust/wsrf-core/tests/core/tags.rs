@@ -6,12 +6,7 @@ use wsrf_core::{Tag, TagError, TagKind, Tags};
 
 #[test]
 fn case_spaces_and_the_root_make_no_difference() {
-    for typed in [
-        "rest",
-        " REST\t",
-        "wsrf.reset.rest",
-        " WSRF . Reset . Rest ",
-    ] {
+    for typed in ["rest", " REST\t", "wsrf.reset.rest", " WSRF . Reset . Rest "] {
         assert_eq!(reason(typed), reason("WSRF.Reset.Rest"));
     }
     assert_eq!(region("WSRF.Region.Forêt.Île"), region("FORÊT . île"));
@@ -88,10 +83,7 @@ fn an_actor_that_names_no_region_is_in_the_default_one() {
 fn tags_and_lists_have_a_greatest_length() {
     let parse = |length| Tag::parse(TagKind::Region, &"x".repeat(length)).err();
     assert_eq!(parse(MAX_TAG_BYTES), None);
-    assert_eq!(
-        parse(MAX_TAG_BYTES + 1),
-        Some(TagError::TooLong(MAX_TAG_BYTES + 1))
-    );
+    assert_eq!(parse(MAX_TAG_BYTES + 1), Some(TagError::TooLong(MAX_TAG_BYTES + 1)));
     let list = |length: usize| Tags::parse(TagKind::Region, (0..length).map(|n| n.to_string()));
     assert_eq!(list(MAX_TAGS).1, []);
     let (kept, errors) = list(MAX_TAGS + 9);

@@ -39,14 +39,18 @@ pub fn key_of(stable_id: &str) -> Option<Key> {
 }
 
 pub fn known_key(stable_id: &str) -> Checked<Key> {
-    key_of(stable_id).ok_or_else(|| format!("no record has the Stable ID \"{stable_id}\". Take one from get_stable_id()"))
+    key_of(stable_id).ok_or_else(|| {
+        format!("no record has the Stable ID \"{stable_id}\". Take one from get_stable_id()")
+    })
 }
 
 /// A typed call hands the engine's pointer over unchecked, even a freed node's. Only a Variant
 /// can tell, so a method whose arguments would otherwise all be typed takes its node as one.
 pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     match argument.object_id_unchecked() {
-        Some(id) if !id.lookup_validity() => Err("its node has been freed. Check is_instance_valid() first".into()),
+        Some(id) if !id.lookup_validity() => {
+            Err("its node has been freed. Check is_instance_valid() first".into())
+        }
         _ => argument.try_to().map_err(|_| format!("{argument} is no Node. Pass one")),
     }
 }
@@ -62,10 +66,16 @@ pub fn in_tree(node: Option<Gd<Node>>) -> Checked<Gd<Node>> {
 pub fn save_path(typed: &GString) -> Checked<PathBuf> {
     let typed = typed.to_string();
     let path = match typed.trim() {
-        path if path.starts_with("user://") => ProjectSettings::singleton().globalize_path(path).to_string(),
+        path if path.starts_with("user://") => {
+            ProjectSettings::singleton().globalize_path(path).to_string()
+        }
         path => path.to_owned(),
     };
-    let cure = || format!("the path \"{typed}\" is neither under user:// nor absolute. Use one such as user://slot1.save");
+    let cure = || {
+        format!(
+            "the path \"{typed}\" is neither under user:// nor absolute. Use one such as user://slot1.save"
+        )
+    };
     Some(PathBuf::from(path)).filter(|path| path.is_absolute()).ok_or_else(cure)
 }
 

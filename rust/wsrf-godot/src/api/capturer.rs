@@ -51,7 +51,13 @@ impl WsrfCapturer {
 
     /// Writes a payload back. Returns an empty string, or an error that becomes a warning in the report.
     #[func(virtual)]
-    fn restore(&self, actor: Gd<Node>, component: Gd<Node>, payload: Variant, version: i64) -> GString {
+    fn restore(
+        &self,
+        actor: Gd<Node>,
+        component: Gd<Node>,
+        payload: Variant,
+        version: i64,
+    ) -> GString {
         GString::new()
     }
 

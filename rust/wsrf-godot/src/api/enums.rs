@@ -23,5 +23,6 @@ pub fn register_enums() {
 fn register<Class: GodotClass>(name: &str, constants: &[&str]) {
     let numbered = constants.iter().enumerate();
     let enumerators = numbered.map(|(value, name)| IntegerConstant::new(name, value)).collect();
-    ExportConstant::new(Class::class_id(), ConstantKind::Enum { name: name.into(), enumerators }).register();
+    ExportConstant::new(Class::class_id(), ConstantKind::Enum { name: name.into(), enumerators })
+        .register();
 }

@@ -39,7 +39,8 @@ impl WsrfRegistrationOptions {
     pub(super) fn options(&self) -> Options {
         Options {
             id: wsrf_core::LocalId::pinned(&self.id.to_string()),
-            regions: Some(self.regions.clone()).filter(|all| all.as_slice().iter().any(|one| !one.to_string().trim().is_empty())),
+            regions: Some(self.regions.clone())
+                .filter(|all| all.as_slice().iter().any(|one| !one.to_string().trim().is_empty())),
             policy: self.policy.as_ref().map(ToGodot::to_variant),
             priority: Some(self.reset_priority).filter(|&priority| priority != 0),
             origin: ActorOrigin::from_number(self.actor_origin).unwrap_or_default(),

@@ -48,7 +48,12 @@ impl WsrfResetPolicy {
 
     #[func]
     fn set_runtime_actor_behavior(&mut self, value: i64) {
-        set_enum(&mut self.runtime_actor_behavior, value, "runtime_actor_behavior", RuntimeBehavior::CONSTANTS);
+        set_enum(
+            &mut self.runtime_actor_behavior,
+            value,
+            "runtime_actor_behavior",
+            RuntimeBehavior::CONSTANTS,
+        );
     }
 
     #[func]

@@ -30,13 +30,20 @@ pub struct WsrfResetRequest {
 }
 
 impl WsrfResetRequest {
-    pub(super) fn of(region: GString, reason: GString, initiator: Variant, include_child_regions: bool) -> Self {
+    pub(super) fn of(
+        region: GString,
+        reason: GString,
+        initiator: Variant,
+        include_child_regions: bool,
+    ) -> Self {
         let (context, container_context) = Default::default();
         Self { reason, region, initiator, context, include_child_regions, container_context }
     }
 
     pub(super) fn parse(&self) -> Checked<Request> {
-        let [reason, region, container] = [&self.reason, &self.region, &self.container_context].map(GString::to_string);
-        Request::parse(&reason, &region, self.include_child_regions, &container).map_err(|error| error.to_string())
+        let [reason, region, container] =
+            [&self.reason, &self.region, &self.container_context].map(GString::to_string);
+        Request::parse(&reason, &region, self.include_child_regions, &container)
+            .map_err(|error| error.to_string())
     }
 }

@@ -65,7 +65,8 @@ impl WsrfStateNode {
     #[func(gd_self)]
     fn get_stable_id(this: Gd<Self>) -> GString {
         answer("get_stable_id", || {
-            let registration = world::with(|world| world.registrations.get(&this.instance_id()).copied());
+            let registration =
+                world::with(|world| world.registrations.get(&this.instance_id()).copied());
             Ok(registration.map(|found| GString::from(&found.id.to_string())).unwrap_or_default())
         })
     }
@@ -142,12 +143,16 @@ impl INode for WsrfStateNode {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::PARENTED => self.marked = marks::ACTORS.add(&self.base()),
-            NodeNotification::UNPARENTED => marks::ACTORS.remove(self.marked.take(), self.base().instance_id()),
+            NodeNotification::UNPARENTED => {
+                marks::ACTORS.remove(self.marked.take(), self.base().instance_id())
+            }
             NodeNotification::ENTER_TREE if engine::is_game() => {
                 registration::state_entered(&self.base_mut());
                 self.has_entered = true;
             }
-            NodeNotification::EXIT_TREE if self.has_entered => departure::state_exiting(&self.base_mut()),
+            NodeNotification::EXIT_TREE if self.has_entered => {
+                departure::state_exiting(&self.base_mut())
+            }
             NodeNotification::PREDELETE => {
                 if self.has_entered {
                     departure::state_freed(&self.base_mut());
@@ -183,5 +188,7 @@ fn registered_key(state: &Gd<WsrfStateNode>) -> Option<Key> {
 }
 
 fn required_key(state: &Gd<WsrfStateNode>) -> Checked<Key> {
-    registered_key(state).ok_or_else(|| "this state node has no record. Call it once its actor is in the tree".into())
+    registered_key(state).ok_or_else(|| {
+        "this state node has no record. Call it once its actor is in the tree".into()
+    })
 }

@@ -30,7 +30,9 @@ pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
     let is_busy = world::with(|world| {
         let mut leaving = world.leaving.iter().filter_map(|&actor| engine::node(actor));
         let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
-        !world.is_safe_moment && (is_entering || leaving.any(|actor| actor == *parent || parent.is_ancestor_of(&actor)))
+        !world.is_safe_moment
+            && (is_entering
+                || leaving.any(|actor| actor == *parent || parent.is_ancestor_of(&actor)))
     });
     if is_busy { Err(Busy) } else { Ok(()) }
 }
@@ -39,7 +41,12 @@ pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
 pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
     world::with(|world| {
         let root = place.parent.container.and_then(|id| world.sites.get(&id)).map(|site| site.root);
-        let is_doomed = |parent: &Gd<Node>| engine::Handle::of(parent).lineage(root).iter().any(|&(node, queued)| queued && Some(node) != root);
+        let is_doomed = |parent: &Gd<Node>| {
+            engine::Handle::of(parent)
+                .lineage(root)
+                .iter()
+                .any(|&(node, queued)| queued && Some(node) != root)
+        };
         if let Some(parent) = place.parent.node(world).filter(|parent| !is_doomed(parent)) {
             return Ok(parent);
         }
@@ -47,7 +54,9 @@ pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
             Base::Actor(id) => world.ledger.find(id).and_then(|key| world.ledger.get(key)),
             _ => None,
         };
-        let is_gone = |nodes: Option<world::Nodes>| nodes.is_none_or(|nodes| engine::is_dying(nodes.actor.id()));
+        let is_gone = |nodes: Option<world::Nodes>| {
+            nodes.is_none_or(|nodes| engine::is_dying(nodes.actor.id()))
+        };
         Err(match outer {
             Some(outer) if is_gone(outer.body.nodes) => Obstacle::Inside,
             _ => Obstacle::Failed(format!(
@@ -65,7 +74,9 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     };
     let stays = parent_now == Some(place.parent.id());
     let has_owner = actor.owner() == place.owner.as_ref().map(|owner| owner.id());
-    let Some(mut node) = (!stays || !has_owner || !actor.is_named(&place.name)).then(|| actor.node()).flatten() else {
+    let Some(mut node) =
+        (!stays || !has_owner || !actor.is_named(&place.name)).then(|| actor.node()).flatten()
+    else {
         return Ok(false);
     };
     let name = (!engine::is_engine_name(&place.name.to_string())).then_some(&place.name);
@@ -73,7 +84,9 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     let moves = parent_now != Some(parent.instance_id());
     if moves {
         if parent == node || node.is_ancestor_of(&parent) {
-            return Err(Obstacle::Failed("its parent has been moved inside it. Reset that node too, or move it out".into()));
+            return Err(Obstacle::Failed(
+                "its parent has been moved inside it. Reset that node too, or move it out".into(),
+            ));
         }
         node.get_parent().iter().chain([&parent]).try_for_each(check_idle)?;
         name.inspect(|name| make_room(&parent, name));
@@ -85,7 +98,9 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
             rename(&node, name);
         }
         let owner = place.owner.as_ref().and_then(|owner| world::with(|world| owner.node(world)));
-        if node.is_instance_valid() && owner.as_ref().is_none_or(|owner| owner.is_ancestor_of(&node)) {
+        if node.is_instance_valid()
+            && owner.as_ref().is_none_or(|owner| owner.is_ancestor_of(&node))
+        {
             node.set_owner(owner.as_ref());
         }
     }
@@ -94,7 +109,8 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
 
 /// Takes a dying namesake out of the way, beside which the engine would make up a name.
 pub fn make_room(parent: &Gd<Node>, name: &StringName) {
-    let namesake = parent.get_node_or_null(&NodePath::from(name)).filter(|node| node.is_queued_for_deletion());
+    let namesake =
+        parent.get_node_or_null(&NodePath::from(name)).filter(|node| node.is_queued_for_deletion());
     // A parent that refuses this refuses the actor too, and that is handled.
     namesake.inspect(|namesake| _ = engine::detach(namesake));
 }

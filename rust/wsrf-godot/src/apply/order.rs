@@ -24,7 +24,11 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
             continue;
         };
         let children: Vec<_> = engine::children(&parent).collect();
-        let placed = |child: &Gd<Node>| by_node.get(&child.instance_id_unchecked()).filter(|placed| placed.place.parent.id() == anchor.id());
+        let placed = |child: &Gd<Node>| {
+            by_node
+                .get(&child.instance_id_unchecked())
+                .filter(|placed| placed.place.parent.id() == anchor.id())
+        };
         let siblings: Vec<_> = world::with(|world| {
             let describe = |child| match placed(child) {
                 Some(placed) => Sibling { rank: Some(placed.place.rank), movable: true },
@@ -34,17 +38,25 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
         });
         for (index, child) in (0..).zip(arrange(&siblings).into_iter().map(|at| &children[at])) {
             // Moving a child runs game code, which may change the others.
-            let is_there = parent.is_instance_valid() && child.is_instance_valid() && child.get_parent().as_ref() == Some(&parent);
+            let is_there = parent.is_instance_valid()
+                && child.is_instance_valid()
+                && child.get_parent().as_ref() == Some(&parent);
             if is_there && index < parent.get_child_count() && child.get_index() != index {
                 check_idle(&parent)?;
                 parent.move_child(child, index);
             }
         }
-        for (child, placed) in children.iter().filter(|child| child.is_instance_valid()).filter_map(|child| Some((child, placed(child)?))) {
+        for (child, placed) in children
+            .iter()
+            .filter(|child| child.is_instance_valid())
+            .filter_map(|child| Some((child, placed(child)?)))
+        {
             let index = child.get_index_ex().include_internal(true).done();
             world::body(placed.key, |body| body.index = index);
             // Its name may have been another's until that was restored too.
-            if child.get_name() != placed.place.name && !engine::is_engine_name(&placed.place.name.to_string()) {
+            if child.get_name() != placed.place.name
+                && !engine::is_engine_name(&placed.place.name.to_string())
+            {
                 rename(child, &placed.place.name);
             }
         }

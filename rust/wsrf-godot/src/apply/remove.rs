@@ -31,16 +31,24 @@ pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
 }
 
 /// Moves out the actors that were carried into `outer`.
-pub fn evacuate(outer_key: Key, outer: &Gd<Node>, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
+pub fn evacuate(
+    outer_key: Key,
+    outer: &Gd<Node>,
+    is_going: impl Fn(Key) -> bool,
+) -> Result<(), Busy> {
     let (mut carried, mut going) = (Vec::new(), Vec::new());
     if !outer.is_instance_valid() {
         return Ok(());
     }
     engine::walk(outer, |node| {
-        let inner = (node != outer && marks::ACTORS.has(node)).then(|| world::with(|world| world.key_of(node.instance_id())));
+        let inner = (node != outer && marks::ACTORS.has(node))
+            .then(|| world::with(|world| world.key_of(node.instance_id())));
         match inner.flatten() {
             Some(inner) if is_going(inner) => going.push(inner),
-            Some(inner) if !node.is_queued_for_deletion() && !world::with(|world| belongs(world, inner, outer_key)) => {
+            Some(inner)
+                if !node.is_queued_for_deletion()
+                    && !world::with(|world| belongs(world, inner, outer_key)) =>
+            {
                 carried.push((inner, node.clone()));
                 return false;
             }
@@ -51,11 +59,21 @@ pub fn evacuate(outer_key: Key, outer: &Gd<Node>, is_going: impl Fn(Key) -> bool
     for (inner, node) in carried {
         let (home, root) = world::with(|world| {
             let record = world.ledger.get(inner);
-            let home = record.filter(|record| record.is_placed()).and_then(|record| record.body.home().cloned());
+            let home = record
+                .filter(|record| record.is_placed())
+                .and_then(|record| record.body.home().cloned());
             (home, [inner, outer_key].map(|key| world.root_of(key).and_then(engine::node)))
         });
-        let refuges = home.and_then(|home| parent_of(&home).ok()).into_iter().chain(root.into_iter().flatten());
-        let is_safe = |refuge: &Gd<Node>| engine::in_tree(refuge) && outer.is_instance_valid() && refuge != outer && !outer.is_ancestor_of(refuge);
+        let refuges = home
+            .and_then(|home| parent_of(&home).ok())
+            .into_iter()
+            .chain(root.into_iter().flatten());
+        let is_safe = |refuge: &Gd<Node>| {
+            engine::in_tree(refuge)
+                && outer.is_instance_valid()
+                && refuge != outer
+                && !outer.is_ancestor_of(refuge)
+        };
         if let Some(refuge) = refuges.into_iter().find(is_safe).filter(|_| engine::in_tree(&node)) {
             check_idle(&refuge)?;
             engine::call(&node, name!("reparent"), &[refuge.to_variant()]);
@@ -73,7 +91,12 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
     let Some(record) = world.ledger.get(inner) else {
         return true;
     };
-    if world.root_of(inner) != world.root_of(outer) && world.root_of(inner).and_then(engine::node).is_some_and(|root| is_within(world, &root, outer)) {
+    if world.root_of(inner) != world.root_of(outer)
+        && world
+            .root_of(inner)
+            .and_then(engine::node)
+            .is_some_and(|root| is_within(world, &root, outer))
+    {
         return true;
     }
     let around = |key: &Key| match world.ledger.get(*key)?.body.home()?.parent.base {
@@ -82,10 +105,13 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
     };
     let came_inside = record.is_placed() || record.body.rare().is_some_and(|rare| rare.came_inside);
     // A replaced baseline can make a ring, which the count ends.
-    let mut enclosing = std::iter::successors(around(&inner), around).take(record.depth as usize + 1);
+    let mut enclosing =
+        std::iter::successors(around(&inner), around).take(record.depth as usize + 1);
     came_inside && (record.body.known.is_none() || enclosing.any(|key| key == outer))
 }
 
 fn is_within(world: &World, node: &Gd<Node>, actor: Key) -> bool {
-    engine::lineage(node).any(|above| world.registration(above.instance_id()).is_some_and(|found| found.key == actor))
+    engine::lineage(node).any(|above| {
+        world.registration(above.instance_id()).is_some_and(|found| found.key == actor)
+    })
 }

@@ -10,7 +10,12 @@ use wsrf_core::Key;
 
 /// Replaces the record's node, if it has one. `prepare` gets the new one before it enters the tree.
 /// Returns the records that have new nodes: this one, and those of the actors inside it.
-pub fn respawn(key: Key, place: &Place, prepare: impl FnOnce(&Gd<Node>), is_going: impl Fn(Key) -> bool) -> Result<Vec<Key>, Obstacle> {
+pub fn respawn(
+    key: Key,
+    place: &Place,
+    prepare: impl FnOnce(&Gd<Node>),
+    is_going: impl Fn(Key) -> bool,
+) -> Result<Vec<Key>, Obstacle> {
     let parent = parent_of(place)?;
     if !parent.is_inside_tree() {
         return Err(Obstacle::Inside);
@@ -21,7 +26,9 @@ pub fn respawn(key: Key, place: &Place, prepare: impl FnOnce(&Gd<Node>), is_goin
     let blueprint = world::body(key, |body| body.blueprint.clone()).unwrap_or_default();
     let built = blueprint.build().map_err(Obstacle::Failed)?;
     let root = built.root.clone();
-    let entered = remove::take_out(key, is_going).map_err(Obstacle::from).and_then(|()| enter(key, place, built, prepare));
+    let entered = remove::take_out(key, is_going)
+        .map_err(Obstacle::from)
+        .and_then(|()| enter(key, place, built, prepare));
     world::with(|world| world.claims.clear());
     if entered.is_err() && root.is_instance_valid() && root.get_parent().is_none() {
         root.free();
@@ -29,7 +36,12 @@ pub fn respawn(key: Key, place: &Place, prepare: impl FnOnce(&Gd<Node>), is_goin
     entered
 }
 
-fn enter(key: Key, place: &Place, built: Built, prepare: impl FnOnce(&Gd<Node>)) -> Result<Vec<Key>, Obstacle> {
+fn enter(
+    key: Key,
+    place: &Place,
+    built: Built,
+    prepare: impl FnOnce(&Gd<Node>),
+) -> Result<Vec<Key>, Obstacle> {
     let Built { root, mut owned, links } = built;
     prepare(&root);
     let name = (!engine::is_engine_name(&place.name.to_string())).then_some(&place.name);
@@ -48,7 +60,9 @@ fn enter(key: Key, place: &Place, built: Built, prepare: impl FnOnce(&Gd<Node>))
     owned.extend(owner.map(|owner| (root.instance_id(), owner.instance_id())));
     // An owner must be an ancestor, which it is only now, and `_ready` may need its % names.
     lifecycle::once(&root, name!("tree_entered"), move || {
-        for (mut node, owner) in owned.iter().filter_map(|&(node, owner)| engine::node(node).zip(engine::node(owner))) {
+        for (mut node, owner) in
+            owned.iter().filter_map(|&(node, owner)| engine::node(node).zip(engine::node(owner)))
+        {
             if owner.is_ancestor_of(&node) {
                 node.set_owner(&owner);
             }
@@ -58,7 +72,9 @@ fn enter(key: Key, place: &Place, built: Built, prepare: impl FnOnce(&Gd<Node>))
 
     let arrived = arrival::admit_respawned(mark, key);
     for (node, authority) in authorities.iter().skip(1) {
-        node.node().inspect(|node| node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done());
+        node.node().inspect(|node| {
+            node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done()
+        });
     }
     links.iter().for_each(|link| _ = link.make());
     Ok(arrived)
@@ -70,8 +86,11 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::Tracked
     let mut claims = vec![(root.clone(), key)];
     let mut next = 0;
     while let Some((outer, key)) = claims.get(next).cloned() {
-        let inner = world::body(key, |body| body.rare().map(|rare| rare.inner.clone())).flatten().unwrap_or_default();
-        let found = inner.into_iter().filter_map(|(path, key)| Some((outer.get_node_or_null(&path)?, key)));
+        let inner = world::body(key, |body| body.rare().map(|rare| rare.inner.clone()))
+            .flatten()
+            .unwrap_or_default();
+        let found =
+            inner.into_iter().filter_map(|(path, key)| Some((outer.get_node_or_null(&path)?, key)));
         claims.extend(found.filter(|(node, _)| marks::ACTORS.has(node)));
         next += 1;
     }
@@ -81,7 +100,10 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::Tracked
     }
     world::with(|world| {
         world.claims.extend(claims.iter().map(|(node, key)| (node.instance_id(), *key)));
-        Some((world.arrivals.len(), world.ledger.get_mut(key)?.body.take(|rare| &mut rare.authorities)))
+        Some((
+            world.arrivals.len(),
+            world.ledger.get_mut(key)?.body.take(|rare| &mut rare.authorities),
+        ))
     })
 }
 
@@ -93,9 +115,13 @@ pub fn relink(key: Key) {
         body.take(|rare| &mut rare.links)
     });
     for (link, peer) in links.unwrap_or_default() {
-        let waits = peer.filter(|&peer| world::record(peer, |peer| peer.is_placed() && peer.body.nodes.is_none()) == Some(true));
+        let waits = peer.filter(|&peer| {
+            world::record(peer, |peer| peer.is_placed() && peer.body.nodes.is_none()) == Some(true)
+        });
         match waits {
-            Some(peer) => drop(world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key))))),
+            Some(peer) => {
+                drop(world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key)))))
+            }
             None if link.has_twin() => {}
             None => drop(link.make()),
         }

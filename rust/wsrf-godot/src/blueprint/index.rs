@@ -43,11 +43,15 @@ pub(super) fn plain(path: &NodePath) -> String {
 pub fn is_actor_scene(path: &str) -> Option<bool> {
     fn layers(scene: Gd<PackedScene>) -> impl Iterator<Item = Gd<SceneState>> {
         let inherited = |state: &Gd<SceneState>| state.get_node_instance(0)?.get_state();
-        std::iter::successors(scene.get_state().filter(|state| state.get_node_count() > 0), inherited)
+        std::iter::successors(
+            scene.get_state().filter(|state| state.get_node_count() > 0),
+            inherited,
+        )
     }
     let is_state_node = |state: &Gd<SceneState>, row| state.get_node_type(row) == "WsrfStateNode";
     Some(layers(load(path)?).any(|state| {
-        let mut children = (1..state.get_node_count()).filter(|&row| !plain(&state.get_node_path(row)).contains('/'));
+        let mut children = (1..state.get_node_count())
+            .filter(|&row| !plain(&state.get_node_path(row)).contains('/'));
         children.any(|row| {
             let mut instanced = state.get_node_instance(row).into_iter().flat_map(layers);
             is_state_node(&state, row) || instanced.any(|state| is_state_node(&state, 0))
@@ -66,12 +70,15 @@ impl SceneIndex {
 
     fn read(scene: &Gd<PackedScene>) -> Option<Self> {
         let state = scene.get_state().filter(|state| state.get_node_count() > 0)?;
-        let (mut rows, mut connections) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let (mut rows, mut connections) =
+            (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for row in 0..state.get_node_count() {
             rows.entry(plain(&state.get_node_path(row))).or_default().push(row);
         }
         for connection in 0..state.get_connection_count() {
-            for end in [state.get_connection_source(connection), state.get_connection_target(connection)] {
+            for end in
+                [state.get_connection_source(connection), state.get_connection_target(connection)]
+            {
                 connections.entry(plain(&end)).or_default().push(connection);
             }
         }

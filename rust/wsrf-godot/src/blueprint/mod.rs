@@ -79,33 +79,47 @@ impl Built {
 }
 
 fn instantiate_file(path: &GString) -> Result<Gd<Node>, String> {
-    instantiate(&index::load(&path.to_string()).ok_or(format!("its scene \"{path}\" cannot be loaded. Restore that file"))?)
+    instantiate(
+        &index::load(&path.to_string())
+            .ok_or(format!("its scene \"{path}\" cannot be loaded. Restore that file"))?,
+    )
 }
 
 fn instantiate(scene: &Gd<PackedScene>) -> Result<Gd<Node>, String> {
-    scene.instantiate().ok_or_else(|| format!("its scene \"{}\" cannot be instantiated. Open it to see why", scene.get_path()))
+    scene.instantiate().ok_or_else(|| {
+        format!("its scene \"{}\" cannot be instantiated. Open it to see why", scene.get_path())
+    })
 }
 
 fn construct(class: &StringName) -> Result<Gd<Node>, String> {
     let classes = ClassDb::singleton();
     let can = classes.is_parent_class(class, "Node") && classes.can_instantiate(class);
     let node = can.then(|| classes.instantiate(class).try_to().ok()).flatten();
-    node.ok_or_else(|| format!("the class {class} cannot be instantiated. Use a concrete node class"))
+    node.ok_or_else(|| {
+        format!("the class {class} cannot be instantiated. Use a concrete node class")
+    })
 }
 
 fn attach(node: &Gd<Node>, script: &Gd<Script>) -> Result<(), String> {
     if !reflect::can_attach(script) {
         let path = script.get_path();
-        return Err(format!("its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"));
+        return Err(format!(
+            "its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"
+        ));
     }
     engine::set(node, engine::name!("script"), &script.to_variant());
     Ok(())
 }
 
 /// Frees a half-built actor if `finish` fails.
-fn complete(mut built: Built, finish: impl FnOnce(&mut Built) -> Result<(), String>) -> Result<Built, String> {
+fn complete(
+    mut built: Built,
+    finish: impl FnOnce(&mut Built) -> Result<(), String>,
+) -> Result<Built, String> {
     match finish(&mut built) {
-        _ if !built.root.is_instance_valid() => Err("its script freed it while it was being made".into()),
+        _ if !built.root.is_instance_valid() => {
+            Err("its script freed it while it was being made".into())
+        }
         Ok(()) => Ok(built),
         Err(cause) => {
             built.root.free();

@@ -41,9 +41,15 @@ impl Recording {
         let mut links: Vec<_> = nodes.iter().flat_map(Link::outgoing).collect();
         links.extend(nodes.iter().flat_map(Link::incoming).filter(crosses));
         // Those from code are either made again by that code, or noted when the actor dies.
-        links.retain(|link| link.is_from_editor() || (!link.is_lambda() && !crosses(link) && positions.contains_key(&link.target.id())));
+        links.retain(|link| {
+            link.is_from_editor()
+                || (!link.is_lambda()
+                    && !crosses(link)
+                    && positions.contains_key(&link.target.id()))
+        });
         // Getters are game code, so they come last.
-        for (row, node) in rows.iter_mut().zip(&nodes).filter(|(_, node)| node.is_instance_valid()) {
+        for (row, node) in rows.iter_mut().zip(&nodes).filter(|(_, node)| node.is_instance_valid())
+        {
             row.values = stored_values(node, &row.class);
         }
         Self { rows, positions, links }
@@ -56,8 +62,15 @@ impl Recording {
     pub(super) fn build(&self) -> Result<Built, String> {
         complete(Built::of(construct(&self.rows[0].class)?), |built| {
             let nodes = self.make_nodes(&built.root)?;
-            let new: FxHashMap<_, _> = self.rows.iter().zip(&nodes).map(|(row, node)| (row.node.id(), node.instance_id_unchecked())).collect();
-            let replace = |old: &Tracked| new.get(&old.id()).map_or_else(|| old.clone(), |new| Tracked::new(*new));
+            let new: FxHashMap<_, _> = self
+                .rows
+                .iter()
+                .zip(&nodes)
+                .map(|(row, node)| (row.node.id(), node.instance_id_unchecked()))
+                .collect();
+            let replace = |old: &Tracked| {
+                new.get(&old.id()).map_or_else(|| old.clone(), |new| Tracked::new(*new))
+            };
             for (at, (row, node)) in self.rows.iter().zip(&nodes).enumerate() {
                 for (property, value) in &row.values {
                     value.with_nodes(&replace).restore(node, property);
@@ -66,19 +79,33 @@ impl Recording {
                     continue;
                 }
                 let mut node = node.clone();
-                row.groups.iter().for_each(|group| node.add_to_group_ex(group).persistent(true).done());
+                row.groups
+                    .iter()
+                    .for_each(|group| node.add_to_group_ex(group).persistent(true).done());
                 node.set_scene_file_path(&row.file);
                 node.set_unique_name_in_owner(row.is_unique);
-                match row.owner.as_ref().filter(|_| at > 0).map(|owner| (new.contains_key(&owner.id()), replace(owner))) {
-                    Some((true, owner)) => owner.node().iter().for_each(|owner| node.set_owner(owner)),
+                match row
+                    .owner
+                    .as_ref()
+                    .filter(|_| at > 0)
+                    .map(|owner| (new.contains_key(&owner.id()), replace(owner)))
+                {
+                    Some((true, owner)) => {
+                        owner.node().iter().for_each(|owner| node.set_owner(owner))
+                    }
                     Some((false, owner)) => built.owned.push((node.instance_id(), owner.id())),
                     None => {}
                 }
             }
             for link in &self.links {
-                let is_inner = new.contains_key(&link.source.id()) && new.contains_key(&link.target.id());
+                let is_inner =
+                    new.contains_key(&link.source.id()) && new.contains_key(&link.target.id());
                 let link = link.with_nodes(&replace);
-                if is_inner && link.is_from_editor() { _ = link.make() } else { built.links.push(link) }
+                if is_inner && link.is_from_editor() {
+                    _ = link.make()
+                } else {
+                    built.links.push(link)
+                }
             }
             Ok(())
         })
@@ -90,12 +117,16 @@ impl Recording {
         for row in &self.rows {
             let mut node = match nodes.get(row.parent).cloned() {
                 None => root.clone(),
-                Some(parent) if !parent.is_instance_valid() => return Err("a script freed one of its nodes while it was being made".into()),
+                Some(parent) if !parent.is_instance_valid() => {
+                    return Err("a script freed one of its nodes while it was being made".into());
+                }
                 Some(mut parent) => {
                     // A child that `_init` has made is the recorded one, and must not be doubled.
                     let index = taken[row.parent];
                     taken[row.parent] += 1;
-                    let made = (index < parent.get_child_count()).then(|| parent.get_child(index)).flatten();
+                    let made = (index < parent.get_child_count())
+                        .then(|| parent.get_child(index))
+                        .flatten();
                     match made.filter(|made| raw::class_name(made) == row.class) {
                         Some(made) => made,
                         None => construct(&row.class).inspect(|node| parent.add_child(node))?,
@@ -105,7 +136,11 @@ impl Recording {
             if !engine::is_engine_name(&row.name.to_string()) {
                 node.set_name(&row.name);
             }
-            if let Some(script) = row.script.as_ref().filter(|script| reflect::script_of(&node).as_ref() != Some(script)) {
+            if let Some(script) = row
+                .script
+                .as_ref()
+                .filter(|script| reflect::script_of(&node).as_ref() != Some(script))
+            {
                 attach(&node, script)?;
             }
             nodes.push(node);
@@ -116,15 +151,20 @@ impl Recording {
 
 /// Whether the actor's own `_enter_tree` or `_ready` has added the node, and so will again.
 fn is_made_by_script(node: &Gd<Node>, actor: &Gd<Node>) -> bool {
-    let Some(parent) = node.get_parent().filter(|_| node.get_owner().is_none() && node.is_inside_tree()) else {
+    let Some(parent) =
+        node.get_parent().filter(|_| node.get_owner().is_none() && node.is_inside_tree())
+    else {
         return false;
     };
-    let state = engine::marks::ACTORS.of(actor.instance_id()).and_then(|mark| engine::node(mark.node));
+    let state =
+        engine::marks::ACTORS.of(actor.instance_id()).and_then(|mark| engine::node(mark.node));
     if reflect::script_of(&parent).is_none() || state.as_ref() == Some(node) {
         return false;
     }
     // Children enter in order, so one behind the state node is in the tree only if it was added there.
-    let entered_early = !actor.is_node_ready() && parent == *actor && state.is_some_and(|state| state.get_index() < node.get_index());
+    let entered_early = !actor.is_node_ready()
+        && parent == *actor
+        && state.is_some_and(|state| state.get_index() < node.get_index());
     entered_early || (actor.is_node_ready() && !actor.get_scene_file_path().is_empty())
 }
 
@@ -132,24 +172,34 @@ impl Row {
     fn of(node: &Gd<Node>, positions: &FxHashMap<InstanceId, usize>) -> Self {
         Self {
             node: Tracked::new(node.instance_id()),
-            parent: node.get_parent().and_then(|parent| positions.get(&parent.instance_id()).copied()).unwrap_or(0),
+            parent: node
+                .get_parent()
+                .and_then(|parent| positions.get(&parent.instance_id()).copied())
+                .unwrap_or(0),
             class: raw::class_name(node),
             name: node.get_name(),
             script: reflect::script_of(node),
             file: node.get_scene_file_path(),
             owner: node.get_owner().map(|owner| Tracked::new(owner.instance_id())),
             is_unique: node.is_unique_name_in_owner(),
-            groups: node.get_groups().iter_shared().filter(|group| !group.begins_with("_")).collect(),
+            groups: node
+                .get_groups()
+                .iter_shared()
+                .filter(|group| !group.begins_with("_"))
+                .collect(),
             values: Vec::new(),
         }
     }
 }
 
 fn stored_values(node: &Gd<Node>, class: &StringName) -> Vec<(StringName, Value)> {
-    let properties = reflect::properties(node).into_iter().filter(|property| property.is_stored() || property.is_variable());
+    let properties = reflect::properties(node)
+        .into_iter()
+        .filter(|property| property.is_stored() || property.is_variable());
     let read = |property: reflect::Property| {
         let live = engine::get(node, &property.name);
-        let default = || ClassDb::singleton().class_get_property_default_value(class, &property.name);
+        let default =
+            || ClassDb::singleton().class_get_property_default_value(class, &property.name);
         let is_default = !property.is_variable() && identical(&default(), &live);
         (!is_default).then(|| Some((property.name.clone(), Value::capture(&live).ok()?))).flatten()
     };

@@ -34,16 +34,26 @@ thread_local! {
 impl Placement {
     /// `None` if the owner has no scene file to load.
     pub(super) fn of(node: &Gd<Node>, owner: &Gd<Node>) -> Option<Self> {
-        let last = LAST_OWNER.with_borrow(Weak::upgrade).filter(|last| last.node.id() == owner.instance_id());
+        let last = LAST_OWNER
+            .with_borrow(Weak::upgrade)
+            .filter(|last| last.node.id() == owner.instance_id());
         let described = last.or_else(|| {
             let file = owner.get_scene_file_path();
             (!file.is_empty() && ResourceLoader::singleton().exists(&file)).then(|| {
                 let outer = owner.get_owner().and_then(|outer| Self::of(owner, &outer));
-                Rc::new(Owner { node: Tracked::new(owner.instance_id()), file: file.to_string(), outer })
+                Rc::new(Owner {
+                    node: Tracked::new(owner.instance_id()),
+                    file: file.to_string(),
+                    outer,
+                })
             })
         })?;
         LAST_OWNER.set(Rc::downgrade(&described));
-        Some(Self { owner: described, path: owner.get_path_to(node).to_string().into(), file: node.get_scene_file_path() })
+        Some(Self {
+            owner: described,
+            path: owner.get_path_to(node).to_string().into(),
+            file: node.get_scene_file_path(),
+        })
     }
 
     pub(super) fn is_instance(&self) -> bool {
@@ -59,9 +69,16 @@ impl Placement {
         let (mut placement, mut path) = (self, self.path.to_string());
         loop {
             let start = layers.len();
-            let indexes = std::iter::successors(SceneIndex::of(&placement.owner.file), |index| index.base.clone());
+            let indexes = std::iter::successors(SceneIndex::of(&placement.owner.file), |index| {
+                index.base.clone()
+            });
             let owner = placement.owner.node.node();
-            layers.extend(indexes.map(|index| Layer { rows: index.rows(&path), index, owner: owner.clone(), path: path.clone() }));
+            layers.extend(indexes.map(|index| Layer {
+                rows: index.rows(&path),
+                index,
+                owner: owner.clone(),
+                path: path.clone(),
+            }));
             layers[start..].reverse();
             let Some(outer) = &placement.owner.outer else {
                 return layers;
@@ -76,7 +93,12 @@ impl Placement {
             Some((layer, row)) => create(&layer.index.state, row)?,
             // Code put the instance into its level before that entered the tree.
             None if self.is_instance() => instantiate_file(&self.file)?,
-            None => return Err(format!("the scene \"{}\" no longer describes it. Reload the level", self.owner.file)),
+            None => {
+                return Err(format!(
+                    "the scene \"{}\" no longer describes it. Reload the level",
+                    self.owner.file
+                ));
+            }
         };
         complete(Built::of(root), |built| layers.iter().try_for_each(|layer| layer.apply(built)))
     }
@@ -92,14 +114,18 @@ struct Layer {
 }
 
 fn creates(state: &Gd<SceneState>, row: i32) -> bool {
-    !state.get_node_type(row).is_empty() || state.is_node_instance_placeholder(row) || state.get_node_instance(row).is_some()
+    !state.get_node_type(row).is_empty()
+        || state.is_node_instance_placeholder(row)
+        || state.get_node_instance(row).is_some()
 }
 
 fn create(state: &Gd<SceneState>, row: i32) -> Result<Gd<Node>, String> {
     let mut node = match state.get_node_instance(row) {
         Some(scene) => instantiate(&scene)?,
         // Only the engine can make a placeholder, so the scene that it stood for takes its place.
-        None if state.is_node_instance_placeholder(row) => instantiate_file(&state.get_node_instance_placeholder(row))?,
+        None if state.is_node_instance_placeholder(row) => {
+            instantiate_file(&state.get_node_instance_placeholder(row))?
+        }
         None => construct(&state.get_node_type(row))?,
     };
     node.set_name(&state.get_node_name(row));
@@ -109,7 +135,10 @@ fn create(state: &Gd<SceneState>, row: i32) -> Result<Gd<Node>, String> {
 impl Layer {
     fn creating_row(&self) -> Option<i32> {
         let state = &self.index.state;
-        self.rows.first().copied().filter(|&row| plain(&state.get_node_path(row)) == self.path && creates(state, row))
+        self.rows
+            .first()
+            .copied()
+            .filter(|&row| plain(&state.get_node_path(row)) == self.path && creates(state, row))
     }
 
     /// A node of the new actor, or a living one outside it.
@@ -134,16 +163,29 @@ impl Layer {
                 continue;
             };
             for at in 0..state.get_node_property_count(row) {
-                let (property, value) = (state.get_node_property_name(row, at), state.get_node_property_value(row, at));
+                let (property, value) =
+                    (state.get_node_property_name(row, at), state.get_node_property_value(row, at));
                 if property == *name!("script") {
                     value.try_to().map_or(Ok(()), |script| attach(&node, &script))?;
                 } else if is_reference(&node, &property, &value) {
                     references.push((node.clone(), path.clone(), property, value));
                 } else {
-                    engine::set(&node, &property, &conform(&value, &engine::get(&node, &property), &mut |value| locals.copy(value)));
+                    engine::set(
+                        &node,
+                        &property,
+                        &conform(&value, &engine::get(&node, &property), &mut |value| {
+                            locals.copy(value)
+                        }),
+                    );
                 }
             }
-            for group in state.get_node_groups(row).as_slice().iter().filter(|_| node.is_instance_valid()).collect::<Vec<_>>() {
+            for group in state
+                .get_node_groups(row)
+                .as_slice()
+                .iter()
+                .filter(|_| node.is_instance_valid())
+                .collect::<Vec<_>>()
+            {
                 node.add_to_group_ex(&StringName::from(group)).persistent(true).done();
             }
         }
@@ -153,19 +195,30 @@ impl Layer {
                 Ok(target) => self.find(built, &join(&path, &target.to_string())).to_variant(),
                 Err(_) => value.clone(),
             };
-            engine::set(&node, &property, &conform(&value, &engine::get(&node, &property), &mut resolve));
+            engine::set(
+                &node,
+                &property,
+                &conform(&value, &engine::get(&node, &property), &mut resolve),
+            );
         }
         self.connect(built);
         Ok(())
     }
 
     /// Makes the row's node, or finds the one whose properties the row overrides.
-    fn node_for(&self, built: &mut Built, row: i32, path: &str) -> Result<Option<Gd<Node>>, String> {
+    fn node_for(
+        &self,
+        built: &mut Built,
+        row: i32,
+        path: &str,
+    ) -> Result<Option<Gd<Node>>, String> {
         let state = &self.index.state;
         if path == self.path || !creates(state, row) {
             return Ok(self.find(built, path));
         }
-        let Some(mut parent) = self.find(built, path.rsplit_once('/').map_or("", |(parent, _)| parent)) else {
+        let Some(mut parent) =
+            self.find(built, path.rsplit_once('/').map_or("", |(parent, _)| parent))
+        else {
             return Ok(None);
         };
         let node = create(state, row)?;
@@ -174,14 +227,17 @@ impl Layer {
         if (0..parent.get_child_count()).contains(&index) {
             parent.move_child(&node, index);
         }
-        built.owned.extend(self.owner.as_ref().map(|owner| (node.instance_id(), owner.instance_id_unchecked())));
+        built.owned.extend(
+            self.owner.as_ref().map(|owner| (node.instance_id(), owner.instance_id_unchecked())),
+        );
         Ok(Some(node))
     }
 
     fn connect(&self, built: &mut Built) {
         let state = &self.index.state;
         for at in self.index.connections(&self.path) {
-            let ends = [state.get_connection_source(at), state.get_connection_target(at)].map(|end| self.find(built, &plain(&end)));
+            let ends = [state.get_connection_source(at), state.get_connection_target(at)]
+                .map(|end| self.find(built, &plain(&end)));
             let [Some(source), Some(target)] = ends else {
                 continue;
             };
@@ -193,7 +249,10 @@ impl Layer {
                 state.get_connection_unbinds(at) as usize,
                 i64::from(state.get_connection_flags(at)) | Link::FROM_EDITOR,
             );
-            if [source, target].iter().all(|end| *end == built.root || built.root.is_ancestor_of(end)) {
+            if [source, target]
+                .iter()
+                .all(|end| *end == built.root || built.root.is_ancestor_of(end))
+            {
                 link.make();
             } else {
                 built.links.push(link);
@@ -209,14 +268,23 @@ fn is_reference(node: &Gd<Node>, property: &StringName, stored: &Variant) -> boo
         return false;
     }
     let live = engine::get(node, property);
-    let holds_objects = |question| live.call(question, &[]) == VariantType::OBJECT.ord().to_variant();
+    let holds_objects =
+        |question| live.call(question, &[]) == VariantType::OBJECT.ord().to_variant();
     match live.get_type() {
         VariantType::ARRAY => holds_objects(name!("get_typed_builtin")),
-        VariantType::DICTIONARY => holds_objects(name!("get_typed_key_builtin")) || holds_objects(name!("get_typed_value_builtin")),
+        VariantType::DICTIONARY => {
+            holds_objects(name!("get_typed_key_builtin"))
+                || holds_objects(name!("get_typed_value_builtin"))
+        }
         VariantType::NIL | VariantType::OBJECT if node.is_instance_valid() => {
             let variables = reflect::script_of(node).map(|script| reflect::variables(&script));
-            let declared = variables.iter().flat_map(|all| all.iter()).find(|variable| variable.name == *property);
-            declared.map_or(!property.begins_with("metadata/"), |variable| variable.declared == VariantType::OBJECT)
+            let declared = variables
+                .iter()
+                .flat_map(|all| all.iter())
+                .find(|variable| variable.name == *property);
+            declared.map_or(!property.begins_with("metadata/"), |variable| {
+                variable.declared == VariantType::OBJECT
+            })
         }
         _ => false,
     }
@@ -228,8 +296,10 @@ fn conform(stored: &Variant, live: &Variant, map: &mut dyn FnMut(&Variant) -> Va
     if ![VariantType::ARRAY, VariantType::DICTIONARY].contains(&stored.get_type()) {
         return map(stored);
     }
-    let is_typed = live.get_type() == stored.get_type() && live.call(name!("is_typed"), &[]).booleanize();
-    let items: Vec<_> = value::items_of(stored).iter().map(|item| conform(item, &Variant::nil(), map)).collect();
+    let is_typed =
+        live.get_type() == stored.get_type() && live.call(name!("is_typed"), &[]).booleanize();
+    let items: Vec<_> =
+        value::items_of(stored).iter().map(|item| conform(item, &Variant::nil(), map)).collect();
     value::filled(&value::emptied(if is_typed { live } else { stored }), items)
 }
 
@@ -237,7 +307,11 @@ fn conform(stored: &Variant, live: &Variant, map: &mut dyn FnMut(&Variant) -> Va
 fn join(path: &str, relative: &str) -> String {
     let mut parts: Vec<_> = path.split('/').collect();
     for part in relative.split('/').filter(|part| *part != ".") {
-        if part == ".." && parts.last().is_some_and(|last| *last != "..") { _ = parts.pop() } else { parts.push(part) }
+        if part == ".." && parts.last().is_some_and(|last| *last != "..") {
+            _ = parts.pop()
+        } else {
+            parts.push(part)
+        }
     }
     if relative.starts_with('/') { relative.to_owned() } else { parts.join("/") }
 }
@@ -248,7 +322,9 @@ struct Locals(FxHashMap<InstanceId, Variant>);
 
 impl Locals {
     fn copy(&mut self, value: &Variant) -> Variant {
-        let Some(original) = value.try_to::<Gd<Resource>>().ok().filter(|resource| resource.is_local_to_scene()) else {
+        let Some(original) =
+            value.try_to::<Gd<Resource>>().ok().filter(|resource| resource.is_local_to_scene())
+        else {
             return value::unshared(value);
         };
         if let Some(copy) = self.0.get(&original.instance_id()) {
@@ -257,9 +333,16 @@ impl Locals {
         let copy = original.duplicate_resource();
         self.0.insert(original.instance_id(), copy.to_variant());
         let may_nest = [VariantType::OBJECT, VariantType::ARRAY, VariantType::DICTIONARY];
-        for property in reflect::properties(&copy).iter().filter(|property| property.is_stored() && may_nest.contains(&property.declared)) {
+        for property in reflect::properties(&copy)
+            .iter()
+            .filter(|property| property.is_stored() && may_nest.contains(&property.declared))
+        {
             let inner = engine::get(&copy, &property.name);
-            engine::set(&copy, &property.name, &conform(&inner, &inner, &mut |value| self.copy(value)));
+            engine::set(
+                &copy,
+                &property.name,
+                &conform(&inner, &inner, &mut |value| self.copy(value)),
+            );
         }
         engine::call(&copy, name!("setup_local_to_scene"), &[]);
         copy.to_variant()

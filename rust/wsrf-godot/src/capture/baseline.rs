@@ -56,15 +56,26 @@ impl Component {
 impl Baseline {
     /// `recorded` tells the nodes that a respawn makes although no scene owns them.
     /// `None` if game code frees the actor meanwhile.
-    pub fn capture(actor: &Gd<Node>, selection: &Selection, recorded: impl Fn(InstanceId) -> bool, notes: &mut Notes) -> Option<Self> {
+    pub fn capture(
+        actor: &Gd<Node>,
+        selection: &Selection,
+        recorded: impl Fn(InstanceId) -> bool,
+        notes: &mut Notes,
+    ) -> Option<Self> {
         let found = scan::scan(actor);
         let mut tailorings = selection.tailor(&found, notes);
         // The first layout loads the game's capturers, which is game code.
         super::external::freeze();
         if !found.iter().all(|found| found.handle.is_alive()) {
-            return actor.is_instance_valid().then(|| Self::capture(actor, selection, recorded, notes)).flatten();
+            return actor
+                .is_instance_valid()
+                .then(|| Self::capture(actor, selection, recorded, notes))
+                .flatten();
         }
-        let layouts: Vec<_> = found.iter().map(|found| Layout::of(&found.node, found.handle, selection.scope)).collect();
+        let layouts: Vec<_> = found
+            .iter()
+            .map(|found| Layout::of(&found.node, found.handle, selection.scope))
+            .collect();
         for (at, layout) in layouts.iter().enumerate() {
             let mut add = |at: usize, name, source| {
                 if let Some(tailoring) = &mut tailorings[at] {
@@ -72,12 +83,16 @@ impl Baseline {
                 }
             };
             if layout.traits.is_blend_tree {
-                families::parameters(&found[at].node).for_each(|name| add(at, name, Source::Parameter));
+                families::parameters(&found[at].node)
+                    .for_each(|name| add(at, name, Source::Parameter));
             }
             if layout.traits.is_mixer {
                 let positions = positions(found.iter().map(|found| found.handle.id()));
                 for (node, name) in families::animated(&found[at].node) {
-                    positions.get(&node).into_iter().for_each(|&at| add(at as usize, name.clone(), Source::Animated));
+                    positions
+                        .get(&node)
+                        .into_iter()
+                        .for_each(|&at| add(at as usize, name.clone(), Source::Animated));
                 }
             }
         }
@@ -85,20 +100,35 @@ impl Baseline {
         // A component that is left out takes its subtree along, so the others' parents shift.
         let mut kept: Vec<Option<u32>> = vec![None; found.len()];
         let mut components = Vec::with_capacity(found.len());
-        for (at, ((found, layout), tailoring)) in found.into_iter().zip(layouts).zip(tailorings).enumerate() {
+        for (at, ((found, layout), tailoring)) in
+            found.into_iter().zip(layouts).zip(tailorings).enumerate()
+        {
             let Found { node, handle, name, parent, index } = found;
             let parent = if at == 0 { Some(0) } else { kept[parent as usize] };
-            let (Some(mut tailoring), Some(parent), true) = (tailoring, parent, handle.is_alive()) else {
+            let (Some(mut tailoring), Some(parent), true) = (tailoring, parent, handle.is_alive())
+            else {
                 continue;
             };
             selection.add_stored(&node, &mut tailoring);
-            let Some(sheet) = Sheet::capture(layout.tailored(&node, tailoring), actor, &node, handle, notes) else {
+            let Some(sheet) =
+                Sheet::capture(layout.tailored(&node, tailoring), actor, &node, handle, notes)
+            else {
                 continue;
             };
             let owner = handle.owner();
             let authored = owner.is_some() || recorded(handle.id());
             kept[at] = Some(components.len() as u32);
-            components.push(Component { handle, sheet, name, parent, index, owner, bound: true, authored, later: false });
+            components.push(Component {
+                handle,
+                sheet,
+                name,
+                parent,
+                index,
+                owner,
+                bound: true,
+                authored,
+                later: false,
+            });
         }
         actor.is_instance_valid().then(|| Self::of(components))
     }
@@ -106,20 +136,27 @@ impl Baseline {
     fn of(components: Vec<Component>) -> Self {
         let has_interface = components.iter().any(|component| {
             let traits = component.sheet.layout.traits;
-            traits.hears_started || traits.hears_completed || component.sheet.fields_in(Stage::Custom).next().is_some()
+            traits.hears_started
+                || traits.hears_completed
+                || component.sheet.fields_in(Stage::Custom).next().is_some()
         });
-        let mut baseline = Self { components: components.into(), wires: Box::default(), has_interface };
+        let mut baseline =
+            Self { components: components.into(), wires: Box::default(), has_interface };
         baseline.wires = baseline.find_wires().into();
         baseline.hold_references(false);
         baseline
     }
 
     fn find_wires(&self) -> Vec<Link> {
-        let scripted = self.components.iter().filter(|component| component.sheet.layout.traits.scripted);
-        let mut wires: Vec<_> = scripted.filter_map(Component::node).flat_map(|node| Link::incoming(&node)).collect();
+        let scripted =
+            self.components.iter().filter(|component| component.sheet.layout.traits.scripted);
+        let mut wires: Vec<_> =
+            scripted.filter_map(Component::node).flat_map(|node| Link::incoming(&node)).collect();
         if !wires.is_empty() {
             let own = self.positions();
-            wires.retain(|wire| own.contains_key(&wire.source.id()) && super::external::is_enabled(families::NODE));
+            wires.retain(|wire| {
+                own.contains_key(&wire.source.id()) && super::external::is_enabled(families::NODE)
+            });
         }
         wires
     }
@@ -134,7 +171,11 @@ impl Baseline {
                         && !own.get_or_insert_with(|| self.positions()).contains_key(&target.id())
                     {
                         let missed_it = fresh && engine::is_dying(target.id());
-                        target.add_holder(Holder { node: component.handle.id(), property: field.name.clone(), missed_it });
+                        target.add_holder(Holder {
+                            node: component.handle.id(),
+                            property: field.name.clone(),
+                            missed_it,
+                        });
                     }
                 });
             }
@@ -155,7 +196,11 @@ impl Baseline {
     pub fn rebind(&mut self, actor: &Gd<Node>, deltas: &[&Delta], only_unbound: bool) {
         let found = scan::scan(actor);
         let alike = found.len() == self.components.len()
-            && found.iter().zip(&self.components).skip(1).all(|(new, old)| new.parent == old.parent && new.name == old.name);
+            && found
+                .iter()
+                .zip(&self.components)
+                .skip(1)
+                .all(|(new, old)| new.parent == old.parent && new.name == old.name);
         let counterparts: Vec<Option<&Found>> = if alike {
             found.iter().map(Some).collect()
         } else {
@@ -188,7 +233,11 @@ impl Baseline {
         if self.wires.iter().any(Link::is_lambda) {
             let mut new = self.find_wires();
             for wire in self.wires.iter_mut().filter(|wire| wire.is_lambda()) {
-                let same = |new: &Link| new.is_lambda() && new.source.id() == wire.source.id() && new.signal == wire.signal;
+                let same = |new: &Link| {
+                    new.is_lambda()
+                        && new.source.id() == wire.source.id()
+                        && new.signal == wire.signal
+                };
                 if let Some(at) = new.iter().position(same) {
                     *wire = new.remove(at);
                 }
@@ -205,10 +254,15 @@ impl Baseline {
                 copies.find(&sheet.value(at), &field.read(&new.node));
             }
         }
-        for component in self.components.iter_mut().filter(|component| has_private(&component.sheet)) {
+        for component in
+            self.components.iter_mut().filter(|component| has_private(&component.sheet))
+        {
             Rc::make_mut(&mut component.sheet).adopt(&copies);
         }
-        deltas.iter().flat_map(|delta| &delta.changes).for_each(|change| copies.adopt(&change.value));
+        deltas
+            .iter()
+            .flat_map(|delta| &delta.changes)
+            .for_each(|change| copies.adopt(&change.value));
     }
 
     /// Takes in the components of `present` that are new, for a replaced baseline.
@@ -224,7 +278,9 @@ impl Baseline {
         }
         self.components = components.into();
         self.has_interface |= present.has_interface;
-        let identity = |wire: &Link| (wire.source.id(), wire.signal.clone(), wire.target.id(), wire.method().cloned());
+        let identity = |wire: &Link| {
+            (wire.source.id(), wire.signal.clone(), wire.target.id(), wire.method().cloned())
+        };
         let known: FxHashSet<_> = self.wires.iter().map(identity).collect();
         let new = present.wires.iter().filter(|wire| !known.contains(&identity(wire)));
         self.wires = self.wires.iter().chain(new).cloned().collect();
@@ -232,14 +288,18 @@ impl Baseline {
 
     /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].
     pub fn is_provisional(&self) -> bool {
-        self.components.iter().any(|component| !component.bound || component.sheet.layout.traits.is_blend_tree)
+        self.components
+            .iter()
+            .any(|component| !component.bound || component.sheet.layout.traits.is_blend_tree)
     }
 
     pub fn read_late_fields(&mut self) {
         for component in &mut self.components {
             let sheet = component.sheet.clone();
             let unread = |at| matches!(sheet.value(at), Value::Plain(value) if value.is_nil());
-            for (at, field) in sheet.fields().filter(|(at, field)| field.role == Role::Late && unread(*at)) {
+            for (at, field) in
+                sheet.fields().filter(|(at, field)| field.role == Role::Late && unread(*at))
+            {
                 if let Some(node) = component.node() {
                     Rc::make_mut(&mut component.sheet).replace(at, &field.read(&node));
                 }
@@ -250,14 +310,17 @@ impl Baseline {
     /// Moves the actor's own position by `offset`, which is in its parent's space.
     pub fn shift(&mut self, offset: &Variant) {
         let root = &mut self.components[0];
-        for (at, moved) in families::shifted(&root.sheet.clone(), |at| Some(root.sheet.value(at)), offset) {
+        for (at, moved) in
+            families::shifted(&root.sheet.clone(), |at| Some(root.sheet.value(at)), offset)
+        {
             Rc::make_mut(&mut root.sheet).replace(at, &moved);
         }
     }
 
     /// Calls `_wsrf_reset_started` or `_wsrf_reset_completed` on each script that defines it.
     pub fn notify(&self, completed: bool, request: &Variant, notes: &mut Notes) {
-        let method = if completed { name!("_wsrf_reset_completed") } else { name!("_wsrf_reset_started") };
+        let method =
+            if completed { name!("_wsrf_reset_completed") } else { name!("_wsrf_reset_started") };
         for component in &self.components {
             let traits = component.sheet.layout.traits;
             let hears = if completed { traits.hears_completed } else { traits.hears_started };

@@ -58,7 +58,9 @@ impl Delta {
     /// Puts the actor's own transform back to what it is in `home`.
     pub fn take_placement_from(&mut self, baseline: &Baseline, home: &Self) {
         let fields = &baseline.components[0].sheet.layout.fields;
-        let is_placement = |change: &Change| change.component == 0 && families::is_placement(&fields[change.field as usize]);
+        let is_placement = |change: &Change| {
+            change.component == 0 && families::is_placement(&fields[change.field as usize])
+        };
         self.changes.retain(|change| !is_placement(change));
         self.changes.extend(home.changes.iter().filter(|change| is_placement(change)).cloned());
         self.sort();
@@ -67,7 +69,10 @@ impl Delta {
     pub fn shift(&mut self, baseline: &Baseline, offset: &Variant) {
         let value = |at| self.change(0, at).map(|change| change.value.clone());
         for (at, moved) in families::shifted(&baseline.components[0].sheet, value, offset) {
-            let change = self.changes.iter_mut().find(|change| (change.component, change.field) == (0, at as u32));
+            let change = self
+                .changes
+                .iter_mut()
+                .find(|change| (change.component, change.field) == (0, at as u32));
             change.into_iter().for_each(|change| change.value = Value::Plain(moved.clone()));
         }
     }
@@ -97,7 +102,8 @@ impl Baseline {
             let parent = handle.and_then(Handle::standing).and_then(|standing| standing.parent);
             if at > 0 {
                 let stayed = parent == Some(self.components[component.parent as usize].handle.id());
-                let new_parent = (!stayed).then(|| self.positions().get(&parent?).copied()).flatten();
+                let new_parent =
+                    (!stayed).then(|| self.positions().get(&parent?).copied()).flatten();
                 if parent.is_none() || (stayed && delta.lacks(component.parent as usize)) {
                     delta.missing.push(at as u32);
                     continue;
@@ -108,16 +114,26 @@ impl Baseline {
                 self.diff_component(at, handle, &actor, &mut delta, notes);
             }
         }
-        delta.cut = (0..).zip(&self.wires).filter(|(_, wire)| wire.is_cut()).map(|(at, _)| at).collect();
+        delta.cut =
+            (0..).zip(&self.wires).filter(|(_, wire)| wire.is_cut()).map(|(at, _)| at).collect();
         delta
     }
 
-    fn diff_component(&self, at: usize, handle: Handle, actor: &Gd<Node>, delta: &mut Delta, notes: &mut Notes) {
+    fn diff_component(
+        &self,
+        at: usize,
+        handle: Handle,
+        actor: &Gd<Node>,
+        delta: &mut Delta,
+        notes: &mut Notes,
+    ) {
         let sheet = &self.components[at].sheet;
         let unchanged = sheet.matches(handle);
         let mut node = None;
         for (index, field) in sheet.fields() {
-            if field.stage == Stage::Audit || (unchanged && field.is_built_in() && field.role != Role::Progress) {
+            if field.stage == Stage::Audit
+                || (unchanged && field.is_built_in() && field.role != Role::Progress)
+            {
                 continue;
             }
             let Some(node) = node.get_or_insert_with(|| handle.node()) else {
@@ -133,7 +149,12 @@ impl Baseline {
             } else {
                 Some(field.capture(actor, node, notes))
             };
-            let change = |value| Change { component: at as u32, field: index as u32, value, version: field.version() };
+            let change = |value| Change {
+                component: at as u32,
+                field: index as u32,
+                value,
+                version: field.version(),
+            };
             delta.changes.extend(value.map(change));
         }
     }
@@ -141,7 +162,12 @@ impl Baseline {
     /// Whether the actor has lost a component that `target` has and a respawn would bring.
     pub fn is_incomplete(&self, target: &Delta) -> bool {
         let mut components = self.components.iter().enumerate().skip(1);
-        components.any(|(at, component)| component.authored && component.bound && component.living().is_none() && !target.lacks(at))
+        components.any(|(at, component)| {
+            component.authored
+                && component.bound
+                && component.living().is_none()
+                && !target.lacks(at)
+        })
     }
 
     /// Whether any captured value differs from `target`.
@@ -150,7 +176,8 @@ impl Baseline {
             return true;
         };
         let present = self.components.iter().enumerate().filter(|(at, _)| !target.lacks(*at));
-        let mut present = present.filter_map(|(at, component)| Some((at, component, component.handle()?)));
+        let mut present =
+            present.filter_map(|(at, component)| Some((at, component, component.handle()?)));
         let differs = |(at, component, handle): (usize, &Component, Handle)| {
             let (sheet, Some(node)) = (&component.sheet, handle.node()) else {
                 return !component.later;
@@ -164,21 +191,36 @@ impl Baseline {
                 Stage::Audit => false,
                 Stage::Custom if !with_custom => false,
                 Stage::External | Stage::Custom => {
-                    let live = field.capture(&actor, &node, &mut Notes::default()).build(&Variant::nil());
+                    let live =
+                        field.capture(&actor, &node, &mut Notes::default()).build(&Variant::nil());
                     !self.target_value(target, at, index).matches(&live)
                 }
-                _ => !unchanged && field.role != Role::Progress && !self.is_at_target(target, at, index, &node),
+                _ => {
+                    !unchanged
+                        && field.role != Role::Progress
+                        && !self.is_at_target(target, at, index, &node)
+                }
             })
         };
-        present.any(differs) || (0..).zip(&self.wires).any(|(at, wire)| !target.cut.contains(&at) && wire.is_cut())
+        present.any(differs)
+            || (0..).zip(&self.wires).any(|(at, wire)| !target.cut.contains(&at) && wire.is_cut())
     }
 
     pub fn target_value(&self, target: &Delta, component: usize, field: usize) -> Value {
         let change = target.change(component, field);
-        change.map_or_else(|| self.components[component].sheet.value(field), |change| change.value.clone())
+        change.map_or_else(
+            || self.components[component].sheet.value(field),
+            |change| change.value.clone(),
+        )
     }
 
-    pub(super) fn is_at_target(&self, target: &Delta, at: usize, field: usize, node: &Gd<Node>) -> bool {
+    pub(super) fn is_at_target(
+        &self,
+        target: &Delta,
+        at: usize,
+        field: usize,
+        node: &Gd<Node>,
+    ) -> bool {
         let Component { sheet, handle, .. } = &self.components[at];
         match target.change(at, field) {
             Some(change) => change.value.matches(&sheet.live(field, *handle, node)),
@@ -194,7 +236,8 @@ impl Baseline {
                 continue;
             };
             for (index, field) in component.sheet.fields() {
-                let left = field.stage == Stage::Audit || (!with_automatic && field.is_built_in() && field.role != Role::Progress);
+                let left = field.stage == Stage::Audit
+                    || (!with_automatic && field.is_built_in() && field.role != Role::Progress);
                 if left && !self.is_at_target(target, at, index, &node) {
                     let now = component.sheet.live(index, component.handle, &node);
                     let was = match self.target_value(target, at, index) {
@@ -202,7 +245,9 @@ impl Baseline {
                         _ => String::new(),
                     };
                     let path = if at == 0 { String::new() } else { format!("{path}:") };
-                    lines.push(format!("{path}{} changed{was} to {now}", field.name).replace('\n', " "));
+                    lines.push(
+                        format!("{path}{} changed{was} to {now}", field.name).replace('\n', " "),
+                    );
                 }
             }
         }

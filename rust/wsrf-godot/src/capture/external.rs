@@ -43,8 +43,10 @@ pub fn is_enabled(built_in: &str) -> bool {
 
 /// Whether this build has a capturer of that id, and runs it.
 pub fn is_running(id: &str) -> bool {
-    let is_external = |registry: &Registry| registry.frozen.iter().flatten().any(|external| external.id == id);
-    (families::ids().any(|built_in| built_in == id) && is_enabled(id)) || REGISTRY.with_borrow(is_external)
+    let is_external =
+        |registry: &Registry| registry.frozen.iter().flatten().any(|external| external.id == id);
+    (families::ids().any(|built_in| built_in == id) && is_enabled(id))
+        || REGISTRY.with_borrow(is_external)
 }
 
 pub(super) fn matching(node: &Gd<Node>) -> Vec<Rc<External>> {
@@ -60,17 +62,27 @@ pub(super) fn freeze() {
     REGISTRY.with_borrow_mut(|registry| {
         let mut all = std::mem::take(&mut registry.waiting);
         all.sort_by(|a, b| (&a.order, &a.id).cmp(&(&b.order, &b.id)));
-        let ranked = all.into_iter().enumerate().map(|(rank, external)| Rc::new(External { rank, ..external }));
+        let ranked = all
+            .into_iter()
+            .enumerate()
+            .map(|(rank, external)| Rc::new(External { rank, ..external }));
         registry.frozen.get_or_insert(ranked.collect());
     });
 }
 
 pub fn register(provider: &Gd<Object>) -> Error {
     read_settings();
-    let id = ask(provider, name!("_get_provider_id")).try_to::<String>().unwrap_or_default().trim().to_owned();
+    let id = ask(provider, name!("_get_provider_id"))
+        .try_to::<String>()
+        .unwrap_or_default()
+        .trim()
+        .to_owned();
     let (frozen, taken) = REGISTRY.with_borrow(|r| (r.frozen.is_some(), r.providers.contains(&id)));
     let refusal = if frozen {
-        Some((Error::ERR_LOCKED, "the registry froze when the first baseline was taken. Register it sooner, or list it in the project setting wsrf/capture/providers"))
+        Some((
+            Error::ERR_LOCKED,
+            "the registry froze when the first baseline was taken. Register it sooner, or list it in the project setting wsrf/capture/providers",
+        ))
     } else if id.is_empty() {
         Some((Error::ERR_INVALID_PARAMETER, "it has no id. Return one from _get_provider_id()"))
     } else {
@@ -112,8 +124,13 @@ fn read_settings() {
         }
     }
     for path in entries("wsrf/capture/providers") {
-        let script = ResourceLoader::singleton().exists(&path).then(|| try_load::<Script>(&path).ok()).flatten();
-        let is_provider = |script: &Gd<Script>| script.get_instance_base_type() == "WsrfCapturerProvider" && reflect::can_attach(script);
+        let script = ResourceLoader::singleton()
+            .exists(&path)
+            .then(|| try_load::<Script>(&path).ok())
+            .flatten();
+        let is_provider = |script: &Gd<Script>| {
+            script.get_instance_base_type() == "WsrfCapturerProvider" && reflect::can_attach(script)
+        };
         match script.filter(is_provider).map(|script| engine::call(&script, name!("new"), &[])) {
             Some(provider) => provider.try_to().iter().for_each(|provider| _ = register(provider)),
             None => notes::error(format!(
@@ -136,13 +153,16 @@ pub(super) fn failure(result: &Variant) -> Option<String> {
 
 impl External {
     fn describe(capturer: &Variant, provider: &str) -> Result<Self, String> {
-        let object = capturer.try_to::<Gd<Object>>().ok().filter(|object| object.is_class("WsrfCapturer"));
-        let object = object.ok_or("it is no WsrfCapturer. Return only those from _get_capturers()")?;
+        let object =
+            capturer.try_to::<Gd<Object>>().ok().filter(|object| object.is_class("WsrfCapturer"));
+        let object =
+            object.ok_or("it is no WsrfCapturer. Return only those from _get_capturers()")?;
         let text = |method| failure(&ask(&object, method)).unwrap_or_default().trim().to_owned();
         let (id, class) = (text(name!("_get_id")), text(name!("_get_supported_class")));
         let version = ask(&object, name!("_get_version")).try_to::<u32>().unwrap_or(0);
         let order = ask(&object, name!("_get_sort_order")).try_to().unwrap_or(FIRST_SORT_ORDER);
-        let is_taken = REGISTRY.with_borrow(|registry| registry.waiting.iter().any(|other| other.id == id));
+        let is_taken =
+            REGISTRY.with_borrow(|registry| registry.waiting.iter().any(|other| other.id == id));
         if id.is_empty() {
             Err("it has no id. Return one from _get_id()".into())
         } else if is_taken || id.to_uppercase().starts_with("WSRF.") {
@@ -150,11 +170,24 @@ impl External {
         } else if version < 1 {
             Err(format!("\"{id}\" has a version below 1. Return 1 or more from _get_version()"))
         } else if order < FIRST_SORT_ORDER {
-            Err(format!("\"{id}\" has the reserved sort order {order}. Return {FIRST_SORT_ORDER} or more"))
-        } else if !ClassDb::singleton().class_exists(&class) && reflect::global_class(&class).is_none() {
-            Err(format!("\"{id}\" supports the unknown class \"{class}\". Return a native class or a class_name"))
+            Err(format!(
+                "\"{id}\" has the reserved sort order {order}. Return {FIRST_SORT_ORDER} or more"
+            ))
+        } else if !ClassDb::singleton().class_exists(&class)
+            && reflect::global_class(&class).is_none()
+        {
+            Err(format!(
+                "\"{id}\" supports the unknown class \"{class}\". Return a native class or a class_name"
+            ))
         } else {
-            Ok(Self { id, version, rank: 0, class, order: (provider.to_lowercase(), order), object })
+            Ok(Self {
+                id,
+                version,
+                rank: 0,
+                class,
+                order: (provider.to_lowercase(), order),
+                object,
+            })
         }
     }
 
@@ -163,25 +196,51 @@ impl External {
             return Value::Skipped;
         }
         let component = node.get_name();
-        let payload = engine::try_call(&self.object, name!("_capture"), &[actor.to_variant(), node.to_variant()]);
-        let payload = payload.and_then(|payload| Value::capture(&payload).map_err(|cause| format!("its payload {cause}")));
-        let is_plain = |value: Value| value.is_plain().then_some(value).ok_or("its payload is not plain data. Return only that".to_owned());
+        let payload = engine::try_call(
+            &self.object,
+            name!("_capture"),
+            &[actor.to_variant(), node.to_variant()],
+        );
+        let payload = payload.and_then(|payload| {
+            Value::capture(&payload).map_err(|cause| format!("its payload {cause}"))
+        });
+        let is_plain = |value: Value| {
+            value
+                .is_plain()
+                .then_some(value)
+                .ok_or("its payload is not plain data. Return only that".to_owned())
+        };
         payload.and_then(is_plain).unwrap_or_else(|cause| {
-            notes.error(format!("the capturer \"{}\" could not capture \"{component}\": {cause}", self.id));
+            notes.error(format!(
+                "the capturer \"{}\" could not capture \"{component}\": {cause}",
+                self.id
+            ));
             Value::Skipped
         })
     }
 
     pub fn accepts(&self, version: u32) -> bool {
-        let answer = engine::call(&self.object, name!("_can_restore_version"), &[version.to_variant()]);
+        let answer =
+            engine::call(&self.object, name!("_can_restore_version"), &[version.to_variant()]);
         answer.try_to().unwrap_or(version == self.version)
     }
 
-    pub(super) fn restore(&self, actor: &Gd<Node>, node: &Gd<Node>, payload: &Value, version: u32) -> Result<(), String> {
+    pub(super) fn restore(
+        &self,
+        actor: &Gd<Node>,
+        node: &Gd<Node>,
+        payload: &Value,
+        version: u32,
+    ) -> Result<(), String> {
         if matches!(payload, Value::Skipped) || !node.is_instance_valid() {
             return Ok(());
         }
-        let arguments = [actor.to_variant(), node.to_variant(), payload.build(&Variant::nil()), version.to_variant()];
+        let arguments = [
+            actor.to_variant(),
+            node.to_variant(),
+            payload.build(&Variant::nil()),
+            version.to_variant(),
+        ];
         failure(&engine::try_call(&self.object, name!("_restore"), &arguments)?).map_or(Ok(()), Err)
     }
 }

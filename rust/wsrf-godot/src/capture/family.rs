@@ -91,7 +91,11 @@ pub enum Role {
 }
 
 impl Part {
-    pub const fn new(classes: &'static [&'static str], stage: Stage, specs: &'static [Spec]) -> Self {
+    pub const fn new(
+        classes: &'static [&'static str],
+        stage: Stage,
+        specs: &'static [Spec],
+    ) -> Self {
         Self { classes, stage, specs, settle: None }
     }
 
@@ -114,7 +118,12 @@ pub const fn computed(name: &'static str, read: ReadFn) -> Spec {
 }
 
 /// A row of resource slots, as one array. Nil if all are empty.
-pub const fn slots(name: &'static str, count: &'static str, slot: &'static str, read: ReadFn) -> Spec {
+pub const fn slots(
+    name: &'static str,
+    count: &'static str,
+    slot: &'static str,
+    read: ReadFn,
+) -> Spec {
     Spec { probe: Probe::Slots(count, slot), ..computed(name, read) }
 }
 
@@ -138,7 +147,8 @@ impl Spec {
 
 pub fn read_slots(node: &Gd<Node>, count: &StringName, slot: &StringName) -> Variant {
     let count = engine::call(node, count, &[]).try_to::<i64>().unwrap_or(0);
-    let slots: VarArray = (0..count).map(|at| engine::call(node, slot, &[at.to_variant()])).collect();
+    let slots: VarArray =
+        (0..count).map(|at| engine::call(node, slot, &[at.to_variant()])).collect();
     let is_empty = slots.iter_shared().all(|slot| slot.object_id_unchecked().is_none());
     if is_empty { Variant::nil() } else { slots.to_variant() }
 }

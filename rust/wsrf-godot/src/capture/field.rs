@@ -67,14 +67,26 @@ impl Field {
         }
     }
 
-    pub(super) fn from_spec(node: &Gd<Node>, spec: &Spec, capturer: &str, part: &'static Part) -> Self {
+    pub(super) fn from_spec(
+        node: &Gd<Node>,
+        spec: &Spec,
+        capturer: &str,
+        part: &'static Part,
+    ) -> Self {
         let getter = match spec.probe {
             Probe::None => None,
             Probe::Getter(name) => Getter::find(node, name),
             Probe::Slots(count, slot) => Getter::find_slots(node, count, slot),
         };
         let plain = Self::new(spec.name.into(), capturer, part.stage);
-        Self { part: Some(part), role: spec.role, read: spec.read, write: spec.write, getter, ..plain }
+        Self {
+            part: Some(part),
+            role: spec.role,
+            read: spec.read,
+            write: spec.write,
+            getter,
+            ..plain
+        }
     }
 
     /// Whether a reset writes it as part of the automatic state of the built-in capturers.
@@ -84,7 +96,8 @@ impl Field {
 
     /// Whether the getter's reading is the whole value.
     pub(super) fn is_words(&self) -> bool {
-        let is_value = |kind| !matches!(kind, Kind::StringName | Kind::Resource | Kind::Node | Kind::List);
+        let is_value =
+            |kind| !matches!(kind, Kind::StringName | Kind::Resource | Kind::Node | Kind::List);
         self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))
     }
 
@@ -98,7 +111,11 @@ impl Field {
             (Stage::Script | Stage::External, ..) => self.declared,
             (Stage::Custom, ..) => VariantType::DICTIONARY,
             (_, _, Some(Kind::Resource)) => VariantType::OBJECT,
-            (_, Value::Plain(value), kind) if kind != Some(Kind::List) && self.stage != Stage::Other => value.get_type(),
+            (_, Value::Plain(value), kind)
+                if kind != Some(Kind::List) && self.stage != Stage::Other =>
+            {
+                value.get_type()
+            }
             _ => VariantType::NIL,
         }
     }
@@ -118,7 +135,9 @@ impl Field {
             _ => Value::capture(&self.read(node)).unwrap_or_else(|cause| {
                 if self.stage != Stage::Audit {
                     let name = &self.name;
-                    notes.error(format!("\"{name}\" {cause}, so it is left alone. List it in excluded_properties"));
+                    notes.error(format!(
+                        "\"{name}\" {cause}, so it is left alone. List it in excluded_properties"
+                    ));
                 }
                 Value::Skipped
             }),
@@ -128,7 +147,9 @@ impl Field {
     pub(super) fn write(&self, node: &Gd<Node>, value: &Variant) {
         match self.write {
             Write::Property => engine::set(node, &self.name, value),
-            Write::Setter(setter) => drop(engine::call(node, &setter.into(), std::slice::from_ref(value))),
+            Write::Setter(setter) => {
+                drop(engine::call(node, &setter.into(), std::slice::from_ref(value)))
+            }
             Write::With(write) if node.is_instance_valid() => write(node, &self.name, value),
             Write::With(_) | Write::Settled => {}
         }
@@ -139,26 +160,35 @@ impl Field {
 fn capture_custom(node: &Gd<Node>, notes: &mut Notes) -> Value {
     let method = name!("_wsrf_capture_state");
     let defined = node.is_instance_valid() && node.has_method(method);
-    let state = if defined { engine::try_call(node, method, &[]) } else { Ok(VarDictionary::new().to_variant()) };
+    let state = if defined {
+        engine::try_call(node, method, &[])
+    } else {
+        Ok(VarDictionary::new().to_variant())
+    };
     let state = match state {
         Ok(state) if state.get_type() == VariantType::DICTIONARY => state,
         Ok(_) if !node.is_instance_valid() => return Value::Skipped,
         other => {
-            notes.error(other.err().unwrap_or(format!("{method}() returned no Dictionary. Return one")));
+            notes.error(
+                other.err().unwrap_or(format!("{method}() returned no Dictionary. Return one")),
+            );
             return Value::Skipped;
         }
     };
     let mut values = Vec::new();
     for pair in items_of(&state).chunks_exact(2) {
         let captured = pair.iter().map(Value::capture).collect::<Result<Vec<_>, _>>();
-        let has = |pair: &[Value], test: fn(&Value) -> bool| pair.iter().any(|value| value.any(test));
+        let has =
+            |pair: &[Value], test: fn(&Value) -> bool| pair.iter().any(|value| value.any(test));
         let pathless = |value: &Value| matches!(value, Value::Private(_));
         let fault = match captured {
             Err(cause) => format!("{cause}. Store less"),
             Ok(pair) if has(&pair, |value| matches!(value, Value::Node(_))) => {
                 "holds a node. Store its Stable ID, from WorldStateSubsystem.get_stable_id()".into()
             }
-            Ok(pair) if has(&pair, pathless) || has(&pair, |value| matches!(value, Value::Skipped)) => {
+            Ok(pair)
+                if has(&pair, pathless) || has(&pair, |value| matches!(value, Value::Skipped)) =>
+            {
                 "holds neither plain data nor a resource that has a path. Store its values".into()
             }
             Ok(pair) => {

@@ -71,15 +71,22 @@ impl Layout {
         let externals = external::matching(node);
         let (mut fields, mut parts) = (Vec::new(), Vec::new());
         for family in families::ALL.iter().filter(|family| external::is_enabled(family.id)) {
-            for part in family.parts.iter().filter(|part| part.classes.iter().any(|class| node.is_class(*class))) {
-                fields.extend(part.specs.iter().map(|spec| Field::from_spec(node, spec, family.id, part)));
+            for part in family
+                .parts
+                .iter()
+                .filter(|part| part.classes.iter().any(|class| node.is_class(*class)))
+            {
+                fields.extend(
+                    part.specs.iter().map(|spec| Field::from_spec(node, spec, family.id, part)),
+                );
                 parts.push(part);
             }
         }
         let script = reflect::script_of(node);
         if let Some(script) = &script {
             let wanted = |variable: &&reflect::Property| {
-                external::is_enabled(families::SCRIPT) && (scope != Scope::Exported || variable.is_stored())
+                external::is_enabled(families::SCRIPT)
+                    && (scope != Scope::Exported || variable.is_stored())
             };
             fields.extend(reflect::variables(script).iter().filter(wanted).map(|variable| Field {
                 declared: variable.declared,
@@ -90,7 +97,9 @@ impl Layout {
             let field = Field::new(StringName::default(), &external.id, Stage::External);
             fields.push(Field { external: Some(external), ..field });
         }
-        if node.has_method(name!("_wsrf_capture_state")) || node.has_method(name!("_wsrf_restore_state")) {
+        if node.has_method(name!("_wsrf_capture_state"))
+            || node.has_method(name!("_wsrf_restore_state"))
+        {
             fields.push(Field::new(StringName::default(), families::CUSTOM, Stage::Custom));
         }
         let traits = Traits {
@@ -98,12 +107,18 @@ impl Layout {
             hears_started: node.has_method(name!("_wsrf_reset_started")),
             hears_completed: node.has_method(name!("_wsrf_reset_completed")),
             is_mixer: node.is_class("AnimationMixer") && external::is_enabled(families::ANIMATED),
-            is_blend_tree: node.is_class("AnimationTree") && external::is_enabled(families::ANIMATION),
+            is_blend_tree: node.is_class("AnimationTree")
+                && external::is_enabled(families::ANIMATION),
         };
         Self::assemble(raw::class_name(node).to_string().into(), fields, parts.into(), traits)
     }
 
-    fn assemble(class: Arc<str>, mut fields: Vec<Field>, parts: Box<[&'static Part]>, traits: Traits) -> Self {
+    fn assemble(
+        class: Arc<str>,
+        mut fields: Vec<Field>,
+        parts: Box<[&'static Part]>,
+        traits: Traits,
+    ) -> Self {
         fields.sort_by_key(|field| field.stage);
         let (mut words, mut slots) = (0, 0..);
         for field in &mut fields {
@@ -121,12 +136,16 @@ impl Layout {
             return self;
         }
         let mut variants = self.variants.borrow_mut();
-        variants.entry(tailoring).or_insert_with_key(|tailoring| Rc::new(self.tailor(node, tailoring))).clone()
+        variants
+            .entry(tailoring)
+            .or_insert_with_key(|tailoring| Rc::new(self.tailor(node, tailoring)))
+            .clone()
     }
 
     fn tailor(&self, node: &Gd<Node>, tailoring: &Tailoring) -> Self {
         let excluded: Vec<String> = tailoring.excluded.iter().map(StringName::to_string).collect();
-        let is_excluded = |name: &str| excluded.iter().any(|excluded| families::overlaps(node, excluded, name));
+        let is_excluded =
+            |name: &str| excluded.iter().any(|excluded| families::overlaps(node, excluded, name));
         let mut fields = self.fields.to_vec();
         fields.retain(|field| !field.is_built_in() || !is_excluded(&field.label));
         for remainder in families::remainder(node, &excluded) {
@@ -141,8 +160,11 @@ impl Layout {
         let mut added = rustc_hash::FxHashSet::default();
         for (name, source) in &tailoring.added {
             let label = name.to_string();
-            let covered = fields[..from_families].iter().any(|field| families::overlaps(node, &field.label, &label));
-            if covered || (*source != Source::Audit && is_excluded(&label)) || !added.insert(label) {
+            let covered = fields[..from_families]
+                .iter()
+                .any(|field| families::overlaps(node, &field.label, &label));
+            if covered || (*source != Source::Audit && is_excluded(&label)) || !added.insert(label)
+            {
                 continue;
             }
             fields.push(match source {

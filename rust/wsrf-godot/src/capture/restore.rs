@@ -16,18 +16,31 @@ pub enum Pace {
 
 /// Setters may undo each other's work, but not for ever.
 const ROUNDS: usize = 3;
-const NATIVE_STAGES: [Stage; 6] = [Stage::Tree, Stage::Placement, Stage::Looks, Stage::Physics, Stage::Playback, Stage::Other];
+const NATIVE_STAGES: [Stage; 6] =
+    [Stage::Tree, Stage::Placement, Stage::Looks, Stage::Physics, Stage::Playback, Stage::Other];
 
 type Dirty = SmallVec<[usize; 8]>;
 
 impl Baseline {
     /// The automatic state. `replaced` says that the actor was just put under another parent, and
     /// `fresh` that its nodes are new, so that deferred calls may yet add components.
-    pub fn restore(&self, target: &Delta, pace: Pace, replaced: bool, fresh: bool, notes: &mut Notes) {
+    pub fn restore(
+        &self,
+        target: &Delta,
+        pace: Pace,
+        replaced: bool,
+        fresh: bool,
+        notes: &mut Notes,
+    ) {
         let restructured = self.restore_structure(target, replaced, fresh, notes);
         let mut dirty = self.dirty(target);
-        if !dirty.is_empty() || replaced || restructured || self.components.iter().any(|component| component.sheet.restarts) {
-            let mut pass = Pass { baseline: self, target, pace, moved: replaced || restructured, first: true };
+        if !dirty.is_empty()
+            || replaced
+            || restructured
+            || self.components.iter().any(|component| component.sheet.restarts)
+        {
+            let mut pass =
+                Pass { baseline: self, target, pace, moved: replaced || restructured, first: true };
             for _ in 0..ROUNDS {
                 if !pass.write_stage(Stage::Script, &dirty) {
                     break;
@@ -35,9 +48,15 @@ impl Baseline {
                 dirty = self.dirty(target);
             }
             for _ in 0..ROUNDS {
-                let wrote = NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count() > 0;
+                let wrote =
+                    NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count()
+                        > 0;
                 // An animation that was sought, or a script that heard of a write, may have written too.
-                let has_echo = |c: &Component| c.sheet.layout.traits.scripted || c.sheet.restarts || c.sheet.layout.traits.is_mixer;
+                let has_echo = |c: &Component| {
+                    c.sheet.layout.traits.scripted
+                        || c.sheet.restarts
+                        || c.sheet.layout.traits.is_mixer
+                };
                 if !wrote || !self.components.iter().any(has_echo) {
                     break;
                 }
@@ -62,11 +81,19 @@ impl Baseline {
     /// Calls every `_wsrf_restore_state`.
     pub fn restore_custom(&self, target: &Delta, notes: &mut Notes) {
         let method = name!("_wsrf_restore_state");
-        for (at, field, node) in self.present_fields(target, Stage::Custom).filter(|(_, _, node)| node.has_method(method)) {
-            let state = self.target_value(target, at, field).build(&VarDictionary::new().to_variant());
-            match engine::try_call(&node, method, &[state]).map(|result| super::external::failure(&result)) {
+        for (at, field, node) in self
+            .present_fields(target, Stage::Custom)
+            .filter(|(_, _, node)| node.has_method(method))
+        {
+            let state =
+                self.target_value(target, at, field).build(&VarDictionary::new().to_variant());
+            match engine::try_call(&node, method, &[state])
+                .map(|result| super::external::failure(&result))
+            {
                 Ok(None) => {}
-                Ok(Some(cause)) => notes.error(format!("{method}() of \"{}\" failed: {cause}", self.paths()[at])),
+                Ok(Some(cause)) => {
+                    notes.error(format!("{method}() of \"{}\" failed: {cause}", self.paths()[at]))
+                }
                 Err(cause) => notes.error(cause),
             }
         }
@@ -74,14 +101,20 @@ impl Baseline {
 
     fn restore_external(&self, target: &Delta, notes: &mut Notes) {
         let mut payloads: Vec<_> = self.present_fields(target, Stage::External).collect();
-        let capturer = |at: usize, field: usize| self.components[at].sheet.layout.fields[field].external.as_ref();
+        let capturer = |at: usize, field: usize| {
+            self.components[at].sheet.layout.fields[field].external.as_ref()
+        };
         payloads.sort_by_key(|(at, field, _)| capturer(*at, *field).map(|external| external.rank));
         for (at, field, node) in payloads {
-            let (Some(external), Some(actor)) = (capturer(at, field), self.components[0].node()) else {
+            let (Some(external), Some(actor)) = (capturer(at, field), self.components[0].node())
+            else {
                 continue;
             };
-            let version = target.change(at, field).map_or(external.version, |change| change.version);
-            if let Err(cause) = external.restore(&actor, &node, &self.target_value(target, at, field), version) {
+            let version =
+                target.change(at, field).map_or(external.version, |change| change.version);
+            if let Err(cause) =
+                external.restore(&actor, &node, &self.target_value(target, at, field), version)
+            {
                 let (id, path) = (&external.id, &self.paths()[at]);
                 notes.warn(format!("the capturer \"{id}\" could not restore the component \"{path}\" ({}): {cause}", self.components[at].name));
                 notes.declined.push((at as u32, field as u32));
@@ -90,10 +123,18 @@ impl Baseline {
     }
 
     /// Each node is looked up only when its turn comes, since the one before may have freed it.
-    fn present_fields(&self, target: &Delta, stage: Stage) -> impl Iterator<Item = (usize, usize, Gd<Node>)> {
+    fn present_fields(
+        &self,
+        target: &Delta,
+        stage: Stage,
+    ) -> impl Iterator<Item = (usize, usize, Gd<Node>)> {
         let components = self.components.iter().enumerate();
-        let fields = components.flat_map(move |(at, component)| component.sheet.fields_in(stage).map(move |(field, _)| (at, field)));
-        fields.filter(|(at, _)| !target.lacks(*at)).filter_map(|(at, field)| Some((at, field, self.components[at].node()?)))
+        let fields = components.flat_map(move |(at, component)| {
+            component.sheet.fields_in(stage).map(move |(field, _)| (at, field))
+        });
+        fields
+            .filter(|(at, _)| !target.lacks(*at))
+            .filter_map(|(at, field)| Some((at, field, self.components[at].node()?)))
     }
 
     fn dirty(&self, target: &Delta) -> Dirty {
@@ -105,13 +146,24 @@ impl Baseline {
     }
 
     /// Returns whether any component was put back.
-    fn restore_structure(&self, target: &Delta, replaced: bool, fresh: bool, notes: &mut Notes) -> bool {
+    fn restore_structure(
+        &self,
+        target: &Delta,
+        replaced: bool,
+        fresh: bool,
+        notes: &mut Notes,
+    ) -> bool {
         let mut restructured = false;
         for (at, component) in self.components.iter().enumerate().skip(1) {
-            let standing = component.handle().and_then(|handle| handle.standing()).filter(|standing| !standing.queued);
+            let standing = component
+                .handle()
+                .and_then(|handle| handle.standing())
+                .filter(|standing| !standing.queued);
             let parent = &self.components[target.parent_of(at, component)];
             match standing {
-                Some(_) if target.lacks(at) => component.node().into_iter().for_each(|node| take_out(&node)),
+                Some(_) if target.lacks(at) => {
+                    component.node().into_iter().for_each(|node| take_out(&node))
+                }
                 Some(standing) if standing.parent != Some(parent.handle.id()) => {
                     restructured |= put_back(component, parent).is_some();
                 }
@@ -127,7 +179,12 @@ impl Baseline {
         }
         if restructured || replaced {
             // Leaving the tree costs a node its owner, and with that its % name.
-            for (mut node, owner) in self.components.iter().skip(1).filter_map(|c| Some((c.node()?, engine::node(c.owner?)?))) {
+            for (mut node, owner) in self
+                .components
+                .iter()
+                .skip(1)
+                .filter_map(|c| Some((c.node()?, engine::node(c.owner?)?)))
+            {
                 if node.get_owner().is_none() && owner.is_ancestor_of(&node) {
                     node.set_owner(&owner);
                 }
@@ -177,23 +234,31 @@ impl Pass<'_> {
             let settles = |part: &&&Part| part.stage == stage && part.settle.is_some();
             let parts = || component.sheet.layout.parts.iter().filter(settles);
             let is_due = is_dirty || self.moved || (self.first && component.sheet.restarts);
-            let has_work = parts().next().is_some() || (is_dirty && component.sheet.fields_in(stage).next().is_some());
-            let Some(node) = (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten() else {
+            let has_work = parts().next().is_some()
+                || (is_dirty && component.sheet.fields_in(stage).next().is_some());
+            let Some(node) =
+                (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
+            else {
                 continue;
             };
             let mut differing: SmallVec<[*const Part; 4]> = SmallVec::new();
             for (index, field) in component.sheet.fields_in(stage).filter(|_| is_dirty) {
-                if field.role == Role::Progress || self.baseline.is_at_target(self.target, at, index, &node) {
+                if field.role == Role::Progress
+                    || self.baseline.is_at_target(self.target, at, index, &node)
+                {
                     continue;
                 }
                 let live = component.sheet.live(index, component.handle, &node);
-                self.baseline.target_value(self.target, at, index).assign(&live, |value| field.write(&node, value));
+                self.baseline
+                    .target_value(self.target, at, index)
+                    .assign(&live, |value| field.write(&node, value));
                 differing.extend(field.part.map(std::ptr::from_ref));
                 self.moved |= families::is_placement(field);
                 wrote = true;
             }
             for &part in parts() {
-                wrote |= self.settle(at, &node, part, differing.contains(&std::ptr::from_ref(part)));
+                wrote |=
+                    self.settle(at, &node, part, differing.contains(&std::ptr::from_ref(part)));
             }
         }
         wrote

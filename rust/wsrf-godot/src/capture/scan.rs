@@ -22,9 +22,13 @@ pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
         let at = found.len() as u32;
         for index in (0..node.get_child_count()).rev() {
             let is_component = |child: &Gd<Node>| {
-                Some(child.instance_id()) != state && !marks::ACTORS.has(child) && !child.is_queued_for_deletion()
+                Some(child.instance_id()) != state
+                    && !marks::ACTORS.has(child)
+                    && !child.is_queued_for_deletion()
             };
-            waiting.extend(node.get_child(index).filter(is_component).map(|child| (child, at, index as u32)));
+            waiting.extend(
+                node.get_child(index).filter(is_component).map(|child| (child, at, index as u32)),
+            );
         }
         found.push(Found { handle: Handle::of(&node), name: node.get_name(), node, parent, index });
     }

@@ -40,8 +40,12 @@ impl Selection {
         let mut all = vec![Some(Tailoring::default()); found.len()];
         for (at, property) in resolve(found, &self.extra, "extra_properties", notes) {
             match (&mut all[at], property) {
-                (Some(tailoring), Some(property)) => tailoring.added.push((property, Source::Extra)),
-                _ => notes.warn("an entry of extra_properties names no property. Write it as Node:property"),
+                (Some(tailoring), Some(property)) => {
+                    tailoring.added.push((property, Source::Extra))
+                }
+                _ => notes.warn(
+                    "an entry of extra_properties names no property. Write it as Node:property",
+                ),
             }
         }
         for (at, property) in resolve(found, &self.excluded, "excluded_properties", notes) {
@@ -65,7 +69,11 @@ impl Selection {
             return;
         }
         let properties = reflect::properties(node);
-        let stored = || properties.iter().filter(|p| p.is_stored() && !families::is_structure(&p.name.to_string()));
+        let stored = || {
+            properties
+                .iter()
+                .filter(|p| p.is_stored() && !families::is_structure(&p.name.to_string()))
+        };
         if self.scope == Scope::Everything {
             let writable = stored().filter(|property| !property.is_read_only());
             tailoring.added.extend(writable.map(|property| (property.name.clone(), Source::Extra)));
@@ -79,7 +87,8 @@ impl Selection {
 /// A message for each entry that matches nothing.
 pub fn unmatched_paths(actor: &Gd<Node>, extra: Vec<String>, excluded: Vec<String>) -> Vec<String> {
     let mut notes = Notes::default();
-    Selection { scope: Scope::Standard, audit: false, extra, excluded }.tailor(&scan::scan(actor), &mut notes);
+    Selection { scope: Scope::Standard, audit: false, extra, excluded }
+        .tailor(&scan::scan(actor), &mut notes);
     notes.warnings
 }
 
@@ -99,7 +108,9 @@ fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Address, Str
     let (path, property) = entry.split_once(':').unwrap_or(("", entry));
     let parts = path.split('/').map(str::trim).filter(|part| !["", "."].contains(part));
     let path = parts.collect::<Vec<_>>().join("/");
-    let unique = |name| found.iter().position(|found| found.name == name && found.node.is_unique_name_in_owner());
+    let unique = |name| {
+        found.iter().position(|found| found.name == name && found.node.is_unique_name_in_owner())
+    };
     let at = match path.strip_prefix('%').and_then(unique) {
         Some(at) => at,
         None if path.is_empty() => 0,
@@ -131,10 +142,14 @@ fn pick(names: &[String], typed: &str, what: &str) -> Result<usize, String> {
         return Ok(exact);
     }
     let lower = typed.to_lowercase();
-    let alike: Vec<usize> = (0..names.len()).filter(|&at| names[at].to_lowercase() == lower).collect();
+    let alike: Vec<usize> =
+        (0..names.len()).filter(|&at| names[at].to_lowercase() == lower).collect();
     match alike[..] {
         [only] => Ok(only),
-        [a, b, ..] => Err(format!("could be \"{}\" or \"{}\". Match the letter case of one", names[a], names[b])),
+        [a, b, ..] => Err(format!(
+            "could be \"{}\" or \"{}\". Match the letter case of one",
+            names[a], names[b]
+        )),
         [] => Err(format!("matches no {what}.{}", suggest::hint(typed, names))),
     }
 }

@@ -23,25 +23,48 @@ pub struct Sheet {
 
 impl Sheet {
     /// `None` if game code has freed the node.
-    pub(super) fn capture(layout: Rc<Layout>, actor: &Gd<Node>, node: &Gd<Node>, handle: Handle, notes: &mut Notes) -> Option<Rc<Self>> {
+    pub(super) fn capture(
+        layout: Rc<Layout>,
+        actor: &Gd<Node>,
+        node: &Gd<Node>,
+        handle: Handle,
+        notes: &mut Notes,
+    ) -> Option<Rc<Self>> {
         let words = handle.read_all(&layout.getters)?;
         let last = layout.last_sheet.borrow().upgrade();
         if let Some(last) = last.filter(|last| *last.words == *words && last.is_like(node)) {
             return Some(last);
         }
         let capture = |field: &Field| match field.getter {
-            Some(getter) if getter.kind() != Kind::StringName && words[field.word] == 0 => Value::Plain(Variant::nil()),
+            Some(getter) if getter.kind() != Kind::StringName && words[field.word] == 0 => {
+                Value::Plain(Variant::nil())
+            }
             _ => field.capture(actor, node, notes),
         };
-        let values = layout.fields.iter().filter(|field| field.slot.is_some()).map(capture).collect();
-        let mut sheet = Self { layout, words: words[..].into(), values, unprobed: Box::default(), restarts: false };
-        sheet.unprobed = (0..sheet.layout.fields.len() as u32).filter(|&at| sheet.is_unprobed(at as usize)).collect();
+        let values =
+            layout.fields.iter().filter(|field| field.slot.is_some()).map(capture).collect();
+        let mut sheet = Self {
+            layout,
+            words: words[..].into(),
+            values,
+            unprobed: Box::default(),
+            restarts: false,
+        };
+        sheet.unprobed = (0..sheet.layout.fields.len() as u32)
+            .filter(|&at| sheet.is_unprobed(at as usize))
+            .collect();
         let target = Target { values: &|name| sheet.by_name(name), resume: false };
         let restarts = |when| matches!(when, When::Target(test) if test(&target));
-        sheet.restarts = sheet.layout.parts.iter().filter_map(|part| part.settle).any(|settle| restarts(settle.when));
+        sheet.restarts = sheet
+            .layout
+            .parts
+            .iter()
+            .filter_map(|part| part.settle)
+            .any(|settle| restarts(settle.when));
 
         let sheet = Rc::new(sheet);
-        let is_own = |value: &Value| matches!(value, Value::Private(_) | Value::Node(_) | Value::Skipped);
+        let is_own =
+            |value: &Value| matches!(value, Value::Private(_) | Value::Node(_) | Value::Skipped);
         if sheet.layout.can_share_sheets() && !sheet.values.iter().any(|value| value.any(is_own)) {
             sheet.layout.last_sheet.replace(Rc::downgrade(&sheet));
         }
@@ -63,7 +86,8 @@ impl Sheet {
     }
 
     fn is_like(&self, node: &Gd<Node>) -> bool {
-        let progress = self.fields().filter(|(_, field)| field.role == Role::Progress).map(|(at, _)| at);
+        let progress =
+            self.fields().filter(|(_, field)| field.role == Role::Progress).map(|(at, _)| at);
         let mut unread = self.unprobed.iter().map(|&at| at as usize).chain(progress);
         unread.all(|at| self.slot_matches(at, node))
     }
@@ -77,7 +101,9 @@ impl Sheet {
     pub(super) fn matches(&self, handle: Handle) -> bool {
         handle.reads_as(&self.layout.getters, &self.words)
             && (self.unprobed.is_empty()
-                || handle.node().is_some_and(|node| self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node))))
+                || handle.node().is_some_and(|node| {
+                    self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node))
+                }))
     }
 
     /// Whether one field is as captured. True for a freed node, which cannot be written.
@@ -85,7 +111,9 @@ impl Sheet {
         let field = &self.layout.fields[at];
         if let Some(getter) = &field.getter {
             let count = getter.kind().words();
-            let same = handle.read(getter).is_none_or(|live| live[..count] == self.words[field.word..][..count]);
+            let same = handle
+                .read(getter)
+                .is_none_or(|live| live[..count] == self.words[field.word..][..count]);
             if field.slot.is_none() || (same && !self.unprobed.contains(&(at as u32))) {
                 return same;
             }
@@ -99,7 +127,9 @@ impl Sheet {
 
     pub(super) fn fields_in(&self, stage: Stage) -> impl Iterator<Item = (usize, &Field)> {
         let start = self.layout.fields.partition_point(|field| field.stage < stage);
-        (start..).zip(&self.layout.fields[start..]).take_while(move |(_, field)| field.stage == stage)
+        (start..)
+            .zip(&self.layout.fields[start..])
+            .take_while(move |(_, field)| field.stage == stage)
     }
 
     pub fn value(&self, at: usize) -> Value {
@@ -117,13 +147,18 @@ impl Sheet {
     pub(super) fn live(&self, at: usize, handle: Handle, node: &Gd<Node>) -> Variant {
         let field = &self.layout.fields[at];
         match field.getter.filter(|_| field.slot.is_none()) {
-            Some(getter) => handle.read(&getter).map(|words| from_words(field, &words)).unwrap_or_default(),
+            Some(getter) => {
+                handle.read(&getter).map(|words| from_words(field, &words)).unwrap_or_default()
+            }
             None => field.read(node),
         }
     }
 
     pub(super) fn position(&self, name: &str) -> Option<usize> {
-        self.layout.fields.iter().position(|field| field.stage != Stage::Script && &*field.label == name)
+        self.layout
+            .fields
+            .iter()
+            .position(|field| field.stage != Stage::Script && &*field.label == name)
     }
 
     fn by_name(&self, name: &str) -> Option<Variant> {
@@ -146,7 +181,8 @@ impl Sheet {
                         basis.rows.iter().chain([&origin]).flat_map(|row| row.to_array()).collect()
                     }
                 };
-                for (word, pair) in self.words[field.word..].iter_mut().zip(floats.chunks_exact(2)) {
+                for (word, pair) in self.words[field.word..].iter_mut().zip(floats.chunks_exact(2))
+                {
                     *word = u64::from(pair[0].to_bits()) | u64::from(pair[1].to_bits()) << 32;
                 }
             }
@@ -178,7 +214,10 @@ fn from_words(field: &Field, words: &[u64]) -> Variant {
         Some(Kind::Vector2) => Vector2::new(float(0), float(1)).to_variant(),
         Some(Kind::Vector3) => vector(0).to_variant(),
         Some(Kind::Color) => Color::from_rgba(float(0), float(1), float(2), float(3)).to_variant(),
-        Some(Kind::Transform3D) => Transform3D::new(Basis::from_rows(vector(0), vector(3), vector(6)), vector(9)).to_variant(),
+        Some(Kind::Transform3D) => {
+            Transform3D::new(Basis::from_rows(vector(0), vector(3), vector(6)), vector(9))
+                .to_variant()
+        }
         _ => (words[0] as i64).to_variant(),
     }
 }

@@ -101,7 +101,8 @@ fn describe(number: i64, report: &Report) -> VarDictionary {
 }
 
 fn first_few(messages: &[String]) -> PackedStringArray {
-    let mut few: PackedStringArray = messages.iter().take(KEPT_MESSAGES).map(GString::from).collect();
+    let mut few: PackedStringArray =
+        messages.iter().take(KEPT_MESSAGES).map(GString::from).collect();
     if messages.len() > KEPT_MESSAGES {
         few.push(&format!("And {} more.", messages.len() - KEPT_MESSAGES));
     }

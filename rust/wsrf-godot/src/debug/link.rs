@@ -13,9 +13,8 @@ pub fn open(subsystem: InstanceId) {
     if !debugger.is_active() || debugger.has_capture(PREFIX) {
         return;
     }
-    let capture = Callable::from_fn("wsrf_debugger", move |arguments| {
-        answer(subsystem, arguments).is_some()
-    });
+    let capture =
+        Callable::from_fn("wsrf_debugger", move |arguments| answer(subsystem, arguments).is_some());
     debugger.register_message_capture(PREFIX, &capture);
     send("ready", &VarDictionary::new());
 }

@@ -18,10 +18,16 @@ pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
     let (camera, screen) = (viewport.get_camera_3d(), viewport.get_visible_rect());
     let project = |node: &Gd<Node>, global: &Variant| {
         let at = match global.try_to::<Vector3>() {
-            Ok(point) => camera.as_ref().filter(|camera| !camera.is_position_behind(point))?.unproject_position(point),
+            Ok(point) => camera
+                .as_ref()
+                .filter(|camera| !camera.is_position_behind(point))?
+                .unproject_position(point),
             Err(_) => {
                 let canvas = node.clone().try_cast::<CanvasItem>();
-                canvas.map_or_else(|_| viewport.get_canvas_transform(), |item| item.get_canvas_transform()) * global.try_to::<Vector2>().ok()?
+                canvas.map_or_else(
+                    |_| viewport.get_canvas_transform(),
+                    |item| item.get_canvas_transform(),
+                ) * global.try_to::<Vector2>().ok()?
             }
         };
         (node.get_viewport().as_ref() == Some(viewport) && screen.contains_point(at)).then_some(at)
@@ -29,7 +35,8 @@ pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
     world::with(|world| {
         let marker = |(key, record): (Key, &wsrf_core::Record<_>)| {
             let is_ghost = record.presence() == Presence::Destroyed && record.is_resettable();
-            let (node, global) = if is_ghost { inspect::home_position(world, key)? } else { position(world, key)? };
+            let (node, global) =
+                if is_ghost { inspect::home_position(world, key)? } else { position(world, key)? };
             let at = project(&node, &global)?;
             let name = world.label(key).rsplit('/').next().unwrap_or_default().into();
             Some(Marker { at, name, mode: record.policy().mode, is_ghost })
@@ -42,7 +49,9 @@ fn position(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
     let actor = inspect::loaded_actor(world, key).filter(|actor| actor.is_inside_tree())?;
     let global = match actor.clone().try_cast::<Node3D>() {
         Ok(spatial) => spatial.get_global_position().to_variant(),
-        Err(other) => other.try_cast::<CanvasItem>().ok()?.get_global_transform().origin.to_variant(),
+        Err(other) => {
+            other.try_cast::<CanvasItem>().ok()?.get_global_transform().origin.to_variant()
+        }
     };
     Some((actor, global))
 }

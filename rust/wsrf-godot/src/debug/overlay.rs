@@ -38,12 +38,7 @@ pub struct WsrfDebugOverlay {
 #[godot_api]
 impl ICanvasLayer for WsrfDebugOverlay {
     fn init(base: Base<CanvasLayer>) -> Self {
-        Self {
-            show_names: true,
-            show_legend: true,
-            canvas: None,
-            base,
-        }
+        Self { show_names: true, show_legend: true, canvas: None, base }
     }
 
     fn ready(&mut self) {
@@ -115,7 +110,8 @@ fn draw_marker(canvas: &mut Gd<Control>, marker: &Marker, is_named: bool) {
         for dash in 0..4u8 {
             let start = f32::from(dash) * TAU / 4.0;
             for (paint, width) in [(RIM, 5.0), (color, 2.5)] {
-                let arc = canvas.draw_arc_ex(marker.at, RADIUS + 2.0, start, start + 1.05, 5, paint);
+                let arc =
+                    canvas.draw_arc_ex(marker.at, RADIUS + 2.0, start, start + 1.05, 5, paint);
                 arc.width(width).done();
             }
         }

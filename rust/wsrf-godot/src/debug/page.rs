@@ -44,7 +44,8 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
 
     Some(world::with(|world| {
         let all = world.ledger.iter().map(|(key, record)| (world.label(key), record));
-        let mut matching: Vec<_> = all.filter(|(path, record)| filter.admits(record, path)).collect();
+        let mut matching: Vec<_> =
+            all.filter(|(path, record)| filter.admits(record, path)).collect();
         matching.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.id().cmp(&b.1.id())));
         let page = wanted.min(matching.len().saturating_sub(1) / size);
         let shown = matching.iter().skip(page * size).take(size);

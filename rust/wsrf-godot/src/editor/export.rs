@@ -6,11 +6,8 @@ use godot::prelude::*;
 use super::listing;
 use crate::manifest;
 
-const EDITOR_ONLY: [&str; 3] = [
-    "res://addons/wsrf/editor/",
-    "res://addons/wsrf/icons/",
-    "res://addons/wsrf/cli.gd",
-];
+const EDITOR_ONLY: [&str; 3] =
+    ["res://addons/wsrf/editor/", "res://addons/wsrf/icons/", "res://addons/wsrf/cli.gd"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]

@@ -71,9 +71,7 @@ pub fn exists(path: &str) -> bool {
 pub fn save_settings() -> Result<(), String> {
     match ProjectSettings::singleton().save() {
         Error::OK => Ok(()),
-        error => Err(format!(
-            "cannot save project.godot ({error:?}). Make the file writable."
-        )),
+        error => Err(format!("cannot save project.godot ({error:?}). Make the file writable.")),
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use godot::classes::{EditorInterface, EditorPlugin, Engine, GDScript, ProjectSettings, ResourceUid};
+use godot::classes::{
+    EditorInterface, EditorPlugin, Engine, GDScript, ProjectSettings, ResourceUid,
+};
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
@@ -23,24 +25,12 @@ thread_local! {
 
 pub fn declare_settings() {
     let list = PackedStringArray::new().to_variant();
-    let scripts = format!(
-        "{}/{}:*.gd",
-        VariantType::STRING.ord(),
-        PropertyHint::FILE_PATH.ord()
-    );
+    let scripts = format!("{}/{}:*.gd", VariantType::STRING.ord(), PropertyHint::FILE_PATH.ord());
     let plain = (PropertyHint::NONE, "");
     let settings = [
-        (
-            manifest::PATH_SETTING,
-            "".to_variant(),
-            (PropertyHint::FILE_PATH, "*.tres"),
-        ),
+        (manifest::PATH_SETTING, "".to_variant(), (PropertyHint::FILE_PATH, "*.tres")),
         ("wsrf/debug/audit", false.to_variant(), plain),
-        (
-            "wsrf/capture/providers",
-            list.clone(),
-            (PropertyHint::TYPE_STRING, scripts.as_str()),
-        ),
+        ("wsrf/capture/providers", list.clone(), (PropertyHint::TYPE_STRING, scripts.as_str())),
         ("wsrf/capture/disabled_capturers", list.clone(), plain),
         (PROJECT_REGIONS, list.clone(), plain),
         (PROJECT_REASONS, list, plain),

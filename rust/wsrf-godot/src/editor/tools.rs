@@ -96,11 +96,7 @@ impl WsrfEditorTools {
 }
 
 fn kind(is_reason: bool) -> TagKind {
-    if is_reason {
-        TagKind::Reason
-    } else {
-        TagKind::Region
-    }
+    if is_reason { TagKind::Reason } else { TagKind::Region }
 }
 
 fn texts<S: AsRef<str>>(all: impl IntoIterator<Item = S>) -> PackedStringArray {

@@ -19,10 +19,7 @@ pub struct Finding {
 
 impl Finding {
     fn of_file(message: String) -> Self {
-        Self {
-            node: ".".to_owned(),
-            message,
-        }
+        Self { node: ".".to_owned(), message }
     }
 }
 
@@ -88,10 +85,9 @@ fn all_of(files: &mut Files, scene: &str) -> Vec<Finding> {
     let Ok(survey) = survey(files, scene) else {
         return Vec::new();
     };
-    let found = problems(&survey).into_iter().map(|(at, message)| Finding {
-        node: survey.outline.path(ROOT, at),
-        message,
-    });
+    let found = problems(&survey)
+        .into_iter()
+        .map(|(at, message)| Finding { node: survey.outline.path(ROOT, at), message });
     found.collect()
 }
 

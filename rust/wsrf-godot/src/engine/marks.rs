@@ -28,7 +28,8 @@ impl Marks {
     pub fn add(&self, child: &Gd<Node>) -> Option<InstanceId> {
         let parent = child.get_parent()?;
         // A scene's root gets its file's path only when all of its nodes have been made.
-        let from_scene = parent.get_owner().is_some_and(|owner| owner.get_scene_file_path().is_empty());
+        let from_scene =
+            parent.get_owner().is_some_and(|owner| owner.get_scene_file_path().is_empty());
         let node = child.instance_id();
         self.lock().entry(parent.instance_id()).or_default().push(Mark { node, from_scene });
         Some(parent.instance_id())

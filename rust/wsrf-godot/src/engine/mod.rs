@@ -36,7 +36,11 @@ pub fn tree() -> Option<Gd<SceneTree>> {
 
 /// Nil if the object has been freed.
 pub fn get<T: Inherits<Object>>(object: &Gd<T>, property: &StringName) -> Variant {
-    if object.is_instance_valid() { object.upcast_ref::<Object>().get(property) } else { Variant::nil() }
+    if object.is_instance_valid() {
+        object.upcast_ref::<Object>().get(property)
+    } else {
+        Variant::nil()
+    }
 }
 
 pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &Variant) {
@@ -60,7 +64,11 @@ pub fn try_call<T: Inherits<Object>>(
 }
 
 /// For native methods, above all those that 2D and 3D classes share by name only.
-pub fn call<T: Inherits<Object>>(object: &Gd<T>, method: &StringName, arguments: &[Variant]) -> Variant {
+pub fn call<T: Inherits<Object>>(
+    object: &Gd<T>,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Variant {
     try_call(object, method, arguments).unwrap_or_default()
 }
 
@@ -79,7 +87,8 @@ pub fn detach(node: &Gd<Node>) -> Result<(), Busy> {
     };
     let before = parent.instance_id();
     parent.remove_child(node);
-    let stayed = node.is_instance_valid() && node.get_parent().is_some_and(|parent| parent.instance_id() == before);
+    let stayed = node.is_instance_valid()
+        && node.get_parent().is_some_and(|parent| parent.instance_id() == before);
     if stayed { Err(Busy) } else { Ok(()) }
 }
 
@@ -95,7 +104,9 @@ pub fn adopt(parent: &Gd<Node>, node: &Gd<Node>, name: Option<&StringName>) -> R
     let was_ready = node.is_node_ready();
     parent.clone().add_child(node);
     // A node that got ready has entered, even if it has taken itself out again.
-    let refused = node.is_instance_valid() && node.get_parent().is_none() && node.is_node_ready() == was_ready;
+    let refused = node.is_instance_valid()
+        && node.get_parent().is_none()
+        && node.is_node_ready() == was_ready;
     if refused { Err(Busy) } else { Ok(()) }
 }
 
@@ -140,7 +151,11 @@ pub fn is_autoload(node: &Gd<Node>) -> bool {
 
 pub fn setting(name: &str) -> Variant {
     let settings = ProjectSettings::singleton();
-    if settings.has_setting(name) { settings.get_setting_with_override(name) } else { Variant::nil() }
+    if settings.has_setting(name) {
+        settings.get_setting_with_override(name)
+    } else {
+        Variant::nil()
+    }
 }
 
 /// A string, or each entry of an array of any kind, as text.
@@ -152,7 +167,11 @@ pub fn texts(value: &Variant) -> Vec<String> {
         }
         VariantType::ARRAY => {
             let entries = value.to::<AnyArray>();
-            entries.iter_shared().filter(|entry| !entry.is_nil()).map(|entry| entry.to_string()).collect()
+            entries
+                .iter_shared()
+                .filter(|entry| !entry.is_nil())
+                .map(|entry| entry.to_string())
+                .collect()
         }
         _ => vec![value.to_string()],
     }

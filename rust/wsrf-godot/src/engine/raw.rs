@@ -125,8 +125,9 @@ impl Method {
     fn bind(&(class, _, method, hash, argument, kind): &Row) -> Option<Self> {
         let (class, method) = (StringName::from(class), StringName::from(method));
         // SAFETY: both names outlive the call.
-        let bind =
-            unsafe { interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash) };
+        let bind = unsafe {
+            interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash)
+        };
         (!bind.is_null()).then_some(Self { bind, argument: argument.unwrap_or(0), kind })
     }
 
@@ -135,7 +136,14 @@ impl Method {
     #[inline]
     unsafe fn call<T>(&self, object: sys::GDExtensionObjectPtr, argument: i64, out: *mut T) {
         let arguments = [(&raw const argument).cast()];
-        unsafe { interface_fn!(object_method_bind_ptrcall)(self.bind, object, arguments.as_ptr(), out.cast()) }
+        unsafe {
+            interface_fn!(object_method_bind_ptrcall)(
+                self.bind,
+                object,
+                arguments.as_ptr(),
+                out.cast(),
+            )
+        }
     }
 
     /// # Safety
@@ -161,7 +169,10 @@ impl Method {
                     if !target.is_null() {
                         words[0] = interface_fn!(object_get_instance_id)(target);
                         if self.kind == Kind::Resource {
-                            interface_fn!(ref_set_object)((&raw mut target).cast(), std::ptr::null_mut());
+                            interface_fn!(ref_set_object)(
+                                (&raw mut target).cast(),
+                                std::ptr::null_mut(),
+                            );
                         }
                     }
                 }
@@ -173,7 +184,12 @@ impl Method {
 
     /// # Safety
     /// As `call`, for a type that is one pointer.
-    unsafe fn fill(&self, object: sys::GDExtensionObjectPtr, argument: i64, out: sys::GDExtensionUninitializedTypePtr) {
+    unsafe fn fill(
+        &self,
+        object: sys::GDExtensionObjectPtr,
+        argument: i64,
+        out: sys::GDExtensionUninitializedTypePtr,
+    ) {
         unsafe {
             out.cast::<usize>().write(0);
             self.call(object, argument, out);

@@ -49,7 +49,11 @@ fn parse(list: &Array<VarDictionary>) -> impl Iterator<Item = Property> {
         let [name, declared, usage] = keys.each_ref().map(|key| entry.get(key).unwrap_or_default());
         let usage = usage.try_to::<i64>().ok()? as u64;
         let declared = VariantType::try_from_ord(declared.try_to().ok()?)?;
-        (usage & headings == 0).then(|| Property { name: (&name.stringify()).into(), declared, usage })
+        (usage & headings == 0).then(|| Property {
+            name: (&name.stringify()).into(),
+            declared,
+            usage,
+        })
     })
 }
 
@@ -90,7 +94,8 @@ pub fn signals(node: &Gd<Node>) -> Rc<[StringName]> {
     SIGNALS.with_borrow_mut(|cache| {
         let signals = cache.entry(key).or_insert_with(|| {
             let list = node.get_signal_list();
-            let names = list.iter_shared().map(|signal| StringName::from(&signal.at("name").stringify()));
+            let names =
+                list.iter_shared().map(|signal| StringName::from(&signal.at("name").stringify()));
             names.filter(|signal| !node.has_user_signal(signal)).collect()
         });
         signals.clone()
@@ -115,7 +120,8 @@ pub fn can_attach(script: &Gd<Script>) -> bool {
     let count = |method: &VarDictionary, key| method.at(key).to::<AnyArray>().len();
     let methods = script.clone().get_script_method_list();
     let init = methods.iter_shared().find(|method| method.at("name").stringify() == "_init");
-    !script.is_abstract() && init.is_none_or(|init| count(&init, "args") <= count(&init, "default_args"))
+    !script.is_abstract()
+        && init.is_none_or(|init| count(&init, "args") <= count(&init, "default_args"))
 }
 
 /// -1 if the file has none.

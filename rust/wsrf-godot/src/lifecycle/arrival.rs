@@ -7,17 +7,29 @@ use wsrf_core::{Key, Presence, Return};
 /// Whether an actor has entered but not had its `_ready`. A baseline would miss what that does.
 pub fn has_unready() -> bool {
     world::with(|world| {
-        let nodes = world.arrivals.iter().rev().filter_map(|&key| world.ledger.get(key)?.body.nodes);
-        nodes.filter_map(|nodes| nodes.actor.node()).any(|actor| actor.is_inside_tree() && !actor.is_node_ready())
+        let nodes =
+            world.arrivals.iter().rev().filter_map(|&key| world.ledger.get(key)?.body.nodes);
+        nodes
+            .filter_map(|nodes| nodes.actor.node())
+            .any(|actor| actor.is_inside_tree() && !actor.is_node_ready())
     })
 }
 
 /// Whether anything waits that must be done before the next physics step.
 pub fn is_urgent() -> bool {
     world::with(|world| {
-        let is_due = |&key: &Key| world.ledger.get(key).is_some_and(|record| record.body.is_awaiting || record.is_imported() || record.pending_reason().is_some());
-        let is_returning = |id| world.sites.get(id).is_some_and(|site| site.is_remembered) && world.ledger.is_loaded(*id);
-        !world.strays.is_empty() || world.arrivals.iter().any(is_due) || world.unsettled.iter().any(is_returning)
+        let is_due = |&key: &Key| {
+            world.ledger.get(key).is_some_and(|record| {
+                record.body.is_awaiting || record.is_imported() || record.pending_reason().is_some()
+            })
+        };
+        let is_returning = |id| {
+            world.sites.get(id).is_some_and(|site| site.is_remembered)
+                && world.ledger.is_loaded(*id)
+        };
+        !world.strays.is_empty()
+            || world.arrivals.iter().any(is_due)
+            || world.unsettled.iter().any(is_returning)
     })
 }
 
@@ -25,20 +37,26 @@ pub fn is_urgent() -> bool {
 pub fn admit_all() -> Vec<Key> {
     let mut due = Vec::new();
     // Capturing is game code, which may spawn more.
-    while let Some(keys) = world::with(|world| Some(std::mem::take(&mut world.arrivals)).filter(|keys| !keys.is_empty())) {
+    while let Some(keys) = world::with(|world| {
+        Some(std::mem::take(&mut world.arrivals)).filter(|keys| !keys.is_empty())
+    }) {
         world::with(|world| world.batch += 1);
         due.extend(keys.into_iter().filter(|&key| admit(key)));
     }
     world::with(|world| {
         due.extend(std::mem::take(&mut world.recalled));
         for container in std::mem::take(&mut world.unsettled) {
-            let Some(site) = world.sites.get_mut(&container).filter(|_| world.ledger.is_loaded(container)) else {
+            let Some(site) =
+                world.sites.get_mut(&container).filter(|_| world.ledger.is_loaded(container))
+            else {
                 continue;
             };
             let (is_tentative, is_same_root) = (site.is_tentative, site.is_same_root);
             if std::mem::take(&mut site.is_remembered) {
                 let absent = world.ledger.members(container).into_iter();
-                due.extend(absent.filter(|&key| is_missed(world, key, is_same_root)).collect::<Vec<_>>());
+                due.extend(
+                    absent.filter(|&key| is_missed(world, key, is_same_root)).collect::<Vec<_>>(),
+                );
             }
             world.unsettled.extend(is_tentative.then_some(container));
         }
@@ -60,8 +78,12 @@ pub fn take_first_baselines() {
 pub fn admit_respawned(mark: usize, respawned: Key) -> Vec<Key> {
     let keys: Vec<_> = world::with(|world| {
         let is_copy = |key: &mut Key| {
-            let record = world.ledger.get(*key).filter(|record| !world.unsettled.contains(&record.container()));
-            *key == respawned || record.is_some_and(|record| record.body.arrival == Some(Arrival::Copy))
+            let record = world
+                .ledger
+                .get(*key)
+                .filter(|record| !world.unsettled.contains(&record.container()));
+            *key == respawned
+                || record.is_some_and(|record| record.body.arrival == Some(Arrival::Copy))
         };
         let mark = mark.min(world.arrivals.len());
         world.arrivals.extract_if(mark.., is_copy).collect()
@@ -93,7 +115,9 @@ fn admit(key: Key) -> bool {
 
 /// Settles a record whose level has returned without it. Returns whether it should be made again.
 fn is_missed(world: &mut World, key: Key, is_same_root: bool) -> bool {
-    let Some(record) = world.ledger.get(key).filter(|record| record.presence() == Presence::StreamedOut) else {
+    let Some(record) =
+        world.ledger.get(key).filter(|record| record.presence() == Presence::StreamedOut)
+    else {
         return false;
     };
     let is_due = record.is_imported() || record.pending_reason().is_some();

@@ -18,7 +18,8 @@ pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
 /// The container of a node in the tree. An actor's is the one it first entered in.
 pub fn id_around(node: &Gd<Node>) -> ContainerId {
     watch_current_scene();
-    let own = world::with(|world| Some(world.ledger.get(world.key_of(node.instance_id())?)?.container()));
+    let own =
+        world::with(|world| Some(world.ledger.get(world.key_of(node.instance_id())?)?.container()));
     own.or_else(|| Some(locate(node)?.0)).unwrap_or_else(ContainerId::tree_root)
 }
 
@@ -41,14 +42,24 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
     let Some(parent) = node.get_parent() else {
         return Some(open(ContainerId::tree_root(), node, ContainerKind::Level, false));
     };
-    if node.get_owner().is_some() || node.get_scene_file_path().is_empty() || marks::ACTORS.has(node) || engine::is_autoload(node) {
+    if node.get_owner().is_some()
+        || node.get_scene_file_path().is_empty()
+        || marks::ACTORS.has(node)
+        || engine::is_autoload(node)
+    {
         return None;
     }
     let as_level = parent.get_parent().is_none().then(|| level_id(node));
     Some(match as_level.filter(|&id| live_root(id).is_none()) {
         Some(id) => {
-            let is_remembered = world::with(|world| world.ledger.kind_of(id) == Some(ContainerKind::Level));
-            open(id, node, if is_remembered { ContainerKind::Level } else { ContainerKind::Temporary }, true)
+            let is_remembered =
+                world::with(|world| world.ledger.kind_of(id) == Some(ContainerKind::Level));
+            open(
+                id,
+                node,
+                if is_remembered { ContainerKind::Level } else { ContainerKind::Temporary },
+                true,
+            )
         }
         None => open_temporary(node),
     })
@@ -56,21 +67,32 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
 
 fn level_id(root: &Gd<Node>) -> ContainerId {
     let marker = marks::LEVELS.of(root.instance_id()).and_then(|mark| engine::node(mark.node));
-    let key = marker.map(|marker| marker.get(name!("instance_key")).to_string()).unwrap_or_default();
+    let key =
+        marker.map(|marker| marker.get(name!("instance_key")).to_string()).unwrap_or_default();
     let outer = root.get_owner().and(root.get_parent()).and_then(|parent| locate(&parent));
     let place = outer.map(|(container, outer)| Within { container, root: &outer }.id_of(root));
-    ContainerId::level(&reflect::scene_identity(&root.get_scene_file_path().to_string()), &key, place)
+    ContainerId::level(
+        &reflect::scene_identity(&root.get_scene_file_path().to_string()),
+        &key,
+        place,
+    )
 }
 
 fn live_root(id: ContainerId) -> Option<InstanceId> {
-    world::with(|world| world.sites.get(&id).filter(|_| world.ledger.is_loaded(id)).map(|site| site.root))
+    world::with(|world| {
+        world.sites.get(&id).filter(|_| world.ledger.is_loaded(id)).map(|site| site.root)
+    })
 }
 
 fn open_level(root: &Gd<Node>) -> ContainerId {
     let id = level_id(root);
     match live_root(id) {
         Some(twin) if engine::is_dying(twin) => hand_over(twin),
-        Some(_) if world::with(|world| world.ledger.kind_of(id)) == Some(ContainerKind::Temporary) => evict(id),
+        Some(_)
+            if world::with(|world| world.ledger.kind_of(id)) == Some(ContainerKind::Temporary) =>
+        {
+            evict(id)
+        }
         Some(_) => {
             // Scenes that code built have no file, so nothing says that two are copies.
             if marks::LEVELS.has(root) || !root.get_scene_file_path().is_empty() {
@@ -91,10 +113,15 @@ fn open_level(root: &Gd<Node>) -> ContainerId {
 
 fn open_temporary(root: &Gd<Node>) -> ContainerId {
     let outer = root.get_parent().and_then(|parent| locate(&parent));
-    let (outer, path) = outer.map_or((ContainerId::tree_root(), String::new()), |(id, top)| (id, steady_path(&top, root)));
+    let (outer, path) = outer.map_or((ContainerId::tree_root(), String::new()), |(id, top)| {
+        (id, steady_path(&top, root))
+    });
     let place = outer.child(&LocalId::path(path));
     let is_free = |id: &ContainerId| world::with(|world| !world.sites.contains_key(id));
-    let id = (0..).map(|attempt| ContainerId::temporary(place, attempt)).find(is_free).expect("the range is endless");
+    let id = (0..)
+        .map(|attempt| ContainerId::temporary(place, attempt))
+        .find(is_free)
+        .expect("the range is endless");
     open(id, root, ContainerKind::Temporary, false)
 }
 
@@ -103,13 +130,26 @@ fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: boo
     let root = node.instance_id();
     world::with(|world| {
         let old = world.sites.get(&id).map(|site| (site.root, site.kind));
-        if let Some((old_root, ContainerKind::Temporary)) = old.filter(|(old_root, _)| *old_root != root) {
+        if let Some((old_root, ContainerKind::Temporary)) =
+            old.filter(|(old_root, _)| *old_root != root)
+        {
             world.ledger.forget_container(id);
             world.roots.remove(&old_root);
         }
         let is_remembered = kind == ContainerKind::Level && world.ledger.kind_of(id).is_some();
         let is_same_root = old.is_some_and(|(old_root, _)| old_root == root);
-        world.sites.insert(id, Site { root, kind, is_tentative, is_remembered, is_same_root, has_warned: false, exported: None });
+        world.sites.insert(
+            id,
+            Site {
+                root,
+                kind,
+                is_tentative,
+                is_remembered,
+                is_same_root,
+                has_warned: false,
+                exported: None,
+            },
+        );
         world.roots.insert(root, id);
         world.ledger.open_container(id, kind);
         world.unsettled.push(id);
@@ -125,13 +165,19 @@ fn close(root: InstanceId) {
     let node = engine::node(root);
     if node.as_ref().is_some_and(|node| node.is_inside_tree()) {
         // An earlier listener has put it back.
-        return node.iter().for_each(|node| super::once(node, name!("tree_exited"), move || close(root)));
+        return node
+            .iter()
+            .for_each(|node| super::once(node, name!("tree_exited"), move || close(root)));
     }
     close_now(root);
 }
 
 fn close_now(root: InstanceId) {
-    let above: Vec<_> = engine::node(root).iter().flat_map(engine::lineage).map(|node| node.instance_id()).collect();
+    let above: Vec<_> = engine::node(root)
+        .iter()
+        .flat_map(engine::lineage)
+        .map(|node| node.instance_id())
+        .collect();
     let kind = world::with(|world| {
         let id = *world.roots.get(&root)?;
         let kind = world.sites.get(&id)?.kind;
@@ -185,20 +231,29 @@ fn evict(id: ContainerId) {
 
 /// Call when the current scene may have changed.
 pub fn watch_current_scene() {
-    let Some(current) = engine::tree().and_then(|tree| tree.get_current_scene()).filter(|scene| scene.is_inside_tree()) else {
+    let Some(current) = engine::tree()
+        .and_then(|tree| tree.get_current_scene())
+        .filter(|scene| scene.is_inside_tree())
+    else {
         return;
     };
     let root = current.instance_id();
     let (is_noted, known) = world::with(|world| {
         let known = world.roots.get(&root).and_then(|id| Some((*id, world.sites.get(id)?)));
-        (world.scene.last.is_some_and(|(_, last)| last == root), known.map(|(id, site)| (id, site.is_tentative || site.kind == ContainerKind::Level)))
+        (
+            world.scene.last.is_some_and(|(_, last)| last == root),
+            known.map(|(id, site)| (id, site.is_tentative || site.kind == ContainerKind::Level)),
+        )
     });
     match known {
         Some(_) if is_noted => {}
         Some((id, true)) => {
             world::with(|world| {
                 world.ledger.open_container(id, ContainerKind::Level);
-                world.sites.get_mut(&id).map(|site| (site.kind, site.is_tentative) = (ContainerKind::Level, false));
+                world
+                    .sites
+                    .get_mut(&id)
+                    .map(|site| (site.kind, site.is_tentative) = (ContainerKind::Level, false));
             });
             note_current(id, &current);
         }
@@ -224,11 +279,14 @@ fn note_current(id: ContainerId, root: &Gd<Node>) {
         let scene = &mut world.scene;
         let last = scene.last.replace((id, root.instance_id()));
         let (levels, left) = (std::mem::take(&mut scene.left_with_it), scene.left_in_frame.take());
-        let is_reload = last.is_some_and(|(last, old_root)| last == id && old_root != root.instance_id());
+        let is_reload =
+            last.is_some_and(|(last, old_root)| last == id && old_root != root.instance_id());
         let is_restored = left.is_some() && scene.imported_in_frame >= left;
         let mut dropped = Vec::new();
         for level in levels.into_iter().filter(|_| is_reload && !is_restored) {
-            for key in world.ledger.restart(level, |body| body.nodes.is_some() && body.arrival.is_none()) {
+            for key in
+                world.ledger.restart(level, |body| body.nodes.is_some() && body.arrival.is_none())
+            {
                 let Some(body) = world.ledger.get_mut(key).map(|record| &mut record.body) else {
                     continue;
                 };
@@ -236,7 +294,12 @@ fn note_current(id: ContainerId, root: &Gd<Node>) {
                 body.nodes = body.nodes.filter(|_| body.arrival.is_some());
                 body.is_awaiting = false;
                 body.take(|rare| &mut rare.inner);
-                dropped.push((body.known.take(), body.rebased.take(), body.kept.take(), body.take(|rare| &mut rare.saved)));
+                dropped.push((
+                    body.known.take(),
+                    body.rebased.take(),
+                    body.kept.take(),
+                    body.take(|rare| &mut rare.saved),
+                ));
             }
         }
         dropped
@@ -247,7 +310,10 @@ fn note_current(id: ContainerId, root: &Gd<Node>) {
 /// Whether a scene has entered that may yet be made current, and so must not be acted on.
 pub fn is_undecided(for_import: bool) -> bool {
     world::with(|world| {
-        let mut sites = world.unsettled.iter().filter_map(|id| world.sites.get(id).filter(|_| world.ledger.is_loaded(*id)));
+        let mut sites = world
+            .unsettled
+            .iter()
+            .filter_map(|id| world.sites.get(id).filter(|_| world.ledger.is_loaded(*id)));
         sites.any(|site| site.is_tentative && (site.is_remembered || for_import))
     })
 }
@@ -286,7 +352,10 @@ pub(super) fn drop_departed() {
 pub(super) fn warn_if_temporary(key: wsrf_core::Key) {
     let root = world::with(|world| {
         let record = world.ledger.get(key).filter(|record| !record.is_resettable())?;
-        let site = world.sites.get_mut(&record.container()).filter(|site| site.kind == ContainerKind::Temporary && !site.is_tentative)?;
+        let site = world
+            .sites
+            .get_mut(&record.container())
+            .filter(|site| site.kind == ContainerKind::Temporary && !site.is_tentative)?;
         (!std::mem::replace(&mut site.has_warned, true)).then_some(site.root)
     });
     if let Some(root) = root.and_then(engine::node) {

@@ -23,7 +23,8 @@ pub fn state_exiting(state: &Gd<Node>) {
         let key = world.key_of_state(id)?;
         let record = world.ledger.get(key)?;
         let actor = record.body.nodes?.actor;
-        let is_kept = record.is_placed() || !record.is_resettable() || !engine::is_dying(actor.id());
+        let is_kept =
+            record.is_placed() || !record.is_resettable() || !engine::is_dying(actor.id());
         let needs_baseline = record.body.known.is_none() && is_kept;
         world.leaving.push(actor.id());
         Some((key, actor.id(), needs_baseline))
@@ -42,7 +43,8 @@ fn exited(state: InstanceId, actor: InstanceId) {
         world.leaving.clear();
         world.key_of_state(state)
     });
-    let is_quitting = engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree());
+    let is_quitting =
+        engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree());
     let (Some(key), Some(state), false) = (key, engine::node(state), is_quitting) else {
         return;
     };
@@ -73,7 +75,9 @@ pub fn read_deaths(is_settled: bool) {
     }
     let mut deaths = DEATHS.lock().unwrap_or_else(PoisonError::into_inner);
     let count = deaths.len();
-    world::with(|world| deaths.retain(|&(state, queued)| !judge_death(world, state, queued, is_settled)));
+    world::with(|world| {
+        deaths.retain(|&(state, queued)| !judge_death(world, state, queued, is_settled))
+    });
     HAS_DEATHS.store(!deaths.is_empty(), Ordering::Release);
     if count > 0 && !world::with(|world| world.is_safe_moment) {
         events::wake();
@@ -82,7 +86,9 @@ pub fn read_deaths(is_settled: bool) {
 
 /// Returns false to be asked again later.
 fn judge_death(world: &mut World, state: InstanceId, queued: bool, is_settled: bool) -> bool {
-    if let Some((key, record)) = world.key_of_state(state).and_then(|key| Some((key, world.ledger.get_mut(key)?))) {
+    if let Some((key, record)) =
+        world.key_of_state(state).and_then(|key| Some((key, world.ledger.get_mut(key)?)))
+    {
         let is_own = match record.body.left {
             Some(Left::Alone) => true,
             Some(Left::With { .. }) if queued => true,
@@ -94,7 +100,9 @@ fn judge_death(world: &mut World, state: InstanceId, queued: bool, is_settled: b
         if record.presence() != Presence::StreamedOut {
             record.body.rare_mut().corpse = nodes;
         }
-        world.ledger.depart(key, if is_own { Departure::Freed } else { Departure::FreedWithAncestor });
+        world
+            .ledger
+            .depart(key, if is_own { Departure::Freed } else { Departure::FreedWithAncestor });
     }
     world.registrations.remove(&state);
     true
@@ -108,7 +116,10 @@ pub fn is_doomed(world: &World, key: Key) -> bool {
     nodes.is_some_and(|nodes| {
         let lineage = nodes.actor.lineage(root);
         let inside = lineage.iter().take_while(|(node, _)| Some(*node) != root);
-        let mut own_level = inside.take_while(|(node, _)| lineage.last().is_some_and(|(top, _)| Some(*top) == root) || !world.roots.contains_key(node));
+        let mut own_level = inside.take_while(|(node, _)| {
+            lineage.last().is_some_and(|(top, _)| Some(*top) == root)
+                || !world.roots.contains_key(node)
+        });
         own_level.any(|(_, queued)| *queued)
     })
 }
@@ -138,10 +149,13 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) {
         let (record, root) = (world.ledger.get(key)?, world.root_of(key));
         let nodes = record.body.nodes?;
         let mut lineage = nodes.actor.lineage(root);
-        lineage.truncate(lineage.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1));
+        lineage.truncate(
+            lineage.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1),
+        );
         let reaches_root = lineage.last().is_some_and(|(last, _)| Some(*last) == root);
         let why = lineage.iter().enumerate().find_map(|(height, &(node, queued))| {
-            let is_level = world.roots.get(&node).and_then(|id| world.ledger.kind_of(*id)) == Some(ContainerKind::Level);
+            let is_level = world.roots.get(&node).and_then(|id| world.ledger.kind_of(*id))
+                == Some(ContainerKind::Level);
             match (Some(node) == root, queued) {
                 (true, _) => Some(Why::StreamedOut),
                 (_, true) if height == 0 => Some(Why::Freed),
@@ -155,9 +169,11 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) {
             Some(&(parent, _)) => Left::With { parent },
             None => Left::Alone,
         };
-        let carrier = lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
+        let carrier =
+            lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
         let outlives = record.is_placed() || !record.is_resettable();
-        let is_temporary = world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
+        let is_temporary =
+            world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
         let why = why.unwrap_or(Why::Detached);
         Some((nodes, why, left, carrier, outlives && !(is_temporary && why == Why::StreamedOut)))
     }) else {
@@ -173,8 +189,18 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) {
     events::wake();
 }
 
-fn conclude(world: &mut World, key: Key, nodes: Nodes, why: Why, left: Left, carrier: Option<Key>) -> Option<()> {
-    let record = world.ledger.get_mut(key).filter(|record| record.body.nodes.is_some_and(|now| now.actor == nodes.actor))?;
+fn conclude(
+    world: &mut World,
+    key: Key,
+    nodes: Nodes,
+    why: Why,
+    left: Left,
+    carrier: Option<Key>,
+) -> Option<()> {
+    let record = world
+        .ledger
+        .get_mut(key)
+        .filter(|record| record.body.nodes.is_some_and(|now| now.actor == nodes.actor))?;
     let (outlives, body) = (record.is_placed() || !record.is_resettable(), &mut record.body);
     body.left = Some(left);
     if !matches!(why, Why::StreamedOut | Why::Detached) {
@@ -188,14 +214,18 @@ fn conclude(world: &mut World, key: Key, nodes: Nodes, why: Why, left: Left, car
         // So that a lasting runtime actor's record is kept, as when its own level leaves.
         world.ledger.depart(key, Departure::StreamedOut);
     }
-    world.ledger.depart(key, match why {
-        Why::Freed => Departure::Freed,
-        Why::FreedWithAncestor | Why::Stranded => Departure::FreedWithAncestor,
-        Why::StreamedOut => Departure::StreamedOut,
-        Why::Detached => Departure::Detached,
-    });
+    world.ledger.depart(
+        key,
+        match why {
+            Why::Freed => Departure::Freed,
+            Why::FreedWithAncestor | Why::Stranded => Departure::FreedWithAncestor,
+            Why::StreamedOut => Departure::StreamedOut,
+            Why::Detached => Departure::Detached,
+        },
+    );
     let may_ride = matches!(why, Why::FreedWithAncestor | Why::Detached) && outlives;
-    let passengers = &mut world.ledger.get_mut(carrier.filter(|_| may_ride)?)?.body.rare_mut().passengers;
+    let passengers =
+        &mut world.ledger.get_mut(carrier.filter(|_| may_ride)?)?.body.rare_mut().passengers;
     if !passengers.iter().rev().take(64).any(|passenger| *passenger == key) {
         passengers.push(key);
     }
@@ -216,9 +246,14 @@ pub fn disown(key: Key) -> Option<Nodes> {
 pub(super) fn withdraw(key: Key) {
     world::with(|world| {
         let record = world.ledger.get_mut(key)?;
-        let was_known = record.is_imported() || matches!(record.body.arrival, Some(Arrival::Copy | Arrival::Same));
+        let was_known = record.is_imported()
+            || matches!(record.body.arrival, Some(Arrival::Copy | Arrival::Same));
         (record.body.nodes, record.body.arrival) = (None, None);
-        if was_known { world.ledger.depart(key, Departure::StreamedOut) } else { _ = world.ledger.forget(key) }
+        if was_known {
+            world.ledger.depart(key, Departure::StreamedOut)
+        } else {
+            _ = world.ledger.forget(key)
+        }
         Some(())
     });
 }
@@ -240,22 +275,32 @@ pub fn note_remains(key: Key) {
     let mut links = Vec::new();
     for node in &own {
         links.extend(Link::outgoing(node).into_iter().map(|link| (link.target.id(), link)));
-        links.extend(Link::incoming(node).into_iter().filter(|link| !link.is_lambda()).map(|link| (link.source.id(), link)));
+        links.extend(
+            Link::incoming(node)
+                .into_iter()
+                .filter(|link| !link.is_lambda())
+                .map(|link| (link.source.id(), link)),
+        );
     }
     links.retain(|(other, _)| !inside.contains(other));
-    let mut authorities: Vec<_> = own.iter().map(|node| (node.instance_id(), node.get_multiplayer_authority())).collect();
+    let mut authorities: Vec<_> =
+        own.iter().map(|node| (node.instance_id(), node.get_multiplayer_authority())).collect();
     if authorities.iter().all(|(_, authority)| *authority == 1) {
         authorities.clear();
     }
     let old = world::with(|world| {
         let peer = |other| {
-            let actor = engine::lineage(&engine::node(other)?).find(|above| marks::ACTORS.has(above))?;
+            let actor =
+                engine::lineage(&engine::node(other)?).find(|above| marks::ACTORS.has(above))?;
             Some(world.registration(actor.instance_id())?.key).filter(|&peer| peer != key)
         };
         let links = links.into_iter().map(|(other, link)| (link, peer(other))).collect();
         let rare = world.ledger.get_mut(key)?.body.rare_mut();
         rare.has_remains = true;
-        rare.authorities = authorities.into_iter().map(|(node, authority)| (Tracked::new(node), authority)).collect();
+        rare.authorities = authorities
+            .into_iter()
+            .map(|(node, authority)| (Tracked::new(node), authority))
+            .collect();
         Some(std::mem::replace(&mut rare.links, links))
     });
     drop(old);

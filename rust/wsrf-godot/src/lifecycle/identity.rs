@@ -51,7 +51,9 @@ impl Within<'_> {
         match scope {
             None => self.container.child(local),
             // An actor keeps the id of its first entry wherever it has been carried since.
-            Some(scope) => registration::register(scope).unwrap_or_else(|| self.id_of(scope)).child(local),
+            Some(scope) => {
+                registration::register(scope).unwrap_or_else(|| self.id_of(scope)).child(local)
+            }
         }
     }
 }
@@ -63,10 +65,13 @@ pub fn steady_path(top: &Gd<Node>, node: &Gd<Node>) -> String {
         return path;
     }
     let part = |node: Gd<Node>| match node.get_name().to_string() {
-        name if engine::is_engine_name(&name) => format!("@{}@{}", node.get_class(), node.get_index_ex().include_internal(true).done()),
+        name if engine::is_engine_name(&name) => {
+            format!("@{}@{}", node.get_class(), node.get_index_ex().include_internal(true).done())
+        }
         name => name,
     };
-    let mut parts: Vec<_> = engine::lineage(node).take_while(|above| above != top).map(part).collect();
+    let mut parts: Vec<_> =
+        engine::lineage(node).take_while(|above| above != top).map(part).collect();
     parts.reverse();
     parts.join("/")
 }

@@ -23,18 +23,27 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     let existing = marks::ACTORS.of(id).and_then(|mark| engine::node(mark.node));
     let state = existing.clone().unwrap_or_else(registration::new_state_node);
     let new_id = options.id.filter(|id| super::wsrf_id(actor).as_ref() != Some(id));
-    let new_origin = Some(options.origin).filter(|&origin| origin != ActorOrigin::Auto && origin != settings::read_origin(&state));
+    let new_origin = Some(options.origin)
+        .filter(|&origin| origin != ActorOrigin::Auto && origin != settings::read_origin(&state));
     if new_id.is_some() || new_origin.is_some() {
         // Both are settled at registration, so that has to be done again.
         world::with(|world| world.key_of(id)).into_iter().for_each(registration::unregister);
     }
     new_id.inspect(|id| actor.clone().set_meta(name!("wsrf_id"), &id.as_str().to_variant()));
-    new_origin.inspect(|&origin| engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant()));
-    let overrides = settings::Overrides { policy: options.policy, regions: options.regions, priority: options.priority };
+    new_origin.inspect(|&origin| {
+        engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant())
+    });
+    let overrides = settings::Overrides {
+        policy: options.policy,
+        regions: options.regions,
+        priority: options.priority,
+    };
     overrides.show_on(&state);
     if existing.is_none() && engine::adopt(actor, &state, None).is_err() {
         state.free();
-        return Err(format!("\"{label}\" is busy with its children. Call it from that node's _ready, or deferred"));
+        return Err(format!(
+            "\"{label}\" is busy with its children. Call it from that node's _ready, or deferred"
+        ));
     }
     let key = engine::in_tree(actor).then(|| registration::register_now(actor)).flatten();
     if let Some(key) = key {
@@ -42,12 +51,15 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
         state::replace_baseline(key);
     }
     let registration = world::with(|world| world.registration(id));
-    registration.map(|found| found.id).ok_or_else(|| format!("\"{label}\" is being freed. Register a living node"))
+    registration
+        .map(|found| found.id)
+        .ok_or_else(|| format!("\"{label}\" is being freed. Register a living node"))
 }
 
 /// Returns whether the container was known.
 pub fn forget_container(id: ContainerId) -> bool {
-    let (is_known, members) = world::with(|world| (world.ledger.kind_of(id).is_some(), world.ledger.members(id)));
+    let (is_known, members) =
+        world::with(|world| (world.ledger.kind_of(id).is_some(), world.ledger.members(id)));
     members.into_iter().for_each(registration::unregister);
     is_known
 }
@@ -55,7 +67,9 @@ pub fn forget_container(id: ContainerId) -> bool {
 pub fn consume(key: Key, remove_actor: bool) -> Result<(), String> {
     if let Err(mode) = world::with(|world| world.ledger.consume(key)) {
         let label = world::label(key);
-        return Err(format!("\"{label}\" is {mode:?}, and only a OneShot actor can be consumed. Give it a policy with MODE_ONE_SHOT, or call queue_free()"));
+        return Err(format!(
+            "\"{label}\" is {mode:?}, and only a OneShot actor can be consumed. Give it a policy with MODE_ONE_SHOT, or call queue_free()"
+        ));
     }
     let actor = world::body(key, |body| body.nodes?.actor.node()).flatten();
     actor.filter(|_| remove_actor).iter_mut().for_each(|actor| actor.queue_free());
@@ -65,7 +79,14 @@ pub fn consume(key: Key, remove_actor: bool) -> Result<(), String> {
 /// `None` is every outermost actor.
 pub fn shift(offset: &Variant, keys: Option<Vec<Key>>) {
     let keys = world::with(|world| {
-        let outermost = || world.ledger.iter().filter(|(_, record)| record.depth == 0).map(|(key, _)| key).collect();
+        let outermost = || {
+            world
+                .ledger
+                .iter()
+                .filter(|(_, record)| record.depth == 0)
+                .map(|(key, _)| key)
+                .collect()
+        };
         world.ledger.in_order(keys.unwrap_or_else(outermost))
     });
     keys.into_iter().for_each(|key| state::shift(key, offset));

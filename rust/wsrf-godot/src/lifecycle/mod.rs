@@ -15,13 +15,16 @@ use godot::prelude::*;
 
 /// Reads the project's settings and manifest, at first use. Returns false once the engine shuts down.
 pub fn start() -> bool {
-    let (is_started, is_closed) = world::with(|world| (std::mem::replace(&mut world.is_started, true), world.is_closed));
+    let (is_started, is_closed) =
+        world::with(|world| (std::mem::replace(&mut world.is_started, true), world.is_closed));
     if !is_started && !is_closed {
-        let (audit, manifest) = (engine::setting("wsrf/debug/audit").booleanize(), crate::manifest::load());
+        let (audit, manifest) =
+            (engine::setting("wsrf/debug/audit").booleanize(), crate::manifest::load());
         world::with(|world| {
             world.audit = audit;
             // No actor has entered yet, so a level that is here has yet to show what it holds.
-            let here: Vec<_> = world.roots.values().copied().filter(|&id| world.ledger.is_loaded(id)).collect();
+            let here: Vec<_> =
+                world.roots.values().copied().filter(|&id| world.ledger.is_loaded(id)).collect();
             here.iter().for_each(|&id| world.ledger.close_container(id));
             for listed in manifest {
                 let mut body = Body::default();
@@ -32,7 +35,11 @@ pub fn start() -> bool {
             for id in here {
                 if let Some(site) = world.sites.get_mut(&id) {
                     site.is_remembered = world.ledger.kind_of(id).is_some();
-                    let kind = if site.is_remembered { wsrf_core::ContainerKind::Level } else { site.kind };
+                    let kind = if site.is_remembered {
+                        wsrf_core::ContainerKind::Level
+                    } else {
+                        site.kind
+                    };
                     site.kind = kind;
                     world.ledger.open_container(id, kind);
                     world.unsettled.push(id);

@@ -16,8 +16,12 @@ pub fn state_entered(state: &Gd<Node>) {
     let Some(actor) = state.get_parent().filter(|_| super::start()) else {
         return;
     };
-    if marks::ACTORS.of(actor.instance_id()).is_some_and(|first| first.node != state.instance_id()) {
-        return notes::warn(format!("\"{}\" has two WsrfStateNode children, and only the first counts. Remove one", actor.get_path()));
+    if marks::ACTORS.of(actor.instance_id()).is_some_and(|first| first.node != state.instance_id())
+    {
+        return notes::warn(format!(
+            "\"{}\" has two WsrfStateNode children, and only the first counts. Remove one",
+            actor.get_path()
+        ));
     }
     register(&actor);
     events::wake();
@@ -28,11 +32,16 @@ pub fn state_entered(state: &Gd<Node>) {
 pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
     let mark = marks::ACTORS.of(actor.instance_id())?;
     let (known, current, claim) = world::with(|world| {
-        let known = world.registrations.get_mut(&mark.node).map(|known| std::mem::replace(known, Registration { has_left: false, ..*known }));
+        let known = world
+            .registrations
+            .get_mut(&mark.node)
+            .map(|known| std::mem::replace(known, Registration { has_left: false, ..*known }));
         (known, world.key_of_state(mark.node), world.claims.remove(&actor.instance_id()))
     });
     match (known, current) {
-        (Some(known), _) if !known.has_left || actor.is_queued_for_deletion() => return Some(known.id),
+        (Some(known), _) if !known.has_left || actor.is_queued_for_deletion() => {
+            return Some(known.id);
+        }
         (Some(known), Some(key)) if reenter(key, actor) => return Some(known.id),
         _ => {}
     }
@@ -44,18 +53,25 @@ pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
         Some(key) => entering.claim(key)?,
         None => entering.enter(&mut notes)?,
     };
-    world::with(|world| world.registrations.insert(mark.node, Registration { key, id, has_left: false }));
+    world::with(|world| {
+        world.registrations.insert(mark.node, Registration { key, id, has_left: false })
+    });
     notes.log(|| world::label(key));
     Some(id)
 }
 
 /// Returns false if the node has come back inside a copy of its level that is another container now.
 fn reenter(key: Key, actor: &Gd<Node>) -> bool {
-    let Some((presence, container, old_root)) = world::record(key, |record| (record.presence(), record.container(), record.body.root)) else {
+    let Some((presence, container, old_root)) =
+        world::record(key, |record| (record.presence(), record.container(), record.body.root))
+    else {
         return false;
     };
     let was_away = presence == Presence::StreamedOut;
-    if was_away && containers::locate(actor).is_some_and(|(found, root)| found != container && Some(root.instance_id()) == old_root) {
+    if was_away
+        && containers::locate(actor)
+            .is_some_and(|(found, root)| found != container && Some(root.instance_id()) == old_root)
+    {
         departure::disown(key);
         return false;
     }
@@ -91,7 +107,9 @@ enum Holder {
 impl Entering<'_> {
     /// For a respawn, which knows the record already.
     fn claim(&self, key: Key) -> Option<(Key, StableId)> {
-        let (id, is_alive) = world::record(key, |record| (record.id(), record.body.nodes.is_some() && record.presence() != Presence::StreamedOut))?;
+        let (id, is_alive) = world::record(key, |record| {
+            (record.id(), record.body.nodes.is_some() && record.presence() != Presence::StreamedOut)
+        })?;
         if is_alive {
             world::with(|world| world.strays.push(self.actor.instance_id()));
         } else {
@@ -104,18 +122,27 @@ impl Entering<'_> {
         let (container, root) = containers::locate(self.actor)?;
         let within = Within { container, root: &root };
         let outer = within.enclosing_actor(self.actor).inspect(|outer| _ = register(outer));
-        let outer = outer.and_then(|outer| Some((world::with(|world| world.key_of(outer.instance_id()))?, outer)));
-        let is_fixed = *self.actor == root || (self.actor.get_owner().is_none() && engine::is_autoload(self.actor));
+        let outer = outer.and_then(|outer| {
+            Some((world::with(|world| world.key_of(outer.instance_id()))?, outer))
+        });
+        let is_fixed = *self.actor == root
+            || (self.actor.get_owner().is_none() && engine::is_autoload(self.actor));
         let is_placed = is_fixed
             || match settings::read_origin(self.state) {
                 ActorOrigin::Auto => {
-                    let in_runtime = outer.as_ref().is_some_and(|(key, _)| world::record(*key, |outer| outer.is_placed()) == Some(false));
+                    let in_runtime = outer.as_ref().is_some_and(|(key, _)| {
+                        world::record(*key, |outer| outer.is_placed()) == Some(false)
+                    });
                     self.actor.get_owner().is_some() && !in_runtime
                 }
                 chosen => chosen == ActorOrigin::Placed,
             };
         let pinned = (!is_placed).then(|| super::wsrf_id(self.actor)).flatten();
-        let (id, holder) = if is_placed { self.placed_id(&within, notes) } else { self.runtime_id(&within, pinned.as_ref(), notes) };
+        let (id, holder) = if is_placed {
+            self.placed_id(&within, notes)
+        } else {
+            self.runtime_id(&within, pinned.as_ref(), notes)
+        };
         if let Holder::CarriedOut(key) = holder {
             world::with(|world| world.strays.push(self.actor.instance_id()));
             world::body(key, |body| body.root = Some(root.instance_id()));
@@ -125,18 +152,27 @@ impl Entering<'_> {
         let profile = settings::read_profile(self.actor, self.state, waiting, notes);
         let key = match waiting {
             Some(key) => {
-                if let Some(saved) = world::with(|world| world.ledger.author(key, profile.clone())) {
+                if let Some(saved) = world::with(|world| world.ledger.author(key, profile.clone()))
+                {
                     notes.warn(state::overruled(saved, profile.policy.mode));
                 }
                 key
             }
             None => {
-                let origin = if is_placed { Origin::Placed } else { Origin::Runtime { named: pinned.is_some() } };
-                world::with(|world| world.ledger.insert(id, container, origin, profile, Body::default()))
+                let origin = if is_placed {
+                    Origin::Placed
+                } else {
+                    Origin::Runtime { named: pinned.is_some() }
+                };
+                world::with(|world| {
+                    world.ledger.insert(id, container, origin, profile, Body::default())
+                })
             }
         };
         self.bind(key, Some(root.instance_id()));
-        world::with(|world| world.registrations.insert(self.mark.node, Registration { key, id, has_left: false }));
+        world::with(|world| {
+            world.registrations.insert(self.mark.node, Registration { key, id, has_left: false })
+        });
         if let Some((outer_key, outer)) = &outer {
             self.note_inside(key, is_placed, *outer_key, outer);
         }
@@ -168,11 +204,20 @@ impl Entering<'_> {
         unreachable!("some attempt finds a free id")
     }
 
-    fn runtime_id(&self, within: &Within, pinned: Option<&LocalId>, notes: &mut Notes) -> (StableId, Holder) {
+    fn runtime_id(
+        &self,
+        within: &Within,
+        pinned: Option<&LocalId>,
+        notes: &mut Notes,
+    ) -> (StableId, Holder) {
         let Some(id) = pinned.map(|pinned| within.container.spawned(pinned)) else {
             return (StableId::random(), Holder::Nobody);
         };
-        let is_lasting = |key| world::record(key, |record| !record.is_resettable() || record.is_imported() || record.body.rebased.is_some()) == Some(true);
+        let is_lasting = |key| {
+            world::record(key, |record| {
+                !record.is_resettable() || record.is_imported() || record.body.rebased.is_some()
+            }) == Some(true)
+        };
         match holder_of(id, within.root) {
             Holder::Waiting(key) if is_lasting(key) => (id, Holder::Waiting(key)),
             // The game's own node takes the record over, so that there are never two.
@@ -235,7 +280,9 @@ fn holder_of(id: StableId, root: &Gd<Node>) -> Holder {
     departure::notice_doom(key);
     let holder = world::record(key, |record| match record.presence() {
         Presence::Removed => Holder::Nobody,
-        Presence::Loaded | Presence::Detached if record.body.root == Some(root.instance_id()) => Holder::Neighbour(key),
+        Presence::Loaded | Presence::Detached if record.body.root == Some(root.instance_id()) => {
+            Holder::Neighbour(key)
+        }
         Presence::Loaded | Presence::Detached => Holder::CarriedOut(key),
         _ => Holder::Waiting(key),
     });
@@ -259,7 +306,10 @@ pub(super) fn register_again(top: &Gd<Node>) {
             world.strays.retain(|stray| !is_stray(stray));
         });
     }
-    actors.iter().filter(|(actor, _)| engine::in_tree(actor)).for_each(|(actor, _)| _ = register(actor));
+    actors
+        .iter()
+        .filter(|(actor, _)| engine::in_tree(actor))
+        .for_each(|(actor, _)| _ = register(actor));
 }
 
 pub fn new_state_node() -> Gd<Node> {
@@ -271,7 +321,11 @@ pub fn new_state_node() -> Gd<Node> {
 /// Drops a record. Its node, if it has one, is no actor until it next enters the tree.
 pub fn unregister(key: Key) {
     world::with(|world| {
-        let state = world.ledger.get(key).and_then(|record| record.body.nodes).map(|nodes| nodes.state.id());
+        let state = world
+            .ledger
+            .get(key)
+            .and_then(|record| record.body.nodes)
+            .map(|nodes| nodes.state.id());
         state.inspect(|state| _ = world.registrations.remove(state));
         world.ledger.forget(key);
     });
@@ -282,7 +336,8 @@ pub fn unregister(key: Key) {
 pub fn register_now(actor: &Gd<Node>) -> Option<Key> {
     world::with(|world| {
         let state = marks::ACTORS.of(actor.instance_id())?.node;
-        let is_current = world.key_of_state(state).is_some() || world.strays.contains(&actor.instance_id());
+        let is_current =
+            world.key_of_state(state).is_some() || world.strays.contains(&actor.instance_id());
         (!is_current && !actor.is_queued_for_deletion()).then(|| world.registrations.remove(&state))
     });
     register(actor);

@@ -24,7 +24,8 @@ thread_local! {
 }
 
 fn tags(kind: TagKind, written: Vec<String>, notes: &mut Notes) -> Tags {
-    let recent: &'static LocalKey<Recent> = if kind == TagKind::Region { &REGIONS } else { &REASONS };
+    let recent: &'static LocalKey<Recent> =
+        if kind == TagKind::Region { &REGIONS } else { &REASONS };
     recent.with_borrow_mut(|recent| {
         if let Some((_, tags)) = recent.iter().rfind(|(known, _)| *known == written) {
             return tags.clone();
@@ -47,7 +48,11 @@ fn number(object: &Gd<Object>, property: &StringName) -> i64 {
 pub fn read_policy(resource: &Variant, notes: &mut Notes) -> Option<Policy> {
     let resource: Gd<Object> = resource.try_to().ok()?;
     let policy = Policy {
-        triggers: tags(TagKind::Reason, engine::texts(&resource.get(name!("reset_triggers"))), notes),
+        triggers: tags(
+            TagKind::Reason,
+            engine::texts(&resource.get(name!("reset_triggers"))),
+            notes,
+        ),
         mode: Mode::from_number(number(&resource, name!("persistence_mode")))?,
         strategy: Strategy::from_number(number(&resource, name!("restore_strategy")))?,
         runtime: RuntimeBehavior::from_number(number(&resource, name!("runtime_actor_behavior")))?,
@@ -60,23 +65,33 @@ pub fn read_policy(resource: &Variant, notes: &mut Notes) -> Option<Policy> {
 }
 
 pub fn read_origin(state: &Gd<Node>) -> ActorOrigin {
-    ActorOrigin::from_number(number(&state.clone().upcast(), name!("actor_origin"))).unwrap_or_default()
+    ActorOrigin::from_number(number(&state.clone().upcast(), name!("actor_origin")))
+        .unwrap_or_default()
 }
 
 /// The profile that an actor's nodes give, except where `key`'s record has one that was set in play.
-pub(super) fn read_profile(actor: &Gd<Node>, state: &Gd<Node>, key: Option<Key>, notes: &mut Notes) -> Profile {
+pub(super) fn read_profile(
+    actor: &Gd<Node>,
+    state: &Gd<Node>,
+    key: Option<Key>,
+    notes: &mut Notes,
+) -> Profile {
     let Overrides { policy, regions, priority } = key.map(Overrides::of).unwrap_or_default();
     let listed = key.and_then(|key| world::body(key, |body| body.rare()?.listed_policy.clone())?);
-    let mut written = engine::texts(&regions.as_ref().map_or_else(|| state.get(name!("regions")), ToGodot::to_variant));
+    let mut written = engine::texts(
+        &regions.as_ref().map_or_else(|| state.get(name!("regions")), ToGodot::to_variant),
+    );
     for above in engine::lineage(actor).take_while(|_| regions.is_none()) {
-        written.extend(super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::texts));
+        written
+            .extend(super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::texts));
     }
     let listed = listed.filter(|_| policy.is_none());
     let policy = policy.unwrap_or_else(|| state.get(name!("reset_policy")));
     Profile {
         policy: read_policy(&policy, notes).or(listed).unwrap_or_default(),
         regions: tags(TagKind::Region, written, notes).or_default_region(),
-        priority: priority.unwrap_or_else(|| number(&state.clone().upcast(), name!("reset_priority"))),
+        priority: priority
+            .unwrap_or_else(|| number(&state.clone().upcast(), name!("reset_priority"))),
     }
 }
 
@@ -90,14 +105,22 @@ pub(super) struct Overrides {
 
 impl Overrides {
     pub fn of(key: Key) -> Self {
-        let copy = |rare: &world::Rare| Self { policy: rare.policy.clone(), regions: rare.regions.clone(), priority: rare.priority };
+        let copy = |rare: &world::Rare| Self {
+            policy: rare.policy.clone(),
+            regions: rare.regions.clone(),
+            priority: rare.priority,
+        };
         world::body(key, |body| body.rare().map(copy)).flatten().unwrap_or_default()
     }
 
     pub fn show_on(&self, state: &Gd<Node>) {
         self.policy.iter().for_each(|policy| engine::set(state, name!("reset_policy"), policy));
-        self.regions.iter().for_each(|regions| engine::set(state, name!("regions"), &regions.to_variant()));
-        self.priority.iter().for_each(|priority| engine::set(state, name!("reset_priority"), &priority.to_variant()));
+        self.regions
+            .iter()
+            .for_each(|regions| engine::set(state, name!("regions"), &regions.to_variant()));
+        self.priority.iter().for_each(|priority| {
+            engine::set(state, name!("reset_priority"), &priority.to_variant())
+        });
     }
 
     pub fn pin(self, key: Key) {

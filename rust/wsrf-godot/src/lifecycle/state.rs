@@ -9,7 +9,9 @@ use std::rc::Rc;
 use wsrf_core::{Key, Mode};
 
 pub fn overruled(saved: Mode, authored: Mode) -> String {
-    format!("it was saved in the persistence mode {saved:?} but is authored as {authored:?}, and the authored mode wins")
+    format!(
+        "it was saved in the persistence mode {saved:?} but is authored as {authored:?}, and the authored mode wins"
+    )
 }
 
 fn capture(key: Key, notes: &mut Notes) -> Option<(Nodes, Baseline)> {
@@ -18,7 +20,15 @@ fn capture(key: Key, notes: &mut Notes) -> Option<(Nodes, Baseline)> {
         Some((body.nodes?, body.blueprint.clone(), world.audit))
     })?;
     let selection = Selection::of(&nodes.state.node()?, audit);
-    Some((nodes, Baseline::capture(&nodes.actor.node()?, &selection, |node| blueprint.has_recorded(node), notes)?))
+    Some((
+        nodes,
+        Baseline::capture(
+            &nodes.actor.node()?,
+            &selection,
+            |node| blueprint.has_recorded(node),
+            notes,
+        )?,
+    ))
 }
 
 pub(super) fn take_first_baseline(key: Key) {
@@ -58,7 +68,9 @@ fn look_again(world: &mut World, key: Key) {
 
 /// Turns a record's baseline to its new nodes.
 pub(super) fn rebind(key: Key, only_unbound: bool) {
-    let taken = world::body(key, |body| Some((body.nodes?, body.known.clone()?, [body.rebased.clone(), body.kept.clone()])));
+    let taken = world::body(key, |body| {
+        Some((body.nodes?, body.known.clone()?, [body.rebased.clone(), body.kept.clone()]))
+    });
     let Some((nodes, known, states)) = taken.flatten() else {
         return;
     };
@@ -86,7 +98,8 @@ pub(super) fn rebind(key: Key, only_unbound: bool) {
 /// Completes the baselines whose nodes have had their first frame.
 pub fn take_second_looks() {
     let due: Vec<_> = world::with(|world| {
-        let frame = (!world.second_looks.is_empty()).then(|| Engine::singleton().get_process_frames());
+        let frame =
+            (!world.second_looks.is_empty()).then(|| Engine::singleton().get_process_frames());
         world.second_looks.extract_if(.., |(_, due)| Some(*due) <= frame).collect()
     });
     for (key, _) in due {
@@ -109,11 +122,24 @@ pub fn present(key: Key, notes: &mut Notes) -> Option<State> {
             let (node, parent) = (actor.node()?, crate::engine::node(parent)?);
             place = Some(world::with(|world| {
                 let anchor = if stays { home.parent.clone() } else { Anchor::of(world, &parent) };
-                let rank = if stays { anchor.reordered(world, &parent, actor.id(), now) } else { Some(f64::from(i32::MAX) + f64::from(now)) };
-                Place { parent: anchor, owner: home.owner.clone(), name: node.get_name(), rank: rank.unwrap_or(home.rank) }
+                let rank = if stays {
+                    anchor.reordered(world, &parent, actor.id(), now)
+                } else {
+                    Some(f64::from(i32::MAX) + f64::from(now))
+                };
+                Place {
+                    parent: anchor,
+                    owner: home.owner.clone(),
+                    name: node.get_name(),
+                    rank: rank.unwrap_or(home.rank),
+                }
             }));
         }
-        let is_first = |place: &Place| place.parent.id() == first.parent.id() && place.name == first.name && place.rank == first.rank;
+        let is_first = |place: &Place| {
+            place.parent.id() == first.parent.id()
+                && place.name == first.name
+                && place.rank == first.rank
+        };
         Some(place.as_ref().unwrap_or(home)).filter(|place| !is_first(place)).cloned()
     });
     Some(State { delta, place })
@@ -147,7 +173,14 @@ pub fn send_home(body: &mut Body) {
 
 /// The present state becomes the baseline.
 pub fn replace_baseline(key: Key) {
-    let Some((arrival, is_ready)) = world::body(key, |body| (body.arrival, body.nodes.and_then(|nodes| nodes.actor.node()).is_some_and(|actor| actor.is_node_ready()))) else {
+    let Some((arrival, is_ready)) = world::body(key, |body| {
+        (
+            body.arrival,
+            body.nodes
+                .and_then(|nodes| nodes.actor.node())
+                .is_some_and(|actor| actor.is_node_ready()),
+        )
+    }) else {
         return;
     };
     match arrival {
@@ -186,7 +219,10 @@ fn rebase(key: Key) {
 pub fn shift(key: Key, offset: &Variant) {
     world::with(|world| {
         let parent = world.ledger.get(key)?.body.home().and_then(|home| home.parent.node(world));
-        let offset = parent.filter(|parent| parent.is_inside_tree()).and_then(|parent| in_space_of(parent, offset)).unwrap_or(offset.clone());
+        let offset = parent
+            .filter(|parent| parent.is_inside_tree())
+            .and_then(|parent| in_space_of(parent, offset))
+            .unwrap_or(offset.clone());
         let body = &mut world.ledger.get_mut(key)?.body;
         let baseline = &mut Rc::make_mut(body.known.as_mut()?).baseline;
         baseline.shift(&offset);
@@ -200,11 +236,13 @@ pub fn shift(key: Key, offset: &Variant) {
 fn in_space_of(parent: Gd<Node>, offset: &Variant) -> Option<Variant> {
     match parent.try_cast::<Node3D>() {
         Ok(parent) => {
-            let basis = Some(parent.get_global_basis()).filter(|basis| basis.determinant() != 0.0)?;
+            let basis =
+                Some(parent.get_global_basis()).filter(|basis| basis.determinant() != 0.0)?;
             Some((basis.inverse() * offset.try_to::<Vector3>().ok()?).to_variant())
         }
         Err(parent) => {
-            let transform = Some(parent.try_cast::<Node2D>().ok()?.get_global_transform()).filter(|transform| transform.determinant() != 0.0)?;
+            let transform = Some(parent.try_cast::<Node2D>().ok()?.get_global_transform())
+                .filter(|transform| transform.determinant() != 0.0)?;
             Some(transform.affine_inverse().basis_xform(offset.try_to().ok()?).to_variant())
         }
     }

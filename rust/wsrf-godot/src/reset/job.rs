@@ -11,7 +11,10 @@ use std::time::Instant;
 use wsrf_core::{Key, Outcome, Phase, Report, Tag};
 
 pub enum Kind {
-    Reset { reason: Tag, request: Variant },
+    Reset {
+        reason: Tag,
+        request: Variant,
+    },
     Import,
     /// Levels and actors that have entered get their state.
     Return,
@@ -41,7 +44,15 @@ impl Job {
         if !matches!(kind, Kind::Return) {
             PHASE.set(Phase::Preparing);
         }
-        Self { kind, report, tasks, replaced: FxHashSet::default(), positions: FxHashMap::default(), phase: Phase::Preparing, cursor: None }
+        Self {
+            kind,
+            report,
+            tasks,
+            replaced: FxHashSet::default(),
+            positions: FxHashMap::default(),
+            phase: Phase::Preparing,
+            cursor: None,
+        }
     }
 
     /// Goes on from where it paused.
@@ -56,7 +67,10 @@ impl Job {
             };
             (self.phase, self.cursor) = (next, None);
         }
-        self.tasks.iter().filter(|task| task.is_counted).for_each(|task| self.report.add(task.outcome()));
+        self.tasks
+            .iter()
+            .filter(|task| task.is_counted)
+            .for_each(|task| self.report.add(task.outcome()));
         self.report.duration += self.report.phase_times.iter().sum();
         (self.report.was_executed, self.report.is_pending) = (true, false);
         PHASE.set(Phase::Idle);
@@ -112,11 +126,19 @@ impl Job {
 
     fn take_notes(&mut self, at: usize, notes: Notes) {
         let task = &mut self.tasks[at];
-        let label = Some(world::label(task.key)).filter(|label| !label.is_empty()).unwrap_or_else(|| task.id.to_string());
-        self.report.warnings.extend(notes.warnings.iter().map(|note| notes::message(notes::about(&label, note))));
+        let label = Some(world::label(task.key))
+            .filter(|label| !label.is_empty())
+            .unwrap_or_else(|| task.id.to_string());
+        self.report
+            .warnings
+            .extend(notes.warnings.iter().map(|note| notes::message(notes::about(&label, note))));
         if !notes.errors.is_empty() && !std::mem::replace(&mut task.has_failed, true) {
-            let verb = if self.phase == Phase::RespawningMissingActors { "respawn" } else { "restore" };
-            let error = notes::message(format!("cannot {verb} {}", notes::about(&label, &notes.errors.join("; "))));
+            let verb =
+                if self.phase == Phase::RespawningMissingActors { "respawn" } else { "restore" };
+            let error = notes::message(format!(
+                "cannot {verb} {}",
+                notes::about(&label, &notes.errors.join("; "))
+            ));
             notes::error(&error);
             self.report.errors.push(error);
             task.is_counted = true;
@@ -146,7 +168,8 @@ impl Job {
 
     fn index(&mut self) {
         let known = self.positions.len();
-        self.positions.extend(self.tasks.iter().enumerate().skip(known).map(|(at, task)| (task.key, at)));
+        self.positions
+            .extend(self.tasks.iter().enumerate().skip(known).map(|(at, task)| (task.key, at)));
     }
 }
 
@@ -154,9 +177,13 @@ impl Task {
     fn takes_part_in(&self, phase: Phase) -> bool {
         match phase {
             Phase::Preparing => !matches!(self.goal, Goal::Ended(_)),
-            Phase::RemovingRuntimeActors => matches!(self.goal, Goal::Remove | Goal::TakeOut | Goal::Defer),
+            Phase::RemovingRuntimeActors => {
+                matches!(self.goal, Goal::Remove | Goal::TakeOut | Goal::Defer)
+            }
             Phase::RespawningMissingActors => matches!(self.goal, Goal::Respawn | Goal::Follow),
-            Phase::RestoringAutomaticState | Phase::RestoringCustomState => self.goal == Goal::Restore,
+            Phase::RestoringAutomaticState | Phase::RestoringCustomState => {
+                self.goal == Goal::Restore
+            }
             Phase::Finalizing => self.was_started || self.goal == Goal::Restore,
             Phase::Idle | Phase::RestoringAttachments => false,
         }

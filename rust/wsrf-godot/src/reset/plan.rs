@@ -32,16 +32,21 @@ pub fn returning(world: &mut World, key: Key, is_import: bool) -> Option<Task> {
     let due = world.ledger.on_return(key)?;
     let record = world.ledger.get(key)?;
     let container = record.container();
-    let is_entering = record.body.arrival.is_some() || (is_import && world.unsettled.contains(&container));
+    let is_entering =
+        record.body.arrival.is_some() || (is_import && world.unsettled.contains(&container));
     let has_node = record.body.nodes.is_some() && record.presence() != Presence::StreamedOut;
     let goal = match due {
-        _ if is_entering && world.ledger.is_loaded(container) => Goal::Ended(Outcome::PendingRestore),
+        _ if is_entering && world.ledger.is_loaded(container) => {
+            Goal::Ended(Outcome::PendingRestore)
+        }
         _ if !world.ledger.is_loaded(container) && (is_import || !has_node) => Goal::Defer,
         Return::Remove => Goal::Remove,
         Return::TakeOut => Goal::TakeOut,
         _ if has_node => Goal::Restore,
         // The game may spawn it yet.
-        _ if record.is_placed() && record.body.known.is_none() => Goal::Ended(Outcome::PendingRestore),
+        _ if record.is_placed() && record.body.known.is_none() => {
+            Goal::Ended(Outcome::PendingRestore)
+        }
         _ => Goal::Respawn,
     };
     let mut task = Task::new(key, record.id(), record.policy(), goal);
@@ -51,10 +56,13 @@ pub fn returning(world: &mut World, key: Key, is_import: bool) -> Option<Task> {
     if task.is_fresh || !record.is_placed() || (task.resume && !record.is_imported()) {
         task.recreate = Recreate::Never;
     }
-    let reason = record.pending_reason().filter(|_| !is_import).map(|reason| reason.written().to_variant());
+    let reason =
+        record.pending_reason().filter(|_| !is_import).map(|reason| reason.written().to_variant());
     let body = &mut world.ledger.get_mut(key)?.body;
     body.is_awaiting = true;
-    task.request = reason.map(|reason| body.rare().and_then(|rare| rare.request.clone()).unwrap_or_else(|| request_for(&reason)));
+    task.request = reason.map(|reason| {
+        body.rare().and_then(|rare| rare.request.clone()).unwrap_or_else(|| request_for(&reason))
+    });
     Some(task)
 }
 
@@ -67,7 +75,12 @@ fn request_for(reason: &Variant) -> Variant {
 
 /// `surplus` are the runtime actors that the snapshot does not mention.
 pub fn import(world: &mut World, changed: Vec<Key>, surplus: Vec<Key>) -> Vec<Task> {
-    let mut tasks: Vec<_> = world.ledger.in_order(changed).into_iter().filter_map(|key| returning(world, key, true)).collect();
+    let mut tasks: Vec<_> = world
+        .ledger
+        .in_order(changed)
+        .into_iter()
+        .filter_map(|key| returning(world, key, true))
+        .collect();
     tasks.extend(surplus.into_iter().filter_map(|key| {
         let record = world.ledger.get(key)?;
         Some(Task::new(key, record.id(), record.policy(), Goal::Remove))

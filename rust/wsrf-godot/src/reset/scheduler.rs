@@ -75,7 +75,8 @@ fn in_physics_callback() -> bool {
 /// Whether a save would catch the world halfway.
 pub fn is_busy() -> bool {
     let is_import = |operation: &Operation| operation.work.is_import();
-    current_phase() != Phase::Idle || SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().any(is_import))
+    current_phase() != Phase::Idle
+        || SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().any(is_import))
 }
 
 /// Whether an operation that is asked for now is queued.
@@ -84,7 +85,8 @@ pub fn must_wait(is_import: bool) -> bool {
         return true;
     }
     containers::watch_current_scene();
-    let is_first = SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
+    let is_first =
+        SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
     !is_first || in_physics_callback() || !can_start(is_import)
 }
 
@@ -94,7 +96,9 @@ pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
     report.is_pending = true;
     receipt.publish(&report);
     let waits = report.was_queued;
-    match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.push(Operation { work, report, receipt }, is_nested)) {
+    match SCHEDULER.with_borrow_mut(|scheduler| {
+        scheduler.queue.push(Operation { work, report, receipt }, is_nested)
+    }) {
         Err(refused) => refuse_loop(refused, false),
         Ok(()) if waits => events::wake(),
         Ok(()) => pump(false),
@@ -130,7 +134,8 @@ pub fn tick(is_physics: bool) {
     if !is_physics {
         state::take_second_looks();
     }
-    let is_waiting = SCHEDULER.with_borrow(|scheduler| !scheduler.queue.is_empty() || scheduler.paused.is_some());
+    let is_waiting = SCHEDULER
+        .with_borrow(|scheduler| !scheduler.queue.is_empty() || scheduler.paused.is_some());
     if IS_OVERDUE.take() || is_waiting || (is_physics && arrival::is_urgent()) {
         flush();
     } else {
@@ -170,7 +175,9 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
     }
     let mut must_admit = is_safe_moment;
     loop {
-        let next_can_start = SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().next().map(|next| can_start(next.work.is_import())));
+        let next_can_start = SCHEDULER.with_borrow(|scheduler| {
+            scheduler.queue.waiting().next().map(|next| can_start(next.work.is_import()))
+        });
         if next_can_start == Some(false) && !is_safe_moment {
             return Err(Busy);
         }
@@ -194,11 +201,17 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
 fn admit() -> Result<(), Busy> {
     discard_strays()?;
     let due = arrival::admit_all();
-    let tasks: Vec<_> = world::with(|world| due.into_iter().filter_map(|key| plan::returning(world, key, false)).collect());
+    let tasks: Vec<_> = world::with(|world| {
+        due.into_iter().filter_map(|key| plan::returning(world, key, false)).collect()
+    });
     if tasks.is_empty() {
         return Ok(());
     }
-    drive(Active { job: Job::new(Kind::Return, Report::new(""), tasks), receipt: None, names_region: false })
+    drive(Active {
+        job: Job::new(Kind::Return, Report::new(""), tasks),
+        receipt: None,
+        names_region: false,
+    })
 }
 
 pub(super) fn discard_strays() -> Result<(), Busy> {
@@ -216,7 +229,11 @@ fn begin(Operation { work, mut report, receipt }: Operation) -> Active {
             if tasks.is_empty() {
                 report.warnings = world::with(|world| world.ledger.unknown_tags(&request));
             }
-            (Kind::Reset { reason: request.reason, request: object }, tasks, request.region.is_some())
+            (
+                Kind::Reset { reason: request.reason, request: object },
+                tasks,
+                request.region.is_some(),
+            )
         }
         Work::Import(snapshot) => {
             let (changed, surplus) = save::import(snapshot, &mut report);

@@ -25,7 +25,9 @@ impl Job {
         let goal = self.survey(at);
         let task = &mut self.tasks[at];
         task.goal = goal;
-        if let (Some(request), Goal::Restore | Goal::Respawn | Goal::Follow | Goal::Remove) = (&task.request, goal) {
+        if let (Some(request), Goal::Restore | Goal::Respawn | Goal::Follow | Goal::Remove) =
+            (&task.request, goal)
+        {
             task.was_started = true;
             events::emit_for(name!("actor_reset_started"), task.id, request);
             if matches!(goal, Goal::Restore | Goal::Remove) {
@@ -45,7 +47,9 @@ impl Job {
             return Goal::Ended(Outcome::Skipped);
         };
         let goal = match (&self.kind, action) {
-            (Kind::Reset { .. }, _) if is_placed || presence != Presence::Loaded => plan::goal_for(action),
+            (Kind::Reset { .. }, _) if is_placed || presence != Presence::Loaded => {
+                plan::goal_for(action)
+            }
             (_, Action::Respawn) if goal == Goal::Restore => Goal::Respawn,
             _ => goal,
         };
@@ -58,11 +62,15 @@ impl Job {
 
     fn survey_living(&mut self, at: usize) -> Goal {
         let task = &self.tasks[at];
-        let Some(Some((view, can_respawn))) = world::body(task.key, |body| Some((body.view(task.resume)?, body.can_respawn()))) else {
+        let Some(Some((view, can_respawn))) =
+            world::body(task.key, |body| Some((body.view(task.resume)?, body.can_respawn())))
+        else {
             return Goal::Ended(Outcome::Skipped);
         };
         let actor = view.nodes.actor;
-        if !self.replaced.is_empty() && actor.lineage(None).iter().any(|(node, _)| self.replaced.contains(node)) {
+        if !self.replaced.is_empty()
+            && actor.lineage(None).iter().any(|(node, _)| self.replaced.contains(node))
+        {
             return Goal::Follow;
         }
         if can_respawn && inspect::is_recreated(&view, task.recreate, task.wants_custom()) {
@@ -74,18 +82,28 @@ impl Job {
 
     /// Whether its place is inside a destroyed actor that this job does not bring back.
     fn is_inside_the_dead(&mut self, key: Key, resume: bool) -> bool {
-        let Some(place) = place_of(key, resume).filter(|place| matches!(apply::parent_of(place), Err(Obstacle::Inside))) else {
+        let Some(place) = place_of(key, resume)
+            .filter(|place| matches!(apply::parent_of(place), Err(Obstacle::Inside)))
+        else {
             return false;
         };
         let Base::Actor(outer) = place.parent.base else {
             return true;
         };
-        let goal = world::with(|world| world.ledger.find(outer)).and_then(|outer| self.goal_of(outer));
+        let goal =
+            world::with(|world| world.ledger.find(outer)).and_then(|outer| self.goal_of(outer));
         // An outer actor that is itself brought along has no task yet.
         match goal {
             Some(goal) => !matches!(goal, Goal::Respawn | Goal::Follow | Goal::Restore),
-            None => world::with(|world| world.ledger.find(outer).filter(|&outer| world.ledger.get(outer).is_some_and(|outer| !outer.is_destroyed() && outer.depth < world.ledger.get(key).map_or(0, |inner| inner.depth))))
-                .is_none_or(|outer| self.is_inside_the_dead(outer, true)),
+            None => world::with(|world| {
+                world.ledger.find(outer).filter(|&outer| {
+                    world.ledger.get(outer).is_some_and(|outer| {
+                        !outer.is_destroyed()
+                            && outer.depth < world.ledger.get(key).map_or(0, |inner| inner.depth)
+                    })
+                })
+            })
+            .is_none_or(|outer| self.is_inside_the_dead(outer, true)),
         }
     }
 
@@ -93,13 +111,19 @@ impl Job {
         let Task { key, goal, .. } = self.tasks[at];
         departure::read_deaths(false);
         departure::notice_doom(key);
-        let Some((presence, has_node)) = world::record(key, |record| (record.presence(), record.body.nodes.is_some())) else {
+        let Some((presence, has_node)) =
+            world::record(key, |record| (record.presence(), record.body.nodes.is_some()))
+        else {
             self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             return Ok(());
         };
         let is_here = has_node && presence != Presence::StreamedOut;
         let outcome = match goal {
-            Goal::Remove if presence == Presence::StreamedOut && matches!(self.kind, Kind::Reset { .. }) => self.defer(key),
+            Goal::Remove
+                if presence == Presence::StreamedOut && matches!(self.kind, Kind::Reset { .. }) =>
+            {
+                self.defer(key)
+            }
             Goal::Remove => {
                 remove::take_out(key, self.removals())?;
                 world::with(|world| world.ledger.mark_removed(key));
@@ -114,7 +138,9 @@ impl Job {
                 // It was carried out of a level that is away, and will return with that.
                 if is_here {
                     remove::take_out(key, self.removals())?;
-                    world::with(|world| world.ledger.depart(key, wsrf_core::Departure::StreamedOut));
+                    world::with(|world| {
+                        world.ledger.depart(key, wsrf_core::Departure::StreamedOut)
+                    });
                 }
                 self.defer(key)
             }
@@ -134,7 +160,9 @@ impl Job {
     pub(super) fn respawn(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
         let Task { key, resume, .. } = self.tasks[at];
         departure::read_deaths(false);
-        let is_away = world::with(|world| world.ledger.get(key).map(|record| !world.ledger.is_loaded(record.container())));
+        let is_away = world::with(|world| {
+            world.ledger.get(key).map(|record| !world.ledger.is_loaded(record.container()))
+        });
         let goal = match (is_away, self.tasks[at].goal) {
             (None, _) => Goal::Ended(Outcome::Skipped),
             (Some(true), _) => Goal::Ended(self.defer(key)),
@@ -152,12 +180,20 @@ impl Job {
         if goal != Goal::Respawn {
             return Ok(());
         }
-        let known = world::body(key, |body| body.known.clone().map(|known| (known, body.target(resume)))).flatten();
+        let known =
+            world::body(key, |body| body.known.clone().map(|known| (known, body.target(resume))))
+                .flatten();
         let prepare = |node: &Gd<Node>| match &known {
-            Some((known, state)) => known.baseline.place(&state.as_deref().cloned().unwrap_or_default().delta, node),
+            Some((known, state)) => {
+                known.baseline.place(&state.as_deref().cloned().unwrap_or_default().delta, node)
+            }
             None => save::prepare_spawn(key, resume, node),
         };
-        let place = if known.is_some() { place_of(key, resume).ok_or_else(no_place) } else { save::place_to_spawn(key, resume) };
+        let place = if known.is_some() {
+            place_of(key, resume).ok_or_else(no_place)
+        } else {
+            save::place_to_spawn(key, resume)
+        };
         match place.and_then(|place| respawn::respawn(key, &place, prepare, self.removals())) {
             Ok(arrived) => return self.welcome(at, arrived, notes),
             Err(Obstacle::Busy) => return Err(Busy),
@@ -176,8 +212,12 @@ impl Job {
         arrived = world::with(|world| world.ledger.in_order(arrived));
         let mut passengers = Vec::new();
         for key in arrived {
-            passengers.extend(world::body(key, |body| body.take(|rare| &mut rare.passengers)).unwrap_or_default());
-            let own = self.position(key).filter(|&own| key == respawned || !matches!(self.tasks[own].goal, Goal::Ended(_)));
+            passengers.extend(
+                world::body(key, |body| body.take(|rare| &mut rare.passengers)).unwrap_or_default(),
+            );
+            let own = self
+                .position(key)
+                .filter(|&own| key == respawned || !matches!(self.tasks[own].goal, Goal::Ended(_)));
             let Some(own) = own.or_else(|| self.bring_along(key)) else {
                 continue;
             };
@@ -185,15 +225,19 @@ impl Job {
             let task = &mut self.tasks[own];
             if matches!(task.goal, Goal::TakeOut | Goal::Remove) {
                 self.remove(own)?;
-            } else if let Some(actor) = world::body(key, |body| body.nodes?.actor.node()).flatten() {
-                (task.goal, task.is_fresh, task.was_respawned, task.was_started_locally) = (Goal::Restore, true, true, false);
+            } else if let Some(actor) = world::body(key, |body| body.nodes?.actor.node()).flatten()
+            {
+                (task.goal, task.is_fresh, task.was_respawned, task.was_started_locally) =
+                    (Goal::Restore, true, true, false);
                 respawn::relink(key);
                 events::emit_for(name!("actor_respawned"), task.id, &actor.to_variant());
                 tell(task, false, notes);
             }
         }
         for key in world::with(|world| world.ledger.in_order(passengers)) {
-            let is_lost = world::record(key, |record| record.presence() == Presence::Destroyed && !record.is_destroyed());
+            let is_lost = world::record(key, |record| {
+                record.presence() == Presence::Destroyed && !record.is_destroyed()
+            });
             if is_lost == Some(true) && self.position(key).is_none() {
                 self.bring_along(key);
             }
@@ -224,9 +268,15 @@ impl Job {
     fn view(&mut self, at: usize) -> Option<View> {
         let Task { key, resume, .. } = self.tasks[at];
         departure::read_deaths(false);
-        let found = world::record(key, |record| (record.presence(), record.body.arrival, record.body.view(resume)));
+        let found = world::record(key, |record| {
+            (record.presence(), record.body.arrival, record.body.view(resume))
+        });
         let outcome = match found {
-            Some((Presence::Loaded | Presence::Detached, None, Some(view))) if view.nodes.actor.is_alive() => return Some(view),
+            Some((Presence::Loaded | Presence::Detached, None, Some(view)))
+                if view.nodes.actor.is_alive() =>
+            {
+                return Some(view);
+            }
             Some((Presence::StreamedOut, ..)) => self.defer(key),
             // Its level has been replaced meanwhile, and the new copy waits for its state.
             Some((Presence::Loaded, Some(_), _)) => {
@@ -248,7 +298,9 @@ impl Job {
         let task = &mut self.tasks[at];
         let actor = view.nodes.actor;
         let parent = actor.standing().and_then(|standing| standing.parent);
-        let replaced = match (task.wants_automatic() || parent.is_none()).then(|| apply::put_back(&view, parent)) {
+        let replaced = match (task.wants_automatic() || parent.is_none())
+            .then(|| apply::put_back(&view, parent))
+        {
             None => false,
             Some(Ok(replaced)) => replaced,
             Some(Err(Obstacle::Busy)) => return Err(Busy),
@@ -262,9 +314,15 @@ impl Job {
         };
         if task.wants_automatic() {
             let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
-            view.with_delta(|target| view.known.baseline.restore(target, pace, replaced, task.is_fresh, notes));
+            view.with_delta(|target| {
+                view.known.baseline.restore(target, pace, replaced, task.is_fresh, notes)
+            });
             let is_misnamed = || view.place().is_some_and(|place| !actor.is_named(&place.name));
-            task.is_displaced = replaced || task.was_respawned || view.is_elsewhere() || is_misnamed() || actor.index() != world::body(task.key, |body| body.index);
+            task.is_displaced = replaced
+                || task.was_respawned
+                || view.is_elsewhere()
+                || is_misnamed()
+                || actor.index() != world::body(task.key, |body| body.index);
             if !notes.declined.is_empty() {
                 save::keep_declined(task.key, &view, &notes.declined);
             }
@@ -275,10 +333,14 @@ impl Job {
     pub(super) fn settle_attachments(&mut self) -> Result<(), Busy> {
         mend::mend_references();
         let mut parents = rustc_hash::FxHashSet::default();
-        let displaced = self.tasks.iter().filter(|task| task.is_displaced && task.goal == Goal::Restore);
-        let mut disturbed: Vec<_> = displaced.filter_map(|task| Some(view_of(task)?.place()?.parent.clone())).collect();
+        let displaced =
+            self.tasks.iter().filter(|task| task.is_displaced && task.goal == Goal::Restore);
+        let mut disturbed: Vec<_> =
+            displaced.filter_map(|task| Some(view_of(task)?.place()?.parent.clone())).collect();
         disturbed.retain(|parent| parents.insert(parent.id()));
-        let restored = self.tasks.iter().filter(|task| !parents.is_empty() && task.goal == Goal::Restore && task.wants_automatic());
+        let restored = self.tasks.iter().filter(|task| {
+            !parents.is_empty() && task.goal == Goal::Restore && task.wants_automatic()
+        });
         let placed = |task: &Task| {
             let view = view_of(task)?;
             let place = view.place().filter(|place| parents.contains(&place.parent.id()))?.clone();
@@ -288,7 +350,10 @@ impl Job {
     }
 
     pub(super) fn restore_custom(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
-        if let Some(view) = self.view(at).filter(|view| view.known.baseline.has_interface && self.tasks[at].wants_custom()) {
+        if let Some(view) = self
+            .view(at)
+            .filter(|view| view.known.baseline.has_interface && self.tasks[at].wants_custom())
+        {
             if departure::notice_doom(self.tasks[at].key) {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             } else {
@@ -322,17 +387,23 @@ fn view_of(task: &Task) -> Option<View> {
 
 /// Where to respawn: where the target state has it, if that is there, else the baseline's place.
 fn place_of(key: Key, resume: bool) -> Option<Place> {
-    let (kept, home) = world::body(key, |body| (body.target(resume).and_then(|state| state.place.clone()), body.home().cloned()))?;
+    let (kept, home) = world::body(key, |body| {
+        (body.target(resume).and_then(|state| state.place.clone()), body.home().cloned())
+    })?;
     kept.filter(|kept| apply::parent_of(kept).is_ok()).or(home)
 }
 
 fn no_place() -> Obstacle {
-    Obstacle::Failed("it is the root of its container, which only loading that again brings back".into())
+    Obstacle::Failed(
+        "it is the root of its container, which only loading that again brings back".into(),
+    )
 }
 
 /// The state node's signal and the scripts' callbacks. Nodes hear of completion only if they heard of the start.
 fn tell(task: &mut Task, completed: bool, notes: &mut Notes) {
-    let Some(request) = task.request.as_ref().filter(|_| task.was_started && task.was_started_locally == completed) else {
+    let Some(request) =
+        task.request.as_ref().filter(|_| task.was_started && task.was_started_locally == completed)
+    else {
         return;
     };
     let Some(view) = view_of(task) else {

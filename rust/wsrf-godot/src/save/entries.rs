@@ -1,7 +1,7 @@
 //! An actor's state to and from a save's entries, which go by path, class and name.
 
-use super::values::{self, Slot};
 use super::plain;
+use super::values::{self, Slot};
 use crate::capture::{Baseline, Change, Field, Stage, external};
 use crate::engine::{self, Notes};
 use crate::value::{Value, link::Link};
@@ -29,7 +29,13 @@ pub struct Writer {
 }
 
 fn structure(component: &str, property: &str, value: &Variant) -> Entry {
-    let address = Address { component: component.into(), class: "".into(), capturer: STRUCTURE.into(), version: 1, property: property.into() };
+    let address = Address {
+        component: component.into(),
+        class: "".into(),
+        capturer: STRUCTURE.into(),
+        version: 1,
+        property: property.into(),
+    };
     let mut entry = Entry { address: Arc::new(address), value: Vec::new() };
     plain::write(value, &mut entry.value);
     entry
@@ -37,13 +43,27 @@ fn structure(component: &str, property: &str, value: &Variant) -> Entry {
 
 fn wire_name(wire: &Link, baseline: &Baseline, paths: &[String]) -> Option<String> {
     let positions = baseline.positions();
-    let [source, target] = [&wire.source, &wire.target].map(|end| positions.get(&end.id()).map(|&at| &paths[at as usize]));
-    Some(format!("{}:{} {}:{}", source?, wire.signal, target?, wire.method().cloned().unwrap_or_default()))
+    let [source, target] = [&wire.source, &wire.target]
+        .map(|end| positions.get(&end.id()).map(|&at| &paths[at as usize]));
+    Some(format!(
+        "{}:{} {}:{}",
+        source?,
+        wire.signal,
+        target?,
+        wire.method().cloned().unwrap_or_default()
+    ))
 }
 
 impl Writer {
     /// With `whole`, every value rather than those that differ from the first baseline.
-    pub fn write(&mut self, known: &Known, state: &State, container: ContainerId, whole: bool, notes: &mut Notes) -> Vec<Entry> {
+    pub fn write(
+        &mut self,
+        known: &Known,
+        state: &State,
+        container: ContainerId,
+        whole: bool,
+        notes: &mut Notes,
+    ) -> Vec<Entry> {
         let (baseline, mut delta) = (&known.baseline, &state.delta);
         let mut entries = Vec::new();
         let is_abroad = |place: &Place| place.parent.container != Some(container);
@@ -55,24 +75,48 @@ impl Writer {
             at_home = copy;
             delta = &at_home;
         }
-        let place = state.place.as_ref().filter(|place| !is_abroad(place)).or(known.home.as_ref().filter(|_| whole));
+        let place = state
+            .place
+            .as_ref()
+            .filter(|place| !is_abroad(place))
+            .or(known.home.as_ref().filter(|_| whole));
         if let Some(place) = place.filter(|place| !is_abroad(place)) {
             write_place(place, known.home.as_ref().filter(|_| !whole), &mut entries);
         }
-        let is_root_only = delta.changes.last().is_none_or(|change| change.component == 0) && delta.is_intact();
+        let is_root_only =
+            delta.changes.last().is_none_or(|change| change.component == 0) && delta.is_intact();
         let paths = if is_root_only && !whole { vec![".".to_owned()] } else { baseline.paths() };
         let is_first = |at: &&u32| !baseline.components[**at as usize].is_later();
-        entries.extend(delta.missing.iter().filter(is_first).map(|&at| structure(&paths[at as usize], MISSING, &true.to_variant())));
-        entries.extend(delta.moved.iter().map(|&(at, parent)| structure(&paths[at as usize], PARENT, &paths[parent as usize].to_variant())));
-        let cut = delta.cut.iter().filter_map(|&at| wire_name(&baseline.wires[at as usize], baseline, &paths));
+        entries.extend(
+            delta
+                .missing
+                .iter()
+                .filter(is_first)
+                .map(|&at| structure(&paths[at as usize], MISSING, &true.to_variant())),
+        );
+        entries.extend(delta.moved.iter().map(|&(at, parent)| {
+            structure(&paths[at as usize], PARENT, &paths[parent as usize].to_variant())
+        }));
+        let cut = delta
+            .cut
+            .iter()
+            .filter_map(|&at| wire_name(&baseline.wires[at as usize], baseline, &paths));
         entries.extend(cut.map(|wire| structure(".", DISCONNECTED, &wire.to_variant())));
 
-        let changed = delta.changes.iter().map(|change| (change.component as usize, change.field as usize));
-        let all = baseline.components.iter().enumerate().flat_map(|(at, component)| component.sheet.fields().map(move |(field, _)| (at, field)));
+        let changed =
+            delta.changes.iter().map(|change| (change.component as usize, change.field as usize));
+        let all = baseline.components.iter().enumerate().flat_map(|(at, component)| {
+            component.sheet.fields().map(move |(field, _)| (at, field))
+        });
         for (at, index) in all.take_while(|_| whole).chain(changed.take_while(|_| !whole)) {
             let (component, change) = (&baseline.components[at], delta.change(at, index));
-            let (field, value) = (&component.sheet.layout.fields[index], baseline.target_value(delta, at, index));
-            if field.stage == Stage::Audit || component.is_later() || delta.lacks(at) || is_only_nodes(&value) {
+            let (field, value) =
+                (&component.sheet.layout.fields[index], baseline.target_value(delta, at, index));
+            if field.stage == Stage::Audit
+                || component.is_later()
+                || delta.lacks(at)
+                || is_only_nodes(&value)
+            {
                 continue;
             }
             let (mut bytes, mut lost) = (Vec::new(), Vec::new());
@@ -81,13 +125,30 @@ impl Writer {
                 notes.warn(format!("\"{}\" holds {resource}, so that is not saved. Use a resource file under res://", describe(&paths[at], &field.label)));
             }
             let version = change.map_or(field.version(), |change| change.version);
-            entries.push(Entry { address: self.address(&paths[at], &component.sheet.layout.class, field, version), value: bytes });
+            entries.push(Entry {
+                address: self.address(&paths[at], &component.sheet.layout.class, field, version),
+                value: bytes,
+            });
         }
         entries
     }
 
-    pub fn address(&mut self, path: &str, class: &Arc<str>, field: &Field, version: u32) -> Arc<Address> {
-        let make = || Arc::new(Address { component: path.into(), class: class.clone(), capturer: field.capturer.clone(), version, property: field.label.clone() });
+    pub fn address(
+        &mut self,
+        path: &str,
+        class: &Arc<str>,
+        field: &Field,
+        version: u32,
+    ) -> Arc<Address> {
+        let make = || {
+            Arc::new(Address {
+                component: path.into(),
+                class: class.clone(),
+                capturer: field.capturer.clone(),
+                version,
+                property: field.label.clone(),
+            })
+        };
         if version != field.version() {
             return make();
         }
@@ -106,10 +167,17 @@ fn is_only_nodes(value: &Value) -> bool {
 
 fn write_place(place: &Place, first: Option<&Place>, entries: &mut Vec<Entry>) {
     if first.is_none_or(|first| first.parent.id() != place.parent.id()) {
-        let base = if let Base::Actor(id) = place.parent.base { id.to_string() } else { String::new() };
-        entries.push(structure(".", PARENT, &engine::packed([&base, &place.parent.path]).to_variant()));
+        let base =
+            if let Base::Actor(id) = place.parent.base { id.to_string() } else { String::new() };
+        entries.push(structure(
+            ".",
+            PARENT,
+            &engine::packed([&base, &place.parent.path]).to_variant(),
+        ));
     }
-    if first.is_none_or(|first| first.name != place.name) && !engine::is_engine_name(&place.name.to_string()) {
+    if first.is_none_or(|first| first.name != place.name)
+        && !engine::is_engine_name(&place.name.to_string())
+    {
         entries.push(structure(".", NAME, &place.name.to_variant()));
     }
     if first.is_some_and(|first| first.rank != place.rank) {
@@ -140,12 +208,16 @@ pub struct SavedPlace {
 
 pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     let mut place = SavedPlace::default();
-    for entry in entries.iter().filter(|entry| is_structure(&entry.address) && &*entry.address.component == ".") {
+    for entry in entries
+        .iter()
+        .filter(|entry| is_structure(&entry.address) && &*entry.address.component == ".")
+    {
         let value = plain_value(entry).unwrap_or_default();
         match (&*entry.address.property, &engine::texts(&value)[..]) {
             (PARENT, [base, path]) => {
                 let base = base.parse().map_or(Base::Container(container), Base::Actor);
-                let anchor = world::with(|world| Anchor::find(world, base, path)).filter(|anchor| anchor.container == Some(container));
+                let anchor = world::with(|world| Anchor::find(world, base, path))
+                    .filter(|anchor| anchor.container == Some(container));
                 place.parent = Some(anchor.ok_or_else(|| path.clone()));
             }
             (NAME, [name]) if !name.is_empty() => place.name = Some(name.as_str().into()),
@@ -157,24 +229,52 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
 }
 
 /// The state that `entries` tell. Those that this build cannot apply go to `foreign`.
-pub fn read(entries: Vec<Entry>, known: &Known, container: ContainerId, foreign: &mut Vec<Entry>, notes: &mut Notes) -> State {
+pub fn read(
+    entries: Vec<Entry>,
+    known: &Known,
+    container: ContainerId,
+    foreign: &mut Vec<Entry>,
+    notes: &mut Notes,
+) -> State {
     let baseline = &known.baseline;
     let mut state = State::default();
     let SavedPlace { parent, name, rank } = read_place(&entries, container);
-    if let Some(home) = known.home.as_ref().filter(|_| parent.is_some() || name.is_some() || rank.is_some()) {
-        let lost = |path: &String| notes.warn(format!("its saved parent \"{path}\" does not exist, so it stays under its own"));
-        let parent = parent.and_then(|parent| parent.inspect_err(lost).ok()).unwrap_or(home.parent.clone());
-        state.place = Some(Place { parent, owner: home.owner.clone(), name: name.unwrap_or(home.name.clone()), rank: rank.unwrap_or(home.rank) });
+    if let Some(home) =
+        known.home.as_ref().filter(|_| parent.is_some() || name.is_some() || rank.is_some())
+    {
+        let lost = |path: &String| {
+            notes.warn(format!(
+                "its saved parent \"{path}\" does not exist, so it stays under its own"
+            ))
+        };
+        let parent =
+            parent.and_then(|parent| parent.inspect_err(lost).ok()).unwrap_or(home.parent.clone());
+        state.place = Some(Place {
+            parent,
+            owner: home.owner.clone(),
+            name: name.unwrap_or(home.name.clone()),
+            rank: rank.unwrap_or(home.rank),
+        });
     }
-    let is_root_only = entries.iter().all(|entry| &*entry.address.component == "." && !is_structure(&entry.address));
+    let is_root_only = entries
+        .iter()
+        .all(|entry| &*entry.address.component == "." && !is_structure(&entry.address));
     let paths = if is_root_only { vec![".".to_owned()] } else { baseline.paths() };
     let positions: FxHashMap<&str, usize> = paths.iter().map(String::as_str).zip(0..).collect();
     for entry in entries {
         let address = &*entry.address;
-        let is_alike = |&at: &usize| address.class.is_empty() || address.class == baseline.components[at].sheet.layout.class;
+        let is_alike = |&at: &usize| {
+            address.class.is_empty() || address.class == baseline.components[at].sheet.layout.class
+        };
         let Some(at) = positions.get(&*address.component).copied().filter(is_alike) else {
-            let hint = suggest::hint(&address.component, paths.iter().filter(|path| ***path != *address.component));
-            let note = format!("the save has state for the component \"{}\" ({}), which it no longer has.{hint}", address.component, address.class);
+            let hint = suggest::hint(
+                &address.component,
+                paths.iter().filter(|path| ***path != *address.component),
+            );
+            let note = format!(
+                "the save has state for the component \"{}\" ({}), which it no longer has.{hint}",
+                address.component, address.class
+            );
             if notes.warnings.last() != Some(&note) {
                 notes.warn(note);
             }
@@ -185,8 +285,16 @@ pub fn read(entries: Vec<Entry>, known: &Known, container: ContainerId, foreign:
             let text = plain_value(&entry).unwrap_or_default().to_string();
             match &*address.property {
                 MISSING if at > 0 => state.delta.missing.push(at as u32),
-                PARENT if at > 0 => state.delta.moved.extend(positions.get(&*text).map(|&parent| (at as u32, parent as u32))),
-                DISCONNECTED => state.delta.cut.extend((0..).zip(&baseline.wires).find(|(_, wire)| wire_name(wire, baseline, &paths).as_ref() == Some(&text)).map(|(at, _)| at)),
+                PARENT if at > 0 => state
+                    .delta
+                    .moved
+                    .extend(positions.get(&*text).map(|&parent| (at as u32, parent as u32))),
+                DISCONNECTED => state.delta.cut.extend(
+                    (0..)
+                        .zip(&baseline.wires)
+                        .find(|(_, wire)| wire_name(wire, baseline, &paths).as_ref() == Some(&text))
+                        .map(|(at, _)| at),
+                ),
                 _ => {}
             }
             continue;
@@ -210,25 +318,47 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
     let what = || describe(component, &address.property);
     let is_it = |field: &Field| {
         // A property may move between the capturers that find theirs by name.
-        let is_alike = field.capturer == *capturer || (field.stage == Stage::Other && ["WSRF.Animated", "WSRF.Extra"].contains(&&**capturer));
+        let is_alike = field.capturer == *capturer
+            || (field.stage == Stage::Other
+                && ["WSRF.Animated", "WSRF.Extra"].contains(&&**capturer));
         field.label == address.property && is_alike && field.stage != Stage::Audit
     };
     let Some((index, field)) = sheet.fields().find(|(_, field)| is_it(field)) else {
         let cause = match &**capturer {
-            "WSRF.Custom" => format!("the save has custom state for \"{component}\", which has no _wsrf_restore_state"),
+            "WSRF.Custom" => format!(
+                "the save has custom state for \"{component}\", which has no _wsrf_restore_state"
+            ),
             _ if &**capturer != "WSRF.Extra" && !external::is_running(capturer) => {
-                format!("the save has a payload of the capturer \"{capturer}\" for the component \"{component}\", and that capturer is absent or disabled")
+                format!(
+                    "the save has a payload of the capturer \"{capturer}\" for the component \"{component}\", and that capturer is absent or disabled"
+                )
             }
-            _ => format!("the save has a value for \"{}\" ({capturer}), which is not captured any more", what()),
+            _ => format!(
+                "the save has a value for \"{}\" ({capturer}), which is not captured any more",
+                what()
+            ),
         };
         return Err((cause, true));
     };
-    if !field.external.as_ref().map_or(address.version == 1, |external| external.accepts(address.version)) {
-        return Err((format!("the capturer \"{capturer}\" declines version {} of its payload for the component \"{component}\"", address.version), true));
+    if !field
+        .external
+        .as_ref()
+        .map_or(address.version == 1, |external| external.accepts(address.version))
+    {
+        return Err((
+            format!(
+                "the capturer \"{capturer}\" declines version {} of its payload for the component \"{component}\"",
+                address.version
+            ),
+            true,
+        ));
     }
     let like = sheet.value(index);
-    let value = values::read(&mut &entry.value[..], &like).map_err(|cause| (format!("the saved \"{}\" holds {cause}, so it is left as authored", what()), true))?;
-    let slot = Slot { kind: field.expected_type(&like), class: StringName::default(), script: None };
+    let value = values::read(&mut &entry.value[..], &like).map_err(|cause| {
+        (format!("the saved \"{}\" holds {cause}, so it is left as authored", what()), true)
+    })?;
+    let slot =
+        Slot { kind: field.expected_type(&like), class: StringName::default(), script: None };
     let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.admit(value) };
     let value = value.filter(|value| field.external.is_none() || value.is_plain());
     let value = value.ok_or_else(|| (format!("\"{}\" is now of the type {}, which the saved value is not, so it is left as authored", what(), slot.describe()), false))?;

@@ -20,7 +20,9 @@ pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
         departure::notice_doom(key);
         let mut notes = Notes::default();
         let content = content_of(key, &mut writer, &mut notes);
-        records.extend(content.and_then(|content| world::record(key, |record| record.to_saved(content))));
+        records.extend(
+            content.and_then(|content| world::record(key, |record| record.to_saved(content))),
+        );
         notes.log(|| world::label(key));
     }
     snapshot::encode(&Snapshot { covers_resettable: with_resettable, records })
@@ -29,7 +31,8 @@ pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
 fn content_of(key: Key, writer: &mut Writer, notes: &mut Notes) -> Option<Content> {
     let (saved, is_live, is_placed, is_dead) = world::record(key, |record| {
         let body = &record.body;
-        let is_live = body.nodes.is_some() && record.presence() != Presence::StreamedOut && !body.is_awaiting;
+        let is_live =
+            body.nodes.is_some() && record.presence() != Presence::StreamedOut && !body.is_awaiting;
         (body.saved().cloned(), is_live, record.is_placed(), record.is_destroyed())
     })?;
     if saved.is_some() {
@@ -47,10 +50,22 @@ fn content_of(key: Key, writer: &mut Writer, notes: &mut Notes) -> Option<Conten
         let first = world::State::default();
         let whole = !is_placed && !is_dead;
         if rebased.is_some() || whole {
-            content.baseline = writer.write(&known, rebased.as_deref().unwrap_or(&first), container, whole, &mut Notes::default());
+            content.baseline = writer.write(
+                &known,
+                rebased.as_deref().unwrap_or(&first),
+                container,
+                whole,
+                &mut Notes::default(),
+            );
         }
         if !is_dead {
-            content.state = writer.write(&known, present.as_ref().or(kept.as_deref()).unwrap_or(&first), container, whole, notes);
+            content.state = writer.write(
+                &known,
+                present.as_ref().or(kept.as_deref()).unwrap_or(&first),
+                container,
+                whole,
+                notes,
+            );
         }
     }
     keep_foreign(&mut content.state, foreign);
@@ -58,13 +73,18 @@ fn content_of(key: Key, writer: &mut Writer, notes: &mut Notes) -> Option<Conten
 }
 
 fn spawn_of(key: Key, notes: &mut Notes) -> Option<Box<Spawn>> {
-    let (blueprint, wsrf_id) = world::body(key, |body| (body.blueprint.clone(), body.rare().map(|rare| rare.wsrf_id.clone())))?;
+    let (blueprint, wsrf_id) = world::body(key, |body| {
+        (body.blueprint.clone(), body.rare().map(|rare| rare.wsrf_id.clone()))
+    })?;
     // What came inside another runtime actor comes back with that one's scene.
-    if world::body(key, |body| body.rare().is_some_and(|rare| rare.came_inside && rare.wsrf_id.is_empty()))? {
+    if world::body(key, |body| {
+        body.rare().is_some_and(|rare| rare.came_inside && rare.wsrf_id.is_empty())
+    })? {
         return None;
     }
     let file = if let Blueprint::File(file) = blueprint { file.to_string() } else { String::new() };
-    let scene = resources::name_of(&file).ok().filter(|_| blueprint::is_actor_scene(&file) == Some(true));
+    let scene =
+        resources::name_of(&file).ok().filter(|_| blueprint::is_actor_scene(&file) == Some(true));
     if scene.is_none() {
         notes.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }
@@ -76,8 +96,14 @@ fn keep_foreign(entries: &mut Vec<Entry>, mut foreign: Vec<Entry>) {
     if foreign.is_empty() {
         return;
     }
-    let place = |entry: &Entry| -> [Arc<str>; 3] { [&entry.address.component, &entry.address.capturer, &entry.address.property].map(Arc::clone) };
-    let declined: FxHashSet<_> = foreign.iter().filter(|entry| !entry.address.capturer.starts_with("WSRF.")).map(place).collect();
+    let place = |entry: &Entry| -> [Arc<str>; 3] {
+        [&entry.address.component, &entry.address.capturer, &entry.address.property].map(Arc::clone)
+    };
+    let declined: FxHashSet<_> = foreign
+        .iter()
+        .filter(|entry| !entry.address.capturer.starts_with("WSRF."))
+        .map(place)
+        .collect();
     entries.retain(|entry| !declined.contains(&place(entry)));
     let written: FxHashSet<_> = entries.iter().map(place).collect();
     foreign.retain(|entry| !written.contains(&place(entry)));

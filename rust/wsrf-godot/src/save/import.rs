@@ -20,13 +20,19 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
     for name in &named {
         resources::resolve(name.uid, &name.path).map_err(|error| error.to_string())?;
     }
-    let scenes: FxHashSet<_> = snapshot.records.iter().filter_map(|record| Some(&record.content.spawn.as_ref()?.scene)).collect();
+    let scenes: FxHashSet<_> = snapshot
+        .records
+        .iter()
+        .filter_map(|record| Some(&record.content.spawn.as_ref()?.scene))
+        .collect();
     for scene in scenes {
         let path = resources::resolve(scene.uid, &scene.path).map_err(|error| error.to_string())?;
         // One that this build lacks is only a failure of that actor, whose record is kept.
         let exists = godot::classes::ResourceLoader::singleton().exists(&path);
         if exists && blueprint::is_actor_scene(&path) != Some(true) {
-            return Err(format!("the save would spawn \"{path}\", which is no scene whose root is an actor. Give that root a WsrfStateNode"));
+            return Err(format!(
+                "the save would spawn \"{path}\", which is no scene whose root is an actor. Give that root a WsrfStateNode"
+            ));
         }
     }
     Ok(snapshot)
@@ -46,15 +52,24 @@ pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
             let Some(record) = world.ledger.get_mut(imported.key) else {
                 continue;
             };
-            let overruled = imported.overruled.map(|saved| state::overruled(saved, record.policy().mode));
-            report.warnings.extend(overruled.map(|note| notes::message(notes::about(&label, &note))));
-            let (is_placed, is_changed, body) = (record.is_placed(), record.is_imported(), &mut record.body);
+            let overruled =
+                imported.overruled.map(|saved| state::overruled(saved, record.policy().mode));
+            report
+                .warnings
+                .extend(overruled.map(|note| notes::message(notes::about(&label, &note))));
+            let (is_placed, is_changed, body) =
+                (record.is_placed(), record.is_imported(), &mut record.body);
             if let Some(spawn) = imported.content.spawn.as_ref().filter(|_| !is_placed) {
-                let file = resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
+                let file =
+                    resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
                 body.blueprint = Blueprint::File(file.as_str().into());
                 body.rare_mut().wsrf_id = spawn.wsrf_id.clone();
             }
-            dropped.push((body.rebased.take(), body.kept.take(), body.take(|rare| &mut rare.request)));
+            dropped.push((
+                body.rebased.take(),
+                body.kept.take(),
+                body.take(|rare| &mut rare.request),
+            ));
             body.take(|rare| &mut rare.foreign);
             body.take(|rare| &mut rare.saved);
             if imported.content != Content::default() {
@@ -82,7 +97,9 @@ pub fn apply_saved(key: Key, notes: &mut Notes) {
     };
     let mut foreign = Vec::new();
     // A baseline's faults are the state's too, or else of no use to anyone now.
-    let rebased = (!saved.baseline.is_empty()).then(|| entries::read(saved.baseline, &known, container, &mut Vec::new(), &mut Notes::default()));
+    let rebased = (!saved.baseline.is_empty()).then(|| {
+        entries::read(saved.baseline, &known, container, &mut Vec::new(), &mut Notes::default())
+    });
     let kept = entries::read(saved.state, &known, container, &mut foreign, notes);
     world::body(key, |body| {
         (body.rebased, body.kept) = (rebased.map(Rc::new), Some(Rc::new(kept)));
@@ -103,7 +120,12 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
             continue;
         };
         let layout = &baseline.components[at].sheet.layout;
-        let address = Writer::default().address(&paths[at], &layout.class, &layout.fields[index], change.version);
+        let address = Writer::default().address(
+            &paths[at],
+            &layout.class,
+            &layout.fields[index],
+            change.version,
+        );
         let mut entry = Entry { address, value: Vec::new() };
         values::write(&change.value, &mut entry.value, &mut Vec::new());
         world::body(key, |body| body.rare_mut().foreign.push(entry));
@@ -111,15 +133,22 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
 }
 
 fn saved_entries(key: Key, resume: bool) -> Vec<Entry> {
-    let saved = world::body(key, |body| body.saved().map(|saved| if resume { &saved.state } else { &saved.baseline }).cloned());
+    let saved = world::body(key, |body| {
+        body.saved().map(|saved| if resume { &saved.state } else { &saved.baseline }).cloned()
+    });
     saved.flatten().unwrap_or_default()
 }
 
 /// Where to make a runtime actor that only a save knows.
 pub fn place_to_spawn(key: Key, resume: bool) -> Result<Place, Obstacle> {
     let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
-    let SavedPlace { parent, name, .. } = entries::read_place(&saved_entries(key, resume), container);
-    let parent = parent.or_else(|| world::with(|world| Anchor::find(world, Base::Container(container), "")).map(Ok)).ok_or(Obstacle::Inside)?;
+    let SavedPlace { parent, name, .. } =
+        entries::read_place(&saved_entries(key, resume), container);
+    let parent = parent
+        .or_else(|| {
+            world::with(|world| Anchor::find(world, Base::Container(container), "")).map(Ok)
+        })
+        .ok_or(Obstacle::Inside)?;
     let parent = parent.map_err(|path| Obstacle::Failed(format!("its saved parent \"{path}\" does not exist. Spawn such actors under a node that their level always has")))?;
     Ok(Place { parent, owner: None, name: name.unwrap_or_else(|| "@".into()), rank: f64::MAX })
 }
@@ -132,9 +161,15 @@ pub fn prepare_spawn(key: Key, resume: bool, node: &Gd<Node>) {
     }
     for entry in saved_entries(key, resume) {
         let address = &entry.address;
-        let is_placement = &*address.component == "." && &*address.capturer == "WSRF.Spatial" && ["transform", "position", "rotation", "scale"].contains(&&*address.property);
+        let is_placement = &*address.component == "."
+            && &*address.capturer == "WSRF.Spatial"
+            && ["transform", "position", "rotation", "scale"].contains(&&*address.property);
         let property = StringName::from(&*address.property);
-        if let Some(value) = is_placement.then(|| entries::plain_value(&entry)).flatten().filter(|value| value.get_type() == engine::get(node, &property).get_type()) {
+        if let Some(value) = is_placement
+            .then(|| entries::plain_value(&entry))
+            .flatten()
+            .filter(|value| value.get_type() == engine::get(node, &property).get_type())
+        {
             engine::set(node, &property, &value);
         }
     }

@@ -5,7 +5,9 @@ use wsrf_core::snapshot::datum::{Bytes, Packed, Token};
 
 /// Writes `Unsaved` for a type that is not plain.
 pub fn write(value: &Variant, out: &mut Vec<u8>) {
-    fn floats<const N: usize>(parts: impl IntoIterator<Item = impl IntoIterator<Item = f32>>) -> [f32; N] {
+    fn floats<const N: usize>(
+        parts: impl IntoIterator<Item = impl IntoIterator<Item = f32>>,
+    ) -> [f32; N] {
         let mut all = parts.into_iter().flatten();
         std::array::from_fn(|_| all.next().unwrap_or_default())
     }
@@ -61,12 +63,16 @@ pub fn write(value: &Variant, out: &mut Vec<u8>) {
             let Aabb { position, size } = value.to();
             Token::Aabb(floats([position.to_array(), size.to_array()]))
         }
-        VariantType::BASIS => Token::Basis(floats(value.to::<Basis>().rows.map(|row| row.to_array()))),
+        VariantType::BASIS => {
+            Token::Basis(floats(value.to::<Basis>().rows.map(|row| row.to_array())))
+        }
         VariantType::TRANSFORM3D => {
             let Transform3D { basis, origin } = value.to();
             Token::Transform3D(floats(basis.rows.iter().chain([&origin]).map(|row| row.to_array())))
         }
-        VariantType::PROJECTION => Token::Projection(floats(value.to::<Projection>().cols.map(|column| column.to_array()))),
+        VariantType::PROJECTION => {
+            Token::Projection(floats(value.to::<Projection>().cols.map(|column| column.to_array())))
+        }
         VariantType::COLOR => {
             let Color { r, g, b, a } = value.to();
             Token::Color([r, g, b, a])
@@ -112,7 +118,9 @@ pub fn read(token: &Token) -> Option<Variant> {
         Token::Rect2i([x, y, w, h]) => Rect2i::from_components(*x, *y, *w, *h).to_variant(),
         Token::Vector3(f) => v3(f).to_variant(),
         Token::Vector3i(i) => Vector3i::from_array(*i).to_variant(),
-        Token::Transform2D(f) => Transform2D::from_cols(v2(f), v2(&f[2..]), v2(&f[4..])).to_variant(),
+        Token::Transform2D(f) => {
+            Transform2D::from_cols(v2(f), v2(&f[2..]), v2(&f[4..])).to_variant()
+        }
         Token::Vector4(f) => v4(f).to_variant(),
         Token::Vector4i(i) => Vector4i::from_array(*i).to_variant(),
         Token::Plane(f) => Plane { normal: v3(f), d: f[3] }.to_variant(),
@@ -138,6 +146,10 @@ pub fn read(token: &Token) -> Option<Variant> {
             };
             bytes.call(conversion, &[])
         }
-        Token::Array { .. } | Token::Dictionary { .. } | Token::Shared { .. } | Token::Private { .. } | Token::Unsaved => return None,
+        Token::Array { .. }
+        | Token::Dictionary { .. }
+        | Token::Shared { .. }
+        | Token::Private { .. }
+        | Token::Unsaved => return None,
     })
 }

@@ -17,7 +17,8 @@ pub fn name_of(path: &str) -> Result<ResourceName, SnapshotError> {
 /// Where the resource is in this build. Nothing is loaded.
 pub fn resolve(uid: i64, path: &str) -> Result<String, SnapshotError> {
     let uids = ResourceUid::singleton();
-    let moved = (uid >= 0 && uids.has_id(uid)).then(|| format!("{}{}", uids.get_id_path(uid), split(path).1));
+    let moved = (uid >= 0 && uids.has_id(uid))
+        .then(|| format!("{}{}", uids.get_id_path(uid), split(path).1));
     let path = moved.unwrap_or_else(|| path.to_owned());
     check_resource_path(&path).map(|()| path)
 }

@@ -16,9 +16,16 @@ pub struct Link {
 
 #[derive(Clone)]
 enum Call {
-    Method { name: StringName, bound: Vec<Bound>, unbound: usize },
+    Method {
+        name: StringName,
+        bound: Vec<Bound>,
+        unbound: usize,
+    },
     /// It cannot be pointed at another object than `object`, nor touched once that is freed.
-    Lambda { callable: Callable, object: InstanceId },
+    Lambda {
+        callable: Callable,
+        object: InstanceId,
+    },
 }
 
 #[derive(Clone)]
@@ -31,18 +38,29 @@ impl Link {
     /// `CONNECT_PERSIST`.
     pub const FROM_EDITOR: i64 = 2;
 
-    pub fn to_method(ends: [InstanceId; 2], signal: StringName, method: StringName, bound: &AnyArray, unbound: usize, flags: i64) -> Self {
+    pub fn to_method(
+        ends: [InstanceId; 2],
+        signal: StringName,
+        method: StringName,
+        bound: &AnyArray,
+        unbound: usize,
+        flags: i64,
+    ) -> Self {
         let bind = |value: Variant| match value.object_id_unchecked() {
             Some(id) if !id.is_ref_counted() => Bound::Node(Tracked::new(id)),
             _ => Bound::Other(value),
         };
-        let call = Call::Method { name: method, bound: bound.iter_shared().map(bind).collect(), unbound };
+        let call =
+            Call::Method { name: method, bound: bound.iter_shared().map(bind).collect(), unbound };
         let [source, target] = ends.map(Tracked::new);
         Self { source, signal, target, call, flags: ConnectFlags::from_ord(flags as u64) }
     }
 
     pub fn incoming(node: &Gd<Node>) -> Vec<Self> {
-        node.get_incoming_connections().iter_shared().filter_map(|entry| Self::read(&entry)).collect()
+        node.get_incoming_connections()
+            .iter_shared()
+            .filter_map(|entry| Self::read(&entry))
+            .collect()
     }
 
     pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
@@ -63,14 +81,22 @@ impl Link {
         let target = Gd::<Object>::try_from_instance_id(ends[1]).ok()?;
         if !callable.is_custom() {
             let none = VarArray::new();
-            return Some(Self::to_method(ends, signal.name(), callable.method_name()?, &none, 0, flags));
+            return Some(Self::to_method(
+                ends,
+                signal.name(),
+                callable.method_name()?,
+                &none,
+                0,
+                flags,
+            ));
         }
         // Asking the engine's own callables for their method is an error, so their text must tell.
         let variant = callable.to_variant();
         let text = variant.to_string();
         if text.ends_with("lambda)") {
             let [source, target] = ends.map(Tracked::new);
-            let (call, flags) = (Call::Lambda { callable, object: ends[1] }, ConnectFlags::from_ord(flags as u64));
+            let (call, flags) =
+                (Call::Lambda { callable, object: ends[1] }, ConnectFlags::from_ord(flags as u64));
             return Some(Self { source, signal: signal.name(), target, call, flags });
         }
         let method = text.trim_end_matches(" (rpc)").rsplit_once("::")?.1;
@@ -98,7 +124,8 @@ impl Link {
     }
 
     pub fn with_nodes(&self, replace: &impl Fn(&Tracked) -> Tracked) -> Self {
-        let mut link = Self { source: replace(&self.source), target: replace(&self.target), ..self.clone() };
+        let mut link =
+            Self { source: replace(&self.source), target: replace(&self.target), ..self.clone() };
         if let Call::Method { bound, .. } = &mut link.call {
             for argument in bound {
                 if let Bound::Node(node) = argument {
@@ -119,7 +146,10 @@ impl Link {
         let Some((mut source, callable)) = self.ends() else {
             return false;
         };
-        if !self.is_made(&source, &callable) && !engine::is_dying(self.source.id()) && !engine::is_dying(self.target.id()) {
+        if !self.is_made(&source, &callable)
+            && !engine::is_dying(self.source.id())
+            && !engine::is_dying(self.target.id())
+        {
             source.connect_flags(&self.signal, &callable, self.flags);
         }
         true
@@ -137,7 +167,9 @@ impl Link {
         let object = |id| Gd::<Object>::try_from_instance_id(id).ok();
         let source = object(self.source.id()).filter(|source| source.has_signal(&self.signal))?;
         let callable = match &self.call {
-            Call::Lambda { callable, object } => object.lookup_validity().then(|| callable.clone())?,
+            Call::Lambda { callable, object } => {
+                object.lookup_validity().then(|| callable.clone())?
+            }
             Call::Method { name, bound, unbound } => {
                 let mut callable = Callable::from_object_method(&object(self.target.id())?, name);
                 if !bound.is_empty() {
@@ -165,6 +197,8 @@ impl Link {
         };
         let list = source.get_signal_connection_list(&self.signal);
         let mut others = list.iter_shared().map(|entry| entry.at("callable").to::<Callable>());
-        others.any(|other| other.object_id() == callable.object_id() && other.to_string() == callable.to_string())
+        others.any(|other| {
+            other.object_id() == callable.object_id() && other.to_string() == callable.to_string()
+        })
     }
 }

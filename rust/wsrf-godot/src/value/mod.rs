@@ -50,7 +50,11 @@ struct Budget {
 }
 
 impl Budget {
-    fn within<T>(&mut self, values: usize, work: impl FnOnce(&mut Self) -> Result<T, TooBig>) -> Result<T, TooBig> {
+    fn within<T>(
+        &mut self,
+        values: usize,
+        work: impl FnOnce(&mut Self) -> Result<T, TooBig>,
+    ) -> Result<T, TooBig> {
         self.depth = self.depth.checked_sub(1).ok_or(TooBig::Depth)?;
         self.values = self.values.checked_sub(values).ok_or(TooBig::Count)?;
         let result = work(self);
@@ -70,11 +74,15 @@ impl Value {
             VariantType::OBJECT => match live.object_id_unchecked() {
                 None => Self::Plain(Variant::nil()),
                 Some(id) if id.is_ref_counted() => match live.try_to::<Gd<Resource>>() {
-                    Ok(own) if is_private(&own) => Self::Private(Rc::new(Private::capture(own, budget)?)),
+                    Ok(own) if is_private(&own) => {
+                        Self::Private(Rc::new(Private::capture(own, budget)?))
+                    }
                     Ok(shared) => Self::Shared(shared),
                     Err(_) => Self::Skipped,
                 },
-                Some(id) if engine::node(id).is_some() || !id.lookup_validity() => Self::Node(Tracked::new(id)),
+                Some(id) if engine::node(id).is_some() || !id.lookup_validity() => {
+                    Self::Node(Tracked::new(id))
+                }
                 Some(_) => Self::Skipped,
             },
             kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
@@ -86,7 +94,11 @@ impl Value {
                     return Ok(Self::Skipped);
                 }
                 let items = Rc::new(Items { empty: emptied(live), values });
-                if kind == VariantType::ARRAY { Self::Array(items) } else { Self::Dictionary(items) }
+                if kind == VariantType::ARRAY {
+                    Self::Array(items)
+                } else {
+                    Self::Dictionary(items)
+                }
             }
             _ => Self::Plain(unshared(live)),
         })
@@ -97,9 +109,13 @@ impl Value {
         match self {
             Self::Skipped => true,
             Self::Plain(value) => identical(value, live),
-            Self::Shared(resource) => live.object_id_unchecked() == Some(resource.instance_id_unchecked()),
+            Self::Shared(resource) => {
+                live.object_id_unchecked() == Some(resource.instance_id_unchecked())
+            }
             Self::Private(private) => private.matches(live),
-            Self::Node(target) => live.object_id_unchecked() == Some(target.id()) || engine::is_dying(target.id()),
+            Self::Node(target) => {
+                live.object_id_unchecked() == Some(target.id()) || engine::is_dying(target.id())
+            }
             Self::Array(items) | Self::Dictionary(items) => {
                 live.get_type() == items.empty.get_type() && {
                     let live = items_of(live);
@@ -123,7 +139,11 @@ impl Value {
                 let alike = live.get_type() == items.empty.get_type();
                 let old = if alike { items_of(live) } else { Vec::new() };
                 let nil = Variant::nil();
-                let built = items.values.iter().enumerate().map(|(at, value)| value.build(old.get(at).unwrap_or(&nil)));
+                let built = items
+                    .values
+                    .iter()
+                    .enumerate()
+                    .map(|(at, value)| value.build(old.get(at).unwrap_or(&nil)));
                 filled(&items.empty, built.collect::<Vec<_>>())
             }
         }
@@ -141,7 +161,9 @@ impl Value {
     /// A resource that was restored in place is not assigned again, since that stops a sound.
     pub fn assign(&self, live: &Variant, set: impl FnOnce(&Variant)) {
         let built = self.build(live);
-        if built.get_type() != VariantType::OBJECT || built.object_id_unchecked() != live.object_id_unchecked() {
+        if built.get_type() != VariantType::OBJECT
+            || built.object_id_unchecked() != live.object_id_unchecked()
+        {
             set(&built);
         }
     }
@@ -150,7 +172,9 @@ impl Value {
     pub fn visit(&self, see: &mut impl FnMut(&Self)) {
         see(self);
         match self {
-            Self::Array(items) | Self::Dictionary(items) => items.values.iter().for_each(|value| value.visit(see)),
+            Self::Array(items) | Self::Dictionary(items) => {
+                items.values.iter().for_each(|value| value.visit(see))
+            }
             Self::Private(private) => private.fields.iter().for_each(|(_, value)| value.visit(see)),
             _ => {}
         }

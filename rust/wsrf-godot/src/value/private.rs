@@ -9,11 +9,33 @@ use std::cell::RefCell;
 
 /// Data that is held by reference and never copied, saved or made from a save. Some of it is code.
 const BULK: [&str; 27] = [
-    "ArrayMesh", "ImmediateMesh", "ImporterMesh", "MultiMesh", "MeshLibrary", "Skin", "Texture", "Image",
-    "AudioStream", "VideoStream", "Animation", "AnimationLibrary", "AnimationNode",
-    "AnimationNodeStateMachinePlayback", "SpriteFrames", "Font", "TileSet", "ConcavePolygonShape3D",
-    "HeightMapShape3D", "NavigationMesh", "World2D", "World3D", "PackedScene", "Script", "Shader",
-    "ShaderInclude", "GDExtension",
+    "ArrayMesh",
+    "ImmediateMesh",
+    "ImporterMesh",
+    "MultiMesh",
+    "MeshLibrary",
+    "Skin",
+    "Texture",
+    "Image",
+    "AudioStream",
+    "VideoStream",
+    "Animation",
+    "AnimationLibrary",
+    "AnimationNode",
+    "AnimationNodeStateMachinePlayback",
+    "SpriteFrames",
+    "Font",
+    "TileSet",
+    "ConcavePolygonShape3D",
+    "HeightMapShape3D",
+    "NavigationMesh",
+    "World2D",
+    "World3D",
+    "PackedScene",
+    "Script",
+    "Shader",
+    "ShaderInclude",
+    "GDExtension",
 ];
 
 pub struct Private {
@@ -46,10 +68,21 @@ impl Private {
         let class = StringName::from(&resource.get_class());
         let names = Self::captured_names(&resource, &class);
         let fields = budget.within(names.len(), |budget| {
-            let capture = |name| Ok((Value::capture_within(&engine::get(&resource, &name), budget)?, name));
-            names.into_iter().map(capture).map(|field| field.map(|(value, name)| (name, value))).collect()
+            let capture =
+                |name| Ok((Value::capture_within(&engine::get(&resource, &name), budget)?, name));
+            names
+                .into_iter()
+                .map(capture)
+                .map(|field| field.map(|(value, name)| (name, value)))
+                .collect()
         })?;
-        Ok(Self { script: reflect::script_of(&resource), instance: Some(resource).into(), class, fields, is_from_save: false })
+        Ok(Self {
+            script: reflect::script_of(&resource),
+            instance: Some(resource).into(),
+            class,
+            fields,
+            is_from_save: false,
+        })
     }
 
     fn captured_names(resource: &Gd<Resource>, class: &StringName) -> Vec<StringName> {
@@ -57,8 +90,14 @@ impl Private {
             return Vec::new();
         }
         // Only the instance knows a shader's parameters, or a curve's points.
-        let dynamic = ["ShaderMaterial", "Curve", "Curve2D", "Curve3D", "Theme"].iter().any(|name| class == name);
-        let mut stored = if dynamic { reflect::properties(resource) } else { reflect::stored_by_class(class).to_vec() };
+        let dynamic = ["ShaderMaterial", "Curve", "Curve2D", "Curve3D", "Theme"]
+            .iter()
+            .any(|name| class == name);
+        let mut stored = if dynamic {
+            reflect::properties(resource)
+        } else {
+            reflect::stored_by_class(class).to_vec()
+        };
         stored.retain(|property| property.is_stored() && !property.is_variable());
         let variables = reflect::script_of(resource).map(|script| reflect::variables(&script));
         let all = stored.iter().chain(variables.iter().flat_map(|variables| variables.iter()));
@@ -68,7 +107,9 @@ impl Private {
     pub(super) fn matches(&self, live: &Variant) -> bool {
         let own = self.instance.borrow().clone();
         let own = own.filter(|own| live.object_id_unchecked() == Some(own.instance_id_unchecked()));
-        own.is_some_and(|own| self.fields.iter().all(|(name, value)| value.matches(&engine::get(&own, name))))
+        own.is_some_and(|own| {
+            self.fields.iter().all(|(name, value)| value.matches(&engine::get(&own, name)))
+        })
     }
 
     pub(super) fn build(&self, live: &Variant) -> Variant {
@@ -89,12 +130,14 @@ impl Private {
     /// `live`, if it is a private resource of the same kind.
     fn own_copy(&self, live: &Variant) -> Option<Gd<Resource>> {
         let resource = live.try_to::<Gd<Resource>>().ok().filter(is_private)?;
-        let alike = StringName::from(&resource.get_class()) == self.class && reflect::script_of(&resource) == self.script;
+        let alike = StringName::from(&resource.get_class()) == self.class
+            && reflect::script_of(&resource) == self.script;
         alike.then_some(resource)
     }
 
     fn create(&self) -> Option<Gd<Resource>> {
-        let mut resource: Gd<Resource> = ClassDb::singleton().instantiate(&self.class).try_to().ok()?;
+        let mut resource: Gd<Resource> =
+            ClassDb::singleton().instantiate(&self.class).try_to().ok()?;
         if let Some(script) = &self.script {
             resource.set_script(script);
         }
@@ -113,14 +156,20 @@ impl Copies {
             Value::Private(private) => {
                 let old = private.instance.borrow().as_ref().map(Gd::instance_id);
                 if let (Some(old), Some(copy)) = (old, private.own_copy(live)) {
-                    for (name, field) in private.fields.iter().filter(|(_, field)| field.has_private()) {
+                    for (name, field) in
+                        private.fields.iter().filter(|(_, field)| field.has_private())
+                    {
                         self.find(field, &engine::get(&copy, name));
                     }
                     self.0.entry(old).or_insert(copy);
                 }
             }
             Value::Array(items) | Value::Dictionary(items) => {
-                items.values.iter().zip(&items_of(live)).for_each(|(value, live)| self.find(value, live));
+                items
+                    .values
+                    .iter()
+                    .zip(&items_of(live))
+                    .for_each(|(value, live)| self.find(value, live));
             }
             _ => {}
         }

@@ -129,8 +129,13 @@ impl World {
         if let Some(home) = body.known.as_ref().and_then(|known| known.home.as_ref()) {
             return home.label();
         }
-        match (body.nodes.and_then(|nodes| nodes.actor.node()), self.root_of(key).and_then(engine::node)) {
-            (Some(actor), Some(root)) if root.is_ancestor_of(&actor) => root.get_path_to(&actor).to_string(),
+        match (
+            body.nodes.and_then(|nodes| nodes.actor.node()),
+            self.root_of(key).and_then(engine::node),
+        ) {
+            (Some(actor), Some(root)) if root.is_ancestor_of(&actor) => {
+                root.get_path_to(&actor).to_string()
+            }
             (Some(actor), _) => actor.get_name().to_string(),
             (None, _) => body.rare().map(|rare| rare.listed_path.clone()).unwrap_or_default(),
         }

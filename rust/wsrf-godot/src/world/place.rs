@@ -60,7 +60,11 @@ pub(super) fn clear() {
 
 impl Place {
     pub fn label(&self) -> String {
-        if self.parent.label.is_empty() { self.name.to_string() } else { format!("{}/{}", self.parent.label, self.name) }
+        if self.parent.label.is_empty() {
+            self.name.to_string()
+        } else {
+            format!("{}/{}", self.parent.label, self.name)
+        }
     }
 }
 
@@ -68,7 +72,9 @@ impl Anchor {
     pub fn of(world: &World, node: &Gd<Node>) -> Rc<Self> {
         ANCHORS.with_borrow_mut(|anchors| {
             let id = node.instance_id();
-            if let Some(known) = anchors.get(&id).and_then(Weak::upgrade).filter(|known| known.id() == id) {
+            if let Some(known) =
+                anchors.get(&id).and_then(Weak::upgrade).filter(|known| known.id() == id)
+            {
                 return known;
             }
             if anchors.len() == anchors.capacity() {
@@ -82,7 +88,9 @@ impl Anchor {
     }
 
     fn describe(world: &World, node: &Gd<Node>) -> Self {
-        let path_from = |top: &Gd<Node>| if top == node { String::new() } else { top.get_path_to(node).to_string() };
+        let path_from = |top: &Gd<Node>| {
+            if top == node { String::new() } else { top.get_path_to(node).to_string() }
+        };
         let container_of = |node: &Gd<Node>| world.roots.get(&node.instance_id()).copied();
         let base = engine::lineage(node).find_map(|above| {
             let actor = || Some(Base::Actor(world.registration(above.instance_id())?.id));
@@ -117,7 +125,9 @@ impl Anchor {
 
     /// The path is followed only within a new base. In the old one, a namesake would be a guess.
     pub fn node(&self, world: &World) -> Option<Gd<Node>> {
-        if let Some(base) = self.base.node(world).filter(|base| base.instance_id() != self.base_node.get()) {
+        if let Some(base) =
+            self.base.node(world).filter(|base| base.instance_id() != self.base_node.get())
+        {
             let is_inside = |node: &Gd<Node>| *node == base || base.is_ancestor_of(node);
             let found = self.node.node().filter(is_inside).or_else(|| follow(&base, &self.path))?;
             if found.instance_id() != self.id() {
@@ -140,7 +150,9 @@ impl Anchor {
             return index.into();
         }
         let is_last = index + 1 >= parent.get_child_count_ex().include_internal(true).done();
-        let next = (!is_last).then(|| parent.get_child_ex(index + 1).include_internal(true).done()).flatten();
+        let next = (!is_last)
+            .then(|| parent.get_child_ex(index + 1).include_internal(true).done())
+            .flatten();
         match next.and_then(|next| self.rank_of(world, &next)) {
             Some(next) => next - 1.0 / 1024.0,
             None => order.last.replace(order.last.get() + 1.0) + 1.0,
@@ -150,24 +162,41 @@ impl Anchor {
     /// The rank that a child has in the baseline, if it was this node's child there.
     pub fn rank_of(&self, world: &World, child: &Gd<Node>) -> Option<f64> {
         match world.key_of(child.instance_id()) {
-            Some(key) => world.ledger.get(key)?.body.home().filter(|home| home.parent.id() == self.id()).map(|home| home.rank),
+            Some(key) => world
+                .ledger
+                .get(key)?
+                .body
+                .home()
+                .filter(|home| home.parent.id() == self.id())
+                .map(|home| home.rank),
             None => self.order.get()?.others.get(&child.get_name()).copied(),
         }
     }
 
     /// The rank that keeps `actor` where it is now, if the game has reordered its siblings.
-    pub fn reordered(&self, world: &World, parent: &Gd<Node>, actor: InstanceId, index: i32) -> Option<f64> {
+    pub fn reordered(
+        &self,
+        world: &World,
+        parent: &Gd<Node>,
+        actor: InstanceId,
+        index: i32,
+    ) -> Option<f64> {
         let mut present = self.order.get()?.present.borrow_mut();
         // One look serves all the siblings.
         if present.get(&actor).is_none_or(|(seen_at, _)| *seen_at != index) {
-            let children: Vec<_> = engine::children(parent).map(|child| (self.rank_of(world, &child), child)).collect();
+            let children: Vec<_> = engine::children(parent)
+                .map(|child| (self.rank_of(world, &child), child))
+                .collect();
             let in_order = children.iter().filter_map(|(rank, _)| *rank).is_sorted();
             let (step, mut rank) = (1.0 / (children.len() + 1) as f64, -1.0);
             present.clear();
             for (own, child) in children {
                 rank += step;
                 if marks::ACTORS.has(&child) {
-                    present.insert(child.instance_id(), (index_of(&child), (!in_order).then_some(rank)));
+                    present.insert(
+                        child.instance_id(),
+                        (index_of(&child), (!in_order).then_some(rank)),
+                    );
                 } else {
                     rank = own.unwrap_or(rank);
                 }
@@ -189,7 +218,11 @@ impl Base {
 
 fn follow(base: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
     let leaves = path.starts_with('/') || path.split('/').any(|part| part == "..");
-    if path.is_empty() { Some(base.clone()) } else { (!leaves).then(|| base.get_node_or_null(path)).flatten() }
+    if path.is_empty() {
+        Some(base.clone())
+    } else {
+        (!leaves).then(|| base.get_node_or_null(path)).flatten()
+    }
 }
 
 fn index_of(node: &Gd<Node>) -> i32 {

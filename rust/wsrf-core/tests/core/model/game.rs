@@ -23,8 +23,7 @@ pub struct Game {
 
 impl Game {
     pub fn load(&mut self, number: u32) {
-        self.ledger
-            .open_container(level(number), ContainerKind::Level);
+        self.ledger.open_container(level(number), ContainerKind::Level);
         for &part in AUTHORED {
             self.register(part.id(number, 0), number, part);
         }
@@ -98,10 +97,8 @@ impl Game {
             })
         };
         let keys = self.ledger.stored(checkpoint).into_iter();
-        let snapshot = Snapshot {
-            covers_resettable: checkpoint,
-            records: keys.map(saved).collect(),
-        };
+        let snapshot =
+            Snapshot { covers_resettable: checkpoint, records: keys.map(saved).collect() };
         encode(&snapshot).unwrap()
     }
 
@@ -155,13 +152,7 @@ impl Game {
         let known = self.ledger.find(id);
         let known = known.filter(|&key| self.record(key).presence() != Presence::Removed);
         let key = known.unwrap_or_else(|| {
-            (self.ledger).insert(
-                id,
-                level(number),
-                part.origin,
-                part.profile(),
-                Body::default(),
-            )
+            (self.ledger).insert(id, level(number), part.origin, part.profile(), Body::default())
         });
         assert_eq!(self.ledger.author(key, part.profile()), None);
         self.bring_in(key);

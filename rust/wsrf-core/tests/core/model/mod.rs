@@ -55,10 +55,8 @@ struct Trace {
 
 fn any_step() -> impl Strategy<Value = Step> {
     let index = any::<Index>;
-    let scope = (
-        prop::option::weighted(0.4, select(REGIONS)),
-        prop::option::weighted(0.2, 0..LEVELS),
-    );
+    let scope =
+        (prop::option::weighted(0.4, select(REGIONS)), prop::option::weighted(0.2, 0..LEVELS));
     prop_oneof![
         6 => (0..LEVELS).prop_map(Step::LoadOrUnload),
         4 => (index(), 1..4_u8).prop_map(|(who, value)| Step::Change(who, value)),

@@ -70,9 +70,7 @@ impl Reference {
 
     pub fn spawn(&mut self, id: StableId, level: u32, part: Part) {
         let facts = Facts::default();
-        self.actors
-            .entry(id)
-            .or_insert(Actor { level, part, facts });
+        self.actors.entry(id).or_insert(Actor { level, part, facts });
     }
 
     pub fn change(&mut self, id: StableId, value: u8) {

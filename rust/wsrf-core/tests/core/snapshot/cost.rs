@@ -40,18 +40,13 @@ fn assert_cheap(bytes: Vec<u8>) {
 }
 
 fn numbered(number: usize) -> Record {
-    Record {
-        id: (number as u128).to_le_bytes(),
-        ..Record::default()
-    }
+    Record { id: (number as u128).to_le_bytes(), ..Record::default() }
 }
 
 /// Gives each record a container of its own, with the record's id.
 fn spread(save: &mut Save) {
     save.containers = save.records.iter().map(|r| r.id.to_vec()).collect();
-    (0..)
-        .zip(&mut save.records)
-        .for_each(|(row, record)| record.container = row);
+    (0..).zip(&mut save.records).for_each(|(row, record)| record.container = row);
 }
 
 fn most_tags() -> Vec<String> {
@@ -64,9 +59,7 @@ fn many_tiny_rows_cost_in_proportion() {
     let many = |row: Vec<u8>| vec![row; COUNT + 1];
     assert_cheap(Save::with(|save| save.addresses = many(vec![0; 5])));
     assert_cheap(Save::with(|save| save.profiles = many(vec![0; 7])));
-    assert_cheap(Save::with(|save| {
-        save.records[0].state = many(forge::entry(0, &[0]))
-    }));
+    assert_cheap(Save::with(|save| save.records[0].state = many(forge::entry(0, &[0]))));
     assert_cheap(Save::with_value(&[vec![24], list(many(uint(0)))].concat()));
     assert_cheap(Save::with(|save| {
         save.records = (0..=COUNT).map(numbered).collect();
@@ -77,12 +70,8 @@ fn many_tiny_rows_cost_in_proportion() {
 #[test]
 fn many_tiny_tags_cost_in_proportion() {
     let tags = most_tags();
-    assert_cheap(Save::with(|save| {
-        save.profiles = vec![forge::profile(&tags, &tags); 129]
-    }));
-    assert_cheap(Save::with(|save| {
-        save.profiles[0] = forge::profile(&[""; COUNT + 1], &["A"])
-    }));
+    assert_cheap(Save::with(|save| save.profiles = vec![forge::profile(&tags, &tags); 129]));
+    assert_cheap(Save::with(|save| save.profiles[0] = forge::profile(&[""; COUNT + 1], &["A"])));
 }
 
 #[test]

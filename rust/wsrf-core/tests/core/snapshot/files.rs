@@ -26,9 +26,7 @@ pub fn slot(count: u32) -> (TempDir, PathBuf) {
 
 pub fn names(folder: &TempDir) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-    let mut names: Vec<_> = entries
-        .map(|e| e.file_name().into_string().unwrap())
-        .collect();
+    let mut names: Vec<_> = entries.map(|e| e.file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -113,10 +111,9 @@ fn a_newer_backup_is_not_overwritten() {
 
 #[test]
 fn of_an_oversized_file_only_the_header_is_read() {
-    for (start, cause) in [
-        (numbered(1), SnapshotError::TooLarge),
-        (NEWER.to_vec(), SnapshotError::Newer(2)),
-    ] {
+    for (start, cause) in
+        [(numbered(1), SnapshotError::TooLarge), (NEWER.to_vec(), SnapshotError::Newer(2))]
+    {
         let (_folder, path) = slot(0);
         fs::write(&path, start).unwrap();
         let file = File::options().write(true).open(&path).unwrap();

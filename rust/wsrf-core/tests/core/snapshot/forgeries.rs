@@ -111,14 +111,8 @@ fn a_huge_length_is_refused_wherever_it_stands() {
             let forged = sealed(&[&body[..at], &uint(length)].concat());
             assert!(matches!(refusal(forged), Malformed(_)), "{length} at {at}");
         }
-        let heads: [&[u8]; 6] = [
-            &[4],
-            &[23, 0],
-            &[24],
-            &[25, 0, 0, 0],
-            &[26, 0, 0, 0, 0, 0, 0],
-            &[28, 0, 0],
-        ];
+        let heads: [&[u8]; 6] =
+            [&[4], &[23, 0], &[24], &[25, 0, 0, 0], &[26, 0, 0, 0, 0, 0, 0], &[28, 0, 0]];
         for head in heads {
             let forged = Save::with_value(&[head, &uint(length), &[0; 9]].concat());
             assert!(matches!(refusal(forged), Malformed(_)), "{head:?}");
@@ -129,11 +123,7 @@ fn a_huge_length_is_refused_wherever_it_stands() {
 #[test]
 fn values_nest_64_deep_and_no_deeper() {
     let key = Token::String("key");
-    for level in [
-        vec![array(1)],
-        vec![dictionary(1), key.clone()],
-        vec![private(1), key],
-    ] {
+    for level in [vec![array(1)], vec![dictionary(1), key.clone()], vec![private(1), key]] {
         let nested = |depth| Save::with_value(&[value(&level).repeat(depth), vec![0]].concat());
         assert_eq!(decode(&nested(64)).err(), None);
         assert_eq!(refusal(nested(65)), TooDeep);
@@ -163,16 +153,10 @@ fn the_tables_and_records_must_fit_each_other() {
     let cause = |edit: fn(&mut Save)| refusal(Save::with(edit));
     assert_mentions(cause(|s| s.records[0].container = 1), "index");
     assert_mentions(cause(|s| s.records[0].profile = 1), "index");
-    assert_mentions(
-        cause(|s| s.records[0].state.push(forge::entry(1, &[0]))),
-        "index",
-    );
+    assert_mentions(cause(|s| s.records[0].state.push(forge::entry(1, &[0]))), "index");
     assert_mentions(cause(|s| s.records.push(s.records[0].clone())), "one id");
     assert_mentions(cause(|s| s.records[0].pending = Some("A..B")), "A..B");
-    assert_mentions(
-        cause(|s| s.profiles[0] = forge::profile(&["."], &["A"])),
-        "empty",
-    );
+    assert_mentions(cause(|s| s.profiles[0] = forge::profile(&["."], &["A"])), "empty");
     for choice in 0..4 {
         assert_mentions(refusal(Save::with(|s| s.profiles[0][choice] = 4)), "policy");
     }

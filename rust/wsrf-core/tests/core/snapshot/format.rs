@@ -71,16 +71,11 @@ fn each_token_keeps_its_number_and_its_layout() {
 #[test]
 fn each_packed_array_keeps_its_number_and_its_element_size() {
     use Packed::*;
-    let kinds = [
-        Byte, Int32, Int64, Float32, Float64, Vector2, Vector3, Color, Vector4,
-    ];
+    let kinds = [Byte, Int32, Int64, Float32, Float64, Vector2, Vector3, Color, Vector4];
     for (number, kind) in (0..).zip(kinds) {
         assert_eq!(value(&[Token::Packed(kind, Bytes(&[]))]), [23, number, 0]);
     }
-    assert_eq!(
-        kinds.map(Packed::element_bytes),
-        [1, 4, 8, 4, 8, 8, 12, 16, 16]
-    );
+    assert_eq!(kinds.map(Packed::element_bytes), [1, 4, 8, 4, 8, 8, 12, 16, 16]);
 }
 
 #[test]
@@ -97,12 +92,7 @@ fn tags_keep_their_spelling() {
 
 #[test]
 fn a_moved_actor_takes_under_150_bytes() {
-    let moved = |number| {
-        record(
-            number,
-            vec![entry("transform", &[Token::Transform3D([0.5; 12])])],
-        )
-    };
+    let moved = |number| record(number, vec![entry("transform", &[Token::Transform3D([0.5; 12])])]);
     let bytes = encode(&holding((0..1000).map(moved).collect())).unwrap();
     assert!(bytes.len() < 150 * 1000, "{} bytes", bytes.len());
 }
@@ -136,11 +126,8 @@ fn any_value() -> impl Strategy<Value = Vec<u8>> {
     leaf.prop_recursive(3, 12, 4, |inner| {
         (vec(inner, 0..5), any::<bool>()).prop_map(|(items, paired)| {
             let len = items.len() as u32;
-            let head = if paired && len.is_multiple_of(2) {
-                dictionary(len / 2)
-            } else {
-                array(len)
-            };
+            let head =
+                if paired && len.is_multiple_of(2) { dictionary(len / 2) } else { array(len) };
             [value(&[head]), items.concat()].concat()
         })
     })
@@ -148,10 +135,7 @@ fn any_value() -> impl Strategy<Value = Vec<u8>> {
 
 fn any_entries() -> impl Strategy<Value = Vec<Entry>> {
     let one = ("[aé]{0,2}", any_value());
-    let one = one.prop_map(|(name, value)| Entry {
-        value,
-        ..entry(&name, &[])
-    });
+    let one = one.prop_map(|(name, value)| Entry { value, ..entry(&name, &[]) });
     vec(one, 0..3)
 }
 

@@ -47,9 +47,7 @@ fn a_process_killed_at_200_random_moments_leaves_the_old_save_or_the_new() {
     let mut caught_writing = 0;
     for _ in 0..200 {
         let command = Command::new(env::current_exe().unwrap());
-        let mut child = as_child(command, "a_process_killed", &path)
-            .spawn()
-            .unwrap();
+        let mut child = as_child(command, "a_process_killed", &path).spawn().unwrap();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
         let mut saved = lines.map(|line| line.unwrap().parse::<u32>().unwrap());
         saved.next().unwrap();
@@ -64,15 +62,9 @@ fn a_process_killed_at_200_random_moments_leaves_the_old_save_or_the_new() {
         let found = generation(&path);
         assert!(found == old || found == old + 1, "{found} after {old}");
         let backup = generation(&backup_path(&path));
-        assert!(
-            backup == found || backup == found - 1,
-            "{backup} behind {found}"
-        );
+        assert!(backup == found || backup == found - 1, "{backup} behind {found}");
         for name in names(&folder).iter().filter(|n| !n.starts_with("slot")) {
-            assert!(
-                name.starts_with(".wsrf-") && name.ends_with(".tmp"),
-                "{name}"
-            );
+            assert!(name.starts_with(".wsrf-") && name.ends_with(".tmp"), "{name}");
             fs::remove_file(folder.path().join(name)).unwrap();
             caught_writing += 1;
         }

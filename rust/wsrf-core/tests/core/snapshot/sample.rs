@@ -83,10 +83,7 @@ pub fn entry(property: &str, tokens: &[Token]) -> Entry {
 
 pub fn spawn(scene: &str, wsrf_id: &str) -> Box<Spawn> {
     let (uid, path) = (-1, scene.into());
-    Box::new(Spawn {
-        scene: ResourceName { uid, path },
-        wsrf_id: wsrf_id.into(),
-    })
+    Box::new(Spawn { scene: ResourceName { uid, path }, wsrf_id: wsrf_id.into() })
 }
 
 pub fn record(number: u32, state: Vec<Entry>) -> SavedRecord {
@@ -98,18 +95,12 @@ pub fn record(number: u32, state: Vec<Entry>) -> SavedRecord {
         destroyed: false,
         consumed: false,
         pending: None,
-        content: Content {
-            state,
-            ..Content::default()
-        },
+        content: Content { state, ..Content::default() },
     }
 }
 
 pub fn holding(records: Vec<SavedRecord>) -> Snapshot {
-    Snapshot {
-        covers_resettable: true,
-        records,
-    }
+    Snapshot { covers_resettable: true, records }
 }
 
 /// Has every field of the format and every kind of token.
@@ -126,10 +117,7 @@ pub fn rich() -> Snapshot {
     records[2].content = Content {
         spawn: Some(spawn("res://stain.tscn", "stain")),
         baseline: vec![entry("all", &[Token::Nil])],
-        state: vec![entry(
-            "own",
-            &[private(1), Token::String("hp"), Token::Int(3)],
-        )],
+        state: vec![entry("own", &[private(1), Token::String("hp"), Token::Int(3)])],
     };
     holding(records)
 }

@@ -78,8 +78,12 @@ impl WsrfSubsystem {
 impl INode for WsrfSubsystem {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE if events::subsystem().is_none() => attach(&mut self.base_mut()),
-            NodeNotification::EXIT_TREE if events::subsystem().is_some_and(|first| first == *self.base()) => {
+            NodeNotification::ENTER_TREE if events::subsystem().is_none() => {
+                attach(&mut self.base_mut())
+            }
+            NodeNotification::EXIT_TREE
+                if events::subsystem().is_some_and(|first| first == *self.base()) =>
+            {
                 debug::detach();
                 events::set_subsystem(None);
             }

@@ -16,7 +16,11 @@ use wsrf_core::{Presence, Tag, TagKind};
 impl WsrfSubsystem {
     /// Makes a node in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
     #[func(gd_self)]
-    fn register_actor(_this: Gd<Self>, actor: Option<Gd<Node>>, #[opt(default = null())] options: Defaulted<Variant>) -> GString {
+    fn register_actor(
+        _this: Gd<Self>,
+        actor: Option<Gd<Node>>,
+        #[opt(default = null())] options: Defaulted<Variant>,
+    ) -> GString {
         answer("register_actor", || {
             let id = manual::register(&arguments::in_tree(actor)?, read_options(options.get())?)?;
             Ok(GString::from(&id.to_string()))
@@ -26,25 +30,35 @@ impl WsrfSubsystem {
     /// Drops the actor's record and leaves its node alone. It registers afresh when it is next loaded. Returns whether there was a record.
     #[func(gd_self)]
     fn unregister_actor(_this: Gd<Self>, stable_id: GString) -> bool {
-        answer("unregister_actor", || Ok(key_of(&stable_id.to_string()).map(registration::unregister).is_some()))
+        answer("unregister_actor", || {
+            Ok(key_of(&stable_id.to_string()).map(registration::unregister).is_some())
+        })
     }
 
     /// As [method unregister_actor], for every actor of a level. Returns whether the level was known.
     #[func(gd_self)]
     fn forget_container(_this: Gd<Self>, container_id: GString) -> bool {
-        answer("forget_container", || Ok(container_id.to_string().parse().is_ok_and(manual::forget_container)))
+        answer("forget_container", || {
+            Ok(container_id.to_string().parse().is_ok_and(manual::forget_container))
+        })
     }
 
     /// Moves baselines by a global [Vector3] or [Vector2], for a game that shifts its origin actor by actor. No [param stable_ids] means every outermost actor. Moving a whole level needs no call, since transforms are local.
     #[func(gd_self)]
-    fn shift_baselines(_this: Gd<Self>, offset: Variant, #[opt(default = empty())] stable_ids: Defaulted<AnyArray>) {
+    fn shift_baselines(
+        _this: Gd<Self>,
+        offset: Variant,
+        #[opt(default = empty())] stable_ids: Defaulted<AnyArray>,
+    ) {
         answer("shift_baselines", || {
-            let is_finite = offset.try_to().is_ok_and(Vector3::is_finite) || offset.try_to().is_ok_and(Vector2::is_finite);
+            let is_finite = offset.try_to().is_ok_and(Vector3::is_finite)
+                || offset.try_to().is_ok_and(Vector2::is_finite);
             if !is_finite {
                 return Err(format!("its offset is {offset}. Pass a finite Vector3 or Vector2"));
             }
             let ids = engine::texts(&stable_ids.get().to_variant());
-            let keys = ids.iter().filter(|id| !id.trim().is_empty()).map(|id| arguments::known_key(id));
+            let keys =
+                ids.iter().filter(|id| !id.trim().is_empty()).map(|id| arguments::known_key(id));
             let keys: Vec<_> = keys.collect::<Checked<_>>()?;
             manual::shift(&offset, (!stable_ids.get().is_empty()).then_some(keys));
             Ok(())
@@ -55,7 +69,8 @@ impl WsrfSubsystem {
     #[func(gd_self)]
     fn get_stable_id(_this: Gd<Self>, actor: Variant) -> GString {
         answer("get_stable_id", || {
-            let found = arguments::node(&actor)?.and_then(|actor| world::with(|world| world.registration(actor.instance_id())));
+            let found = arguments::node(&actor)?
+                .and_then(|actor| world::with(|world| world.registration(actor.instance_id())));
             Ok(found.map(|found| GString::from(&found.id.to_string())).unwrap_or_default())
         })
     }
@@ -74,16 +89,24 @@ impl WsrfSubsystem {
     fn get_actor_presence(_this: Gd<Self>, stable_id: GString) -> i64 {
         answer("get_actor_presence", || {
             let key = key_of(&stable_id.to_string());
-            Ok(key.map_or(Presence::Unknown, |key| world::with(|world| inspect::presence(world, key))) as i64)
+            Ok(key
+                .map_or(Presence::Unknown, |key| world::with(|world| inspect::presence(world, key)))
+                as i64)
         })
     }
 
     /// The sorted Stable IDs of the records in [param region], loaded or not. An empty region means all.
     #[func(gd_self)]
-    fn get_actor_ids(_this: Gd<Self>, #[opt(default = "")] region: GString, #[opt(default = true)] include_child_regions: bool) -> PackedStringArray {
+    fn get_actor_ids(
+        _this: Gd<Self>,
+        #[opt(default = "")] region: GString,
+        #[opt(default = true)] include_child_regions: bool,
+    ) -> PackedStringArray {
         answer("get_actor_ids", || {
-            let region = Tag::parse_optional(TagKind::Region, &region.to_string()).map_err(|error| error.to_string())?;
-            let ids = world::with(|world| world.ledger.ids_in(region.as_ref(), include_child_regions));
+            let region = Tag::parse_optional(TagKind::Region, &region.to_string())
+                .map_err(|error| error.to_string())?;
+            let ids =
+                world::with(|world| world.ledger.ids_in(region.as_ref(), include_child_regions));
             Ok(engine::packed(ids.iter().map(ToString::to_string)))
         })
     }
@@ -93,7 +116,9 @@ impl WsrfSubsystem {
     fn get_record_info(_this: Gd<Self>, stable_id: GString) -> VarDictionary {
         answer("get_record_info", || {
             let key = key_of(&stable_id.to_string());
-            Ok(key.map(|key| world::with(|world| inspect::record_info(world, key))).unwrap_or_default())
+            Ok(key
+                .map(|key| world::with(|world| inspect::record_info(world, key)))
+                .unwrap_or_default())
         })
     }
 
@@ -118,7 +143,10 @@ impl WsrfSubsystem {
 
     /// Adds a provider's capturers. It is refused once the first baseline has been taken, so call it from an autoload.
     #[func(gd_self)]
-    fn register_capturer_provider(_this: Gd<Self>, provider: Option<Gd<WsrfCapturerProvider>>) -> Error {
+    fn register_capturer_provider(
+        _this: Gd<Self>,
+        provider: Option<Gd<WsrfCapturerProvider>>,
+    ) -> Error {
         let code = answer("register_capturer_provider", || {
             let provider = provider.ok_or("the provider is null. Pass a WsrfCapturerProvider")?;
             Ok(Some(capture::external::register(&provider.upcast())))

@@ -2,8 +2,8 @@
 
 use super::WsrfSubsystem;
 use crate::api::arguments::{self, Checked, answer};
-use crate::api::{WsrfResetReport, WsrfResetRequest};
 use crate::api::defaulted::{Defaulted, null};
+use crate::api::{WsrfResetReport, WsrfResetRequest};
 use crate::inspect;
 use crate::lifecycle::containers;
 use crate::reset::scheduler::{self, Work};
@@ -25,7 +25,14 @@ impl WsrfSubsystem {
         #[opt(default = null())] initiator: Defaulted<Variant>,
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {
-        reset(|| in_region(WsrfResetRequest::of(region, reason, initiator.get().clone(), include_child_regions)))
+        reset(|| {
+            in_region(WsrfResetRequest::of(
+                region,
+                reason,
+                initiator.get().clone(),
+                include_child_regions,
+            ))
+        })
     }
 
     /// As [method reset_world_region], but only in the container that [param context_node] is in. Use it to reset one of several copies of a level.
@@ -39,21 +46,41 @@ impl WsrfSubsystem {
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {
         reset(|| {
-            let mut request = WsrfResetRequest::of(region, reason, initiator.get().clone(), include_child_regions);
-            request.container_context = (&containers::id_around(&arguments::in_tree(context_node)?).to_string()).into();
+            let mut request = WsrfResetRequest::of(
+                region,
+                reason,
+                initiator.get().clone(),
+                include_child_regions,
+            );
+            request.container_context =
+                (&containers::id_around(&arguments::in_tree(context_node)?).to_string()).into();
             in_region(request)
         })
     }
 
     /// As [method reset_world_region], for every region.
     #[func(gd_self)]
-    fn reset_world(_this: Gd<Self>, reason: GString, #[opt(default = null())] initiator: Defaulted<Variant>) -> Gd<WsrfResetReport> {
-        reset(|| Ok(Gd::from_object(WsrfResetRequest::of(GString::new(), reason, initiator.get().clone(), true))))
+    fn reset_world(
+        _this: Gd<Self>,
+        reason: GString,
+        #[opt(default = null())] initiator: Defaulted<Variant>,
+    ) -> Gd<WsrfResetReport> {
+        reset(|| {
+            Ok(Gd::from_object(WsrfResetRequest::of(
+                GString::new(),
+                reason,
+                initiator.get().clone(),
+                true,
+            )))
+        })
     }
 
     /// Runs the reset that [param request] describes. The other reset methods are short for this.
     #[func(gd_self)]
-    fn request_reset(_this: Gd<Self>, request: Option<Gd<WsrfResetRequest>>) -> Gd<WsrfResetReport> {
+    fn request_reset(
+        _this: Gd<Self>,
+        request: Option<Gd<WsrfResetRequest>>,
+    ) -> Gd<WsrfResetReport> {
         reset(|| request.ok_or_else(|| NO_REQUEST.into()))
     }
 
@@ -65,9 +92,15 @@ impl WsrfSubsystem {
 
     /// Says in a sentence what [param request] would do to the actor, and why. It changes nothing.
     #[func(gd_self)]
-    fn explain_reset(_this: Gd<Self>, stable_id: GString, request: Option<Gd<WsrfResetRequest>>) -> GString {
+    fn explain_reset(
+        _this: Gd<Self>,
+        stable_id: GString,
+        request: Option<Gd<WsrfResetRequest>>,
+    ) -> GString {
         answer("explain_reset", || {
-            let request = request.ok_or_else(|| NO_REQUEST.to_owned()).and_then(|request| request.bind().parse());
+            let request = request
+                .ok_or_else(|| NO_REQUEST.to_owned())
+                .and_then(|request| request.bind().parse());
             let text = match (request, arguments::known_key(&stable_id.to_string())) {
                 (Ok(request), Ok(key)) => inspect::explain(key, &request),
                 (Err(cause), _) => format!("The request would be refused: {cause}."),
@@ -80,7 +113,9 @@ impl WsrfSubsystem {
 
 fn in_region(request: WsrfResetRequest) -> Checked<Gd<WsrfResetRequest>> {
     if request.region.to_string().trim().is_empty() {
-        return Err("its region is empty. Name one, or call reset_world() to reset every region".into());
+        return Err(
+            "its region is empty. Name one, or call reset_world() to reset every region".into()
+        );
     }
     Ok(Gd::from_object(request))
 }
@@ -101,6 +136,10 @@ fn reset(request: impl FnOnce() -> Checked<Gd<WsrfResetRequest>>) -> Gd<WsrfRese
     }
     let receipt = WsrfResetReport::new_gd();
     let report = Report::new(request.title());
-    scheduler::submit(Work::Reset { request, object: object.to_variant() }, report, Box::new(receipt.clone()));
+    scheduler::submit(
+        Work::Reset { request, object: object.to_variant() },
+        report,
+        Box::new(receipt.clone()),
+    );
     receipt
 }

@@ -10,8 +10,8 @@ use godot::global::Error;
 use godot::prelude::*;
 use std::io::ErrorKind;
 use wsrf_core::Report;
-use wsrf_core::snapshot::file::{self, FileError};
 use wsrf_core::snapshot::Snapshot;
+use wsrf_core::snapshot::file::{self, FileError};
 
 const BUSY: &str = "a reset or an import is under way. Save once its report has completed";
 
@@ -21,8 +21,13 @@ impl WsrfSubsystem {
     ///
     /// During a reset or a pending import it logs an error and returns no bytes.
     #[func(gd_self)]
-    fn export_persistent_snapshot(_this: Gd<Self>, #[opt(default = false)] include_resettable: bool) -> PackedByteArray {
-        answer("export_persistent_snapshot", || export(include_resettable).map(PackedByteArray::from).map_err(|(_, cause)| cause))
+    fn export_persistent_snapshot(
+        _this: Gd<Self>,
+        #[opt(default = false)] include_resettable: bool,
+    ) -> PackedByteArray {
+        answer("export_persistent_snapshot", || {
+            export(include_resettable).map(PackedByteArray::from).map_err(|(_, cause)| cause)
+        })
     }
 
     /// Replaces the state of what the snapshot covers, in a live world or before any level is loaded. Damaged, foreign or newer bytes are refused, and change nothing.
@@ -33,11 +38,18 @@ impl WsrfSubsystem {
 
     /// Writes a snapshot to a [code]user://[/code] or absolute path, atomically, and keeps the previous save as [code]<path>.bak[/code]. Returns [constant ERR_BUSY] during a reset or a pending import.
     #[func(gd_self)]
-    fn save_to_file(_this: Gd<Self>, path: GString, #[opt(default = false)] include_resettable: bool) -> Error {
+    fn save_to_file(
+        _this: Gd<Self>,
+        path: GString,
+        #[opt(default = false)] include_resettable: bool,
+    ) -> Error {
         let write = || {
             arguments::enter().map_err(|cause| (Error::ERR_UNAVAILABLE, cause))?;
-            let place = arguments::save_path(&path).map_err(|cause| (Error::ERR_FILE_BAD_PATH, cause))?;
-            file::save(&place, &export(include_resettable)?).map_err(|error| (code_of(&error), format!("\"{path}\" cannot be written: {error}")))
+            let place =
+                arguments::save_path(&path).map_err(|cause| (Error::ERR_FILE_BAD_PATH, cause))?;
+            file::save(&place, &export(include_resettable)?).map_err(|error| {
+                (code_of(&error), format!("\"{path}\" cannot be written: {error}"))
+            })
         };
         write().map_or_else(
             |(code, cause)| {
@@ -52,8 +64,11 @@ impl WsrfSubsystem {
     #[func(gd_self)]
     fn load_from_file(_this: Gd<Self>, path: GString) -> Gd<WsrfResetReport> {
         import("load", |report| {
-            let loaded = file::load(&arguments::save_path(&path)?).map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
-            let warning = |damage| notes::message(format!("loaded the backup \"{path}.bak\", because {damage}"));
+            let loaded = file::load(&arguments::save_path(&path)?)
+                .map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
+            let warning = |damage| {
+                notes::message(format!("loaded the backup \"{path}.bak\", because {damage}"))
+            };
             report.warnings.extend(loaded.damage.map(warning));
             save::read(&loaded.bytes)
         })
@@ -88,7 +103,9 @@ fn import(title: &str, read: impl FnOnce(&mut Report) -> Checked<Snapshot>) -> G
 fn code_of(error: &FileError) -> Error {
     match error {
         FileError::Refused(_) => Error::ERR_FILE_UNRECOGNIZED,
-        FileError::Io(error) if error.kind() == ErrorKind::PermissionDenied => Error::ERR_FILE_NO_PERMISSION,
+        FileError::Io(error) if error.kind() == ErrorKind::PermissionDenied => {
+            Error::ERR_FILE_NO_PERMISSION
+        }
         FileError::Io(_) => Error::ERR_FILE_CANT_WRITE,
     }
 }

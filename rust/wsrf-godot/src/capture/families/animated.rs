@@ -34,8 +34,15 @@ pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
         return Vec::new();
     };
     let names = mixer.get_animation_list();
-    let animations: Vec<_> = names.as_slice().iter().filter_map(|name| mixer.get_animation(&StringName::from(name))).collect();
-    let key = animations.iter().map(|animation| (animation.instance_id(), animation.get_track_count())).collect();
+    let animations: Vec<_> = names
+        .as_slice()
+        .iter()
+        .filter_map(|name| mixer.get_animation(&StringName::from(name)))
+        .collect();
+    let key = animations
+        .iter()
+        .map(|animation| (animation.instance_id(), animation.get_track_count()))
+        .collect();
     let tracks = TRACKS.with_borrow_mut(|known| {
         if known.len() == MAX_REMEMBERED {
             known.clear();
@@ -51,7 +58,8 @@ pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
                 (index >= 0).then(|| format!("bones/{index}/{part}"))?
             }
         };
-        let is_written = !super::is_structure(&property) && !["script", "assigned_animation"].contains(&property.as_str());
+        let is_written = !super::is_structure(&property)
+            && !["script", "assigned_animation"].contains(&property.as_str());
         is_written.then(|| (node.instance_id(), property.as_str().into()))
     };
     tracks.iter().filter_map(resolve).collect()
@@ -59,7 +67,9 @@ pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
 
 fn distinct_tracks(animations: &[Gd<Animation>]) -> Tracks {
     let mut seen = FxHashSet::default();
-    let tracks = animations.iter().flat_map(|animation| (0..animation.get_track_count()).filter_map(|track| driven(animation, track)));
+    let tracks = animations.iter().flat_map(|animation| {
+        (0..animation.get_track_count()).filter_map(|track| driven(animation, track))
+    });
     let distinct = tracks.filter(|track| seen.insert(track.clone()));
     distinct.map(|(path, driven)| (NodePath::from(path.as_str()), driven)).collect()
 }

@@ -19,22 +19,37 @@ pub static ANIMATION: Family = Family {
                 computed("current_animation", read_animation).settled(),
                 property("playing").probe("is_playing").settled(),
                 computed("custom_speed", read_custom_speed).settled(),
-                computed("queue", |node, _| (!engine::texts(&engine::call(node, name!("get_queue"), &[])).is_empty()).to_variant()).settled(),
+                computed("queue", |node, _| {
+                    (!engine::texts(&engine::call(node, name!("get_queue"), &[])).is_empty())
+                        .to_variant()
+                })
+                .settled(),
                 computed("current_animation_position", read_position).role(Role::Progress),
             ],
         )
-        .settle(settle_player, When::Target(|target| target.get::<GString>("current_animation").is_some_and(|name| !name.is_empty()))),
-        Part::new(&["Skeleton3D", "PhysicalBoneSimulator3D"], Stage::Physics, &[computed("simulating", read_ragdoll).write(write_ragdoll)]),
+        .settle(
+            settle_player,
+            When::Target(|target| {
+                target.get::<GString>("current_animation").is_some_and(|name| !name.is_empty())
+            }),
+        ),
+        Part::new(
+            &["Skeleton3D", "PhysicalBoneSimulator3D"],
+            Stage::Physics,
+            &[computed("simulating", read_ragdoll).write(write_ragdoll)],
+        ),
     ],
 };
 
 /// A player that was stopped keeps its `assigned_animation`, but has no position in it.
 fn has_position(node: &Gd<Node>) -> bool {
-    engine::call(node, name!("is_playing"), &[]).booleanize() || engine::call(node, name!("is_animation_active"), &[]).booleanize()
+    engine::call(node, name!("is_playing"), &[]).booleanize()
+        || engine::call(node, name!("is_animation_active"), &[]).booleanize()
 }
 
 fn read_animation(node: &Gd<Node>, _: &StringName) -> Variant {
-    let assigned = has_position(node).then(|| engine::get(node, name!("assigned_animation")).stringify());
+    let assigned =
+        has_position(node).then(|| engine::get(node, name!("assigned_animation")).stringify());
     assigned.unwrap_or_default().to_variant()
 }
 
@@ -64,16 +79,25 @@ fn settle_player(node: &Gd<Node>, target: &Target) {
     engine::call(node, name!("seek"), &[position, yes.clone(), yes]);
     if target.get("playing") == Some(true) {
         let speed = target.get("custom_speed").unwrap_or(1.0_f64);
-        engine::call(node, name!("play"), &[animation, 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()]);
+        engine::call(
+            node,
+            name!("play"),
+            &[animation, 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()],
+        );
     }
 }
 
 fn read_ragdoll(node: &Gd<Node>, _: &StringName) -> Variant {
-    let mut bones = engine::children(node).filter_map(|child| child.try_cast::<PhysicalBone3D>().ok());
+    let mut bones =
+        engine::children(node).filter_map(|child| child.try_cast::<PhysicalBone3D>().ok());
     bones.any(|bone| bone.is_simulating_physics()).to_variant()
 }
 
 fn write_ragdoll(node: &Gd<Node>, _: &StringName, simulating: &Variant) {
-    let method = if simulating.booleanize() { name!("physical_bones_start_simulation") } else { name!("physical_bones_stop_simulation") };
+    let method = if simulating.booleanize() {
+        name!("physical_bones_start_simulation")
+    } else {
+        name!("physical_bones_stop_simulation")
+    };
     engine::call(node, method, &[]);
 }

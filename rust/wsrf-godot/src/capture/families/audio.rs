@@ -29,7 +29,10 @@ fn settle(node: &Gd<Node>, target: &Target) {
         return;
     };
     let goes_on = playing && (!target.resume || loops(node));
-    if goes_on && target.resume && engine::call(node, name!("has_stream_playback"), &[]).booleanize() {
+    if goes_on
+        && target.resume
+        && engine::call(node, name!("has_stream_playback"), &[]).booleanize()
+    {
         return;
     }
     engine::call(node, name!("stop"), &[]);

@@ -10,8 +10,10 @@ use godot::prelude::*;
 pub fn parameters(tree: &Gd<Node>) -> impl Iterator<Item = StringName> + use<> {
     let is_state = |property: &reflect::Property| {
         let name = property.name.to_string();
-        let is_told = property.is_stored() && !property.is_read_only() && !name.ends_with("request");
-        let is_asked = ["/playback", "/active", "/current_state"].iter().any(|end| name.ends_with(end));
+        let is_told =
+            property.is_stored() && !property.is_read_only() && !name.ends_with("request");
+        let is_asked =
+            ["/playback", "/active", "/current_state"].iter().any(|end| name.ends_with(end));
         name.starts_with("parameters/") && (is_told || is_asked)
     };
     reflect::properties(tree).into_iter().filter(is_state).map(|property| property.name)
@@ -20,10 +22,17 @@ pub fn parameters(tree: &Gd<Node>) -> impl Iterator<Item = StringName> + use<> {
 /// What a machine, a one-shot or a transition is doing is read-only, and changed by a request.
 pub fn parameter(tree: &Gd<Node>, name: &StringName) -> Field {
     let field = Field::new(name.clone(), super::ANIMATION, Stage::Playback);
-    let asked = |read: ReadFn, write: WriteFn, role| Field { read: Some(read), write: Write::With(write), role, ..field.clone() };
+    let asked = |read: ReadFn, write: WriteFn, role| Field {
+        read: Some(read),
+        write: Write::With(write),
+        role,
+        ..field.clone()
+    };
     match field.label.rsplit('/').next() {
         _ if playback(tree, name).is_some() => asked(read_machine, write_machine, Role::Late),
-        Some("active") if !tree.get(&beside(name, "request")).is_nil() => asked(read_one_shot, write_one_shot, Role::State),
+        Some("active") if !tree.get(&beside(name, "request")).is_nil() => {
+            asked(read_one_shot, write_one_shot, Role::State)
+        }
         Some("current_state") => asked(read_transition, write_transition, Role::Late),
         _ => field,
     }
@@ -40,7 +49,9 @@ fn playback(tree: &Gd<Node>, name: &StringName) -> Option<Gd<Playback>> {
 
 fn read_machine(tree: &Gd<Node>, name: &StringName) -> Variant {
     let playback = playback(tree, name).filter(|playback| playback.is_playing());
-    let state = playback.map(|playback| playback.get_travel_path().back().unwrap_or_else(|| playback.get_current_node()));
+    let state = playback.map(|playback| {
+        playback.get_travel_path().back().unwrap_or_else(|| playback.get_current_node())
+    });
     state.filter(|state| !state.is_empty()).map(|state| state.to_variant()).unwrap_or_default()
 }
 
@@ -63,7 +74,8 @@ fn write_one_shot(tree: &Gd<Node>, name: &StringName, active: &Variant) {
 }
 
 fn read_transition(tree: &Gd<Node>, name: &StringName) -> Variant {
-    let mut states = [&beside(name, "transition_request"), name].map(|name| engine::get(tree, name)).into_iter();
+    let mut states =
+        [&beside(name, "transition_request"), name].map(|name| engine::get(tree, name)).into_iter();
     states.find(Variant::booleanize).map(|state| state.stringify().to_variant()).unwrap_or_default()
 }
 

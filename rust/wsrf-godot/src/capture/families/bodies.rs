@@ -4,17 +4,40 @@
 use crate::capture::Stage;
 use crate::capture::family::{Family, Part, Role, Target, When, computed, property};
 use crate::engine::{self, name};
-use godot::classes::{CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d, physics_server_3d};
+use godot::classes::{
+    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d,
+    physics_server_3d,
+};
 use godot::prelude::*;
 
 pub static COLLISION: Family = Family {
     id: "WSRF.Collision",
     parts: &[
-        Part::new(&["CollisionObject3D", "CollisionObject2D"], Stage::Looks, &[property("collision_layer"), property("collision_mask")]),
-        Part::new(&["CollisionShape3D", "CollisionShape2D", "ShapeCast3D", "ShapeCast2D"], Stage::Looks, &[property("shape")]),
-        Part::new(&["CollisionShape3D", "CollisionShape2D", "CollisionPolygon3D", "CollisionPolygon2D"], Stage::Looks, &[property("disabled")]),
-        Part::new(&["Area3D", "Area2D"], Stage::Looks, &[property("monitoring"), property("monitorable")]),
-        Part::new(&["RayCast3D", "RayCast2D", "ShapeCast3D", "ShapeCast2D"], Stage::Looks, &[property("enabled"), property("collision_mask")]),
+        Part::new(
+            &["CollisionObject3D", "CollisionObject2D"],
+            Stage::Looks,
+            &[property("collision_layer"), property("collision_mask")],
+        ),
+        Part::new(
+            &["CollisionShape3D", "CollisionShape2D", "ShapeCast3D", "ShapeCast2D"],
+            Stage::Looks,
+            &[property("shape")],
+        ),
+        Part::new(
+            &["CollisionShape3D", "CollisionShape2D", "CollisionPolygon3D", "CollisionPolygon2D"],
+            Stage::Looks,
+            &[property("disabled")],
+        ),
+        Part::new(
+            &["Area3D", "Area2D"],
+            Stage::Looks,
+            &[property("monitoring"), property("monitorable")],
+        ),
+        Part::new(
+            &["RayCast3D", "RayCast2D", "ShapeCast3D", "ShapeCast2D"],
+            Stage::Looks,
+            &[property("enabled"), property("collision_mask")],
+        ),
     ],
 };
 
@@ -45,8 +68,12 @@ pub static RIGID_BODY: Family = Family {
                 property("constant_force"),
                 property("constant_torque"),
                 computed("sleeping", read_sleeping).settled(),
-                computed("linear_velocity", read_velocity).settled().role(Role::StateUnless("sleeping")),
-                computed("angular_velocity", read_velocity).settled().role(Role::StateUnless("sleeping")),
+                computed("linear_velocity", read_velocity)
+                    .settled()
+                    .role(Role::StateUnless("sleeping")),
+                computed("angular_velocity", read_velocity)
+                    .settled()
+                    .role(Role::StateUnless("sleeping")),
             ],
         )
         .settle(settle_rigid, When::Moved),
@@ -57,9 +84,20 @@ pub static KINEMATIC_BODY: Family = Family {
     id: "WSRF.KinematicBody",
     parts: &[
         Part::new(&["CharacterBody3D", "CharacterBody2D"], Stage::Physics, &[property("velocity")]),
-        Part::new(&["StaticBody3D", "StaticBody2D"], Stage::Physics, &[property("constant_linear_velocity"), property("constant_angular_velocity")]),
-        Part::new(&["CharacterBody3D", "CharacterBody2D", "AnimatableBody3D", "AnimatableBody2D"], Stage::Physics, &[])
-            .settle(|node, _| Body::of(node).into_iter().for_each(|body| body.teleport(node)), When::Moved),
+        Part::new(
+            &["StaticBody3D", "StaticBody2D"],
+            Stage::Physics,
+            &[property("constant_linear_velocity"), property("constant_angular_velocity")],
+        ),
+        Part::new(
+            &["CharacterBody3D", "CharacterBody2D", "AnimatableBody3D", "AnimatableBody2D"],
+            Stage::Physics,
+            &[],
+        )
+        .settle(
+            |node, _| Body::of(node).into_iter().for_each(|body| body.teleport(node)),
+            When::Moved,
+        ),
     ],
 };
 
@@ -104,19 +142,26 @@ impl Body {
     }
 
     fn get(self, state: i32) -> Variant {
-        on_server!(self, |server, rid, enums| server.body_get_state(rid, enums::BodyState::from_ord(state)))
+        on_server!(self, |server, rid, enums| server
+            .body_get_state(rid, enums::BodyState::from_ord(state)))
     }
 
     fn set(self, state: i32, value: &Variant) {
-        on_server!(self, |server, rid, enums| server.body_set_state(rid, enums::BodyState::from_ord(state), value));
+        on_server!(self, |server, rid, enums| server.body_set_state(
+            rid,
+            enums::BodyState::from_ord(state),
+            value
+        ));
     }
 
     fn set_mode(self, mode: i32) {
-        on_server!(self, |server, rid, enums| server.body_set_mode(rid, enums::BodyMode::from_ord(mode)));
+        on_server!(self, |server, rid, enums| server
+            .body_set_mode(rid, enums::BodyMode::from_ord(mode)));
     }
 
     fn is_kinematic(self) -> bool {
-        on_server!(self, |server, rid, enums| server.body_get_mode(rid) == enums::BodyMode::KINEMATIC)
+        on_server!(self, |server, rid, enums| server.body_get_mode(rid)
+            == enums::BodyMode::KINEMATIC)
     }
 
     /// A kinematic body travels to its new place over the next step, dragging riders along and
@@ -153,7 +198,8 @@ fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
     let Some(body) = Body::of(node) else {
         return Variant::nil();
     };
-    let velocity = body.get(if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY });
+    let velocity =
+        body.get(if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY });
     match velocity.get_type() {
         _ if !is_frozen(node) && !body.get(SLEEPING).booleanize() => velocity,
         VariantType::VECTOR3 => Vector3::ZERO.to_variant(),
@@ -165,7 +211,10 @@ fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
 /// The order matters: moving a body wakes it, and Jolt drops a velocity that is set while frozen.
 fn settle_rigid(node: &Gd<Node>, target: &Target) {
     Body::of(node).into_iter().for_each(|body| body.teleport(node));
-    let motion = [("linear_velocity", name!("linear_velocity")), ("angular_velocity", name!("angular_velocity"))];
+    let motion = [
+        ("linear_velocity", name!("linear_velocity")),
+        ("angular_velocity", name!("angular_velocity")),
+    ];
     let moving = if is_frozen(node) { &[][..] } else { &motion };
     for (label, property) in moving.iter().chain(&[("sleeping", name!("sleeping"))]) {
         if let Some(value) = (target.values)(label) {

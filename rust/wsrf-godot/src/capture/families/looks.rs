@@ -1,7 +1,9 @@
 //! Meshes, sprites and lights.
 
 use crate::capture::Stage;
-use crate::capture::family::{Family, Part, Role, Target, When, computed, property, read_slots, slots, write_slots};
+use crate::capture::family::{
+    Family, Part, Role, Target, When, computed, property, read_slots, slots, write_slots,
+};
 use crate::engine::{self, name};
 use godot::prelude::*;
 
@@ -15,11 +17,25 @@ pub static MESH: Family = Family {
             property("skin"),
             property("material_override"),
             property("material_overlay"),
-            slots("surface_material_override", "get_surface_override_material_count", "get_surface_override_material", |node, _| {
-                read_slots(node, name!("get_surface_override_material_count"), name!("get_surface_override_material"))
-            })
+            slots(
+                "surface_material_override",
+                "get_surface_override_material_count",
+                "get_surface_override_material",
+                |node, _| {
+                    read_slots(
+                        node,
+                        name!("get_surface_override_material_count"),
+                        name!("get_surface_override_material"),
+                    )
+                },
+            )
             .write(|node, _, value| {
-                write_slots(node, name!("get_surface_override_material_count"), name!("set_surface_override_material"), value);
+                write_slots(
+                    node,
+                    name!("get_surface_override_material_count"),
+                    name!("set_surface_override_material"),
+                    value,
+                );
             }),
             property("layers"),
             property("cast_shadow"),
@@ -31,8 +47,16 @@ pub static MESH: Family = Family {
 pub static SPRITE: Family = Family {
     id: "WSRF.Sprite",
     parts: &[
-        Part::new(&["Sprite2D", "Sprite3D"], Stage::Looks, &[property("texture"), property("hframes"), property("vframes"), property("frame")]),
-        Part::new(&["Sprite2D", "AnimatedSprite2D", "SpriteBase3D"], Stage::Looks, &[property("flip_h"), property("flip_v")]),
+        Part::new(
+            &["Sprite2D", "Sprite3D"],
+            Stage::Looks,
+            &[property("texture"), property("hframes"), property("vframes"), property("frame")],
+        ),
+        Part::new(
+            &["Sprite2D", "AnimatedSprite2D", "SpriteBase3D"],
+            Stage::Looks,
+            &[property("flip_h"), property("flip_v")],
+        ),
         Part::new(&["SpriteBase3D"], Stage::Looks, &[property("modulate")]),
         Part::new(
             &["AnimatedSprite2D", "AnimatedSprite3D"],
@@ -54,7 +78,11 @@ pub static LIGHT: Family = Family {
     id: "WSRF.Light",
     parts: &[
         Part::new(&["Light3D"], Stage::Looks, &[property("light_color"), property("light_energy")]),
-        Part::new(&["Light2D"], Stage::Looks, &[property("color"), property("energy"), property("enabled")]),
+        Part::new(
+            &["Light2D"],
+            Stage::Looks,
+            &[property("color"), property("energy"), property("enabled")],
+        ),
         Part::new(&["PointLight2D"], Stage::Looks, &[property("texture")]),
     ],
 };

@@ -58,12 +58,15 @@ pub(super) fn names_for(node: &Gd<Node>) -> impl Iterator<Item = &'static str> {
 pub(super) fn overlaps(node: &Gd<Node>, a: &str, b: &str) -> bool {
     let is_part = |part: &str, whole: &str| {
         let rest = part.strip_prefix(whole);
-        rest.is_some_and(|rest| rest.starts_with('/') || (whole == "draw_pass" && rest.starts_with('_')))
+        rest.is_some_and(|rest| {
+            rest.starts_with('/') || (whole == "draw_pass" && rest.starts_with('_'))
+        })
     };
     a == b || is_part(a, b) || is_part(b, a) || spatial::overlaps(node, a, b)
 }
 
 /// Stored properties that go with a node's place in the tree, or that only the editor changes.
 pub(super) fn is_structure(name: &str) -> bool {
-    ["name", "owner", "unique_name_in_owner", "scene_file_path", "_import_path"].contains(&name) || name.starts_with("metadata/")
+    ["name", "owner", "unique_name_in_owner", "scene_file_path", "_import_path"].contains(&name)
+        || name.starts_with("metadata/")
 }

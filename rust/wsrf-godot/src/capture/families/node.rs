@@ -16,9 +16,21 @@ pub static NODE: Family = Family {
             accessors("process", "is_processing", "set_process"),
             accessors("physics_process", "is_physics_processing", "set_physics_process"),
             accessors("process_input", "is_processing_input", "set_process_input"),
-            accessors("process_shortcut_input", "is_processing_shortcut_input", "set_process_shortcut_input"),
-            accessors("process_unhandled_input", "is_processing_unhandled_input", "set_process_unhandled_input"),
-            accessors("process_unhandled_key_input", "is_processing_unhandled_key_input", "set_process_unhandled_key_input"),
+            accessors(
+                "process_shortcut_input",
+                "is_processing_shortcut_input",
+                "set_process_shortcut_input",
+            ),
+            accessors(
+                "process_unhandled_input",
+                "is_processing_unhandled_input",
+                "set_process_unhandled_input",
+            ),
+            accessors(
+                "process_unhandled_key_input",
+                "is_processing_unhandled_key_input",
+                "set_process_unhandled_key_input",
+            ),
             computed("groups", read_groups).probe("get_groups").write(write_groups),
             computed("metadata", read_metadata).probe("get_meta_list").write(write_metadata),
         ],
@@ -52,7 +64,8 @@ fn write_groups(node: &Gd<Node>, _: &StringName, value: &Variant) {
 fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
     let names = own_names(node.get_meta_list()).into_iter().filter(|name| name != "wsrf_id");
     let entries = names.map(|name| (node.get_meta(&name), name));
-    let entries = entries.filter(|(value, _)| Value::capture(value).map_or(true, |value| value.is_plain()));
+    let entries =
+        entries.filter(|(value, _)| Value::capture(value).map_or(true, |value| value.is_plain()));
     entries.map(|(value, name)| (name, value))
 }
 
@@ -64,13 +77,16 @@ fn read_metadata(node: &Gd<Node>, _: &StringName) -> Variant {
 
 fn write_metadata(node: &Gd<Node>, _: &StringName, value: &Variant) {
     let items = items_of(value);
-    let wanted: Vec<_> = items.chunks_exact(2).map(|pair| (pair[0].to_string(), &pair[1])).collect();
+    let wanted: Vec<_> =
+        items.chunks_exact(2).map(|pair| (pair[0].to_string(), &pair[1])).collect();
     let present: Vec<_> = captured_metadata(node).map(|(name, _)| name).collect();
     let mut node = node.clone();
     for name in present.iter().filter(|name| !wanted.iter().any(|(wanted, _)| wanted == *name)) {
         node.remove_meta(name);
     }
-    for (name, value) in wanted.iter().filter(|(name, _)| !name.starts_with('_') && name != "wsrf_id") {
+    for (name, value) in
+        wanted.iter().filter(|(name, _)| !name.starts_with('_') && name != "wsrf_id")
+    {
         node.set_meta(name, value);
     }
 }

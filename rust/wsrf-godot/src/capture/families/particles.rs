@@ -1,14 +1,20 @@
 //! Particle emitters.
 
 use crate::capture::Stage;
-use crate::capture::family::{Family, Part, Target, When, property, read_slots, slots, write_slots};
+use crate::capture::family::{
+    Family, Part, Target, When, property, read_slots, slots, write_slots,
+};
 use crate::engine::{self, name};
 use godot::prelude::*;
 
 pub static PARTICLES: Family = Family {
     id: "WSRF.Particles",
     parts: &[
-        Part::new(&["GPUParticles3D", "GPUParticles2D"], Stage::Looks, &[property("process_material")]),
+        Part::new(
+            &["GPUParticles3D", "GPUParticles2D"],
+            Stage::Looks,
+            &[property("process_material")],
+        ),
         Part::new(&["CPUParticles3D"], Stage::Looks, &[property("mesh")]),
         Part::new(&["GPUParticles2D", "CPUParticles2D"], Stage::Looks, &[property("texture")]),
         Part::new(
@@ -19,14 +25,21 @@ pub static PARTICLES: Family = Family {
                 slots("draw_pass", "get_draw_passes", "get_draw_pass_mesh", |node, _| {
                     read_slots(node, name!("get_draw_passes"), name!("get_draw_pass_mesh"))
                 })
-                .write(|node, _, value| write_slots(node, name!("get_draw_passes"), name!("set_draw_pass_mesh"), value)),
+                .write(|node, _, value| {
+                    write_slots(node, name!("get_draw_passes"), name!("set_draw_pass_mesh"), value)
+                }),
             ],
         ),
         // Always settled: particles outlive `emitting`, which a live one-shot may report as false.
         Part::new(
             &["GPUParticles3D", "GPUParticles2D", "CPUParticles3D", "CPUParticles2D"],
             Stage::Playback,
-            &[property("amount"), property("lifetime"), property("one_shot"), property("emitting").settled()],
+            &[
+                property("amount"),
+                property("lifetime"),
+                property("one_shot"),
+                property("emitting").settled(),
+            ],
         )
         .settle(settle, When::Target(|_| true)),
     ],
@@ -44,7 +57,9 @@ fn settle(node: &Gd<Node>, target: &Target) {
     if !emitting || is_spent {
         engine::set(node, name!("emitting"), &false.to_variant());
         // A CPU emitter lets its first particles out as it restarts. Setting the amount ends them.
-        if node.is_instance_valid() && (node.is_class("CPUParticles3D") || node.is_class("CPUParticles2D")) {
+        if node.is_instance_valid()
+            && (node.is_class("CPUParticles3D") || node.is_class("CPUParticles2D"))
+        {
             engine::set(node, name!("amount"), &engine::get(node, name!("amount")));
         }
     }

@@ -13,9 +13,14 @@ pub static SPATIAL: Family = Family {
         // `top_level` leads, since setting it changes the local transform.
         Part::new(&["Node3D", "CanvasItem"], Stage::Placement, &[property("top_level")]),
         Part::new(&["BoneAttachment3D"], Stage::Tree, &[property("bone_name")]),
-        Part::new(&["Node3D"], Stage::Placement, &[placed("transform")]).settle(end_smear, When::Differs),
-        Part::new(&["Node2D"], Stage::Placement, &[placed("position"), placed("rotation"), placed("scale"), placed("skew")])
+        Part::new(&["Node3D"], Stage::Placement, &[placed("transform")])
             .settle(end_smear, When::Differs),
+        Part::new(
+            &["Node2D"],
+            Stage::Placement,
+            &[placed("position"), placed("rotation"), placed("scale"), placed("skew")],
+        )
+        .settle(end_smear, When::Differs),
         // Anchors and offsets give position and size, and still hold when the window has been resized.
         Part::new(
             &["Control"],
@@ -34,7 +39,11 @@ pub static SPATIAL: Family = Family {
             ],
         ),
         Part::new(&["Node3D", "CanvasItem"], Stage::Looks, &[property("visible")]),
-        Part::new(&["CanvasItem"], Stage::Looks, &[property("modulate"), property("self_modulate"), property("z_index")]),
+        Part::new(
+            &["CanvasItem"],
+            Stage::Looks,
+            &[property("modulate"), property("self_modulate"), property("z_index")],
+        ),
     ],
 };
 
@@ -86,28 +95,42 @@ fn aspects(name: &str) -> u8 {
 pub(super) fn overlaps(node: &Gd<Node>, a: &str, b: &str) -> bool {
     let is_edge = |name: &str| name.starts_with("offset_") || name.starts_with("anchor");
     let moves_edges = |name: &str| aspects(name) & (POSITION | SIZE) != 0 || name == "layout_mode";
-    if node.is_class("Control") && ((is_edge(a) && moves_edges(b)) || (is_edge(b) && moves_edges(a))) {
+    if node.is_class("Control")
+        && ((is_edge(a) && moves_edges(b)) || (is_edge(b) && moves_edges(a)))
+    {
         return true;
     }
     aspects(a) & aspects(b) & !SIZE != 0 && (node.is_class("Node3D") || node.is_class("CanvasItem"))
 }
 
 /// What is left to capture of a 3D transform when a part of it is excluded.
-pub fn remainder(node: &Gd<Node>, excluded: &[String]) -> impl Iterator<Item = &'static str> + use<> {
+pub fn remainder(
+    node: &Gd<Node>,
+    excluded: &[String],
+) -> impl Iterator<Item = &'static str> + use<> {
     let gone = excluded.iter().fold(0, |gone, name| gone | aspects(name)) & !(SIZE | SKEW);
     let is_split = gone != 0 && node.is_class("Node3D");
-    ["position", "rotation", "scale"].into_iter().filter(move |name| is_split && aspects(name) & gone == 0)
+    ["position", "rotation", "scale"]
+        .into_iter()
+        .filter(move |name| is_split && aspects(name) & gone == 0)
 }
 
 /// The position fields among `value`'s, moved by `offset`. An offset of the other dimension moves none.
-pub fn shifted(sheet: &Sheet, value: impl Fn(usize) -> Option<Value>, offset: &Variant) -> Vec<(usize, Variant)> {
+pub fn shifted(
+    sheet: &Sheet,
+    value: impl Fn(usize) -> Option<Value>,
+    offset: &Variant,
+) -> Vec<(usize, Variant)> {
     let shift = |(at, field): (usize, &Field)| {
-        let Some(Value::Plain(old)) = value(at).filter(|_| aspects(&field.label) & POSITION != 0) else {
+        let Some(Value::Plain(old)) = value(at).filter(|_| aspects(&field.label) & POSITION != 0)
+        else {
             return None;
         };
         let moved = match old.try_to::<Transform3D>() {
             Ok(transform) => transform.translated(offset.try_to().ok()?).to_variant(),
-            Err(_) if old.get_type() == offset.get_type() => old.evaluate(offset, VariantOperator::ADD)?,
+            Err(_) if old.get_type() == offset.get_type() => {
+                old.evaluate(offset, VariantOperator::ADD)?
+            }
             Err(_) => return None,
         };
         Some((at, moved))

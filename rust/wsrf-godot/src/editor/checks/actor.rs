@@ -84,9 +84,8 @@ fn inherited_id(outline: &Outline, actor: At, state: At) -> Option<String> {
 
 fn cannot_respawn(survey: &Survey, actor: At, component: At) -> Option<String> {
     let item = &survey.outline[component];
-    let is_missing = |path: &str| {
-        !path.is_empty() && !path.contains("::") && !project::exists(path)
-    };
+    let is_missing =
+        |path: &str| !path.is_empty() && !path.contains("::") && !project::exists(path);
     let script = item.script();
     let file = script.as_ref().map(|script| script.get_path().to_string());
     let file = file.unwrap_or_default();
@@ -141,7 +140,8 @@ fn moving_parent(survey: &Survey, actor: At) -> Option<String> {
     let classes = ClassDb::singleton();
     let moves = |at: &At| {
         let class = outline[*at].class.as_str();
-        classes.class_exists(class) && MOVERS.iter().any(|mover| classes.is_parent_class(class, *mover))
+        classes.class_exists(class)
+            && MOVERS.iter().any(|mover| classes.is_parent_class(class, *mover))
     };
     let above: Vec<_> = outline.lineage(actor).skip(1).collect();
     let unmanaged = above.iter().rev().take_while(|&&at| !outline.is_actor(at));
@@ -149,7 +149,8 @@ fn moving_parent(survey: &Survey, actor: At) -> Option<String> {
     let level = survey.ids.get(actor)?.level;
     let inside = |at: &At| outline.lineage(*at).skip(1).any(|outer| outer == level);
     let is_plain_root = |at: &At| *at == level && outline.level_marker(level).is_none();
-    let mover = unmanaged.copied().filter(|at| inside(at) || is_plain_root(at)).filter(moves).last()?;
+    let mover =
+        unmanaged.copied().filter(|at| inside(at) || is_plain_root(at)).filter(moves).last()?;
     Some(format!(
         "It is under the {} \"{}\", which moves and is never reset, so it would return to wherever that has gone. Give that node a WsrfStateNode too, or move the actor out of it.",
         outline[mover].class, outline[mover].name

@@ -24,11 +24,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(outline: Outline) -> Self {
-        Self {
-            ids: Ids::of(&outline),
-            outline,
-            scripts: scripts::Scripts::default(),
-        }
+        Self { ids: Ids::of(&outline), outline, scripts: scripts::Scripts::default() }
     }
 
     /// The problems of a state node or a level marker. `node_at` is asked only where an outline

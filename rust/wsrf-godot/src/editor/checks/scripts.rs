@@ -41,7 +41,8 @@ fn examine(script: &Gd<Script>) -> Facts {
     let lineage = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
     Facts {
         is_abstract: script.is_abstract(),
-        init_needs_arguments: init.is_some_and(|it| count(&it, "args") > count(&it, "default_args")),
+        init_needs_arguments: init
+            .is_some_and(|it| count(&it, "args") > count(&it, "default_args")),
         late_frees: lineage.flat_map(|script| late_frees(&script)).collect(),
     }
 }

@@ -37,9 +37,7 @@ impl Ids {
                 needed.extend(std::iter::successors(Some(at), |&at| outline[at].owner));
             }
         }
-        let mut ids = Self {
-            of: FxHashMap::default(),
-        };
+        let mut ids = Self { of: FxHashMap::default() };
         let mut taken = FxHashMap::default();
         for at in order.into_iter().filter(|at| needed.contains(at)) {
             let identity = ids.derive(outline, at, &mut taken);
@@ -75,12 +73,7 @@ impl Ids {
         }
     }
 
-    fn in_outer_level(
-        &self,
-        outline: &Outline,
-        at: At,
-        taken: &mut Claims,
-    ) -> Identity {
+    fn in_outer_level(&self, outline: &Outline, at: At, taken: &mut Claims) -> Identity {
         let mut around = outline.lineage(at).skip(1).filter_map(|at| self.get(at));
         let around = around.next().expect("the root has an identity");
         let (level, container) = (around.level, around.container);
@@ -103,12 +96,6 @@ impl Ids {
         taken.insert((id_for(&local), is_actor), at);
         // In the game only actors fall back. Those inside a clashing instance do so one by one.
         let id = if is_actor { id_for(&local) } else { wanted_id };
-        Identity {
-            level,
-            container,
-            id,
-            local,
-            rival,
-        }
+        Identity { level, container, id, local, rival }
     }
 }

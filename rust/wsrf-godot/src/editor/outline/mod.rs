@@ -81,7 +81,8 @@ impl Item {
     }
 
     pub fn policy(&self) -> Policy {
-        settings::read_policy(&self.policy_resource().to_variant(), &mut Notes::default()).unwrap_or_default()
+        settings::read_policy(&self.policy_resource().to_variant(), &mut Notes::default())
+            .unwrap_or_default()
     }
 
     fn get<T: FromGodot>(&self, property: &str) -> Option<T> {
@@ -128,11 +129,7 @@ impl Outline {
         let steps = self.lineage(to).take_while(|&at| at != from);
         let mut names: Vec<_> = steps.map(|at| self[at].name.as_str()).collect();
         names.reverse();
-        if names.is_empty() {
-            ".".to_owned()
-        } else {
-            names.join("/")
-        }
+        if names.is_empty() { ".".to_owned() } else { names.join("/") }
     }
 
     pub fn state_node(&self, actor: At) -> Option<At> {
@@ -152,16 +149,15 @@ impl Outline {
         let in_level = self.lineage(actor).take_while(|&at| self.level_marker(at).is_none());
         let states = in_level.filter_map(|at| self.state_node(at));
         let mut origins = states.filter_map(|state| self[state].get::<i64>("actor_origin"));
-        let chosen = origins.find(|origin| [ORIGIN_PLACED, ORIGIN_RUNTIME_SPAWNED].contains(origin));
+        let chosen =
+            origins.find(|origin| [ORIGIN_PLACED, ORIGIN_RUNTIME_SPAWNED].contains(origin));
         chosen == Some(ORIGIN_RUNTIME_SPAWNED)
     }
 
     /// The state node's regions, and the metadata of the node and its ancestors.
     pub fn regions(&self, at: At) -> (Tags, Vec<TagError>) {
         let own = self.state_node(at).map(|state| self[state].texts("regions"));
-        let inherited = self
-            .lineage(at)
-            .flat_map(|at| self[at].texts("metadata/wsrf_regions"));
+        let inherited = self.lineage(at).flat_map(|at| self[at].texts("metadata/wsrf_regions"));
         Tags::parse(TagKind::Region, own.into_iter().flatten().chain(inherited))
     }
 

@@ -37,11 +37,7 @@ impl Outline {
             places.insert(node.instance_id(), at);
             let children: Vec<_> = node.get_children().iter_shared().collect();
             pending.extend(children.into_iter().rev().map(|child| (child, Some(at))));
-            items.push(Item {
-                parent,
-                owner,
-                ..item_of(node)
-            });
+            items.push(Item { parent, owner, ..item_of(node) });
         }
         Self::new(items)
     }
@@ -100,11 +96,7 @@ impl Files {
         let rows = self.rows.entry(scene.clone());
         let rows = rows.or_insert_with(|| rows_of(scene).into()).clone();
         for (number, row) in rows.iter().enumerate() {
-            let at = if number == 0 {
-                Some(root)
-            } else {
-                draft.place(root, row)
-            };
+            let at = if number == 0 { Some(root) } else { draft.place(root, row) };
             // The engine too passes over a change to a node that is gone.
             let Some(at) = at else { continue };
             if let Some(instance) = &row.instance {
