@@ -1,0 +1,10 @@
+extends Area3D
+## A bonfire. Each enemy's scene has a WsrfStateNode child with the `enemy` preset.
+
+
+func _on_body_entered(body: Node3D) -> void:
+	if body.is_in_group(&"player"):
+		var report := WorldStateSubsystem.reset_world(WsrfTags.REST)
+		if report.is_pending():  # Inside a physics callback, a reset waits its turn.
+			await report.completed
+		print(report)  # The dead are back, and the living are healed and at their posts.

@@ -1,0 +1,24 @@
+extends Node
+## Resets one region for a reason of the game's own.
+
+
+func make_request() -> WsrfResetRequest:
+	var request := WsrfResetRequest.new()
+	request.reason = "Flood"
+	request.region = "Dungeon"
+	request.include_child_regions = false
+	request.initiator = self
+	return request
+
+
+func flood() -> void:
+	var report := WorldStateSubsystem.request_reset(make_request())
+	if report.is_pending():
+		await report.completed
+	for warning: String in report.warnings:
+		push_warning(warning)
+
+
+func explain(actor: Node) -> String:
+	var id := WorldStateSubsystem.get_stable_id(actor)
+	return WorldStateSubsystem.explain_reset(id, make_request())

@@ -1,0 +1,11 @@
+extends Node3D
+
+@export var region := "Dungeon"
+@export var save_path := "user://slot1.save"
+
+
+func rest(player: Node) -> Error:
+	var report := WorldStateSubsystem.reset_world_region(region, WsrfTags.REST, player)
+	if report.is_pending():
+		await report.completed
+	return WorldStateSubsystem.save_to_file(save_path)

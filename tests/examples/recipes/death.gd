@@ -1,0 +1,12 @@
+extends Node
+
+const BLOODSTAIN := preload("bloodstain.tscn")
+
+
+func die(level: Node3D, place: Vector3, coins: int) -> void:
+	get_tree().call_group(&"bloodstain", &"queue_free")
+	var stain: Node3D = BLOODSTAIN.instantiate()
+	stain.position = level.to_local(place)
+	stain.set_meta(&"coins", coins)
+	level.add_child(stain)
+	WorldStateSubsystem.reset_world(WsrfTags.PLAYER_DEATH)

@@ -1,0 +1,9 @@
+extends Node
+## Changes the policy of one actor in play.
+
+
+## From now on a rest passes this actor by. Others that share its preset are not affected.
+func protect(state: WsrfStateNode) -> void:
+	var policy: WsrfResetPolicy = state.reset_policy.duplicate()
+	policy.reset_triggers = [WsrfTags.PLAYER_DEATH]
+	state.reset_policy = policy

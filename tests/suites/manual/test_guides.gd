@@ -1,0 +1,147 @@
+extends "fixtures/example_test.gd"
+## The examples of the pages on resets, policies, custom state, respawn, levels and saves.
+
+const Flood := preload("res://examples/flood.gd")
+const Ward := preload("res://examples/ward.gd")
+const LootTable := preload("res://examples/loot_table.gd")
+const SlidingDoor := preload("res://examples/sliding_door.gd")
+const Hunter := preload("res://examples/hunter.gd")
+const TargetMarker := preload("res://examples/target_marker.gd")
+const RoomLoader := preload("res://examples/room_loader.gd")
+const SaveMenu := preload("res://examples/save_menu.gd")
+
+
+func test_a_request_takes_a_reason_of_the_games_own() -> void:
+	var room := await open_room()
+	var flood := await enter(Flood.new())
+	var policy := WsrfResetPolicy.new()
+	policy.reset_triggers = ["flood"]
+	for name: String in ["Guard", "Rat"]:
+		state_of(room.get_node(name)).reset_policy = policy
+		room.get_node(name).take_hit(1)
+	state_of(room.get_node("Rat")).set_region_membership(["Dungeon.Cellar"])
+	var initiators := []
+	WorldStateSubsystem.world_reset_started.connect(func(it): initiators.append(it.initiator))
+
+	check_has(flood.explain(room.get_node("Guard")), "would be restored")
+	check_has(flood.explain(room.get_node("Rat")), "none of its regions matches")
+	await flood.flood()
+	check_eq([room.get_node("Guard").health, room.get_node("Rat").health], [3, 2])
+	check_eq(initiators, [flood])
+
+
+func test_a_reason_that_no_actor_has_is_a_warning() -> void:
+	await open_room()
+	expect_warning('no actor has the trigger "Flood"')
+	await (await enter(Flood.new())).flood()
+
+
+func test_a_policy_that_is_assigned_in_play_holds_for_one_actor() -> void:
+	var room := await open_room()
+	(await enter(Ward.new())).protect(state_of(room.get_node("Guard")))
+	await kill(room.get_node("Guard"))
+	await kill(room.get_node("Rat"))
+	rest()
+	check_eq([room.has_node("Guard"), room.has_node("Rat")], [false, true])
+	WorldStateSubsystem.reset_world(WsrfTags.PLAYER_DEATH)
+	check(room.has_node("Guard"))
+
+
+func test_dice_start_over_at_a_reset_and_go_on_after_a_load() -> void:
+	var loot := await _place(LootTable.new())
+	var first := _rolls(loot)
+	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
+	var second := _rolls(loot)
+	check(first != second)
+	rest()
+	check_eq(_rolls(loot), first)
+	rest()
+	WorldStateSubsystem.import_persistent_snapshot(snapshot)
+	check_eq(_rolls(loot), second)
+	check_has(loot._wsrf_restore_state({}), "no dice")
+
+
+func test_a_door_ends_its_tween_when_a_reset_starts() -> void:
+	var door := await _place(SlidingDoor.new())
+	check(rest().was_successful(), "before there is a tween")
+	door.open()
+	await seconds(0.2)
+	check(door.position.y > 0.0)
+	rest()
+	await seconds(0.5)
+	check_eq(door.position.y, 0.0)
+
+
+func test_a_stable_id_carries_a_reference_through_a_save() -> void:
+	var room := await open_room()
+	var hunter := await _place(Hunter.new())
+	hunter.prey = room.get_node("Rat")
+	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
+	hunter.prey = null
+	await kill(room.get_node("Rat"))
+	check(WorldStateSubsystem.import_persistent_snapshot(snapshot).was_successful())
+	check_eq(hunter.prey, room.get_node("Rat"))
+
+
+func test_a_script_that_is_no_actors_follows_a_respawn() -> void:
+	var room := await open_room()
+	var marker := await enter(TargetMarker.new())
+	for name: String in ["Guard", "Rat"]:
+		marker.follow(room.get_node(name))
+		check_eq(marker.target, room.get_node(name))
+		await kill(room.get_node("Guard"))
+		await kill(room.get_node("Rat"))
+		rest()
+		check_eq(marker.target, room.get_node(name))
+
+
+func test_copies_of_a_room_are_remembered_and_reset_apart() -> void:
+	var loader := await enter(RoomLoader.new())
+	loader.room_scene = load("res://examples/room.tscn")
+	var east: Node = loader.open_room("east")
+	var west: Node = loader.open_room("west")
+	await frames()
+	await kill(east.get_node("Guard"))
+	await kill(west.get_node("Guard"))
+	loader.reset_room(east)
+	check_eq([east.has_node("Guard"), west.has_node("Guard")], [true, false])
+	await leave(west)
+	west = loader.open_room("west")
+	await frames(2)
+	check(not west.has_node("Guard"))
+
+
+func test_a_game_is_saved_and_loaded() -> void:
+	var room := await open_room()
+	var menu := await enter(SaveMenu.new())
+	DirAccess.remove_absolute(SaveMenu.SLOT)
+	check_eq(await menu.load_game(), false, "with no file")
+	await kill(room.get_node("Gem"))
+	check(menu.save_game())
+	WorldStateSubsystem.clear_session()
+	check(room.has_node("Gem"))
+	check(await menu.load_game())
+	check(not room.has_node("Gem"))
+
+
+func test_a_snapshot_travels_in_the_games_own_file() -> void:
+	var room := await open_room()
+	var menu := await enter(SaveMenu.new())
+	menu.player_name = "Knight"
+	await kill(room.get_node("Gem"))
+	check(menu.save_profile())
+	menu.player_name = ""
+	WorldStateSubsystem.clear_session()
+	check(menu.load_profile(FileAccess.open(SaveMenu.PROFILE, FileAccess.READ)).was_successful())
+	check_eq([menu.player_name, room.has_node("Gem")], ["Knight", false])
+
+
+func _place(actor: Node) -> Node:
+	var level := make_level()
+	make_actor(level, "Actor", actor)
+	await enter(level)
+	return actor
+
+
+func _rolls(loot: Node) -> Array:
+	return range(8).map(func(_index): return loot.roll())
