@@ -8,6 +8,7 @@
 pub mod id;
 pub mod ledger;
 pub mod policy;
+pub mod precedence;
 pub mod queue;
 pub mod record;
 pub mod report;

@@ -94,8 +94,10 @@ pub fn explain(key: Key, request: &Request) -> String {
     let policy = &profile.policy;
     if let Err(cause) = verdict {
         return format!(
-            "\"{label}\" would not be selected: {cause}. Its regions are {}; its triggers are {}.",
-            profile.regions, policy.triggers
+            "\"{label}\" would not be selected by a {}: {cause}. Its regions are {}; its triggers are {}.",
+            request.title(),
+            profile.regions,
+            policy.triggers
         );
     }
     let (view, home, can_respawn) =

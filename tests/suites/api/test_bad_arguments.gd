@@ -182,8 +182,12 @@ func test_second_state_node_is_reported_and_makes_no_second_record() -> void:
 	check_presence(id_of(level.get_node("Rat")), WsrfSubsystem.PRESENCE_LOADED)
 
 
-func test_huge_tags_and_priorities_work() -> void:
-	var deep := "a.".repeat(5000) + "z"
+func test_tag_past_the_limit_is_refused() -> void:
+	check_refused(rest_in("a".repeat(1025)), "1024")
+
+
+func test_tags_at_the_limit_and_huge_priorities_work() -> void:
+	var deep := "a.".repeat(511) + "zz"
 	place("Last", {"regions": [deep], "reset_priority": 1 << 40})
 	place("Middle", {"regions": ["a"], "reset_priority": 1})
 	place("First", {"regions": [deep], "reset_priority": -(1 << 40)})

@@ -99,6 +99,7 @@ func test_velocities_of_kinematic_and_static_bodies_are_captured() -> void:
 
 
 func test_mesh_instances_are_captured() -> void:
+	expect_warning("that has no file")
 	_list(
 		["MeshInstance3D"],
 		{
@@ -117,6 +118,7 @@ func test_mesh_instances_are_captured() -> void:
 
 
 func test_sprites_are_captured() -> void:
+	expect_warning("that has no file")
 	var looks := {"frame": 2, "flip_h": true, "flip_v": true}
 	_list(
 		_twins("Sprite"),
@@ -144,6 +146,7 @@ func test_lights_are_captured() -> void:
 
 
 func test_audio_settings_are_captured() -> void:
+	expect_warning("that has no file")
 	AudioServer.add_bus()
 	AudioServer.set_bus_name(1, "Cave")
 	_list(
@@ -169,6 +172,7 @@ func test_particle_settings_are_captured() -> void:
 
 
 func test_timer_and_animation_settings_are_captured() -> void:
+	expect_warning("that has no file")
 	_list(["Timer"], {"wait_time": 9.0, "one_shot": true})
 	_list(["AnimationPlayer"], {"speed_scale": 2.5})
 	_list(["AnimationTree"], {"active": false, "tree_root": AnimationNodeBlendTree.new()})

@@ -134,17 +134,18 @@ func test_an_animated_material_is_restored_only_if_it_is_the_actors_own() -> voi
 
 func test_bulk_data_is_never_copied() -> void:
 	var goblin := place(Goblin.new())
-	var bulk := [BoxMesh.new(), Assets.sound(), Assets.animation(), GradientTexture1D.new()]
+	var bulk := [ArrayMesh.new(), Assets.sound(), Assets.animation(), GradientTexture1D.new()]
 	goblin.anything = bulk.duplicate()
 	await begin()
-	bulk[0].size = Vector3(2, 2, 2)
+	bulk[0].add_blend_shape("smile")
 	bulk[1].data = PackedByteArray([1, 2])
 	bulk[2].length = 7.0
 	bulk[3].width = 16
 	goblin.anything = null
 	rest_cleanly()
 	check_eq(goblin.anything, bulk)
-	check_eq([bulk[0].size.x, bulk[1].data.size(), bulk[2].length, bulk[3].width], [2, 2, 7, 16])
+	check_eq(bulk[0].get_blend_shape_count(), 1)
+	check_eq([bulk[1].data.size(), bulk[2].length, bulk[3].width], [2, 7, 16])
 
 
 func test_engine_named_components_are_matched_by_class_and_order() -> void:

@@ -46,6 +46,7 @@ func test_autoload_is_placed_in_the_roots_level_and_never_recreated() -> void:
 	disturb(party)
 	check_counts(rest(), {"restored": 1})
 	check_restored(party)
+	world.unregister_actor(id_of(party))
 	ProjectSettings.set_setting("autoload/Party", null)
 
 

@@ -82,7 +82,11 @@ func test_without_wsrf_id_the_path_is_the_local_id() -> void:
 
 
 func test_wsrf_id_keeps_the_id_when_the_author_renames_or_moves_the_actor() -> void:
-	var move := func(cellar): cellar.get_node("King").reparent(add_part("Throne", cellar), false)
+	var move := func(cellar):
+		var king: Node = cellar.get_node("King")
+		king.owner = null
+		king.reparent(add_part("Throne", cellar), false)
+		king.owner = cellar
 	var id := await _id_in_cellar("King")
 	check_eq(await _id_in_cellar("Queen", _rename.bind("King", "Queen")), id)
 	check_eq(await _id_in_cellar("Throne/King", move), id)

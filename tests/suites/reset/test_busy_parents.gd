@@ -64,6 +64,28 @@ func test_actor_may_ask_for_a_reset_as_it_dies() -> void:
 	check_restored(level.get_node_or_null("Hero"))
 
 
+func test_actor_that_is_being_freed_is_never_put_back() -> void:
+	var hero := place("Hero")
+	await start()
+	hero.tree_exited.connect(_rest, CONNECT_ONE_SHOT)
+	hero.free()
+	await frames()
+	check_counts(_report, {"respawned": 1})
+	check_restored(level.get_node_or_null("Hero"))
+
+
+func test_instance_is_not_put_back_while_its_children_are_being_freed() -> void:
+	var cellar := await load_level(CELLAR)
+	var rat := cellar.get_node("Rat1")
+	var tail := add_part("Last", rat)
+	tail.add_child(Node.new())
+	tail.child_order_changed.connect(_rest, CONNECT_ONE_SHOT)
+	rat.free()
+	await frames()
+	check(_report.was_successful())
+	check_eq(rest().respawned, 1)
+
+
 func test_reset_from_a_ready_in_a_level_that_is_still_loading_works() -> void:
 	place("Early")
 	place("Late")
@@ -103,7 +125,9 @@ func _rest() -> void:
 	_report = rest()
 
 
+## Only trying tells that a parent is busy, and the engine logs that.
 func _rest_while_the_level_is_busy() -> void:
+	expect_error("Parent node is busy")
 	var passer := Node.new()
 	level.add_child(passer)
 	passer.tree_exiting.connect(_rest)

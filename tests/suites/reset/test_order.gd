@@ -102,7 +102,7 @@ func test_stable_id_breaks_ties() -> void:
 	for index in 12:
 		place("Rat%d" % index)
 	await start()
-	var by_id := Array(world.get_actor_ids()).map(journal.names.get)
+	var by_id := Array(world.get_actor_ids()).map(func(id): return journal.names[id])
 	rest()
 	check_eq(journal.who("restore"), by_id)
 	for name: String in by_id:

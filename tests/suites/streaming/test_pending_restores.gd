@@ -85,10 +85,11 @@ func test_level_that_leaves_during_a_reset_is_restored_on_return() -> void:
 	var level := await open()
 	change(level.get_node("Rat"))
 	await close(level.get_node("Crate"))
+	var level_id := level.get_instance_id()
 	world.reset_phase_started.connect(
 		func(phase, _request):
 			if phase == WsrfSubsystem.PHASE_REMOVING_RUNTIME_ACTORS:
-				level.free()
+				instance_from_id(level_id).free()
 	)
 	check_counts(rest(), {"pending_restore": 4})
 	var returned := await open()

@@ -101,8 +101,11 @@ fn read(path: &Path, at_most: usize) -> io::Result<Vec<u8>> {
 
 /// A whole file on the disk under a name of its own. It is deleted unless it is published.
 fn draft(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let mut file =
-        tempfile::Builder::new().prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).tempfile_in(folder)?;
+    let mut builder = tempfile::Builder::new();
+    // As for any other file, the umask decides. A temporary file would be its owner's alone.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

@@ -44,8 +44,7 @@ pub fn known_key(stable_id: &str) -> Checked<Key> {
     })
 }
 
-/// A typed call hands the engine's pointer over unchecked, even a freed node's. Only a Variant
-/// can tell, so a method whose arguments would otherwise all be typed takes its node as one.
+/// Nodes are taken as Variants, because a typed call hands over even a freed node's pointer unchecked.
 pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     match argument.object_id_unchecked() {
         Some(id) if !id.lookup_validity() => {
@@ -55,8 +54,8 @@ pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     }
 }
 
-pub fn in_tree(node: Option<Gd<Node>>) -> Checked<Gd<Node>> {
-    match node {
+pub fn in_tree(argument: &Variant) -> Checked<Gd<Node>> {
+    match node(argument)? {
         Some(node) if node.is_inside_tree() => Ok(node),
         Some(node) => Err(format!("\"{}\" is not in the tree. Add it first", node.get_name())),
         None => Err("its node is null. Pass a node that is in the tree".into()),

@@ -1,12 +1,13 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
 pub mod mend;
+pub mod nursery;
 pub mod order;
 pub mod remove;
 pub mod respawn;
 
 use crate::engine::{self, Busy};
-use crate::world::{self, Base, Place, View};
+use crate::world::{self, Base, Place, StateOwner, View};
 use godot::prelude::*;
 
 /// Why an actor cannot be put in its place.
@@ -25,16 +26,10 @@ impl From<Busy> for Obstacle {
 }
 
 /// The engine cannot be asked whether a node is busy with its children, and logs an error when it
-/// is tried. These are the cases that can be told without trying.
+/// is tried. This is the case that can be told without trying.
 pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
-    let is_busy = world::with(|world| {
-        let mut leaving = world.leaving.iter().filter_map(|&actor| engine::node(actor));
-        let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
-        !world.is_safe_moment
-            && (is_entering
-                || leaving.any(|actor| actor == *parent || parent.is_ancestor_of(&actor)))
-    });
-    if is_busy { Err(Busy) } else { Ok(()) }
+    let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
+    if is_entering && !world::with(|world| world.is_safe_moment) { Err(Busy) } else { Ok(()) }
 }
 
 /// The living node that `place` is under.
@@ -83,6 +78,12 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     let parent = parent_of(place)?;
     let moves = parent_now != Some(parent.instance_id());
     if moves {
+        // A node disowns its own as it starts to be freed, before its children hear of it.
+        let is_disowned =
+            view.known.state_owner == StateOwner::Actor && view.nodes.state.owner().is_none();
+        if is_disowned && !node.is_inside_tree() && !world::with(|world| world.is_safe_moment) {
+            return Err(Obstacle::Busy);
+        }
         if parent == node || node.is_ancestor_of(&parent) {
             return Err(Obstacle::Failed(
                 "its parent has been moved inside it. Reset that node too, or move it out".into(),
@@ -102,6 +103,12 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
             && owner.as_ref().is_none_or(|owner| owner.is_ancestor_of(&node))
         {
             node.set_owner(owner.as_ref());
+            let state =
+                view.nodes.state.node().filter(|_| view.known.state_owner == StateOwner::Outer);
+            state
+                .filter(|state| state.get_owner().is_none())
+                .iter_mut()
+                .for_each(|state| state.set_owner(owner.as_ref()));
         }
     }
     Ok(moves || !has_owner)

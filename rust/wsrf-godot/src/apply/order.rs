@@ -4,7 +4,7 @@ use super::{check_idle, rename};
 use crate::engine::{self, Busy};
 use crate::world::{self, Anchor, Place};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use wsrf_core::Key;
 use wsrf_core::siblings::{Sibling, arrange};
@@ -46,6 +46,7 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
                 parent.move_child(child, index);
             }
         }
+        let mut misnamed = Vec::new();
         for (child, placed) in children
             .iter()
             .filter(|child| child.is_instance_valid())
@@ -53,13 +54,25 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
         {
             let index = child.get_index_ex().include_internal(true).done();
             world::body(placed.key, |body| body.index = index);
-            // Its name may have been another's until that was restored too.
             if child.get_name() != placed.place.name
                 && !engine::is_engine_name(&placed.place.name.to_string())
             {
-                rename(child, &placed.place.name);
+                misnamed.push((child, &placed.place.name));
             }
         }
+        settle_names(&misnamed);
     }
     Ok(())
+}
+
+/// A name may have been another actor's until now, and two may have swapped theirs.
+fn settle_names(misnamed: &[(&Gd<Node>, &StringName)]) {
+    let wanted: FxHashSet<_> = misnamed.iter().map(|(_, name)| *name).collect();
+    for (node, _) in misnamed
+        .iter()
+        .filter(|(node, _)| node.is_instance_valid() && wanted.contains(&node.get_name()))
+    {
+        rename(node, &StringName::from(&format!("{}_{}", node.get_name(), node.instance_id())));
+    }
+    misnamed.iter().for_each(|(node, name)| rename(node, name));
 }

@@ -27,7 +27,21 @@ pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
         departure::disown(key);
     }
     let corpse = world::body(key, |body| body.rare()?.corpse).flatten();
-    corpse.map_or(Ok(()), |corpse| discard(corpse.actor.id()))
+    let Some(corpse) = corpse.and_then(|corpse| corpse.actor.node()) else {
+        return Ok(());
+    };
+    discard(corpse.instance_id())?;
+    // It lives until the frame ends, and must not answer signals beside its replacement.
+    let links = world::body(key, |body| body.rare().map(|rare| rare.links.clone())).flatten();
+    let is_inside = |node: Gd<Node>| {
+        corpse.is_instance_valid() && (node == corpse || corpse.is_ancestor_of(&node))
+    };
+    links
+        .iter()
+        .flatten()
+        .filter(|(link, _)| link.target.node().is_some_and(is_inside))
+        .for_each(|(link, _)| link.cut());
+    Ok(())
 }
 
 /// Moves out the actors that were carried into `outer`.

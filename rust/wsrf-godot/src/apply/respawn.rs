@@ -1,5 +1,6 @@
 //! Gives a record a new node.
 
+use super::nursery::Nursery;
 use super::{Obstacle, check_idle, make_room, mend, parent_of, remove};
 use crate::blueprint::Built;
 use crate::engine::{self, marks, name};
@@ -13,6 +14,7 @@ use wsrf_core::Key;
 pub fn respawn(
     key: Key,
     place: &Place,
+    nursery: &mut Nursery,
     prepare: impl FnOnce(&Gd<Node>),
     is_going: impl Fn(Key) -> bool,
 ) -> Result<Vec<Key>, Obstacle> {
@@ -23,8 +25,7 @@ pub fn respawn(
     check_idle(&parent)?;
     mend::watch_exports(key);
     // The old node goes only once there is a new one, so that a failure loses nothing.
-    let blueprint = world::body(key, |body| body.blueprint.clone()).unwrap_or_default();
-    let built = blueprint.build().map_err(Obstacle::Failed)?;
+    let built = nursery.build(key).map_err(Obstacle::Failed)?;
     let root = built.root.clone();
     let entered = remove::take_out(key, is_going)
         .map_err(Obstacle::from)

@@ -32,21 +32,25 @@ thread_local! {
 }
 
 impl Placement {
-    /// `None` if the owner has no scene file to load.
+    /// `None` if the owner, or a scene around it, has no file to load.
     pub(super) fn of(node: &Gd<Node>, owner: &Gd<Node>) -> Option<Self> {
         let last = LAST_OWNER
             .with_borrow(Weak::upgrade)
             .filter(|last| last.node.id() == owner.instance_id());
         let described = last.or_else(|| {
             let file = owner.get_scene_file_path();
-            (!file.is_empty() && ResourceLoader::singleton().exists(&file)).then(|| {
-                let outer = owner.get_owner().and_then(|outer| Self::of(owner, &outer));
-                Rc::new(Owner {
-                    node: Tracked::new(owner.instance_id()),
-                    file: file.to_string(),
-                    outer,
-                })
-            })
+            if file.is_empty() || !ResourceLoader::singleton().exists(&file) {
+                return None;
+            }
+            let outer = match owner.get_owner() {
+                Some(outer) => Some(Self::of(owner, &outer)?),
+                None => None,
+            };
+            Some(Rc::new(Owner {
+                node: Tracked::new(owner.instance_id()),
+                file: file.to_string(),
+                outer,
+            }))
         })?;
         LAST_OWNER.set(Rc::downgrade(&described));
         Some(Self {

@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use super::{Delta, Selection, Stage, families};
 use crate::engine::{self, Handle, Notes, name};
 use crate::value::link::Link;
-use crate::value::tracked::{self, Holder};
+use crate::value::tracked;
 use crate::value::{Copies, Value};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -159,27 +159,6 @@ impl Baseline {
             });
         }
         wires
-    }
-
-    /// Has the actor's variables mended when another actor that they point at respawns.
-    fn hold_references(&self, fresh: bool) {
-        let mut own = None;
-        for component in self.components.iter().filter(|component| component.bound) {
-            for (at, field) in component.sheet.fields_in(Stage::Script) {
-                component.sheet.value(at).visit(&mut |value| {
-                    if let Value::Node(target) = value
-                        && !own.get_or_insert_with(|| self.positions()).contains_key(&target.id())
-                    {
-                        let missed_it = fresh && engine::is_dying(target.id());
-                        target.add_holder(Holder {
-                            node: component.handle.id(),
-                            property: field.name.clone(),
-                            missed_it,
-                        });
-                    }
-                });
-            }
-        }
     }
 
     /// Where each component's node lies among them.

@@ -39,6 +39,8 @@ pub struct Field {
     pub external: Option<Rc<External>>,
     pub(super) part: Option<&'static Part>,
     pub(super) role: Role,
+    /// A reset writes it even if it reads the same.
+    pub(super) starts_over: bool,
     pub(super) read: Option<ReadFn>,
     pub(super) write: Write,
     pub(super) getter: Option<Getter>,
@@ -59,6 +61,7 @@ impl Field {
             external: None,
             part: None,
             role: Role::State,
+            starts_over: false,
             read: None,
             write: Write::Property,
             getter: None,
@@ -101,6 +104,15 @@ impl Field {
         self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))
     }
 
+    fn is_metadata(&self) -> bool {
+        self.stage == Stage::Tree && &*self.label == "metadata"
+    }
+
+    /// Whether it never holds a resource, so that a save may not give it one.
+    pub fn is_plain(&self) -> bool {
+        self.external.is_some() || self.is_metadata()
+    }
+
     pub fn version(&self) -> u32 {
         self.external.as_ref().map_or(1, |external| external.version)
     }
@@ -129,6 +141,9 @@ impl Field {
     }
 
     pub(super) fn capture(&self, actor: &Gd<Node>, node: &Gd<Node>, notes: &mut Notes) -> Value {
+        if self.is_metadata() && node.is_instance_valid() {
+            super::families::report_tangled_metadata(node, notes);
+        }
         match (&self.external, self.stage) {
             (Some(external), _) => external.capture(actor, node, notes),
             (_, Stage::Custom) => capture_custom(node, notes),

@@ -11,6 +11,7 @@ mod families;
 mod family;
 mod field;
 mod layout;
+mod references;
 mod restore;
 mod scan;
 mod selection;
@@ -18,7 +19,7 @@ mod sheet;
 
 pub use baseline::{Baseline, Component};
 pub use delta::{Change, Delta};
-pub use families::is_placement;
+pub use families::{is_placement, wake_unsupported};
 pub use field::{Field, Stage};
 pub use restore::Pace;
 pub use selection::{Scope, Selection, unmatched_paths};

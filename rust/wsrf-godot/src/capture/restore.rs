@@ -230,7 +230,10 @@ impl Pass<'_> {
     fn write_stage(&mut self, stage: Stage, dirty: &Dirty) -> bool {
         let mut wrote = false;
         for (at, component) in self.baseline.components.iter().enumerate() {
-            let is_dirty = dirty.binary_search(&at).is_ok();
+            let starts_over = self.first
+                && self.pace == Pace::StartOver
+                && component.sheet.layout.traits.is_blend_tree;
+            let is_dirty = starts_over || dirty.binary_search(&at).is_ok();
             let settles = |part: &&&Part| part.stage == stage && part.settle.is_some();
             let parts = || component.sheet.layout.parts.iter().filter(settles);
             let is_due = is_dirty || self.moved || (self.first && component.sheet.restarts);
@@ -243,8 +246,11 @@ impl Pass<'_> {
             };
             let mut differing: SmallVec<[*const Part; 4]> = SmallVec::new();
             for (index, field) in component.sheet.fields_in(stage).filter(|_| is_dirty) {
+                let is_forced = starts_over
+                    && field.starts_over
+                    && !component.sheet.live(index, component.handle, &node).is_nil();
                 if field.role == Role::Progress
-                    || self.baseline.is_at_target(self.target, at, index, &node)
+                    || (!is_forced && self.baseline.is_at_target(self.target, at, index, &node))
                 {
                     continue;
                 }

@@ -60,7 +60,8 @@ impl Sheet {
             .parts
             .iter()
             .filter_map(|part| part.settle)
-            .any(|settle| restarts(settle.when));
+            .any(|settle| restarts(settle.when))
+            || sheet.layout.fields.iter().any(|field| field.starts_over);
 
         let sheet = Rc::new(sheet);
         let is_own =

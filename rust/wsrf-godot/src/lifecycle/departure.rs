@@ -26,7 +26,7 @@ pub fn state_exiting(state: &Gd<Node>) {
         let is_kept =
             record.is_placed() || !record.is_resettable() || !engine::is_dying(actor.id());
         let needs_baseline = record.body.known.is_none() && is_kept;
-        world.leaving.push(actor.id());
+        world.leaving.push(actor);
         Some((key, actor.id(), needs_baseline))
     });
     let Some((key, actor, needs_baseline)) = leaving else {
@@ -39,10 +39,8 @@ pub fn state_exiting(state: &Gd<Node>) {
 }
 
 fn exited(state: InstanceId, actor: InstanceId) {
-    let key = world::with(|world| {
-        world.leaving.clear();
-        world.key_of_state(state)
-    });
+    end_leaving_with_the_removal(actor);
+    let key = world::with(|world| world.key_of_state(state));
     let is_quitting =
         engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree());
     let (Some(key), Some(state), false) = (key, engine::node(state), is_quitting) else {
@@ -52,6 +50,28 @@ fn exited(state: InstanceId, actor: InstanceId) {
         registration::unregister(key);
     } else if !state.is_inside_tree() {
         depart(key, None);
+    }
+}
+
+/// The removed node's `tree_exited` comes last. Until then nothing tells `free()` from
+/// `remove_child()`, and putting a node back that is being freed would crash the engine.
+fn end_leaving_with_the_removal(actor: InstanceId) {
+    let end = |top: InstanceId| {
+        world::with(|world| {
+            world.removal = None;
+            world
+                .leaving
+                .retain(|actor| actor.lineage(None).last().is_some_and(|(last, _)| *last != top));
+        });
+    };
+    let Some(top) = engine::node(actor).and_then(|actor| engine::lineage(&actor).last()) else {
+        return;
+    };
+    let id = top.instance_id();
+    if top.is_inside_tree() {
+        world::with(|world| world.leaving.retain(|other| other.id() != actor));
+    } else if world::with(|world| world.removal.replace(id)) != Some(id) {
+        super::once(&top, name!("tree_exited"), move || end(id));
     }
 }
 

@@ -9,7 +9,7 @@ pub mod registration;
 pub mod settings;
 pub mod state;
 
-use crate::engine::{self, name};
+use crate::engine::{self, name, notes};
 use crate::world::{self, Body};
 use godot::prelude::*;
 
@@ -64,8 +64,28 @@ pub fn once(node: &Gd<Node>, signal: &StringName, mut work: impl FnMut() + 'stat
     node.clone().connect_flags(signal, &Callable::from_fn("WSRF", move |_| work()), flags);
 }
 
+/// Metadata that is text, or a list of texts. Anything else is passed over with a warning.
 fn metadata(node: &Gd<Node>, key: &StringName) -> Option<Variant> {
-    node.has_meta(key).then(|| node.get_meta(key))
+    let value = node.has_meta(key).then(|| node.get_meta(key))?;
+    let is_text = |value: &Variant| {
+        matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME)
+    };
+    let fits = match value.get_type() {
+        VariantType::INT => key == name!("wsrf_id"),
+        VariantType::PACKED_STRING_ARRAY => key != name!("wsrf_id"),
+        VariantType::ARRAY => {
+            key != name!("wsrf_id")
+                && crate::value::items_of(&value).iter().all(|item| item.is_nil() || is_text(item))
+        }
+        _ => is_text(&value),
+    };
+    if !fits {
+        notes::warn(format!(
+            "the {key} metadata of \"{}\" is not text, and is ignored. Make it a String",
+            node.get_name()
+        ));
+    }
+    fits.then_some(value)
 }
 
 fn wsrf_id(node: &Gd<Node>) -> Option<wsrf_core::LocalId> {

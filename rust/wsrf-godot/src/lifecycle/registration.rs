@@ -229,7 +229,7 @@ impl Entering<'_> {
             }
             Holder::Neighbour(key) | Holder::CarriedOut(key) => {
                 let first = world::label(key);
-                notes.warn(format!("it has the wsrf_id of \"{first}\", and gets a fresh id instead. Give each its own"));
+                notes.warn(format!("it has the wsrf_id \"{}\" of \"{first}\", and gets a fresh id instead. Give each its own", pinned.map_or("", LocalId::as_str)));
                 (StableId::random(), Holder::Nobody)
             }
             _ => (id, Holder::Nobody),

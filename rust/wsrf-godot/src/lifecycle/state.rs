@@ -2,7 +2,7 @@
 
 use crate::capture::{Baseline, Selection};
 use crate::engine::Notes;
-use crate::world::{self, Anchor, Arrival, Body, Known, Nodes, Place, State, World};
+use crate::world::{self, Anchor, Arrival, Body, Known, Nodes, Place, State, StateOwner, World};
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -44,7 +44,12 @@ pub(super) fn take_first_baseline(key: Key) {
             record.body.index = nodes.actor.index()?;
             // An early baseline is all there is of where an actor stood that has no parent now.
             let home = home.or_else(|| record.body.known.as_ref()?.home.clone());
-            record.body.known.replace(Rc::new(Known { baseline, home }))
+            let state_owner = match nodes.state.owner() {
+                None => StateOwner::Nobody,
+                Some(owner) if owner == nodes.actor.id() => StateOwner::Actor,
+                Some(_) => StateOwner::Outer,
+            };
+            record.body.known.replace(Rc::new(Known { baseline, home, state_owner }))
         })
     });
     drop(old);

@@ -1,6 +1,7 @@
 //! Takes an operation's tasks through the phases, with the signals between them.
 
 use super::task::{Goal, Task};
+use crate::apply::nursery::Nursery;
 use crate::engine::{Busy, Notes, name, notes};
 use crate::{events, lifecycle, world};
 use godot::prelude::*;
@@ -26,6 +27,9 @@ pub struct Job {
     pub(super) tasks: Vec<Task>,
     /// Actors that are to be replaced.
     pub(super) replaced: FxHashSet<InstanceId>,
+    pub(super) nursery: Nursery,
+    /// Tasks that take their turn in this phase before the others; the last is next.
+    urgent: Vec<usize>,
     /// Made when a task is first looked for by its record.
     positions: FxHashMap<Key, usize>,
     phase: Phase,
@@ -49,6 +53,8 @@ impl Job {
             report,
             tasks,
             replaced: FxHashSet::default(),
+            nursery: Nursery::default(),
+            urgent: Vec::new(),
             positions: FxHashMap::default(),
             phase: Phase::Preparing,
             cursor: None,
@@ -84,6 +90,16 @@ impl Job {
                 PHASE.set(self.phase);
             }
             self.announce(name!("reset_phase_started"));
+            if self.phase == Phase::RespawningMissingActors {
+                self.urgent = self.plan_respawns();
+                self.urgent.reverse();
+            }
+        }
+        while let Some(&at) = self.urgent.last() {
+            if self.tasks[at].takes_part_in(self.phase) {
+                self.step(at)?;
+            }
+            self.urgent.pop();
         }
         // A respawn may add tasks, for the actors that it brings along.
         while let Some(at) = self.cursor.filter(|&at| at < self.tasks.len()) {
@@ -92,6 +108,7 @@ impl Job {
             }
             self.cursor = Some(at + 1);
         }
+        self.nursery = Nursery::default();
         if self.phase == Phase::RestoringAttachments {
             self.settle_attachments()?;
         }

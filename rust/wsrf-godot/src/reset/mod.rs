@@ -3,6 +3,7 @@
 
 mod job;
 mod plan;
+mod precedence;
 pub mod scheduler;
 mod steps;
 mod task;

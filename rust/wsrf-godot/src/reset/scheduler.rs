@@ -87,7 +87,8 @@ pub fn must_wait(is_import: bool) -> bool {
     containers::watch_current_scene();
     let is_first =
         SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
-    !is_first || in_physics_callback() || !can_start(is_import)
+    let is_mid_removal = world::with(|world| !world.leaving.is_empty());
+    !is_first || is_mid_removal || in_physics_callback() || !can_start(is_import)
 }
 
 pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
@@ -160,6 +161,7 @@ fn pump(is_safe_moment: bool) {
         world.is_safe_moment = is_safe_moment;
         if is_safe_moment {
             world.leaving.clear();
+            world.removal = None;
         }
     });
     let result = run_all(is_safe_moment);

@@ -6,8 +6,8 @@ use super::plan;
 use super::task::{Goal, Task};
 use crate::apply::order::{self, Placed};
 use crate::apply::{self, Obstacle, mend, remove, respawn};
-use crate::capture::Pace;
-use crate::engine::{Busy, Notes, name};
+use crate::capture::{self, Pace};
+use crate::engine::{self, Busy, Notes, marks, name};
 use crate::lifecycle::{departure, state};
 use crate::world::{self, Base, Place, View};
 use crate::{events, inspect, save};
@@ -194,7 +194,12 @@ impl Job {
         } else {
             save::place_to_spawn(key, resume)
         };
-        match place.and_then(|place| respawn::respawn(key, &place, prepare, self.removals())) {
+        let mut nursery = std::mem::take(&mut self.nursery);
+        let arrived = place.and_then(|place| {
+            respawn::respawn(key, &place, &mut nursery, prepare, self.removals())
+        });
+        self.nursery = nursery;
+        match arrived {
             Ok(arrived) => return self.welcome(at, arrived, notes),
             Err(Obstacle::Busy) => return Err(Busy),
             Err(Obstacle::Inside) => {}
@@ -332,6 +337,12 @@ impl Job {
 
     pub(super) fn settle_attachments(&mut self) -> Result<(), Busy> {
         mend::mend_references();
+        capture::wake_unsupported(|body| {
+            let actor = engine::lineage(body).find(|above| marks::ACTORS.has(above));
+            let key =
+                actor.and_then(|actor| world::with(|world| world.key_of(actor.instance_id())));
+            key.and_then(|key| self.goal_of(key)) == Some(Goal::Restore)
+        });
         let mut parents = rustc_hash::FxHashSet::default();
         let displaced =
             self.tasks.iter().filter(|task| task.is_displaced && task.goal == Goal::Restore);

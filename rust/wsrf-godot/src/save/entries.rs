@@ -360,7 +360,7 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
     let slot =
         Slot { kind: field.expected_type(&like), class: StringName::default(), script: None };
     let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.admit(value) };
-    let value = value.filter(|value| field.external.is_none() || value.is_plain());
+    let value = value.filter(|value| !field.is_plain() || value.is_plain());
     let value = value.ok_or_else(|| (format!("\"{}\" is now of the type {}, which the saved value is not, so it is left as authored", what(), slot.describe()), false))?;
     Ok(Change { component: at as u32, field: index as u32, value, version: address.version })
 }

@@ -101,8 +101,10 @@ fn read_private(
         "" => None,
         NAMELESS => like.and_then(|like| like.script.clone()),
         name => reflect::global_class(name).filter(|script| {
+            let base = script.get_instance_base_type();
             reflect::can_attach(script)
-                && classes.is_parent_class(&class, &script.get_instance_base_type())
+                && classes.is_parent_class(&base, "Resource")
+                && classes.is_parent_class(&class, &base)
         }),
     };
     let is_data = classes.class_exists(&class)

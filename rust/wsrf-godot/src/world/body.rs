@@ -44,6 +44,17 @@ pub struct Known {
     pub baseline: Baseline,
     /// `None` for a container's root, whose place is not its own to keep.
     pub home: Option<Place>,
+    pub state_owner: StateOwner,
+}
+
+/// Whose the state node is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StateOwner {
+    Nobody,
+    /// The actor is the root of a scene.
+    Actor,
+    /// The scene around the actor.
+    Outer,
 }
 
 /// An actor's state, as what differs from its first baseline.

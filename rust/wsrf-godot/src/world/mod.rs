@@ -3,7 +3,7 @@
 mod body;
 mod place;
 
-pub use body::{Arrival, Body, Known, Left, Nodes, Rare, State, View};
+pub use body::{Arrival, Body, Known, Left, Nodes, Rare, State, StateOwner, View};
 pub use place::{Anchor, Base, Place};
 
 use crate::engine::{self, marks};
@@ -32,8 +32,10 @@ pub struct World {
     pub recalled: Vec<Key>,
     /// Nodes that stand for no record, and must go.
     pub strays: Vec<InstanceId>,
-    /// Actors between `_exit_tree` and `tree_exited`, whose ancestors may be busy.
-    pub leaving: Vec<InstanceId>,
+    /// Actors that the engine is in the middle of taking out of the tree.
+    pub leaving: Vec<engine::Handle>,
+    /// The node whose removal that is.
+    pub removal: Option<InstanceId>,
     /// Baselines to complete in a later frame, each with that frame.
     pub second_looks: Vec<(Key, u64)>,
     /// Counts the batches of baselines.

@@ -6,7 +6,7 @@ mod saves;
 
 use super::{WsrfResetReport, WsrfResetRequest};
 use crate::engine::name;
-use crate::lifecycle::{self, containers};
+use crate::lifecycle::containers;
 use crate::reset::scheduler;
 use crate::{debug, events};
 use godot::classes::node::ProcessMode;
@@ -111,7 +111,7 @@ fn attach(subsystem: &mut Gd<Node>) {
     let mut tree = subsystem.get_tree();
     let listener = |work: fn()| Callable::from_linked_fn("WSRF", subsystem, move |_| work());
     tree.connect(name!("physics_frame"), &listener(scheduler::note_physics_frame));
-    if let Some(mut root) = tree.get_root().filter(|_| lifecycle::start()) {
+    if let Some(mut root) = tree.get_root() {
         root.connect(name!("child_entered_tree"), &listener(containers::watch_current_scene));
         containers::locate(&root.upcast());
     }

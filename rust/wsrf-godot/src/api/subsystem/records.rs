@@ -14,15 +14,15 @@ use wsrf_core::{Presence, Tag, TagKind};
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Makes a node in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
+    /// Makes a [Node] in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
     #[func(gd_self)]
     fn register_actor(
         _this: Gd<Self>,
-        actor: Option<Gd<Node>>,
+        actor: Variant,
         #[opt(default = null())] options: Defaulted<Variant>,
     ) -> GString {
         answer("register_actor", || {
-            let id = manual::register(&arguments::in_tree(actor)?, read_options(options.get())?)?;
+            let id = manual::register(&arguments::in_tree(&actor)?, read_options(options.get())?)?;
             Ok(GString::from(&id.to_string()))
         })
     }
@@ -126,7 +126,7 @@ impl WsrfSubsystem {
     #[func(gd_self)]
     fn get_container_id(_this: Gd<Self>, node: Variant) -> GString {
         answer("get_container_id", || {
-            let node = arguments::in_tree(arguments::node(&node)?)?;
+            let node = arguments::in_tree(&node)?;
             Ok(GString::from(&containers::id_around(&node).to_string()))
         })
     }

@@ -35,13 +35,13 @@ impl WsrfSubsystem {
         })
     }
 
-    /// As [method reset_world_region], but only in the container that [param context_node] is in. Use it to reset one of several copies of a level.
+    /// As [method reset_world_region], but only in the container that the [Node] [param context_node] is in. Use it to reset one of several copies of a level.
     #[func(gd_self)]
     fn reset_world_region_in_context(
         _this: Gd<Self>,
         region: GString,
         reason: GString,
-        context_node: Option<Gd<Node>>,
+        context_node: Variant,
         #[opt(default = null())] initiator: Defaulted<Variant>,
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {
@@ -53,7 +53,7 @@ impl WsrfSubsystem {
                 include_child_regions,
             );
             request.container_context =
-                (&containers::id_around(&arguments::in_tree(context_node)?).to_string()).into();
+                (&containers::id_around(&arguments::in_tree(&context_node)?).to_string()).into();
             in_region(request)
         })
     }

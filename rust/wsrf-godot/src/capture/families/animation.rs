@@ -3,7 +3,8 @@
 use crate::capture::Stage;
 use crate::capture::family::{Family, Part, Role, Target, When, computed, property};
 use crate::engine::{self, name};
-use godot::classes::{AnimationPlayer, PhysicalBone3D};
+use godot::classes::animation::TrackType;
+use godot::classes::{Animation, AnimationPlayer, PhysicalBone3D};
 use godot::prelude::*;
 
 pub static ANIMATION: Family = Family {
@@ -70,21 +71,35 @@ fn settle_player(node: &Gd<Node>, target: &Target) {
         return;
     };
     let (yes, animation) = (true.to_variant(), animation.to_variant());
-    let position = target.get("current_animation_position").unwrap_or(0.0_f64).to_variant();
+    let position = target.get("current_animation_position").unwrap_or(0.0_f64);
+    let seek = [position.to_variant(), yes.clone(), yes.clone()];
     engine::call(node, name!("stop"), std::slice::from_ref(&yes));
     if !engine::call(node, name!("has_animation"), std::slice::from_ref(&animation)).booleanize() {
         return;
     }
     engine::set(node, name!("assigned_animation"), &animation);
-    engine::call(node, name!("seek"), &[position, yes.clone(), yes]);
+    engine::call(node, name!("seek"), &seek);
     if target.get("playing") == Some(true) {
         let speed = target.get("custom_speed").unwrap_or(1.0_f64);
         engine::call(
             node,
             name!("play"),
-            &[animation, 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()],
+            &[animation.clone(), 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()],
         );
+        if position > 0.0 && has_audio(&engine::call(node, name!("get_animation"), &[animation])) {
+            // A player's first step picks up the last sound before its position. Seeking takes that
+            // step now, and clearing ends the sound again.
+            engine::call(node, name!("seek"), &seek);
+            engine::call(node, name!("clear_caches"), &[]);
+        }
     }
+}
+
+fn has_audio(animation: &Variant) -> bool {
+    animation.try_to::<Gd<Animation>>().is_ok_and(|animation| {
+        (0..animation.get_track_count())
+            .any(|track| animation.track_get_type(track) == TrackType::AUDIO)
+    })
 }
 
 fn read_ragdoll(node: &Gd<Node>, _: &StringName) -> Variant {

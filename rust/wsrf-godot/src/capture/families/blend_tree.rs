@@ -3,8 +3,10 @@
 use crate::capture::family::{ReadFn, Role, Write, WriteFn};
 use crate::capture::{Field, Stage};
 use crate::engine::{self, reflect};
+use godot::classes::AnimationNodeStateMachine as Machine;
 use godot::classes::AnimationNodeStateMachinePlayback as Playback;
 use godot::classes::animation_node_one_shot::OneShotRequest;
+use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::prelude::*;
 
 pub fn parameters(tree: &Gd<Node>) -> impl Iterator<Item = StringName> + use<> {
@@ -29,13 +31,40 @@ pub fn parameter(tree: &Gd<Node>, name: &StringName) -> Field {
         ..field.clone()
     };
     match field.label.rsplit('/').next() {
-        _ if playback(tree, name).is_some() => asked(read_machine, write_machine, Role::Late),
+        _ if is_grouped(tree, &field.label) => {
+            asked(|_, _| Variant::nil(), |_, _, _| {}, Role::State)
+        }
+        // A journey that has been asked for cannot be seen until it begins.
+        _ if playback(tree, name).is_some() => {
+            Field { starts_over: true, ..asked(read_machine, write_machine, Role::Late) }
+        }
         Some("active") if !tree.get(&beside(name, "request")).is_nil() => {
             asked(read_one_shot, write_one_shot, Role::State)
         }
         Some("current_state") => asked(read_transition, write_transition, Role::Late),
         _ => field,
     }
+}
+
+/// A grouped machine is its parent's to drive, and refuses to be started.
+fn is_grouped(tree: &Gd<Node>, parameter: &str) -> bool {
+    let Some(path) =
+        parameter.strip_prefix("parameters/").and_then(|rest| rest.strip_suffix("/playback"))
+    else {
+        return false;
+    };
+    let child = |node: Variant, name: &str| {
+        let mut node =
+            node.try_to::<Gd<Resource>>().ok().filter(|node| node.has_method("has_node"))?;
+        node.call("has_node", &[name.to_variant()])
+            .booleanize()
+            .then(|| node.call("get_node", &[name.to_variant()]))
+    };
+    let machine = path
+        .split('/')
+        .try_fold(tree.get("tree_root"), child)
+        .and_then(|node| node.try_to::<Gd<Machine>>().ok());
+    machine.is_some_and(|machine| machine.get_state_machine_type() == StateMachineType::GROUPED)
 }
 
 fn beside(parameter: &StringName, name: &str) -> StringName {

@@ -67,7 +67,7 @@ pub static RIGID_BODY: Family = Family {
                 property("lock_rotation"),
                 property("constant_force"),
                 property("constant_torque"),
-                computed("sleeping", read_sleeping).settled(),
+                computed("sleeping", |node, _| is_asleep(node).to_variant()).settled(),
                 computed("linear_velocity", read_velocity)
                     .settled()
                     .role(Role::StateUnless("sleeping")),
@@ -89,8 +89,13 @@ pub static KINEMATIC_BODY: Family = Family {
             Stage::Physics,
             &[property("constant_linear_velocity"), property("constant_angular_velocity")],
         ),
+        // A platform's node shows a move only after the next step, so one may be under way unseen.
+        Part::new(&["AnimatableBody3D", "AnimatableBody2D"], Stage::Physics, &[]).settle(
+            |node, _| Body::of(node).into_iter().for_each(|body| body.teleport(node)),
+            When::Target(|_| true),
+        ),
         Part::new(
-            &["CharacterBody3D", "CharacterBody2D", "AnimatableBody3D", "AnimatableBody2D"],
+            &["CharacterBody3D", "CharacterBody2D", "StaticBody3D", "StaticBody2D"],
             Stage::Physics,
             &[],
         )
@@ -167,12 +172,17 @@ impl Body {
     /// A kinematic body travels to its new place over the next step, dragging riders along and
     /// staying in areas meanwhile. A static one is simply there.
     fn teleport(self, node: &Gd<Node>) {
+        let before = self.get(TRANSFORM);
         engine::call(node, name!("force_update_transform"), &[]);
         let transform = engine::get(node, name!("global_transform"));
         if transform.is_nil() {
             return;
         }
         self.set(TRANSFORM, &transform);
+        if before == transform {
+            return;
+        }
+        super::supports::note_teleport(node, before);
         if self.is_kinematic() {
             self.set_mode(STATIC);
             self.set(TRANSFORM, &transform);
@@ -185,12 +195,11 @@ fn is_frozen(node: &Gd<Node>) -> bool {
     engine::get(node, name!("freeze")).booleanize()
 }
 
-/// To the server a frozen body is static, which it reports as it pleases.
-fn read_sleeping(node: &Gd<Node>, name: &StringName) -> Variant {
-    match Body::of(node) {
-        Some(body) if !is_frozen(node) => body.get(SLEEPING),
-        _ => engine::get(node, name),
-    }
+/// Node and server must agree. The node lags behind a push, and Jolt calls a body asleep until its
+/// first step. To the server a frozen body is static, which it reports as it pleases.
+fn is_asleep(node: &Gd<Node>) -> bool {
+    engine::get(node, name!("sleeping")).booleanize()
+        && (Body::of(node).is_some_and(|body| body.get(SLEEPING).booleanize()) || is_frozen(node))
 }
 
 /// Zero while frozen or asleep, whatever remnant the server has kept.
@@ -201,7 +210,7 @@ fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
     let velocity =
         body.get(if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY });
     match velocity.get_type() {
-        _ if !is_frozen(node) && !body.get(SLEEPING).booleanize() => velocity,
+        _ if !is_frozen(node) && !is_asleep(node) => velocity,
         VariantType::VECTOR3 => Vector3::ZERO.to_variant(),
         VariantType::VECTOR2 => Vector2::ZERO.to_variant(),
         _ => 0.0.to_variant(),

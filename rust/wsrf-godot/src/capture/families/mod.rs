@@ -9,12 +9,15 @@ mod looks;
 mod node;
 mod particles;
 mod spatial;
+mod supports;
 mod timer;
 
 pub(super) use animated::{animated, clear};
 pub(super) use blend_tree::{parameter, parameters};
+pub(super) use node::report_tangled_metadata;
 pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
+pub use supports::wake_unsupported;
 
 use super::family::Family;
 use godot::prelude::*;

@@ -2,7 +2,7 @@
 
 use crate::capture::Stage;
 use crate::capture::family::{Family, Part, accessors, computed, property};
-use crate::engine;
+use crate::engine::{self, Notes};
 use crate::value::{Value, items_of};
 use godot::prelude::*;
 
@@ -60,13 +60,24 @@ fn write_groups(node: &Gd<Node>, _: &StringName, value: &Variant) {
     }
 }
 
-/// Cyclic data is let through, so that capturing it reports the error.
-fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
+fn metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
     let names = own_names(node.get_meta_list()).into_iter().filter(|name| name != "wsrf_id");
-    let entries = names.map(|name| (node.get_meta(&name), name));
-    let entries =
-        entries.filter(|(value, _)| Value::capture(value).map_or(true, |value| value.is_plain()));
-    entries.map(|(value, name)| (name, value))
+    names.map(|name| (node.get_meta(&name), name)).map(|(value, name)| (name, value))
+}
+
+fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
+    metadata(node).filter(|(_, value)| Value::capture(value).is_ok_and(|value| value.is_plain()))
+}
+
+/// An entry that cannot be captured costs only itself.
+pub fn report_tangled_metadata(node: &Gd<Node>, notes: &mut Notes) {
+    for (name, value) in metadata(node) {
+        if let Err(cause) = Value::capture(&value) {
+            notes.error(format!(
+                "the metadata \"{name}\" {cause}, so it is left alone. Start its name with _"
+            ));
+        }
+    }
 }
 
 fn read_metadata(node: &Gd<Node>, _: &StringName) -> Variant {

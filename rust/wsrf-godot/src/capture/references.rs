@@ -1,0 +1,58 @@
+//! The nodes that an actor's variables point at.
+
+use super::{Baseline, Stage};
+use crate::engine;
+use crate::value::tracked::Holder;
+use crate::value::{Tracked, Value};
+use godot::prelude::*;
+
+impl Baseline {
+    /// Each variable that holds a node, with its component.
+    pub fn references(&self) -> impl Iterator<Item = (usize, &StringName, Value)> {
+        let variables = self.components.iter().enumerate().flat_map(|(at, component)| {
+            let fields = component.sheet.fields_in(Stage::Script);
+            fields.map(move |(index, field)| (at, &field.name, component.sheet.value(index)))
+        });
+        variables.filter(|(_, _, value)| value.any(|value| matches!(value, Value::Node(_))))
+    }
+
+    /// The nodes outside the actor that it points at.
+    pub fn foreign_targets(&self) -> Vec<InstanceId> {
+        let mut targets = Vec::new();
+        self.visit_foreign(|_, _, target| targets.push(target.id()));
+        targets
+    }
+
+    /// Has the actor's variables mended when another actor that they point at respawns.
+    pub(super) fn hold_references(&self, fresh: bool) {
+        self.visit_foreign(|at, property, target| {
+            if let Some(holder) = self.components[at].handle() {
+                let missed_it = fresh && engine::is_dying(target.id());
+                target.add_holder(Holder {
+                    node: holder.id(),
+                    property: property.clone(),
+                    missed_it,
+                });
+            }
+        });
+    }
+
+    fn visit_foreign(&self, mut see: impl FnMut(usize, &StringName, &Tracked)) {
+        let mut own = None;
+        for (at, property, value) in self.references() {
+            value.visit(&mut |value| {
+                if let Value::Node(target) = value
+                    && !own.get_or_insert_with(|| self.positions()).contains_key(&target.id())
+                {
+                    see(at, property, target);
+                }
+            });
+        }
+    }
+
+    /// The node that has a component's path in a new copy of the actor.
+    pub fn counterpart(&self, at: usize, actor: &Gd<Node>) -> Option<Gd<Node>> {
+        let actor = Some(actor).filter(|actor| actor.is_instance_valid())?;
+        if at == 0 { Some(actor.clone()) } else { actor.get_node_or_null(&self.paths()[at]) }
+    }
+}
