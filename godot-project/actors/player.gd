@@ -54,6 +54,6 @@ func _swing() -> void:
 	for body: Node3D in _reach.get_overlapping_bodies():
 		if body is RigidBody3D:
 			var away := global_position.direction_to(body.global_position)
-			(body as RigidBody3D).apply_central_impulse(away * SHOVE)
+			(body as RigidBody3D).apply_central_impulse((away + Vector3.UP * 0.6) * SHOVE)
 		elif body.has_method(&"take_hit"):
 			body.call(&"take_hit")

@@ -86,7 +86,10 @@ func new_game() -> void:
 func quit(exit_code: int = 0) -> void:
 	set_process_unhandled_input(false)
 	get_tree().unload_current_scene()
-	await get_tree().create_timer(0.4).timeout
+	# The mixer runs by the clock, which a timer does not follow under --fixed-fps.
+	for frame: int in 5:
+		OS.delay_msec(100)
+		await get_tree().process_frame
 	get_tree().quit(exit_code)
 
 

@@ -32,7 +32,7 @@ func _on_phase_completed(phase: int, _request: WsrfResetRequest) -> void:
 
 func _on_reset_completed(request: WsrfResetRequest, report: WsrfResetReport) -> void:
 	var reason := request.reason.trim_prefix("WSRF.Reset.").capitalize()
-	_title.text = "%s · %s" % [reason, request.region if request.region else "everywhere"]
+	_title.text = "%s · %s" % [reason, request.region if request.region else "world"]
 	_show_report(report)
 
 
