@@ -1,17 +1,29 @@
 //! Tests the editor's tools inside the real editor.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use crate::godot::Godot;
 use crate::project::Project;
-use crate::suite;
 use crate::tally::Score;
+use crate::workspace::{self, ADDON, TESTS};
+use crate::{addon, files, suite};
 
 /// A Godot project with a plugin that, given `--editor-pass`, runs the tests, reports them as the
 /// suites' runner does, and quits. A `.gdignore` above it keeps it out of the test project.
 const PROJECT: &str = "tests/editor_pass/project";
 
 pub fn run(godot: &Godot) -> Result<Score> {
-    let project = Project::stage(godot, PROJECT, "editor-pass")?;
+    let mut tree = files::list(&workspace::root().join(PROJECT), &[])?;
+    let runner = files::list(&workspace::root().join(TESTS).join("runner"), &[])?;
+    for (folder, borrowed) in [("runner", runner), (ADDON, addon::working_files()?)] {
+        tree.extend(borrowed.into_iter().map(|(name, path)| (Path::new(folder).join(name), path)));
+    }
+    let project = Project::new(godot, &workspace::scratch("editor-pass"));
+    // Without the editor's cache of an earlier pass, which would reopen that one's scenes.
+    files::make_empty_folder(&project.folder())?;
+    files::copy_all(&tree, &project.folder())?;
+    project.import()?;
     Ok(suite::score(&project.edit("pass", &["--", "--editor-pass"])?))
 }

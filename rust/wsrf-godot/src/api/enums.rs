@@ -1,5 +1,8 @@
 //! The named enums. gdext's `#[constant]` makes only bare integers.
 
+#[cfg(feature = "editor")]
+mod help;
+
 use super::policy::WsrfResetPolicy;
 use super::state_node::WsrfStateNode;
 use super::subsystem::WsrfSubsystem;
@@ -25,4 +28,6 @@ fn register<Class: GodotClass>(name: &str, constants: &[&str]) {
     let enumerators = numbered.map(|(value, name)| IntegerConstant::new(name, value)).collect();
     ExportConstant::new(Class::class_id(), ConstantKind::Enum { name: name.into(), enumerators })
         .register();
+    #[cfg(feature = "editor")]
+    help::describe::<Class>(constants);
 }

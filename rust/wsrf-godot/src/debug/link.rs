@@ -1,10 +1,11 @@
 //! Answers the editor's World State tab. Nothing here runs unless the tab asks.
 
-use godot::classes::{EngineDebugger, ProjectSettings};
+use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
 use super::{history, page};
 use crate::api::WsrfResetRequest;
+use crate::world;
 
 const PREFIX: &str = "wsrf";
 
@@ -32,7 +33,7 @@ fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
         return None;
     };
     let question: VarDictionary = data.try_to::<VarArray>().ok()?.front()?.try_to().ok()?;
-    let mut subsystem = Gd::<Node>::try_from_instance_id(subsystem).ok()?;
+    let subsystem = Gd::<Node>::try_from_instance_id(subsystem).ok()?;
     match message.stringify().to_string().as_str() {
         "state" => {
             let mut state = page::of_records(&question)?;
@@ -40,44 +41,55 @@ fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
             state.set("reports", &history::after(seen));
             send("state", &state);
         }
-        "actor" => send("actor", &examine(&mut subsystem, &question)?),
-        "reset" => reset_soon(&subsystem, request_in(&question)?),
+        "actor" => between_scripts(&subsystem, question, examine),
+        "reset" => between_scripts(&subsystem, question, reset),
         _ => return None,
     }
     Some(())
 }
 
-fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<VarDictionary> {
+/// The engine delivers messages in the middle of scripts too, where no game code is expected to run.
+fn between_scripts(
+    subsystem: &Gd<Node>,
+    question: VarDictionary,
+    work: fn(&mut Gd<Node>, &VarDictionary) -> Option<()>,
+) {
+    let mut target = subsystem.clone();
+    let later = Callable::from_linked_fn("wsrf_debugger", subsystem, move |_| {
+        work(&mut target, &question);
+    });
+    later.call_deferred(&[]);
+}
+
+fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
     let id = question.get("stable_id")?;
     let explanation = subsystem.call("explain_reset", &[id.clone(), request_in(question)?]);
     // Asking without the setting, or about an actor that has no node, would fill the log.
-    let is_audited = ProjectSettings::singleton().get_setting("wsrf/debug/audit").booleanize();
+    let is_audited = world::with(|world| world.audit);
     let is_loaded = subsystem.call("find_loaded_actor", std::slice::from_ref(&id)).booleanize();
     let audit = if is_audited && is_loaded {
         subsystem.call("audit_actor", std::slice::from_ref(&id))
     } else {
         PackedStringArray::new().to_variant()
     };
-    Some(vdict! {
+    let answer = vdict! {
         "stable_id" => &id,
         "explanation" => &explanation,
         "is_audited" => is_audited,
+        "is_loaded" => is_loaded,
         "audit" => &audit,
-    })
+    };
+    send("actor", &answer);
+    Some(())
 }
 
-/// The engine delivers messages in the middle of scripts too, where no reset is expected.
-fn reset_soon(subsystem: &Gd<Node>, request: Variant) {
-    let mut target = subsystem.clone();
-    let reset = Callable::from_linked_fn("wsrf_reset", subsystem, move |_| {
-        let report = target.call("request_reset", std::slice::from_ref(&request));
-        // A refusal fires no signal.
-        let report = history::report_in(&report);
-        if let Some(refusal) = report.filter(|it| !it.was_executed && !it.is_pending) {
-            history::note(refusal);
-        }
-    });
-    reset.call_deferred(&[]);
+fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
+    let report = history::report_in(&subsystem.call("request_reset", &[request_in(question)?]))?;
+    // A refusal fires no signal.
+    if !report.was_executed && !report.is_pending {
+        history::note(report);
+    }
+    Some(())
 }
 
 fn request_in(question: &VarDictionary) -> Option<Variant> {

@@ -7,7 +7,9 @@ use wsrf_core::Presence;
 use super::history;
 use crate::world;
 
-const MONITORS: [(&str, fn() -> Variant); 6] = [
+type Reading = fn() -> Variant;
+
+const MONITORS: [(&str, Reading); 6] = [
     ("WSRF/Records", || count(|_, _| true)),
     ("WSRF/Loaded", || count(|presence, _| presence == Presence::Loaded)),
     ("WSRF/Destroyed", || count(|presence, _| presence == Presence::Destroyed)),

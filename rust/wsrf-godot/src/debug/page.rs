@@ -1,9 +1,11 @@
 //! One page of the records that pass the World State tab's filters.
 
-use godot::prelude::*;
-use wsrf_core::{Mode, Presence, Record, Tags};
+use std::cmp::Ordering;
 
-use crate::world;
+use godot::prelude::*;
+use wsrf_core::{Mode, Presence, Record};
+
+use crate::{engine, world};
 
 struct Filter {
     /// In lower case. Each must occur in the path, a region or the id.
@@ -46,10 +48,12 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
         let all = world.ledger.iter().map(|(key, record)| (world.label(key), record));
         let mut matching: Vec<_> =
             all.filter(|(path, record)| filter.admits(record, path)).collect();
-        matching.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.id().cmp(&b.1.id())));
         let page = wanted.min(matching.len().saturating_sub(1) / size);
-        let shown = matching.iter().skip(page * size).take(size);
-        let records: Array<VarDictionary> = shown.map(|(path, record)| row(path, record)).collect();
+        let shown = sorted_part(&mut matching, page * size, size, |a, b| {
+            a.0.cmp(&b.0).then_with(|| a.1.id().cmp(&b.1.id()))
+        });
+        let records: Array<VarDictionary> =
+            shown.iter().map(|(path, record)| row(path, record)).collect();
         vdict! {
             "total" => world.ledger.iter().len() as i64,
             "matching" => matching.len() as i64,
@@ -59,8 +63,25 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
     }))
 }
 
+/// What sorting would put from `start` on, without the cost of sorting the rest.
+fn sorted_part<T>(
+    all: &mut [T],
+    start: usize,
+    size: usize,
+    order: impl Fn(&T, &T) -> Ordering + Copy,
+) -> &[T] {
+    let end = start.saturating_add(size).min(all.len());
+    if end < all.len() {
+        all.select_nth_unstable_by(end, order);
+    }
+    if start < end {
+        all[..end].select_nth_unstable_by(start, order);
+    }
+    all[start..end].sort_unstable_by(order);
+    &all[start..end]
+}
+
 fn row<B>(path: &str, record: &Record<B>) -> VarDictionary {
-    let texts = |tags: &Tags| tags.written().map(GString::from).collect::<PackedStringArray>();
     vdict! {
         "stable_id" => record.id().to_string(),
         "path" => path,
@@ -68,8 +89,8 @@ fn row<B>(path: &str, record: &Record<B>) -> VarDictionary {
         "destroyed" => record.is_destroyed(),
         "consumed" => record.is_consumed(),
         "pending_restore" => record.pending_reason().is_some(),
-        "regions" => &texts(&record.profile().regions),
+        "regions" => &engine::packed(record.profile().regions.written()),
         "persistence_mode" => record.policy().mode as i64,
-        "triggers" => &texts(&record.policy().triggers),
+        "triggers" => &engine::packed(record.policy().triggers.written()),
     }
 }

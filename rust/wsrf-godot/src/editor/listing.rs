@@ -1,7 +1,7 @@
 //! Builds the manifest from the project's scene files, with nothing instantiated.
 
 use godot::classes::{
-    DirAccess, EditorInterface, Engine, ProjectSettings, ResourceSaver, ResourceUid,
+    DirAccess, EditorInterface, Engine, FileAccess, ProjectSettings, ResourceSaver,
 };
 use godot::global::Error;
 use godot::prelude::*;
@@ -72,7 +72,7 @@ pub fn rebuild() -> Result<String, String> {
     }
     let levels = build()?;
     let stored = manifest::read(&path);
-    if stored.is_none() && godot::classes::FileAccess::file_exists(&path) {
+    if stored.is_none() && FileAccess::file_exists(&path) {
         return Err(format!(
             "\"{path}\" is no manifest, so it was left alone. Delete it, or set {} to another path.",
             manifest::PATH_SETTING
@@ -122,7 +122,7 @@ fn write(path: &GString, levels: &VarDictionary) -> Result<(), String> {
         }
     } else if let Some(uid) = uid {
         // Outside the editor, saving drops a file's UID.
-        saver.set_uid(path, ResourceUid::singleton().text_to_id(&uid));
+        saver.set_uid(path, uid);
     }
     Ok(())
 }

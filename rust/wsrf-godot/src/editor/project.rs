@@ -5,6 +5,8 @@ use godot::global::Error;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::engine::reflect;
+
 /// Every scene file that the editor would show, sorted.
 pub fn scenes() -> Vec<String> {
     let mut found = Vec::new();
@@ -30,11 +32,8 @@ pub fn is_main_scene(path: &str) -> bool {
     !path.is_empty() && resolve(&main.stringify().to_string()).is_some_and(|main| main == path)
 }
 
-/// A scene's `uid://` text.
-pub fn uid_of(path: &str) -> Option<String> {
-    let uid = (!path.is_empty()).then(|| ResourceLoader::singleton().get_resource_uid(path))?;
-    let known = uid != i64::from(ResourceUid::INVALID_ID);
-    known.then(|| ResourceUid::singleton().id_to_text(uid).to_string())
+pub fn uid_of(path: &str) -> Option<i64> {
+    Some(reflect::uid_of(path)).filter(|&uid| uid >= 0)
 }
 
 /// The paths of the files that a scene refers to, found without loading it.

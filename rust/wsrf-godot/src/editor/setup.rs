@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use godot::classes::editor_undo_redo_manager::SpecialHistory;
 use godot::classes::{
     EditorInterface, EditorPlugin, Engine, GDScript, ProjectSettings, ResourceUid,
 };
@@ -74,7 +75,7 @@ pub fn add_autoload(plugin: &mut Gd<EditorPlugin>) -> Vec<InstanceId> {
         write_autoload();
         register_autoload_uids();
         let before = orphans();
-        plugin.add_autoload_singleton(AUTOLOAD, AUTOLOAD_SCRIPT);
+        without_undo(|| plugin.add_autoload_singleton(AUTOLOAD, AUTOLOAD_SCRIPT));
         let is_new = |node: &Gd<Node>| !before.contains(node);
         made.extend(orphans().into_iter().filter(is_new).map(|node| node.instance_id()));
         // The editor wrote a UID, which a game cannot resolve before its first import.
@@ -111,6 +112,20 @@ pub fn wait_for_help() {
     }
 }
 
+/// The editor would take the step for an unsaved change, and ask about it on closing. A history
+/// that holds steps of the user's is left as it is.
+fn without_undo(change: impl FnOnce()) {
+    let global = SpecialHistory::GLOBAL_HISTORY.ord();
+    let histories = EditorInterface::singleton().get_editor_undo_redo();
+    let unused = histories.filter(|all| {
+        all.get_history_undo_redo(global).is_some_and(|history| history.get_history_count() == 0)
+    });
+    change();
+    if let Some(mut all) = unused {
+        all.clear_history_ex().id(global).increase_version(false).done();
+    }
+}
+
 fn has_autoload() -> bool {
     ProjectSettings::singleton().has_setting(&format!("autoload/{AUTOLOAD}"))
 }
@@ -132,11 +147,9 @@ fn register_autoload_uids() {
         let path = value.stringify().trim_prefix("*");
         if path.begins_with("res://")
             && let Some(uid) = project::uid_of(&path.to_string())
+            && !uids.has_id(uid)
         {
-            let uid = uids.text_to_id(&uid);
-            if !uids.has_id(uid) {
-                uids.add_id(uid, &path);
-            }
+            uids.add_id(uid, &path);
         }
     }
 }

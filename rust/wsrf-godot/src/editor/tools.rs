@@ -1,6 +1,5 @@
 //! What the addon's own editor scripts call, through `addons/wsrf/editor/tools.gd`.
 
-use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use wsrf_core::tag::{DEFAULT_REGION, SHIPPED_REASONS};
 use wsrf_core::{Tag, TagKind, Tags};
@@ -9,6 +8,7 @@ use super::checks::Edited;
 use super::outline::ROOT;
 use super::validation::{self, Finding};
 use super::{listing, pinning, project, setup};
+use crate::engine::{self, packed};
 use crate::manifest;
 
 /// Scripts cannot name an internal class, so this is no part of the public interface. The base
@@ -43,8 +43,8 @@ impl WsrfEditorTools {
         vdict! {
             "stable_id" => stable_id.unwrap_or_default(),
             "is_runtime" => outline.is_runtime(at),
-            "regions" => &texts(outline.regions(at).0.or_default_region().written()),
-            "warnings" => &texts(state.map(|state| edited.problems(state)).unwrap_or_default()),
+            "regions" => &packed(outline.regions(at).0.or_default_region().written()),
+            "warnings" => &packed(state.map(|state| edited.problems(state)).unwrap_or_default()),
         }
     }
 
@@ -55,11 +55,9 @@ impl WsrfEditorTools {
         } else {
             (&[DEFAULT_REGION][..], setup::PROJECT_REGIONS)
         };
-        let declared = ProjectSettings::singleton().get_setting(setting);
-        let declared = declared.try_to_relaxed::<PackedStringArray>().unwrap_or_default();
-        let declared = declared.as_slice().iter().map(GString::to_string);
+        let declared = engine::texts(&engine::setting(setting));
         let all = shipped.iter().map(ToString::to_string).chain(declared);
-        texts(Tags::parse(kind(reasons), all).0.written().map(str::trim))
+        packed(Tags::parse(kind(reasons), all).0.written().map(str::trim))
     }
 
     #[func]
@@ -73,7 +71,7 @@ impl WsrfEditorTools {
 
     #[func]
     fn scenes() -> PackedStringArray {
-        texts(project::scenes())
+        packed(project::scenes())
     }
 
     #[func]
@@ -97,10 +95,6 @@ impl WsrfEditorTools {
 
 fn kind(is_reason: bool) -> TagKind {
     if is_reason { TagKind::Reason } else { TagKind::Region }
-}
-
-fn texts<S: AsRef<str>>(all: impl IntoIterator<Item = S>) -> PackedStringArray {
-    all.into_iter().map(|text| text.as_ref().into()).collect()
 }
 
 fn rows(file: &str, findings: impl IntoIterator<Item = Finding>) -> Array<VarDictionary> {

@@ -3,9 +3,11 @@
 mod rows;
 
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{ProjectSettings, ResourceLoader, ResourceUid};
+use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
 use wsrf_core::{ContainerId, Profile, StableId};
+
+use crate::engine;
 
 #[cfg(feature = "editor")]
 pub use rows::encode;
@@ -40,8 +42,7 @@ pub struct Listed {
 
 /// The manifest's file, if the project uses one.
 pub fn path() -> Option<GString> {
-    let setting = ProjectSettings::singleton().get_setting(PATH_SETTING);
-    let path = setting.try_to::<GString>().ok()?.to_string();
+    let path = engine::setting(PATH_SETTING).try_to::<String>().ok()?;
     (!path.trim().is_empty()).then(|| ResourceUid::ensure_path(path.trim()))
 }
 

@@ -5,20 +5,20 @@ use godot::prelude::*;
 use wsrf_core::{Mode, Policy, Profile, Recreate, RuntimeBehavior, Strategy, TagKind, Tags};
 
 use super::Listed;
+use crate::engine;
 
 /// One level's actors, by Stable ID.
 #[cfg(feature = "editor")]
 pub fn encode(actors: &[Listed]) -> VarDictionary {
-    let texts = |tags: &Tags| tags.written().map(GString::from).collect::<PackedStringArray>();
     let mut rows = VarDictionary::new();
     for actor in actors {
         let policy = &actor.profile.policy;
         let row = varray![
             actor.path.as_str(),
             actor.container.to_string(),
-            &texts(&actor.profile.regions),
+            &engine::packed(actor.profile.regions.written()),
             actor.profile.priority,
-            &texts(&policy.triggers),
+            &engine::packed(policy.triggers.written()),
             policy.mode as i64,
             policy.strategy as i64,
             policy.runtime as i64,
@@ -46,10 +46,7 @@ fn actor(id: &Variant, row: &Variant) -> Option<Listed> {
     let row = row.try_to::<VarArray>().ok()?;
     let text = |column| row.get(column)?.try_to::<String>().ok();
     let number = |column| row.get(column)?.try_to::<i64>().ok();
-    let tags = |column, kind| {
-        let texts = row.get(column)?.try_to::<PackedStringArray>().ok()?;
-        Some(Tags::parse(kind, texts.as_slice().iter().map(GString::to_string)).0)
-    };
+    let tags = |column, kind| Some(Tags::parse(kind, engine::texts(&row.get(column)?)).0);
     Some(Listed {
         id: id.try_to::<String>().ok()?.parse().ok()?,
         path: text(0)?,

@@ -19,6 +19,8 @@ var _settings_before := {}
 func tidy() -> void:
 	EditorInterface.stop_playing_scene()
 	panels().project_dialog.hide()
+	# The inspector does not keep a resource alive, and the editor crashes if it shows a freed one.
+	EditorInterface.inspect_object(null)
 	while EditorInterface.get_edited_scene_root() != null:
 		await close()
 	for setting: String in _settings_before:

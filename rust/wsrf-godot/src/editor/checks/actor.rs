@@ -7,6 +7,7 @@ use wsrf_core::{Mode, Recreate, RuntimeBehavior, TagKind, Tags};
 use super::Survey;
 use crate::editor::outline::{At, Outline, ROOT};
 use crate::editor::{listing, project};
+use crate::engine;
 
 const MOVERS: [&str; 11] = [
     "RigidBody2D",
@@ -44,7 +45,8 @@ pub fn problems(
     if !(extra.is_empty() && excluded.is_empty())
         && let Some(node) = node_at(actor)
     {
-        problems.extend(crate::capture::unmatched_paths(&node, extra, excluded));
+        let unmatched = crate::capture::unmatched_paths(&node, extra, excluded);
+        problems.extend(unmatched.iter().map(|cause| with_cure(cause)));
     }
 
     for component in outline.components(actor) {
@@ -55,11 +57,15 @@ pub fn problems(
     problems
 }
 
+/// The game's message suggests the nearest name only if one is near.
+fn with_cure(cause: &str) -> String {
+    let end = if cause.ends_with(['.', '?']) { "" } else { "." };
+    format!("{cause}{end} Correct or remove that entry.")
+}
+
 fn bad_tags(outline: &Outline, actor: At, state: At) -> Vec<String> {
     let policy = outline[state].policy_resource();
-    let triggers = policy.map(|policy| policy.get("reset_triggers").to::<PackedStringArray>());
-    let triggers = triggers.unwrap_or_default();
-    let triggers = triggers.as_slice().iter().map(GString::to_string);
+    let triggers = engine::texts(&policy.map(|it| it.get("reset_triggers")).unwrap_or_default());
     let lists = [
         ("regions", outline.regions(actor).1),
         ("reset triggers", Tags::parse(TagKind::Reason, triggers).1),
@@ -97,7 +103,7 @@ fn cannot_respawn(survey: &Survey, actor: At, component: At) -> Option<String> {
         let facts = survey.scripts.facts(&script?);
         if facts.is_abstract {
             format!("script \"{file}\" is abstract. Attach one that extends it")
-        } else if facts.init_needs_arguments {
+        } else if !facts.can_attach {
             format!("script \"{file}\" has an _init with required arguments. Give them defaults")
         } else {
             return None;

@@ -7,13 +7,15 @@ use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::engine::reflect;
+
 /// Examines each script once.
 #[derive(Default)]
 pub struct Scripts(RefCell<FxHashMap<InstanceId, Rc<Facts>>>);
 
 pub struct Facts {
     pub is_abstract: bool,
-    pub init_needs_arguments: bool,
+    pub can_attach: bool,
     /// Its own and those it inherits.
     pub late_frees: Vec<LateFree>,
 }
@@ -35,14 +37,10 @@ impl Scripts {
 }
 
 fn examine(script: &Gd<Script>) -> Facts {
-    let methods = script.get_script_method_list();
-    let init = methods.iter_shared().find(|method| method.at("name").stringify() == "_init");
-    let count = |method: &VarDictionary, list: &str| method.at(list).to::<AnyArray>().len();
     let lineage = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
     Facts {
         is_abstract: script.is_abstract(),
-        init_needs_arguments: init
-            .is_some_and(|it| count(&it, "args") > count(&it, "default_args")),
+        can_attach: reflect::can_attach(script),
         late_frees: lineage.flat_map(|script| late_frees(&script)).collect(),
     }
 }

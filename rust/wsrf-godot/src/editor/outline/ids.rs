@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::{ContainerId, LocalId, StableId};
 
 use super::{At, Outline, ROOT};
-use crate::editor::project;
+use crate::engine::reflect;
 
 pub struct Ids {
     of: FxHashMap<At, Identity>,
@@ -56,10 +56,9 @@ impl Ids {
         if let (Some(placed), None) = (&placed, marker) {
             return placed.clone();
         }
-        let path = &outline[at].scene;
         let key = marker.map(|marker| outline[marker].texts("instance_key").concat());
         let container = ContainerId::level(
-            &project::uid_of(path).unwrap_or_else(|| path.clone()),
+            &reflect::scene_identity(&outline[at].scene),
             &key.unwrap_or_default(),
             placed.as_ref().map(|placed| placed.id),
         );

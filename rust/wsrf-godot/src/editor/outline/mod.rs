@@ -14,16 +14,14 @@ use wsrf_core::{LocalId, Policy, Profile, TagError, TagKind, Tags};
 pub use ids::Ids;
 pub use read::Files;
 
-use crate::engine::Notes;
-use crate::lifecycle::settings;
+use crate::engine::{self, Notes};
+use crate::lifecycle::settings::{self, ActorOrigin};
 
 /// An item's place in its outline. The root's is [`ROOT`].
 pub type At = usize;
 pub const ROOT: At = 0;
 
 pub const ID_META: &str = "wsrf_id";
-const ORIGIN_PLACED: i64 = 1;
-const ORIGIN_RUNTIME_SPAWNED: i64 = 2;
 
 /// One node.
 #[derive(Default)]
@@ -67,13 +65,7 @@ impl Item {
 
     /// A property that holds a string or an array of them.
     pub fn texts(&self, property: &str) -> Vec<String> {
-        let Some(value) = self.properties.get(property) else {
-            return Vec::new();
-        };
-        match value.try_to_relaxed::<PackedStringArray>() {
-            Ok(texts) => texts.as_slice().iter().map(GString::to_string).collect(),
-            Err(_) => vec![value.stringify().to_string()],
-        }
+        self.properties.get(property).map(engine::texts).unwrap_or_default()
     }
 
     pub fn policy_resource(&self) -> Option<Gd<Resource>> {
@@ -148,10 +140,9 @@ impl Outline {
     pub fn is_runtime(&self, actor: At) -> bool {
         let in_level = self.lineage(actor).take_while(|&at| self.level_marker(at).is_none());
         let states = in_level.filter_map(|at| self.state_node(at));
-        let mut origins = states.filter_map(|state| self[state].get::<i64>("actor_origin"));
-        let chosen =
-            origins.find(|origin| [ORIGIN_PLACED, ORIGIN_RUNTIME_SPAWNED].contains(origin));
-        chosen == Some(ORIGIN_RUNTIME_SPAWNED)
+        let mut origins =
+            states.filter_map(|state| ActorOrigin::from_number(self[state].get("actor_origin")?));
+        origins.find(|&origin| origin != ActorOrigin::Auto) == Some(ActorOrigin::RuntimeSpawned)
     }
 
     /// The state node's regions, and the metadata of the node and its ancestors.

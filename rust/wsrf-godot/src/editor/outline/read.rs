@@ -7,6 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{At, Item, Outline, ROOT};
+use crate::engine;
 
 const OF_ANY_NODE: [&str; 3] = ["script", "metadata/wsrf_id", "metadata/wsrf_regions"];
 const OF_WSRF_NODES: [&str; 7] = [
@@ -20,7 +21,8 @@ const OF_WSRF_NODES: [&str; 7] = [
 ];
 
 impl Outline {
-    /// The nodes that saving `root` would keep, with those of its scene instances.
+    /// The nodes that saving `root` would keep, with those of its scene instances. An instance
+    /// that loads as a placeholder is left out: the game adds it as it would any other scene.
     pub fn of_nodes(root: &Gd<Node>) -> Self {
         let mut items: Vec<Item> = Vec::new();
         let mut places = FxHashMap::default();
@@ -30,13 +32,14 @@ impl Outline {
             let owner = owner.and_then(|owner| places.get(&owner.instance_id()).copied());
             let at = items.len();
             match parent {
-                Some(_) if owner.is_none() => continue,
+                Some(_) if owner.is_none() || node.get_scene_instance_load_placeholder() => {
+                    continue;
+                }
                 Some(parent) => items[parent].children.push(at),
                 None => {}
             }
             places.insert(node.instance_id(), at);
-            let children: Vec<_> = node.get_children().iter_shared().collect();
-            pending.extend(children.into_iter().rev().map(|child| (child, Some(at))));
+            pending.extend(engine::children(&node).rev().map(|child| (child, Some(at))));
             items.push(Item { parent, owner, ..item_of(node) });
         }
         Self::new(items)

@@ -1,0 +1,66 @@
+//! The descriptions of the named enums' constants in the editor's help.
+
+use godot::prelude::*;
+use godot::private::{__GODOT_DOCS_REGISTRY, DocsItem, DocsShard, InherentImplDocs};
+
+/// Call before the editor's stage, when gdext hands the help pages over.
+pub fn describe<Class: GodotClass>(constants: &[&str]) {
+    let entry = |(value, name): (usize, &&str)| {
+        format!("<constant name=\"{name}\" value=\"{value}\">{}</constant>", description(name))
+    };
+    let constants_xml = constants.iter().enumerate().map(entry).collect::<String>().leak();
+    let docs = DocsItem::InherentImpl(InherentImplDocs { constants_xml, ..Default::default() });
+    if let Ok(mut registry) = __GODOT_DOCS_REGISTRY.lock() {
+        registry.push(DocsShard::new::<Class>(docs));
+    }
+}
+
+/// BBCode that goes into XML as it is, so it holds no `&` or `<`.
+fn description(constant: &str) -> &'static str {
+    let found = DESCRIPTIONS.iter().find(|(name, _)| *name == constant);
+    found.map_or("", |(_, description)| description)
+}
+
+#[rustfmt::skip]
+const DESCRIPTIONS: &[(&str, &str)] = &[
+    ("PHASE_IDLE", "No reset is under way."),
+    ("PHASE_PREPARING", "The selected actors are told that their reset begins. Nothing has changed yet."),
+    ("PHASE_REMOVING_RUNTIME_ACTORS", "Selected actors that were spawned in play are removed, if their policy says so."),
+    ("PHASE_RESPAWNING_MISSING_ACTORS", "Destroyed actors get a new node, and so do those that [member WsrfResetPolicy.recreate] replaces."),
+    ("PHASE_RESTORING_AUTOMATIC_STATE", "Actors regain their parents, and each captured property that differs is written back."),
+    ("PHASE_RESTORING_ATTACHMENTS", "Sibling order and node references are settled."),
+    ("PHASE_RESTORING_CUSTOM_STATE", "Scripts get their [code]_wsrf_restore_state[/code] calls. Every respawned actor exists by now."),
+    ("PHASE_FINALIZING", "Each actor is told that its reset is complete."),
+
+    ("PRESENCE_UNKNOWN", "There is no record with that Stable ID."),
+    ("PRESENCE_LOADED", "The actor is in the tree."),
+    ("PRESENCE_DESTROYED", "The actor is freed or queued for deletion, itself or with an ancestor inside its level."),
+    ("PRESENCE_STREAMED_OUT", "The actor's level is away, or has never been loaded."),
+    ("PRESENCE_REMOVED", "A reset removed the actor. It is reported so until the next reset starts."),
+    ("PRESENCE_DETACHED", "The actor is alive but out of the tree, as in a pool."),
+
+    ("ORIGIN_AUTO", "Runtime-spawned if the actor has no [member Node.owner] and is neither a container's root nor an autoload, or if it came inside a runtime actor. Otherwise placed."),
+    ("ORIGIN_PLACED", "Part of its level even if code spawned it, as in a generated dungeon. It respawns as it first entered the tree."),
+    ("ORIGIN_RUNTIME_SPAWNED", "Spawned in play. [member WsrfResetPolicy.runtime_actor_behavior] says what a reset does to it."),
+
+    ("SCOPE_STANDARD", "What the built-in capturers know, such as transforms, physics, looks and playback, and every script variable."),
+    ("SCOPE_EXPORTED", "As [constant SCOPE_STANDARD], but of script variables only the exported ones."),
+    ("SCOPE_EVERYTHING", "As [constant SCOPE_STANDARD], and every other stored property of every component."),
+
+    ("MODE_RESETTABLE", "Resets select the actor. A snapshot holds it only if asked to include resettable actors."),
+    ("MODE_PERSISTENT", "No reset selects the actor, and every snapshot holds its state, as for a shortcut that stays open."),
+    ("MODE_ONE_SHOT", "As [constant MODE_PERSISTENT], and it is used up for good by [method WsrfStateNode.consume] or by being freed, as a unique pickup is."),
+
+    ("STRATEGY_AUTOMATIC_THEN_INTERFACE", "A reset writes the captured properties, then calls [code]_wsrf_restore_state[/code]."),
+    ("STRATEGY_AUTOMATIC", "A reset only writes the captured properties."),
+    ("STRATEGY_INTERFACE_ONLY", "A reset only calls [code]_wsrf_restore_state[/code], and never replaces the living actor."),
+
+    ("RUNTIME_REMOVE_ON_MATCHING_RESET", "A reset that selects the actor removes it."),
+    ("RUNTIME_PRESERVE", "A reset leaves the actor as it is, and counts it as skipped."),
+    ("RUNTIME_RESTORE_TO_CAPTURED_STATE", "A reset returns the actor to its baseline."),
+    ("RUNTIME_IGNORE", "No reset selects the actor. If it is Resettable, no snapshot holds it and no import removes it."),
+
+    ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a component that its scene gave it."),
+    ("RECREATE_IF_CHANGED", "The actor is also replaced if any captured value differs. This stops a death sequence from killing a restored enemy."),
+    ("RECREATE_NEVER", "A living actor is always restored in place."),
+];
