@@ -5,6 +5,8 @@ extends Node
 ## godot --path tests -- [--timeout=seconds] --script=res://bench/bench.gd [its arguments]
 ## [/codeblock]
 
+signal _woke
+
 const LogWatch := preload("log_watch.gd")
 const DEFAULT_TIMEOUT := 60.0
 
@@ -19,6 +21,7 @@ func _ready() -> void:
 	# Otherwise a test that changes scene would free the runner.
 	get_tree().current_scene = null
 	_read_arguments()
+	get_tree().process_frame.connect(_woke.emit)
 	await get_tree().process_frame
 	OS.add_logger(_log)
 	var code := 2
@@ -26,6 +29,7 @@ func _ready() -> void:
 		code = await _run_script(_options.script)
 	elif _options.has("suite"):
 		code = await _run_suite(_options.suite)
+		await _run_out_timers()
 	else:
 		printerr("Pass --suite=<path> or --script=<path> after --, or use `cargo xtask test`.")
 	get_tree().quit(code)
@@ -33,6 +37,13 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	OS.remove_logger(_log)
+
+
+## A timer that a test's actor still awaits would count as a leak.
+func _run_out_timers() -> void:
+	Engine.time_scale = 1000.0
+	for _frame in 3:
+		await get_tree().process_frame
 
 
 func _read_arguments() -> void:
@@ -124,12 +135,14 @@ func _call_within(body: Callable, timeout: float) -> Dictionary:
 	var deadline := Time.get_ticks_msec() + timeout * 1000.0
 	_call_into(body, outcome)
 	while outcome.is_empty() and Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
+		await _woke
 	return outcome
 
 
 func _call_into(body: Callable, outcome: Dictionary) -> void:
 	outcome.result = await body.call()
+	# A test that has quit the game gets no further frame.
+	_woke.emit()
 
 
 func _problems_of(test: WsrfTest, outcome: Dictionary) -> PackedStringArray:

@@ -86,6 +86,31 @@ func test_instance_is_not_put_back_while_its_children_are_being_freed() -> void:
 	check_eq(rest().respawned, 1)
 
 
+func test_actor_is_not_moved_or_removed_while_it_enters_the_tree_again() -> void:
+	var shelf := add_part("Shelf")
+	var key := place("Key")
+	await start()
+	var add := spawn("Add")
+	var last := add_part("Last", add)
+	await frames()
+	for actor_and_caller in [[add, last], [key, key]]:
+		actor_and_caller[1].tree_entered.connect(_rest, CONNECT_ONE_SHOT)
+		actor_and_caller[0].reparent(shelf)
+		await frames()
+		check(_report.was_successful())
+		check_eq(shelf.get_child_count(), 0)
+
+
+func test_nothing_respawns_into_a_level_that_is_leaving() -> void:
+	var rat := place("Rat")
+	await start()
+	await kill(rat)
+	level.tree_exiting.connect(_rest, CONNECT_ONE_SHOT)
+	level.free()
+	await frames()
+	check_counts(_report, {"pending_restore": 1})
+
+
 func test_reset_from_a_ready_in_a_level_that_is_still_loading_works() -> void:
 	place("Early")
 	place("Late")

@@ -43,6 +43,7 @@ func test_reset_from_the_body_exited_that_free_fires_ends_within_a_frame() -> vo
 	await kill(rat)
 	await physics_frames(3)
 	await frames()
+	expect_error("Parent node is busy")
 	plate.body_exited.connect(func(_body): _reports.append(rest()), CONNECT_ONE_SHOT)
 	hero.free()
 	await frames()

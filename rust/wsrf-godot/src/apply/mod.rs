@@ -26,10 +26,13 @@ impl From<Busy> for Obstacle {
 }
 
 /// The engine cannot be asked whether a node is busy with its children, and logs an error when it
-/// is tried. This is the case that can be told without trying.
+/// is tried. These are the cases that can be told without trying.
 pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
+    if world::with(|world| world.is_safe_moment) {
+        return Ok(());
+    }
     let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
-    if is_entering && !world::with(|world| world.is_safe_moment) { Err(Busy) } else { Ok(()) }
+    if is_entering { Err(Busy) } else { engine::transit::check_parent(parent) }
 }
 
 /// The living node that `place` is under.

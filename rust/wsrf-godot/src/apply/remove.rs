@@ -22,6 +22,7 @@ pub fn discard(node: InstanceId) -> Result<(), Busy> {
 pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
     if let Some(actor) = world::body(key, |body| body.nodes?.actor.node()).flatten() {
         actor.get_parent().iter().chain([&actor]).try_for_each(check_idle)?;
+        engine::transit::check_movable(&actor)?;
         departure::note_remains(key);
         evacuate(key, &actor, is_going)?;
         departure::disown(key);
@@ -90,6 +91,7 @@ pub fn evacuate(
         };
         if let Some(refuge) = refuges.into_iter().find(is_safe).filter(|_| engine::in_tree(&node)) {
             check_idle(&refuge)?;
+            engine::transit::check_movable(&node)?;
             engine::call(&node, name!("reparent"), &[refuge.to_variant()]);
         }
     }

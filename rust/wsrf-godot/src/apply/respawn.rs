@@ -4,7 +4,7 @@ use super::nursery::Nursery;
 use super::{Obstacle, check_idle, make_room, mend, parent_of, remove};
 use crate::blueprint::Built;
 use crate::engine::{self, marks, name};
-use crate::lifecycle::{self, arrival, registration};
+use crate::lifecycle::{arrival, registration};
 use crate::world::{self, Place};
 use godot::prelude::*;
 use wsrf_core::Key;
@@ -19,10 +19,10 @@ pub fn respawn(
     is_going: impl Fn(Key) -> bool,
 ) -> Result<Vec<Key>, Obstacle> {
     let parent = parent_of(place)?;
+    check_idle(&parent)?;
     if !parent.is_inside_tree() {
         return Err(Obstacle::Inside);
     }
-    check_idle(&parent)?;
     mend::watch_exports(key);
     // The old node goes only once there is a new one, so that a failure loses nothing.
     let built = nursery.build(key).map_err(Obstacle::Failed)?;
@@ -60,7 +60,7 @@ fn enter(
     let owner = place.owner.as_ref().and_then(|owner| world::with(|world| owner.node(world)));
     owned.extend(owner.map(|owner| (root.instance_id(), owner.instance_id())));
     // An owner must be an ancestor, which it is only now, and `_ready` may need its % names.
-    lifecycle::once(&root, name!("tree_entered"), move || {
+    engine::once(&root, name!("tree_entered"), move || {
         for (mut node, owner) in
             owned.iter().filter_map(|&(node, owner)| engine::node(node).zip(engine::node(owner)))
         {
@@ -124,7 +124,7 @@ pub fn relink(key: Key) {
                 drop(world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key)))))
             }
             None if link.has_twin() => {}
-            None => drop(link.make()),
+            None => _ = link.make(),
         }
     }
 }

@@ -131,15 +131,13 @@ impl Baseline {
         let unchanged = sheet.matches(handle);
         let mut node = None;
         for (index, field) in sheet.fields() {
-            if field.stage == Stage::Audit
-                || (unchanged && field.is_built_in() && field.role != Role::Progress)
-            {
+            if unchanged && field.is_built_in() && field.role != Role::Progress {
                 continue;
             }
             let Some(node) = node.get_or_insert_with(|| handle.node()) else {
                 return;
             };
-            let value = if !field.is_built_in() {
+            let value = if matches!(field.stage, Stage::External | Stage::Custom) {
                 let value = field.capture(actor, node, notes);
                 (!sheet.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
             } else if sheet.field_matches(index, handle, node) {

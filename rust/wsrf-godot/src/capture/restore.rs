@@ -196,9 +196,8 @@ impl Baseline {
 
 fn take_out(node: &Gd<Node>) {
     node.clone().queue_free();
-    if let Some(mut parent) = node.get_parent() {
-        parent.remove_child(node);
-    }
+    // If its parent is busy, it goes at the end of the frame.
+    _ = engine::detach(node);
 }
 
 fn put_back(component: &Component, parent: &Component) -> Option<()> {

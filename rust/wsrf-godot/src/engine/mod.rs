@@ -4,6 +4,7 @@ pub mod marks;
 pub mod notes;
 pub mod raw;
 pub mod reflect;
+pub mod transit;
 
 pub use notes::Notes;
 pub use raw::Handle;
@@ -72,6 +73,12 @@ pub fn call<T: Inherits<Object>>(
     try_call(object, method, arguments).unwrap_or_default()
 }
 
+/// Has `work` run when `node` next emits `signal`.
+pub fn once(node: &Gd<Node>, signal: &StringName, mut work: impl FnMut() + 'static) {
+    let flags = godot::classes::object::ConnectFlags::ONE_SHOT;
+    node.clone().connect_flags(signal, &Callable::from_fn("WSRF", move |_| work()), flags);
+}
+
 pub fn in_tree(node: &Gd<Node>) -> bool {
     node.is_instance_valid() && node.is_inside_tree()
 }
@@ -85,6 +92,7 @@ pub fn detach(node: &Gd<Node>) -> Result<(), Busy> {
     let Some(mut parent) = node.is_instance_valid().then(|| node.get_parent()).flatten() else {
         return Ok(());
     };
+    transit::check_movable(node)?;
     let before = parent.instance_id();
     parent.remove_child(node);
     let stayed = node.is_instance_valid()

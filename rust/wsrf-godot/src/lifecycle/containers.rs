@@ -155,7 +155,7 @@ fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: boo
         world.unsettled.push(id);
     });
     if node.get_parent().is_some() {
-        super::once(node, name!("tree_exited"), move || close(root));
+        engine::once(node, name!("tree_exited"), move || close(root));
     }
     events::wake();
     id
@@ -167,7 +167,7 @@ fn close(root: InstanceId) {
         // An earlier listener has put it back.
         return node
             .iter()
-            .for_each(|node| super::once(node, name!("tree_exited"), move || close(root)));
+            .for_each(|node| engine::once(node, name!("tree_exited"), move || close(root)));
     }
     close_now(root);
 }

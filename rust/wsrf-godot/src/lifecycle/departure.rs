@@ -32,7 +32,7 @@ pub fn state_exiting(state: &Gd<Node>) {
     let Some((key, actor, needs_baseline)) = leaving else {
         return;
     };
-    super::once(state, name!("tree_exited"), move || exited(id, actor));
+    engine::once(state, name!("tree_exited"), move || exited(id, actor));
     if needs_baseline {
         state::take_first_baseline(key);
     }
@@ -71,7 +71,7 @@ fn end_leaving_with_the_removal(actor: InstanceId) {
     if top.is_inside_tree() {
         world::with(|world| world.leaving.retain(|other| other.id() != actor));
     } else if world::with(|world| world.removal.replace(id)) != Some(id) {
-        super::once(&top, name!("tree_exited"), move || end(id));
+        engine::once(&top, name!("tree_exited"), move || end(id));
     }
 }
 

@@ -58,12 +58,6 @@ pub fn settle() {
     drop(world::with(|world| world.ledger.take_discarded()));
 }
 
-/// Has `work` run when `node` next emits `signal`.
-pub fn once(node: &Gd<Node>, signal: &StringName, mut work: impl FnMut() + 'static) {
-    let flags = godot::classes::object::ConnectFlags::ONE_SHOT;
-    node.clone().connect_flags(signal, &Callable::from_fn("WSRF", move |_| work()), flags);
-}
-
 /// Metadata that is text, or a list of texts. Anything else is passed over with a warning.
 fn metadata(node: &Gd<Node>, key: &StringName) -> Option<Variant> {
     let value = node.has_meta(key).then(|| node.get_meta(key))?;

@@ -7,7 +7,7 @@ use crate::blueprint::Blueprint;
 use crate::engine::marks::{self, Mark};
 use crate::engine::{self, Handle, Notes, notes};
 use crate::events;
-use crate::world::{self, Arrival, Body, Nodes, Registration};
+use crate::world::{self, Arrival, Body, Left, Nodes, Registration};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use wsrf_core::{Key, LocalId, Origin, Presence, StableId};
@@ -67,6 +67,10 @@ fn reenter(key: Key, actor: &Gd<Node>) -> bool {
     else {
         return false;
     };
+    if world::body(key, |body| matches!(body.left, Some(Left::Alone | Left::AsRoot))) == Some(true)
+    {
+        engine::transit::note_reentry(actor);
+    }
     let was_away = presence == Presence::StreamedOut;
     if was_away
         && containers::locate(actor)

@@ -3,7 +3,7 @@
 use super::job::{self, Job, Kind};
 use super::plan;
 use crate::apply::remove;
-use crate::engine::{Busy, name, notes};
+use crate::engine::{self, Busy, name, notes};
 use crate::lifecycle::{self, arrival, containers, departure, state};
 use crate::{events, save, world};
 use godot::classes::Engine;
@@ -157,6 +157,7 @@ impl Drop for Pumping {
 fn pump(is_safe_moment: bool) {
     IS_PUMPING.set(true);
     let pumping = Pumping;
+    engine::transit::look_afresh(is_safe_moment);
     world::with(|world| {
         world.is_safe_moment = is_safe_moment;
         if is_safe_moment {

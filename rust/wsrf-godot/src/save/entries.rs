@@ -360,7 +360,12 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
     let slot =
         Slot { kind: field.expected_type(&like), class: StringName::default(), script: None };
     let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.admit(value) };
-    let value = value.filter(|value| !field.is_plain() || value.is_plain());
+    if field.is_plain() && value.as_ref().is_some_and(|value| !value.is_plain()) {
+        return Err((
+            format!("the saved \"{}\" is not plain data, so it is left as authored", what()),
+            false,
+        ));
+    }
     let value = value.ok_or_else(|| (format!("\"{}\" is now of the type {}, which the saved value is not, so it is left as authored", what(), slot.describe()), false))?;
     Ok(Change { component: at as u32, field: index as u32, value, version: address.version })
 }
