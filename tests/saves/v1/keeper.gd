@@ -11,6 +11,10 @@ func remember(state: Dictionary) -> void:
 	set_meta("_custom", state)
 
 
+func _on_part_renamed() -> void:
+	health -= 1
+
+
 func _wsrf_capture_state() -> Dictionary:
 	return get_meta("_custom", {})
 

@@ -9,6 +9,7 @@ func run(args: Array) -> int:
 	var vault := await open("vault")
 	await _drop_actors(vault)
 	await _play(vault)
+	_rearrange(vault)
 	_run_machine(vault.get_node("Machine"))
 	await frames(2)
 	return WorldStateSubsystem.save_to_file(args[0], true)
@@ -53,15 +54,24 @@ func _play(vault: Node) -> void:
 	vault.get_node("Chest").value = [load(FOLDER + "red.tres"), built_in, made]
 	vault.get_node("Rat").value = gate
 	state_of(vault.get_node("Chest")).consume(false)
-	for path in ["Relic", "Bat", "Alcove/Gem", "Shelf/Key", "Cart/Part"]:
+	for path in ["Relic", "Bat", "Alcove/Gem", "Shelf/Key", "Niche/Urn", "Cart/Part"]:
 		vault.get_node(path).queue_free()
-	vault.get_node("Cart").reparent(vault.get_node("Shelf"))
 
 	var statue := vault.get_node("Statue")
 	statue.position.y = 5
 	state_of(statue).capture_baseline()
 	statue.position.y = 9
 	await frames()
+
+
+func _rearrange(vault: Node) -> void:
+	vault.get_node("Cart").reparent(vault.get_node("Shelf"))
+	vault.get_node("Machine/Cog").reparent(vault.get_node("Machine/Walker"))
+	var gate := vault.get_node("Gate")
+	gate.get_node("Part").renamed.disconnect(gate._on_part_renamed)
+	var pet := vault.get_node("Pet")
+	pet.reparent(gate.get_node("Part"))
+	pet.name = "Rex"
 
 
 func _run_machine(machine: Node) -> void:

@@ -8,8 +8,12 @@ const PROP := FIXTURES + "prop.tscn"
 func test_forging_by_the_documented_layout_gives_a_save_that_loads() -> void:
 	await save_game()
 	check(SaveFile.write(SaveFile.parse(genuine)) == genuine, "the same bytes")
-	check_eq(import_around_forgery(with_value(shared(FOLDER + "red.tres"))).warnings, [])
+	check_eq(import_around_forgery(with_value(token(TEXT, ["forged"]))).warnings, [])
+	check_eq([gate.value, gate.get_meta("note")], ["forged", "forged"])
+	var report := import_around_forgery(with_value(shared(FOLDER + "red.tres")))
 	check_eq(gate.value, load(FOLDER + "red.tres"))
+	check_has(report.warnings, "metadata")
+	check(gate.get_meta("note", 0) is not Resource, "metadata holds plain data only")
 	import_around_forgery(with_scene(FOLDER + "fixture.tscn"))
 	check(vault.has_node("Stain"))
 
@@ -63,9 +67,7 @@ func test_scene_that_is_no_actor_is_never_instantiated() -> void:
 	await save_game()
 	var before := vault.get_child_count()
 	for path in [PROP, FOLDER + "red.tres"]:
-		expect_error(path)
-		var report := WorldStateSubsystem.import_persistent_snapshot(with_scene(path))
-		check(not report.was_successful())
+		check_refused(with_scene(path), path)
 		await frames()
 		check_eq(vault.get_child_count(), before)
 		check_no_code_ran()

@@ -11,10 +11,11 @@ func test_known_ids_are_derived() -> void:
 	spawn(_vault, "treasure", "Reward", "reward")
 	await frames()
 	var known := _known_ids()
-	check_eq(known.size(), WorldStateSubsystem.get_actor_ids().size() + 2, "actors and levels")
+	check_eq(known.size(), WorldStateSubsystem.get_actor_ids().size() + 3, "actors and levels")
 	for path: String in known:
 		var node := tree.root.get_node(path)
-		var derived := id_of(node) if "/" in path else WorldStateSubsystem.get_container_id(node)
+		var is_actor := node.has_node("WsrfStateNode")
+		var derived := id_of(node) if is_actor else WorldStateSubsystem.get_container_id(node)
 		check_eq(derived, known[path], path)
 
 
@@ -92,6 +93,7 @@ func _check_everything() -> void:
 	_check_values(_vault.get_node("Gate"))
 	_check_resources(_vault.get_node("Chest").value)
 	_check_actors()
+	_check_structure()
 	_check_playback(_vault.get_node("Machine"))
 
 
@@ -114,14 +116,22 @@ func _check_resources(held: Array) -> void:
 
 
 func _check_actors() -> void:
-	for path in ["Relic", "Bat", "Alcove/Gem", "Shelf/Key", "Reward", "Cart", "Shelf/Cart/Part"]:
+	for path in ["Relic", "Bat", "Alcove/Gem", "Shelf/Key", "Niche/Urn", "Reward"]:
 		check(not _vault.has_node(path), path + " is gone")
-	check(_vault.has_node("Shelf/Cart"), "Cart has its new parent")
 	check(state_of(_vault.get_node("Chest")).is_consumed(), "Chest is opened")
 	check_eq(_vault.get_node("Statue").position.y, 9, "Statue")
 	check_eq(_vault.get_node("Ally").position.x, 6, "Ally")
 	var stain := _vault.get_node("Shelf/Stain")
 	check_eq([stain.health, stain.get_meta("_custom")], [40, {"souls": 900}], "Stain")
+
+
+func _check_structure() -> void:
+	for path in ["Cart", "Shelf/Cart/Part", "Pet", "Machine/Cog"]:
+		check(not _vault.has_node(path), "nothing is at " + path)
+	for path in ["Shelf/Cart", "Gate/Part/Rex", "Machine/Walker/Cog"]:
+		check(_vault.has_node(path), path + " has its new place")
+	check(not _vault.get_node("Gate/Part").has_connections("renamed"), "a cut connection")
+	check(_vault.get_node("Shelf/Stain/Part").has_connections("renamed"), "one that was kept")
 
 
 func _check_playback(machine: Node) -> void:

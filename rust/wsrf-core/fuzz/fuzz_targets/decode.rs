@@ -10,15 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // No mutation keeps a checksum right, so the body gets a header that vouches for it.
     let body = bytes.get(HEADER_BYTES..).unwrap_or_default();
     let (version, checksum) = (FORMAT_VERSION, crc32fast::hash(body));
-    try_save(
-        &[
-            &MAGIC,
-            &version.to_le_bytes()[..],
-            &checksum.to_le_bytes(),
-            body,
-        ]
-        .concat(),
-    );
+    try_save(&[&MAGIC, &version.to_le_bytes()[..], &checksum.to_le_bytes(), body].concat());
     let _ = datum::check(body, |_, path| assert_harmless(path));
 });
 

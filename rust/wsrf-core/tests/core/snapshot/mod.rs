@@ -1,5 +1,6 @@
 mod cost;
 mod damage;
+mod evidence;
 mod files;
 mod forge;
 mod forgeries;
