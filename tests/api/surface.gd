@@ -40,9 +40,15 @@ static func _native_property(type: String, property: Dictionary) -> String:
 	var line := "var %s: %s" % [property.name, _type_of(property)]
 	if property.usage & PROPERTY_USAGE_STORAGE:
 		var default: Variant = ClassDB.class_get_property_default_value(type, property.name)
-		line = "stored %s = %s" % [line, var_to_str(default)]
-	var setter := ClassDB.class_get_property_setter(type, property.name)
-	return line + " (read-only)" if setter.is_empty() else line
+		return "stored %s = %s" % [line, var_to_str(default)]
+	if ClassDB.class_get_property_setter(type, property.name).is_empty():
+		return line + " (read-only)"
+	# ClassDB keeps the defaults of stored properties only.
+	var fresh: Object = ClassDB.instantiate(type)
+	line += " = " + var_to_str(fresh.get(property.name))
+	if fresh is not RefCounted:
+		fresh.free()
+	return line
 
 
 static func _script_class(title: String, script: Script) -> PackedStringArray:

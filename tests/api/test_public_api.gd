@@ -17,3 +17,10 @@ func test_nothing_leaves_the_public_api_or_changes() -> void:
 func test_nothing_is_exposed_without_being_promised() -> void:
 	for line in _exposed:
 		check(line in _promised, "hidden, or added with `cargo xtask api`: " + line)
+
+
+func test_the_dump_sees_every_kind_of_member() -> void:
+	for kind in [
+		"func ", "virtual func ", "signal ", "var ", "enum ", "const ", "preset ", "setting "
+	]:
+		check(Array(_exposed).any(func(line: String): return kind in line), "a " + kind)
