@@ -45,6 +45,8 @@ pub struct Record<B> {
     pub(crate) pending: Option<Tag>,
     /// Known only from the manifest so far.
     pub(crate) listed: bool,
+    /// The manifest has it, and its level has yet to bear that out. An import leaves this as it is.
+    pub(crate) expected: bool,
     /// An import brought or changed it, and its level has not yet carried that out.
     pub(crate) imported: bool,
     /// How many actors enclosed it in the baseline.

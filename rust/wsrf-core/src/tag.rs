@@ -50,7 +50,8 @@ impl Tag {
         if written.len() > MAX_TAG_BYTES {
             return Err(TagError::TooLong(written.len()));
         }
-        let lower = written.to_lowercase();
+        // Which small sigma a capital becomes depends on the letters behind it, even past a dot.
+        let lower = written.to_lowercase().replace('ς', "σ");
         let parts: Vec<&str> = lower.split('.').map(str::trim).collect();
         if parts.contains(&"") {
             return Err(TagError::EmptyPart(written.to_owned()));

@@ -13,6 +13,7 @@ unsafe impl ExtensionLibrary for Wsrf {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             api::register_enums();
+            api::register_readers();
             events::on_wake(reset::scheduler::flush);
         }
         #[cfg(feature = "editor")]
@@ -28,6 +29,7 @@ unsafe impl ExtensionLibrary for Wsrf {
             world::close();
             blueprint::clear();
             capture::clear();
+            crate::lifecycle::settings::clear();
             value::tracked::take_stale();
             engine::reflect::clear();
         }

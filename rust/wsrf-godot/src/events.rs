@@ -1,6 +1,6 @@
 //! The only way up: the subsystem's signals, and a request to be called back soon.
 
-use crate::engine::{self, name};
+use crate::engine::{Handle, name};
 use godot::prelude::*;
 use std::cell::Cell;
 use std::sync::OnceLock;
@@ -13,7 +13,8 @@ const HOPS: u32 = 64;
 static ON_WAKE: OnceLock<fn()> = OnceLock::new();
 
 thread_local! {
-    static SUBSYSTEM: Cell<Option<InstanceId>> = const { Cell::new(None) };
+    static SUBSYSTEM: Cell<Option<Handle>> = const { Cell::new(None) };
+    static STIRS: Cell<u64> = const { Cell::new(0) };
     static HOPS_LEFT: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -37,21 +38,31 @@ fn defer_hop() {
 }
 
 pub fn subsystem() -> Option<Gd<Node>> {
-    engine::node(SUBSYSTEM.get()?)
+    SUBSYSTEM.get()?.node()
 }
 
-pub fn set_subsystem(subsystem: Option<InstanceId>) {
+pub fn set_subsystem(subsystem: Option<Handle>) {
     SUBSYSTEM.set(subsystem);
 }
 
+/// Call when game code may run, which makes whatever has been seen of the world stale.
+pub fn stir() {
+    STIRS.set(STIRS.get() + 1);
+}
+
+pub fn stirs() -> u64 {
+    STIRS.get()
+}
+
 pub fn emit(signal: &StringName, arguments: &[Variant]) {
-    if let Some(mut subsystem) = subsystem() {
+    if let Some(mut subsystem) = is_heard(signal).then(subsystem).flatten() {
+        stir();
         subsystem.emit_signal(signal, arguments);
     }
 }
 
 pub fn is_heard(signal: &StringName) -> bool {
-    subsystem().is_some_and(|subsystem| subsystem.has_connections(signal))
+    SUBSYSTEM.get().is_some_and(|subsystem| subsystem.is_heard(signal))
 }
 
 /// Spells the id out only if someone listens.

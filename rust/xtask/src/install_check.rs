@@ -1,7 +1,6 @@
 //! Does what a new user does with the zip, in a project outside the checkout.
 
 use std::io::Cursor;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
@@ -22,7 +21,6 @@ pub fn run(godot: &Godot) -> Result<()> {
     let home = tempfile::Builder::new().prefix("wsrf première partie ").tempdir()?.keep();
     let project = Project::new(godot, &home);
     let folder = project.folder();
-    let mut game_files = files::list(&workspace::root().join(GAME), &[])?;
 
     let mut zip = ZipArchive::new(Cursor::new(package::zip(&addon::shipped_files()?)?))?;
     zip.extract(&folder)?;
@@ -32,19 +30,12 @@ pub fn run(godot: &Godot) -> Result<()> {
         ensure!(folder.join(ADDON).join(name).exists(), "the zip lacks {name}");
     }
 
-    // The game's script names the autoload, so it is written once the addon has set itself up.
-    let settings = folder.join("project.godot");
-    files::copy(
-        &game_files.remove(Path::new("project.godot")).context("no project.godot")?,
-        &settings,
-    )?;
+    files::copy_all(&files::list(&workspace::root().join(GAME), &[])?, &folder)?;
     project.import()?;
     ensure!(
-        files::read_text(&settings)?.contains("WorldStateSubsystem="),
+        files::read_text(&folder.join("project.godot"))?.contains("WorldStateSubsystem="),
         "importing added no autoload"
     );
-    files::copy_all(&game_files, &folder)?;
-    project.import()?;
 
     play(&project.game()).context("in the editor binary")?;
     play(&project.export()?).context("in a release export")?;

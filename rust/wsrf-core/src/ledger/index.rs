@@ -2,8 +2,8 @@
 
 use super::Key;
 use crate::{ContainerId, Policy, Record, Tag};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 
 /// Records of one region that every request selects all or none of.
@@ -27,7 +27,7 @@ impl Cohort {
 #[derive(Debug)]
 struct Region {
     tag: Tag,
-    cohorts: FxHashMap<Cohort, FxHashSet<Key>>,
+    cohorts: HashMap<Cohort, FxHashSet<Key>>,
 }
 
 #[derive(Debug, Default)]
@@ -41,7 +41,7 @@ impl RegionIndex {
                 None => self
                     .0
                     .entry(tag.key().into())
-                    .or_insert(Region { tag: tag.clone(), cohorts: FxHashMap::default() }),
+                    .or_insert(Region { tag: tag.clone(), cohorts: HashMap::default() }),
             };
             region.cohorts.entry(Cohort::of(record)).or_default().insert(key);
         }

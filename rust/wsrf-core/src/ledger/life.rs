@@ -62,7 +62,7 @@ impl<B> Ledger<B> {
     pub fn enter(&mut self, key: Key) {
         self.set_presence(key, Presence::Loaded);
         if let Some(record) = self.records.get_mut(key) {
-            record.listed = false;
+            (record.listed, record.expected) = (false, false);
         }
     }
 
@@ -103,6 +103,7 @@ impl<B> Ledger<B> {
             Some(record) if record.listed => drop(self.forget(key)),
             Some(record) => {
                 record.imported &= !record.destroyed;
+                record.expected = false;
                 self.set_presence(key, Presence::Destroyed);
             }
             None => {}
@@ -120,7 +121,7 @@ impl<B> Ledger<B> {
     }
 
     pub fn on_return(&self, key: Key) -> Option<Return> {
-        let record = self.records.get(key)?;
+        let record = self.records.get(key).filter(|record| record.presence != Presence::Removed)?;
         let removed = !record.is_placed() && record.policy().runtime == RuntimeBehavior::Remove;
         Some(match record.pending {
             Some(_) if removed => Return::Remove,

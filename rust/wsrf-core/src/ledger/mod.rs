@@ -11,8 +11,9 @@ pub use selection::Action;
 
 use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
 use index::RegionIndex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use slotmap::SlotMap;
+use std::collections::HashMap;
 
 slotmap::new_key_type! {
     /// Finds a record faster than its Stable ID, and never finds a later one.
@@ -38,9 +39,10 @@ struct Container {
 #[derive(Debug)]
 pub struct Ledger<B> {
     records: SlotMap<Key, Record<B>>,
-    by_id: FxHashMap<StableId, Key>,
+    /// Maps by id are keyed at random: the ids may come from a save that was made to collide.
+    by_id: HashMap<StableId, Key>,
     regions: RegionIndex,
-    containers: FxHashMap<ContainerId, Container>,
+    containers: HashMap<ContainerId, Container>,
     removed: Vec<Key>,
     /// Records whose presence may differ from the one last announced.
     touched: Vec<Key>,
@@ -52,9 +54,9 @@ impl<B> Default for Ledger<B> {
     fn default() -> Self {
         Self {
             records: SlotMap::default(),
-            by_id: FxHashMap::default(),
+            by_id: HashMap::default(),
             regions: RegionIndex::default(),
-            containers: FxHashMap::default(),
+            containers: HashMap::default(),
             removed: Vec::new(),
             touched: Vec::new(),
             forgotten: Vec::new(),
@@ -87,6 +89,7 @@ impl<B> Ledger<B> {
             consumed: false,
             pending: None,
             listed: false,
+            expected: false,
             imported: false,
             depth: 0,
             body,
@@ -101,7 +104,8 @@ impl<B> Ledger<B> {
     pub fn list(&mut self, id: StableId, container: ContainerId, profile: Profile, body: B) {
         if self.find(id).is_none() && !self.is_loaded(container) {
             let key = self.insert(id, container, Origin::Placed, profile, body);
-            self.records[key].listed = true;
+            let record = &mut self.records[key];
+            (record.listed, record.expected) = (true, true);
         }
     }
 
@@ -172,7 +176,11 @@ impl<B> Ledger<B> {
 
     /// Sorts records for an operation, without repeats or stale keys.
     pub fn in_order(&self, keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
-        let ordered = |key| Some((self.get(key)?.order(), key));
+        // Read as one big-endian number, an id sorts as its bytes do, and faster.
+        let ordered = |key| {
+            let (depth, priority, id) = self.get(key)?.order();
+            Some(((depth, priority, u128::from_be_bytes(id.to_bytes())), key))
+        };
         let mut keys: Vec<_> = keys.into_iter().filter_map(ordered).collect();
         keys.sort_unstable_by_key(|(order, _)| *order);
         keys.dedup_by_key(|(_, key)| *key);

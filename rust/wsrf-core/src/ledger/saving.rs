@@ -73,7 +73,8 @@ impl<B: Default> Ledger<B> {
             let record = &mut self.records[key];
             if !record.is_placed() {
                 import.surplus.push(key);
-            } else if record.listed || is_authored(&record.body) {
+            } else if record.expected || is_authored(&record.body) {
+                record.listed = record.expected;
                 (record.destroyed, record.consumed, record.pending) = (false, false, None);
                 record.imported = !record.listed;
                 import.changed.push(Imported { key, content: Content::default(), overruled: None });
@@ -106,7 +107,7 @@ impl<B: Default> Ledger<B> {
             let record = &self.records[key];
             record.presence != Presence::Removed
                 && (record.is_placed() || record.origin == origin)
-                && (record.listed || is_authored(&record.body))
+                && (record.expected || is_authored(&record.body))
         });
         let key = match known {
             Some(key) if self.records[key].is_placed() => key,

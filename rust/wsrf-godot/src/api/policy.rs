@@ -2,7 +2,7 @@ use super::arguments::set_enum;
 use crate::engine;
 use godot::prelude::*;
 use wsrf_core::tag::SHIPPED_REASONS;
-use wsrf_core::{Mode, Recreate, RuntimeBehavior, Strategy};
+use wsrf_core::{Mode, Policy, Recreate, RuntimeBehavior, Strategy};
 
 /// Says which resets an actor answers, how it is restored and whether it is saved.
 ///
@@ -59,5 +59,20 @@ impl WsrfResetPolicy {
     #[func]
     fn set_recreate(&mut self, value: i64) {
         set_enum(&mut self.recreate, value, "recreate", Recreate::CONSTANTS);
+    }
+}
+
+impl WsrfResetPolicy {
+    pub(super) fn read(resource: &Variant) -> Option<(PackedStringArray, Policy)> {
+        let policy = resource.try_to::<Option<Gd<Self>>>().ok()??;
+        let policy = policy.bind();
+        let choices = Policy {
+            mode: Mode::from_number(policy.persistence_mode)?,
+            strategy: Strategy::from_number(policy.restore_strategy)?,
+            runtime: RuntimeBehavior::from_number(policy.runtime_actor_behavior)?,
+            recreate: Recreate::from_number(policy.recreate)?,
+            ..Policy::default()
+        };
+        Some((policy.reset_triggers.clone(), choices))
     }
 }

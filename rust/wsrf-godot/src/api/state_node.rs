@@ -1,8 +1,9 @@
 use super::arguments::{Checked, answer, set_enum};
 use super::policy::WsrfResetPolicy;
 use super::request::WsrfResetRequest;
-use crate::capture::Scope;
+use crate::capture::{Scope, Selection};
 use crate::engine::{self, marks};
+use crate::lifecycle::authored::Settings;
 use crate::lifecycle::settings::{self, ActorOrigin};
 use crate::lifecycle::{departure, manual, registration, state};
 use crate::{inspect, world};
@@ -170,6 +171,24 @@ impl INode for WsrfStateNode {
 }
 
 impl WsrfStateNode {
+    pub(super) fn settings(node: &Gd<Node>) -> Option<Settings> {
+        let state = engine::cast::<Self>(node)?;
+        let state = state.bind();
+        let texts = |list: &PackedStringArray| list.as_slice().iter().map(String::from).collect();
+        Some(Settings {
+            regions: state.regions.clone(),
+            policy: state.reset_policy.to_variant(),
+            priority: state.reset_priority,
+            origin: ActorOrigin::from_number(state.actor_origin)?,
+            selection: Selection {
+                scope: Scope::from_number(state.capture_scope)?,
+                audit: false,
+                extra: texts(&state.extra_properties),
+                excluded: texts(&state.excluded_properties),
+            },
+        })
+    }
+
     fn update_record(&mut self, method: &str, update: impl FnOnce(Key)) {
         if self.has_entered {
             let state = self.base_mut();

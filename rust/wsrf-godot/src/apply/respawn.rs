@@ -121,7 +121,7 @@ pub fn relink(key: Key) {
         });
         match waits {
             Some(peer) => {
-                drop(world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key)))))
+                world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key))));
             }
             None if link.has_twin() => {}
             None => _ = link.make(),

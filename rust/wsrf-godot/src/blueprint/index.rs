@@ -35,7 +35,7 @@ pub(super) fn load(path: &str) -> Option<Gd<PackedScene>> {
 
 /// A path as `get_path_to` spells it, with nothing for the root.
 pub(super) fn plain(path: &NodePath) -> String {
-    let path = path.to_string();
+    let path = String::from(&GString::from(path));
     if path == "." { String::new() } else { path.trim_start_matches("./").to_owned() }
 }
 

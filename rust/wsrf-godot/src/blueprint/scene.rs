@@ -55,7 +55,7 @@ impl Placement {
         LAST_OWNER.set(Rc::downgrade(&described));
         Some(Self {
             owner: described,
-            path: owner.get_path_to(node).to_string().into(),
+            path: engine::path_from(owner, node).into(),
             file: node.get_scene_file_path(),
         })
     }

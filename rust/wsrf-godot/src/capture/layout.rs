@@ -28,6 +28,7 @@ pub(super) struct Traits {
     pub scripted: bool,
     pub hears_started: bool,
     pub hears_completed: bool,
+    pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
 }
@@ -106,6 +107,7 @@ impl Layout {
             scripted: script.is_some(),
             hears_started: node.has_method(name!("_wsrf_reset_started")),
             hears_completed: node.has_method(name!("_wsrf_reset_completed")),
+            has_external: fields.iter().any(|field| field.external.is_some()),
             is_mixer: node.is_class("AnimationMixer") && external::is_enabled(families::ANIMATED),
             is_blend_tree: node.is_class("AnimationTree")
                 && external::is_enabled(families::ANIMATION),

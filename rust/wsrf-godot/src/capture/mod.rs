@@ -11,6 +11,7 @@ mod families;
 mod family;
 mod field;
 mod layout;
+mod need;
 mod references;
 mod restore;
 mod scan;
@@ -21,8 +22,11 @@ pub use baseline::{Baseline, Component};
 pub use delta::{Change, Delta};
 pub use families::{is_placement, wake_unsupported};
 pub use field::{Field, Stage};
+pub use need::Need;
 pub use restore::Pace;
-pub use selection::{Scope, Selection, unmatched_paths};
+#[cfg(feature = "editor")]
+pub use selection::unmatched_paths;
+pub use selection::{Scope, Selection};
 
 /// Lets go of every engine object that the caches hold.
 pub fn clear() {

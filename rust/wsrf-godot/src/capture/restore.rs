@@ -33,41 +33,45 @@ impl Baseline {
         notes: &mut Notes,
     ) {
         let restructured = self.restore_structure(target, replaced, fresh, notes);
-        let mut dirty = self.dirty(target);
-        if !dirty.is_empty()
-            || replaced
-            || restructured
-            || self.components.iter().any(|component| component.sheet.restarts)
-        {
-            let mut pass =
-                Pass { baseline: self, target, pace, moved: replaced || restructured, first: true };
-            for _ in 0..ROUNDS {
-                if !pass.write_stage(Stage::Script, &dirty) {
-                    break;
-                }
-                dirty = self.dirty(target);
-            }
-            for _ in 0..ROUNDS {
-                let wrote =
-                    NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count()
-                        > 0;
-                // An animation that was sought, or a script that heard of a write, may have written too.
-                let has_echo = |c: &Component| {
-                    c.sheet.layout.traits.scripted
-                        || c.sheet.restarts
-                        || c.sheet.layout.traits.is_mixer
-                };
-                if !wrote || !self.components.iter().any(has_echo) {
-                    break;
-                }
-                (pass.first, pass.moved, dirty) = (false, false, self.dirty(target));
-                pass.write_stage(Stage::Script, &dirty);
-            }
-        }
+        self.write_values(target, pace, replaced || restructured, self.dirty(target));
         for (at, wire) in (0..).zip(&self.wires) {
             if target.cut.contains(&at) { wire.cut() } else { _ = wire.make() }
         }
         self.restore_external(target, notes);
+    }
+
+    /// All of [`Self::restore`] that an actor with [`super::Need::Values`] needs.
+    pub fn restore_values(&self, target: &Delta, pace: Pace, components: u64) {
+        let dirty = (0..self.components.len()).filter(|at| components >> at & 1 != 0);
+        self.write_values(target, pace, false, dirty.collect());
+        if self.components.iter().any(|component| component.sheet.layout.traits.scripted) {
+            // A setter may have cut one.
+            self.wires.iter().for_each(|wire| _ = wire.make());
+        }
+    }
+
+    fn write_values(&self, target: &Delta, pace: Pace, moved: bool, mut dirty: Dirty) {
+        let mut pass = Pass { baseline: self, target, pace, moved, first: true };
+        for _ in 0..ROUNDS {
+            if !pass.write_stage(Stage::Script, &dirty) {
+                break;
+            }
+            dirty = self.dirty(target);
+        }
+        // An animation that was sought, or a script that heard of a write, may have written too.
+        let has_echo = self.components.iter().any(|component| {
+            let traits = component.sheet.layout.traits;
+            traits.scripted || traits.is_mixer
+        });
+        for _ in 0..ROUNDS {
+            let wrote =
+                NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count() > 0;
+            if !wrote || !has_echo {
+                break;
+            }
+            (pass.first, pass.moved, dirty) = (false, false, self.dirty(target));
+            pass.write_stage(Stage::Script, &dirty);
+        }
     }
 
     /// Gives a node that is about to enter the tree the transform it will be restored to.
@@ -236,10 +240,13 @@ impl Pass<'_> {
             let settles = |part: &&&Part| part.stage == stage && part.settle.is_some();
             let parts = || component.sheet.layout.parts.iter().filter(settles);
             let is_due = is_dirty || self.moved || (self.first && component.sheet.restarts);
-            let has_work = parts().next().is_some()
-                || (is_dirty && component.sheet.fields_in(stage).next().is_some());
-            let Some(node) =
-                (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
+            let has_work = || {
+                parts().next().is_some()
+                    || (is_dirty && component.sheet.fields_in(stage).next().is_some())
+            };
+            let Some(node) = (is_due && has_work() && !self.target.lacks(at))
+                .then(|| component.node())
+                .flatten()
             else {
                 continue;
             };

@@ -22,9 +22,13 @@ pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
         let at = found.len() as u32;
         for index in (0..node.get_child_count()).rev() {
             let is_component = |child: &Gd<Node>| {
-                Some(child.instance_id()) != state
-                    && !marks::ACTORS.has(child)
+                let is_actor = || {
+                    child.get_child_count_ex().include_internal(true).done() > 0
+                        && marks::ACTORS.has(child)
+                };
+                Some(child.instance_id_unchecked()) != state
                     && !child.is_queued_for_deletion()
+                    && !is_actor()
             };
             waiting.extend(
                 node.get_child(index).filter(is_component).map(|child| (child, at, index as u32)),

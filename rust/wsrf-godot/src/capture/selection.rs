@@ -3,7 +3,7 @@
 use super::families;
 use super::layout::{Source, Tailoring};
 use super::scan::{self, Found};
-use crate::engine::{self, Notes, name, reflect};
+use crate::engine::{Notes, reflect};
 use godot::prelude::*;
 use wsrf_core::suggest;
 
@@ -14,27 +14,18 @@ wsrf_core::numbered!(Scope {
     Everything = "SCOPE_EVERYTHING",
 });
 
+#[derive(Default)]
 pub struct Selection {
     pub scope: Scope,
     pub audit: bool,
-    extra: Vec<String>,
-    excluded: Vec<String>,
+    pub extra: Vec<String>,
+    pub excluded: Vec<String>,
 }
 
 /// Where an entry points: a component and one of its properties, or its whole subtree.
 type Address = (usize, Option<StringName>);
 
 impl Selection {
-    pub fn of(state: &Gd<Node>, audit: bool) -> Self {
-        let scope = state.get(name!("capture_scope")).try_to().ok().and_then(Scope::from_number);
-        Self {
-            scope: scope.unwrap_or_default(),
-            audit,
-            extra: engine::texts(&state.get(name!("extra_properties"))),
-            excluded: engine::texts(&state.get(name!("excluded_properties"))),
-        }
-    }
-
     /// One for each component; `None` for those in an excluded subtree.
     pub(super) fn tailor(&self, found: &[Found], notes: &mut Notes) -> Vec<Option<Tailoring>> {
         let mut all = vec![Some(Tailoring::default()); found.len()];
@@ -85,6 +76,7 @@ impl Selection {
 }
 
 /// A message for each entry that matches nothing.
+#[cfg(feature = "editor")]
 pub fn unmatched_paths(actor: &Gd<Node>, extra: Vec<String>, excluded: Vec<String>) -> Vec<String> {
     let mut notes = Notes::default();
     Selection { scope: Scope::Standard, audit: false, extra, excluded }

@@ -3,7 +3,7 @@
 use super::family::{Role, Target, When};
 use super::layout::Layout;
 use super::{Field, Stage};
-use crate::engine::raw::Kind;
+use crate::engine::raw::{self, Kind, Standing};
 use crate::engine::{Handle, Notes};
 use crate::value::{Copies, Value};
 use godot::prelude::*;
@@ -100,11 +100,22 @@ impl Sheet {
 
     /// Whether no built-in field has changed. This is most of what a reset costs.
     pub(super) fn matches(&self, handle: Handle) -> bool {
-        handle.reads_as(&self.layout.getters, &self.words)
-            && (self.unprobed.is_empty()
-                || handle.node().is_some_and(|node| {
-                    self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node))
-                }))
+        self.examine(handle).is_some_and(|(_, matches)| matches)
+    }
+
+    pub(super) fn examine(&self, handle: Handle) -> Option<(Standing, bool)> {
+        let (standing, is_same) = handle.examine(&self.layout.getters, &self.words)?;
+        let rest_matches =
+            |node: Gd<Node>| self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node));
+        Some((
+            standing,
+            is_same && (self.unprobed.is_empty() || handle.node().is_some_and(rest_matches)),
+        ))
+    }
+
+    pub(super) fn prefetch(&self) {
+        raw::prefetch(self.words.as_ptr() as usize, size_of_val(&*self.words));
+        raw::prefetch(self.values.as_ptr() as usize, size_of_val(&*self.values));
     }
 
     /// Whether one field is as captured. True for a freed node, which cannot be written.

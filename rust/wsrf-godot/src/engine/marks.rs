@@ -54,7 +54,7 @@ impl Marks {
     }
 
     pub fn has(&self, parent: &Gd<Node>) -> bool {
-        self.of(parent.instance_id()).is_some()
+        self.of(parent.instance_id_unchecked()).is_some()
     }
 
     fn lock(&self) -> MutexGuard<'_, ByParent> {

@@ -11,6 +11,7 @@ pub use raw::Handle;
 
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
+use smallvec::SmallVec;
 
 /// A `&'static StringName`, made once: making one costs more than most engine calls.
 macro_rules! name {
@@ -23,7 +24,12 @@ macro_rules! name {
 pub(crate) use name;
 
 pub fn node(id: InstanceId) -> Option<Gd<Node>> {
-    Gd::try_from_instance_id(id).ok()
+    raw::find(id)
+}
+
+/// `None` if `node` is freed, or of another class.
+pub fn cast<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
+    raw::find(node.instance_id_unchecked())
 }
 
 /// False in the editor, where scenes enter a tree too.
@@ -167,22 +173,39 @@ pub fn setting(name: &str) -> Variant {
 }
 
 /// A string, or each entry of an array of any kind, as text.
-pub fn texts(value: &Variant) -> Vec<String> {
+pub fn strings(value: &Variant) -> Vec<GString> {
     match value.get_type() {
         VariantType::NIL => Vec::new(),
-        VariantType::PACKED_STRING_ARRAY => {
-            value.to::<PackedStringArray>().as_slice().iter().map(GString::to_string).collect()
-        }
+        VariantType::PACKED_STRING_ARRAY => value.to::<PackedStringArray>().to_vec(),
         VariantType::ARRAY => {
             let entries = value.to::<AnyArray>();
             entries
                 .iter_shared()
                 .filter(|entry| !entry.is_nil())
-                .map(|entry| entry.to_string())
+                .map(|entry| entry.stringify())
                 .collect()
         }
-        _ => vec![value.to_string()],
+        _ => vec![value.stringify()],
     }
+}
+
+pub fn texts(value: &Variant) -> Vec<String> {
+    strings(value).iter().map(String::from).collect()
+}
+
+/// As `get_path_to`, for `top` or a descendant of it, at a fraction of the cost.
+pub fn path_from(top: &Gd<Node>, node: &Gd<Node>) -> String {
+    let top = top.instance_id_unchecked();
+    let names: SmallVec<[_; 8]> = lineage(node)
+        .take_while(|above| above.instance_id_unchecked() != top)
+        .map(|above| above.get_name())
+        .collect();
+    let mut path = String::with_capacity(32);
+    for name in names.iter().rev() {
+        path.extend((!path.is_empty()).then_some('/'));
+        path.extend(GString::from(name).chars());
+    }
+    if path.is_empty() { ".".into() } else { path }
 }
 
 pub fn packed<S: AsRef<str>>(texts: impl IntoIterator<Item = S>) -> PackedStringArray {

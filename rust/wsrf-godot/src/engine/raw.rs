@@ -13,7 +13,10 @@
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::any::TypeId;
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 /// What a getter returns, and how that is told in 64-bit words.
@@ -46,6 +49,10 @@ impl Kind {
     }
 }
 
+/// About how much of a node its getters read, and how much of it any node has.
+const NODE_BYTES: usize = 1344;
+const HEAD_BYTES: usize = 448;
+
 pub type Words = [u64; 6];
 
 /// Class, property or method, its getter, that getter's hash and argument; sorted.
@@ -61,6 +68,8 @@ pub struct Class(u64);
 pub struct Handle {
     id: InstanceId,
     class: Class,
+    /// Only ever a hint for the cache, and never read through.
+    address: usize,
 }
 
 /// Where a node stands.
@@ -95,17 +104,21 @@ struct NodeMethods {
     name: Method,
     index: Method,
     queued: Method,
+    has_connections: Method,
 }
 
 static NODE: LazyLock<NodeMethods> = LazyLock::new(|| {
     let find = |name| Method::find("Node".into(), name).expect("every Godot 4 has it");
+    let bind = |class, name, hash, kind| {
+        Method::bind(&(class, "", name, hash, Some(0), kind)).expect("every Godot 4 has it")
+    };
     NodeMethods {
         parent: find("get_parent"),
         owner: find("get_owner"),
         name: find("get_name"),
-        // Its argument is a bool, which the table leaves out.
-        index: Method::bind(&("Node", "", "get_index", 894402480, Some(0), Kind::Int))
-            .expect("every Godot 4 has it"),
+        // The table has only getters that take an integer or nothing.
+        index: bind("Node", "get_index", 894402480, Kind::Int),
+        has_connections: bind("Object", "has_connections", 3918633141, Kind::Bool),
         queued: find("is_queued_for_deletion"),
     }
 });
@@ -135,7 +148,19 @@ impl Method {
     /// `object` is alive and has this method, and `out` is a zeroed place for what it returns.
     #[inline]
     unsafe fn call<T>(&self, object: sys::GDExtensionObjectPtr, argument: i64, out: *mut T) {
-        let arguments = [(&raw const argument).cast()];
+        unsafe { self.call_with(object, (&raw const argument).cast(), out) }
+    }
+
+    /// # Safety
+    /// As `call`, and `argument` points at what the method takes.
+    #[inline]
+    unsafe fn call_with<T>(
+        &self,
+        object: sys::GDExtensionObjectPtr,
+        argument: sys::GDExtensionConstTypePtr,
+        out: *mut T,
+    ) {
+        let arguments = [argument];
         unsafe {
             interface_fn!(object_method_bind_ptrcall)(
                 self.bind,
@@ -148,7 +173,7 @@ impl Method {
 
     /// # Safety
     /// `object` is alive and has this method.
-    #[inline]
+    #[inline(always)]
     unsafe fn read(&self, object: sys::GDExtensionObjectPtr, argument: i64) -> Words {
         let mut words = Words::default();
         // SAFETY: `Words` is as large as the largest kind. All zeros is a null reference, an empty
@@ -205,11 +230,65 @@ pub fn address_of(name: &StringName) -> u64 {
 
 pub fn class_name(node: &Gd<Node>) -> StringName {
     assert!(node.is_instance_valid());
-    // SAFETY: the node is alive, and the engine constructs the name in place.
+    // SAFETY: just checked.
+    unsafe { class_name_at(node.obj_sys()) }
+}
+
+/// # Safety
+/// `object` is alive.
+unsafe fn class_name_at(object: sys::GDExtensionObjectPtr) -> StringName {
     unsafe {
         StringName::new_with_string_uninit(|out| {
-            interface_fn!(object_get_class_name)(node.obj_sys(), sys::get_library(), out);
+            interface_fn!(object_get_class_name)(object, sys::get_library(), out);
         })
+    }
+}
+
+/// # Safety
+/// `node` is a living node.
+#[inline]
+unsafe fn standing(node: sys::GDExtensionObjectPtr) -> Standing {
+    let [parent, queued] =
+        [&NODE.parent, &NODE.queued].map(|method| unsafe { method.read(node, 0) }[0]);
+    Standing { parent: InstanceId::try_from_i64(parent as i64), queued: queued != 0 }
+}
+
+/// The object with this id, if it lives and is a `T`. gdext's own way compares class names as text.
+pub fn find<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
+    thread_local!(static IS_A: RefCell<FxHashMap<(Class, TypeId), bool>> = RefCell::default());
+    // SAFETY: any id may be looked up.
+    let object = unsafe { interface_fn!(object_get_instance_from_id)(id.to_i64() as u64) };
+    if object.is_null() || id.is_ref_counted() {
+        return None;
+    }
+    // SAFETY: just looked up.
+    let class = unsafe { class_name_at(object) };
+    let is_a = IS_A.with_borrow_mut(|known| {
+        let entry = known.entry((Class(address_of(&class)), TypeId::of::<T>()));
+        *entry.or_insert_with(|| {
+            ClassDb::singleton().is_parent_class(&class, &T::class_id().to_string_name())
+        })
+    });
+    // SAFETY: it lives and is a `T`, and a node has no count to raise.
+    if is_a { unsafe { wrap(object) } } else { None }
+}
+
+/// # Safety
+/// `node` is a living `T`.
+unsafe fn wrap<T: Inherits<Node>>(node: sys::GDExtensionObjectPtr) -> Option<Gd<T>> {
+    unsafe { Gd::from_sys_init_opt(|out| out.cast::<sys::GDExtensionObjectPtr>().write(node)) }
+}
+
+/// Has the processor fetch memory that will be read soon.
+#[inline]
+pub fn prefetch(address: usize, bytes: usize) {
+    for _line in (address..address + bytes).step_by(64) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch never faults, whatever the address.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_line as *const i8);
+        }
     }
 }
 
@@ -232,7 +311,7 @@ impl Getter {
 
     /// # Safety
     /// `object` is alive, and `class` is its class.
-    #[inline]
+    #[inline(always)]
     unsafe fn read(&self, object: sys::GDExtensionObjectPtr, class: Class) -> Words {
         assert!(self.class == class);
         unsafe {
@@ -247,7 +326,11 @@ impl Getter {
 
 impl Handle {
     pub fn of(node: &Gd<Node>) -> Self {
-        Self { id: node.instance_id(), class: Class(address_of(&class_name(node))) }
+        Self {
+            id: node.instance_id(),
+            class: Class(address_of(&class_name(node))),
+            address: node.obj_sys() as usize,
+        }
     }
 
     pub fn id(self) -> InstanceId {
@@ -259,7 +342,28 @@ impl Handle {
     }
 
     pub fn node(self) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(self.id).ok()
+        // SAFETY: just looked up, and a handle is only ever made of a node, which has no count to raise.
+        unsafe { wrap(self.object()?) }
+    }
+
+    pub fn prefetch(self) {
+        prefetch(self.address, NODE_BYTES);
+    }
+
+    /// Enough for its signals and its place in the tree.
+    pub fn prefetch_head(self) {
+        prefetch(self.address, HEAD_BYTES);
+    }
+
+    pub fn is_heard(self, signal: &StringName) -> bool {
+        let mut is_heard = 0_u64;
+        if let Some(object) = self.object() {
+            // SAFETY: just looked up. The method takes one StringName, and returns a bool.
+            unsafe {
+                NODE.has_connections.call_with(object, signal.sys().cast(), &raw mut is_heard)
+            };
+        }
+        is_heard != 0
     }
 
     pub fn is_alive(self) -> bool {
@@ -290,17 +394,18 @@ impl Handle {
         Some(all)
     }
 
-    /// Whether [`Self::read_all`] would give `expected`. False for a freed node.
-    pub fn reads_as(self, getters: &[Getter], expected: &[u64]) -> bool {
-        let Some(object) = self.object() else {
-            return false;
-        };
-        let mut expected = expected.iter();
-        getters.iter().all(|getter| {
+    /// Where the node stands, and whether [`Self::read_all`] would give `expected`.
+    pub fn examine(self, getters: &[Getter], mut expected: &[u64]) -> Option<(Standing, bool)> {
+        let object = self.object()?;
+        let is_same = getters.iter().all(|getter| {
             // SAFETY: looked up above, and only getters have run since.
             let words = unsafe { getter.read(object, self.class) };
-            words[..getter.kind().words()].iter().all(|word| expected.next() == Some(word))
-        })
+            let (own, rest) = expected.split_at(getter.kind().words());
+            expected = rest;
+            own.iter().zip(words).all(|(expected, word)| *expected == word)
+        });
+        // SAFETY: as above.
+        Some((unsafe { standing(object) }, is_same))
     }
 
     fn read_node(self, method: &Method) -> Option<u64> {
@@ -309,8 +414,12 @@ impl Handle {
     }
 
     pub fn standing(self) -> Option<Standing> {
-        let parent = InstanceId::try_from_i64(self.read_node(&NODE.parent)? as i64);
-        Some(Standing { parent, queued: self.read_node(&NODE.queued)? != 0 })
+        // SAFETY: as in `read_node`.
+        Some(unsafe { standing(self.object()?) })
+    }
+
+    pub fn stands_as(self, name: &StringName, owner: Option<InstanceId>, index: i32) -> bool {
+        self.is_named(name) && self.owner() == owner && self.index() == Some(index)
     }
 
     pub fn owner(self) -> Option<InstanceId> {

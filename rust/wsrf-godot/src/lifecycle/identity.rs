@@ -60,7 +60,7 @@ impl Within<'_> {
 
 /// A path in which the names that the engine made up are replaced by class and index.
 pub fn steady_path(top: &Gd<Node>, node: &Gd<Node>) -> String {
-    let path = top.get_path_to(node).to_string();
+    let path = engine::path_from(top, node);
     if !path.contains('@') {
         return path;
     }

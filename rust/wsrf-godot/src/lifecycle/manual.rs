@@ -1,5 +1,6 @@
 //! What a game does to records by hand, besides what entering and leaving the tree does.
 
+use super::authored;
 use super::settings::{self, ActorOrigin};
 use super::{registration, state};
 use crate::engine::{self, marks, name};
@@ -23,8 +24,9 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     let existing = marks::ACTORS.of(id).and_then(|mark| engine::node(mark.node));
     let state = existing.clone().unwrap_or_else(registration::new_state_node);
     let new_id = options.id.filter(|id| super::wsrf_id(actor).as_ref() != Some(id));
-    let new_origin = Some(options.origin)
-        .filter(|&origin| origin != ActorOrigin::Auto && origin != settings::read_origin(&state));
+    let new_origin = Some(options.origin).filter(|&origin| {
+        origin != ActorOrigin::Auto && origin != authored::settings(&state).origin
+    });
     if new_id.is_some() || new_origin.is_some() {
         // Both are settled at registration, so that has to be done again.
         world::with(|world| world.key_of(id)).into_iter().for_each(registration::unregister);

@@ -1,6 +1,7 @@
 //! Follows actors and containers in and out of the tree, and keeps their records true.
 
 pub mod arrival;
+pub mod authored;
 pub mod containers;
 pub mod departure;
 mod identity;

@@ -1,5 +1,6 @@
 //! Gives each actor that enters the tree its record: a new one, or the one it stands for.
 
+use super::authored;
 use super::identity::Within;
 use super::settings::{self, ActorOrigin};
 use super::{containers, departure, state};
@@ -129,10 +130,11 @@ impl Entering<'_> {
         let outer = outer.and_then(|outer| {
             Some((world::with(|world| world.key_of(outer.instance_id()))?, outer))
         });
+        let own = authored::settings(self.state);
         let is_fixed = *self.actor == root
             || (self.actor.get_owner().is_none() && engine::is_autoload(self.actor));
         let is_placed = is_fixed
-            || match settings::read_origin(self.state) {
+            || match own.origin {
                 ActorOrigin::Auto => {
                     let in_runtime = outer.as_ref().is_some_and(|(key, _)| {
                         world::record(*key, |outer| outer.is_placed()) == Some(false)
@@ -153,7 +155,7 @@ impl Entering<'_> {
             return Some((key, id));
         }
         let waiting = if let Holder::Waiting(key) = holder { Some(key) } else { None };
-        let profile = settings::read_profile(self.actor, self.state, waiting, notes);
+        let profile = settings::read_profile(self.actor, own, waiting, notes);
         let key = match waiting {
             Some(key) => {
                 if let Some(saved) = world::with(|world| world.ledger.author(key, profile.clone()))

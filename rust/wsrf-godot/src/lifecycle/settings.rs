@@ -1,11 +1,11 @@
 //! Reads what a state node, its policy and the metadata around it say.
 
+use super::authored::{self, Settings};
 use crate::engine::{self, Notes, name};
 use crate::world;
 use godot::prelude::*;
 use std::cell::RefCell;
-use std::thread::LocalKey;
-use wsrf_core::{Key, Mode, Policy, Profile, Recreate, RuntimeBehavior, Strategy, TagKind, Tags};
+use wsrf_core::{Key, Policy, Profile, TagKind, Tags};
 
 wsrf_core::numbered!(ActorOrigin {
     #[default]
@@ -14,84 +14,63 @@ wsrf_core::numbered!(ActorOrigin {
     RuntimeSpawned = "ORIGIN_RUNTIME_SPAWNED",
 });
 
-type Recent = RefCell<Vec<(Vec<String>, Tags)>>;
 const MAX_RECENT: usize = 16;
 
 thread_local! {
-    // Neighbours mostly have the same tags, and then share one parsed list.
-    static REGIONS: Recent = Recent::default();
-    static REASONS: Recent = Recent::default();
+    /// Neighbours mostly have the same tags, and then share one parsed list.
+    static RECENT: RefCell<Vec<(TagKind, Vec<GString>, Tags)>> = RefCell::default();
 }
 
-fn tags(kind: TagKind, written: Vec<String>, notes: &mut Notes) -> Tags {
-    let recent: &'static LocalKey<Recent> =
-        if kind == TagKind::Region { &REGIONS } else { &REASONS };
-    recent.with_borrow_mut(|recent| {
-        if let Some((_, tags)) = recent.iter().rfind(|(known, _)| *known == written) {
+pub fn clear() {
+    RECENT.take();
+}
+
+fn tags(kind: TagKind, written: &[GString], notes: &mut Notes) -> Tags {
+    RECENT.with_borrow_mut(|recent| {
+        if let Some((.., tags)) = recent.iter().rfind(|known| known.0 == kind && known.1 == written)
+        {
             return tags.clone();
         }
-        let (tags, errors) = Tags::parse(kind, &written);
+        let (tags, errors) = Tags::parse(kind, written.iter().map(String::from));
         if errors.is_empty() {
             recent.drain(..recent.len().saturating_sub(MAX_RECENT));
-            recent.push((written, tags.clone()));
+            recent.push((kind, written.to_vec(), tags.clone()));
         }
         errors.iter().for_each(|error| notes.error(error.to_string()));
         tags
     })
 }
 
-fn number(object: &Gd<Object>, property: &StringName) -> i64 {
-    engine::get(object, property).try_to().unwrap_or_default()
-}
-
 /// `None` unless `resource` is a policy.
 pub fn read_policy(resource: &Variant, notes: &mut Notes) -> Option<Policy> {
-    let resource: Gd<Object> = resource.try_to().ok()?;
-    let policy = Policy {
-        triggers: tags(
-            TagKind::Reason,
-            engine::texts(&resource.get(name!("reset_triggers"))),
-            notes,
-        ),
-        mode: Mode::from_number(number(&resource, name!("persistence_mode")))?,
-        strategy: Strategy::from_number(number(&resource, name!("restore_strategy")))?,
-        runtime: RuntimeBehavior::from_number(number(&resource, name!("runtime_actor_behavior")))?,
-        recreate: Recreate::from_number(number(&resource, name!("recreate")))?,
-    };
+    let (triggers, choices) = authored::policy(resource)?;
+    let policy = Policy { triggers: tags(TagKind::Reason, triggers.as_slice(), notes), ..choices };
     if policy.answers_no_reset() {
         notes.warn("its policy's reset_triggers is empty, so it answers no reset. Add a trigger, or make it Persistent");
     }
     Some(policy)
 }
 
-pub fn read_origin(state: &Gd<Node>) -> ActorOrigin {
-    ActorOrigin::from_number(number(&state.clone().upcast(), name!("actor_origin")))
-        .unwrap_or_default()
-}
-
 /// The profile that an actor's nodes give, except where `key`'s record has one that was set in play.
 pub(super) fn read_profile(
     actor: &Gd<Node>,
-    state: &Gd<Node>,
+    own: Settings,
     key: Option<Key>,
     notes: &mut Notes,
 ) -> Profile {
     let Overrides { policy, regions, priority } = key.map(Overrides::of).unwrap_or_default();
     let listed = key.and_then(|key| world::body(key, |body| body.rare()?.listed_policy.clone())?);
-    let mut written = engine::texts(
-        &regions.as_ref().map_or_else(|| state.get(name!("regions")), ToGodot::to_variant),
-    );
+    let mut written = regions.as_ref().unwrap_or(&own.regions).to_vec();
     for above in engine::lineage(actor).take_while(|_| regions.is_none()) {
-        written
-            .extend(super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::texts));
+        written.extend(
+            super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::strings),
+        );
     }
     let listed = listed.filter(|_| policy.is_none());
-    let policy = policy.unwrap_or_else(|| state.get(name!("reset_policy")));
     Profile {
-        policy: read_policy(&policy, notes).or(listed).unwrap_or_default(),
-        regions: tags(TagKind::Region, written, notes).or_default_region(),
-        priority: priority
-            .unwrap_or_else(|| number(&state.clone().upcast(), name!("reset_priority"))),
+        policy: read_policy(&policy.unwrap_or(own.policy), notes).or(listed).unwrap_or_default(),
+        regions: tags(TagKind::Region, &written, notes).or_default_region(),
+        priority: priority.unwrap_or(own.priority),
     }
 }
 
@@ -140,7 +119,7 @@ pub fn set_policy(key: Key, resource: Variant) {
 
 pub fn set_regions(key: Key, regions: &PackedStringArray) {
     let mut notes = Notes::default();
-    let parsed = tags(TagKind::Region, engine::texts(&regions.to_variant()), &mut notes);
+    let parsed = tags(TagKind::Region, regions.as_slice(), &mut notes);
     world::body(key, |body| body.rare_mut().regions = Some(regions.clone()));
     update(key, notes, |profile| profile.regions = parsed.or_default_region());
 }

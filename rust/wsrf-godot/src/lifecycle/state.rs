@@ -19,7 +19,8 @@ fn capture(key: Key, notes: &mut Notes) -> Option<(Nodes, Baseline)> {
         let body = &world.ledger.get(key)?.body;
         Some((body.nodes?, body.blueprint.clone(), world.audit))
     })?;
-    let selection = Selection::of(&nodes.state.node()?, audit);
+    let selection =
+        Selection { audit, ..super::authored::settings(&nodes.state.node()?).selection };
     Some((
         nodes,
         Baseline::capture(

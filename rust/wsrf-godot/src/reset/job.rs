@@ -1,7 +1,9 @@
 //! Takes an operation's tasks through the phases, with the signals between them.
 
+use super::survey::Sight;
 use super::task::{Goal, Task};
 use crate::apply::nursery::Nursery;
+use crate::capture::Need;
 use crate::engine::{Busy, Notes, name, notes};
 use crate::{events, lifecycle, world};
 use godot::prelude::*;
@@ -9,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
-use wsrf_core::{Key, Outcome, Phase, Report, Tag};
+use wsrf_core::{Key, Outcome, Phase, Recreate, Report, Tag};
 
 pub enum Kind {
     Reset {
@@ -35,12 +37,21 @@ pub struct Job {
     phase: Phase,
     /// The next task, once the phase has been announced.
     cursor: Option<usize>,
+    /// The count of stirs at the last survey of all tasks.
+    surveyed_at: Option<u64>,
+    /// The tasks before this one have been surveyed for restoring.
+    surveyed_to: usize,
 }
 
 thread_local!(static PHASE: Cell<Phase> = const { Cell::new(Phase::Idle) });
 
 pub fn current_phase() -> Phase {
     PHASE.get()
+}
+
+/// For an operation that a panic has ended.
+pub(super) fn abandon() {
+    PHASE.set(Phase::Idle);
 }
 
 impl Job {
@@ -58,11 +69,15 @@ impl Job {
             positions: FxHashMap::default(),
             phase: Phase::Preparing,
             cursor: None,
+            surveyed_at: None,
+            surveyed_to: 0,
         }
     }
 
     /// Goes on from where it paused.
     pub fn run(&mut self) -> Result<(), Busy> {
+        events::stir();
+        self.surveyed_to = 0;
         loop {
             let began = Instant::now();
             let result = self.run_phase();
@@ -90,10 +105,7 @@ impl Job {
                 PHASE.set(self.phase);
             }
             self.announce(name!("reset_phase_started"));
-            if self.phase == Phase::RespawningMissingActors {
-                self.urgent = self.plan_respawns();
-                self.urgent.reverse();
-            }
+            self.look_ahead();
         }
         while let Some(&at) = self.urgent.last() {
             if self.tasks[at].takes_part_in(self.phase) {
@@ -103,7 +115,7 @@ impl Job {
         }
         // A respawn may add tasks, for the actors that it brings along.
         while let Some(at) = self.cursor.filter(|&at| at < self.tasks.len()) {
-            if self.tasks[at].takes_part_in(self.phase) {
+            if self.tasks[at].takes_part_in(self.phase) && !self.passes_by(at) {
                 self.step(at)?;
             }
             self.cursor = Some(at + 1);
@@ -118,10 +130,61 @@ impl Job {
         Ok(())
     }
 
+    fn look_ahead(&mut self) {
+        let stirs = events::stirs();
+        match (self.phase, &self.kind) {
+            (Phase::Preparing, Kind::Reset { .. }) => {
+                self.survey(0..self.tasks.len());
+                self.surveyed_at = Some(stirs);
+            }
+            (Phase::RespawningMissingActors, _) => {
+                self.urgent = self.plan_respawns();
+                self.urgent.reverse();
+            }
+            (Phase::Finalizing, _) => {
+                self.survey_for_completion();
+                self.surveyed_at = Some(stirs);
+            }
+            _ => {}
+        }
+    }
+
+    /// Does the task's step if that is only a note, because the last survey saw nothing to do.
+    fn passes_by(&mut self, at: usize) -> bool {
+        let is_fresh = self.surveyed_at == Some(events::stirs());
+        if self.phase == Phase::RestoringAutomaticState && at >= self.surveyed_to {
+            // Actors of one rank come in no order that a game can rely on, but those of the next
+            // must be seen as these have left them.
+            let alike = self.tasks[at..].iter().take_while(|task| task.rank == self.tasks[at].rank);
+            self.surveyed_to = at + alike.count();
+            if !is_fresh {
+                self.survey(at..self.surveyed_to);
+            }
+        }
+        let task = &mut self.tasks[at];
+        match (self.phase, task.sight) {
+            (Phase::Preparing, Some(sight))
+                if is_fresh && task.is_unheard && task.stays(sight, &self.replaced) =>
+            {
+                (task.was_started, task.was_started_locally) = (true, true);
+                true
+            }
+            (Phase::RestoringAutomaticState, Some(sight)) => {
+                sight.need == Need::Nothing && !task.was_respawned
+            }
+            (Phase::RestoringCustomState, Some(sight)) => !sight.has_interface,
+            (Phase::Finalizing, _) => is_fresh && task.is_unheard,
+            _ => false,
+        }
+    }
+
     /// Whatever goes wrong with one actor, the others go on.
     fn step(&mut self, at: usize) -> Result<(), Busy> {
         let mut notes = Notes::default();
         let phase = self.phase;
+        if !matches!(phase, Phase::Preparing | Phase::Finalizing) {
+            events::stir();
+        }
         let result = catch_unwind(AssertUnwindSafe(|| match phase {
             Phase::Preparing => self.prepare(at, &mut notes),
             Phase::RemovingRuntimeActors => self.remove(at),
@@ -191,6 +254,14 @@ impl Job {
 }
 
 impl Task {
+    /// Whether the actor is sure not to be replaced, alone or with one around it.
+    pub(super) fn stays(&self, sight: Sight, replaced: &FxHashSet<InstanceId>) -> bool {
+        let is_unchanged =
+            matches!(sight.need, Need::Nothing | Need::Values(0)) && !sight.has_interface;
+        (self.recreate != Recreate::IfChanged || is_unchanged)
+            && (self.rank.0 == 0 || replaced.is_empty())
+    }
+
     fn takes_part_in(&self, phase: Phase) -> bool {
         match phase {
             Phase::Preparing => !matches!(self.goal, Goal::Ended(_)),

@@ -6,4 +6,5 @@ mod plan;
 mod precedence;
 pub mod scheduler;
 mod steps;
+mod survey;
 mod task;

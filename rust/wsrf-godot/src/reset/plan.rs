@@ -5,6 +5,7 @@ use crate::engine::{self, name};
 use crate::world::World;
 use godot::classes::ClassDb;
 use godot::prelude::*;
+use std::rc::Rc;
 use wsrf_core::{Action, Key, Outcome, Presence, Recreate, Request, Return, Strategy};
 
 pub fn goal_for(action: Action) -> Goal {
@@ -18,13 +19,15 @@ pub fn goal_for(action: Action) -> Goal {
 }
 
 pub fn reset(world: &mut World, request: &Request, object: &Variant) -> Vec<Task> {
-    let keys = world.ledger.select(request);
+    let (keys, object) = (world.ledger.select(request), Rc::new(object.clone()));
     let task = |key| {
         let record = world.ledger.get(key)?;
-        let task = Task::new(key, record.id(), record.policy(), goal_for(world.ledger.action(key)));
+        let task = Task::new(key, record, goal_for(world.ledger.action(key)));
         Some(Task { request: Some(object.clone()), ..task })
     };
-    keys.into_iter().filter_map(task).collect()
+    let mut tasks = Vec::with_capacity(keys.len());
+    tasks.extend(keys.into_iter().filter_map(task));
+    tasks
 }
 
 /// For a record whose level has returned, that a respawn has brought along, or that an import changed.
@@ -49,7 +52,7 @@ pub fn returning(world: &mut World, key: Key, is_import: bool) -> Option<Task> {
         }
         _ => Goal::Respawn,
     };
-    let mut task = Task::new(key, record.id(), record.policy(), goal);
+    let mut task = Task::new(key, record, goal);
     task.resume = due != Return::Restart;
     task.strategy = Strategy::AutomaticThenInterface;
     task.is_fresh = !is_import && has_node && record.body.has_new_nodes;
@@ -61,7 +64,10 @@ pub fn returning(world: &mut World, key: Key, is_import: bool) -> Option<Task> {
     let body = &mut world.ledger.get_mut(key)?.body;
     body.is_awaiting = true;
     task.request = reason.map(|reason| {
-        body.rare().and_then(|rare| rare.request.clone()).unwrap_or_else(|| request_for(&reason))
+        body.rare()
+            .and_then(|rare| rare.request.clone())
+            .unwrap_or_else(|| request_for(&reason))
+            .into()
     });
     Some(task)
 }
@@ -83,7 +89,7 @@ pub fn import(world: &mut World, changed: Vec<Key>, surplus: Vec<Key>) -> Vec<Ta
         .collect();
     tasks.extend(surplus.into_iter().filter_map(|key| {
         let record = world.ledger.get(key)?;
-        Some(Task::new(key, record.id(), record.policy(), Goal::Remove))
+        Some(Task::new(key, record, Goal::Remove))
     }));
     tasks
 }

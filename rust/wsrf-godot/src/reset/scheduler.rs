@@ -149,6 +149,9 @@ struct Pumping;
 
 impl Drop for Pumping {
     fn drop(&mut self) {
+        if std::thread::panicking() {
+            job::abandon();
+        }
         IS_PUMPING.set(false);
         world::with(|world| world.is_safe_moment = false);
     }

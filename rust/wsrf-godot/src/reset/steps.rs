@@ -3,10 +3,11 @@
 
 use super::job::{Job, Kind};
 use super::plan;
+use super::survey::Sight;
 use super::task::{Goal, Task};
 use crate::apply::order::{self, Placed};
 use crate::apply::{self, Obstacle, mend, remove, respawn};
-use crate::capture::{self, Pace};
+use crate::capture::{self, Need, Pace};
 use crate::engine::{self, Busy, Notes, marks, name};
 use crate::lifecycle::{departure, state};
 use crate::world::{self, Base, Place, View};
@@ -16,15 +17,17 @@ use wsrf_core::{Action, Key, Outcome, Presence};
 
 impl Job {
     pub(super) fn prepare(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
-        let key = self.tasks[at].key;
-        departure::read_deaths(false);
-        departure::notice_doom(key);
-        if !matches!(self.kind, Kind::Reset { .. }) {
-            save::apply_saved(key, notes);
+        let Task { key, sight, .. } = self.tasks[at];
+        if !sight.is_some_and(|sight| self.tasks[at].stays(sight, &self.replaced)) {
+            departure::read_deaths(false);
+            departure::notice_doom(key);
+            if !matches!(self.kind, Kind::Reset { .. }) {
+                save::apply_saved(key, notes);
+            }
+            self.tasks[at].goal = self.goal_now(at);
         }
-        let goal = self.survey(at);
         let task = &mut self.tasks[at];
-        task.goal = goal;
+        let goal = task.goal;
         if let (Some(request), Goal::Restore | Goal::Respawn | Goal::Follow | Goal::Remove) =
             (&task.request, goal)
         {
@@ -38,7 +41,7 @@ impl Job {
     }
 
     /// The goal, now that it is this actor's turn.
-    fn survey(&mut self, at: usize) -> Goal {
+    fn goal_now(&mut self, at: usize) -> Goal {
         let Task { key, goal, resume, .. } = self.tasks[at];
         let Some((is_placed, presence, action)) = world::with(|world| {
             let record = world.ledger.get(key)?;
@@ -55,12 +58,12 @@ impl Job {
         };
         match goal {
             Goal::Respawn if self.is_inside_the_dead(key, resume) => Goal::Ended(Outcome::Skipped),
-            Goal::Restore if is_placed => self.survey_living(at),
+            Goal::Restore if is_placed => self.goal_for_living(at),
             _ => goal,
         }
     }
 
-    fn survey_living(&mut self, at: usize) -> Goal {
+    fn goal_for_living(&mut self, at: usize) -> Goal {
         let task = &self.tasks[at];
         let Some(Some((view, can_respawn))) =
             world::body(task.key, |body| Some((body.view(task.resume)?, body.can_respawn())))
@@ -169,7 +172,7 @@ impl Job {
             // The outer actor's respawn has not brought it, so it had been carried in.
             (_, Goal::Follow) if world::body(key, |body| body.nodes.is_some()) == Some(true) => {
                 self.replaced.clear();
-                self.survey_living(at)
+                self.goal_for_living(at)
             }
             _ => Goal::Respawn,
         };
@@ -301,6 +304,15 @@ impl Job {
             return Ok(());
         };
         let task = &mut self.tasks[at];
+        let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
+        if let Some(Sight { need: Need::Values(dirty), .. }) =
+            task.sight.filter(|_| !task.was_respawned)
+        {
+            if task.wants_automatic() {
+                view.with_delta(|target| view.known.baseline.restore_values(target, pace, dirty));
+            }
+            return Ok(());
+        }
         let actor = view.nodes.actor;
         let parent = actor.standing().and_then(|standing| standing.parent);
         let replaced = match (task.wants_automatic() || parent.is_none())
@@ -318,7 +330,6 @@ impl Job {
             }
         };
         if task.wants_automatic() {
-            let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
             view.with_delta(|target| {
                 view.known.baseline.restore(target, pace, replaced, task.is_fresh, notes)
             });
@@ -376,7 +387,7 @@ impl Job {
 
     pub(super) fn finalize(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
         let key = self.tasks[at].key;
-        if self.tasks[at].goal == Goal::Restore {
+        if self.tasks[at].goal == Goal::Restore && !self.tasks[at].is_concluded {
             if world::with(|world| departure::is_doomed(world, key)) {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             } else if self.view(at).is_some() {
@@ -422,10 +433,13 @@ fn tell(task: &mut Task, completed: bool, notes: &mut Notes) {
     };
     task.was_started_locally = true;
     let signal = if completed { name!("reset_completed") } else { name!("reset_started") };
-    if let Some(mut state) = view.nodes.state.node() {
+    let state = view.nodes.state;
+    if let Some(mut state) = state.is_heard(signal).then(|| state.node()).flatten() {
+        events::stir();
         state.emit_signal(signal, std::slice::from_ref(request));
     }
     if view.known.baseline.has_interface {
+        events::stir();
         view.known.baseline.notify(completed, request, notes);
     }
 }

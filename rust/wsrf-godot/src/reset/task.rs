@@ -1,7 +1,10 @@
 //! What an operation has to do for one actor, and how far it has got.
 
+use super::survey::Sight;
+use crate::world::Body;
 use godot::prelude::*;
-use wsrf_core::{Key, Outcome, Policy, Recreate, StableId, Strategy};
+use std::rc::Rc;
+use wsrf_core::{Key, Outcome, Record, Recreate, StableId, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -31,7 +34,16 @@ pub struct Task {
     /// The report counts it. Actors that only come along with another are not.
     pub is_counted: bool,
     /// The request to tell the actor of, if a reset selected it.
-    pub request: Option<Variant>,
+    pub request: Option<Rc<Variant>>,
+    /// Its depth and priority.
+    pub rank: (u32, i64),
+    /// Sorts it as its node was made, which is about how nodes lie in memory.
+    pub age: i64,
+    pub sight: Option<Sight>,
+    /// At the last survey, nobody listened for its next signal.
+    pub is_unheard: bool,
+    /// Its record has been told that it is restored.
+    pub is_concluded: bool,
     pub was_started: bool,
     /// Its present nodes have been told that it started.
     pub was_started_locally: bool,
@@ -43,10 +55,16 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(key: Key, id: StableId, policy: &Policy, goal: Goal) -> Self {
+    pub fn new(key: Key, record: &Record<Body>, goal: Goal) -> Self {
+        let (policy, (depth, priority, id)) = (record.policy(), record.order());
         Self {
             key,
             id,
+            rank: (depth, priority),
+            age: record.body.nodes.map_or(0, |nodes| nodes.actor.id().to_i64()),
+            sight: None,
+            is_unheard: false,
+            is_concluded: false,
             goal,
             resume: false,
             strategy: policy.strategy,

@@ -5,7 +5,7 @@ mod resets;
 mod saves;
 
 use super::{WsrfResetReport, WsrfResetRequest};
-use crate::engine::name;
+use crate::engine::{Handle, name};
 use crate::lifecycle::containers;
 use crate::reset::scheduler;
 use crate::{debug, events};
@@ -103,7 +103,7 @@ impl INode for WsrfSubsystem {
 }
 
 fn attach(subsystem: &mut Gd<Node>) {
-    events::set_subsystem(Some(subsystem.instance_id()));
+    events::set_subsystem(Some(Handle::of(subsystem)));
     subsystem.set_process_mode(ProcessMode::ALWAYS);
     // A level that has returned must have its state before any of its nodes ticks.
     subsystem.set_process_priority(i32::MIN);

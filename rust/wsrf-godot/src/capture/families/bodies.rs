@@ -5,8 +5,8 @@ use crate::capture::Stage;
 use crate::capture::family::{Family, Part, Role, Target, When, computed, property};
 use crate::engine::{self, name};
 use godot::classes::{
-    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d,
-    physics_server_3d,
+    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, RigidBody2D,
+    RigidBody3D, physics_server_2d, physics_server_3d,
 };
 use godot::prelude::*;
 
@@ -90,19 +90,14 @@ pub static KINEMATIC_BODY: Family = Family {
             &[property("constant_linear_velocity"), property("constant_angular_velocity")],
         ),
         // A platform's node shows a move only after the next step, so one may be under way unseen.
-        Part::new(&["AnimatableBody3D", "AnimatableBody2D"], Stage::Physics, &[]).settle(
-            |node, _| Body::of(node).into_iter().for_each(|body| body.teleport(node)),
-            When::Target(|_| true),
-        ),
+        Part::new(&["AnimatableBody3D", "AnimatableBody2D"], Stage::Physics, &[])
+            .settle(settle_kinematic, When::Target(|_| true)),
         Part::new(
             &["CharacterBody3D", "CharacterBody2D", "StaticBody3D", "StaticBody2D"],
             Stage::Physics,
             &[],
         )
-        .settle(
-            |node, _| Body::of(node).into_iter().for_each(|body| body.teleport(node)),
-            When::Moved,
-        ),
+        .settle(settle_kinematic, When::Moved),
     ],
 };
 
@@ -140,9 +135,9 @@ macro_rules! on_server {
 
 impl Body {
     fn of(node: &Gd<Node>) -> Option<Self> {
-        match node.clone().try_cast::<CollisionObject3D>() {
-            Ok(body) => Some(Self::Spatial(body.get_rid())),
-            Err(node) => Some(Self::Flat(node.try_cast::<CollisionObject2D>().ok()?.get_rid())),
+        match engine::cast::<CollisionObject3D>(node) {
+            Some(body) => Some(Self::Spatial(body.get_rid())),
+            None => Some(Self::Flat(engine::cast::<CollisionObject2D>(node)?.get_rid())),
         }
     }
 
@@ -171,18 +166,20 @@ impl Body {
 
     /// A kinematic body travels to its new place over the next step, dragging riders along and
     /// staying in areas meanwhile. A static one is simply there.
-    fn teleport(self, node: &Gd<Node>) {
+    fn teleport(self, node: &Gd<Node>, is_rigid: bool) {
         let before = self.get(TRANSFORM);
-        engine::call(node, name!("force_update_transform"), &[]);
-        let transform = engine::get(node, name!("global_transform"));
-        if transform.is_nil() {
+        // What touches a moving body is awake too.
+        let may_carry_sleepers = !is_rigid || self.get(SLEEPING).booleanize() || is_frozen(node);
+        let Some(transform) = flush_transform(node) else {
             return;
-        }
+        };
         self.set(TRANSFORM, &transform);
         if before == transform {
             return;
         }
-        super::supports::note_teleport(node, before);
+        if may_carry_sleepers {
+            super::supports::note_teleport(node, before);
+        }
         if self.is_kinematic() {
             self.set_mode(STATIC);
             self.set(TRANSFORM, &transform);
@@ -191,35 +188,69 @@ impl Body {
     }
 }
 
+/// Tells the server of the node's place now rather than before the next step, and returns it.
+fn flush_transform(node: &Gd<Node>) -> Option<Variant> {
+    if let Some(mut spatial) = engine::cast::<Node3D>(node) {
+        spatial.force_update_transform();
+        return engine::in_tree(node).then(|| spatial.get_global_transform().to_variant());
+    }
+    let mut flat = engine::cast::<Node2D>(node)?;
+    flat.force_update_transform();
+    engine::in_tree(node).then(|| flat.get_global_transform().to_variant())
+}
+
+/// Runs the same code on a 3D or a 2D rigid body. `None` if it has been freed.
+macro_rules! on_rigid {
+    ($node:expr, |$rigid:ident, $body:ident| $code:expr) => {
+        match engine::cast::<RigidBody3D>($node) {
+            Some($rigid) => {
+                let $body = || Body::Spatial($rigid.get_rid());
+                Some($code)
+            }
+            None => engine::cast::<RigidBody2D>($node).map(|$rigid| {
+                let $body = || Body::Flat($rigid.get_rid());
+                $code
+            }),
+        }
+    };
+}
+
 fn is_frozen(node: &Gd<Node>) -> bool {
-    engine::get(node, name!("freeze")).booleanize()
+    on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()) == Some(true)
 }
 
 /// Node and server must agree. The node lags behind a push, and Jolt calls a body asleep until its
 /// first step. To the server a frozen body is static, which it reports as it pleases.
 fn is_asleep(node: &Gd<Node>) -> bool {
-    engine::get(node, name!("sleeping")).booleanize()
-        && (Body::of(node).is_some_and(|body| body.get(SLEEPING).booleanize()) || is_frozen(node))
+    on_rigid!(node, |rigid, body| rigid.is_sleeping()
+        && (body().get(SLEEPING).booleanize() || rigid.is_freeze_enabled()))
+        == Some(true)
 }
 
 /// Zero while frozen or asleep, whatever remnant the server has kept.
 fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
-    let Some(body) = Body::of(node) else {
+    let state = if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY };
+    let Some((velocity, may_rest)) = on_rigid!(node, |rigid, body| (
+        body().get(state),
+        rigid.is_freeze_enabled() || rigid.is_sleeping()
+    )) else {
         return Variant::nil();
     };
-    let velocity =
-        body.get(if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY });
     match velocity.get_type() {
-        _ if !is_frozen(node) && !is_asleep(node) => velocity,
+        _ if !may_rest || !(is_frozen(node) || is_asleep(node)) => velocity,
         VariantType::VECTOR3 => Vector3::ZERO.to_variant(),
         VariantType::VECTOR2 => Vector2::ZERO.to_variant(),
         _ => 0.0.to_variant(),
     }
 }
 
+fn settle_kinematic(node: &Gd<Node>, _: &Target) {
+    Body::of(node).into_iter().for_each(|body| body.teleport(node, false));
+}
+
 /// The order matters: moving a body wakes it, and Jolt drops a velocity that is set while frozen.
 fn settle_rigid(node: &Gd<Node>, target: &Target) {
-    Body::of(node).into_iter().for_each(|body| body.teleport(node));
+    Body::of(node).into_iter().for_each(|body| body.teleport(node, true));
     let motion = [
         ("linear_velocity", name!("linear_velocity")),
         ("angular_velocity", name!("angular_velocity")),

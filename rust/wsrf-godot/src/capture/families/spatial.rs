@@ -5,6 +5,7 @@ use crate::capture::sheet::Sheet;
 use crate::capture::{Field, Stage};
 use crate::engine::{self, name};
 use crate::value::Value;
+use godot::classes::{AnimatableBody2D, AnimatableBody3D};
 use godot::prelude::*;
 
 pub static SPATIAL: Family = Family {
@@ -54,7 +55,9 @@ const fn placed(name: &'static str) -> Spec {
 /// An `AnimatableBody` that syncs to physics takes back what is written to it.
 fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
     let sync = name!("sync_to_physics");
-    let syncs = engine::get(node, sync) == true.to_variant();
+    let is_platform = engine::cast::<AnimatableBody3D>(node).is_some()
+        || engine::cast::<AnimatableBody2D>(node).is_some();
+    let syncs = is_platform && engine::get(node, sync).booleanize();
     if syncs {
         engine::set(node, sync, &false.to_variant());
     }
@@ -65,7 +68,9 @@ fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
 }
 
 fn end_smear(node: &Gd<Node>, _: &Target) {
-    node.clone().reset_physics_interpolation();
+    if node.get_tree().is_physics_interpolation_enabled() {
+        node.clone().reset_physics_interpolation();
+    }
 }
 
 pub fn is_placement(field: &Field) -> bool {

@@ -1,0 +1,144 @@
+//! Looks at many actors in one go, so that the phases can pass by those that need nothing.
+//!
+//! A reset's time goes into waiting for memory. The phases take actors by Stable ID, which is a
+//! random order; a survey changes nothing, so it may take them in the order they were made in.
+
+use super::job::Job;
+use super::task::{Goal, Task};
+use crate::capture::Need;
+use crate::engine::{Handle, name};
+use crate::lifecycle::{departure, state};
+use crate::world::{self, View};
+use crate::{engine, events};
+use godot::prelude::*;
+use std::ops::Range;
+use wsrf_core::{Key, Presence};
+
+/// How many actors ahead memory is asked for.
+const LOOKAHEAD: usize = 4;
+
+/// What a survey saw of an actor that is in the tree, under its parent and complete.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    pub need: Need,
+    pub has_interface: bool,
+}
+
+/// An actor whose record has nothing under way.
+struct Subject {
+    at: usize,
+    view: View,
+    root: InstanceId,
+    index: i32,
+}
+
+impl Job {
+    pub(super) fn survey(&mut self, range: Range<usize>) {
+        self.tasks[range.clone()].iter_mut().for_each(|task| task.sight = None);
+        let subjects = self.subjects(range);
+        let listens = self.listens(name!("actor_reset_started"), name!("reset_started"));
+        let mut parents = Parents::default();
+        for (next, subject) in (LOOKAHEAD..).zip(&subjects) {
+            subjects
+                .get(next + LOOKAHEAD)
+                .inspect(|later| later.view.known.baseline.prefetch_components());
+            if let Some(Subject { view, .. }) = subjects.get(next) {
+                view.known.baseline.prefetch_nodes();
+                view.nodes.state.prefetch_head();
+            }
+            let task = &mut self.tasks[subject.at];
+            task.sight = subject.look(&mut parents);
+            if !task.was_started {
+                task.is_unheard = !listens(&subject.view);
+            }
+        }
+    }
+
+    /// Marks the actors that are still there as restored, and finds out which have listeners.
+    /// The others are left to their own turn.
+    pub(super) fn survey_for_completion(&mut self) {
+        self.tasks.iter_mut().for_each(|task| task.is_unheard = false);
+        let subjects = self.subjects(0..self.tasks.len());
+        let listens = self.listens(name!("actor_reset_completed"), name!("reset_completed"));
+        let mut parents = Parents::default();
+        for (next, subject) in (2 * LOOKAHEAD..).zip(&subjects) {
+            if let Some(Subject { view, .. }) = subjects.get(next) {
+                view.nodes.actor.prefetch_head();
+                view.nodes.state.prefetch_head();
+            }
+            if parents.of_living(subject).is_some() {
+                let task = &mut self.tasks[subject.at];
+                state::mark_restored(task.key);
+                (task.is_concluded, task.is_unheard) = (true, !listens(&subject.view));
+            }
+        }
+    }
+
+    fn subjects(&self, range: Range<usize>) -> Vec<Subject> {
+        departure::read_deaths(false);
+        let living = range.filter(|&at| self.tasks[at].goal == Goal::Restore);
+        let mut order: Vec<(i64, usize)> = living.map(|at| (self.tasks[at].age, at)).collect();
+        order.sort_unstable();
+        let subject = |world: &world::World, at: usize, key: Key, resume: bool| {
+            let record =
+                world.ledger.get(key).filter(|record| record.presence() == Presence::Loaded)?;
+            let body = Some(&record.body).filter(|body| body.arrival.is_none())?;
+            let root = world.root_of(key).filter(|_| world.ledger.is_loaded(record.container()))?;
+            Some(Subject { at, view: body.view(resume)?, root, index: body.index })
+        };
+        let mut subjects = Vec::with_capacity(order.len());
+        world::with(|world| {
+            let tasks = order.into_iter().map(|(_, at)| (at, &self.tasks[at]));
+            subjects
+                .extend(tasks.filter_map(|(at, Task { key, resume, .. })| {
+                    subject(world, at, *key, *resume)
+                }));
+        });
+        subjects
+    }
+
+    /// Tells whether anyone would hear of an actor's start or completion.
+    fn listens(
+        &self,
+        global: &StringName,
+        local: &'static StringName,
+    ) -> impl Fn(&View) -> bool + use<> {
+        let is_heard = events::is_heard(global);
+        move |view| {
+            is_heard || view.known.baseline.has_interface || view.nodes.state.is_heard(local)
+        }
+    }
+}
+
+impl Subject {
+    fn look(&self, parents: &mut Parents) -> Option<Sight> {
+        let (baseline, actor, place) =
+            (&self.view.known.baseline, self.view.nodes.actor, self.view.place()?);
+        parents.of_living(self).filter(|&parent| parent == place.parent.id())?;
+        let need = self.view.with_delta(|target| baseline.need(target))?;
+        let owner = place.owner.as_ref().map(|owner| owner.id());
+        let is_in_place =
+            !self.view.is_elsewhere() && actor.stands_as(&place.name, owner, self.index);
+        Some(Sight {
+            need: if is_in_place { need } else { Need::Anything },
+            has_interface: baseline.has_interface,
+        })
+    }
+}
+
+/// Remembers the last parent that is not going, since neighbours mostly share theirs.
+#[derive(Default)]
+struct Parents(Option<InstanceId>);
+
+impl Parents {
+    /// `None` if the actor or an ancestor in its container is freed or queued for deletion.
+    fn of_living(&mut self, subject: &Subject) -> Option<InstanceId> {
+        let parent =
+            subject.view.nodes.actor.standing().filter(|standing| !standing.queued)?.parent?;
+        if self.0 != Some(parent) {
+            let lineage = Handle::of(&engine::node(parent)?).lineage(Some(subject.root));
+            self.0 = lineage.iter().all(|(_, queued)| !queued).then_some(parent);
+        }
+        self.0
+    }
+}
