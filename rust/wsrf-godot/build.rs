@@ -29,9 +29,15 @@ fn main() {
         });
         for (name, method, index) in methods.iter().map(|(n, m)| (*n, *m, None)).chain(properties) {
             let arguments: Vec<_> = list(method, "arguments").map(|a| text(a, "type")).collect();
+            let mut key = name.to_owned();
             let indexed = match arguments[..] {
                 [] => false,
                 [only] if is_integer(only) => true,
+                [_] if ["get_index", "has_connections"].contains(&name) && ["Node", "Object"].contains(&class) => {
+                    // `raw` knows what these two take. The mark keeps capturers from finding them.
+                    key = format!("{name}(…)");
+                    false
+                }
                 _ => continue,
             };
             let returned = text(&method["return_value"], "type");
@@ -52,9 +58,9 @@ fn main() {
                     if indexed { format!("Some({})", index.unwrap_or(0)) } else { "None".into() };
                 let hash = &method["hash"];
                 let row = format!(
-                    "({class:?}, {name:?}, {method_name:?}, {hash}, {argument}, Kind::{kind}),\n"
+                    "({class:?}, {key:?}, {method_name:?}, {hash}, {argument}, Kind::{kind}),\n"
                 );
-                rows.insert((class, name), row);
+                rows.insert((class, key), row);
             }
         }
     }

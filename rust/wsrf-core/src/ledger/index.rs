@@ -2,8 +2,9 @@
 
 use super::Key;
 use crate::{ContainerId, Policy, Record, Tag};
+use foldhash::HashMap;
 use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Bound;
 
 /// Records of one region that every request selects all or none of.

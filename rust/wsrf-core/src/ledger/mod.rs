@@ -10,10 +10,10 @@ pub use saving::{Import, Imported};
 pub use selection::Action;
 
 use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
+use foldhash::HashMap;
 use index::RegionIndex;
 use rustc_hash::FxHashSet;
 use slotmap::SlotMap;
-use std::collections::HashMap;
 
 slotmap::new_key_type! {
     /// Finds a record faster than its Stable ID, and never finds a later one.
@@ -176,15 +176,30 @@ impl<B> Ledger<B> {
 
     /// Sorts records for an operation, without repeats or stale keys.
     pub fn in_order(&self, keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
-        // Read as one big-endian number, an id sorts as its bytes do, and faster.
-        let ordered = |key| {
-            let (depth, priority, id) = self.get(key)?.order();
-            Some(((depth, priority, u128::from_be_bytes(id.to_bytes())), key))
-        };
-        let mut keys: Vec<_> = keys.into_iter().filter_map(ordered).collect();
-        keys.sort_unstable_by_key(|(order, _)| *order);
-        keys.dedup_by_key(|(_, key)| *key);
-        keys.into_iter().map(|(_, key)| key).collect()
+        self.map_in_order(keys, |key, _| key)
+    }
+
+    /// Reads the records as they lie in memory, which is much faster than in their order.
+    fn map_in_order<T>(
+        &self,
+        keys: impl IntoIterator<Item = Key>,
+        mut map: impl FnMut(Key, &Record<B>) -> T,
+    ) -> Vec<T> {
+        let mut keys: Vec<_> = keys.into_iter().collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let (mut items, mut order) =
+            (Vec::with_capacity(keys.len()), Vec::with_capacity(keys.len()));
+        for (key, record) in keys.into_iter().filter_map(|key| Some((key, self.get(key)?))) {
+            let (depth, priority, id) = record.order();
+            // Read as one big-endian number, an id sorts as its bytes do, and faster.
+            order.push(((depth, priority, u128::from_be_bytes(id.to_bytes())), items.len()));
+            items.push(Some(map(key, record)));
+        }
+        order.sort_unstable_by_key(|(order, _)| *order);
+        let mut sorted = Vec::with_capacity(items.len());
+        sorted.extend(order.into_iter().filter_map(|(_, at)| items[at].take()));
+        sorted
     }
 
     pub fn is_loaded(&self, container: ContainerId) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Key, Ledger};
 use crate::request::Passed;
-use crate::{Presence, Request, RuntimeBehavior, Tag, suggest};
+use crate::{Presence, Record, Request, RuntimeBehavior, Tag, suggest};
 
 /// What a reset does to a record that it selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,13 +18,23 @@ pub enum Action {
 impl<B> Ledger<B> {
     /// Starts a reset: the selected records, in order.
     pub fn select(&mut self, request: &Request) -> Vec<Key> {
+        self.plan(request, |key, _, _| key)
+    }
+
+    /// As [`Self::select`], with what `task` makes of each record and its action.
+    pub fn plan<T>(
+        &mut self,
+        request: &Request,
+        task: impl Fn(Key, &Record<B>, Action) -> T,
+    ) -> Vec<T> {
         for key in std::mem::take(&mut self.removed) {
             self.forget(key);
         }
         let cohorts = self.regions.cohorts(request.region.as_ref(), request.include_children);
         let admitted =
             cohorts.filter(|(c, _)| request.admits(&c.policy, c.placed, c.container).is_ok());
-        self.in_order(admitted.flat_map(|(_, keys)| keys).copied())
+        let keys = admitted.flat_map(|(_, keys)| keys).copied();
+        self.map_in_order(keys, |key, record| task(key, record, self.action(key)))
     }
 
     /// The same rule as [`Self::select`], for one record and with the cause.

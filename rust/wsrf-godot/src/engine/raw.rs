@@ -109,16 +109,12 @@ struct NodeMethods {
 
 static NODE: LazyLock<NodeMethods> = LazyLock::new(|| {
     let find = |name| Method::find("Node".into(), name).expect("every Godot 4 has it");
-    let bind = |class, name, hash, kind| {
-        Method::bind(&(class, "", name, hash, Some(0), kind)).expect("every Godot 4 has it")
-    };
     NodeMethods {
         parent: find("get_parent"),
         owner: find("get_owner"),
         name: find("get_name"),
-        // The table has only getters that take an integer or nothing.
-        index: bind("Node", "get_index", 894402480, Kind::Int),
-        has_connections: bind("Object", "has_connections", 3918633141, Kind::Bool),
+        index: find("get_index(…)"),
+        has_connections: find("has_connections(…)"),
         queued: find("is_queued_for_deletion"),
     }
 });

@@ -19,15 +19,11 @@ pub fn goal_for(action: Action) -> Goal {
 }
 
 pub fn reset(world: &mut World, request: &Request, object: &Variant) -> Vec<Task> {
-    let (keys, object) = (world.ledger.select(request), Rc::new(object.clone()));
-    let task = |key| {
-        let record = world.ledger.get(key)?;
-        let task = Task::new(key, record, goal_for(world.ledger.action(key)));
-        Some(Task { request: Some(object.clone()), ..task })
-    };
-    let mut tasks = Vec::with_capacity(keys.len());
-    tasks.extend(keys.into_iter().filter_map(task));
-    tasks
+    let object = Rc::new(object.clone());
+    world.ledger.plan(request, |key, record, action| Task {
+        request: Some(object.clone()),
+        ..Task::new(key, record, goal_for(action))
+    })
 }
 
 /// For a record whose level has returned, that a respawn has brought along, or that an import changed.
