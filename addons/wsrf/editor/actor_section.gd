@@ -91,7 +91,7 @@ func _refresh() -> void:
 	stable_id.tooltip_text = facts.stable_id
 	stable_id.placeholder_text = "Given when spawned" if facts.is_runtime else "Needs a level"
 	if stable_id.text.is_empty() and not facts.is_runtime:
-		stable_id.tooltip_text = "Place this scene in a level, or use Mark as Level on its root."
+		stable_id.tooltip_text = "Place this scene in a level, or mark its root as one and save it."
 	if _copy != null:
 		_copy.disabled = stable_id.text.is_empty()
 	local_id.text = str(_node.get_meta(&"wsrf_id", ""))

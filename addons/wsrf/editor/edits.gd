@@ -96,6 +96,9 @@ static func _add_child(history: EditorUndoRedoManager, parent: Node, child: Node
 	history.add_do_method(child, &"set_owner", EditorInterface.get_edited_scene_root())
 	history.add_do_reference(child)
 	history.add_undo_method(parent, &"remove_child", child)
+	# The parent's World State section comes and goes with the child.
+	history.add_do_method(parent, &"notify_property_list_changed")
+	history.add_undo_method(parent, &"notify_property_list_changed")
 
 
 static func _set_meta(

@@ -4,8 +4,12 @@ extends EditorInspectorPlugin
 
 const ActorSection := preload("actor_section.gd")
 const Edits := preload("edits.gd")
+const Look := preload("look.gd")
 const PresetProperty := preload("preset_property.gd")
+const Presets := preload("presets.gd")
 const TagProperty := preload("tag_property.gd")
+
+const SHARED := "Presets are shared, and an upgrade replaces them. Choose Custom before editing."
 
 
 func _can_handle(object: Object) -> bool:
@@ -15,6 +19,12 @@ func _can_handle(object: Object) -> bool:
 func _parse_begin(object: Object) -> void:
 	if _has_section(object):
 		add_custom_control(ActorSection.new(object))
+	elif object is WsrfResetPolicy and object.resource_path.begins_with(Presets.FOLDER):
+		var note := MarginContainer.new()
+		Look.paragraph(note, SHARED).add_theme_color_override(
+			&"font_color", Look.color(&"warning_color")
+		)
+		add_custom_control(note)
 
 
 func _parse_property(

@@ -5,6 +5,8 @@ extends RefCounted
 const Tools := preload("tools.gd")
 
 const FOLDER := "res://addons/wsrf/presets/"
+## By [enum WsrfResetPolicy.RuntimeActorBehavior].
+const RUNTIME_FATES: Array[String] = ["removed", "left as it is", "restored", "ignored"]
 
 
 static func paths() -> PackedStringArray:
@@ -29,4 +31,8 @@ static func describe(policy: WsrfResetPolicy) -> String:
 		return "Never reset. Once freed or consumed, it stays so, in saves too."
 	if policy.reset_triggers.is_empty():
 		return "Answers no reset."
-	return "Reset by %s." % ", ".join(Array(policy.reset_triggers).map(Tools.short_tag))
+	var text := "Reset by %s." % ", ".join(Array(policy.reset_triggers).map(Tools.short_tag))
+	var is_automatic := policy.restore_strategy != WsrfResetPolicy.STRATEGY_INTERFACE_ONLY
+	if is_automatic and policy.recreate == WsrfResetPolicy.RECREATE_IF_CHANGED:
+		text += " Recreated if it has changed."
+	return text + " If spawned in play, it is %s." % RUNTIME_FATES[policy.runtime_actor_behavior]

@@ -57,11 +57,7 @@ func rebuild_manifest() -> void:
 	if not await _work_through(Tools.scenes(), keep):
 		return
 	var outcome := Tools.rebuild_manifest()
-	var message: String = outcome.message
-	_finish(
-		message[0].to_upper() + message.substr(1),
-		&"success_color" if outcome.ok else &"error_color"
-	)
+	_finish(Tools.sentence(outcome.message), &"success_color" if outcome.ok else &"error_color")
 	manifest_rebuilt.emit()
 
 

@@ -34,6 +34,11 @@ static func scenes() -> PackedStringArray:
 	return ClassDB.class_call_static(NATIVE, &"scenes")
 
 
+## The name of each scene file, by the container id that it has as a level with no key.
+static func level_names() -> Dictionary:
+	return ClassDB.class_call_static(NATIVE, &"level_names")
+
+
 ## Each finding has a `file`, a `node` path and a `message`.
 static func validate_scene(scene: String) -> Array[Dictionary]:
 	return ClassDB.class_call_static(NATIVE, &"validate_scene", scene)
@@ -54,6 +59,10 @@ static func summary(findings: int, scenes_checked: int) -> String:
 
 static func counted(count: int, noun: String) -> String:
 	return "%d %s%s" % [count, noun, "" if count == 1 else "s"]
+
+
+static func sentence(text: String) -> String:
+	return text.left(1).to_upper() + text.substr(1)
 
 
 ## A tag without its optional root.

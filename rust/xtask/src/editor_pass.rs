@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::godot::Godot;
+use crate::process::Watch;
 use crate::project::Project;
 use crate::tally::Score;
 use crate::workspace::{self, ADDON, TESTS};
@@ -24,6 +25,10 @@ pub fn run(godot: &Godot) -> Result<Score> {
     // Without the editor's cache of an earlier pass, which would reopen that one's scenes.
     files::make_empty_folder(&project.folder())?;
     files::copy_all(&tree, &project.folder())?;
-    project.import()?;
-    Ok(suite::score(&project.edit("pass", &["--", "--editor-pass"])?))
+    addon::announce(&project.folder())?;
+
+    // One session, since an editor that has yet to cache its own help shows none of an extension's.
+    let session = project.game().session("pass")?;
+    session.run(&["--import"], Watch::Quietly)?.ensure_clean().context("the import failed")?;
+    Ok(suite::score(&session.run(&["--editor", "--", "--editor-pass"], Watch::Quietly)?))
 }

@@ -26,7 +26,7 @@ func test_the_last_resets_time_is_shown() -> void:
 	await enter(level)
 	var report := rest()
 	check(report.duration_ms > 0.0)
-	check_near(Performance.get_custom_monitor("WSRF/Last Reset (ms)"), report.duration_ms, 1e-6)
+	check_near(Performance.get_custom_monitor("WSRF/Last Reset") * 1000.0, report.duration_ms, 1e-6)
 
 
 func _counts() -> Array:

@@ -49,6 +49,25 @@ func test_a_destroyed_3d_actor_leaves_a_ghost_at_its_baseline_until_it_returns()
 	check_near(await _pixel(home), GREEN, 0.02, "back")
 
 
+func test_a_2d_ghost_follows_the_baselines_of_a_destroyed_actor_and_its_component() -> void:
+	var level := make_level()
+	var cart := make_actor(level, "Cart", Node2D.new())
+	cart.position = Vector2(300, 100)
+	cart.rotation = PI / 2
+	var bed := Node2D.new()
+	bed.name = "Bed"
+	bed.scale = Vector2(2, 2)
+	cart.add_child(bed)
+	bed.owner = level
+	var box := make_actor(bed, "Box", Node2D.new())
+	box.position = Vector2(50, 0)
+	await _overlay_on(level)
+	check_near(box.global_position, Vector2(300, 200))
+	cart.rotation = 0
+	cart.queue_free()
+	check_near(await _pixel(Vector2(300, 200) + TO_RING), GREEN, 0.02)
+
+
 func test_an_actor_behind_the_camera_or_gone_for_good_is_not_marked() -> void:
 	var level := make_level()
 	level.add_child(Camera3D.new())

@@ -9,6 +9,7 @@ const Look := preload("../look.gd")
 const Tools := preload("../tools.gd")
 
 const PAGE_SIZE := 200
+const COLUMNS: Array[String] = ["Level", "Path", "Presence", "Regions", "Policy"]
 const MODES: Array[String] = ["Resettable", "Persistent", "OneShot"]
 const PRESENCES: Array[String] = [
 	"Any presence", "Loaded", "Destroyed", "Streamed out", "Removed", "Detached"
@@ -33,7 +34,7 @@ func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	var bar := HBoxContainer.new()
 	add_child(bar)
-	search.placeholder_text = "Path, region or id"
+	search.placeholder_text = "Level, path, region or id"
 	search.clear_button_enabled = true
 	search.size_flags_horizontal = SIZE_EXPAND_FILL
 	search.text_changed.connect(_turn_to.bind(0).unbind(1))
@@ -45,7 +46,7 @@ func _init() -> void:
 	pending.toggled.connect(_turn_to.bind(0).unbind(1))
 	bar.add_child(pending)
 
-	table = Look.table(self, ["Path", "Presence", "Regions", "Policy"], [4, 3, 3, 4])
+	table = Look.table(self, COLUMNS, [2, 4, 2, 2, 6])
 	table.hide_folding = true
 	table.item_selected.connect(_on_selected)
 
@@ -141,17 +142,19 @@ func _fill_row(item: TreeItem, record: Dictionary) -> void:
 	if record.consumed:
 		facts.append("consumed")
 	if record.pending_restore:
-		facts.append("pending restore")
+		facts.insert(0, "Pending restore")
 	var policy := MODES[record.persistence_mode]
 	if record.persistence_mode == WsrfResetPolicy.MODE_RESETTABLE:
 		policy += ": " + _tags(record.triggers)
 
 	item.set_metadata(0, record.stable_id)
-	item.set_text(0, record.path)
-	item.set_text(1, ", ".join(facts))
-	item.set_custom_color(1, Look.color(_color_of(record)))
-	item.set_text(2, _tags(record.regions))
-	item.set_text(3, policy)
+	item.set_text(0, record.level)
+	item.set_text(1, record.path)
+	item.set_text(2, ", ".join(facts))
+	item.set_custom_color(2, Look.color(_color_of(record)))
+	item.set_text(3, _tags(record.regions))
+	item.set_text(4, policy)
+	item.set_tooltip_text(4, policy + "\n" + "\n".join(record.choices))
 	if record.stable_id == chosen:
 		item.select(0)
 

@@ -3,6 +3,7 @@ extends Tree
 ## The game's recent reports, newest first, each with its errors and its time per phase.
 
 const Look := preload("../look.gd")
+const Tools := preload("../tools.gd")
 
 const KEPT := 50
 
@@ -17,7 +18,7 @@ func _init() -> void:
 	select_mode = SELECT_ROW
 	set_column_clip_content(0, true)
 	set_column_expand(1, false)
-	set_column_custom_minimum_width(1, Look.scaled(84))
+	set_column_custom_minimum_width(1, Look.scaled(104))
 	forget()
 
 
@@ -32,7 +33,7 @@ func add(reports: Array) -> void:
 		seen = report.number
 		for older in get_root().get_children():
 			older.collapsed = true
-		var item := _line(get_root().create_child(0), report.summary, report.msec)
+		var item := _line(get_root().create_child(0), Tools.sentence(report.summary), report.msec)
 		item.set_icon(0, Look.icon(_status_of(report)))
 		for error: String in report.errors:
 			_line(item.create_child(), error).set_custom_color(0, Look.color(&"error_color"))

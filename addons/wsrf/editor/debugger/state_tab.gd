@@ -24,6 +24,7 @@ var reset_button := Button.new()
 var _details := TabContainer.new()
 var _reasons := MenuButton.new()
 var _is_live := false
+var _knows_levels := false
 var _is_waiting := false
 var _must_ask_again := false
 
@@ -34,7 +35,7 @@ func _init() -> void:
 	var split := HSplitContainer.new()
 	split.size_flags_vertical = SIZE_EXPAND_FILL
 	add_child(split)
-	records.size_flags_stretch_ratio = 1.5
+	records.size_flags_stretch_ratio = 1.7
 	records.question_changed.connect(_ask)
 	records.actor_chosen.connect(_on_actor_chosen)
 	split.add_child(records)
@@ -59,6 +60,7 @@ func _init() -> void:
 
 func on_game_ready() -> void:
 	_is_live = true
+	_knows_levels = false
 	_is_waiting = false
 	reset_button.disabled = false
 	reports.forget()
@@ -82,7 +84,14 @@ func show_state(state: Dictionary) -> void:
 
 func _request_bar() -> HBoxContainer:
 	var bar := HBoxContainer.new()
-	region.placeholder_text = "Every region"
+	bar.add_child(VSeparator.new())
+	reset_button.text = "Reset"
+	reset_button.tooltip_text = "Run this reset in the game"
+	reset_button.disabled = true
+	reset_button.pressed.connect(_send_reset)
+	bar.add_child(reset_button)
+
+	region.placeholder_text = "every region"
 	region.tooltip_text = "The region to reset, and to explain the chosen actor by"
 	reason.placeholder_text = "Reason"
 	reason.tooltip_text = "The reason to reset for, and to explain the chosen actor by"
@@ -90,18 +99,14 @@ func _request_bar() -> HBoxContainer:
 	for field: LineEdit in [region, reason]:
 		field.size_flags_horizontal = SIZE_EXPAND_FILL
 		field.text_changed.connect(_ask_about_actor.unbind(1))
-		bar.add_child(field)
+	bar.add_child(region)
+	Look.label(bar, "for")
+	bar.add_child(reason)
 
 	_reasons.tooltip_text = "Known reasons"
 	_reasons.about_to_popup.connect(_list_reasons)
 	_reasons.get_popup().index_pressed.connect(_on_reason_chosen)
 	bar.add_child(_reasons)
-
-	reset_button.text = "Reset"
-	reset_button.tooltip_text = "Run this reset in the game"
-	reset_button.disabled = true
-	reset_button.pressed.connect(_send_reset)
-	bar.add_child(reset_button)
 	return bar
 
 
@@ -136,6 +141,9 @@ func _ask() -> void:
 	_must_ask_again = _is_waiting
 	if _is_waiting or not _is_live or not is_visible_in_tree():
 		return
+	if not _knows_levels:
+		_knows_levels = true
+		asked.emit("levels", Tools.level_names())
 	_is_waiting = true
 	asked.emit("state", records.question().merged({"reports_seen": reports.seen}))
 	_ask_about_actor()

@@ -3,7 +3,7 @@
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
-use super::{history, page};
+use super::{history, levels, page};
 use crate::api::WsrfResetRequest;
 use crate::world;
 
@@ -41,6 +41,7 @@ fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
             state.set("reports", &history::after(seen));
             send("state", &state);
         }
+        "levels" => levels::learn(&question),
         "actor" => between_scripts(&subsystem, question, examine),
         "reset" => between_scripts(&subsystem, question, reset),
         _ => return None,

@@ -1,5 +1,6 @@
 //! Where on the screen each actor is, or will return.
 
+use super::ghost;
 use crate::inspect;
 use crate::world::{self, World};
 use godot::classes::{CanvasItem, Viewport};
@@ -17,7 +18,7 @@ pub struct Marker {
 pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
     let (camera, screen) = (viewport.get_camera_3d(), viewport.get_visible_rect());
     let project = |node: &Gd<Node>, global: &Variant| {
-        let at = match global.try_to::<Vector3>() {
+        let at = match global.try_to::<Transform3D>().map(|it| it.origin) {
             Ok(point) => camera
                 .as_ref()
                 .filter(|camera| !camera.is_position_behind(point))?
@@ -27,16 +28,16 @@ pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
                 canvas.map_or_else(
                     |_| viewport.get_canvas_transform(),
                     |item| item.get_canvas_transform(),
-                ) * global.try_to::<Vector2>().ok()?
+                ) * global.try_to::<Transform2D>().ok()?.origin
             }
         };
         (node.get_viewport().as_ref() == Some(viewport) && screen.contains_point(at)).then_some(at)
     };
     world::with(|world| {
         let marker = |(key, record): (Key, &wsrf_core::Record<_>)| {
-            let is_ghost = record.presence() == Presence::Destroyed && record.is_resettable();
+            let is_ghost = record.presence() == Presence::Destroyed;
             let (node, global) =
-                if is_ghost { inspect::home_position(world, key)? } else { position(world, key)? };
+                if is_ghost { ghost::home(world, key)? } else { present(world, key)? };
             let at = project(&node, &global)?;
             let name = world.label(key).rsplit('/').next().unwrap_or_default().into();
             Some(Marker { at, name, mode: record.policy().mode, is_ghost })
@@ -45,13 +46,7 @@ pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
     })
 }
 
-fn position(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
+fn present(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
     let actor = inspect::loaded_actor(world, key).filter(|actor| actor.is_inside_tree())?;
-    let global = match actor.clone().try_cast::<Node3D>() {
-        Ok(spatial) => spatial.get_global_position().to_variant(),
-        Err(other) => {
-            other.try_cast::<CanvasItem>().ok()?.get_global_transform().origin.to_variant()
-        }
-    };
-    Some((actor, global))
+    ghost::global_transform(&actor).map(|transform| (actor, transform))
 }

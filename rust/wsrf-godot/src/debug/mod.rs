@@ -1,6 +1,8 @@
 //! What a running game shows of its records: to the editor's debugger, and on its own screen.
 
+mod ghost;
 mod history;
+mod levels;
 mod link;
 mod markers;
 mod monitors;

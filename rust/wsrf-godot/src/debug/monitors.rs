@@ -15,14 +15,21 @@ const MONITORS: [(&str, Reading); 6] = [
     ("WSRF/Destroyed", || count(|presence, _| presence == Presence::Destroyed)),
     ("WSRF/Streamed Out", || count(|presence, _| presence == Presence::StreamedOut)),
     ("WSRF/Pending Restore", || count(|_, is_pending| is_pending)),
-    ("WSRF/Last Reset (ms)", || (history::last_reset().as_secs_f64() * 1000.0).to_variant()),
+    (LAST_RESET, || history::last_reset().as_secs_f64().to_variant()),
 ];
+const LAST_RESET: &str = "WSRF/Last Reset";
+
+/// `Performance.MonitorType`, which is newer than the bindings. A quantity is shown rounded.
+const QUANTITY: i64 = 0;
+const SECONDS: i64 = 2;
 
 pub fn add() {
     let mut performance = Performance::singleton();
     for (name, read) in MONITORS {
         if !performance.has_custom_monitor(name) {
-            performance.add_custom_monitor(name, &Callable::from_fn(name, move |_| read()));
+            let reading = Callable::from_fn(name, move |_| read());
+            let unit = if name == LAST_RESET { SECONDS } else { QUANTITY };
+            performance.call("add_custom_monitor", vslice![name, reading, VarArray::new(), unit]);
         }
     }
 }

@@ -3,12 +3,19 @@
 use std::cmp::Ordering;
 
 use godot::prelude::*;
-use wsrf_core::{Mode, Presence, Record};
+use wsrf_core::{Mode, Presence, Record, Recreate, RuntimeBehavior, Strategy};
 
+use super::levels;
 use crate::{engine, world};
 
+struct Row<'a> {
+    level: &'a str,
+    path: String,
+    record: &'a Record<world::Body>,
+}
+
 struct Filter {
-    /// In lower case. Each must occur in the path, a region or the id.
+    /// In lower case. Each must occur in the level, the path, a region or the id.
     words: Vec<String>,
     presence: Option<Presence>,
     mode: Option<Mode>,
@@ -16,11 +23,12 @@ struct Filter {
 }
 
 impl Filter {
-    fn admits<B>(&self, record: &Record<B>, path: &str) -> bool {
+    fn admits(&self, Row { level, path, record }: &Row) -> bool {
         let mentions = |word: &String| {
             path.to_lowercase().contains(word)
+                || level.to_lowercase().contains(word)
                 || record.profile().regions.iter().any(|it| it.key().contains(word))
-                || record.id().to_string().starts_with(word) && word.len() >= ID_PREFIX
+                || word.len() >= ID_PREFIX && record.id().to_string().starts_with(word)
         };
         self.presence.is_none_or(|it| it == record.presence())
             && self.mode.is_none_or(|it| it == record.policy().mode)
@@ -45,15 +53,16 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
     let wanted = usize::try_from(number("page")?).ok()?;
 
     Some(world::with(|world| {
-        let all = world.ledger.iter().map(|(key, record)| (world.label(key), record));
-        let mut matching: Vec<_> =
-            all.filter(|(path, record)| filter.admits(record, path)).collect();
-        let page = wanted.min(matching.len().saturating_sub(1) / size);
-        let shown = sorted_part(&mut matching, page * size, size, |a, b| {
-            a.0.cmp(&b.0).then_with(|| a.1.id().cmp(&b.1.id()))
+        let levels = levels::names(world);
+        let all = world.ledger.iter().map(|(key, record)| Row {
+            level: &levels[&record.container()],
+            path: world.label(key),
+            record,
         });
-        let records: Array<VarDictionary> =
-            shown.iter().map(|(path, record)| row(path, record)).collect();
+        let mut matching: Vec<_> = all.filter(|row| filter.admits(row)).collect();
+        let page = wanted.min(matching.len().saturating_sub(1) / size);
+        let shown = sorted_part(&mut matching, page * size, size, Row::order);
+        let records: Array<VarDictionary> = shown.iter().map(Row::describe).collect();
         vdict! {
             "total" => world.ledger.iter().len() as i64,
             "matching" => matching.len() as i64,
@@ -81,16 +90,31 @@ fn sorted_part<T>(
     &all[start..end]
 }
 
-fn row<B>(path: &str, record: &Record<B>) -> VarDictionary {
-    vdict! {
-        "stable_id" => record.id().to_string(),
-        "path" => path,
-        "presence" => record.presence() as i64,
-        "destroyed" => record.is_destroyed(),
-        "consumed" => record.is_consumed(),
-        "pending_restore" => record.pending_reason().is_some(),
-        "regions" => &engine::packed(record.profile().regions.written()),
-        "persistence_mode" => record.policy().mode as i64,
-        "triggers" => &engine::packed(record.policy().triggers.written()),
+impl Row<'_> {
+    fn order(&self, other: &Self) -> Ordering {
+        let by_place = (self.level, &self.path).cmp(&(other.level, &other.path));
+        by_place.then_with(|| self.record.id().cmp(&other.record.id()))
+    }
+
+    fn describe(&self) -> VarDictionary {
+        let (record, policy) = (self.record, self.record.policy());
+        let choices = [
+            Strategy::CONSTANTS[policy.strategy as usize],
+            RuntimeBehavior::CONSTANTS[policy.runtime as usize],
+            Recreate::CONSTANTS[policy.recreate as usize],
+        ];
+        vdict! {
+            "stable_id" => record.id().to_string(),
+            "level" => self.level,
+            "path" => self.path.as_str(),
+            "presence" => record.presence() as i64,
+            "destroyed" => record.is_destroyed(),
+            "consumed" => record.is_consumed(),
+            "pending_restore" => record.pending_reason().is_some(),
+            "regions" => &engine::packed(record.profile().regions.written()),
+            "persistence_mode" => policy.mode as i64,
+            "triggers" => &engine::packed(policy.triggers.written()),
+            "choices" => &engine::packed(choices),
+        }
     }
 }

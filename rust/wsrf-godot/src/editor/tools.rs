@@ -2,13 +2,13 @@
 
 use godot::prelude::*;
 use wsrf_core::tag::{DEFAULT_REGION, SHIPPED_REASONS};
-use wsrf_core::{Tag, TagKind, Tags};
+use wsrf_core::{ContainerId, Tag, TagKind, Tags};
 
 use super::checks::Edited;
 use super::outline::ROOT;
 use super::validation::{self, Finding};
 use super::{listing, pinning, project, setup};
-use crate::engine::{self, packed};
+use crate::engine::{self, packed, reflect};
 use crate::manifest;
 
 /// Scripts cannot name an internal class, so this is no part of the public interface. The base
@@ -38,7 +38,9 @@ impl WsrfEditorTools {
         let (outline, ids) = (&edited.survey.outline, &edited.survey.ids);
         let state = outline.state_node(at);
         let in_level = ids.get(at).filter(|it| it.level != ROOT || listing::is_level(outline));
-        let has_id = state.is_some() && !outline.is_runtime(at);
+        // A level's id comes from its file.
+        let is_saved = !outline[ROOT].scene.is_empty();
+        let has_id = is_saved && state.is_some() && !outline.is_runtime(at);
         let stable_id = in_level.filter(|_| has_id).map(|it| it.id.to_string());
         vdict! {
             "stable_id" => stable_id.unwrap_or_default(),
@@ -72,6 +74,16 @@ impl WsrfEditorTools {
     #[func]
     fn scenes() -> PackedStringArray {
         packed(project::scenes())
+    }
+
+    #[func]
+    fn level_names() -> VarDictionary {
+        let mut names = VarDictionary::new();
+        for scene in project::scenes() {
+            let id = ContainerId::level(&reflect::scene_identity(&scene), "", None);
+            names.set(id.to_string(), &GString::from(&scene).get_file().get_basename());
+        }
+        names
     }
 
     #[func]

@@ -25,9 +25,9 @@ func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
 	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
 	var rows := _rows(tab)
 	check_eq(rows.size(), 3)
-	check_has(rows[0][0], "Doomed")
-	check_eq(rows[1].slice(1), ["Loaded", "Default", "Persistent"])
-	check_has(rows[2][3], "Resettable: Rest, PlayerDeath")
+	check_eq(rows[0].slice(0, 2), [stem.get_file() + "level", "Doomed"])
+	check_eq(rows[1].slice(1), ["Gate", "Loaded", "Default", "Persistent"])
+	check_has(rows[2][4], "Resettable: Rest, PlayerDeath")
 
 	tab.records.search.text = " sEwEr "
 	tab.records.search.text_changed.emit("")
@@ -61,7 +61,9 @@ func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open()
 	await until(func() -> bool: return "10003 records" in tab.records.count.text, "the count", 90)
 	check_eq(_rows(tab).size(), 200)
 	tab.records.next_page.pressed.emit()
-	await until(func() -> bool: return "Extra00199" in _rows(tab)[0][0], "the second page")
+	await until(func() -> bool: return "Extra00199" in _rows(tab)[0][1], "the second page")
+	var paths := _rows(tab).map(func(row: Array) -> String: return row[1])
+	check_eq(paths, range(199, 399).map(func(number: int) -> String: return "Extra%05d" % number))
 	tab.records.search.text = "extra0999"
 	await until(func() -> bool: return _rows(tab).size() == 10, "a search of all of them")
 
@@ -74,6 +76,19 @@ func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open()
 	await seconds(2.0)
 	check_eq(questions, [])
 	tab.asked.disconnect(note)
+
+
+func test_a_level_that_never_loaded_is_named_and_its_pending_restore_can_be_found() -> void:
+	write_level([["Bat", write_actor("bat.tscn")]], "attic.tscn")
+	Tools.rebuild_manifest()
+	var tab := await _play(0)
+	await until(func() -> bool: return tab.records.count.text == "4 records", "the records come")
+	tab.reset_button.pressed.emit()
+	tab.records.pending.button_pressed = true
+	await until(func() -> bool: return _rows(tab).size() == 1, "the filter")
+	var expected := [stem.get_file() + "attic", "Bat", "Pending restore, Streamed out"]
+	check_eq(_rows(tab)[0].slice(0, 3), expected)
+	tab.records.pending.button_pressed = false
 
 
 func _play(extras: int) -> StateTab:
@@ -100,5 +115,5 @@ func _play(extras: int) -> StateTab:
 
 
 func _rows(tab: StateTab) -> Array:
-	var cells := func(row: TreeItem) -> Array: return range(4).map(row.get_text)
+	var cells := func(row: TreeItem) -> Array: return range(5).map(row.get_text)
 	return tab.records.table.get_root().get_children().map(cells)

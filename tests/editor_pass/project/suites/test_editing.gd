@@ -98,6 +98,15 @@ func test_the_preset_picker_sets_a_preset_or_a_private_copy_of_it() -> void:
 	check_eq(state.reset_policy, null)
 
 
+func test_a_preset_warns_against_being_edited_and_its_copy_does_not() -> void:
+	var is_note := func(label: Label) -> bool: return "Choose Custom" in label.text
+	for policy: Resource in [load(PRESETS % "enemy"), load(PRESETS % "enemy").duplicate()]:
+		EditorInterface.edit_resource(policy)
+		await frames(3)
+		var labels := EditorInterface.get_inspector().find_children("*", "Label", true, false)
+		check_eq(labels.any(is_note), not policy.resource_path.is_empty())
+
+
 func test_the_region_picker_offers_the_projects_tags_and_keeps_any_other() -> void:
 	set_setting("wsrf/tags/regions", PackedStringArray([" Keep ", "", "crypt"]))
 	var regions := PackedStringArray(["Odd.One", "CRYPT"])

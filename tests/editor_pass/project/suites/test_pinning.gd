@@ -136,6 +136,18 @@ func test_instances_that_inherit_one_id_are_each_pinned_to_the_id_they_had() -> 
 	check_eq(ids_in_game(level), before)
 
 
+func test_no_id_is_shown_that_the_game_would_not_derive() -> void:
+	var root := await open(write_level([["Rat", write_actor("rat.tscn")]]))
+	var rat := root.get_node("Rat")
+	check(not Tools.describe(rat).stable_id.is_empty())
+	root.scene_file_path = ""
+	Tools.forget_survey()
+	check_eq(Tools.describe(rat).stable_id, "", "in a level that has no file yet")
+	rat.set_scene_instance_load_placeholder(true)
+	Tools.forget_survey()
+	check_eq(Tools.describe(rat), {}, "on an instance that loads as a placeholder")
+
+
 func _cellar() -> String:
 	var rat := write_actor("rat.tscn")
 	var nest := write_scene("nest.tscn", [["Nest", "Node3D"], ["Pup", rat], ["Runt", rat]])

@@ -69,6 +69,10 @@ func test_every_member_is_described_in_the_help() -> void:
 		for member: String in names + Array(ClassDB.class_get_integer_constant_list(type, true)):
 			if not member.begins_with("_") and not " " in member:
 				check(member in page, "the page of %s lacks %s" % [type, member])
+		# The help says nothing of a constant that has no description.
+		for constant in ClassDB.class_get_integer_constant_list(type, true):
+			var described := RegEx.create_from_string(constant + r"\W+\d+\s+[A-Z][a-z ]")
+			check(described.search(page) != null, constant + " has no description")
 
 
 func test_an_export_holds_a_fresh_manifest_and_none_of_the_editors_files() -> void:
