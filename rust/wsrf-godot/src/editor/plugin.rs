@@ -30,7 +30,6 @@ impl WsrfEditorPlugin {
 impl IEditorPlugin for WsrfEditorPlugin {
     fn enter_tree(&mut self) {
         setup::wait_for_help();
-        setup::declare_settings();
         let export = WsrfExportPlugin::new_gd();
         self.export = Some(export.clone());
 

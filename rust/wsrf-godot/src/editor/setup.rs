@@ -24,7 +24,7 @@ thread_local! {
     static IS_UNSAVED: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn declare_settings() {
+fn declare_settings() {
     let list = PackedStringArray::new().to_variant();
     let scripts = format!("{}/{}:*.gd", VariantType::STRING.ord(), PropertyHint::FILE_PATH.ord());
     let plain = (PropertyHint::NONE, "");
@@ -57,6 +57,7 @@ pub fn declare_settings() {
 /// Call this as the library loads. If the editor has yet to start, it will find the autoload among
 /// the project's own, in time to compile the scripts that name it.
 pub fn prepare() {
+    declare_settings();
     let engine = Engine::singleton();
     IS_LATE.set(engine.get_main_loop().is_some());
     if engine.is_editor_hint() && !IS_LATE.get() && !has_autoload() {
