@@ -1,3 +1,4 @@
+@icon("icons/tags.svg")
 class_name WsrfTags
 extends RefCounted
 ## The tags that WSRF ships.

@@ -5,6 +5,10 @@ use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 use std::{env, fs, path::Path};
 
+/// Methods of every node that `engine::raw` knows how to call, although they are no plain getters.
+const OTHERS: [&str; 7] =
+    ["get", "set", "has_meta", "has_connections", "get_index", "get_child", "get_child_count"];
+
 fn main() {
     let json = gdextension_api::version_4_5::load_extension_api_json();
     let api: Value = serde_json::from_str(&json).expect("the API description is JSON");
@@ -28,39 +32,15 @@ fn main() {
             Some((text(property, "name"), getter, property["index"].as_i64()))
         });
         for (name, method, index) in methods.iter().map(|(n, m)| (*n, *m, None)).chain(properties) {
-            let arguments: Vec<_> = list(method, "arguments").map(|a| text(a, "type")).collect();
-            let mut key = name.to_owned();
-            let indexed = match arguments[..] {
-                [] => false,
-                [only] if is_integer(only) => true,
-                [_] if ["get_index", "has_connections"].contains(&name) && ["Node", "Object"].contains(&class) => {
-                    // `raw` knows what these two take. The mark keeps capturers from finding them.
-                    key = format!("{name}(…)");
-                    false
-                }
-                _ => continue,
-            };
-            let returned = text(&method["return_value"], "type");
-            let kind = match returned {
-                "bool" => "Bool",
-                "float" => "Float",
-                "Vector2" | "Vector3" | "Color" | "Transform3D" | "StringName" => returned,
-                _ if is_integer(returned) => "Int",
-                _ if returned.starts_with("typedarray::") => "List",
-                _ if inherits(returned, "Resource") => "Resource",
-                _ if inherits(returned, "Node") => "Node",
-                _ => continue,
-            };
-            let method_name = text(method, "name");
-            let reads = ["get_", "is_", "has_"].iter().any(|verb| method_name.starts_with(verb));
-            if reads && ["is_virtual", "is_static", "is_vararg"].iter().all(|f| method[f] != true) {
-                let argument =
-                    if indexed { format!("Some({})", index.unwrap_or(0)) } else { "None".into() };
-                let hash = &method["hash"];
-                let row = format!(
-                    "({class:?}, {key:?}, {method_name:?}, {hash}, {argument}, Kind::{kind}),\n"
+            let is_special = ["Object", "Node"].contains(&class) && OTHERS.contains(&name);
+            let kind = if is_special { Some("Other") } else { kind_of_getter(method, inherits) };
+            if let Some(kind) = kind {
+                let (method, hash, index) =
+                    (text(method, "name"), &method["hash"], index.unwrap_or(0));
+                rows.insert(
+                    (class, name),
+                    format!("({class:?}, {name:?}, {method:?}, {hash}, {index}, Kind::{kind}),\n"),
                 );
-                rows.insert((class, key), row);
             }
         }
     }
@@ -68,6 +48,26 @@ fn main() {
     let out = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets it")).join("getters.rs");
     fs::write(out, table).expect("OUT_DIR is writable");
     println!("cargo::rerun-if-changed=build.rs");
+}
+
+/// `None` unless the method only reads, and takes nothing or one integer.
+fn kind_of_getter(method: &Value, inherits: impl Fn(&str, &str) -> bool) -> Option<&str> {
+    let arguments: Vec<_> =
+        list(method, "arguments").map(|argument| text(argument, "type")).collect();
+    let reads = ["get_", "is_", "has_"].iter().any(|verb| text(method, "name").starts_with(verb));
+    let is_plain = ["is_virtual", "is_static", "is_vararg"].iter().all(|flag| method[flag] != true);
+    let takes_little = arguments.len() <= 1 && arguments.iter().all(|only| is_integer(only));
+    let kind = match text(&method["return_value"], "type") {
+        "bool" => "Bool",
+        "float" => "Float",
+        same @ ("Vector2" | "Vector3" | "Color" | "Transform3D" | "StringName") => same,
+        returned if is_integer(returned) => "Int",
+        returned if returned.starts_with("typedarray::") => "List",
+        returned if inherits(returned, "Resource") => "Resource",
+        returned if inherits(returned, "Node") => "Node",
+        _ => return None,
+    };
+    (reads && is_plain && takes_little).then_some(kind)
 }
 
 fn list<'a>(value: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + use<'a> {

@@ -1,10 +1,9 @@
 //! Answers questions about records, and changes nothing.
 
 use crate::apply::{self, Obstacle};
-use crate::engine::{self, name};
+use crate::engine;
 use crate::lifecycle::departure;
 use crate::lifecycle::settings::ActorOrigin;
-use crate::value::Value;
 use crate::world::{self, View, World};
 use godot::prelude::*;
 use wsrf_core::{Action, Key, Mode, Presence, Recreate, Request, Strategy};
@@ -137,30 +136,4 @@ pub fn audit(key: Key) -> Option<Vec<String>> {
         };
         found.map(lines).unwrap_or_default()
     })
-}
-
-/// Where a reset would put the actor, globally, as a `Vector3` or a `Vector2`, and under which parent.
-pub fn home_position(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
-    let body = &world.ledger.get(key)?.body;
-    let (baseline, parent) = (
-        &body.known.as_ref()?.baseline,
-        body.home()?.parent.node(world).filter(|parent| parent.is_inside_tree())?,
-    );
-    let is_position = |field: &crate::capture::Field| {
-        crate::capture::is_placement(field) && ["transform", "position"].contains(&&*field.label)
-    };
-    let (at, _) = baseline.components[0].sheet.fields().find(|(_, field)| is_position(field))?;
-    let Value::Plain(local) =
-        baseline.target_value(&body.rebased.as_deref().cloned().unwrap_or_default().delta, 0, at)
-    else {
-        return None;
-    };
-    let local =
-        local.try_to::<Transform3D>().map_or(local, |transform| transform.origin.to_variant());
-    let is_placed = parent.is_class("Node3D") || parent.is_class("CanvasItem");
-    let global = is_placed.then(|| {
-        engine::call(&parent, name!("get_global_transform"), &[])
-            .evaluate(&local, VariantOperator::MULTIPLY)
-    });
-    Some((parent, global.flatten().unwrap_or(local)))
 }

@@ -77,12 +77,3 @@ pub fn save_path(typed: &GString) -> Checked<PathBuf> {
     };
     Some(PathBuf::from(path)).filter(|path| path.is_absolute()).ok_or_else(cure)
 }
-
-/// Sets an enum property, unless `value` is none of its `constants`.
-pub fn set_enum(field: &mut i64, value: i64, property: &str, constants: &[&str]) {
-    if (0..constants.len() as i64).contains(&value) {
-        *field = value;
-    } else {
-        notes::error(format!("{property} cannot be {value}. Use one of {}", constants.join(", ")));
-    }
-}

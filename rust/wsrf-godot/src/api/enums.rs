@@ -1,7 +1,10 @@
 //! The named enums. gdext's `#[constant]` makes only bare integers.
 
+mod choice;
 #[cfg(feature = "editor")]
 mod help;
+
+pub use choice::Choice;
 
 use super::policy::WsrfResetPolicy;
 use super::state_node::WsrfStateNode;
@@ -12,22 +15,44 @@ use godot::prelude::*;
 use godot::register::private::constant::{ConstantKind, ExportConstant, IntegerConstant};
 use wsrf_core::{Mode, Phase, Presence, Recreate, RuntimeBehavior, Strategy};
 
-pub fn register_enums() {
-    register::<WsrfSubsystem>("Phase", Phase::CONSTANTS);
-    register::<WsrfSubsystem>("Presence", Presence::CONSTANTS);
-    register::<WsrfStateNode>("ActorOrigin", ActorOrigin::CONSTANTS);
-    register::<WsrfStateNode>("CaptureScope", Scope::CONSTANTS);
-    register::<WsrfResetPolicy>("PersistenceMode", Mode::CONSTANTS);
-    register::<WsrfResetPolicy>("RestoreStrategy", Strategy::CONSTANTS);
-    register::<WsrfResetPolicy>("RuntimeActorBehavior", RuntimeBehavior::CONSTANTS);
-    register::<WsrfResetPolicy>("Recreate", Recreate::CONSTANTS);
+/// An enum that scripts see.
+pub trait Named: Copy + std::fmt::Debug {
+    type Class: GodotClass;
+    const NAME: &str;
+    /// Of its constants, which count up from 0.
+    const NAMES: &[&str];
 }
 
-fn register<Class: GodotClass>(name: &str, constants: &[&str]) {
-    let numbered = constants.iter().enumerate();
+macro_rules! named {
+    ($($rust:ident => $class:ident . $name:ident),+ $(,)?) => {
+        $(impl Named for $rust {
+            type Class = $class;
+            const NAME: &str = stringify!($name);
+            const NAMES: &[&str] = $rust::CONSTANTS;
+        })+
+
+        pub fn register_enums() {
+            $(register::<$rust>();)+
+        }
+    };
+}
+
+named! {
+    Phase => WsrfSubsystem.Phase,
+    Presence => WsrfSubsystem.Presence,
+    ActorOrigin => WsrfStateNode.ActorOrigin,
+    Scope => WsrfStateNode.CaptureScope,
+    Mode => WsrfResetPolicy.PersistenceMode,
+    Strategy => WsrfResetPolicy.RestoreStrategy,
+    RuntimeBehavior => WsrfResetPolicy.RuntimeActorBehavior,
+    Recreate => WsrfResetPolicy.Recreate,
+}
+
+fn register<E: Named>() {
+    let numbered = E::NAMES.iter().enumerate();
     let enumerators = numbered.map(|(value, name)| IntegerConstant::new(name, value)).collect();
-    ExportConstant::new(Class::class_id(), ConstantKind::Enum { name: name.into(), enumerators })
-        .register();
+    let kind = ConstantKind::Enum { name: E::NAME.into(), enumerators };
+    ExportConstant::new(E::Class::class_id(), kind).register();
     #[cfg(feature = "editor")]
-    help::describe::<Class>(constants);
+    help::describe::<E::Class>(E::NAMES);
 }

@@ -1,4 +1,4 @@
-use super::arguments::set_enum;
+use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
 use crate::lifecycle::manual::Options;
 use crate::lifecycle::settings::ActorOrigin;
@@ -23,15 +23,20 @@ pub struct WsrfRegistrationOptions {
     #[var]
     reset_priority: i64,
     /// Replaces [member WsrfStateNode.actor_origin].
-    #[var(set)]
-    actor_origin: i64,
+    #[var(get, set)]
+    actor_origin: Choice<ActorOrigin>,
 }
 
 #[godot_api]
 impl WsrfRegistrationOptions {
     #[func]
-    fn set_actor_origin(&mut self, value: i64) {
-        set_enum(&mut self.actor_origin, value, "actor_origin", ActorOrigin::CONSTANTS);
+    fn get_actor_origin(&self) -> Choice<ActorOrigin> {
+        self.actor_origin
+    }
+
+    #[func]
+    fn set_actor_origin(&mut self, value: Choice<ActorOrigin>) {
+        self.actor_origin.set(value, "actor_origin");
     }
 }
 
@@ -43,7 +48,7 @@ impl WsrfRegistrationOptions {
                 .filter(|all| all.as_slice().iter().any(|one| !one.to_string().trim().is_empty())),
             policy: self.policy.as_ref().map(ToGodot::to_variant),
             priority: Some(self.reset_priority).filter(|&priority| priority != 0),
-            origin: ActorOrigin::from_number(self.actor_origin).unwrap_or_default(),
+            origin: ActorOrigin::from_number(self.actor_origin.number()).unwrap_or_default(),
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::arguments::set_enum;
+use super::enums::Choice;
 use crate::engine;
 use godot::prelude::*;
 use wsrf_core::tag::SHIPPED_REASONS;
@@ -17,48 +17,63 @@ pub struct WsrfResetPolicy {
     #[init(val = engine::packed(SHIPPED_REASONS))]
     reset_triggers: PackedStringArray,
     /// Whether resets select the actor, or saves keep it.
-    #[export(enum = (Resettable, Persistent, OneShot))]
-    #[var(set)]
-    persistence_mode: i64,
+    #[export]
+    #[var(get, set)]
+    persistence_mode: Choice<Mode>,
     /// Which kinds of state a reset writes to a living actor. A respawn, a level's return and an import always apply both kinds.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Automatic Then Interface,Automatic,Interface Only")]
-    restore_strategy: i64,
+    #[var(get, set)]
+    restore_strategy: Choice<Strategy>,
     /// What a reset does to the actor if code spawned it.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Remove On Matching Reset,Preserve,Restore To Captured State,Ignore")]
-    runtime_actor_behavior: i64,
+    #[var(get, set)]
+    runtime_actor_behavior: Choice<RuntimeBehavior>,
     /// When a reset swaps a living placed actor for a respawned one. Only that ends its tweens and coroutines.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "If Incomplete,If Changed,Never")]
-    recreate: i64,
+    #[var(get, set)]
+    recreate: Choice<Recreate>,
 }
 
 #[godot_api]
 impl WsrfResetPolicy {
     #[func]
-    fn set_persistence_mode(&mut self, value: i64) {
-        set_enum(&mut self.persistence_mode, value, "persistence_mode", Mode::CONSTANTS);
+    fn get_persistence_mode(&self) -> Choice<Mode> {
+        self.persistence_mode
     }
 
     #[func]
-    fn set_restore_strategy(&mut self, value: i64) {
-        set_enum(&mut self.restore_strategy, value, "restore_strategy", Strategy::CONSTANTS);
+    fn set_persistence_mode(&mut self, value: Choice<Mode>) {
+        self.persistence_mode.set(value, "persistence_mode");
     }
 
     #[func]
-    fn set_runtime_actor_behavior(&mut self, value: i64) {
-        set_enum(
-            &mut self.runtime_actor_behavior,
-            value,
-            "runtime_actor_behavior",
-            RuntimeBehavior::CONSTANTS,
-        );
+    fn get_restore_strategy(&self) -> Choice<Strategy> {
+        self.restore_strategy
     }
 
     #[func]
-    fn set_recreate(&mut self, value: i64) {
-        set_enum(&mut self.recreate, value, "recreate", Recreate::CONSTANTS);
+    fn set_restore_strategy(&mut self, value: Choice<Strategy>) {
+        self.restore_strategy.set(value, "restore_strategy");
+    }
+
+    #[func]
+    fn get_runtime_actor_behavior(&self) -> Choice<RuntimeBehavior> {
+        self.runtime_actor_behavior
+    }
+
+    #[func]
+    fn set_runtime_actor_behavior(&mut self, value: Choice<RuntimeBehavior>) {
+        self.runtime_actor_behavior.set(value, "runtime_actor_behavior");
+    }
+
+    #[func]
+    fn get_recreate(&self) -> Choice<Recreate> {
+        self.recreate
+    }
+
+    #[func]
+    fn set_recreate(&mut self, value: Choice<Recreate>) {
+        self.recreate.set(value, "recreate");
     }
 }
 
@@ -67,10 +82,10 @@ impl WsrfResetPolicy {
         let policy = resource.try_to::<Option<Gd<Self>>>().ok()??;
         let policy = policy.bind();
         let choices = Policy {
-            mode: Mode::from_number(policy.persistence_mode)?,
-            strategy: Strategy::from_number(policy.restore_strategy)?,
-            runtime: RuntimeBehavior::from_number(policy.runtime_actor_behavior)?,
-            recreate: Recreate::from_number(policy.recreate)?,
+            mode: Mode::from_number(policy.persistence_mode.number())?,
+            strategy: Strategy::from_number(policy.restore_strategy.number())?,
+            runtime: RuntimeBehavior::from_number(policy.runtime_actor_behavior.number())?,
+            recreate: Recreate::from_number(policy.recreate.number())?,
             ..Policy::default()
         };
         Some((policy.reset_triggers.clone(), choices))

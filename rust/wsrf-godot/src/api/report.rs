@@ -6,10 +6,10 @@ use wsrf_core::{Outcome, Report};
 /// What a reset or an import did. Printing it gives one readable line.
 ///
 /// An operation that cannot run at once returns a pending report, and fills in that same one later:
-/// [codeblock]
+/// ```gdscript
 /// if report.is_pending():
 ///     await report.completed
-/// [/codeblock]
+/// ```
 /// A refusal has [member was_executed] false, [member failed] 1 and its cause in [member errors].
 #[derive(GodotClass)]
 #[class(init)]

@@ -1,4 +1,5 @@
-use super::arguments::{Checked, answer, set_enum};
+use super::arguments::{Checked, answer};
+use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
 use super::request::WsrfResetRequest;
 use crate::capture::{Scope, Selection};
@@ -34,12 +35,12 @@ pub struct WsrfStateNode {
     reset_priority: i64,
     /// Whether the actor counts as placed by the level's author, or as spawned in play. It is read when the actor first enters the tree.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Auto,Placed,Runtime Spawned")]
-    actor_origin: i64,
+    #[var(get, set)]
+    actor_origin: Choice<ActorOrigin>,
     /// How much of each component is captured.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Standard,Exported,Everything")]
-    capture_scope: i64,
+    #[var(get, set)]
+    capture_scope: Choice<Scope>,
     /// More properties to capture: [code]"linear_damp"[/code] of the actor, or [code]"Lamp:omni_range"[/code] of a component.
     #[export]
     extra_properties: PackedStringArray,
@@ -127,13 +128,23 @@ impl WsrfStateNode {
     }
 
     #[func]
-    fn set_actor_origin(&mut self, value: i64) {
-        set_enum(&mut self.actor_origin, value, "actor_origin", ActorOrigin::CONSTANTS);
+    fn get_actor_origin(&self) -> Choice<ActorOrigin> {
+        self.actor_origin
     }
 
     #[func]
-    fn set_capture_scope(&mut self, value: i64) {
-        set_enum(&mut self.capture_scope, value, "capture_scope", Scope::CONSTANTS);
+    fn set_actor_origin(&mut self, value: Choice<ActorOrigin>) {
+        self.actor_origin.set(value, "actor_origin");
+    }
+
+    #[func]
+    fn get_capture_scope(&self) -> Choice<Scope> {
+        self.capture_scope
+    }
+
+    #[func]
+    fn set_capture_scope(&mut self, value: Choice<Scope>) {
+        self.capture_scope.set(value, "capture_scope");
     }
 }
 
@@ -179,9 +190,9 @@ impl WsrfStateNode {
             regions: state.regions.clone(),
             policy: state.reset_policy.to_variant(),
             priority: state.reset_priority,
-            origin: ActorOrigin::from_number(state.actor_origin)?,
+            origin: ActorOrigin::from_number(state.actor_origin.number())?,
             selection: Selection {
-                scope: Scope::from_number(state.capture_scope)?,
+                scope: Scope::from_number(state.capture_scope.number())?,
                 audit: false,
                 extra: texts(&state.extra_properties),
                 excluded: texts(&state.excluded_properties),

@@ -9,6 +9,8 @@ pub(super) struct SceneIndex {
     pub state: Gd<SceneState>,
     /// The scene that this one inherits.
     pub base: Option<Rc<SceneIndex>>,
+    /// Of each row.
+    paths: Vec<String>,
     rows: BTreeMap<String, Vec<i32>>,
     /// Under the paths of both ends.
     connections: BTreeMap<String, Vec<i32>>,
@@ -72,8 +74,10 @@ impl SceneIndex {
         let state = scene.get_state().filter(|state| state.get_node_count() > 0)?;
         let (mut rows, mut connections) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for row in 0..state.get_node_count() {
-            rows.entry(plain(&state.get_node_path(row))).or_default().push(row);
+        let paths: Vec<_> =
+            (0..state.get_node_count()).map(|row| plain(&state.get_node_path(row))).collect();
+        for (row, path) in (0..).zip(&paths) {
+            rows.entry(path.clone()).or_default().push(row);
         }
         for connection in 0..state.get_connection_count() {
             for end in
@@ -83,7 +87,11 @@ impl SceneIndex {
             }
         }
         let base = state.get_node_instance(0).and_then(|base| Self::read(&base)).map(Rc::new);
-        Some(Self { state, base, rows, connections })
+        Some(Self { state, base, paths, rows, connections })
+    }
+
+    pub fn path(&self, row: i32) -> &str {
+        &self.paths[row as usize]
     }
 
     /// The rows of the node at `path` and of those below it, in the scene's order.

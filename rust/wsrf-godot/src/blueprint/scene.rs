@@ -142,7 +142,7 @@ impl Layer {
         self.rows
             .first()
             .copied()
-            .filter(|&row| plain(&state.get_node_path(row)) == self.path && creates(state, row))
+            .filter(|&row| self.index.path(row) == self.path && creates(state, row))
     }
 
     /// A node of the new actor, or a living one outside it.
@@ -162,8 +162,8 @@ impl Layer {
         let mut locals = Locals::default();
         let mut references = Vec::new();
         for &row in &self.rows {
-            let path = plain(&state.get_node_path(row));
-            let Some(mut node) = self.node_for(built, row, &path)? else {
+            let path = self.index.path(row);
+            let Some(mut node) = self.node_for(built, row, path)? else {
                 continue;
             };
             for at in 0..state.get_node_property_count(row) {
@@ -172,7 +172,7 @@ impl Layer {
                 if property == *name!("script") {
                     value.try_to().map_or(Ok(()), |script| attach(&node, &script))?;
                 } else if is_reference(&node, &property, &value) {
-                    references.push((node.clone(), path.clone(), property, value));
+                    references.push((node.clone(), path, property, value));
                 } else {
                     engine::set(
                         &node,
@@ -196,7 +196,7 @@ impl Layer {
         for (node, path, property, value) in references {
             let mut resolve = |value: &Variant| match value.try_to::<NodePath>() {
                 Ok(target) if target.is_empty() => Variant::nil(),
-                Ok(target) => self.find(built, &join(&path, &target.to_string())).to_variant(),
+                Ok(target) => self.find(built, &join(path, &target.to_string())).to_variant(),
                 Err(_) => value.clone(),
             };
             engine::set(

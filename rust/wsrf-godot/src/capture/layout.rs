@@ -8,6 +8,7 @@ use crate::engine::{Handle, name, raw, reflect};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -16,6 +17,12 @@ pub struct Layout {
     /// In the order of their stages.
     pub fields: Box<[Field]>,
     pub(super) getters: Box<[Getter]>,
+    /// The words of the fields in [`Stage::Placement`].
+    pub(super) placement: Range<usize>,
+    /// The fields with [`Role::Progress`].
+    pub(super) progress: Box<[u32]>,
+    /// A bit for each stage in which some part settles.
+    pub(super) settling: u16,
     pub(super) parts: Box<[&'static Part]>,
     pub(super) traits: Traits,
     /// Instances of one scene mostly have the same values, and then share one sheet.
@@ -129,8 +136,32 @@ impl Layout {
             field.slot = if field.is_words() { None } else { slots.next() };
         }
         let getters = fields.iter().filter_map(|field| field.getter).collect();
+        let start_of = |stage| {
+            fields.iter().find(|field| field.stage >= stage).map_or(words, |field| field.word)
+        };
+        let placement = start_of(Stage::Placement)..start_of(Stage::Looks);
+        let progress = (0..)
+            .zip(&fields)
+            .filter(|(_, field)| field.role == Role::Progress)
+            .map(|(at, _)| at)
+            .collect();
+        let settling = parts
+            .iter()
+            .filter(|part| part.settle.is_some())
+            .fold(0, |bits, part| bits | 1 << part.stage as u16);
         let (last_sheet, variants) = Default::default();
-        Self { class, fields: fields.into(), getters, parts, traits, last_sheet, variants }
+        Self {
+            class,
+            fields: fields.into(),
+            getters,
+            placement,
+            progress,
+            settling,
+            parts,
+            traits,
+            last_sheet,
+            variants,
+        }
     }
 
     pub(super) fn tailored(self: Rc<Self>, node: &Gd<Node>, tailoring: Tailoring) -> Rc<Self> {

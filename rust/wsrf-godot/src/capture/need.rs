@@ -13,12 +13,13 @@ pub enum Need {
 }
 
 impl Baseline {
-    /// `None` unless every component is there, under its parent.
-    pub fn need(&self, target: &Delta) -> Option<Need> {
+    /// `None` unless every component is there, under its parent. `ahead` is soon to be asked too.
+    pub fn need(&self, target: &Delta, ahead: Option<&Self>) -> Option<Need> {
         let (mut dirty, mut restarts) = (0, false);
         let mut is_simple = self.components.len() <= u64::BITS as usize && target.is_intact();
         for (at, component) in self.components.iter().enumerate() {
-            let (standing, is_same) = component.sheet.examine(component.handle()?)?;
+            let ahead = ahead.and_then(|ahead| ahead.components.get(at)).map(|twin| twin.handle);
+            let (standing, is_same) = component.sheet.examine(component.handle()?, ahead)?;
             let parent = self.components[component.parent as usize].handle.id();
             if at > 0 && (standing.queued || standing.parent != Some(parent)) {
                 return None;
@@ -34,14 +35,12 @@ impl Baseline {
         })
     }
 
-    /// Asks for the memory that [`Self::prefetch_nodes`] reads.
-    pub fn prefetch_components(&self) {
-        raw::prefetch(self.components.as_ptr() as usize, size_of_val(&*self.components));
-    }
-
-    /// Asks for the memory that [`Self::need`] reads.
-    pub fn prefetch_nodes(&self) {
-        self.components.iter().for_each(|component| component.handle.prefetch());
-        self.components[0].sheet.prefetch();
+    /// Asks for its own memory, one link of the chain at each `step` from 0 to 2.
+    pub fn prefetch(&self, step: usize) {
+        match step {
+            0 => raw::prefetch_value(&*self.components),
+            1 => raw::prefetch_value(&*self.components[0].sheet),
+            _ => self.components[0].sheet.prefetch(),
+        }
     }
 }

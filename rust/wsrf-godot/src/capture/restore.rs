@@ -1,6 +1,6 @@
 //! Writes a state to an actor's components, touching only what differs.
 
-use super::family::{Part, Role, Target, When};
+use super::family::{Part, Role, Settle, Target, When, Write};
 use super::{Baseline, Component, Delta, Stage, families};
 use crate::engine::{self, Notes, name};
 use crate::value::Value;
@@ -240,13 +240,9 @@ impl Pass<'_> {
             let settles = |part: &&&Part| part.stage == stage && part.settle.is_some();
             let parts = || component.sheet.layout.parts.iter().filter(settles);
             let is_due = is_dirty || self.moved || (self.first && component.sheet.restarts);
-            let has_work = || {
-                parts().next().is_some()
-                    || (is_dirty && component.sheet.fields_in(stage).next().is_some())
-            };
-            let Some(node) = (is_due && has_work() && !self.target.lacks(at))
-                .then(|| component.node())
-                .flatten()
+            let has_work = is_dirty || component.sheet.layout.settling & 1 << stage as u16 != 0;
+            let Some(node) =
+                (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
             else {
                 continue;
             };
@@ -255,7 +251,14 @@ impl Pass<'_> {
                 let is_forced = starts_over
                     && field.starts_over
                     && !component.sheet.live(index, component.handle, &node).is_nil();
+                // What its part is about to settle need not be compared.
+                let is_settled = self.moved
+                    && matches!(
+                        (field.write, field.part.and_then(|part| part.settle)),
+                        (Write::Settled, Some(Settle { when: When::Moved, .. }))
+                    );
                 if field.role == Role::Progress
+                    || is_settled
                     || (!is_forced && self.baseline.is_at_target(self.target, at, index, &node))
                 {
                     continue;

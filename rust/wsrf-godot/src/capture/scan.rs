@@ -1,8 +1,10 @@
 //! Finds an actor's components, and names them in a way that holds from run to run.
 
+use crate::engine::raw::{self, Child};
 use crate::engine::{self, Handle, marks};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 pub(super) struct Found {
     pub node: Gd<Node>,
@@ -15,26 +17,21 @@ pub(super) struct Found {
 
 /// In tree order. Leaves out other actors, the state node, and whatever is about to be freed.
 pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
-    let state = marks::ACTORS.of(actor.instance_id()).map(|mark| mark.node);
+    let state = marks::ACTORS.of(actor.instance_id_unchecked()).map(|mark| mark.node);
     let mut found = Vec::with_capacity(8);
-    let mut waiting = vec![(actor.clone(), 0, 0)];
-    while let Some((node, parent, index)) = waiting.pop() {
-        let at = found.len() as u32;
-        for index in (0..node.get_child_count()).rev() {
-            let is_component = |child: &Gd<Node>| {
-                let is_actor = || {
-                    child.get_child_count_ex().include_internal(true).done() > 0
-                        && marks::ACTORS.has(child)
-                };
-                Some(child.instance_id_unchecked()) != state
-                    && !child.is_queued_for_deletion()
-                    && !is_actor()
-            };
-            waiting.extend(
-                node.get_child(index).filter(is_component).map(|child| (child, at, index as u32)),
-            );
+    let mut waiting: SmallVec<[_; 16]> =
+        smallvec![(Child { handle: Handle::of(actor), index: 0, has_children: true }, 0)];
+    while let Some((Child { handle, index, has_children }, parent)) = waiting.pop() {
+        let is_actor = has_children && !found.is_empty() && marks::ACTORS.of(handle.id()).is_some();
+        let Some(node) = handle.node().filter(|_| Some(handle.id()) != state && !is_actor) else {
+            continue;
+        };
+        if has_children {
+            let mut children = SmallVec::<[_; 8]>::new();
+            raw::children(handle, &mut children);
+            waiting.extend(children.into_iter().map(|child| (child, found.len() as u32)));
         }
-        found.push(Found { handle: Handle::of(&node), name: node.get_name(), node, parent, index });
+        found.push(Found { handle, name: raw::name(&node), node, parent, index });
     }
     found
 }

@@ -7,6 +7,7 @@ use crate::engine::raw::{self, Kind, Standing};
 use crate::engine::{Handle, Notes};
 use crate::value::{Copies, Value};
 use godot::prelude::*;
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -14,9 +15,9 @@ pub struct Sheet {
     pub layout: Rc<Layout>,
     /// What the layout's getters read. For most fields that is the value.
     words: Box<[u64]>,
-    values: Box<[Value]>,
+    values: Rc<[Value]>,
     /// The fields that may have changed although the words have not.
-    unprobed: Box<[u32]>,
+    unprobed: Rc<[u32]>,
     /// Some playback starts over even if nothing differs.
     pub(super) restarts: bool,
 }
@@ -32,8 +33,13 @@ impl Sheet {
     ) -> Option<Rc<Self>> {
         let words = handle.read_all(&layout.getters)?;
         let last = layout.last_sheet.borrow().upgrade();
-        if let Some(last) = last.filter(|last| *last.words == *words && last.is_like(node)) {
-            return Some(last);
+        if let Some(last) = last.filter(|last| last.is_like(&words, node)) {
+            // Neighbours mostly differ in nothing but their place.
+            return Some(if *last.words == *words {
+                last
+            } else {
+                Rc::new(Self { words: words[..].into(), ..last.without_words() })
+            });
         }
         let capture = |field: &Field| match field.getter {
             Some(getter) if getter.kind() != Kind::StringName && words[field.word] == 0 => {
@@ -47,7 +53,7 @@ impl Sheet {
             layout,
             words: words[..].into(),
             values,
-            unprobed: Box::default(),
+            unprobed: Rc::default(),
             restarts: false,
         };
         sheet.unprobed = (0..sheet.layout.fields.len() as u32)
@@ -86,11 +92,19 @@ impl Sheet {
         }
     }
 
-    fn is_like(&self, node: &Gd<Node>) -> bool {
-        let progress =
-            self.fields().filter(|(_, field)| field.role == Role::Progress).map(|(at, _)| at);
-        let mut unread = self.unprobed.iter().map(|&at| at as usize).chain(progress);
-        unread.all(|at| self.slot_matches(at, node))
+    fn without_words(&self) -> Self {
+        let (layout, values, unprobed) =
+            (self.layout.clone(), self.values.clone(), self.unprobed.clone());
+        Self { layout, words: Box::default(), values, unprobed, restarts: self.restarts }
+    }
+
+    /// Whether `node`, whose getters read `words`, has this sheet's values apart from its placement.
+    fn is_like(&self, words: &[u64], node: &Gd<Node>) -> bool {
+        let Range { start, end } = self.layout.placement;
+        let mut unread = self.unprobed.iter().chain(&self.layout.progress);
+        self.words[..start] == words[..start]
+            && self.words[end..] == words[end..]
+            && unread.all(|&at| self.slot_matches(at as usize, node))
     }
 
     fn slot_matches(&self, at: usize, node: &Gd<Node>) -> bool {
@@ -100,11 +114,15 @@ impl Sheet {
 
     /// Whether no built-in field has changed. This is most of what a reset costs.
     pub(super) fn matches(&self, handle: Handle) -> bool {
-        self.examine(handle).is_some_and(|(_, matches)| matches)
+        self.examine(handle, None).is_some_and(|(_, matches)| matches)
     }
 
-    pub(super) fn examine(&self, handle: Handle) -> Option<(Standing, bool)> {
-        let (standing, is_same) = handle.examine(&self.layout.getters, &self.words)?;
+    pub(super) fn examine(
+        &self,
+        handle: Handle,
+        ahead: Option<Handle>,
+    ) -> Option<(Standing, bool)> {
+        let (standing, is_same) = handle.examine(&self.layout.getters, &self.words, ahead)?;
         let rest_matches =
             |node: Gd<Node>| self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node));
         Some((
@@ -114,8 +132,7 @@ impl Sheet {
     }
 
     pub(super) fn prefetch(&self) {
-        raw::prefetch(self.words.as_ptr() as usize, size_of_val(&*self.words));
-        raw::prefetch(self.values.as_ptr() as usize, size_of_val(&*self.values));
+        raw::prefetch_value(&*self.words);
     }
 
     /// Whether one field is as captured. True for a freed node, which cannot be written.
@@ -184,7 +201,7 @@ impl Sheet {
     pub(super) fn replace(&mut self, at: usize, value: &Variant) {
         let field = &self.layout.fields[at];
         match field.slot {
-            Some(slot) => self.values[slot] = Value::Plain(value.clone()),
+            Some(slot) => Rc::make_mut(&mut self.values)[slot] = Value::Plain(value.clone()),
             None => {
                 let floats = match value.get_type() {
                     VariantType::VECTOR2 => value.to::<Vector2>().to_array().to_vec(),

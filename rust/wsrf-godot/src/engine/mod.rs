@@ -7,7 +7,7 @@ pub mod reflect;
 pub mod transit;
 
 pub use notes::Notes;
-pub use raw::Handle;
+pub use raw::{Handle, get, set};
 
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
@@ -39,21 +39,6 @@ pub fn is_game() -> bool {
 
 pub fn tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
-}
-
-/// Nil if the object has been freed.
-pub fn get<T: Inherits<Object>>(object: &Gd<T>, property: &StringName) -> Variant {
-    if object.is_instance_valid() {
-        object.upcast_ref::<Object>().get(property)
-    } else {
-        Variant::nil()
-    }
-}
-
-pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &Variant) {
-    if object.is_instance_valid() {
-        object.clone().upcast::<Object>().set(property, value);
-    }
 }
 
 /// Fails if the method does not take these arguments. Nil if the object has been freed.
@@ -126,7 +111,7 @@ pub fn adopt(parent: &Gd<Node>, node: &Gd<Node>, name: Option<&StringName>) -> R
 
 /// `node` and its ancestors.
 pub fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    std::iter::successors(Some(node.clone()), |node| node.get_parent())
+    std::iter::successors(Some(node.clone()), raw::parent)
 }
 
 /// Internal children are their parent's own business, and are left out.
@@ -198,7 +183,7 @@ pub fn path_from(top: &Gd<Node>, node: &Gd<Node>) -> String {
     let top = top.instance_id_unchecked();
     let names: SmallVec<[_; 8]> = lineage(node)
         .take_while(|above| above.instance_id_unchecked() != top)
-        .map(|above| above.get_name())
+        .map(|above| raw::name(&above))
         .collect();
     let mut path = String::with_capacity(32);
     for name in names.iter().rev() {

@@ -61,7 +61,7 @@ pub fn settle() {
 
 /// Metadata that is text, or a list of texts. Anything else is passed over with a warning.
 fn metadata(node: &Gd<Node>, key: &StringName) -> Option<Variant> {
-    let value = node.has_meta(key).then(|| node.get_meta(key))?;
+    let value = engine::raw::has_meta(node, key).then(|| node.get_meta(key))?;
     let is_text = |value: &Variant| {
         matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME)
     };

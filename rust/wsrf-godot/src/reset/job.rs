@@ -169,9 +169,7 @@ impl Job {
                 (task.was_started, task.was_started_locally) = (true, true);
                 true
             }
-            (Phase::RestoringAutomaticState, Some(sight)) => {
-                sight.need == Need::Nothing && !task.was_respawned
-            }
+            (Phase::RestoringAutomaticState, Some(sight)) => sight.need == Need::Nothing,
             (Phase::RestoringCustomState, Some(sight)) => !sight.has_interface,
             (Phase::Finalizing, _) => is_fresh && task.is_unheard,
             _ => false,

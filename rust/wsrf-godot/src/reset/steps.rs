@@ -3,7 +3,6 @@
 
 use super::job::{Job, Kind};
 use super::plan;
-use super::survey::Sight;
 use super::task::{Goal, Task};
 use crate::apply::order::{self, Placed};
 use crate::apply::{self, Obstacle, mend, remove, respawn};
@@ -237,6 +236,7 @@ impl Job {
             {
                 (task.goal, task.is_fresh, task.was_respawned, task.was_started_locally) =
                     (Goal::Restore, true, true, false);
+                task.is_displaced = true;
                 respawn::relink(key);
                 events::emit_for(name!("actor_respawned"), task.id, &actor.to_variant());
                 tell(task, false, notes);
@@ -299,15 +299,17 @@ impl Job {
     }
 
     pub(super) fn restore(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
-        departure::notice_doom(self.tasks[at].key);
+        self.prefetch_after(at);
+        let need = self.tasks[at].sight.map(|sight| sight.need);
+        if !matches!(need, Some(Need::Values(_))) {
+            departure::notice_doom(self.tasks[at].key);
+        }
         let Some(view) = self.view(at) else {
             return Ok(());
         };
         let task = &mut self.tasks[at];
         let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
-        if let Some(Sight { need: Need::Values(dirty), .. }) =
-            task.sight.filter(|_| !task.was_respawned)
-        {
+        if let Some(Need::Values(dirty)) = need {
             if task.wants_automatic() {
                 view.with_delta(|target| view.known.baseline.restore_values(target, pace, dirty));
             }
@@ -334,8 +336,7 @@ impl Job {
                 view.known.baseline.restore(target, pace, replaced, task.is_fresh, notes)
             });
             let is_misnamed = || view.place().is_some_and(|place| !actor.is_named(&place.name));
-            task.is_displaced = replaced
-                || task.was_respawned
+            task.is_displaced |= replaced
                 || view.is_elsewhere()
                 || is_misnamed()
                 || actor.index() != world::body(task.key, |body| body.index);

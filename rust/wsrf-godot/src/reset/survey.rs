@@ -6,16 +6,16 @@
 use super::job::Job;
 use super::task::{Goal, Task};
 use crate::capture::Need;
-use crate::engine::{Handle, name};
+use crate::engine::{Handle, name, raw};
 use crate::lifecycle::{departure, state};
-use crate::world::{self, View};
+use crate::world::{self, Body, View};
 use crate::{engine, events};
 use godot::prelude::*;
 use std::ops::Range;
-use wsrf_core::{Key, Presence};
+use wsrf_core::{Presence, Record};
 
 /// How many actors ahead memory is asked for.
-const LOOKAHEAD: usize = 4;
+const LOOKAHEAD: usize = 2;
 
 /// What a survey saw of an actor that is in the tree, under its parent and complete.
 #[derive(Clone, Copy)]
@@ -38,16 +38,18 @@ impl Job {
         let subjects = self.subjects(range);
         let listens = self.listens(name!("actor_reset_started"), name!("reset_started"));
         let mut parents = Parents::default();
-        for (next, subject) in (LOOKAHEAD..).zip(&subjects) {
-            subjects
-                .get(next + LOOKAHEAD)
-                .inspect(|later| later.view.known.baseline.prefetch_components());
-            if let Some(Subject { view, .. }) = subjects.get(next) {
-                view.known.baseline.prefetch_nodes();
-                view.nodes.state.prefetch_head();
+        for (at, subject) in subjects.iter().enumerate() {
+            let ahead = |by| subjects.get(at + by);
+            for step in 0..3 {
+                ahead(LOOKAHEAD * (3 - step))
+                    .inspect(|later| later.view.known.baseline.prefetch(step));
+            }
+            if let Some(later) = ahead(LOOKAHEAD) {
+                later.view.nodes.state.prefetch_head();
+                raw::prefetch_value(&self.tasks[later.at]);
             }
             let task = &mut self.tasks[subject.at];
-            task.sight = subject.look(&mut parents);
+            task.sight = subject.look(task, &mut parents, ahead(LOOKAHEAD));
             if !task.was_started {
                 task.is_unheard = !listens(&subject.view);
             }
@@ -61,8 +63,9 @@ impl Job {
         let subjects = self.subjects(0..self.tasks.len());
         let listens = self.listens(name!("actor_reset_completed"), name!("reset_completed"));
         let mut parents = Parents::default();
-        for (next, subject) in (2 * LOOKAHEAD..).zip(&subjects) {
-            if let Some(Subject { view, .. }) = subjects.get(next) {
+        for (next, subject) in (4 * LOOKAHEAD..).zip(&subjects) {
+            if let Some(Subject { at, view, .. }) = subjects.get(next) {
+                raw::prefetch_value(&self.tasks[*at]);
                 view.nodes.actor.prefetch_head();
                 view.nodes.state.prefetch_head();
             }
@@ -79,22 +82,51 @@ impl Job {
         let living = range.filter(|&at| self.tasks[at].goal == Goal::Restore);
         let mut order: Vec<(i64, usize)> = living.map(|at| (self.tasks[at].age, at)).collect();
         order.sort_unstable();
-        let subject = |world: &world::World, at: usize, key: Key, resume: bool| {
-            let record =
-                world.ledger.get(key).filter(|record| record.presence() == Presence::Loaded)?;
-            let body = Some(&record.body).filter(|body| body.arrival.is_none())?;
-            let root = world.root_of(key).filter(|_| world.ledger.is_loaded(record.container()))?;
-            Some(Subject { at, view: body.view(resume)?, root, index: body.index })
-        };
         let mut subjects = Vec::with_capacity(order.len());
         world::with(|world| {
-            let tasks = order.into_iter().map(|(_, at)| (at, &self.tasks[at]));
-            subjects
-                .extend(tasks.filter_map(|(at, Task { key, resume, .. })| {
-                    subject(world, at, *key, *resume)
+            let mut site = None;
+            for (next, &(_, at)) in (4 * LOOKAHEAD..).zip(&order) {
+                order.get(next).inspect(|(_, later)| raw::prefetch_value(&self.tasks[*later]));
+                let Task { key, resume, .. } = self.tasks[at];
+                let is_settled = |record: &&Record<Body>| {
+                    record.presence() == Presence::Loaded && record.body.arrival.is_none()
+                };
+                let Some(record) = world.ledger.get(key).filter(is_settled) else {
+                    continue;
+                };
+                let container = record.container();
+                if site.is_none_or(|(known, _)| known != container) {
+                    site = world
+                        .root_of(key)
+                        .filter(|_| world.ledger.is_loaded(container))
+                        .map(|root| (container, root));
+                }
+                let found = site.zip(record.body.view(resume));
+                subjects.extend(found.map(|((_, root), view)| Subject {
+                    at,
+                    view,
+                    root,
+                    index: record.body.index,
                 }));
+            }
         });
         subjects
+    }
+
+    /// Asks for the memory of the next actor that has values to be written.
+    pub(super) fn prefetch_after(&self, at: usize) {
+        let is_due = |task: &&Task| task.sight.is_none_or(|sight| sight.need != Need::Nothing);
+        let mut due = self.tasks[at + 1..].iter().take(64).filter(is_due);
+        world::with(|world| {
+            let mut next = || world.ledger.get(due.next()?.key);
+            let (soon, later) = (next(), next());
+            soon.and_then(|record| record.body.nodes).inspect(|nodes| nodes.actor.prefetch());
+            soon.and_then(|record| record.body.known.as_ref())
+                .inspect(|known| known.baseline.prefetch(0));
+            later
+                .and_then(|record| record.body.known.as_deref())
+                .inspect(|known| raw::prefetch_value(*known));
+        });
     }
 
     /// Tells whether anyone would hear of an actor's start or completion.
@@ -111,14 +143,18 @@ impl Job {
 }
 
 impl Subject {
-    fn look(&self, parents: &mut Parents) -> Option<Sight> {
+    fn look(&self, task: &Task, parents: &mut Parents, ahead: Option<&Self>) -> Option<Sight> {
         let (baseline, actor, place) =
             (&self.view.known.baseline, self.view.nodes.actor, self.view.place()?);
         parents.of_living(self).filter(|&parent| parent == place.parent.id())?;
-        let need = self.view.with_delta(|target| baseline.need(target))?;
+        let need = self.view.with_delta(|target| {
+            baseline.need(target, ahead.map(|ahead| &ahead.view.known.baseline))
+        })?;
         let owner = place.owner.as_ref().map(|owner| owner.id());
-        let is_in_place =
-            !self.view.is_elsewhere() && actor.stands_as(&place.name, owner, self.index);
+        let is_in_place = !self.view.is_elsewhere()
+            && actor.is_named(&place.name)
+            && actor.owner() == owner
+            && (task.is_displaced || actor.index() == Some(self.index));
         Some(Sight {
             need: if is_in_place { need } else { Need::Anything },
             has_interface: baseline.has_interface,

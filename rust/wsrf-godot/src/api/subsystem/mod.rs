@@ -16,10 +16,10 @@ use godot::prelude::*;
 /// Keeps a record of every actor, and resets, saves and loads them.
 ///
 /// Use it through the autoload [code]WorldStateSubsystem[/code], which the addon adds by itself:
-/// [codeblock]
+/// ```gdscript
 /// var report := WorldStateSubsystem.reset_world_region("Dungeon", WsrfTags.REST)
 /// print(report)
-/// [/codeblock]
+/// ```
 /// Tags are compared without regard to letter case. Every method must be called on the main thread.
 #[derive(GodotClass)]
 #[class(init, base = Node)]

@@ -1,12 +1,13 @@
 //! Wakes the bodies that slept on one that was teleported, which the engines leave in the air.
 
-use crate::engine;
+use crate::engine::{self, raw};
 use godot::classes::{
     PhysicsBody2D, PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, PhysicsTestMotionParameters2D,
     PhysicsTestMotionParameters3D, PhysicsTestMotionResult2D, PhysicsTestMotionResult3D,
+    RigidBody2D, RigidBody3D,
 };
 use godot::prelude::*;
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 
 /// How far a resting body may be from its support, in metres and in pixels.
 const REACH_3D: f32 = 0.04;
@@ -25,62 +26,74 @@ pub(super) fn note_teleport(body: &Gd<Node>, from: Variant) {
 
 /// `is_restored` tells the bodies that have just been given their state, and so must stay asleep.
 pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
-    for (body, from) in TELEPORTED.take() {
-        let neighbours = engine::node(body)
-            .filter(|body| body.is_inside_tree())
-            .and_then(|body| touching(body, &from));
-        for neighbour in neighbours
-            .into_iter()
-            .flatten()
-            .filter_map(|id| engine::node(InstanceId::try_from_i64(id as i64)?))
+    let teleported = TELEPORTED.take();
+    let (spatial, flat) = (LazyCell::new(Spatial::new), LazyCell::new(Flat::new));
+    let mut touching = Vec::new();
+    for (body, from) in teleported {
+        if let Some(body) = raw::find::<PhysicsBody3D>(body).filter(|body| body.is_inside_tree()) {
+            spatial.find_touching(body.get_rid(), from.to(), &mut touching);
+        } else if let Some(body) =
+            raw::find::<PhysicsBody2D>(body).filter(|body| body.is_inside_tree())
         {
-            let is_rigid = neighbour.is_class("RigidBody3D") || neighbour.is_class("RigidBody2D");
-            if is_rigid && !is_restored(&neighbour) {
-                engine::set(&neighbour, engine::name!("sleeping"), &false.to_variant());
-            }
+            flat.find_touching(body.get_rid(), from.to(), &mut touching);
+        }
+    }
+    for neighbour in
+        touching.into_iter().filter_map(|id| engine::node(InstanceId::try_from_i64(id as i64)?))
+    {
+        let is_rigid = engine::cast::<RigidBody3D>(&neighbour).is_some()
+            || engine::cast::<RigidBody2D>(&neighbour).is_some();
+        if is_rigid && !is_restored(&neighbour) {
+            engine::set(&neighbour, engine::name!("sleeping"), &false.to_variant());
         }
     }
 }
 
-/// What `body` would touch at `place`.
-fn touching(body: Gd<Node>, place: &Variant) -> Option<Vec<u64>> {
-    match body.try_cast::<PhysicsBody3D>() {
-        Ok(body) => {
-            let (mut test, result) =
-                (PhysicsTestMotionParameters3D::new_gd(), PhysicsTestMotionResult3D::new_gd());
-            test.set_from(place.try_to().ok()?);
-            test.set_margin(REACH_3D);
-            test.set_max_collisions(MOST_CONTACTS);
-            test.set_recovery_as_collision_enabled(true);
-            PhysicsServer3D::singleton()
-                .body_test_motion_ex(body.get_rid(), &test)
-                .result(&result)
-                .done();
-            Some(
+struct Spatial(Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>);
+
+impl Spatial {
+    fn new() -> Self {
+        let mut test = PhysicsTestMotionParameters3D::new_gd();
+        test.set_margin(REACH_3D);
+        test.set_max_collisions(MOST_CONTACTS);
+        test.set_recovery_as_collision_enabled(true);
+        Self(test, PhysicsTestMotionResult3D::new_gd())
+    }
+
+    fn find_touching(&self, body: Rid, place: Transform3D, found: &mut Vec<u64>) {
+        let Self(test, result) = self;
+        test.clone().set_from(place);
+        if PhysicsServer3D::singleton().body_test_motion_ex(body, test).result(result).done() {
+            found.extend(
                 (0..result.get_collision_count())
-                    .map(|at| result.get_collider_id_ex().collision_index(at).done())
-                    .collect(),
-            )
+                    .map(|at| result.get_collider_id_ex().collision_index(at).done()),
+            );
         }
-        Err(body) => {
-            let body = body.try_cast::<PhysicsBody2D>().ok()?;
-            let (mut test, result) =
-                (PhysicsTestMotionParameters2D::new_gd(), PhysicsTestMotionResult2D::new_gd());
-            test.set_from(place.try_to().ok()?);
-            test.set_margin(REACH_2D);
-            test.set_recovery_as_collision_enabled(true);
-            // In 2D a test tells of one body only.
-            let mut found = Array::<Rid>::new();
-            let next = |_| {
-                test.set_exclude_bodies(&found);
-                let touches = PhysicsServer2D::singleton()
-                    .body_test_motion_ex(body.get_rid(), &test)
-                    .result(&result)
-                    .done();
-                found.push(result.get_collider_rid());
-                touches.then(|| result.get_collider_id())
-            };
-            Some((0..MOST_CONTACTS).map_while(next).collect())
+    }
+}
+
+struct Flat(Gd<PhysicsTestMotionParameters2D>, Gd<PhysicsTestMotionResult2D>);
+
+impl Flat {
+    fn new() -> Self {
+        let mut test = PhysicsTestMotionParameters2D::new_gd();
+        test.set_margin(REACH_2D);
+        test.set_recovery_as_collision_enabled(true);
+        Self(test, PhysicsTestMotionResult2D::new_gd())
+    }
+
+    /// In 2D a test tells of one body only.
+    fn find_touching(&self, body: Rid, place: Transform2D, found: &mut Vec<u64>) {
+        let (mut test, result, mut known) = (self.0.clone(), &self.1, Array::<Rid>::new());
+        test.set_from(place);
+        for _ in 0..MOST_CONTACTS {
+            test.set_exclude_bodies(&known);
+            if !PhysicsServer2D::singleton().body_test_motion_ex(body, &test).result(result).done()
+            {
+                break;
+            }
+            known.push(result.get_collider_rid());
+            found.push(result.get_collider_id());
         }
     }
 }

@@ -1,0 +1,61 @@
+//! A native getter of one class, which capturers compare through.
+
+use super::method::{Kind, Method, Pointer, Words, at};
+use super::{Class, Handle, class_name};
+use godot::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Getter {
+    class: Class,
+    method: Method,
+    /// Counts the slots that `method` indexes. The reading is then 1 if any holds a resource.
+    slots: Option<Method>,
+}
+
+impl Getter {
+    /// The getter of a property, or a getter by its own name, for nodes of `node`'s class.
+    pub fn find(node: &Gd<Node>, name: &str) -> Option<Self> {
+        let method =
+            Method::find(class_name(node), name).filter(|method| method.kind != Kind::Other)?;
+        Some(Self { class: Handle::of(node).class(), method, slots: None })
+    }
+
+    pub fn find_slots(node: &Gd<Node>, count: &str, slot: &str) -> Option<Self> {
+        let count = Self::find(node, count).filter(|count| count.kind() == Kind::Int)?;
+        let slot = Self::find(node, slot).filter(|slot| slot.kind() == Kind::Resource)?;
+        Some(Self { slots: Some(count.method), ..slot })
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        if self.slots.is_some() { Kind::List } else { self.method.kind }
+    }
+
+    /// Passes the reading on to `take`.
+    ///
+    /// # Safety
+    /// `object` is alive, and `class` is its class.
+    #[inline(always)]
+    pub(super) unsafe fn read<T>(
+        &self,
+        object: Pointer,
+        class: Class,
+        take: impl FnOnce(&[u64]) -> T,
+    ) -> T {
+        assert!(self.class == class);
+        let method = &self.method;
+        // SAFETY: the class has these methods, and `Words` is as large as the largest kind.
+        unsafe {
+            match (&self.slots, method.kind.words()) {
+                (None, 1) => take(&[method.word(object, method.argument)]),
+                (None, words) => {
+                    take(&method.call(object, &[at(&method.argument)], Words::default())[..words])
+                }
+                (Some(count), _) => {
+                    let mut slots = 0..count.word(object, 0) as i64;
+                    take(&[slots.any(|slot| method.word(object, slot) != 0).into()])
+                }
+            }
+        }
+    }
+}

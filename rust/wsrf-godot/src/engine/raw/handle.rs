@@ -1,0 +1,169 @@
+//! Remembers a node without keeping it alive, and reads from it.
+
+use super::method::{NODE, Pointer, Words, address_of, at};
+use super::object::{class_of, look_up, wrap};
+use super::{CACHE_LINE, Class, Getter, prefetch};
+use godot::prelude::*;
+use godot::sys::{GodotFfi, interface_fn};
+use smallvec::SmallVec;
+
+/// About how large a node with a body or a mesh is, and how much of that any node has.
+const NODE_BYTES: usize = 1536;
+const HEAD_BYTES: usize = 448;
+
+/// Only ever made of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle {
+    id: InstanceId,
+    class: Class,
+    /// A hint for the cache, which is never read through.
+    address: usize,
+}
+
+/// Where a node stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub parent: Option<InstanceId>,
+    pub queued: bool,
+}
+
+// SAFETY, throughout: the node has been looked up in the same function, and only getters have run since.
+impl Handle {
+    pub fn of(node: &Gd<Node>) -> Self {
+        unsafe { Self::at(look_up(node.instance_id_unchecked()).expect("the node is alive")) }
+    }
+
+    /// # Safety
+    /// `node` is a living node.
+    pub(super) unsafe fn at(node: Pointer) -> Self {
+        unsafe { Self { id: id_of(node), class: class_of(node), address: node.addr() } }
+    }
+
+    pub fn id(self) -> InstanceId {
+        self.id
+    }
+
+    pub fn class(self) -> Class {
+        self.class
+    }
+
+    pub fn node(self) -> Option<Gd<Node>> {
+        unsafe { wrap(look_up(self.id)?) }
+    }
+
+    pub fn is_alive(self) -> bool {
+        look_up(self.id).is_some()
+    }
+
+    pub fn prefetch(self) {
+        prefetch(self.address, NODE_BYTES);
+    }
+
+    /// Enough for its signals and its place in the tree.
+    pub fn prefetch_head(self) {
+        prefetch(self.address, HEAD_BYTES);
+    }
+
+    pub fn is_heard(self, signal: &StringName) -> bool {
+        look_up(self.id).is_some_and(|node| unsafe {
+            NODE.has_connections.call(node, &[signal.sys()], 0_u8) != 0
+        })
+    }
+
+    pub fn read(self, getter: &Getter) -> Option<Words> {
+        let mut words = Words::default();
+        unsafe {
+            getter.read(look_up(self.id)?, self.class, |read| {
+                words[..read.len()].copy_from_slice(read)
+            })
+        };
+        Some(words)
+    }
+
+    /// The readings of all `getters`, one behind another.
+    pub fn read_all(self, getters: &[Getter]) -> Option<SmallVec<[u64; 64]>> {
+        let (node, mut all) = (look_up(self.id)?, SmallVec::new());
+        for getter in getters {
+            unsafe {
+                getter.read(node, self.class, |read| read.iter().for_each(|&word| all.push(word)))
+            };
+        }
+        Some(all)
+    }
+
+    /// Where the node stands, and whether [`Self::read_all`] would give `expected`.
+    ///
+    /// Between the calls it fetches `ahead`, a node that is soon to be examined. Asked for all at
+    /// once, the processor would drop most of that.
+    pub fn examine(
+        self,
+        getters: &[Getter],
+        mut expected: &[u64],
+        ahead: Option<Self>,
+    ) -> Option<(Standing, bool)> {
+        let node = look_up(self.id)?;
+        let mut wanted = ahead.map_or(0..0, |ahead| ahead.address..ahead.address + NODE_BYTES);
+        let mut is_same = true;
+        for getter in getters {
+            if !wanted.is_empty() {
+                prefetch(wanted.start, 2 * CACHE_LINE);
+                wanted.start += 2 * CACHE_LINE;
+            }
+            let compare = |read: &[u64]| {
+                let (own, rest) = expected.split_at(read.len());
+                expected = rest;
+                own.iter().zip(read).all(|(expected, read)| expected == read)
+            };
+            is_same &= unsafe { getter.read(node, self.class, compare) };
+        }
+        Some((unsafe { standing(node) }, is_same))
+    }
+
+    pub fn standing(self) -> Option<Standing> {
+        Some(unsafe { standing(look_up(self.id)?) })
+    }
+
+    pub fn owner(self) -> Option<InstanceId> {
+        InstanceId::try_from_i64(unsafe { NODE.get_owner.word(look_up(self.id)?, 0) } as i64)
+    }
+
+    pub fn is_named(self, name: &StringName) -> bool {
+        look_up(self.id)
+            .is_some_and(|node| unsafe { NODE.get_name.word(node, 0) } == address_of(name))
+    }
+
+    /// Counts internal children too, since the engine refuses to leave them out for one of them.
+    pub fn index(self) -> Option<i32> {
+        Some(unsafe { NODE.get_index.call(look_up(self.id)?, &[at(&true)], 0_i64) } as i32)
+    }
+
+    /// The node and its ancestors, each with whether it is queued for deletion, up to and
+    /// including `top`. Empty for a freed node.
+    pub fn lineage(self, top: Option<InstanceId>) -> SmallVec<[(InstanceId, bool); 8]> {
+        let mut lineage = SmallVec::new();
+        let mut next = look_up(self.id);
+        // SAFETY: a living node's parent is a living node.
+        while let Some(node) = next {
+            let id = unsafe { id_of(node) };
+            lineage.push((id, unsafe { NODE.is_queued_for_deletion.word(node, 0) } != 0));
+            let parent: Pointer = unsafe { NODE.get_parent.call(node, &[], std::ptr::null_mut()) };
+            next = (Some(id) != top && !parent.is_null()).then_some(parent);
+        }
+        lineage
+    }
+}
+
+/// # Safety
+/// `node` is a living node.
+unsafe fn id_of(node: Pointer) -> InstanceId {
+    InstanceId::from_i64(unsafe { interface_fn!(object_get_instance_id)(node) } as i64)
+}
+
+/// # Safety
+/// `node` is a living node.
+#[inline]
+unsafe fn standing(node: Pointer) -> Standing {
+    let methods = &*NODE;
+    let parent = InstanceId::try_from_i64(unsafe { methods.get_parent.word(node, 0) } as i64);
+    Standing { parent, queued: unsafe { methods.is_queued_for_deletion.word(node, 0) } != 0 }
+}

@@ -1,0 +1,185 @@
+//! One native method, and how what it returns is read.
+
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi, interface_fn};
+use std::sync::LazyLock;
+
+pub(super) type Pointer = sys::GDExtensionObjectPtr;
+
+/// What a getter returns, and how that is told in 64-bit words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Bool,
+    Int,
+    Float,
+    Vector2,
+    Vector3,
+    Color,
+    Transform3D,
+    /// Its address, which is unique while someone holds the name.
+    StringName,
+    /// Its instance id, or 0.
+    Resource,
+    /// Its instance id, or 0.
+    Node,
+    /// Its length.
+    List,
+    /// No getter: only this module calls it.
+    Other,
+}
+
+impl Kind {
+    #[inline]
+    pub fn words(self) -> usize {
+        match self {
+            Self::Vector3 | Self::Color => 2,
+            Self::Transform3D => 6,
+            _ => 1,
+        }
+    }
+}
+
+pub type Words = [u64; 6];
+
+/// Class, property or method, its getter, that getter's hash and argument; sorted.
+type Row = (&'static str, &'static str, &'static str, i64, i64, Kind);
+static TABLE: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
+
+#[derive(Clone, Copy)]
+pub(super) struct Method {
+    bind: sys::GDExtensionMethodBindPtr,
+    pub argument: i64,
+    pub kind: Kind,
+}
+
+// SAFETY: a method bind is immutable, and lives as long as the engine.
+unsafe impl Send for Method {}
+unsafe impl Sync for Method {}
+
+macro_rules! node_methods {
+    ($($name:ident),+) => {
+        pub(super) struct NodeMethods {
+            $(pub $name: Method),+
+        }
+
+        pub(super) static NODE: LazyLock<NodeMethods> = LazyLock::new(|| NodeMethods {
+            $($name: Method::find("Node".into(), stringify!($name)).expect("every Godot 4 has it")),+
+        });
+    };
+}
+
+node_methods!(
+    get,
+    set,
+    has_meta,
+    has_connections,
+    is_queued_for_deletion,
+    get_parent,
+    get_owner,
+    get_name,
+    get_index,
+    get_child,
+    get_child_count
+);
+
+impl Method {
+    pub fn find(mut class: StringName, name: &str) -> Option<Self> {
+        while !class.is_empty() {
+            let text = class.to_string();
+            if let Ok(at) = TABLE.binary_search_by(|row| (row.0, row.1).cmp(&(&text, name))) {
+                let (.., method, hash, argument, kind) = TABLE[at];
+                let method = StringName::from(method);
+                // SAFETY: both names outlive the call.
+                let bind = unsafe {
+                    interface_fn!(classdb_get_method_bind)(
+                        class.string_sys(),
+                        method.string_sys(),
+                        hash,
+                    )
+                };
+                return (!bind.is_null()).then_some(Self { bind, argument, kind });
+            }
+            class = ClassDb::singleton().get_parent_class(&class);
+        }
+        None
+    }
+
+    /// # Safety
+    /// `object` is alive and has this method, `arguments` point at what it takes, and `out` is
+    /// an empty value of what it returns.
+    #[inline(always)]
+    pub unsafe fn call<T>(
+        &self,
+        object: Pointer,
+        arguments: &[sys::GDExtensionConstTypePtr],
+        mut out: T,
+    ) -> T {
+        unsafe {
+            interface_fn!(object_method_bind_ptrcall)(
+                self.bind,
+                object,
+                arguments.as_ptr(),
+                (&raw mut out).cast(),
+            )
+        };
+        out
+    }
+
+    /// # Safety
+    /// `object` is alive and has this method, which is a getter of one word.
+    #[inline(always)]
+    pub unsafe fn word(&self, object: Pointer, argument: i64) -> u64 {
+        let arguments = &[at(&argument)];
+        // SAFETY: all zeros is a null reference, an empty name and an array that is yet to be
+        // assigned. What the engine puts there is released.
+        unsafe {
+            match self.kind {
+                Kind::Bool => self.call(object, arguments, 0_u8).into(),
+                Kind::StringName => address_of(&self.owned(object, arguments)),
+                Kind::List => self.owned::<VarArray>(object, arguments).len() as u64,
+                Kind::Resource | Kind::Node => {
+                    let mut target: Pointer = self.call(object, arguments, std::ptr::null_mut());
+                    if target.is_null() {
+                        return 0;
+                    }
+                    let id = interface_fn!(object_get_instance_id)(target);
+                    if self.kind == Kind::Resource {
+                        interface_fn!(ref_set_object)(
+                            (&raw mut target).cast(),
+                            std::ptr::null_mut(),
+                        );
+                    }
+                    id
+                }
+                _ => self.call(object, arguments, 0_u64),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As `call`, and the method returns a `T`, which is one pointer.
+    #[inline(always)]
+    pub unsafe fn owned<T: GodotFfi>(
+        &self,
+        object: Pointer,
+        arguments: &[sys::GDExtensionConstTypePtr],
+    ) -> T {
+        unsafe {
+            T::new_with_uninit(|out| out.cast::<usize>().write(self.call(object, arguments, 0)))
+        }
+    }
+}
+
+/// An integer or a bool, as an argument.
+#[inline(always)]
+pub(super) fn at<T>(value: &T) -> sys::GDExtensionConstTypePtr {
+    std::ptr::from_ref(value).cast()
+}
+
+/// What a [`Kind::StringName`] getter reads for `name`.
+#[inline]
+pub(super) fn address_of(name: &StringName) -> u64 {
+    // SAFETY: a StringName is one pointer.
+    unsafe { name.string_sys().cast::<usize>().read() as u64 }
+}

@@ -1,0 +1,132 @@
+//! The commonest calls, without gdext's checks: each of those takes a lock, and a cast compares
+//! class names as text. All are safe to call on a freed object.
+
+use super::Handle;
+use super::method::{NODE, Pointer, address_of, at};
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi, interface_fn};
+use rustc_hash::FxHashMap;
+use std::any::TypeId;
+use std::cell::RefCell;
+
+/// A native class. Cheap to compare, since the engine keeps each name once and for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Class(u64);
+
+#[inline(always)]
+pub(super) fn look_up(id: InstanceId) -> Option<Pointer> {
+    // SAFETY: any id may be looked up. An id is never used again for another object.
+    let object = unsafe { interface_fn!(object_get_instance_from_id)(id.to_i64() as u64) };
+    (!object.is_null()).then_some(object)
+}
+
+/// # Safety
+/// `object` is alive.
+unsafe fn name_of_class(object: Pointer) -> StringName {
+    unsafe {
+        StringName::new_with_string_uninit(|out| {
+            _ = interface_fn!(object_get_class_name)(object, sys::get_library(), out)
+        })
+    }
+}
+
+/// # Safety
+/// `object` is alive.
+pub(super) unsafe fn class_of(object: Pointer) -> Class {
+    Class(address_of(&unsafe { name_of_class(object) }))
+}
+
+/// # Safety
+/// `node` is null or a living `T`. A node has no count to raise.
+pub(super) unsafe fn wrap<T: Inherits<Node>>(node: Pointer) -> Option<Gd<T>> {
+    unsafe { Gd::from_sys_init_opt(|out| out.cast::<Pointer>().write(node)) }
+}
+
+/// The object with this id, if it lives and is a `T`.
+pub fn find<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
+    thread_local!(static IS_A: RefCell<FxHashMap<(Class, TypeId), bool>> = RefCell::default());
+    let object = look_up(id).filter(|_| !id.is_ref_counted())?;
+    // SAFETY: just looked up.
+    let class = unsafe { name_of_class(object) };
+    let is_a = IS_A.with_borrow_mut(|known| {
+        let entry = known.entry((Class(address_of(&class)), TypeId::of::<T>()));
+        *entry.or_insert_with(|| {
+            ClassDb::singleton().is_parent_class(&class, &T::class_id().to_string_name())
+        })
+    });
+    // SAFETY: it lives and is a `T`.
+    if is_a { unsafe { wrap(object) } } else { None }
+}
+
+// SAFETY, from here on: the object has just been looked up, and its type says that it has the method.
+
+/// Nil if the object has been freed.
+pub fn get<T: Inherits<Object>>(object: &Gd<T>, property: &StringName) -> Variant {
+    let read = |object| unsafe { NODE.get.call(object, &[property.sys()], Variant::nil()) };
+    look_up(object.instance_id_unchecked()).map(read).unwrap_or_default()
+}
+
+pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &Variant) {
+    if let Some(object) = look_up(object.instance_id_unchecked()) {
+        unsafe { NODE.set.call(object, &[property.sys(), value.sys()], ()) };
+    }
+}
+
+pub fn class_name(node: &Gd<Node>) -> StringName {
+    look_up(node.instance_id_unchecked())
+        .map(|node| unsafe { name_of_class(node) })
+        .unwrap_or_default()
+}
+
+pub fn name(node: &Gd<Node>) -> StringName {
+    look_up(node.instance_id_unchecked())
+        .map(|node| unsafe { NODE.get_name.owned(node, &[]) })
+        .unwrap_or_default()
+}
+
+pub fn parent(node: &Gd<Node>) -> Option<Gd<Node>> {
+    unsafe {
+        wrap(NODE.get_parent.call(
+            look_up(node.instance_id_unchecked())?,
+            &[],
+            std::ptr::null_mut(),
+        ))
+    }
+}
+
+pub fn has_meta(node: &Gd<Node>, key: &StringName) -> bool {
+    look_up(node.instance_id_unchecked())
+        .is_some_and(|node| unsafe { NODE.has_meta.call(node, &[key.sys()], 0_u8) != 0 })
+}
+
+pub struct Child {
+    pub handle: Handle,
+    pub index: u32,
+    /// Internal ones count.
+    pub has_children: bool,
+}
+
+/// Adds to `out`, last first, the children that are neither internal nor queued for deletion.
+pub fn children(node: Handle, out: &mut impl Extend<Child>) {
+    let Some(node) = look_up(node.id()) else {
+        return;
+    };
+    let count = |node, with_internal: bool| unsafe {
+        NODE.get_child_count.call(node, &[at(&with_internal)], 0_i64)
+    };
+    for index in (0..count(node, false)).rev() {
+        // SAFETY: a living node's children live.
+        unsafe {
+            let child: Pointer =
+                NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut());
+            if !child.is_null() && NODE.is_queued_for_deletion.word(child, 0) == 0 {
+                out.extend([Child {
+                    handle: Handle::at(child),
+                    index: index as u32,
+                    has_children: count(child, true) > 0,
+                }]);
+            }
+        }
+    }
+}
