@@ -29,7 +29,6 @@ func _ready() -> void:
 		code = await _run_script(_options.script)
 	elif _options.has("suite"):
 		code = await _run_suite(_options.suite)
-		await _run_out_timers()
 	else:
 		printerr("Pass --suite=<path> or --script=<path> after --, or use `cargo xtask test`.")
 	get_tree().quit(code)
@@ -37,13 +36,6 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	OS.remove_logger(_log)
-
-
-## A timer that a test's actor still awaits would count as a leak.
-func _run_out_timers() -> void:
-	Engine.time_scale = 1000.0
-	for _frame in 3:
-		await get_tree().process_frame
 
 
 func _read_arguments() -> void:

@@ -1,12 +1,26 @@
 //! Where the engine loads and unloads the library.
 
-#![allow(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
+#![allow(unsafe_code, reason = "an entry point is a C function")]
 
-use crate::{api, blueprint, capture, engine, events, reset, value, world};
+use crate::{api, blueprint, capture, engine, events, lifecycle, reset, value, world};
 use godot::init::InitStage;
 use godot::prelude::*;
+use godot::sys;
 
 struct Wsrf;
+
+/// The symbol that `wsrf.gdextension` names.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn wsrf_init(
+    interface: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: the engine's arguments for an entry point.
+    unsafe {
+        gdext_rust_init(engine::raw::sieve::wrap_interface(interface), library, initialization)
+    }
+}
 
 #[gdextension]
 unsafe impl ExtensionLibrary for Wsrf {
@@ -29,7 +43,7 @@ unsafe impl ExtensionLibrary for Wsrf {
             world::close();
             blueprint::clear();
             capture::clear();
-            crate::lifecycle::settings::clear();
+            lifecycle::settings::clear();
             value::tracked::take_stale();
             engine::reflect::clear();
         }

@@ -13,6 +13,7 @@ func test_runtime_actors_leave_no_record_or_object_behind() -> void:
 
 func test_stream_cycles_leave_no_record_or_object_behind() -> void:
 	await churn_levels(3)
+	await churn_levels(3)
 	var before := records_and_objects()
 	await churn_levels(30)
 	check_eq(records_and_objects(), before)

@@ -160,6 +160,8 @@ func _check_pickup_stays(frees_itself: bool, player: Node) -> void:
 	place(coin, "Coin")
 	await begin()
 	for lap in 2:
+		# Unless its global transform has just been read, moving a RigidBody2D is lost.
+		check_near(metres(player.global_position), Vector2.ZERO, 0.05)
 		player.global_position = vec(10, 0)
 		player.force_update_transform()
 		await ticks(5)

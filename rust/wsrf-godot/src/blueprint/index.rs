@@ -3,7 +3,9 @@
 use godot::classes::{ResourceLoader, SceneState};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, rc::Rc};
+
+type ByPath = FxHashMap<String, Vec<i32>>;
 
 pub(super) struct SceneIndex {
     pub state: Gd<SceneState>,
@@ -11,9 +13,9 @@ pub(super) struct SceneIndex {
     pub base: Option<Rc<SceneIndex>>,
     /// Of each row.
     paths: Vec<String>,
-    rows: BTreeMap<String, Vec<i32>>,
+    rows: ByPath,
     /// Under the paths of both ends.
-    connections: BTreeMap<String, Vec<i32>>,
+    connections: ByPath,
 }
 
 thread_local! {
@@ -72,18 +74,17 @@ impl SceneIndex {
 
     fn read(scene: &Gd<PackedScene>) -> Option<Self> {
         let state = scene.get_state().filter(|state| state.get_node_count() > 0)?;
-        let (mut rows, mut connections) =
-            (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let (mut rows, mut connections) = (ByPath::default(), ByPath::default());
         let paths: Vec<_> =
             (0..state.get_node_count()).map(|row| plain(&state.get_node_path(row))).collect();
         for (row, path) in (0..).zip(&paths) {
-            rows.entry(path.clone()).or_default().push(row);
+            file(&mut rows, path, row);
         }
         for connection in 0..state.get_connection_count() {
             for end in
                 [state.get_connection_source(connection), state.get_connection_target(connection)]
             {
-                connections.entry(plain(&end)).or_default().push(connection);
+                file(&mut connections, &plain(&end), connection);
             }
         }
         let base = state.get_node_instance(0).and_then(|base| Self::read(&base)).map(Rc::new);
@@ -96,19 +97,18 @@ impl SceneIndex {
 
     /// The rows of the node at `path` and of those below it, in the scene's order.
     pub fn rows(&self, path: &str) -> Vec<i32> {
-        within(&self.rows, path)
+        self.rows.get(path).cloned().unwrap_or_default()
     }
 
     pub fn connections(&self, path: &str) -> Vec<i32> {
-        within(&self.connections, path)
+        self.connections.get(path).cloned().unwrap_or_default()
     }
 }
 
-fn within(map: &BTreeMap<String, Vec<i32>>, path: &str) -> Vec<i32> {
-    // '0' is the character after '/'.
-    let below = map.range(format!("{path}/")..format!("{path}0")).map(|(_, found)| found);
-    let mut found: Vec<_> = map.get(path).into_iter().chain(below).flatten().copied().collect();
-    found.sort_unstable();
-    found.dedup();
-    found
+/// Files `entry` under `path` and under each path above it.
+fn file(map: &mut ByPath, path: &str, entry: i32) {
+    for path in path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]) {
+        let entries = map.entry(path.to_owned()).or_default();
+        entries.extend((entries.last() != Some(&entry)).then_some(entry));
+    }
 }

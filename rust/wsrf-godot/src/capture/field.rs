@@ -27,6 +27,12 @@ pub enum Stage {
     Audit,
 }
 
+impl Stage {
+    pub(super) const fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
 #[derive(Clone)]
 pub struct Field {
     pub name: StringName,

@@ -3,7 +3,7 @@
 use super::family::{Part, Role};
 use super::sheet::Sheet;
 use super::{Field, Scope, Stage, external, families};
-use crate::engine::raw::{Class, Getter};
+use crate::engine::raw::{Class, Probe};
 use crate::engine::{Handle, name, raw, reflect};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ pub struct Layout {
     pub class: Arc<str>,
     /// In the order of their stages.
     pub fields: Box<[Field]>,
-    pub(super) getters: Box<[Getter]>,
+    pub(super) probe: Probe,
     /// The words of the fields in [`Stage::Placement`].
     pub(super) placement: Range<usize>,
     /// The fields with [`Role::Progress`].
@@ -35,6 +35,8 @@ pub(super) struct Traits {
     pub scripted: bool,
     pub hears_started: bool,
     pub hears_completed: bool,
+    /// Writing its place or its playback may run game code.
+    pub is_talkative: bool,
     pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
@@ -55,6 +57,8 @@ pub(super) enum Source {
     Extra,
     Audit,
 }
+
+const TALKATIVE: [&str; 4] = ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
 
 thread_local! {
     static LAYOUTS: RefCell<FxHashMap<(Class, Option<InstanceId>, bool), Rc<Layout>>> = RefCell::default();
@@ -114,6 +118,7 @@ impl Layout {
             scripted: script.is_some(),
             hears_started: node.has_method(name!("_wsrf_reset_started")),
             hears_completed: node.has_method(name!("_wsrf_reset_completed")),
+            is_talkative: script.is_some() || TALKATIVE.iter().any(|class| node.is_class(*class)),
             has_external: fields.iter().any(|field| field.external.is_some()),
             is_mixer: node.is_class("AnimationMixer") && external::is_enabled(families::ANIMATED),
             is_blend_tree: node.is_class("AnimationTree")
@@ -135,7 +140,8 @@ impl Layout {
             words += field.getter.map_or(0, |getter| getter.kind().words());
             field.slot = if field.is_words() { None } else { slots.next() };
         }
-        let getters = fields.iter().filter_map(|field| field.getter).collect();
+        let probe =
+            Probe::new(fields.iter().filter_map(|field| Some((field.getter?, field.stage.bit()))));
         let start_of = |stage| {
             fields.iter().find(|field| field.stage >= stage).map_or(words, |field| field.word)
         };
@@ -148,12 +154,12 @@ impl Layout {
         let settling = parts
             .iter()
             .filter(|part| part.settle.is_some())
-            .fold(0, |bits, part| bits | 1 << part.stage as u16);
+            .fold(0, |bits, part| bits | part.stage.bit());
         let (last_sheet, variants) = Default::default();
         Self {
             class,
             fields: fields.into(),
-            getters,
+            probe,
             placement,
             progress,
             settling,

@@ -1,37 +1,59 @@
 //! Tells in one pass over an actor's components how much a restore has to do.
 
-use super::{Baseline, Delta};
+use super::{Baseline, Delta, Stage};
 use crate::engine::raw;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Nothing,
-    /// Only values of the components whose bits are set, and playback that starts over.
-    Values(u64),
+    /// Only values, and playback that starts over.
+    Values(Changed),
     /// It takes a closer look.
     Anything,
 }
 
+/// Where values differ, as bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Changed {
+    pub(super) components: u32,
+    pub(super) stages: u16,
+}
+
+impl Need {
+    pub fn is_unchanged(self) -> bool {
+        self == Self::Nothing || self == Self::Values(Changed::default())
+    }
+}
+
 impl Baseline {
+    /// Whether writing those values may run game code, through a script or a signal.
+    pub fn may_be_heard(&self, changed: Changed) -> bool {
+        let silent = Stage::Placement.bit() | Stage::Physics.bit() | Stage::Playback.bit();
+        changed.stages & !silent != 0
+            || self.components.iter().any(|component| component.sheet.layout.traits.is_talkative)
+    }
+
     /// `None` unless every component is there, under its parent. `ahead` is soon to be asked too.
     pub fn need(&self, target: &Delta, ahead: Option<&Self>) -> Option<Need> {
-        let (mut dirty, mut restarts) = (0, false);
-        let mut is_simple = self.components.len() <= u64::BITS as usize && target.is_intact();
+        let (mut changed, mut restarts) = (Changed::default(), false);
+        let mut is_simple = self.components.len() <= u32::BITS as usize && target.is_intact();
         for (at, component) in self.components.iter().enumerate() {
             let ahead = ahead.and_then(|ahead| ahead.components.get(at)).map(|twin| twin.handle);
-            let (standing, is_same) = component.sheet.examine(component.handle()?, ahead)?;
+            let (standing, stages) = component.sheet.examine(component.handle()?, ahead)?;
             let parent = self.components[component.parent as usize].handle.id();
             if at > 0 && (standing.queued || standing.parent != Some(parent)) {
                 return None;
             }
-            dirty |= u64::from(!is_same || target.touches(at)).wrapping_shl(at as u32);
+            let stages = if target.touches(at) { u16::MAX } else { stages };
+            changed.components |= u32::from(stages != 0).wrapping_shl(at as u32);
+            changed.stages |= stages;
             restarts |= component.sheet.restarts;
             is_simple &= !component.sheet.layout.traits.has_external;
         }
-        Some(match dirty {
+        Some(match changed.components {
             _ if !is_simple || self.wires.iter().any(|wire| wire.is_cut()) => Need::Anything,
             0 if !restarts => Need::Nothing,
-            dirty => Need::Values(dirty),
+            _ => Need::Values(changed),
         })
     }
 

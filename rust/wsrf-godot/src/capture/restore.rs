@@ -1,6 +1,7 @@
 //! Writes a state to an actor's components, touching only what differs.
 
 use super::family::{Part, Role, Settle, Target, When, Write};
+use super::need::Changed;
 use super::{Baseline, Component, Delta, Stage, families};
 use crate::engine::{self, Notes, name};
 use crate::value::Value;
@@ -33,7 +34,11 @@ impl Baseline {
         notes: &mut Notes,
     ) {
         let restructured = self.restore_structure(target, replaced, fresh, notes);
-        self.write_values(target, pace, replaced || restructured, self.dirty(target));
+        let moved = replaced || restructured;
+        self.write_values(
+            Pass { baseline: self, target, pace, moved, first: true, stages: u16::MAX },
+            self.dirty(target),
+        );
         for (at, wire) in (0..).zip(&self.wires) {
             if target.cut.contains(&at) { wire.cut() } else { _ = wire.make() }
         }
@@ -41,17 +46,22 @@ impl Baseline {
     }
 
     /// All of [`Self::restore`] that an actor with [`super::Need::Values`] needs.
-    pub fn restore_values(&self, target: &Delta, pace: Pace, components: u64) {
-        let dirty = (0..self.components.len()).filter(|at| components >> at & 1 != 0);
-        self.write_values(target, pace, false, dirty.collect());
-        if self.components.iter().any(|component| component.sheet.layout.traits.scripted) {
+    pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed) {
+        let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
+        let may_be_heard = self.may_be_heard(changed);
+        let stages = if may_be_heard { u16::MAX } else { changed.stages };
+        self.write_values(
+            Pass { baseline: self, target, pace, moved: false, first: true, stages },
+            dirty.collect(),
+        );
+        if may_be_heard {
             // A setter may have cut one.
             self.wires.iter().for_each(|wire| _ = wire.make());
         }
     }
 
-    fn write_values(&self, target: &Delta, pace: Pace, moved: bool, mut dirty: Dirty) {
-        let mut pass = Pass { baseline: self, target, pace, moved, first: true };
+    fn write_values(&self, mut pass: Pass, mut dirty: Dirty) {
+        let target = pass.target;
         for _ in 0..ROUNDS {
             if !pass.write_stage(Stage::Script, &dirty) {
                 break;
@@ -226,6 +236,8 @@ struct Pass<'a> {
     moved: bool,
     /// Playback starts over only once.
     first: bool,
+    /// Those in which a value may differ.
+    stages: u16,
 }
 
 impl Pass<'_> {
@@ -236,11 +248,12 @@ impl Pass<'_> {
             let starts_over = self.first
                 && self.pace == Pace::StartOver
                 && component.sheet.layout.traits.is_blend_tree;
-            let is_dirty = starts_over || dirty.binary_search(&at).is_ok();
+            let is_dirty =
+                starts_over || (self.stages & stage.bit() != 0 && dirty.binary_search(&at).is_ok());
             let settles = |part: &&&Part| part.stage == stage && part.settle.is_some();
             let parts = || component.sheet.layout.parts.iter().filter(settles);
             let is_due = is_dirty || self.moved || (self.first && component.sheet.restarts);
-            let has_work = is_dirty || component.sheet.layout.settling & 1 << stage as u16 != 0;
+            let has_work = is_dirty || component.sheet.layout.settling & stage.bit() != 0;
             let Some(node) =
                 (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
             else {

@@ -31,7 +31,7 @@ impl Sheet {
         handle: Handle,
         notes: &mut Notes,
     ) -> Option<Rc<Self>> {
-        let words = handle.read_all(&layout.getters)?;
+        let words = handle.read_all(&layout.probe)?;
         let last = layout.last_sheet.borrow().upgrade();
         if let Some(last) = last.filter(|last| last.is_like(&words, node)) {
             // Neighbours mostly differ in nothing but their place.
@@ -112,23 +112,24 @@ impl Sheet {
         field.slot.is_none_or(|slot| self.values[slot].matches(&field.read(node)))
     }
 
-    /// Whether no built-in field has changed. This is most of what a reset costs.
+    /// Whether no built-in field has changed.
     pub(super) fn matches(&self, handle: Handle) -> bool {
-        self.examine(handle, None).is_some_and(|(_, matches)| matches)
+        self.examine(handle, None).is_some_and(|(_, stages)| stages == 0)
     }
 
-    pub(super) fn examine(
-        &self,
-        handle: Handle,
-        ahead: Option<Handle>,
-    ) -> Option<(Standing, bool)> {
-        let (standing, is_same) = handle.examine(&self.layout.getters, &self.words, ahead)?;
-        let rest_matches =
-            |node: Gd<Node>| self.unprobed.iter().all(|&at| self.slot_matches(at as usize, &node));
-        Some((
-            standing,
-            is_same && (self.unprobed.is_empty() || handle.node().is_some_and(rest_matches)),
-        ))
+    /// Where the node stands, and a bit for each stage in which a built-in field has changed.
+    pub(super) fn examine(&self, handle: Handle, ahead: Option<Handle>) -> Option<(Standing, u16)> {
+        let (standing, mut stages) = handle.examine(&self.layout.probe, &self.words, ahead)?;
+        if !self.unprobed.is_empty() {
+            let node = handle.node()?;
+            for &at in &*self.unprobed {
+                let stage = self.layout.fields[at as usize].stage.bit();
+                if stages & stage == 0 && !self.slot_matches(at as usize, &node) {
+                    stages |= stage;
+                }
+            }
+        }
+        Some((standing, stages))
     }
 
     pub(super) fn prefetch(&self) {

@@ -108,6 +108,7 @@ fn admit(key: Key) -> bool {
         let is_restless = world.ledger.on_return(key)? != Return::Resume;
         let record = world.ledger.get_mut(key)?;
         record.body.is_awaiting |= is_restless || record.is_imported();
+        record.body.has_new_nodes &= record.body.is_awaiting;
         Some(record.body.is_awaiting)
     });
     is_due == Some(true)

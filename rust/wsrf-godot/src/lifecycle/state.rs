@@ -6,7 +6,7 @@ use crate::world::{self, Anchor, Arrival, Body, Known, Nodes, Place, State, Stat
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
-use wsrf_core::{Key, Mode};
+use wsrf_core::{Key, Mode, Record};
 
 pub fn overruled(saved: Mode, authored: Mode) -> String {
     format!(
@@ -252,6 +252,13 @@ fn in_space_of(parent: Gd<Node>, offset: &Variant) -> Option<Variant> {
             Some(transform.affine_inverse().basis_xform(offset.try_to().ok()?).to_variant())
         }
     }
+}
+
+/// Whether [`mark_restored`] has nothing to clear.
+pub fn is_marked_restored(record: &Record<Body>) -> bool {
+    let body = &record.body;
+    let is_due = record.is_destroyed() || record.is_imported() || record.pending_reason().is_some();
+    !is_due && !body.is_awaiting && !body.has_new_nodes && body.kept.is_none()
 }
 
 /// The actor's nodes have the state that they were due.

@@ -1,9 +1,7 @@
 //! Takes an operation's tasks through the phases, with the signals between them.
 
-use super::survey::Sight;
 use super::task::{Goal, Task};
 use crate::apply::nursery::Nursery;
-use crate::capture::Need;
 use crate::engine::{Busy, Notes, name, notes};
 use crate::{events, lifecycle, world};
 use godot::prelude::*;
@@ -11,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
-use wsrf_core::{Key, Outcome, Phase, Recreate, Report, Tag};
+use wsrf_core::{Key, Outcome, Phase, Report, Tag};
 
 pub enum Kind {
     Reset {
@@ -114,10 +112,9 @@ impl Job {
             self.urgent.pop();
         }
         // A respawn may add tasks, for the actors that it brings along.
-        while let Some(at) = self.cursor.filter(|&at| at < self.tasks.len()) {
-            if self.tasks[at].takes_part_in(self.phase) && !self.passes_by(at) {
-                self.step(at)?;
-            }
+        while let Some(at) = self.next_step() {
+            self.cursor = Some(at);
+            self.step(at)?;
             self.cursor = Some(at + 1);
         }
         self.nursery = Nursery::default();
@@ -141,7 +138,7 @@ impl Job {
                 self.urgent = self.plan_respawns();
                 self.urgent.reverse();
             }
-            (Phase::Finalizing, _) => {
+            (Phase::Finalizing, _) if self.surveyed_at != Some(stirs) => {
                 self.survey_for_completion();
                 self.surveyed_at = Some(stirs);
             }
@@ -149,38 +146,46 @@ impl Job {
         }
     }
 
-    /// Does the task's step if that is only a note, because the last survey saw nothing to do.
-    fn passes_by(&mut self, at: usize) -> bool {
-        let is_fresh = self.surveyed_at == Some(events::stirs());
-        if self.phase == Phase::RestoringAutomaticState && at >= self.surveyed_to {
-            // Actors of one rank come in no order that a game can rely on, but those of the next
-            // must be seen as these have left them.
+    /// The next task that the phase has work for.
+    fn next_step(&mut self) -> Option<usize> {
+        let (mut from, phase) = (self.cursor?, self.phase);
+        while from < self.tasks.len() {
+            let is_fresh = self.surveyed_at == Some(events::stirs());
+            let to = if phase == Phase::RestoringAutomaticState {
+                self.survey_rank(from, is_fresh)
+            } else {
+                self.tasks.len()
+            };
+            let has_work = |task: &mut Task| {
+                task.takes_part_in(phase) && !task.passes_by(phase, is_fresh, &self.replaced)
+            };
+            if let Some(found) = self.tasks[from..to].iter_mut().position(has_work) {
+                return Some(from + found);
+            }
+            from = to;
+        }
+        None
+    }
+
+    /// Actors of one rank come in no order that a game can rely on, but those of the next must be
+    /// seen as these have left them. Returns where the rank ends.
+    fn survey_rank(&mut self, at: usize, is_fresh: bool) -> usize {
+        if at >= self.surveyed_to {
             let alike = self.tasks[at..].iter().take_while(|task| task.rank == self.tasks[at].rank);
             self.surveyed_to = at + alike.count();
             if !is_fresh {
                 self.survey(at..self.surveyed_to);
             }
         }
-        let task = &mut self.tasks[at];
-        match (self.phase, task.sight) {
-            (Phase::Preparing, Some(sight))
-                if is_fresh && task.is_unheard && task.stays(sight, &self.replaced) =>
-            {
-                (task.was_started, task.was_started_locally) = (true, true);
-                true
-            }
-            (Phase::RestoringAutomaticState, Some(sight)) => sight.need == Need::Nothing,
-            (Phase::RestoringCustomState, Some(sight)) => !sight.has_interface,
-            (Phase::Finalizing, _) => is_fresh && task.is_unheard,
-            _ => false,
-        }
+        self.surveyed_to
     }
 
     /// Whatever goes wrong with one actor, the others go on.
     fn step(&mut self, at: usize) -> Result<(), Busy> {
         let mut notes = Notes::default();
         let phase = self.phase;
-        if !matches!(phase, Phase::Preparing | Phase::Finalizing) {
+        // The other steps can tell whether they run game code.
+        if !matches!(phase, Phase::Preparing | Phase::RestoringAutomaticState | Phase::Finalizing) {
             events::stir();
         }
         let result = catch_unwind(AssertUnwindSafe(|| match phase {
@@ -248,30 +253,5 @@ impl Job {
         let known = self.positions.len();
         self.positions
             .extend(self.tasks.iter().enumerate().skip(known).map(|(at, task)| (task.key, at)));
-    }
-}
-
-impl Task {
-    /// Whether the actor is sure not to be replaced, alone or with one around it.
-    pub(super) fn stays(&self, sight: Sight, replaced: &FxHashSet<InstanceId>) -> bool {
-        let is_unchanged =
-            matches!(sight.need, Need::Nothing | Need::Values(0)) && !sight.has_interface;
-        (self.recreate != Recreate::IfChanged || is_unchanged)
-            && (self.rank.0 == 0 || replaced.is_empty())
-    }
-
-    fn takes_part_in(&self, phase: Phase) -> bool {
-        match phase {
-            Phase::Preparing => !matches!(self.goal, Goal::Ended(_)),
-            Phase::RemovingRuntimeActors => {
-                matches!(self.goal, Goal::Remove | Goal::TakeOut | Goal::Defer)
-            }
-            Phase::RespawningMissingActors => matches!(self.goal, Goal::Respawn | Goal::Follow),
-            Phase::RestoringAutomaticState | Phase::RestoringCustomState => {
-                self.goal == Goal::Restore
-            }
-            Phase::Finalizing => self.was_started || self.goal == Goal::Restore,
-            Phase::Idle | Phase::RestoringAttachments => false,
-        }
     }
 }

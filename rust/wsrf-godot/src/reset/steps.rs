@@ -302,6 +302,7 @@ impl Job {
         self.prefetch_after(at);
         let need = self.tasks[at].sight.map(|sight| sight.need);
         if !matches!(need, Some(Need::Values(_))) {
+            events::stir();
             departure::notice_doom(self.tasks[at].key);
         }
         let Some(view) = self.view(at) else {
@@ -310,6 +311,9 @@ impl Job {
         let task = &mut self.tasks[at];
         let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
         if let Some(Need::Values(dirty)) = need {
+            if view.known.baseline.may_be_heard(dirty) {
+                events::stir();
+            }
             if task.wants_automatic() {
                 view.with_delta(|target| view.known.baseline.restore_values(target, pace, dirty));
             }

@@ -30,13 +30,16 @@ struct Subject {
     view: View,
     root: InstanceId,
     index: i32,
+    /// Marking it as restored would change nothing.
+    is_marked: bool,
 }
 
 impl Job {
     pub(super) fn survey(&mut self, range: Range<usize>) {
         self.tasks[range.clone()].iter_mut().for_each(|task| task.sight = None);
         let subjects = self.subjects(range);
-        let listens = self.listens(name!("actor_reset_started"), name!("reset_started"));
+        let hears_start = listens(name!("actor_reset_started"), name!("reset_started"));
+        let hears_end = listens(name!("actor_reset_completed"), name!("reset_completed"));
         let mut parents = Parents::default();
         for (at, subject) in subjects.iter().enumerate() {
             let ahead = |by| subjects.get(at + by);
@@ -46,12 +49,14 @@ impl Job {
             }
             if let Some(later) = ahead(LOOKAHEAD) {
                 later.view.nodes.state.prefetch_head();
+                later.view.place().inspect(|place| raw::prefetch_name(&place.name));
                 raw::prefetch_value(&self.tasks[later.at]);
             }
             let task = &mut self.tasks[subject.at];
             task.sight = subject.look(task, &mut parents, ahead(LOOKAHEAD));
             if !task.was_started {
-                task.is_unheard = !listens(&subject.view);
+                task.is_unheard = !hears_start(&subject.view) && !hears_end(&subject.view);
+                task.is_concluded = subject.is_marked;
             }
         }
     }
@@ -59,9 +64,11 @@ impl Job {
     /// Marks the actors that are still there as restored, and finds out which have listeners.
     /// The others are left to their own turn.
     pub(super) fn survey_for_completion(&mut self) {
-        self.tasks.iter_mut().for_each(|task| task.is_unheard = false);
+        self.tasks
+            .iter_mut()
+            .for_each(|task| (task.is_unheard, task.is_concluded) = (false, false));
         let subjects = self.subjects(0..self.tasks.len());
-        let listens = self.listens(name!("actor_reset_completed"), name!("reset_completed"));
+        let hears_end = listens(name!("actor_reset_completed"), name!("reset_completed"));
         let mut parents = Parents::default();
         for (next, subject) in (4 * LOOKAHEAD..).zip(&subjects) {
             if let Some(Subject { at, view, .. }) = subjects.get(next) {
@@ -71,8 +78,10 @@ impl Job {
             }
             if parents.of_living(subject).is_some() {
                 let task = &mut self.tasks[subject.at];
-                state::mark_restored(task.key);
-                (task.is_concluded, task.is_unheard) = (true, !listens(&subject.view));
+                if !subject.is_marked {
+                    state::mark_restored(task.key);
+                }
+                (task.is_concluded, task.is_unheard) = (true, !hears_end(&subject.view));
             }
         }
     }
@@ -107,6 +116,7 @@ impl Job {
                     view,
                     root,
                     index: record.body.index,
+                    is_marked: state::is_marked_restored(record),
                 }));
             }
         });
@@ -128,18 +138,12 @@ impl Job {
                 .inspect(|known| raw::prefetch_value(*known));
         });
     }
+}
 
-    /// Tells whether anyone would hear of an actor's start or completion.
-    fn listens(
-        &self,
-        global: &StringName,
-        local: &'static StringName,
-    ) -> impl Fn(&View) -> bool + use<> {
-        let is_heard = events::is_heard(global);
-        move |view| {
-            is_heard || view.known.baseline.has_interface || view.nodes.state.is_heard(local)
-        }
-    }
+/// Tells whether anyone would hear of an actor's start or completion.
+fn listens(global: &StringName, local: &'static StringName) -> impl Fn(&View) -> bool + use<> {
+    let is_heard = events::is_heard(global);
+    move |view| is_heard || view.known.baseline.has_interface || view.nodes.state.is_heard(local)
 }
 
 impl Subject {

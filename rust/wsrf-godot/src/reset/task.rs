@@ -1,10 +1,12 @@
 //! What an operation has to do for one actor, and how far it has got.
 
 use super::survey::Sight;
+use crate::capture::Need;
 use crate::world::Body;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
-use wsrf_core::{Key, Outcome, Record, Recreate, StableId, Strategy};
+use wsrf_core::{Key, Outcome, Phase, Record, Recreate, StableId, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -94,6 +96,50 @@ impl Task {
             Goal::Ended(outcome) => outcome,
             _ if self.was_respawned => Outcome::Respawned,
             _ => Outcome::Restored,
+        }
+    }
+
+    /// Whether the actor is sure not to be replaced, alone or with one around it.
+    pub fn stays(&self, sight: Sight, replaced: &FxHashSet<InstanceId>) -> bool {
+        let is_unchanged = sight.need.is_unchanged() && !sight.has_interface;
+        (self.recreate != Recreate::IfChanged || is_unchanged)
+            && (self.rank.0 == 0 || replaced.is_empty())
+    }
+
+    /// Does the step if that is only a note, because the last survey saw nothing to do. `is_fresh`
+    /// says that no game code has run since.
+    pub fn passes_by(
+        &mut self,
+        phase: Phase,
+        is_fresh: bool,
+        replaced: &FxHashSet<InstanceId>,
+    ) -> bool {
+        match (phase, self.sight) {
+            (Phase::Preparing, Some(sight))
+                if is_fresh && self.is_unheard && self.stays(sight, replaced) =>
+            {
+                (self.was_started, self.was_started_locally) = (true, true);
+                true
+            }
+            (Phase::RestoringAutomaticState, Some(sight)) => sight.need == Need::Nothing,
+            (Phase::RestoringCustomState, Some(sight)) => !sight.has_interface,
+            (Phase::Finalizing, _) => is_fresh && self.is_unheard && self.is_concluded,
+            _ => false,
+        }
+    }
+
+    pub fn takes_part_in(&self, phase: Phase) -> bool {
+        match phase {
+            Phase::Preparing => !matches!(self.goal, Goal::Ended(_)),
+            Phase::RemovingRuntimeActors => {
+                matches!(self.goal, Goal::Remove | Goal::TakeOut | Goal::Defer)
+            }
+            Phase::RespawningMissingActors => matches!(self.goal, Goal::Respawn | Goal::Follow),
+            Phase::RestoringAutomaticState | Phase::RestoringCustomState => {
+                self.goal == Goal::Restore
+            }
+            Phase::Finalizing => self.was_started || self.goal == Goal::Restore,
+            Phase::Idle | Phase::RestoringAttachments => false,
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Body {
     pub index: i32,
     /// Its node has yet to be given `kept`, which leaving must then not overwrite.
     pub is_awaiting: bool,
-    /// Its nodes have not been through an operation, nor left the tree.
+    /// Its nodes have had no state since they were made, and are due one.
     pub has_new_nodes: bool,
     rare: Option<Box<Rare>>,
 }

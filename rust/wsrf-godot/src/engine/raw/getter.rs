@@ -6,8 +6,8 @@ use godot::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct Getter {
-    class: Class,
-    method: Method,
+    pub(super) class: Class,
+    pub(super) method: Method,
     /// Counts the slots that `method` indexes. The reading is then 1 if any holds a resource.
     slots: Option<Method>,
 }
@@ -48,9 +48,8 @@ impl Getter {
         unsafe {
             match (&self.slots, method.kind.words()) {
                 (None, 1) => take(&[method.word(object, method.argument)]),
-                (None, words) => {
-                    take(&method.call(object, &[at(&method.argument)], Words::default())[..words])
-                }
+                (None, 2) => take(&method.call(object, &[at(&method.argument)], [0; 2])),
+                (None, _) => take(&method.call(object, &[at(&method.argument)], Words::default())),
                 (Some(count), _) => {
                     let mut slots = 0..count.word(object, 0) as i64;
                     take(&[slots.any(|slot| method.word(object, slot) != 0).into()])

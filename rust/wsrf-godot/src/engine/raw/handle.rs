@@ -2,7 +2,7 @@
 
 use super::method::{NODE, Pointer, Words, address_of, at};
 use super::object::{class_of, look_up, wrap};
-use super::{CACHE_LINE, Class, Getter, prefetch};
+use super::{Class, Getter, Probe, prefetch};
 use godot::prelude::*;
 use godot::sys::{GodotFfi, interface_fn};
 use smallvec::SmallVec;
@@ -80,10 +80,10 @@ impl Handle {
         Some(words)
     }
 
-    /// The readings of all `getters`, one behind another.
-    pub fn read_all(self, getters: &[Getter]) -> Option<SmallVec<[u64; 64]>> {
+    /// The readings of all its getters, one behind another.
+    pub fn read_all(self, probe: &Probe) -> Option<SmallVec<[u64; 64]>> {
         let (node, mut all) = (look_up(self.id)?, SmallVec::new());
-        for getter in getters {
+        for getter in probe.getters() {
             unsafe {
                 getter.read(node, self.class, |read| read.iter().for_each(|&word| all.push(word)))
             };
@@ -91,32 +91,17 @@ impl Handle {
         Some(all)
     }
 
-    /// Where the node stands, and whether [`Self::read_all`] would give `expected`.
-    ///
-    /// Between the calls it fetches `ahead`, a node that is soon to be examined. Asked for all at
-    /// once, the processor would drop most of that.
+    /// Where the node stands, and the marks of the getters that no longer read as `expected`.
+    /// `ahead` is a node that is soon to be examined.
     pub fn examine(
         self,
-        getters: &[Getter],
-        mut expected: &[u64],
+        probe: &Probe,
+        expected: &[u64],
         ahead: Option<Self>,
-    ) -> Option<(Standing, bool)> {
+    ) -> Option<(Standing, u16)> {
         let node = look_up(self.id)?;
-        let mut wanted = ahead.map_or(0..0, |ahead| ahead.address..ahead.address + NODE_BYTES);
-        let mut is_same = true;
-        for getter in getters {
-            if !wanted.is_empty() {
-                prefetch(wanted.start, 2 * CACHE_LINE);
-                wanted.start += 2 * CACHE_LINE;
-            }
-            let compare = |read: &[u64]| {
-                let (own, rest) = expected.split_at(read.len());
-                expected = rest;
-                own.iter().zip(read).all(|(expected, read)| expected == read)
-            };
-            is_same &= unsafe { getter.read(node, self.class, compare) };
-        }
-        Some((unsafe { standing(node) }, is_same))
+        let ahead = ahead.map_or(0..0, |ahead| ahead.address..ahead.address + NODE_BYTES);
+        Some(unsafe { (standing(node), probe.compare(node, self.class, expected, ahead)) })
     }
 
     pub fn standing(self) -> Option<Standing> {

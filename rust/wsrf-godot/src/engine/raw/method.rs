@@ -137,7 +137,16 @@ impl Method {
             match self.kind {
                 Kind::Bool => self.call(object, arguments, 0_u8).into(),
                 Kind::StringName => address_of(&self.owned(object, arguments)),
-                Kind::List => self.owned::<VarArray>(object, arguments).len() as u64,
+                Kind::List => {
+                    // An index past the end gives null. This is several times cheaper than `len`.
+                    let mut list = self.call(object, arguments, 0_usize);
+                    let has = |index| {
+                        !interface_fn!(array_operator_index_const)(at(&list), index).is_null()
+                    };
+                    let length = (0..).take_while(|&index| has(index)).count();
+                    sys::builtin_fn!(array_destroy)((&raw mut list).cast());
+                    length as u64
+                }
                 Kind::Resource | Kind::Node => {
                     let mut target: Pointer = self.call(object, arguments, std::ptr::null_mut());
                     if target.is_null() {

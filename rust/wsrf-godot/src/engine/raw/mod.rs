@@ -1,5 +1,5 @@
 //! Calls the engine directly, with one liveness check per node instead of several per call.
-//! Apart from two traits that gdext marks as such, this is the crate's only unsafe code.
+//! Apart from the entry point and one marker trait, this is the crate's only unsafe code.
 //!
 //! It is sound because:
 //! - a pointer comes from the engine's object table, and is used only within one function here, on
@@ -15,11 +15,14 @@ mod getter;
 mod handle;
 mod method;
 mod object;
+mod probe;
+pub mod sieve;
 
 pub use getter::Getter;
 pub use handle::{Handle, Standing};
 pub use method::Kind;
 pub use object::{Child, Class, children, class_name, find, get, has_meta, name, parent, set};
+pub use probe::Probe;
 
 const CACHE_LINE: usize = 64;
 
@@ -39,4 +42,9 @@ pub fn prefetch(address: usize, bytes: usize) {
 #[inline(always)]
 pub fn prefetch_value<T: ?Sized>(value: &T) {
     prefetch(std::ptr::from_ref(value).addr(), size_of_val(value));
+}
+
+/// Reading a node's name writes to the count that lies with its text.
+pub fn prefetch_name(name: &godot::builtin::StringName) {
+    prefetch(method::address_of(name) as usize, 1);
 }

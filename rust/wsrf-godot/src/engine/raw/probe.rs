@@ -1,0 +1,95 @@
+//! All the getters of one class, laid out to be compared with earlier readings as fast as can be.
+
+use super::method::{Kind, Method, Pointer, at};
+use super::{CACHE_LINE, Class, Getter, prefetch};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Probe {
+    class: Option<Class>,
+    getters: Vec<Getter>,
+    // A loop for each of the commonest kinds spares the processor a guess at every getter.
+    flags: Vec<Step<Method>>,
+    numbers: Vec<Step<Method>>,
+    others: Vec<Step<Getter>>,
+}
+
+struct Step<T> {
+    read: T,
+    /// Where its reading lies among all.
+    word: u32,
+    mark: u16,
+}
+
+impl Probe {
+    /// Each getter comes with the bits that [`Self::compare`] sets if it reads differently.
+    pub fn new(getters: impl IntoIterator<Item = (Getter, u16)>) -> Self {
+        let (mut probe, mut word) = (Self::default(), 0);
+        for (getter, mark) in getters {
+            assert!(*probe.class.get_or_insert(getter.class) == getter.class);
+            match getter.kind() {
+                Kind::Bool => probe.flags.push(Step { read: getter.method, word, mark }),
+                Kind::Int | Kind::Float => {
+                    probe.numbers.push(Step { read: getter.method, word, mark })
+                }
+                _ => probe.others.push(Step { read: getter, word, mark }),
+            }
+            word += getter.kind().words() as u32;
+            probe.getters.push(getter);
+        }
+        probe
+    }
+
+    pub(super) fn getters(&self) -> &[Getter] {
+        &self.getters
+    }
+
+    /// Between the calls it fetches the memory at `ahead`. Asked for all of that at once, the
+    /// processor would drop most.
+    ///
+    /// # Safety
+    /// `object` is alive, and `class` is its class.
+    pub(super) unsafe fn compare(
+        &self,
+        object: Pointer,
+        class: Class,
+        expected: &[u64],
+        mut ahead: Range<usize>,
+    ) -> u16 {
+        assert!(self.class.is_none_or(|own| own == class));
+        let mut marks = 0;
+        let mut note = |is_same: bool, mark: u16| {
+            marks |= if is_same { 0 } else { mark };
+            if !ahead.is_empty() {
+                prefetch(ahead.start, 2 * CACHE_LINE);
+                ahead.start += 2 * CACHE_LINE;
+            }
+        };
+        // SAFETY: the class has these getters, and each is given room for its kind.
+        unsafe {
+            for Step { read, word, mark } in &self.flags {
+                note(
+                    u64::from(read.call(object, &[at(&read.argument)], 0_u8))
+                        == expected[*word as usize],
+                    *mark,
+                );
+            }
+            for Step { read, word, mark } in &self.numbers {
+                note(
+                    read.call(object, &[at(&read.argument)], 0_u64) == expected[*word as usize],
+                    *mark,
+                );
+            }
+            for Step { read, word, mark } in &self.others {
+                let expected = &expected[*word as usize..];
+                note(
+                    read.read(object, class, |words| {
+                        words.iter().zip(expected).all(|(a, b)| a == b)
+                    }),
+                    *mark,
+                );
+            }
+        }
+        marks
+    }
+}
