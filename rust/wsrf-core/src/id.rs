@@ -64,6 +64,18 @@ impl LocalId {
         Self(path.into())
     }
 
+    /// The `wsrf_id` of a runtime actor that came as a part of another. `is_inline` says that it has
+    /// no scene of its own.
+    pub fn part(whole: StableId, local: &Self, is_inline: bool) -> Self {
+        Self(format!("{whole}{}{}", if is_inline { ':' } else { '/' }, local.0))
+    }
+
+    /// What [`Self::part`] was given, if that made `wsrf_id`.
+    pub fn whole_of(wsrf_id: &str) -> Option<(StableId, bool)> {
+        let (whole, rest) = wsrf_id.split_at_checked(uuid::fmt::Hyphenated::LENGTH)?;
+        rest.starts_with([':', '/']).then_some((whole.parse().ok()?, rest.starts_with(':')))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

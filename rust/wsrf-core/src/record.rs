@@ -107,6 +107,11 @@ impl<B> Record<B> {
         self.policy().mode == Mode::Resettable
     }
 
+    /// Whether it is kept when its node leaves with its level.
+    pub fn outlives_its_node(&self) -> bool {
+        self.is_placed() || !self.is_resettable()
+    }
+
     /// Whether a snapshot holds it, and so whether importing one replaces it.
     pub(crate) fn is_covered(&self, with_resettable: bool) -> bool {
         let ignored = !self.is_placed() && self.policy().runtime == RuntimeBehavior::Ignore;

@@ -1,4 +1,4 @@
-//! The only way up: the subsystem's signals, and a request to be called back soon.
+//! The way up: the subsystem's signals, and a request to be called back soon.
 
 use crate::engine::{Handle, name};
 use godot::prelude::*;

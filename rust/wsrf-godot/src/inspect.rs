@@ -53,27 +53,6 @@ pub fn record_info(world: &World, key: Key) -> VarDictionary {
     }
 }
 
-/// Whether a reset would swap the living actor for a new one. Runs game code.
-pub fn is_recreated(view: &View, recreate: Recreate, with_custom: bool) -> bool {
-    let (baseline, actor) = (&view.known.baseline, view.nodes.actor);
-    let is_displaced = || {
-        let is_renamed =
-            |name: &StringName| !actor.is_named(name) && !engine::is_engine_name(&name.to_string());
-        let parent = actor.standing().and_then(|standing| standing.parent);
-        view.place()
-            .is_some_and(|place| parent != Some(place.parent.id()) || is_renamed(&place.name))
-    };
-    view.with_delta(|target| match recreate {
-        Recreate::Never => false,
-        Recreate::IfIncomplete => baseline.is_incomplete(target),
-        Recreate::IfChanged => {
-            baseline.is_incomplete(target)
-                || is_displaced()
-                || baseline.differs(target, with_custom)
-        }
-    })
-}
-
 /// What `request` would do to the actor, and why. Runs game code.
 pub fn explain(key: Key, request: &Request) -> String {
     let Some((label, verdict, action, presence, profile, is_placed)) = world::with(|world| {
@@ -111,7 +90,7 @@ pub fn explain(key: Key, request: &Request) -> String {
             Some(Err(_)) => "would be respawned if the destroyed actor around it is selected too, and skipped if not".into(),
             _ => "would be respawned: it is destroyed".into(),
         },
-        (Action::Restore, _) if view.is_some_and(|view| is_recreated(&view, recreate, policy.strategy != Strategy::Automatic)) => {
+        (Action::Restore, _) if view.is_some_and(|view| apply::is_recreated(&view, recreate, policy.strategy != Strategy::Automatic)) => {
             format!("would be respawned: it has changed, and its policy says {}", Recreate::CONSTANTS[recreate as usize])
         }
         (Action::Restore, Presence::Loaded | Presence::Detached) => "would be restored to its baseline: the request selects it".into(),

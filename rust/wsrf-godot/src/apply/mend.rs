@@ -1,41 +1,60 @@
 //! Points other nodes' references at the nodes that have replaced their targets.
 
-use crate::engine::{self, reflect};
+use crate::engine::{self, Handle, reflect};
 use crate::value::tracked::{self, Holder, Stale};
 use crate::value::{self, Tracked, Value};
-use crate::world;
+use crate::world::{self, Watched};
 use godot::prelude::*;
-use wsrf_core::Key;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Finds the exported references of the whole scene around a record, once per load of its
-/// container. A freed node's id stays in a variable, so it is not too late for that.
-pub fn watch_exports(key: Key) {
-    let site = world::with(|world| {
-        let id = world.ledger.get(key)?.container();
-        let site = world.sites.get(&id).filter(|site| site.exported.is_none())?;
-        Some((id, engine::node(site.root)?))
-    });
-    let Some((container, root)) = site else {
-        return;
-    };
-    let is_scene =
-        |node: &Gd<Node>| node.get_parent().is_none_or(|parent| parent.get_parent().is_none());
+/// These find their target by its path once, and hold on to it.
+const PATH_HOLDERS: [(&str, &[&str]); 4] = [
+    ("Joint3D", &["node_a", "node_b"]),
+    ("Joint2D", &["node_a", "node_b"]),
+    ("RemoteTransform3D", &["remote_path"]),
+    ("RemoteTransform2D", &["remote_path"]),
+];
+
+/// Finds the exported references in the world, once for each load of a container. A freed node's
+/// id stays in a variable, so a respawn is not too late for that.
+pub fn watch_exports() {
+    for container in world::with(|world| std::mem::take(&mut world.unwatched)) {
+        let site = world::with(|world| {
+            world.sites.get(&container).and_then(|site| engine::node(site.root))
+        });
+        let watched = site.map(|root| watch(&root));
+        world::with(|world| {
+            Some(std::mem::replace(&mut world.sites.get_mut(&container)?.watched, watched?))
+        });
+    }
+}
+
+fn watch(root: &Gd<Node>) -> Watched {
     let may_hold = [VariantType::OBJECT, VariantType::ARRAY, VariantType::DICTIONARY];
-    let mut exports = Vec::new();
-    engine::walk(&engine::lineage(&root).find(is_scene).unwrap_or(root), |node| {
-        for variable in
-            reflect::script_of(node).iter().flat_map(|script| reflect::variables(script).to_vec())
-        {
-            if variable.is_stored() && may_hold.contains(&variable.declared) {
-                exports.push((node.clone(), variable.name));
-            }
+    let (mut watched, mut exports) = (Watched::default(), Vec::new());
+    let mut path_holders = FxHashMap::default();
+    engine::walk(root, |node| {
+        if node != root && world::with(|world| world.roots.contains_key(&node.instance_id())) {
+            return false;
         }
+        let variables =
+            reflect::script_of(node).map(|script| reflect::variables(&script)).unwrap_or_default();
+        let exported = variables
+            .iter()
+            .filter(|variable| variable.is_stored() && may_hold.contains(&variable.declared));
+        exports.extend(exported.map(|variable| (node.clone(), variable.name.clone())));
+        let paths = path_holders
+            .entry(Handle::of(node).class())
+            .or_insert_with(|| PATH_HOLDERS.iter().find(|(class, _)| node.is_class(*class)));
+        watched
+            .path_holders
+            .extend(paths.map(|(_, paths)| (Tracked::new(node.instance_id()), *paths)));
         true
     });
-    let mut targets: Vec<Tracked> = Vec::new();
     for (node, property) in exports {
         let live = engine::get(&node, &property);
-        for id in value::items_of(&live)
+        let items = value::items_of(&live);
+        for id in items
             .iter()
             .chain([&live])
             .filter_map(Variant::object_id_unchecked)
@@ -47,17 +66,43 @@ pub fn watch_exports(key: Key) {
                 property: property.clone(),
                 missed_it: false,
             });
-            targets.push(target);
+            watched.targets.push(target);
         }
     }
-    world::with(|world| world.sites.get_mut(&container).map(|site| site.exported = Some(targets)));
+    watched
+}
+
+/// Has the joints and remote transforms whose path leads into a `respawned` actor find their target again.
+pub fn mend_paths(respawned: &FxHashSet<InstanceId>) {
+    let holders: Vec<_> = world::with(|world| {
+        world.sites.values().flat_map(|site| site.watched.path_holders.clone()).collect()
+    });
+    for (holder, property) in
+        holders.iter().flat_map(|(holder, paths)| paths.iter().map(move |path| (holder, path)))
+    {
+        let Some(holder) = holder.node().filter(|holder| holder.is_inside_tree()) else {
+            continue;
+        };
+        let property = StringName::from(*property);
+        let path = engine::get(&holder, &property);
+        let target = path
+            .try_to::<NodePath>()
+            .ok()
+            .filter(|path| !path.is_empty())
+            .and_then(|path| holder.get_node_or_null(&path));
+        if target.is_some_and(|target| {
+            engine::lineage(&target).any(|node| respawned.contains(&node.instance_id()))
+        }) {
+            engine::set(&holder, &property, &NodePath::default().to_variant());
+            engine::set(&holder, &property, &path);
+        }
+    }
 }
 
 pub fn mend_references() {
     let stale = tracked::take_stale();
-    let moves: rustc_hash::FxHashMap<_, _> =
-        stale.iter().map(|stale| (stale.old, stale.new)).collect();
-    let mut mended = rustc_hash::FxHashSet::default();
+    let moves: FxHashMap<_, _> = stale.iter().map(|stale| (stale.old, stale.new)).collect();
+    let mut mended = FxHashSet::default();
     for Stale { holder, new, .. } in stale {
         // An array that points at a thousand actors is gone through once.
         let Some(node) = engine::node(holder.node)
@@ -71,7 +116,9 @@ pub fn mend_references() {
         let value = match Value::capture(&live) {
             _ if is_null && holder.missed_it => Value::Node(Tracked::new(new)),
             Ok(value) => value.with_nodes(&|old| {
-                moves.get(&old.id()).map_or_else(|| old.clone(), |new| Tracked::new(*new))
+                Value::Node(
+                    moves.get(&old.id()).map_or_else(|| old.clone(), |new| Tracked::new(*new)),
+                )
             }),
             Err(_) => continue,
         };

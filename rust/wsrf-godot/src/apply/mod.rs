@@ -1,5 +1,6 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
+mod encore;
 pub mod mend;
 pub mod nursery;
 pub mod order;
@@ -9,6 +10,7 @@ pub mod respawn;
 use crate::engine::{self, Busy};
 use crate::world::{self, Base, Place, StateOwner, View};
 use godot::prelude::*;
+use wsrf_core::Recreate;
 
 /// Why an actor cannot be put in its place.
 pub enum Obstacle {
@@ -77,14 +79,14 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     else {
         return Ok(false);
     };
-    let name = (!engine::is_engine_name(&place.name.to_string())).then_some(&place.name);
+    let name = engine::own_name(&place.name);
     let parent = parent_of(place)?;
     let moves = parent_now != Some(parent.instance_id());
     if moves {
-        // A node disowns its own as it starts to be freed, before its children hear of it.
-        let is_disowned =
-            view.known.state_owner == StateOwner::Actor && view.nodes.state.owner().is_none();
-        if is_disowned && !node.is_inside_tree() && !world::with(|world| world.is_safe_moment) {
+        if !node.is_inside_tree()
+            && view.is_being_freed()
+            && !world::with(|world| world.is_safe_moment)
+        {
             return Err(Obstacle::Busy);
         }
         if parent == node || node.is_ancestor_of(&parent) {
@@ -131,4 +133,25 @@ pub fn rename(node: &Gd<Node>, name: &StringName) {
     if node.is_instance_valid() && node.get_parent().is_some_and(is_free) {
         node.clone().set_name(name);
     }
+}
+
+/// Whether a reset would swap the living actor for a new one. Runs game code.
+pub fn is_recreated(view: &View, recreate: Recreate, with_custom: bool) -> bool {
+    let (baseline, actor) = (&view.known.baseline, view.nodes.actor);
+    let is_displaced = || {
+        let is_renamed =
+            |name: &StringName| !actor.is_named(name) && engine::own_name(name).is_some();
+        let parent = actor.standing().and_then(|standing| standing.parent);
+        view.place()
+            .is_some_and(|place| parent != Some(place.parent.id()) || is_renamed(&place.name))
+    };
+    view.with_delta(|target| match recreate {
+        Recreate::Never => false,
+        Recreate::IfIncomplete => baseline.is_incomplete(target),
+        Recreate::IfChanged => {
+            baseline.is_incomplete(target)
+                || is_displaced()
+                || baseline.differs(target, with_custom)
+        }
+    })
 }

@@ -7,6 +7,7 @@ use crate::value::{self, Tracked, Value};
 use crate::world;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use wsrf_core::Key;
 
 #[derive(Default)]
@@ -32,8 +33,9 @@ impl Nursery {
 
     fn point_exports(&mut self, key: Key, root: &Gd<Node>) -> Option<()> {
         let known = world::body(key, |body| body.known.clone())??;
+        let counterpart = known.baseline.counterparts();
         for (at, property, value) in known.baseline.references() {
-            let node = known.baseline.counterpart(at, root);
+            let node = counterpart(at, root);
             let is_exported = |node: &Gd<Node>| {
                 let variables = reflect::script_of(node).map(|script| reflect::variables(&script));
                 variables.is_some_and(|all| {
@@ -80,11 +82,12 @@ impl Nursery {
             return target.node();
         }
         let (key, component) = *self.due.get(&target.id()).filter(|(key, _)| *key != own)?;
-        if !self.waiting.contains_key(&key) {
-            self.waiting.insert(key, build(key).ok()?);
+        if let Entry::Vacant(place) = self.waiting.entry(key) {
+            place.insert(build(key).ok()?);
         }
         let known = world::body(key, |body| body.known.clone())??;
-        known.baseline.counterpart(component, &self.waiting[&key].root)
+        let counterpart = known.baseline.counterparts();
+        counterpart(component, &self.waiting[&key].root)
     }
 }
 

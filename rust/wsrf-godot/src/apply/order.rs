@@ -55,7 +55,7 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
             let index = child.get_index_ex().include_internal(true).done();
             world::body(placed.key, |body| body.index = index);
             if child.get_name() != placed.place.name
-                && !engine::is_engine_name(&placed.place.name.to_string())
+                && engine::own_name(&placed.place.name).is_some()
             {
                 misnamed.push((child, &placed.place.name));
             }

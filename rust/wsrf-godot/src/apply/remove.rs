@@ -2,7 +2,8 @@
 
 use super::{check_idle, parent_of};
 use crate::engine::{self, Busy, marks, name};
-use crate::lifecycle::departure;
+use crate::lifecycle::{departure, remains};
+use crate::value::link::Link;
 use crate::world::{self, Base, World};
 use godot::prelude::*;
 use wsrf_core::Key;
@@ -12,36 +13,34 @@ pub fn discard(node: InstanceId) -> Result<(), Busy> {
     let Some(mut node) = engine::node(node) else {
         return Ok(());
     };
-    node.get_parent().iter().try_for_each(check_idle)?;
     node.queue_free();
+    node.get_parent().iter().try_for_each(check_idle)?;
     engine::detach(&node)
+}
+
+/// Discards the nodes that stand for no record.
+pub fn discard_strays() -> Result<(), Busy> {
+    while let Some(stray) = world::with(|world| world.strays.pop()) {
+        discard(stray).inspect_err(|Busy| world::with(|world| world.strays.push(stray)))?;
+    }
+    Ok(())
 }
 
 /// Parts the record from its node, and discards that. `is_going` tells the actors inside it that
 /// the operation removes as well. May be called again after [`Busy`].
 pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
+    let mut incoming = Vec::new();
     if let Some(actor) = world::body(key, |body| body.nodes?.actor.node()).flatten() {
         actor.get_parent().iter().chain([&actor]).try_for_each(check_idle)?;
         engine::transit::check_movable(&actor)?;
-        departure::note_remains(key);
+        incoming = remains::note(key);
         evacuate(key, &actor, is_going)?;
         departure::disown(key);
     }
     let corpse = world::body(key, |body| body.rare()?.corpse).flatten();
-    let Some(corpse) = corpse.and_then(|corpse| corpse.actor.node()) else {
-        return Ok(());
-    };
-    discard(corpse.instance_id())?;
+    corpse.map_or(Ok(()), |corpse| discard(corpse.actor.id()))?;
     // It lives until the frame ends, and must not answer signals beside its replacement.
-    let links = world::body(key, |body| body.rare().map(|rare| rare.links.clone())).flatten();
-    let is_inside = |node: Gd<Node>| {
-        corpse.is_instance_valid() && (node == corpse || corpse.is_ancestor_of(&node))
-    };
-    links
-        .iter()
-        .flatten()
-        .filter(|(link, _)| link.target.node().is_some_and(is_inside))
-        .for_each(|(link, _)| link.cut());
+    incoming.iter().for_each(Link::cut);
     Ok(())
 }
 

@@ -1,10 +1,12 @@
 //! Gives a record a new node.
 
+use super::encore::Encore;
 use super::nursery::Nursery;
 use super::{Obstacle, check_idle, make_room, mend, parent_of, remove};
 use crate::blueprint::Built;
 use crate::engine::{self, marks, name};
 use crate::lifecycle::{arrival, registration};
+use crate::value::link::Link;
 use crate::world::{self, Place};
 use godot::prelude::*;
 use wsrf_core::Key;
@@ -23,7 +25,7 @@ pub fn respawn(
     if !parent.is_inside_tree() {
         return Err(Obstacle::Inside);
     }
-    mend::watch_exports(key);
+    mend::watch_exports();
     // The old node goes only once there is a new one, so that a failure loses nothing.
     let built = nursery.build(key).map_err(Obstacle::Failed)?;
     let root = built.root.clone();
@@ -45,7 +47,7 @@ fn enter(
 ) -> Result<Vec<Key>, Obstacle> {
     let Built { root, mut owned, links } = built;
     prepare(&root);
-    let name = (!engine::is_engine_name(&place.name.to_string())).then_some(&place.name);
+    let name = engine::own_name(&place.name);
     if let Some(name) = name {
         make_room(&parent_of(place)?, name);
     }
@@ -69,15 +71,17 @@ fn enter(
             }
         }
     });
+    let encore = Encore::open(key, root.instance_id());
     engine::adopt(&parent, &root, name)?;
 
     let arrived = arrival::admit_respawned(mark, key);
+    encore.iter().for_each(Encore::close);
     for (node, authority) in authorities.iter().skip(1) {
         node.node().inspect(|node| {
             node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done()
         });
     }
-    links.iter().for_each(|link| _ = link.make());
+    links.iter().for_each(Link::make);
     Ok(arrived)
 }
 
@@ -124,7 +128,7 @@ pub fn relink(key: Key) {
                 world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key))));
             }
             None if link.has_twin() => {}
-            None => _ = link.make(),
+            None => link.make(),
         }
     }
 }

@@ -64,7 +64,7 @@ impl Blueprint {
 
     pub fn build(&self) -> Result<Built, String> {
         match self {
-            Self::None => Err("nothing describes it. Only a placed actor, or one from a scene file, can be made again".into()),
+            Self::None => Err("it is an autoload, a level's root or a spawned actor with no scene file, which cannot be made again. Keep it alive, or call unregister_actor() before freeing it".into()),
             Self::File(path) => Ok(Built::of(instantiate_file(path)?)),
             Self::Placed(placement) => placement.build(),
             Self::Recorded(recording) => recording.build(),
@@ -107,7 +107,14 @@ fn attach(node: &Gd<Node>, script: &Gd<Script>) -> Result<(), String> {
             "its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"
         ));
     }
+    // As in the engine, what a scene gave the script before carries over to the one that overrides it.
+    let variables =
+        reflect::script_of(node).map(|old| reflect::variables(&old)).unwrap_or_default();
+    let stored = variables.iter().filter(|variable| variable.is_stored());
+    let values: Vec<_> =
+        stored.map(|variable| (&variable.name, engine::get(node, &variable.name))).collect();
     engine::set(node, engine::name!("script"), &script.to_variant());
+    values.iter().for_each(|(name, value)| engine::set(node, name, value));
     Ok(())
 }
 

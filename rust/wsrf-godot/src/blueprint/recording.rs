@@ -25,6 +25,8 @@ struct Row {
     is_unique: bool,
     groups: Vec<StringName>,
     values: Vec<(StringName, Value)>,
+    /// Objects that cannot be copied. A new node gets them unless it has made its own.
+    lent: Vec<(StringName, Variant)>,
 }
 
 impl Recording {
@@ -51,6 +53,9 @@ impl Recording {
         for (row, node) in rows.iter_mut().zip(&nodes).filter(|(_, node)| node.is_instance_valid())
         {
             row.values = stored_values(node, &row.class);
+            let skipped = row.values.iter().filter(|(_, value)| matches!(value, Value::Skipped));
+            let lent = skipped.map(|(name, _)| (name.clone(), engine::get(node, name)));
+            row.lent = lent.filter(|(_, value)| value.get_type() == VariantType::OBJECT).collect();
         }
         Self { rows, positions, links }
     }
@@ -71,9 +76,20 @@ impl Recording {
             let replace = |old: &Tracked| {
                 new.get(&old.id()).map_or_else(|| old.clone(), |new| Tracked::new(*new))
             };
+            // As in a scene, a node that is not there yet keeps its place in a list.
+            let or_null = |old: &Tracked| {
+                Some(Value::Node(replace(old)))
+                    .filter(|node| !node.is_gone())
+                    .unwrap_or(Value::Plain(Variant::nil()))
+            };
             for (at, (row, node)) in self.rows.iter().zip(&nodes).enumerate() {
                 for (property, value) in &row.values {
-                    value.with_nodes(&replace).restore(node, property);
+                    value.with_nodes(&or_null).restore(node, property);
+                }
+                for (property, object) in
+                    row.lent.iter().filter(|(name, _)| !engine::get(node, name).booleanize())
+                {
+                    engine::set(node, property, object);
                 }
                 if !node.is_instance_valid() {
                     continue;
@@ -101,11 +117,7 @@ impl Recording {
                 let is_inner =
                     new.contains_key(&link.source.id()) && new.contains_key(&link.target.id());
                 let link = link.with_nodes(&replace);
-                if is_inner && link.is_from_editor() {
-                    _ = link.make()
-                } else {
-                    built.links.push(link)
-                }
+                if is_inner && link.is_from_editor() { link.make() } else { built.links.push(link) }
             }
             Ok(())
         })
@@ -133,7 +145,7 @@ impl Recording {
                     }
                 }
             };
-            if !engine::is_engine_name(&row.name.to_string()) {
+            if engine::own_name(&row.name).is_some() {
                 node.set_name(&row.name);
             }
             if let Some(script) = row
@@ -188,6 +200,7 @@ impl Row {
                 .filter(|group| !group.begins_with("_"))
                 .collect(),
             values: Vec::new(),
+            lent: Vec::new(),
         }
     }
 }

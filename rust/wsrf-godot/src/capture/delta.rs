@@ -104,7 +104,17 @@ impl Baseline {
                 let stayed = parent == Some(self.components[component.parent as usize].handle.id());
                 let new_parent =
                     (!stayed).then(|| self.positions().get(&parent?).copied()).flatten();
-                if parent.is_none() || (stayed && delta.lacks(component.parent as usize)) {
+                let is_inside = |handle: Handle| {
+                    handle
+                        .lineage(None)
+                        .iter()
+                        .any(|(node, _)| *node == actor.instance_id_unchecked())
+                };
+                let has_left = !stayed && new_parent.is_none() && !handle.is_some_and(is_inside);
+                if parent.is_none()
+                    || has_left
+                    || (stayed && delta.lacks(component.parent as usize))
+                {
                     delta.missing.push(at as u32);
                     continue;
                 }

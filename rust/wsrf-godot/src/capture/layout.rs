@@ -58,10 +58,13 @@ pub(super) enum Source {
     Audit,
 }
 
+/// A class, a script, and whether only exported variables count.
+type Kind = (Class, Option<InstanceId>, bool);
+
 const TALKATIVE: [&str; 4] = ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
 
 thread_local! {
-    static LAYOUTS: RefCell<FxHashMap<(Class, Option<InstanceId>, bool), Rc<Layout>>> = RefCell::default();
+    static LAYOUTS: RefCell<FxHashMap<Kind, Rc<Layout>>> = RefCell::default();
 }
 
 pub(super) fn clear() {

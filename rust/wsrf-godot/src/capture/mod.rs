@@ -17,10 +17,11 @@ mod restore;
 mod scan;
 mod selection;
 mod sheet;
+mod variables;
 
 pub use baseline::{Baseline, Component};
 pub use delta::{Change, Delta};
-pub use families::{is_placement, wake_unsupported};
+pub use families::{ANIMATED, CUSTOM, EXTRA, NODE, SPATIAL, is_placement, wake_unsupported};
 pub use field::{Field, Stage};
 pub use need::Need;
 pub use restore::Pace;

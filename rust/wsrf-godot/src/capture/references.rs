@@ -5,6 +5,8 @@ use crate::engine;
 use crate::value::tracked::Holder;
 use crate::value::{Tracked, Value};
 use godot::prelude::*;
+use std::cell::LazyCell;
+use std::rc::Rc;
 
 impl Baseline {
     /// Each variable that holds a node, with its component.
@@ -50,9 +52,29 @@ impl Baseline {
         }
     }
 
-    /// The node that has a component's path in a new copy of the actor.
-    pub fn counterpart(&self, at: usize, actor: &Gd<Node>) -> Option<Gd<Node>> {
-        let actor = Some(actor).filter(|actor| actor.is_instance_valid())?;
-        if at == 0 { Some(actor.clone()) } else { actor.get_node_or_null(&self.paths()[at]) }
+    /// After a reload, a reference to a node that is no actor's has nothing to follow. The new
+    /// node's own `_ready` or scene has found the same node again.
+    pub fn adopt_references(&mut self) {
+        for component in &mut self.components {
+            let (sheet, Some(node)) = (component.sheet.clone(), component.node()) else {
+                continue;
+            };
+            for (at, field) in sheet.fields_in(Stage::Script) {
+                let value = sheet.value(at);
+                if value.any(Value::is_gone) {
+                    let filled = value.with_gone_from(&engine::get(&node, &field.name));
+                    Rc::make_mut(&mut component.sheet).replace_value(at, filled);
+                }
+            }
+        }
+    }
+
+    /// Finds the node that has a component's path in a new copy of the actor.
+    pub fn counterparts(&self) -> impl Fn(usize, &Gd<Node>) -> Option<Gd<Node>> + use<'_> {
+        let paths = LazyCell::new(|| self.paths());
+        move |at, actor| {
+            let actor = Some(actor).filter(|actor| actor.is_instance_valid())?;
+            if at == 0 { Some(actor.clone()) } else { actor.get_node_or_null(&paths[at]) }
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::family::{Part, Role, Settle, Target, When, Write};
 use super::need::Changed;
 use super::{Baseline, Component, Delta, Stage, families};
 use crate::engine::{self, Notes, name};
-use crate::value::Value;
+use crate::value::{Value, link::Link};
 use godot::prelude::*;
 use smallvec::SmallVec;
 
@@ -40,7 +40,7 @@ impl Baseline {
             self.dirty(target),
         );
         for (at, wire) in (0..).zip(&self.wires) {
-            if target.cut.contains(&at) { wire.cut() } else { _ = wire.make() }
+            if target.cut.contains(&at) { wire.cut() } else { wire.make() }
         }
         self.restore_external(target, notes);
     }
@@ -56,7 +56,7 @@ impl Baseline {
         );
         if may_be_heard {
             // A setter may have cut one.
-            self.wires.iter().for_each(|wire| _ = wire.make());
+            self.wires.iter().for_each(Link::make);
         }
     }
 
@@ -137,7 +137,7 @@ impl Baseline {
     }
 
     /// Each node is looked up only when its turn comes, since the one before may have freed it.
-    fn present_fields(
+    pub(super) fn present_fields(
         &self,
         target: &Delta,
         stage: Stage,
@@ -219,7 +219,7 @@ fn put_back(component: &Component, parent: &Component) -> Option<()> {
     if node == parent || node.is_ancestor_of(&parent) {
         return None;
     }
-    let name = (!engine::is_engine_name(&component.name.to_string())).then_some(&component.name);
+    let name = engine::own_name(&component.name);
     engine::adopt(&parent, &node, name).ok()?;
     if node.is_instance_valid() && node.get_parent().as_ref() == Some(&parent) {
         let index = (component.index as i32).min(parent.get_child_count() - 1);

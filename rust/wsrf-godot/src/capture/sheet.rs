@@ -198,11 +198,17 @@ impl Sheet {
         }
     }
 
+    pub(super) fn replace_value(&mut self, at: usize, value: Value) {
+        if let Some(slot) = self.layout.fields[at].slot {
+            Rc::make_mut(&mut self.values)[slot] = value;
+        }
+    }
+
     /// For a field that is a position, a transform or a late one.
     pub(super) fn replace(&mut self, at: usize, value: &Variant) {
         let field = &self.layout.fields[at];
         match field.slot {
-            Some(slot) => Rc::make_mut(&mut self.values)[slot] = Value::Plain(value.clone()),
+            Some(_) => self.replace_value(at, Value::Plain(value.clone())),
             None => {
                 let floats = match value.get_type() {
                     VariantType::VECTOR2 => value.to::<Vector2>().to_array().to_vec(),

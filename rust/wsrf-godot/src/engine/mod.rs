@@ -143,6 +143,11 @@ pub fn is_engine_name(name: &str) -> bool {
     name.starts_with('@')
 }
 
+/// `name`, unless the engine made it up.
+pub fn own_name(name: &StringName) -> Option<&StringName> {
+    (!is_engine_name(&String::from(name))).then_some(name)
+}
+
 pub fn is_autoload(node: &Gd<Node>) -> bool {
     node.get_parent().is_some_and(|parent| parent.get_parent().is_none())
         && ProjectSettings::singleton().has_setting(&format!("autoload/{}", node.get_name()))

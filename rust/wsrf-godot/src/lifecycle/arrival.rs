@@ -1,6 +1,7 @@
 //! Takes in the actors that have entered: first baselines, and baselines turned to new nodes.
 
-use super::{containers, state};
+use super::containers;
+use super::state::{self, Rebind};
 use crate::world::{self, Arrival, World};
 use wsrf_core::{Key, Presence, Return};
 
@@ -41,7 +42,7 @@ pub fn admit_all() -> Vec<Key> {
         Some(std::mem::take(&mut world.arrivals)).filter(|keys| !keys.is_empty())
     }) {
         world::with(|world| world.batch += 1);
-        due.extend(keys.into_iter().filter(|&key| admit(key)));
+        due.extend(keys.into_iter().filter(|&key| admit(key, Rebind::Reload)));
     }
     world::with(|world| {
         due.extend(std::mem::take(&mut world.recalled));
@@ -88,10 +89,10 @@ pub fn admit_respawned(mark: usize, respawned: Key) -> Vec<Key> {
         let mark = mark.min(world.arrivals.len());
         world.arrivals.extract_if(mark.., is_copy).collect()
     });
-    keys.into_iter().filter(|&key| admit(key)).collect()
+    keys.into_iter().filter(|&key| admit(key, Rebind::Respawn)).collect()
 }
 
-fn admit(key: Key) -> bool {
+fn admit(key: Key, cause: Rebind) -> bool {
     let arrival = world::record(key, |record| {
         let is_here = record.body.nodes.is_some() && record.presence() == Presence::Loaded;
         let arrival = record.body.arrival.take();
@@ -100,7 +101,7 @@ fn admit(key: Key) -> bool {
     match arrival.flatten() {
         None => return false,
         Some(Arrival::First) => state::take_first_baseline(key),
-        Some(Arrival::Copy) => state::rebind(key, false),
+        Some(Arrival::Copy) => state::rebind(key, cause),
         Some(Arrival::Same) => {}
     }
     containers::warn_if_temporary(key);

@@ -147,10 +147,11 @@ fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: boo
                 is_remembered,
                 is_same_root,
                 has_warned: false,
-                exported: None,
+                watched: Default::default(),
             },
         );
         world.roots.insert(root, id);
+        world.unwatched.insert(id);
         world.ledger.open_container(id, kind);
         world.unsettled.push(id);
     });
@@ -186,6 +187,7 @@ fn close_now(root: InstanceId) {
         }
         world.ledger.close_container(id);
         world.unsettled.push(id);
+        world.unwatched.remove(&id);
         if world.scene.last.is_some_and(|(_, current)| above.contains(&current)) {
             world.scene.left_with_it.push(id);
             world.scene.left_in_frame = Some(Engine::singleton().get_process_frames());
@@ -250,10 +252,9 @@ pub fn watch_current_scene() {
         Some((id, true)) => {
             world::with(|world| {
                 world.ledger.open_container(id, ContainerKind::Level);
-                world
-                    .sites
-                    .get_mut(&id)
-                    .map(|site| (site.kind, site.is_tentative) = (ContainerKind::Level, false));
+                if let Some(site) = world.sites.get_mut(&id) {
+                    (site.kind, site.is_tentative) = (ContainerKind::Level, false);
+                }
             });
             note_current(id, &current);
         }
@@ -293,9 +294,8 @@ fn note_current(id: ContainerId, root: &Gd<Node>) {
                 body.arrival = body.arrival.map(|_| Arrival::First);
                 body.nodes = body.nodes.filter(|_| body.arrival.is_some());
                 body.is_awaiting = false;
-                body.take(|rare| &mut rare.inner);
                 dropped.push((
-                    body.known.take(),
+                    body.drop_baseline(),
                     body.rebased.take(),
                     body.kept.take(),
                     body.take(|rare| &mut rare.saved),

@@ -1,12 +1,10 @@
 //! Tells why an actor left the tree, and keeps what a return or a respawn will need.
 
-use super::{registration, state};
-use crate::engine::{self, marks, name, reflect};
+use super::{registration, remains, state};
+use crate::engine::{self, name};
 use crate::events;
-use crate::value::{Tracked, link::Link};
 use crate::world::{self, Arrival, Left, Nodes, World};
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use wsrf_core::{ContainerKind, Departure, Key, Presence};
@@ -23,18 +21,23 @@ pub fn state_exiting(state: &Gd<Node>) {
         let key = world.key_of_state(id)?;
         let record = world.ledger.get(key)?;
         let actor = record.body.nodes?.actor;
-        let is_kept =
-            record.is_placed() || !record.is_resettable() || !engine::is_dying(actor.id());
+        let is_kept = record.outlives_its_node() || !engine::is_dying(actor.id());
         let needs_baseline = record.body.known.is_none() && is_kept;
+        let may_return = record.outlives_its_node()
+            && !actor.standing()?.queued
+            && !record.body.view(false).is_some_and(|view| view.is_being_freed());
         world.leaving.push(actor);
-        Some((key, actor.id(), needs_baseline))
+        Some((key, actor.id(), needs_baseline, may_return))
     });
-    let Some((key, actor, needs_baseline)) = leaving else {
+    let Some((key, actor, needs_baseline, may_return)) = leaving else {
         return;
     };
     engine::once(state, name!("tree_exited"), move || exited(id, actor));
     if needs_baseline {
         state::take_first_baseline(key);
+    }
+    if may_return {
+        state::take_parting(key);
     }
 }
 
@@ -51,6 +54,7 @@ fn exited(state: InstanceId, actor: InstanceId) {
     } else if !state.is_inside_tree() {
         depart(key, None);
     }
+    drop(world::with(|world| world.parting.remove(&key)));
 }
 
 /// The removed node's `tree_exited` comes last. Until then nothing tells `free()` from
@@ -191,7 +195,7 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) {
         };
         let carrier =
             lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
-        let outlives = record.is_placed() || !record.is_resettable();
+        let outlives = record.outlives_its_node();
         let is_temporary =
             world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
         let why = why.unwrap_or(Why::Detached);
@@ -203,7 +207,7 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) {
         state::keep(key);
     }
     if is_remembered && why != Why::StreamedOut {
-        note_remains(key);
+        remains::note(key);
     }
     world::with(|world| conclude(world, key, nodes, why, left, carrier));
     events::wake();
@@ -221,7 +225,7 @@ fn conclude(
         .ledger
         .get_mut(key)
         .filter(|record| record.body.nodes.is_some_and(|now| now.actor == nodes.actor))?;
-    let (outlives, body) = (record.is_placed() || !record.is_resettable(), &mut record.body);
+    let (outlives, body) = (record.outlives_its_node(), &mut record.body);
     body.left = Some(left);
     if !matches!(why, Why::StreamedOut | Why::Detached) {
         body.nodes = None;
@@ -276,52 +280,4 @@ pub(super) fn withdraw(key: Key) {
         }
         Some(())
     });
-}
-
-/// Notes the connections that cross the actor's boundary, and who has authority over its nodes.
-/// Finding them is slow, so it waits until the actor leaves.
-pub fn note_remains(key: Key) {
-    let Some(Some((nodes, known))) = world::body(key, |body| {
-        let is_stand_in = body.rare().is_some_and(|rare| rare.has_remains) && body.is_awaiting;
-        Some((body.nodes?, body.known.clone().filter(|_| !is_stand_in)?))
-    }) else {
-        return;
-    };
-    let components = known.baseline.components.iter().filter_map(|component| component.node());
-    let own: Vec<_> = components.chain(nodes.state.node()).collect();
-    let scripts = own.iter().filter_map(reflect::script_of).map(|script| script.instance_id());
-    // A lambda that does not use `self` belongs to its script.
-    let inside: FxHashSet<_> = own.iter().map(Gd::instance_id).chain(scripts).collect();
-    let mut links = Vec::new();
-    for node in &own {
-        links.extend(Link::outgoing(node).into_iter().map(|link| (link.target.id(), link)));
-        links.extend(
-            Link::incoming(node)
-                .into_iter()
-                .filter(|link| !link.is_lambda())
-                .map(|link| (link.source.id(), link)),
-        );
-    }
-    links.retain(|(other, _)| !inside.contains(other));
-    let mut authorities: Vec<_> =
-        own.iter().map(|node| (node.instance_id(), node.get_multiplayer_authority())).collect();
-    if authorities.iter().all(|(_, authority)| *authority == 1) {
-        authorities.clear();
-    }
-    let old = world::with(|world| {
-        let peer = |other| {
-            let actor =
-                engine::lineage(&engine::node(other)?).find(|above| marks::ACTORS.has(above))?;
-            Some(world.registration(actor.instance_id())?.key).filter(|&peer| peer != key)
-        };
-        let links = links.into_iter().map(|(other, link)| (link, peer(other))).collect();
-        let rare = world.ledger.get_mut(key)?.body.rare_mut();
-        rare.has_remains = true;
-        rare.authorities = authorities
-            .into_iter()
-            .map(|(node, authority)| (Tracked::new(node), authority))
-            .collect();
-        Some(std::mem::replace(&mut rare.links, links))
-    });
-    drop(old);
 }

@@ -7,6 +7,7 @@ pub mod departure;
 mod identity;
 pub mod manual;
 pub mod registration;
+pub mod remains;
 pub mod settings;
 pub mod state;
 
@@ -56,7 +57,22 @@ pub fn start() -> bool {
 pub fn settle() {
     departure::read_deaths(false);
     containers::drop_departed();
-    drop(world::with(|world| world.ledger.take_discarded()));
+    let discarded = world::with(|world| {
+        let discarded = world.ledger.take_discarded();
+        // Nothing will bring back what came inside an actor that is forgotten.
+        for &part in discarded.iter().filter_map(Body::rare).flat_map(|rare| &rare.parts) {
+            let is_orphan = |body: &Body| {
+                body.nodes.is_none()
+                    && body.kept.as_ref().is_none_or(|kept| kept.place.is_none())
+                    && body.outer().is_some()
+            };
+            if world.ledger.get(part).is_some_and(|part| is_orphan(&part.body)) {
+                world.ledger.forget(part);
+            }
+        }
+        discarded
+    });
+    drop(discarded);
 }
 
 /// Metadata that is text, or a list of texts. Anything else is passed over with a warning.

@@ -1,7 +1,7 @@
 //! Gives each actor that enters the tree its record: a new one, or the one it stands for.
 
-use super::authored;
-use super::identity::Within;
+use super::authored::{self, Settings};
+use super::identity::{Within, steady_path};
 use super::settings::{self, ActorOrigin};
 use super::{containers, departure, state};
 use crate::blueprint::Blueprint;
@@ -11,7 +11,7 @@ use crate::events;
 use crate::world::{self, Arrival, Body, Left, Nodes, Registration};
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use wsrf_core::{Key, LocalId, Origin, Presence, StableId};
+use wsrf_core::{Key, LocalId, Mode, Origin, Presence, StableId};
 
 pub fn state_entered(state: &Gd<Node>) {
     let Some(actor) = state.get_parent().filter(|_| super::start()) else {
@@ -143,11 +143,18 @@ impl Entering<'_> {
                 }
                 chosen => chosen == ActorOrigin::Placed,
             };
-        let pinned = (!is_placed).then(|| super::wsrf_id(self.actor)).flatten();
+        let part = outer
+            .as_ref()
+            .filter(|_| !is_placed)
+            .and_then(|(key, outer)| self.id_as_part(*key, outer, &own));
+        let is_part = part.is_some();
+        let pinned = part.or_else(|| super::wsrf_id(self.actor).filter(|_| !is_placed));
+        let mut unheard = Notes::default();
         let (id, holder) = if is_placed {
             self.placed_id(&within, notes)
         } else {
-            self.runtime_id(&within, pinned.as_ref(), notes)
+            // An id that WSRF made up is nothing to warn of.
+            self.runtime_id(&within, pinned.as_ref(), if is_part { &mut unheard } else { notes })
         };
         if let Holder::CarriedOut(key) = holder {
             world::with(|world| world.strays.push(self.actor.instance_id()));
@@ -192,6 +199,23 @@ impl Entering<'_> {
             std::mem::replace(&mut body.blueprint, blueprint)
         }));
         Some((key, id))
+    }
+
+    /// A runtime actor that comes with the actor around it, from its scene or its `_ready`, will
+    /// come with the next copy of that too. An id that both give it lets that one take its record over.
+    fn id_as_part(&self, outer_key: Key, outer: &Gd<Node>, own: &Settings) -> Option<LocalId> {
+        let outer_id = world::record(outer_key, |outer| outer.body.arrival.map(|_| outer.id()))??;
+        let pinned = super::wsrf_id(self.actor);
+        let is_owned = self
+            .actor
+            .get_owner()
+            .is_some_and(|owner| owner == *outer || outer.is_ancestor_of(&owner));
+        let is_lasting = authored::policy(&own.policy)
+            .is_some_and(|(_, policy)| policy.mode != Mode::Resettable);
+        let local = pinned.clone().unwrap_or_else(|| LocalId::path(steady_path(outer, self.actor)));
+        let is_inline = self.actor.get_scene_file_path().is_empty();
+        (is_owned || (pinned.is_none() && !is_lasting))
+            .then(|| LocalId::part(outer_id, &local, is_inline))
     }
 
     fn placed_id(&self, within: &Within, notes: &mut Notes) -> (StableId, Holder) {
@@ -271,6 +295,15 @@ impl Entering<'_> {
         }
         if !is_placed {
             world::body(key, |body| body.rare_mut().came_inside = true);
+            world::with(|world| {
+                let mut parts =
+                    std::mem::take(&mut world.ledger.get_mut(outer_key)?.body.rare_mut().parts);
+                if parts.len() == parts.capacity() {
+                    parts.retain(|&part| world.ledger.get(part).is_some());
+                }
+                parts.insert(key);
+                world.ledger.get_mut(outer_key).map(|outer| outer.body.rare_mut().parts = parts)
+            });
         } else if world::body(outer_key, |outer| outer.arrival) == Some(Some(Arrival::First)) {
             let path = outer.get_path_to(self.actor);
             world::body(outer_key, |outer| outer.rare_mut().inner.push((path, key)));

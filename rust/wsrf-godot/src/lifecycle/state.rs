@@ -72,8 +72,17 @@ fn look_again(world: &mut World, key: Key) {
     world.second_looks.push((key, Engine::singleton().get_process_frames() + 1));
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rebind {
+    Respawn,
+    Reload,
+    /// Only the components that were missing at first.
+    SecondLook,
+}
+
 /// Turns a record's baseline to its new nodes.
-pub(super) fn rebind(key: Key, only_unbound: bool) {
+pub(super) fn rebind(key: Key, cause: Rebind) {
+    let only_unbound = cause == Rebind::SecondLook;
     let taken = world::body(key, |body| {
         Some((body.nodes?, body.known.clone()?, [body.rebased.clone(), body.kept.clone()]))
     });
@@ -85,8 +94,10 @@ pub(super) fn rebind(key: Key, only_unbound: bool) {
     };
     let deltas: Vec<_> = states.iter().flatten().map(|state| &state.delta).collect();
     known.baseline.rebind(&actor, &deltas, only_unbound);
-    if only_unbound {
-        known.baseline.read_late_fields();
+    match cause {
+        Rebind::SecondLook => known.baseline.read_late_fields(),
+        Rebind::Reload => known.baseline.adopt_references(),
+        Rebind::Respawn => {}
     }
     let old = world::with(|world| {
         if !only_unbound && known.baseline.is_provisional() {
@@ -110,7 +121,7 @@ pub fn take_second_looks() {
     });
     for (key, _) in due {
         if world::body(key, |body| body.arrival.is_none()) == Some(true) {
-            rebind(key, true);
+            rebind(key, Rebind::SecondLook);
         }
     }
 }
@@ -155,16 +166,29 @@ fn shared(state: State) -> Option<Rc<State>> {
     (!state.delta.is_empty() || state.place.is_some()).then(|| Rc::new(state))
 }
 
-/// Keeps the present state for the actor's return, unless its node never got the one kept before.
-pub fn keep(key: Key) {
-    if world::record(key, |record| record.body.is_awaiting || record.is_imported()) != Some(false) {
-        return;
-    }
+/// `None` also if its node never got the state that was kept before.
+fn state_to_keep(key: Key) -> Option<(State, Notes)> {
+    world::record(key, |record| {
+        (!record.body.is_awaiting && !record.is_imported()).then_some(())
+    })??;
     let mut notes = Notes::default();
-    if let Some(state) = present(key, &mut notes) {
+    present(key, &mut notes).map(|state| (state, notes))
+}
+
+/// For [`keep`], should the actor turn out to need that. By then its scripts have had `_exit_tree`,
+/// and can no longer use the tree.
+pub(super) fn take_parting(key: Key) {
+    drop(state_to_keep(key).map(|parting| world::with(|world| world.parting.insert(key, parting))));
+}
+
+/// Keeps the present state for the actor's return.
+pub fn keep(key: Key) {
+    if let Some((state, notes)) =
+        world::with(|world| world.parting.remove(&key)).or_else(|| state_to_keep(key))
+    {
         drop(world::body(key, |body| std::mem::replace(&mut body.kept, shared(state))));
+        notes.log(|| world::label(key));
     }
-    notes.log(|| world::label(key));
 }
 
 /// Has the kept state return at the baseline's place.

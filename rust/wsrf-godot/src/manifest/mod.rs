@@ -5,6 +5,7 @@ mod rows;
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wsrf_core::{ContainerId, Profile, StableId};
 
 use crate::engine;
@@ -12,6 +13,7 @@ use crate::engine;
 #[cfg(feature = "editor")]
 pub use rows::encode;
 
+const LEVELS: &str = "levels";
 pub const PATH_SETTING: &str = "wsrf/manifest/path";
 
 /// Lists the placed actors of the project's levels, so that those of a level that has never been loaded are known and counted.
@@ -20,9 +22,27 @@ pub const PATH_SETTING: &str = "wsrf/manifest/path";
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct WsrfWorldManifest {
-    /// For each level's scene file, its actors by Stable ID. The builder writes this; do not edit it.
-    #[var(usage_flags = [STORAGE, EDITOR, READ_ONLY])]
     levels: VarDictionary,
+}
+
+// For each level's scene file, its actors by Stable ID. Declared this way, the property is stored
+// but is no member of the class, whose members are promised to games.
+#[godot_api]
+impl IResource for WsrfWorldManifest {
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        vec![PropertyInfo {
+            usage: PropertyUsageFlags::STORAGE,
+            ..PropertyInfo::new_var::<VarDictionary>(LEVELS)
+        }]
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        (property == LEVELS).then(|| self.levels.to_variant())
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        property == LEVELS && value.try_to().map(|levels| self.levels = levels).is_ok()
+    }
 }
 
 #[cfg(feature = "editor")]

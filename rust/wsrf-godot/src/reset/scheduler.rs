@@ -97,12 +97,11 @@ pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
     report.is_pending = true;
     receipt.publish(&report);
     let waits = report.was_queued;
-    match SCHEDULER.with_borrow_mut(|scheduler| {
-        scheduler.queue.push(Operation { work, report, receipt }, is_nested)
-    }) {
-        Err(refused) => refuse_loop(refused, false),
-        Ok(()) if waits => events::wake(),
-        Ok(()) => pump(false),
+    let operation = Operation { work, report, receipt };
+    match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.push(operation, is_nested).err()) {
+        Some(refused) => refuse_loop(refused, false),
+        None if waits => events::wake(),
+        None => pump(false),
     }
 }
 
@@ -168,6 +167,9 @@ fn pump(is_safe_moment: bool) {
             world.removal = None;
         }
     });
+    if is_safe_moment {
+        drop(world::with(|world| std::mem::take(&mut world.parting)));
+    }
     let result = run_all(is_safe_moment);
     drop(pumping);
     if result.is_err() {
@@ -205,7 +207,7 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
 
 /// Gives the actors that have entered their baselines and their state.
 fn admit() -> Result<(), Busy> {
-    discard_strays()?;
+    remove::discard_strays()?;
     let due = arrival::admit_all();
     let tasks: Vec<_> = world::with(|world| {
         due.into_iter().filter_map(|key| plan::returning(world, key, false)).collect()
@@ -218,13 +220,6 @@ fn admit() -> Result<(), Busy> {
         receipt: None,
         names_region: false,
     })
-}
-
-pub(super) fn discard_strays() -> Result<(), Busy> {
-    while let Some(stray) = world::with(|world| world.strays.pop()) {
-        remove::discard(stray).inspect_err(|Busy| world::with(|world| world.strays.push(stray)))?;
-    }
-    Ok(())
 }
 
 fn begin(Operation { work, mut report, receipt }: Operation) -> Active {

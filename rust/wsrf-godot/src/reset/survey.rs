@@ -98,7 +98,9 @@ impl Job {
                 order.get(next).inspect(|(_, later)| raw::prefetch_value(&self.tasks[*later]));
                 let Task { key, resume, .. } = self.tasks[at];
                 let is_settled = |record: &&Record<Body>| {
-                    record.presence() == Presence::Loaded && record.body.arrival.is_none()
+                    record.presence() == Presence::Loaded
+                        && record.body.arrival.is_none()
+                        && record.body.saved().is_none()
                 };
                 let Some(record) = world.ledger.get(key).filter(is_settled) else {
                     continue;

@@ -2,7 +2,7 @@
 
 use super::plain;
 use super::values::{self, Slot};
-use crate::capture::{Baseline, Change, Field, Stage, external};
+use crate::capture::{self, Baseline, Change, Field, Stage, external};
 use crate::engine::{self, Notes};
 use crate::value::{Value, link::Link};
 use crate::world::{self, Anchor, Base, Known, Place, State};
@@ -15,7 +15,7 @@ use wsrf_core::snapshot::{Address, Entry};
 use wsrf_core::{ContainerId, suggest};
 
 // What is not a property's value goes under the node capturer, by a name that no property can have.
-const STRUCTURE: &str = "WSRF.Node";
+const STRUCTURE: &str = capture::NODE;
 const PARENT: &str = "@parent";
 const NAME: &str = "@name";
 const ORDER: &str = "@order";
@@ -112,12 +112,19 @@ impl Writer {
             let (component, change) = (&baseline.components[at], delta.change(at, index));
             let (field, value) =
                 (&component.sheet.layout.fields[index], baseline.target_value(delta, at, index));
+            let was_container =
+                matches!(component.sheet.value(index), Value::Array(_) | Value::Dictionary(_));
+            let is_spoilt = was_container && matches!(value, Value::Skipped);
             if field.stage == Stage::Audit
                 || component.is_later()
                 || delta.lacks(at)
-                || is_only_nodes(&value)
+                || (is_only_nodes(&value) && !is_spoilt)
             {
                 continue;
+            }
+            if is_spoilt {
+                let what = describe(&paths[at], &field.label);
+                notes.warn(format!("\"{what}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state"));
             }
             let (mut bytes, mut lost) = (Vec::new(), Vec::new());
             values::write(&value, &mut bytes, &mut lost);
@@ -175,8 +182,7 @@ fn write_place(place: &Place, first: Option<&Place>, entries: &mut Vec<Entry>) {
             &engine::packed([&base, &place.parent.path]).to_variant(),
         ));
     }
-    if first.is_none_or(|first| first.name != place.name)
-        && !engine::is_engine_name(&place.name.to_string())
+    if first.is_none_or(|first| first.name != place.name) && engine::own_name(&place.name).is_some()
     {
         entries.push(structure(".", NAME, &place.name.to_variant()));
     }
@@ -206,6 +212,10 @@ pub struct SavedPlace {
     rank: Option<f64>,
 }
 
+pub fn names_parent(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| &*entry.address.property == PARENT)
+}
+
 pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     let mut place = SavedPlace::default();
     for entry in entries
@@ -214,11 +224,14 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     {
         let value = plain_value(entry).unwrap_or_default();
         match (&*entry.address.property, &engine::texts(&value)[..]) {
-            (PARENT, [base, path]) => {
-                let base = base.parse().map_or(Base::Container(container), Base::Actor);
+            (PARENT, [actor, path]) => {
+                let base = actor.parse().map_or(Base::Container(container), Base::Actor);
                 let anchor = world::with(|world| Anchor::find(world, base, path))
                     .filter(|anchor| anchor.container == Some(container));
-                place.parent = Some(anchor.ok_or_else(|| path.clone()));
+                place.parent = Some(
+                    anchor
+                        .ok_or_else(|| if path.is_empty() { actor.clone() } else { path.clone() }),
+                );
             }
             (NAME, [name]) if !name.is_empty() => place.name = Some(name.as_str().into()),
             (ORDER, _) => place.rank = value.try_to().ok(),
@@ -320,15 +333,15 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
         // A property may move between the capturers that find theirs by name.
         let is_alike = field.capturer == *capturer
             || (field.stage == Stage::Other
-                && ["WSRF.Animated", "WSRF.Extra"].contains(&&**capturer));
+                && [capture::ANIMATED, capture::EXTRA].contains(&&**capturer));
         field.label == address.property && is_alike && field.stage != Stage::Audit
     };
     let Some((index, field)) = sheet.fields().find(|(_, field)| is_it(field)) else {
         let cause = match &**capturer {
-            "WSRF.Custom" => format!(
+            capture::CUSTOM => format!(
                 "the save has custom state for \"{component}\", which has no _wsrf_restore_state"
             ),
-            _ if &**capturer != "WSRF.Extra" && !external::is_running(capturer) => {
+            _ if &**capturer != capture::EXTRA && !external::is_running(capturer) => {
                 format!(
                     "the save has a payload of the capturer \"{capturer}\" for the component \"{component}\", and that capturer is absent or disabled"
                 )

@@ -5,7 +5,7 @@ use super::resources;
 use crate::blueprint::{self, Blueprint};
 use crate::engine::Notes;
 use crate::lifecycle::{arrival, departure, state};
-use crate::world;
+use crate::world::{self, Body};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use wsrf_core::snapshot::{self, Content, Entry, Snapshot, SnapshotError, Spawn};
@@ -19,7 +19,7 @@ pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
     for key in keys {
         departure::notice_doom(key);
         let mut notes = Notes::default();
-        let content = content_of(key, &mut writer, &mut notes);
+        let content = content_of(key, with_resettable, &mut writer, &mut notes);
         records.extend(
             content.and_then(|content| world::record(key, |record| record.to_saved(content))),
         );
@@ -28,7 +28,12 @@ pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
     snapshot::encode(&Snapshot { covers_resettable: with_resettable, records })
 }
 
-fn content_of(key: Key, writer: &mut Writer, notes: &mut Notes) -> Option<Content> {
+fn content_of(
+    key: Key,
+    with_resettable: bool,
+    writer: &mut Writer,
+    notes: &mut Notes,
+) -> Option<Content> {
     let (saved, is_live, is_placed, is_dead) = world::record(key, |record| {
         let body = &record.body;
         let is_live =
@@ -38,7 +43,7 @@ fn content_of(key: Key, writer: &mut Writer, notes: &mut Notes) -> Option<Conten
     if saved.is_some() {
         return saved;
     }
-    let spawn = if is_placed { None } else { Some(spawn_of(key, notes)?) };
+    let spawn = if is_placed { None } else { Some(spawn_of(key, with_resettable, notes)?) };
     let present = is_live.then(|| state::present(key, notes)).flatten();
     let (known, rebased, kept, container, foreign) = world::record(key, |record| {
         let body = &record.body;
@@ -72,23 +77,42 @@ fn content_of(key: Key, writer: &mut Writer, notes: &mut Notes) -> Option<Conten
     Some(content)
 }
 
-fn spawn_of(key: Key, notes: &mut Notes) -> Option<Box<Spawn>> {
-    let (blueprint, wsrf_id) = world::body(key, |body| {
-        (body.blueprint.clone(), body.rare().map(|rare| rare.wsrf_id.clone()))
+fn spawn_of(key: Key, with_resettable: bool, notes: &mut Notes) -> Option<Box<Spawn>> {
+    let (file, wsrf_id) = world::with(|world| {
+        let body = &world.ledger.get(key)?.body;
+        let mut source = body;
+        // A part comes back with its whole. One that has no scene names that one's, and is never spawned.
+        while let Some((whole, is_inline)) = source.outer() {
+            let whole = world.ledger.find(whole).and_then(|whole| world.ledger.get(whole));
+            match whole
+                .filter(|whole| whole.is_placed() || with_resettable || !whole.is_resettable())
+            {
+                Some(whole) if is_inline && !whole.is_placed() => source = &whole.body,
+                _ if is_inline => return None,
+                None if is_at_home(source) => return None,
+                _ => break,
+            }
+        }
+        let file = if let Blueprint::File(file) = &source.blueprint {
+            file.to_string()
+        } else {
+            String::new()
+        };
+        Some((file, body.rare().map(|rare| rare.wsrf_id.clone())))
     })?;
-    // What came inside another runtime actor comes back with that one's scene.
-    if world::body(key, |body| {
-        body.rare().is_some_and(|rare| rare.came_inside && rare.wsrf_id.is_empty())
-    })? {
-        return None;
-    }
-    let file = if let Blueprint::File(file) = blueprint { file.to_string() } else { String::new() };
     let scene =
         resources::name_of(&file).ok().filter(|_| blueprint::is_actor_scene(&file) == Some(true));
     if scene.is_none() {
         notes.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }
     Some(Box::new(Spawn { scene: scene?, wsrf_id: wsrf_id.unwrap_or_default() }))
+}
+
+fn is_at_home(body: &Body) -> bool {
+    match body.nodes.and_then(|nodes| nodes.actor.standing()) {
+        Some(standing) => body.home().is_none_or(|home| standing.parent == Some(home.parent.id())),
+        None => body.kept.as_ref().is_none_or(|kept| kept.place.is_none()),
+    }
 }
 
 /// A game's capturer gets back the very bytes that it declined. Elsewhere a new value wins.

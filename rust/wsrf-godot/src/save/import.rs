@@ -4,9 +4,10 @@ use super::entries::{self, SavedPlace, Writer};
 use super::{resources, values};
 use crate::apply::Obstacle;
 use crate::blueprint::{self, Blueprint};
+use crate::capture;
 use crate::engine::{self, Notes, name, notes};
 use crate::lifecycle::state;
-use crate::world::{self, Anchor, Base, Place, View};
+use crate::world::{self, Anchor, Base, Body, Place, View};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -40,7 +41,7 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
 
 /// Returns the records that it changed, and the runtime actors that it does not mention.
 pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
-    let mut dropped = Vec::new();
+    let (mut dropped, mut stale) = (Vec::new(), Vec::new());
     let result = world::with(|world| {
         if snapshot.covers_resettable {
             world.scene.imported_in_frame = Some(Engine::singleton().get_process_frames());
@@ -49,6 +50,10 @@ pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
         let mut changed = Vec::with_capacity(import.changed.len());
         for imported in import.changed {
             let label = imported.overruled.map(|_| world.label(imported.key)).unwrap_or_default();
+            let is_here = world
+                .ledger
+                .get(imported.key)
+                .is_some_and(|record| world.ledger.is_loaded(record.container()));
             let Some(record) = world.ledger.get_mut(imported.key) else {
                 continue;
             };
@@ -62,14 +67,20 @@ pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
             if let Some(spawn) = imported.content.spawn.as_ref().filter(|_| !is_placed) {
                 let file =
                     resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
-                body.blueprint = Blueprint::File(file.as_str().into());
                 body.rare_mut().wsrf_id = spawn.wsrf_id.clone();
+                let is_inline = body.outer().is_some_and(|(_, is_inline)| is_inline);
+                body.blueprint =
+                    if is_inline { Blueprint::None } else { Blueprint::File(file.as_str().into()) };
             }
             dropped.push((
                 body.rebased.take(),
                 body.kept.take(),
                 body.take(|rare| &mut rare.request),
             ));
+            if is_placed && body.nodes.is_none() && !is_here {
+                // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
+                stale.push(body.drop_baseline());
+            }
             body.take(|rare| &mut rare.foreign);
             body.take(|rare| &mut rare.saved);
             if imported.content != Content::default() {
@@ -79,8 +90,20 @@ pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
         }
         (changed, import.surplus)
     });
-    drop(dropped);
+    drop((dropped, stale));
     result
+}
+
+/// Whether the saved parent is not there, so that reading should wait until all respawns are over.
+pub fn awaits_parent(key: Key) -> bool {
+    let is_moved =
+        |body: &mut Body| body.saved().is_some_and(|saved| entries::names_parent(&saved.state));
+    let container =
+        world::record(key, |record| is_moved(&mut record.body).then(|| record.container()))
+            .flatten();
+    container.is_some_and(|container| {
+        matches!(entries::read_place(&saved_entries(key, true), container).parent, Some(Err(_)))
+    })
 }
 
 /// Reads what an import brought, if the record has a baseline to read it against.
@@ -162,8 +185,8 @@ pub fn prepare_spawn(key: Key, resume: bool, node: &Gd<Node>) {
     for entry in saved_entries(key, resume) {
         let address = &entry.address;
         let is_placement = &*address.component == "."
-            && &*address.capturer == "WSRF.Spatial"
-            && ["transform", "position", "rotation", "scale"].contains(&&*address.property);
+            && &*address.capturer == capture::SPATIAL
+            && ["transform", "position", "rotation", "scale", "skew"].contains(&&*address.property);
         let property = StringName::from(&*address.property);
         if let Some(value) = is_placement
             .then(|| entries::plain_value(&entry))

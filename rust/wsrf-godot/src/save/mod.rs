@@ -8,4 +8,6 @@ mod resources;
 mod values;
 
 pub use export::export;
-pub use import::{apply_saved, import, keep_declined, place_to_spawn, prepare_spawn, read};
+pub use import::{
+    apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,
+};

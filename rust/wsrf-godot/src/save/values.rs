@@ -179,7 +179,7 @@ fn slots(container: &Variant) -> Vec<Slot> {
         let is_object = kind == VariantType::OBJECT;
         Slot {
             kind,
-            class: is_object.then(|| ask("class_name").to()).unwrap_or_default(),
+            class: if is_object { ask("class_name").to() } else { StringName::default() },
             script: is_object.then(|| ask("script").try_to().ok()).flatten(),
         }
     };

@@ -72,13 +72,20 @@ impl Link {
         links
     }
 
-    /// `None` for the engine's own connections and for a pending `await`.
+    /// `None` for the engine's own connections, for a pending `await`, and for a timer or tween that
+    /// was started for the old node: it may be what was to free that.
     fn read(entry: &VarDictionary) -> Option<Self> {
         let signal: Signal = entry.get("signal")?.try_to().ok()?;
         let callable: Callable = entry.get("callable")?.try_to().ok()?;
         let flags: i64 = entry.get("flags")?.try_to().ok()?;
         let ends = [signal.object_id()?, callable.object_id()?];
         let target = Gd::<Object>::try_from_instance_id(ends[1]).ok()?;
+        let is_fleeting = |source: Gd<Object>| {
+            ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_class(*class))
+        };
+        if ends[0].is_ref_counted() && Gd::try_from_instance_id(ends[0]).is_ok_and(is_fleeting) {
+            return None;
+        }
         if !callable.is_custom() {
             let none = VarArray::new();
             return Some(Self::to_method(
@@ -141,10 +148,10 @@ impl Link {
         self.ends().is_some_and(|(source, callable)| !self.is_made(&source, &callable))
     }
 
-    /// Connects unless that is done already. Returns false if an end is missing.
-    pub fn make(&self) -> bool {
+    /// Connects unless that is done already. Does nothing if an end is missing.
+    pub fn make(&self) {
         let Some((mut source, callable)) = self.ends() else {
-            return false;
+            return;
         };
         if !self.is_made(&source, &callable)
             && !engine::is_dying(self.source.id())
@@ -152,7 +159,6 @@ impl Link {
         {
             source.connect_flags(&self.signal, &callable, self.flags);
         }
-        true
     }
 
     pub fn cut(&self) {

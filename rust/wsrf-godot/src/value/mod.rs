@@ -1,9 +1,11 @@
 //! A captured value: a deep copy that can be compared with a live one, and written back.
 
+mod items;
 pub mod link;
 mod private;
 pub mod tracked;
 
+pub use items::{Items, emptied, filled, items_of};
 pub use private::{Copies, Private, is_bulk, is_private};
 pub use tracked::Tracked;
 
@@ -28,12 +30,6 @@ pub enum Value {
     Array(Rc<Items>),
     /// Each key has its value behind it.
     Dictionary(Rc<Items>),
-}
-
-pub struct Items {
-    /// An empty container of the same type.
-    pub empty: Variant,
-    pub values: Box<[Value]>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -116,13 +112,7 @@ impl Value {
             Self::Node(target) => {
                 live.object_id_unchecked() == Some(target.id()) || engine::is_dying(target.id())
             }
-            Self::Array(items) | Self::Dictionary(items) => {
-                live.get_type() == items.empty.get_type() && {
-                    let live = items_of(live);
-                    live.len() == items.values.len()
-                        && items.values.iter().zip(&live).all(|(value, live)| value.matches(live))
-                }
-            }
+            Self::Array(items) | Self::Dictionary(items) => items.matches(live),
         }
     }
 
@@ -135,26 +125,33 @@ impl Value {
             Self::Private(private) => private.build(live),
             Self::Node(target) if engine::is_dying(target.id()) => live.clone(),
             Self::Node(target) => target.node().to_variant(),
-            Self::Array(items) | Self::Dictionary(items) => {
-                let alike = live.get_type() == items.empty.get_type();
-                let old = if alike { items_of(live) } else { Vec::new() };
-                let nil = Variant::nil();
-                let built = items
-                    .values
-                    .iter()
-                    .enumerate()
-                    .map(|(at, value)| value.build(old.get(at).unwrap_or(&nil)));
-                filled(&items.empty, built.collect::<Vec<_>>())
-            }
+            Self::Array(items) | Self::Dictionary(items) => items.build(live),
         }
     }
 
-    /// Writes a property if it differs. Returns whether it did.
-    pub fn restore<T: Inherits<Object>>(&self, object: &Gd<T>, property: &StringName) -> bool {
+    /// Whether it is a reference to a node that is freed or about to be.
+    pub fn is_gone(&self) -> bool {
+        matches!(self, Self::Node(target) if engine::is_dying(target.id()))
+    }
+
+    /// A copy in which each node that is gone has been replaced by the one at its place in `live`.
+    pub fn with_gone_from(&self, live: &Variant) -> Self {
+        match self {
+            Self::Node(_) if self.is_gone() => live
+                .object_id_unchecked()
+                .filter(|&id| engine::node(id).is_some())
+                .map_or_else(|| self.clone(), |id| Self::Node(Tracked::new(id))),
+            Self::Array(items) => Self::Array(items.with_gone_from(live)),
+            Self::Dictionary(items) => Self::Dictionary(items.with_gone_from(live)),
+            other => other.clone(),
+        }
+    }
+
+    /// Writes a property if it differs.
+    pub fn restore<T: Inherits<Object>>(&self, object: &Gd<T>, property: &StringName) {
         let live = engine::get(object, property);
-        !self.matches(&live) && {
+        if !self.matches(&live) {
             self.assign(&live, |value| engine::set(object, property, value));
-            true
         }
     }
 
@@ -191,13 +188,13 @@ impl Value {
     }
 
     /// A copy whose node references, in containers too, went through `replace`.
-    pub fn with_nodes(&self, replace: &impl Fn(&Tracked) -> Tracked) -> Self {
+    pub fn with_nodes(&self, replace: &impl Fn(&Tracked) -> Self) -> Self {
         let map = |items: &Items| {
             let values = items.values.iter().map(|value| value.with_nodes(replace)).collect();
             Rc::new(Items { empty: items.empty.clone(), values })
         };
         match self {
-            Self::Node(target) => Self::Node(replace(target)),
+            Self::Node(target) => replace(target),
             Self::Array(items) => Self::Array(map(items)),
             Self::Dictionary(items) => Self::Dictionary(map(items)),
             other => other.clone(),
@@ -222,39 +219,4 @@ pub fn unshared(value: &Variant) -> Variant {
     } else {
         value.clone()
     }
-}
-
-/// An array's elements, or a dictionary's keys with each one's value behind it.
-pub fn items_of(container: &Variant) -> Vec<Variant> {
-    match container.get_type() {
-        VariantType::ARRAY => container.to::<AnyArray>().iter_shared().collect(),
-        VariantType::DICTIONARY => {
-            let dictionary = container.to::<AnyDictionary>();
-            let (keys, values) = (dictionary.keys_array(), dictionary.values_array());
-            keys.iter_shared().zip(values.iter_shared()).flat_map(<[_; 2]>::from).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-pub fn emptied(container: &Variant) -> Variant {
-    let empty = container.call(name!("duplicate"), &[]);
-    empty.call(name!("clear"), &[]);
-    empty
-}
-
-/// A new container of `empty`'s type. The inverse of [`items_of`].
-pub fn filled(empty: &Variant, items: impl IntoIterator<Item = Variant>) -> Variant {
-    let container = empty.call(name!("duplicate"), &[]);
-    // A typed container refuses a freed object with an error.
-    let freed = |item: &Variant| item.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
-    let mut items = items.into_iter().map(|item| if freed(&item) { Variant::nil() } else { item });
-    while let Some(item) = items.next() {
-        if container.get_type() == VariantType::ARRAY {
-            container.call(name!("push_back"), &[item]);
-        } else {
-            container.call(name!("set"), &[item, items.next().unwrap_or_default()]);
-        }
-    }
-    container
 }

@@ -6,9 +6,10 @@ use crate::capture::{Baseline, Delta};
 use crate::engine::Handle;
 use crate::value::{Tracked, link::Link};
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
-use wsrf_core::Key;
 use wsrf_core::snapshot::{Content, Entry};
+use wsrf_core::{Key, LocalId, StableId};
 
 #[derive(Default)]
 pub struct Body {
@@ -93,10 +94,12 @@ pub struct Rare {
     pub links: Vec<(Link, Option<Key>)>,
     pub authorities: Vec<(Tracked, i32)>,
     pub has_remains: bool,
-    /// Its state node and its queued node, which may still hold its name.
+    /// The nodes that it had last. They may live until the frame ends, and hold its name.
     pub corpse: Option<Nodes>,
     /// The actors that its scene puts inside it, by their paths from it.
     pub inner: Vec<(NodePath, Key)>,
+    /// The runtime actors that came inside it.
+    pub parts: FxHashSet<Key>,
     /// Actors that were freed along with it.
     pub passengers: Vec<Key>,
     /// A runtime actor that was part of the actor around it from the start.
@@ -133,6 +136,19 @@ impl Body {
         self.rare.as_deref_mut().map(|rare| std::mem::take(part(rare))).unwrap_or_default()
     }
 
+    /// The next node takes a first baseline. The caller drops the old one, since that may run game code.
+    pub fn drop_baseline(&mut self) -> Option<Rc<Known>> {
+        let known = self.known.take()?;
+        self.take(|rare| &mut rare.inner);
+        self.rare_mut().listed_path = known.home.as_ref().map(Place::label).unwrap_or_default();
+        Some(known)
+    }
+
+    /// The actor that this one came as a part of, and whether it has no scene of its own.
+    pub fn outer(&self) -> Option<(StableId, bool)> {
+        LocalId::whole_of(&self.rare()?.wsrf_id)
+    }
+
     pub fn saved(&self) -> Option<&Content> {
         self.rare()?.saved.as_ref()
     }
@@ -162,6 +178,17 @@ impl View {
         match &self.state {
             Some(state) => work(&state.delta),
             None => work(&Delta::default()),
+        }
+    }
+
+    /// A node disowns its own, and is disowned, as the first step of being freed. That cannot be
+    /// told of one that has neither.
+    pub fn is_being_freed(&self) -> bool {
+        let Nodes { actor, state } = self.nodes;
+        match self.known.state_owner {
+            StateOwner::Actor => state.owner().is_none(),
+            StateOwner::Outer => state.owner().is_some() && actor.owner().is_none(),
+            StateOwner::Nobody => false,
         }
     }
 

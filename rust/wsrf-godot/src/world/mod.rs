@@ -9,7 +9,7 @@ pub use place::{Anchor, Base, Place};
 use crate::engine::{self, marks};
 use crate::value::Tracked;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use wsrf_core::{ContainerId, ContainerKind, Key, Ledger, Record, StableId};
 
@@ -28,12 +28,16 @@ pub struct World {
     pub arrivals: Vec<Key>,
     /// Containers that have entered or left since the last flush.
     pub unsettled: Vec<ContainerId>,
+    /// Containers whose [`Watched`] is yet to be found.
+    pub unwatched: FxHashSet<ContainerId>,
     /// Records that should have a node again.
     pub recalled: Vec<Key>,
     /// Nodes that stand for no record, and must go.
     pub strays: Vec<InstanceId>,
     /// Actors that the engine is in the middle of taking out of the tree.
     pub leaving: Vec<engine::Handle>,
+    /// Their states, taken while they were still in the tree.
+    pub parting: FxHashMap<Key, (State, engine::Notes)>,
     /// The node whose removal that is.
     pub removal: Option<InstanceId>,
     /// Baselines to complete in a later frame, each with that frame.
@@ -66,8 +70,16 @@ pub struct Site {
     /// It is the very node that left.
     pub is_same_root: bool,
     pub has_warned: bool,
-    /// The nodes that exported properties point at, found at the first respawn.
-    pub exported: Option<Vec<Tracked>>,
+    pub watched: Watched,
+}
+
+/// What points at nodes in a container, found at the first respawn after it has loaded.
+#[derive(Default)]
+pub struct Watched {
+    /// The targets of exported properties.
+    pub targets: Vec<Tracked>,
+    /// Nodes with the properties that hold their paths.
+    pub path_holders: Vec<(Tracked, &'static [&'static str])>,
 }
 
 /// What tells a reload of the current scene from a change of scene.

@@ -4,7 +4,7 @@ use crate::capture::Stage;
 use crate::capture::family::{Family, Part, Role, Target, When, computed, property};
 use crate::engine::{self, name};
 use godot::classes::animation::TrackType;
-use godot::classes::{Animation, AnimationPlayer, PhysicalBone3D};
+use godot::classes::{Animation, PhysicalBone3D};
 use godot::prelude::*;
 
 pub static ANIMATION: Family = Family {
@@ -59,9 +59,13 @@ fn read_position(node: &Gd<Node>, name: &StringName) -> Variant {
 }
 
 /// The speed that `play` was given; negative for `play_backwards`.
-fn read_custom_speed(node: &Gd<Node>, _: &StringName) -> Variant {
-    let player = node.clone().cast::<AnimationPlayer>();
-    let speed = player.get_playing_speed() / player.get_speed_scale();
+pub(super) fn read_custom_speed(node: &Gd<Node>, _: &StringName) -> Variant {
+    let [playing, scale] = [
+        engine::call(node, name!("get_playing_speed"), &[]),
+        engine::get(node, name!("speed_scale")),
+    ]
+    .map(|speed| speed.try_to::<f32>().unwrap_or_default());
+    let speed = playing / scale;
     if speed.is_normal() { speed } else { 1.0 }.to_variant()
 }
 

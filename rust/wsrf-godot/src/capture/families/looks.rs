@@ -67,6 +67,7 @@ pub static SPRITE: Family = Family {
                 property("speed_scale"),
                 property("frame").settled(),
                 property("playing").probe("is_playing").settled(),
+                computed("custom_speed", super::animation::read_custom_speed).settled(),
                 computed("frame_progress", engine::get).role(Role::Progress),
             ],
         )
@@ -89,8 +90,13 @@ pub static LIGHT: Family = Family {
 
 /// The frame comes last, since `play` rewinds an animation that has ended.
 fn settle_sprite(node: &Gd<Node>, target: &Target) {
-    if let Some(playing) = target.get("playing") {
-        engine::call(node, if playing { name!("play") } else { name!("pause") }, &[]);
+    let speed = target.get("custom_speed").unwrap_or(1.0_f64).to_variant();
+    match target.get("playing") {
+        Some(true) => {
+            drop(engine::call(node, name!("play"), &[StringName::default().to_variant(), speed]))
+        }
+        Some(false) => drop(engine::call(node, name!("pause"), &[])),
+        None => {}
     }
     if let Some(frame) = (target.values)("frame") {
         let progress = target.get("frame_progress").unwrap_or(0.0_f64);

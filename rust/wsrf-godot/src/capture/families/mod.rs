@@ -38,6 +38,7 @@ pub(super) static ALL: [&Family; 12] = [
 ];
 
 pub const NODE: &str = "WSRF.Node";
+pub const SPATIAL: &str = "WSRF.Spatial";
 pub const ANIMATION: &str = "WSRF.Animation";
 // These find their properties on each actor, rather than by class.
 pub const ANIMATED: &str = "WSRF.Animated";

@@ -9,7 +9,7 @@ use godot::classes::{AnimatableBody2D, AnimatableBody3D};
 use godot::prelude::*;
 
 pub static SPATIAL: Family = Family {
-    id: "WSRF.Spatial",
+    id: super::SPATIAL,
     parts: &[
         // `top_level` leads, since setting it changes the local transform.
         Part::new(&["Node3D", "CanvasItem"], Stage::Placement, &[property("top_level")]),

@@ -42,6 +42,9 @@ impl Kind {
 
 pub type Words = [u64; 6];
 
+// A build with double precision needs other kinds.
+const _: () = assert!(size_of::<Transform3D>() == size_of::<Words>());
+
 /// Class, property or method, its getter, that getter's hash and argument; sorted.
 type Row = (&'static str, &'static str, &'static str, i64, i64, Kind);
 static TABLE: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));

@@ -1,0 +1,48 @@
+//! What each phase does to one actor. Game code may have done anything since the step before, so
+//! each looks at the record afresh.
+
+mod prepare;
+mod remove;
+mod respawn;
+mod restore;
+
+use super::task::Task;
+use crate::engine::{Notes, name};
+use crate::world::{self, Place, View};
+use crate::{apply, events};
+use wsrf_core::Key;
+
+fn view_of(task: &Task) -> Option<View> {
+    world::body(task.key, |body| body.view(task.resume))?
+}
+
+/// Where to respawn: where the target state has it, if that is there, else the baseline's place.
+fn place_of(key: Key, resume: bool) -> Option<Place> {
+    let (kept, home) = world::body(key, |body| {
+        (body.target(resume).and_then(|state| state.place.clone()), body.home().cloned())
+    })?;
+    kept.filter(|kept| apply::parent_of(kept).is_ok()).or(home)
+}
+
+/// The state node's signal and the scripts' callbacks. Nodes hear of completion only if they heard of the start.
+fn tell(task: &mut Task, completed: bool, notes: &mut Notes) {
+    let Some(request) =
+        task.request.as_ref().filter(|_| task.was_started && task.was_started_locally == completed)
+    else {
+        return;
+    };
+    let Some(view) = view_of(task) else {
+        return;
+    };
+    task.was_started_locally = true;
+    let signal = if completed { name!("reset_completed") } else { name!("reset_started") };
+    let state = view.nodes.state;
+    if let Some(mut state) = state.is_heard(signal).then(|| state.node()).flatten() {
+        events::stir();
+        state.emit_signal(signal, std::slice::from_ref(request));
+    }
+    if view.known.baseline.has_interface {
+        events::stir();
+        view.known.baseline.notify(completed, request, notes);
+    }
+}
