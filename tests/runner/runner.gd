@@ -5,7 +5,7 @@ extends Node
 ## godot --path tests -- [--timeout=seconds] --script=res://bench/bench.gd [its arguments]
 ## [/codeblock]
 
-signal _woke
+signal woke
 
 const LogWatch := preload("log_watch.gd")
 const DEFAULT_TIMEOUT := 60.0
@@ -21,7 +21,7 @@ func _ready() -> void:
 	# Otherwise a test that changes scene would free the runner.
 	get_tree().current_scene = null
 	_read_arguments()
-	get_tree().process_frame.connect(_woke.emit)
+	get_tree().process_frame.connect(woke.emit)
 	await get_tree().process_frame
 	OS.add_logger(_log)
 	var code := 2
@@ -127,14 +127,14 @@ func _call_within(body: Callable, timeout: float) -> Dictionary:
 	var deadline := Time.get_ticks_msec() + timeout * 1000.0
 	_call_into(body, outcome)
 	while outcome.is_empty() and Time.get_ticks_msec() < deadline:
-		await _woke
+		await woke
 	return outcome
 
 
 func _call_into(body: Callable, outcome: Dictionary) -> void:
 	outcome.result = await body.call()
 	# A test that has quit the game gets no further frame.
-	_woke.emit()
+	woke.emit()
 
 
 func _problems_of(test: WsrfTest, outcome: Dictionary) -> PackedStringArray:

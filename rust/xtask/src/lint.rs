@@ -56,7 +56,10 @@ fn gdtoolkit(program: &str, options: &[&str]) -> Result<()> {
         let found = scripts_in(&workspace::root().join(folder), &[".godot", ADDON])?;
         scripts.extend(found.into_iter().map(|name| Path::new(folder).join(name)));
     }
-    process::run(workspace::tool(program).args(options).args(scripts))
+    // The error of `process::run` would list every script.
+    let status = workspace::tool(program).args(options).args(scripts).status()?;
+    ensure!(status.success(), "{program} ended with {status}");
+    Ok(())
 }
 
 fn scripts_in(folder: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {

@@ -74,6 +74,18 @@ func test_remote_transform_drives_a_respawned_actor() -> void:
 	check_eq(level.get_node("Sign").position.x, 3.0)
 
 
+func test_health_bar_shows_the_respawned_actors_own_viewport() -> void:
+	var level := await load_level(FIXTURES + "arena.tscn")
+	for life in 3:
+		level.get_node("Champion").free()
+		rest()
+		var champion := level.get_node("Champion")
+		champion.get_node("Bar/Canvas").size = Vector2i(40 + life, 8)
+		check_eq(champion.get_node("Bar").texture.get_width(), 40 + life, "the sprite")
+		var paint: Material = champion.get_node("Banner").material_override
+		check_eq(paint.albedo_texture.get_width(), 40 + life, "the material")
+
+
 func test_backwards_sprite_keeps_its_direction() -> void:
 	var level := make_level()
 	var sprite := AnimatedSprite2D.new()

@@ -3,6 +3,7 @@
 mod index;
 mod recording;
 mod scene;
+mod stored;
 
 pub use index::{clear, is_actor_scene};
 

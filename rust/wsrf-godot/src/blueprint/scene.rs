@@ -2,12 +2,13 @@
 //! whole scene: the one that placed it first, then each that inherits or edits that one.
 
 use super::index::{SceneIndex, plain};
+use super::stored::{Locals, conform};
 use super::{Built, attach, complete, construct, instantiate, instantiate_file};
 use crate::engine::{self, name, reflect};
 use crate::value::{self, Tracked, link::Link};
 use godot::classes::{ResourceLoader, SceneState};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -173,14 +174,8 @@ impl Layer {
                     value.try_to().map_or(Ok(()), |script| attach(&node, &script))?;
                 } else if is_reference(&node, &property, &value) {
                     references.push((node.clone(), path, property, value));
-                } else {
-                    engine::set(
-                        &node,
-                        &property,
-                        &conform(&value, &engine::get(&node, &property), &mut |value| {
-                            locals.copy(value)
-                        }),
-                    );
+                } else if node.is_instance_valid() {
+                    locals.write(node.clone().upcast(), property, &value);
                 }
             }
             for group in state
@@ -205,6 +200,7 @@ impl Layer {
                 &conform(&value, &engine::get(&node, &property), &mut resolve),
             );
         }
+        locals.show_viewports(|path| self.find(built, &plain(path)));
         self.connect(built);
         Ok(())
     }
@@ -294,19 +290,6 @@ fn is_reference(node: &Gd<Node>, property: &StringName, stored: &Variant) -> boo
     }
 }
 
-/// A copy of `stored` with each item mapped. A container takes `live`'s type, since an exported
-/// scene stores it without one and the property would refuse it.
-fn conform(stored: &Variant, live: &Variant, map: &mut dyn FnMut(&Variant) -> Variant) -> Variant {
-    if ![VariantType::ARRAY, VariantType::DICTIONARY].contains(&stored.get_type()) {
-        return map(stored);
-    }
-    let is_typed =
-        live.get_type() == stored.get_type() && live.call(name!("is_typed"), &[]).booleanize();
-    let items: Vec<_> =
-        value::items_of(stored).iter().map(|item| conform(item, &Variant::nil(), map)).collect();
-    value::filled(&value::emptied(if is_typed { live } else { stored }), items)
-}
-
 /// Follows `relative` from the node at `path`.
 fn join(path: &str, relative: &str) -> String {
     let mut parts: Vec<_> = path.split('/').collect();
@@ -318,37 +301,4 @@ fn join(path: &str, relative: &str) -> String {
         }
     }
     if relative.starts_with('/') { relative.to_owned() } else { parts.join("/") }
-}
-
-/// The new actor's copies of resources that are local to the scene: one each, however often used.
-#[derive(Default)]
-struct Locals(FxHashMap<InstanceId, Variant>);
-
-impl Locals {
-    fn copy(&mut self, value: &Variant) -> Variant {
-        let Some(original) =
-            value.try_to::<Gd<Resource>>().ok().filter(|resource| resource.is_local_to_scene())
-        else {
-            return value::unshared(value);
-        };
-        if let Some(copy) = self.0.get(&original.instance_id()) {
-            return copy.clone();
-        }
-        let copy = original.duplicate_resource();
-        self.0.insert(original.instance_id(), copy.to_variant());
-        let may_nest = [VariantType::OBJECT, VariantType::ARRAY, VariantType::DICTIONARY];
-        for property in reflect::properties(&copy)
-            .iter()
-            .filter(|property| property.is_stored() && may_nest.contains(&property.declared))
-        {
-            let inner = engine::get(&copy, &property.name);
-            engine::set(
-                &copy,
-                &property.name,
-                &conform(&inner, &inner, &mut |value| self.copy(value)),
-            );
-        }
-        engine::call(&copy, name!("setup_local_to_scene"), &[]);
-        copy.to_variant()
-    }
 }

@@ -77,7 +77,7 @@ impl WsrfSubsystem {
     /// Starts a new game: every placed actor goes back to its first baseline, and spawned ones are removed.
     #[func(gd_self)]
     fn clear_session(_this: Gd<Self>) -> Gd<WsrfResetReport> {
-        import("new session", |_| Ok(Snapshot { covers_resettable: true, records: Vec::new() }))
+        import("new game", |_| Ok(Snapshot { covers_resettable: true, records: Vec::new() }))
     }
 }
 
