@@ -37,6 +37,8 @@ func settle(expected: Array[Dictionary]) -> PackedStringArray:
 		if not expected.any(func(wish: Dictionary) -> bool: return _matches(entry, wish)):
 			problems.append("unexpected {kind}: {text} ({place})".format(entry))
 	for wish in expected:
+		if wish.get("is_optional", false):
+			continue
 		if not entries.any(func(entry: Dictionary) -> bool: return _matches(entry, wish)):
 			problems.append('the log got no {kind} with "{part}"'.format(wish))
 	return problems

@@ -22,6 +22,8 @@ func _ready() -> void:
 	get_tree().current_scene = null
 	_read_arguments()
 	get_tree().process_frame.connect(woke.emit)
+	if _options.get("physics") == "jolt":
+		get_tree().physics_frame.connect(_wait_for_workers)
 	await get_tree().process_frame
 	OS.add_logger(_log)
 	var code := 2
@@ -186,6 +188,12 @@ func _disconnect_test(emitter: Object, test: WsrfTest) -> void:
 			var target := instance_from_id(connection.callable.get_object_id())
 			if target == test or target is GDScript:
 				emitter.disconnect(description.name, connection.callable)
+
+
+## Jolt frees a job only once a worker thread has seen it, and frames that never wait for the clock
+## can outrun those threads until it has none left.
+func _wait_for_workers() -> void:
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func(): pass, true))
 
 
 func _physics_engine() -> String:

@@ -73,6 +73,11 @@ func expect_warning(part: String) -> void:
 	_expected_in_log.append({"kind": "warning", "part": part})
 
 
+## For a bug of the engine's own, which only some of its builds have.
+func allow_error(part: String) -> void:
+	_expected_in_log.append({"kind": "error", "part": part, "is_optional": true})
+
+
 ## Makes `node` a placed actor of the level that `parent` is in, in the tree or not.
 func make_actor(parent: Node, name: String, node: Node = Node3D.new(), preset := "") -> Node:
 	node.name = name

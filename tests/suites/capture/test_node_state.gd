@@ -227,6 +227,9 @@ func test_an_anchored_control_keeps_its_anchors() -> void:
 
 
 func test_a_bone_attachment_regains_its_bone() -> void:
+	if not OS.is_debug_build():
+		# A release template logs these whenever an attachment leaves a bone, without WSRF too.
+		allow_error("'skeleton_updated'")
 	var skeleton := Skeleton3D.new()
 	skeleton.add_bone("back")
 	skeleton.add_bone("hand")
