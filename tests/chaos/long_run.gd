@@ -34,6 +34,8 @@ func run(args: Array) -> int:
 
 
 func _check_flat(what: String, work: Callable, warm_up: int, count: int, allowed: int) -> void:
+	# A coroutine keeps one more object from its second `await` on, so both counts come after that.
+	await frames()
 	await work.call(warm_up)
 	var before := ResidentMemory.bytes()
 	var kept := records_and_objects()
