@@ -49,6 +49,12 @@ func test_control_placement_is_captured() -> void:
 	await _check_cases()
 
 
+func test_materials_of_2d_nodes_and_sprites_are_captured() -> void:
+	_list(["Sprite2D", "ColorRect"], {"material": CanvasItemMaterial.new()})
+	_list(["Sprite3D"], {"material_override": StandardMaterial3D.new()})
+	await _check_cases()
+
+
 func test_layers_and_masks_are_captured() -> void:
 	for kind in ["Area", "StaticBody", "AnimatableBody", "CharacterBody", "RigidBody"]:
 		_list(_twins(kind), {"collision_layer": 6, "collision_mask": 1 << 31})

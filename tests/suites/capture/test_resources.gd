@@ -68,6 +68,22 @@ func test_a_shader_parameter_of_an_own_material_is_restored() -> void:
 	check_eq(material.get_shader_parameter("dissolve"), 0.25)
 
 
+func test_a_hit_flash_in_a_sprites_own_material_is_undone_and_saved() -> void:
+	expect_warning("Shader that has no file")
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = "shader_type canvas_item; uniform float flash = 0.0;"
+	material.set_shader_parameter("flash", 0.0)
+	place(Sprite2D.new()).material = material
+	await begin()
+	material.set_shader_parameter("flash", 1.0)
+	rest_cleanly()
+	check_eq(material.get_shader_parameter("flash"), 0.0)
+	material.set_shader_parameter("flash", 0.5)
+	check_eq(rest_and_load_back().errors, [])
+	check_eq(material.get_shader_parameter("flash"), 0.5)
+
+
 func test_a_change_inside_an_own_resource_counts_for_recreate() -> void:
 	await open(KEEP)
 	for path in ["Knight", "Squire"]:

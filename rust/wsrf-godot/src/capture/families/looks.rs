@@ -57,7 +57,11 @@ pub static SPRITE: Family = Family {
             Stage::Looks,
             &[property("flip_h"), property("flip_v")],
         ),
-        Part::new(&["SpriteBase3D"], Stage::Looks, &[property("modulate")]),
+        Part::new(
+            &["SpriteBase3D"],
+            Stage::Looks,
+            &[property("modulate"), property("material_override")],
+        ),
         Part::new(
             &["AnimatedSprite2D", "AnimatedSprite3D"],
             Stage::Playback,

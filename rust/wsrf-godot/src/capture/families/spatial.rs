@@ -14,6 +14,8 @@ pub static SPATIAL: Family = Family {
         // `top_level` leads, since setting it changes the local transform.
         Part::new(&["Node3D", "CanvasItem"], Stage::Placement, &[property("top_level")]),
         Part::new(&["BoneAttachment3D"], Stage::Tree, &[property("bone_name")]),
+        // A follower works out its transform from this, so the transform alone would not last.
+        Part::new(&["PathFollow3D", "PathFollow2D"], Stage::Placement, &[property("progress")]),
         Part::new(&["Node3D"], Stage::Placement, &[placed("transform")])
             .settle(end_smear, When::Differs),
         Part::new(
@@ -43,7 +45,12 @@ pub static SPATIAL: Family = Family {
         Part::new(
             &["CanvasItem"],
             Stage::Looks,
-            &[property("modulate"), property("self_modulate"), property("z_index")],
+            &[
+                property("modulate"),
+                property("self_modulate"),
+                property("z_index"),
+                property("material"),
+            ],
         ),
     ],
 };
