@@ -94,19 +94,25 @@ impl fmt::Display for Report {
             return f.write_str("pending");
         }
         if !self.was_executed {
-            let cause = self.errors.join(" ").replace(['\r', '\n'], " ");
-            return write!(f, "refused. {}", cause.trim_start_matches("WSRF: "));
+            return write!(f, "refused: {}", in_line(&self.errors.join(" ")));
         }
         let labels = ["restored", "respawned", "removed", "skipped", "pending", "failed"];
         write!(f, "{} scheduled", self.scheduled())?;
         for (count, label) in self.counts.iter().zip(labels).filter(|(n, _)| **n > 0) {
             write!(f, ", {count} {label}")?;
         }
-        match self.warnings.len() {
-            0 => {}
-            1 => f.write_str(", 1 warning")?,
-            count => write!(f, ", {count} warnings")?,
+        write!(f, " in {:.2} ms", self.duration.as_secs_f64() * 1000.0)?;
+        // Unlike errors, warnings do not reach the log, so this may be all that anyone sees of them.
+        match &self.warnings[..] {
+            [] => Ok(()),
+            [only] => write!(f, ". Warning: {}", in_line(only)),
+            [first, ..] => {
+                write!(f, ". First of {} warnings: {}", self.warnings.len(), in_line(first))
+            }
         }
-        write!(f, " in {:.2} ms", self.duration.as_secs_f64() * 1000.0)
     }
+}
+
+fn in_line(message: &str) -> String {
+    message.trim_start_matches("WSRF: ").replace(['\r', '\n'], " ")
 }

@@ -17,6 +17,8 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 pub enum FileError {
     #[error("{0}. Check the path, its permissions and the free space")]
     Io(#[from] io::Error),
+    #[error("there is no such file. Check the path, or ask FileAccess.file_exists() first")]
+    Missing,
     #[error(transparent)]
     Refused(#[from] SnapshotError),
 }
@@ -24,8 +26,7 @@ pub enum FileError {
 #[derive(Debug)]
 pub struct Loaded {
     pub bytes: Vec<u8>,
-    /// What is wrong with the file, if the bytes are its backup's.
-    pub damage: Option<SnapshotError>,
+    pub is_backup: bool,
 }
 
 pub fn backup_path(path: &Path) -> PathBuf {
@@ -61,12 +62,15 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 /// Falls back to the backup only for a damaged file: not for a missing or a newer one.
 pub fn load(path: &Path) -> Result<Loaded, FileError> {
     match read_verified(path) {
-        Ok(bytes) => Ok(Loaded { bytes, damage: None }),
+        Ok(bytes) => Ok(Loaded { bytes, is_backup: false }),
         Err(FileError::Refused(damage)) if !matches!(damage, SnapshotError::Newer(_)) => {
             match read_verified(&backup_path(path)) {
-                Ok(bytes) => Ok(Loaded { bytes, damage: Some(damage) }),
+                Ok(bytes) => Ok(Loaded { bytes, is_backup: true }),
                 Err(_) => Err(damage.into()),
             }
+        }
+        Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
+            Err(FileError::Missing)
         }
         Err(error) => Err(error),
     }

@@ -52,16 +52,19 @@ fn a_refusal_has_one_failure_and_schedules_nothing() {
     report.refuse("WSRF: no\nreason".into());
     assert!(!report.is_pending && !report.was_executed);
     assert_eq!((report.count(Failed), report.scheduled()), (1, 0));
-    assert_eq!(report.to_string(), "WSRF reset: refused. no reason");
+    assert_eq!(report.to_string(), "WSRF reset: refused: no reason");
 }
 
 #[test]
 fn a_report_prints_as_one_line_without_its_zeros() {
     let mut report = executed(&[Restored, Restored, Removed]);
     report.duration = Duration::from_micros(1250);
-    report.warnings.push("a\nwarning".into());
-    let line = "WSRF reset: 3 scheduled, 2 restored, 1 removed, 1 warning in 1.25 ms";
+    let line = "WSRF reset: 3 scheduled, 2 restored, 1 removed in 1.25 ms";
     assert_eq!(report.to_string(), line);
+    report.warnings.push("WSRF: a\ntypo".into());
+    assert_eq!(report.to_string(), format!("{line}. Warning: a typo"));
+    report.warnings.push("another".into());
+    assert_eq!(report.to_string(), format!("{line}. First of 2 warnings: a typo"));
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use super::sample::save_number;
 use crate::support::*;
 use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
@@ -48,7 +47,7 @@ fn the_first_save_has_no_backup() {
     let (folder, path) = slot(1);
     assert_eq!(names(&folder), ["slot.save"]);
     let loaded = load(&path).unwrap();
-    assert_eq!((loaded.bytes, loaded.damage), (numbered(1), None));
+    assert_eq!((loaded.bytes, loaded.is_backup), (numbered(1), false));
 }
 
 #[test]
@@ -62,15 +61,11 @@ fn the_previous_save_becomes_the_backup() {
 fn a_damaged_file_falls_back_to_its_backup_and_never_replaces_it() {
     let mut flipped = numbered(2);
     flipped[40] ^= 1;
-    for (damaged, cause) in [
-        (flipped, SnapshotError::Checksum),
-        (vec![], SnapshotError::Truncated),
-        (vec![0; 99], SnapshotError::Foreign),
-    ] {
+    for damaged in [flipped, vec![], vec![0; 99]] {
         let (_folder, path) = slot(2);
         fs::write(&path, damaged).unwrap();
         let loaded = load(&path).unwrap();
-        assert_eq!((loaded.bytes, loaded.damage), (numbered(1), Some(cause)));
+        assert_eq!((loaded.bytes, loaded.is_backup), (numbered(1), true));
         save(&path, &numbered(3)).unwrap();
         assert_eq!(both(&path), [numbered(3), numbered(1)]);
     }
@@ -89,7 +84,7 @@ fn with_no_good_backup_the_damage_of_the_file_itself_is_the_error() {
 fn a_deleted_save_does_not_come_back_from_its_backup() {
     let (_folder, path) = slot(2);
     fs::remove_file(&path).unwrap();
-    assert!(matches!(load(&path), Err(FileError::Io(e)) if e.kind() == ErrorKind::NotFound));
+    assert!(matches!(load(&path), Err(FileError::Missing)));
 }
 
 #[test]

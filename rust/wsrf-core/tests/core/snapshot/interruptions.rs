@@ -27,7 +27,7 @@ fn as_child(mut command: Command, test: &str, path: &Path) -> Command {
 /// Panics unless the file itself holds a whole save.
 fn generation(path: &Path) -> u32 {
     let loaded = load(path).unwrap();
-    assert_eq!(loaded.damage, None);
+    assert!(!loaded.is_backup);
     let id = decode(&loaded.bytes).unwrap().0.records[0].id;
     u128::from_be_bytes(id.to_bytes()) as u32
 }

@@ -66,10 +66,11 @@ impl WsrfSubsystem {
         import("load", |report| {
             let loaded = file::load(&arguments::save_path(&path)?)
                 .map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
-            let warning = |damage| {
-                notes::message(format!("loaded the backup \"{path}.bak\", because {damage}"))
-            };
-            report.warnings.extend(loaded.damage.map(warning));
+            if loaded.is_backup {
+                report.warnings.push(notes::message(format!(
+                    "\"{path}\" is damaged, so the save before it was loaded from \"{path}.bak\""
+                )));
+            }
             save::read(&loaded.bytes)
         })
     }
@@ -106,6 +107,6 @@ fn code_of(error: &FileError) -> Error {
         FileError::Io(error) if error.kind() == ErrorKind::PermissionDenied => {
             Error::ERR_FILE_NO_PERMISSION
         }
-        FileError::Io(_) => Error::ERR_FILE_CANT_WRITE,
+        FileError::Io(_) | FileError::Missing => Error::ERR_FILE_CANT_WRITE,
     }
 }

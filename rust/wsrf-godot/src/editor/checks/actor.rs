@@ -134,7 +134,7 @@ fn dies_again(survey: &Survey, actor: At, state: At, component: At) -> Option<St
         && (!outline.is_runtime(actor) || policy.runtime == RuntimeBehavior::Restore);
     (is_restored && policy.effective_recreate() != Recreate::IfChanged).then(|| {
         format!(
-            "{}() in \"{}\" awaits and then frees the actor. A reset during that wait would restore it, and it would die again. Use the enemy preset, or a policy that recreates it If Changed and is not Interface Only. If only code spawns it, set its origin to Runtime Spawned.",
+            "{}() in \"{}\" awaits and then frees the actor. A reset during that wait would restore it, and it would die again. If only code spawns it, set its origin to Runtime Spawned. Otherwise give it a policy that recreates it If Changed and is not Interface Only, as the enemy preset does.",
             late.function, late.script
         )
     })
