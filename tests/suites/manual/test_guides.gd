@@ -5,6 +5,7 @@ const Flood := preload("res://examples/flood.gd")
 const Ward := preload("res://examples/ward.gd")
 const LootTable := preload("res://examples/loot_table.gd")
 const SlidingDoor := preload("res://examples/sliding_door.gd")
+const SinkingEnemy := preload("res://examples/sinking_enemy.gd")
 const Hunter := preload("res://examples/hunter.gd")
 const TargetMarker := preload("res://examples/target_marker.gd")
 const RoomLoader := preload("res://examples/room_loader.gd")
@@ -61,8 +62,8 @@ func test_dice_start_over_at_a_reset_and_go_on_after_a_load() -> void:
 	check_has(loot._wsrf_restore_state({}), "no dice")
 
 
-func test_a_door_ends_its_tween_when_a_reset_starts() -> void:
-	var door := await _place(SlidingDoor.new())
+func test_a_door_is_shut_by_a_reset_in_the_middle_of_its_tween() -> void:
+	var door := await _visit(SlidingDoor.new(), "")
 	check(rest().was_successful(), "before there is a tween")
 	door.open()
 	await seconds(0.2)
@@ -70,6 +71,36 @@ func test_a_door_ends_its_tween_when_a_reset_starts() -> void:
 	rest()
 	await seconds(0.5)
 	check_eq(door.position.y, 0.0)
+
+
+func test_a_shortcut_left_in_mid_tween_is_open_and_a_new_game_shuts_it() -> void:
+	var door := await _visit(SlidingDoor.new(), "shortcut")
+	door.open()
+	await seconds(0.2)
+	await leave(door.get_parent())
+	door = await _visit(SlidingDoor.new(), "shortcut")
+	check_eq(door.position.y, SlidingDoor.OPEN_HEIGHT)
+	WorldStateSubsystem.clear_session()
+	door.open()
+	await seconds(0.2)
+	WorldStateSubsystem.clear_session()
+	await seconds(0.5)
+	check_eq([door.is_open, door.position.y], [false, 0.0])
+
+
+func test_an_actor_left_in_mid_death_is_gone_on_return() -> void:
+	for preset in ["enemy", "unique_pickup"]:
+		var actor := await _visit(SinkingEnemy.new(), preset)
+		var id := id_of(actor)
+		actor.die()
+		await seconds(0.2)
+		await leave(actor.get_parent())
+		await _visit(SinkingEnemy.new(), preset)
+		await frames(2)
+		check_eq(WorldStateSubsystem.find_loaded_actor(id), null, preset)
+		rest()
+		await frames(2)
+		check_eq(WorldStateSubsystem.find_loaded_actor(id) != null, preset == "enemy", preset)
 
 
 func test_a_stable_id_carries_a_reference_through_a_save() -> void:
@@ -124,6 +155,18 @@ func test_a_game_is_saved_and_loaded() -> void:
 	check(not room.has_node("Gem"))
 
 
+func test_continuing_forgets_the_last_game() -> void:
+	var room := await open_room()
+	var menu := await enter(SaveMenu.new())
+	await kill(room.get_node("Gem"))
+	check(menu.save_game())
+	await kill(room.get_node("Rat"))
+	await leave(room)
+	check(await menu.continue_game())
+	room = await open_room()
+	check_eq([room.has_node("Rat"), room.has_node("Gem")], [true, false])
+
+
 func test_a_snapshot_travels_in_the_games_own_file() -> void:
 	var room := await open_room()
 	var menu := await enter(SaveMenu.new())
@@ -141,6 +184,16 @@ func _place(actor: Node) -> Node:
 	make_actor(level, "Actor", actor)
 	await enter(level)
 	return actor
+
+
+## Each call with one preset is a visit to the same level.
+func _visit(actor: Node, preset: String) -> Node:
+	var level := make_level(preset)
+	make_actor(level, "Actor", actor, preset)
+	if actor is SlidingDoor:
+		state_of(actor).excluded_properties = ["_slide"]
+	await enter(level)
+	return actor if is_instance_valid(actor) else null
 
 
 func _rolls(loot: Node) -> Array:

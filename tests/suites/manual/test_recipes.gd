@@ -2,6 +2,7 @@ extends "fixtures/example_test.gd"
 ## Each recipe, played through.
 
 const Bonfire := preload("res://examples/recipes/bonfire.gd")
+const Chest := preload("res://examples/recipes/chest.gd")
 const Checkpoint := preload("res://examples/recipes/checkpoint.gd")
 const Death := preload("res://examples/recipes/death.gd")
 const Pool := preload("res://examples/recipes/pool.gd")
@@ -23,6 +24,16 @@ func test_bonfire_resets_its_region_and_saves() -> void:
 	WorldStateSubsystem.clear_session()
 	check(WorldStateSubsystem.load_from_file(bonfire.save_path).was_successful())
 	check(not room.has_node("Gem"))
+
+
+func test_chest_pays_once_and_stays_open() -> void:
+	var chest := await _find_chest()
+	check_eq([chest.loot(), chest.loot()], [50, 0])
+	rest()
+	await _save_and_load(chest.get_parent())
+	chest = await _find_chest()
+	check_near(chest.get_node("Lid").rotation_degrees.x, -80.0)
+	check_eq(chest.loot(), 0)
 
 
 func test_boss_heals_at_a_retry_and_stays_dead_once_beaten() -> void:
@@ -74,6 +85,17 @@ func test_only_the_last_bloodstain_outlasts_resets_and_saves() -> void:
 	var stains := tree.get_nodes_in_group("bloodstain")
 	if check_eq(stains.size(), 1):
 		check_eq([stains[0].position.x, stains[0].get_meta("coins")], [2.0, 20])
+
+
+func test_bloodstain_in_a_level_that_is_away_is_lost_too() -> void:
+	var room := await open_room()
+	var death := await enter(Death.new())
+	death.die(room, Vector3.ZERO, 10)
+	await leave(room)
+	death.die(await enter(make_level()), Vector3.ZERO, 20)
+	await open_room()
+	var stains := tree.get_nodes_in_group("bloodstain")
+	check_eq(stains.map(func(stain): return stain.get_meta("coins")), [20])
 
 
 func test_pool_recalls_its_bullets_and_uses_them_again() -> void:
@@ -146,6 +168,16 @@ func _save_and_load(level: Node) -> void:
 	await leave(level)
 	WorldStateSubsystem.forget_container(container)
 	check(WorldStateSubsystem.import_persistent_snapshot(snapshot).was_successful())
+
+
+func _find_chest() -> Node:
+	var level := make_level("treasury")
+	var chest := Chest.new()
+	chest.add_child(Node3D.new())
+	chest.get_child(0).name = "Lid"
+	make_actor(level, "Chest", chest, "chest")
+	await enter(level)
+	return chest
 
 
 func _generate(dungeon_seed: int) -> Node:
