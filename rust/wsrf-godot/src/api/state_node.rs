@@ -151,7 +151,8 @@ impl WsrfStateNode {
 #[godot_api]
 impl INode for WsrfStateNode {
     // Notifications, because a script that extends this class would override the virtual methods.
-    // Only those that `engine::raw::sieve` lists arrive. `base_mut` lets the layers below read this node's properties meanwhile.
+    // Only those that `engine::raw::sieve` lists arrive, and in an export no virtual method is called.
+    // `base_mut` lets the layers below read this node's properties meanwhile.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::PARENTED => self.marked = marks::ACTORS.add(&self.base()),

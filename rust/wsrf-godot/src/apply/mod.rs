@@ -95,12 +95,12 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
             ));
         }
         node.get_parent().iter().chain([&parent]).try_for_each(check_idle)?;
-        name.inspect(|name| make_room(&parent, name));
+        name.inspect(|name| _ = make_room(&parent, name));
         engine::adopt(&parent, &node, name)?;
     }
     if node.is_instance_valid() {
         if let Some(name) = name.filter(|name| !actor.is_named(name)) {
-            node.get_parent().inspect(|parent| make_room(parent, name));
+            node.get_parent().inspect(|parent| _ = make_room(parent, name));
             rename(&node, name);
         }
         let owner = place.owner.as_ref().and_then(|owner| world::with(|world| owner.node(world)));
@@ -120,11 +120,12 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
 }
 
 /// Takes a dying namesake out of the way, beside which the engine would make up a name.
-pub fn make_room(parent: &Gd<Node>, name: &StringName) {
+/// Returns whether there was one, in which case game code may have run.
+pub fn make_room(parent: &Gd<Node>, name: &StringName) -> bool {
     let namesake =
         parent.get_node_or_null(&NodePath::from(name)).filter(|node| node.is_queued_for_deletion());
     // A parent that refuses this refuses the actor too, and that is handled.
-    namesake.inspect(|namesake| _ = engine::detach(namesake));
+    namesake.inspect(|namesake| _ = engine::detach(namesake)).is_some()
 }
 
 /// Does nothing while a sibling has the name.

@@ -1,7 +1,7 @@
 //! Puts restored actors back in their order among their siblings.
 
 use super::{check_idle, rename};
-use crate::engine::{self, Busy};
+use crate::engine::{self, Busy, Handle};
 use crate::world::{self, Anchor, Place};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,13 +12,14 @@ use wsrf_core::siblings::{Sibling, arrange};
 /// An actor that the operation may move.
 pub struct Placed {
     pub key: Key,
-    pub actor: InstanceId,
+    pub actor: Handle,
     pub place: Place,
 }
 
 /// Goes through the children of each parent in `disturbed`. May be called again after [`Busy`].
 pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
-    let by_node: FxHashMap<_, _> = actors.iter().map(|placed| (placed.actor, placed)).collect();
+    let by_node: FxHashMap<_, _> =
+        actors.iter().map(|placed| (placed.actor.id(), placed)).collect();
     for anchor in disturbed {
         let Some(mut parent) = engine::node(anchor.id()) else {
             continue;
@@ -36,7 +37,9 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
             };
             children.iter().map(describe).collect()
         });
-        for (index, child) in (0..).zip(arrange(&siblings).into_iter().map(|at| &children[at])) {
+        let order = (0..).zip(arrange(&siblings));
+        for (index, at) in order.skip_while(|&(index, at)| index as usize == at) {
+            let child = &children[at];
             // Moving a child runs game code, which may change the others.
             let is_there = parent.is_instance_valid()
                 && child.is_instance_valid()
@@ -47,17 +50,13 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
             }
         }
         let mut misnamed = Vec::new();
-        for (child, placed) in children
-            .iter()
-            .filter(|child| child.is_instance_valid())
-            .filter_map(|child| Some((child, placed(child)?)))
-        {
-            let index = child.get_index_ex().include_internal(true).done();
+        for (child, placed) in children.iter().filter_map(|child| Some((child, placed(child)?))) {
+            let (Some(index), name) = (placed.actor.index(), &placed.place.name) else {
+                continue;
+            };
             world::body(placed.key, |body| body.index = index);
-            if child.get_name() != placed.place.name
-                && engine::own_name(&placed.place.name).is_some()
-            {
-                misnamed.push((child, &placed.place.name));
+            if !placed.actor.is_named(name) && engine::own_name(name).is_some() {
+                misnamed.push((child, name));
             }
         }
         settle_names(&misnamed);

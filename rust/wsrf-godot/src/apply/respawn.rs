@@ -48,10 +48,10 @@ fn enter(
     let Built { root, mut owned, links } = built;
     prepare(&root);
     let name = engine::own_name(&place.name);
-    if let Some(name) = name {
-        make_room(&parent_of(place)?, name);
+    let mut parent = parent_of(place)?;
+    if name.is_some_and(|name| make_room(&parent, name)) {
+        parent = parent_of(place)?;
     }
-    let parent = parent_of(place)?;
     if !root.is_instance_valid() {
         return Err(Obstacle::Failed("its script freed it while it was being made".into()));
     }

@@ -60,6 +60,10 @@ unsafe extern "C" fn register(
         if *class.cast::<godot::builtin::StringName>() == "WsrfStateNode" {
             NOTIFY.get_or_init(|| info.notification_func);
             info.notification_func = Some(notify);
+            // Its one virtual method is the editor's, but gdext answers for `_ready` too.
+            if cfg!(not(feature = "editor")) {
+                info.get_virtual_func = None;
+            }
         }
         REGISTER.get().into_iter().for_each(|register| register(library, class, base, &info));
     }

@@ -130,7 +130,7 @@ impl Job {
         let placed = |task: &Task| {
             let view = view_of(task)?;
             let place = view.place().filter(|place| parents.contains(&place.parent.id()))?.clone();
-            Some(Placed { key: task.key, actor: view.nodes.actor.id(), place })
+            Some(Placed { key: task.key, actor: view.nodes.actor, place })
         };
         order::settle(&disturbed, &restored.filter_map(placed).collect::<Vec<_>>())
     }
