@@ -1,7 +1,8 @@
 extends "res://suites/chaos/fixtures/churn_test.gd"
 ## The chaos suite at length: `[--resets=100000] [--seed=1]`.
 ##
-## The memory checks scale with it: ten runtime actors a reset, and a stream cycle per hundred.
+## A release export checks memory too, with ten runtime actors a reset and a stream cycle per
+## hundred. On the debug library that would take half an hour.
 
 const Options := preload("res://bench/options.gd")
 const ResidentMemory := preload("res://bench/resident_memory.gd")
@@ -17,20 +18,22 @@ func run(args: Array) -> int:
 	if options.is_empty():
 		return 2
 	# Memory comes first: the storm fills the heap with logged errors, whose holes would hide a leak.
-	var cycles := ceili(options.resets / 100.0)
-	await _check_flat("stream cycles", churn_levels, 100, cycles, CYCLE_GROWTH_ALLOWED)
-	world.forget_container(info(world.get_actor_ids()[0]).container_id)
-	var level := await open()
-	var churn := func(count): await churn_runtime_actors(level, count)
-	await _check_flat(
-		"runtime actors", churn, 50 * BATCH, options.resets * 10, ACTOR_GROWTH_ALLOWED
-	)
-	await close(level)
-
+	if not OS.is_debug_build():
+		await _check_memory(options.resets)
 	await storm(options.seed, options.resets)
 	var done: int = deeds.values().reduce(func(sum, count): return sum + count, 0)
 	print("seed %d: %d resets, %d deeds of mischief" % [options.seed, resets_completed, done])
 	return 0
+
+
+func _check_memory(resets: int) -> void:
+	var cycles := ceili(resets / 100.0)
+	await _check_flat("stream cycles", churn_levels, 100, cycles, CYCLE_GROWTH_ALLOWED)
+	world.forget_container(info(world.get_actor_ids()[0]).container_id)
+	var level := await open()
+	var churn := func(count): await churn_runtime_actors(level, count)
+	await _check_flat("runtime actors", churn, 50 * BATCH, resets * 10, ACTOR_GROWTH_ALLOWED)
+	await close(level)
 
 
 func _check_flat(what: String, work: Callable, warm_up: int, count: int, allowed: int) -> void:

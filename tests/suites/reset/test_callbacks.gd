@@ -21,6 +21,19 @@ func test_callback_may_queue_its_own_actor_for_deletion() -> void:
 	check_counts(rest(), {"respawned": 1})
 
 
+func test_actor_that_dooms_its_parent_as_it_is_replaced_is_destroyed() -> void:
+	var crate := place("Crate")
+	var rat := place("Rat", {"recreate": WsrfResetPolicy.RECREATE_IF_CHANGED}, crate)
+	await start()
+	var id := id_of(rat)
+	disturb(rat)
+	rat.tree_exiting.connect(crate.queue_free)
+	check_counts(rest(), {"skipped": 2})
+	await frames(2)
+	check_presence(id, WsrfSubsystem.PRESENCE_DESTROYED)
+	check_counts(rest(), {"respawned": 2})
+
+
 func test_listener_may_free_an_actor_at_any_phase() -> void:
 	place("Rat")
 	var bat := place("Bat")

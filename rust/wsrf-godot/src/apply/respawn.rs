@@ -9,7 +9,7 @@ use crate::lifecycle::{arrival, registration};
 use crate::value::link::Link;
 use crate::world::{self, Place};
 use godot::prelude::*;
-use wsrf_core::Key;
+use wsrf_core::{Departure, Key, Presence};
 
 /// Replaces the record's node, if it has one. `prepare` gets the new one before it enters the tree.
 /// Returns the records that have new nodes: this one, and those of the actors inside it.
@@ -32,7 +32,17 @@ pub fn respawn(
     let entered = remove::take_out(key, is_going)
         .map_err(Obstacle::from)
         .and_then(|()| enter(key, place, built, prepare));
-    world::with(|world| world.claims.clear());
+    world::with(|world| {
+        world.claims.clear();
+        // The old node has gone, and game code has kept the new one from entering.
+        let is_lost = world.ledger.get(key).is_some_and(|record| {
+            record.body.nodes.is_none()
+                && matches!(record.presence(), Presence::Loaded | Presence::Detached)
+        });
+        if is_lost {
+            world.ledger.depart(key, Departure::FreedWithAncestor);
+        }
+    });
     if entered.is_err() && root.is_instance_valid() && root.get_parent().is_none() {
         root.free();
     }

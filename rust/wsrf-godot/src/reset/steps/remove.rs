@@ -19,7 +19,7 @@ impl Job {
             self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             return Ok(());
         };
-        let is_here = has_node && presence != Presence::StreamedOut;
+        let is_here = matches!(presence, Presence::Loaded | Presence::Detached);
         let outcome = match goal {
             Goal::Remove
                 if presence == Presence::StreamedOut && matches!(self.kind, Kind::Reset { .. }) =>
