@@ -23,6 +23,18 @@ func test_request_during_a_reset_is_queued_and_the_same_report_is_filled_in() ->
 	check_eq(completed, _reports)
 
 
+func test_request_made_while_an_actor_is_read_is_queued() -> void:
+	var rat := place("Rat", {"recreate": WsrfResetPolicy.RECREATE_IF_CHANGED})
+	await start()
+	for read in [world.export_persistent_snapshot.bind(true), state_of(rat).capture_baseline]:
+		_reports.clear()
+		journal.on("Rat:capture", _ask)
+		read.call()
+		check_pending(_reports[0])
+		await frames()
+		check_counts(_reports[0], {"restored": 1})
+
+
 func test_queued_resets_run_whole_and_first_in_first_out() -> void:
 	await start()
 	var log := []

@@ -2,6 +2,7 @@
 
 use super::family::Role;
 use super::layout::{Layout, Source};
+use super::reading::Reading;
 use super::scan::{self, Found};
 use super::sheet::Sheet;
 use super::{Delta, Selection, Stage, families};
@@ -62,6 +63,7 @@ impl Baseline {
         recorded: impl Fn(InstanceId) -> bool,
         notes: &mut Notes,
     ) -> Option<Self> {
+        let _reading = Reading::start();
         let found = scan::scan(actor);
         let mut tailorings = selection.tailor(&found, notes);
         // The first layout loads the game's capturers, which is game code.
@@ -244,8 +246,12 @@ impl Baseline {
             .for_each(|change| copies.adopt(&change.value));
     }
 
-    /// Takes in the components of `present` that are new, for a replaced baseline.
+    /// Takes in the components of `present` that are new, for a replaced baseline. Those of another
+    /// copy of the actor are none of its own.
     pub fn extend(&mut self, present: &Self) {
+        if present.components[0].handle != self.components[0].handle {
+            return;
+        }
         let mut positions = self.positions();
         let mut components = std::mem::take(&mut self.components).into_vec();
         for new in &present.components {

@@ -1,6 +1,7 @@
 //! A state of an actor, told as what differs from its first baseline.
 
 use super::family::Role;
+use super::reading::Reading;
 use super::{Baseline, Component, Stage, families};
 use crate::engine::{Handle, Notes};
 use crate::value::Value;
@@ -93,6 +94,7 @@ impl Component {
 impl Baseline {
     /// The actor's present state.
     pub fn diff(&self, notes: &mut Notes) -> Delta {
+        let _reading = Reading::start();
         let mut delta = Delta::default();
         let Some(actor) = self.components[0].node() else {
             return delta;

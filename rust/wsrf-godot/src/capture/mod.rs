@@ -12,6 +12,7 @@ mod family;
 mod field;
 mod layout;
 mod need;
+mod reading;
 mod references;
 mod restore;
 mod scan;
@@ -24,6 +25,7 @@ pub use delta::{Change, Delta};
 pub use families::{ANIMATED, CUSTOM, EXTRA, NODE, SPATIAL, is_placement, wake_unsupported};
 pub use field::{Field, Stage};
 pub use need::Need;
+pub use reading::is_reading;
 pub use restore::Pace;
 #[cfg(feature = "editor")]
 pub use selection::unmatched_paths;

@@ -5,7 +5,7 @@ use super::plan;
 use crate::apply::remove;
 use crate::engine::{self, Busy, name, notes};
 use crate::lifecycle::{self, arrival, containers, departure, state};
-use crate::{events, save, world};
+use crate::{capture, events, save, world};
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -81,7 +81,7 @@ pub fn is_busy() -> bool {
 
 /// Whether an operation that is asked for now is queued.
 pub fn must_wait(is_import: bool) -> bool {
-    if IS_PUMPING.get() {
+    if IS_PUMPING.get() || capture::is_reading() {
         return true;
     }
     containers::watch_current_scene();
