@@ -35,6 +35,14 @@ func test_reset_brings_it_into_the_new_copy_of_its_level() -> void:
 	check_eq(nodes_of(_id).size(), 1)
 
 
+func test_its_level_may_leave_during_a_reset_that_would_restore_it() -> void:
+	await _check_level_leaves_in_mid_reset(WsrfResetPolicy.RECREATE_NEVER)
+
+
+func test_its_level_may_leave_during_a_reset_that_would_replace_it() -> void:
+	await _check_level_leaves_in_mid_reset(WsrfResetPolicy.RECREATE_IF_CHANGED)
+
+
 func test_selected_while_its_level_is_away_it_is_taken_out_and_returns_with_it() -> void:
 	await _carry_off()
 	await close(_home)
@@ -107,3 +115,15 @@ func _carry_off(path := "Rat") -> void:
 	_carried.reparent(_abroad)
 	change(_carried)
 	await frames()
+
+
+func _check_level_leaves_in_mid_reset(recreate: int) -> void:
+	await _carry_off()
+	state_of(_carried).reset_policy = policy({"recreate": recreate})
+	world.reset_phase_completed.connect(func(_phase, _request): _home.free(), CONNECT_ONE_SHOT)
+	check(rest().was_successful())
+	await frames()
+	check_eq(nodes_of(_id), [])
+	_home = await open()
+	check_authored(_home.get_node_or_null("Rat"), 1)
+	check_eq(nodes_of(_id).size(), 1)

@@ -16,6 +16,11 @@ fn view_of(task: &Task) -> Option<View> {
     world::body(task.key, |body| body.view(task.resume))?
 }
 
+/// `None` if the record is gone.
+fn is_level_away(key: Key) -> Option<bool> {
+    world::with(|world| Some(!world.ledger.is_loaded(world.ledger.get(key)?.container())))
+}
+
 /// Where to respawn: where the target state has it, if that is there, else the baseline's place.
 fn place_of(key: Key, resume: bool) -> Option<Place> {
     let (kept, home) = world::body(key, |body| {

@@ -6,7 +6,7 @@ use crate::lifecycle::departure;
 use crate::reset::job::{Job, Kind};
 use crate::reset::task::{Goal, Task};
 use crate::world;
-use wsrf_core::{Key, Outcome, Presence};
+use wsrf_core::{Departure, Key, Outcome, Presence};
 
 impl Job {
     pub(in crate::reset) fn remove(&mut self, at: usize) -> Result<(), Busy> {
@@ -19,7 +19,6 @@ impl Job {
             self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             return Ok(());
         };
-        let is_here = matches!(presence, Presence::Loaded | Presence::Detached);
         let outcome = match goal {
             Goal::Remove
                 if presence == Presence::StreamedOut && matches!(self.kind, Kind::Reset { .. }) =>
@@ -36,19 +35,20 @@ impl Job {
                 world::with(|world| world.ledger.mark_absent(key));
                 if has_node { Outcome::Removed } else { Outcome::Skipped }
             }
-            _ => {
-                // It was carried out of a level that is away, and will return with that.
-                if is_here {
-                    remove::take_out(key, self.removals())?;
-                    world::with(|world| {
-                        world.ledger.depart(key, wsrf_core::Departure::StreamedOut)
-                    });
-                }
-                self.defer(key)
-            }
+            _ => self.leave_to_its_level(key)?,
         };
         self.tasks[at].goal = Goal::Ended(outcome);
         Ok(())
+    }
+
+    /// For an actor whose level is away. One that was carried out of it will return with it.
+    pub(super) fn leave_to_its_level(&mut self, key: Key) -> Result<Outcome, Busy> {
+        let presence = world::record(key, |record| record.presence());
+        if matches!(presence, Some(Presence::Loaded | Presence::Detached)) {
+            remove::take_out(key, self.removals())?;
+            world::with(|world| world.ledger.depart(key, Departure::StreamedOut));
+        }
+        Ok(self.defer(key))
     }
 
     pub(super) fn defer(&self, key: Key) -> Outcome {

@@ -1,6 +1,6 @@
 //! Gives an actor a new node, and sees to the actors that come back with it.
 
-use super::{place_of, tell};
+use super::{is_level_away, place_of, tell};
 use crate::apply::{Obstacle, remove, respawn};
 use crate::engine::{Busy, Notes, name};
 use crate::lifecycle::departure;
@@ -15,12 +15,9 @@ impl Job {
     pub(in crate::reset) fn respawn(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
         let Task { key, resume, .. } = self.tasks[at];
         departure::read_deaths(false);
-        let is_away = world::with(|world| {
-            world.ledger.get(key).map(|record| !world.ledger.is_loaded(record.container()))
-        });
-        let goal = match (is_away, self.tasks[at].goal) {
+        let goal = match (is_level_away(key), self.tasks[at].goal) {
             (None, _) => Goal::Ended(Outcome::Skipped),
-            (Some(true), _) => Goal::Ended(self.defer(key)),
+            (Some(true), _) => Goal::Ended(self.leave_to_its_level(key)?),
             // The actor around it has just brought it, and it gets its state once it has a baseline.
             _ if world::body(key, |body| {
                 body.nodes.is_some() && body.arrival.is_some() && body.outer().is_some()

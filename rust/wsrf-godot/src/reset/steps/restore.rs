@@ -1,12 +1,12 @@
 //! Gives a living actor its state, and tells it that the reset is complete.
 
-use super::{tell, view_of};
+use super::{is_level_away, tell, view_of};
 use crate::apply::order::{self, Placed};
 use crate::apply::{self, Obstacle, mend};
 use crate::capture::{self, Need, Pace};
 use crate::engine::{self, Busy, Notes, marks, name};
 use crate::lifecycle::{departure, state};
-use crate::reset::job::Job;
+use crate::reset::job::{Job, Kind};
 use crate::reset::task::{Goal, Task};
 use crate::world::{self, View};
 use crate::{events, save};
@@ -47,6 +47,13 @@ impl Job {
             events::stir();
             let Task { key, resume, .. } = self.tasks[at];
             departure::notice_doom(key);
+            if matches!(self.kind, Kind::Reset { .. })
+                && is_level_away(key) == Some(true)
+                && world::record(key, |record| record.is_placed()) == Some(true)
+            {
+                self.tasks[at].goal = Goal::Ended(self.leave_to_its_level(key)?);
+                return Ok(());
+            }
             save::apply_saved(key, notes);
             let kept = world::body(key, |body| body.target(resume)?.place.clone()).flatten();
             // What carried it has not come back.
