@@ -40,6 +40,16 @@ func test_its_records_go_when_it_leaves() -> void:
 	check(wave.has_node("Ogre"))
 
 
+func test_actor_carried_out_of_it_does_not_share_an_id_with_the_next_copy() -> void:
+	var wave := await open("wave")
+	var imp := wave.get_node("Imp")
+	imp.reparent(tree.root)
+	await close(wave)
+	check_eq(id_of(imp), "")
+	wave = await open("wave")
+	check_eq(nodes_of(id_at(wave, "Imp")), [wave.get_node("Imp")])
+
+
 func test_its_records_are_never_saved() -> void:
 	var empty := world.export_persistent_snapshot(true)
 	expect_warning("WsrfLevel")

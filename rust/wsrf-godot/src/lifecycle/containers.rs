@@ -3,11 +3,11 @@
 use super::identity::{Within, steady_path};
 use super::{departure, registration};
 use crate::engine::{self, marks, name, notes, reflect};
-use crate::world::{self, Arrival, Site};
+use crate::world::{self, Arrival, Site, World};
 use crate::{blueprint, events};
 use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::{ContainerId, ContainerKind, LocalId};
+use wsrf_core::{ContainerId, ContainerKind, LocalId, Presence};
 
 /// The container of a node in the tree, with its root. Opens it if it is new.
 pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
@@ -133,7 +133,7 @@ fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: boo
         if let Some((old_root, ContainerKind::Temporary)) =
             old.filter(|(old_root, _)| *old_root != root)
         {
-            world.ledger.forget_container(id);
+            forget_temporary(world, id);
             world.roots.remove(&old_root);
         }
         let is_remembered = kind == ContainerKind::Level && world.ledger.kind_of(id).is_some();
@@ -334,19 +334,31 @@ pub fn decide_tentative() {
 /// Forgets the temporary containers that have left.
 pub(super) fn drop_departed() {
     world::with(|world| {
-        for id in &world.unsettled {
+        for id in &world.unsettled.clone() {
             let Some(site) = world.sites.get(id).filter(|_| !world.ledger.is_loaded(*id)) else {
                 continue;
             };
             if site.kind == ContainerKind::Temporary {
                 world.roots.remove(&site.root);
-                world.ledger.forget_container(*id);
+                forget_temporary(world, *id);
             }
             if world.ledger.kind_of(*id).is_none() {
                 world.sites.remove(id);
             }
         }
     });
+}
+
+/// An actor that was carried out is none from here on, since the next copy will have its id.
+fn forget_temporary(world: &mut World, id: ContainerId) {
+    for key in world.ledger.members(id) {
+        let carried =
+            world.ledger.get(key).filter(|record| record.presence() != Presence::StreamedOut);
+        if let Some(nodes) = carried.and_then(|record| record.body.nodes) {
+            world.registrations.remove(&nodes.state.id());
+        }
+    }
+    world.ledger.forget_container(id);
 }
 
 pub(super) fn warn_if_temporary(key: wsrf_core::Key) {
