@@ -34,6 +34,18 @@ func test_actor_that_dooms_its_parent_as_it_is_replaced_is_destroyed() -> void:
 	check_counts(rest(), {"respawned": 2})
 
 
+func test_callback_may_rescue_its_actor_from_a_doomed_parent() -> void:
+	var crate := place("Crate")
+	var rat := place("Rat", {}, crate)
+	await start()
+	var id := id_of(rat)
+	crate.queue_free()
+	journal.on("Rat:capture", rat.reparent.bind(level))
+	check(rest().was_successful())
+	await frames(2)
+	check_eq(level.find_children("Rat", "", true, false), [world.find_loaded_actor(id)])
+
+
 func test_listener_may_free_an_actor_at_any_phase() -> void:
 	place("Rat")
 	var bat := place("Bat")

@@ -210,8 +210,9 @@ fn hand_over(root: InstanceId) {
         });
     });
     for &node in nodes.iter().rev() {
-        if let Some(key) = world::with(|world| world.key_of(node)) {
-            departure::depart(key, Some(root));
+        if let Some(key) = world::with(|world| world.key_of(node))
+            && departure::depart(key, Some(root))
+        {
             departure::disown(key);
         }
         close_now(node);

@@ -150,11 +150,7 @@ pub fn is_doomed(world: &World, key: Key) -> bool {
 
 /// An actor whose `queue_free()` is pending counts as destroyed from here on.
 pub fn notice_doom(key: Key) -> bool {
-    let is_doomed = world::with(|world| is_doomed(world, key));
-    if is_doomed {
-        depart(key, None);
-    }
-    is_doomed
+    world::with(|world| is_doomed(world, key)) && depart(key, None)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -167,41 +163,22 @@ enum Why {
     Detached,
 }
 
+#[derive(Clone, Copy)]
+struct Verdict {
+    nodes: Nodes,
+    why: Why,
+    left: Left,
+    carrier: Option<Key>,
+    is_remembered: bool,
+}
+
 /// `top` is the root of a level that counts as having left, although it is still in the tree.
-pub(super) fn depart(key: Key, top: Option<InstanceId>) {
-    let Some((nodes, why, left, carrier, is_remembered)) = world::with(|world| {
-        let (record, root) = (world.ledger.get(key)?, world.root_of(key));
-        let nodes = record.body.nodes?;
-        let mut lineage = nodes.actor.lineage(root);
-        lineage.truncate(
-            lineage.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1),
-        );
-        let reaches_root = lineage.last().is_some_and(|(last, _)| Some(*last) == root);
-        let why = lineage.iter().enumerate().find_map(|(height, &(node, queued))| {
-            let is_level = world.roots.get(&node).and_then(|id| world.ledger.kind_of(*id))
-                == Some(ContainerKind::Level);
-            match (Some(node) == root, queued) {
-                (true, _) => Some(Why::StreamedOut),
-                (_, true) if height == 0 => Some(Why::Freed),
-                _ if is_level && !reaches_root => Some(Why::Stranded),
-                (_, true) => Some(Why::FreedWithAncestor),
-                _ => None,
-            }
-        });
-        let left = match lineage.get(1) {
-            _ if Some(nodes.actor.id()) == root => Left::AsRoot,
-            Some(&(parent, _)) => Left::With { parent },
-            None => Left::Alone,
-        };
-        let carrier =
-            lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
-        let outlives = record.outlives_its_node();
-        let is_temporary =
-            world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
-        let why = why.unwrap_or(Why::Detached);
-        Some((nodes, why, left, carrier, outlives && !(is_temporary && why == Why::StreamedOut)))
-    }) else {
-        return;
+/// Returns false if game code has kept the actor here after all.
+pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
+    let Some(Verdict { nodes, why, left, is_remembered, .. }) =
+        world::with(|world| judge(world, key, top))
+    else {
+        return true;
     };
     if is_remembered && why != Why::Freed && !matches!((why, left), (Why::Detached, Left::Alone)) {
         state::keep(key);
@@ -209,22 +186,57 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) {
     if is_remembered && why != Why::StreamedOut {
         remains::note(key);
     }
-    world::with(|world| conclude(world, key, nodes, why, left, carrier));
+    // Those run game code, which may have moved the actor.
+    let is_in_tree = nodes.actor.node().is_some_and(|actor| actor.is_inside_tree());
+    let stays = world::with(|world| {
+        let stays = is_in_tree
+            && match top {
+                Some(top) => nodes.actor.lineage(None).iter().all(|(node, _)| *node != top),
+                None => !is_doomed(world, key),
+            };
+        let verdict = judge(world, key, top).filter(|now| !stays && now.nodes.actor == nodes.actor);
+        verdict.and_then(|verdict| conclude(world, key, verdict));
+        stays
+    });
     events::wake();
+    !stays
 }
 
-fn conclude(
-    world: &mut World,
-    key: Key,
-    nodes: Nodes,
-    why: Why,
-    left: Left,
-    carrier: Option<Key>,
-) -> Option<()> {
-    let record = world
-        .ledger
-        .get_mut(key)
-        .filter(|record| record.body.nodes.is_some_and(|now| now.actor == nodes.actor))?;
+fn judge(world: &World, key: Key, top: Option<InstanceId>) -> Option<Verdict> {
+    let (record, root) = (world.ledger.get(key)?, world.root_of(key));
+    let nodes = record.body.nodes?;
+    let mut lineage = nodes.actor.lineage(root);
+    lineage.truncate(
+        lineage.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1),
+    );
+    let reaches_root = lineage.last().is_some_and(|(last, _)| Some(*last) == root);
+    let why = lineage.iter().enumerate().find_map(|(height, &(node, queued))| {
+        let is_level = world.roots.get(&node).and_then(|id| world.ledger.kind_of(*id))
+            == Some(ContainerKind::Level);
+        match (Some(node) == root, queued) {
+            (true, _) => Some(Why::StreamedOut),
+            (_, true) if height == 0 => Some(Why::Freed),
+            _ if is_level && !reaches_root => Some(Why::Stranded),
+            (_, true) => Some(Why::FreedWithAncestor),
+            _ => None,
+        }
+    });
+    let left = match lineage.get(1) {
+        _ if Some(nodes.actor.id()) == root => Left::AsRoot,
+        Some(&(parent, _)) => Left::With { parent },
+        None => Left::Alone,
+    };
+    let carrier = lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
+    let outlives = record.outlives_its_node();
+    let is_temporary = world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
+    let why = why.unwrap_or(Why::Detached);
+    let is_remembered = outlives && !(is_temporary && why == Why::StreamedOut);
+    Some(Verdict { nodes, why, left, carrier, is_remembered })
+}
+
+fn conclude(world: &mut World, key: Key, verdict: Verdict) -> Option<()> {
+    let Verdict { nodes, why, left, carrier, .. } = verdict;
+    let record = world.ledger.get_mut(key)?;
     let (outlives, body) = (record.outlives_its_node(), &mut record.body);
     body.left = Some(left);
     if !matches!(why, Why::StreamedOut | Why::Detached) {
