@@ -78,6 +78,52 @@ func test_autoplay_does_not_sound_when_a_silenced_actor_is_put_back() -> void:
 	await _check_sounding(speakers, false)
 
 
+func test_a_sound_that_a_reset_starts_while_paused_waits_for_the_game() -> void:
+	var speakers := await _speakers(true)
+	await ticks(2)
+	tree.paused = true
+	rest_cleanly()
+	await ticks(2)
+	OS.delay_msec(400)
+	for speaker in speakers:
+		check_near(speaker.get_playback_position(), 0.0, 0.2, speaker.name)
+	tree.paused = false
+	await _check_sounding(speakers, true)
+
+
+func test_a_playback_that_the_game_feeds_is_not_replaced() -> void:
+	var speakers := []
+	for stream in [AudioStreamPolyphonic.new(), AudioStreamGenerator.new()]:
+		var speaker := place(AudioStreamPlayer.new(), stream.get_class())
+		speaker.stream = stream
+		speaker.autoplay = true
+		speakers.append(speaker)
+	await begin()
+	var playbacks := speakers.map(func(speaker): return speaker.get_stream_playback())
+	rest_cleanly()
+	check_eq(speakers.map(func(speaker): return speaker.get_stream_playback()), playbacks)
+	await _check_sounding(speakers, true)
+
+
+func test_a_load_resumes_a_loop_that_is_inside_another_stream() -> void:
+	var loop := Assets.sound(60.0)
+	loop.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	loop.loop_end = loop.data.size()
+	var layers := AudioStreamSynchronized.new()
+	layers.stream_count = 1
+	layers.set_sync_stream(0, loop)
+	var choice := AudioStreamRandomizer.new()
+	choice.add_stream(0, loop)
+	var speakers := []
+	for stream in [layers, choice]:
+		speakers.append(place(AudioStreamPlayer.new(), stream.get_class()))
+		speakers[-1].stream = stream
+	await begin()
+	_call_each(speakers, "play")
+	rest_and_load_back()
+	await _check_sounding(speakers, true)
+
+
 func test_a_running_timer_starts_over() -> void:
 	var timer := await _timer(true)
 	await seconds(0.5)
@@ -137,6 +183,45 @@ func test_a_spent_one_shot_emitter_fires_again() -> void:
 	check_eq(emitters.filter(func(emitter): return emitter.emitting), [], "still emitting")
 	rest_cleanly()
 	check_eq(emitters.filter(func(emitter): return emitter.emitting), emitters)
+
+
+func test_an_idle_emitter_does_not_finish_because_of_a_reset_or_a_load() -> void:
+	var finished := _finishes(await _idle_bursts())
+	rest_and_load_back()
+	await seconds(1.0)
+	check_eq(finished, [])
+
+
+func test_a_burst_that_a_reset_cuts_short_does_not_finish() -> void:
+	var emitters := await _idle_bursts()
+	var finished := _finishes(emitters)
+	_call_each(emitters, "set_emitting", [true])
+	await ticks(2)
+	rest_cleanly()
+	await seconds(1.0)
+	check_eq(finished, [])
+
+
+func test_a_burst_straight_after_a_reset_finishes() -> void:
+	var emitters := await _idle_bursts()
+	var finished := _finishes(emitters)
+	rest_cleanly()
+	_call_each(emitters, "set_emitting", [true])
+	await ticks(2)
+	check_eq(finished, [], "too early")
+	await seconds(1.0)
+	check_eq(finished.size(), emitters.size())
+
+
+func _idle_bursts() -> Array:
+	return await _one_of_each(EMITTERS, {"emitting": false, "one_shot": true, "lifetime": 0.2})
+
+
+func _finishes(emitters: Array) -> Array:
+	var finished := []
+	for emitter: Node in emitters:
+		emitter.finished.connect(func(): finished.append(emitter.name))
+	return finished
 
 
 func _one_of_each(classes: Array, settings: Dictionary) -> Array:

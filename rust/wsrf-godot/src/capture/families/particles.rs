@@ -5,7 +5,11 @@ use crate::capture::family::{
     Family, Part, Target, When, property, read_slots, slots, write_slots,
 };
 use crate::engine::{self, name};
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+
+/// A cycle with no particles ends in two steps, or in more if `fixed_fps` is below the frame rate.
+const MOST_STEPS: usize = 64;
 
 pub static PARTICLES: Family = Family {
     id: "WSRF.Particles",
@@ -53,14 +57,56 @@ fn settle(node: &Gd<Node>, target: &Target) {
     if target.resume && !is_spent {
         return engine::set(node, name!("emitting"), &emitting.to_variant());
     }
-    engine::call(node, name!("restart"), &[]);
-    if !emitting || is_spent {
-        engine::set(node, name!("emitting"), &false.to_variant());
-        // A CPU emitter lets its first particles out as it restarts. Setting the amount ends them.
-        if node.is_instance_valid()
-            && (node.is_class("CPUParticles3D") || node.is_class("CPUParticles2D"))
-        {
-            engine::set(node, name!("amount"), &engine::get(node, name!("amount")));
-        }
+    if emitting && !is_spent {
+        engine::call(node, name!("restart"), &[]);
+    } else if node.is_class("CPUParticles3D") || node.is_class("CPUParticles2D") {
+        put_out_cpu(node);
+    } else {
+        put_out_gpu(node);
     }
+}
+
+/// Only a restart clears live particles. It also begins a cycle, whose `finished` games act on.
+fn clear(node: &Gd<Node>) {
+    engine::call(node, name!("restart"), &[]);
+    engine::set(node, name!("emitting"), &false.to_variant());
+}
+
+fn put_out_cpu(node: &Gd<Node>) {
+    if is_running(node) || engine::get(node, name!("emitting")).booleanize() {
+        quietly(node, || {
+            clear(node);
+            // It lets its first particles out as it restarts. Setting the amount ends them.
+            engine::set(node, name!("amount"), &engine::get(node, name!("amount")));
+        });
+    }
+}
+
+fn put_out_gpu(node: &Gd<Node>) {
+    if !engine::get(node, name!("one_shot")).booleanize() {
+        return clear(node);
+    }
+    // A cycle's length is fixed as it begins.
+    let lifetime = engine::get(node, name!("lifetime"));
+    quietly(node, || {
+        engine::set(node, name!("lifetime"), &f32::EPSILON.to_variant());
+        clear(node);
+        engine::set(node, name!("lifetime"), &lifetime);
+    });
+}
+
+/// Runs out the cycle that `begin` starts, with nobody hearing it end.
+fn quietly(node: &Gd<Node>, begin: impl FnOnce()) {
+    let was_blocked = engine::call(node, name!("is_blocking_signals"), &[]);
+    engine::call(node, name!("set_block_signals"), &[true.to_variant()]);
+    begin();
+    let step = i32::from(NodeNotification::INTERNAL_PROCESS).to_variant();
+    for _ in (0..MOST_STEPS).take_while(|_| is_running(node)) {
+        engine::call(node, name!("notification"), std::slice::from_ref(&step));
+    }
+    engine::call(node, name!("set_block_signals"), &[was_blocked]);
+}
+
+fn is_running(node: &Gd<Node>) -> bool {
+    engine::in_tree(node) && node.is_processing_internal()
 }
