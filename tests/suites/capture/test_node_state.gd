@@ -226,6 +226,22 @@ func test_an_anchored_control_keeps_its_anchors() -> void:
 	check_near(badge.get_rect(), Rect2(0, 0, 400, 300))
 
 
+func test_a_control_in_a_container_keeps_to_its_present_layout() -> void:
+	if not OS.is_debug_build():
+		# A release template logs these whenever a child leaves a container, without WSRF too.
+		allow_error("Attempt to disconnect a nonexistent connection")
+	var column := add(level, "Column", VBoxContainer.new())
+	column.size = Vector2(200, 100)
+	var row := make_actor(column, "Row", Control.new())
+	await begin()
+	await frames()
+	column.size = Vector2(400, 100)
+	await frames()
+	rest_cleanly()
+	await frames()
+	check_near(row.size.x, 400.0)
+
+
 func test_a_bone_attachment_regains_its_bone() -> void:
 	if not OS.is_debug_build():
 		# A release template logs these whenever an attachment leaves a bone, without WSRF too.

@@ -98,6 +98,28 @@ func test_a_platform_still_moves_with_physics_after_a_reset() -> void:
 	check_at(lift, 0, 4)
 
 
+func test_a_conveyor_still_carries_after_a_reset() -> void:
+	var belt := place(box("AnimatableBody", 0, -0.5, 20))
+	belt.constant_linear_velocity = vec(2, 0)
+	await begin()
+	belt.position = vec(0, -10)
+	await ticks(3)
+	rest_cleanly()
+	var crate := add(level, "Crate", box("RigidBody", 0, 0.5))
+	await seconds(1.0)
+	check(metres(crate.position).x > 0.5, "the crate is at %s" % crate.position)
+
+
+func test_a_disabled_body_is_put_back() -> void:
+	var wall := place(box("StaticBody", 0, 0))
+	wall.process_mode = Node.PROCESS_MODE_DISABLED
+	await begin()
+	wall.position = vec(20, 0)
+	await ticks(3)
+	rest_cleanly()
+	check_at(wall, 0, 0)
+
+
 func test_a_move_that_a_platform_has_not_made_yet_is_undone() -> void:
 	var lift := place(box("AnimatableBody", 0, 0))
 	await begin()

@@ -134,6 +134,9 @@ func test_a_sleeper_falls_when_its_support_is_teleported_away() -> void:
 	var supports := []
 	for stem in ["RigidBody", "StaticBody", "AnimatableBody"]:
 		supports.append(place(box(stem, supports.size() * 6, 0.5), stem))
+	# Scenery has no need to look for what lies on it.
+	supports[1].collision_mask = 0
+	supports[2].collision_mask = 0
 	await begin()
 	var crates := []
 	for support in supports:

@@ -184,6 +184,13 @@ impl Body {
             self.set_mode(STATIC);
             self.set(TRANSFORM, &transform);
             self.set_mode(KINEMATIC);
+            // Jolt drops a conveyor's speed with the mode.
+            if node.is_class("AnimatableBody3D") {
+                for speed in [name!("constant_linear_velocity"), name!("constant_angular_velocity")]
+                {
+                    engine::set(node, speed, &engine::get(node, speed));
+                }
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::capture::sheet::Sheet;
 use crate::capture::{Field, Stage};
 use crate::engine::{self, name};
 use crate::value::Value;
-use godot::classes::{AnimatableBody2D, AnimatableBody3D};
+use godot::classes::{AnimatableBody2D, AnimatableBody3D, Container};
 use godot::prelude::*;
 
 pub static SPATIAL: Family = Family {
@@ -40,7 +40,8 @@ pub static SPATIAL: Family = Family {
                 property("rotation"),
                 property("scale"),
             ],
-        ),
+        )
+        .settle(lay_out, When::Differs),
         Part::new(&["Node3D", "CanvasItem"], Stage::Looks, &[property("visible")]),
         Part::new(
             &["CanvasItem"],
@@ -77,6 +78,15 @@ fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
 fn end_smear(node: &Gd<Node>, _: &Target) {
     if node.get_tree().is_physics_interpolation_enabled() {
         node.clone().reset_physics_interpolation();
+    }
+}
+
+/// A container has the last word on its children's places, and may have been resized since.
+fn lay_out(node: &Gd<Node>, _: &Target) {
+    if let Some(mut container) =
+        node.get_parent().and_then(|parent| engine::cast::<Container>(&parent))
+    {
+        container.queue_sort();
     }
 }
 

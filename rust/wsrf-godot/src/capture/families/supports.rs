@@ -49,7 +49,11 @@ pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
     }
 }
 
-struct Spatial(Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>);
+struct Spatial {
+    test: Gd<PhysicsTestMotionParameters3D>,
+    result: Gd<PhysicsTestMotionResult3D>,
+    is_jolt: bool,
+}
 
 impl Spatial {
     fn new() -> Self {
@@ -57,13 +61,23 @@ impl Spatial {
         test.set_margin(REACH_3D);
         test.set_max_collisions(MOST_CONTACTS);
         test.set_recovery_as_collision_enabled(true);
-        Self(test, PhysicsTestMotionResult3D::new_gd())
+        let is_jolt = engine::setting("physics/3d/physics_engine").to_string() == "Jolt Physics";
+        Self { test, result: PhysicsTestMotionResult3D::new_gd(), is_jolt }
     }
 
     fn find_touching(&self, body: Rid, place: Transform3D, found: &mut Vec<u64>) {
-        let Self(test, result) = self;
+        let (Self { test, result, is_jolt }, mut server) = (self, PhysicsServer3D::singleton());
+        // A disabled body is in no space.
+        if !server.body_get_space(body).is_valid() {
+            return;
+        }
         test.clone().set_from(place);
-        if PhysicsServer3D::singleton().body_test_motion_ex(body, test).result(result).done() {
+        // What lies on a body need not be in its mask. Godot Physics wakes that by itself.
+        let mask = is_jolt.then(|| server.body_get_collision_mask(body));
+        mask.inspect(|_| server.body_set_collision_mask(body, u32::MAX));
+        let is_touched = server.body_test_motion_ex(body, test).result(result).done();
+        mask.inspect(|&mask| server.body_set_collision_mask(body, mask));
+        if is_touched {
             found.extend(
                 (0..result.get_collision_count())
                     .map(|at| result.get_collider_id_ex().collision_index(at).done()),
@@ -84,6 +98,9 @@ impl Flat {
 
     /// In 2D a test tells of one body only.
     fn find_touching(&self, body: Rid, place: Transform2D, found: &mut Vec<u64>) {
+        if !PhysicsServer2D::singleton().body_get_space(body).is_valid() {
+            return;
+        }
         let (mut test, result, mut known) = (self.0.clone(), &self.1, Array::<Rid>::new());
         test.set_from(place);
         for _ in 0..MOST_CONTACTS {
