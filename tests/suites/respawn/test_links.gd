@@ -56,6 +56,25 @@ func test_a_lambda_of_someone_else_hears_the_new_actor() -> void:
 	check_eq(heard, ["alert"])
 
 
+func test_a_signal_that_is_passed_on_to_another_is_passed_on_by_the_new_actor() -> void:
+	await open(BARRACKS)
+	var heard := []
+	var bell := add(level, "Spare", Bell.new())
+	bell.rang.connect(func(): heard.append("rang"))
+	at(SERGEANT).alerted.connect(bell.rang.emit)
+	for _lap in 2:
+		await respawn([SERGEANT])
+	at(SERGEANT).alerted.emit()
+	check_eq(heard, ["rang"])
+
+
+func test_a_signal_that_is_passed_on_within_the_actor_goes_with_the_old_node() -> void:
+	await open(BARRACKS)
+	at(SERGEANT).renamed.connect(at(SERGEANT).alerted.emit)
+	await respawn([SERGEANT])
+	check_eq(at(SERGEANT).renamed.get_connections(), [])
+
+
 func test_an_argument_bound_to_the_old_actor_is_bound_to_the_new() -> void:
 	await open(BARRACKS)
 	at("Yard/Inline").alerted.connect(at("Bell").answer.bind(at("Yard/Inline")))

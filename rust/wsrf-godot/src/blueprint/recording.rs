@@ -45,7 +45,7 @@ impl Recording {
         // Those from code are either made again by that code, or noted when the actor dies.
         links.retain(|link| {
             link.is_from_editor()
-                || (!link.is_lambda()
+                || (link.method().is_some()
                     && !crosses(link)
                     && positions.contains_key(&link.target.id()))
         });

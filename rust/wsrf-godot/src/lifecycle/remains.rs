@@ -27,8 +27,10 @@ pub fn note(key: Key) -> Vec<Link> {
         .flat_map(Link::incoming)
         .filter(|link| !inside.contains(&link.source.id()))
         .collect();
-    let outgoing =
-        own.iter().flat_map(Link::outgoing).filter(|link| !inside.contains(&link.target.id()));
+    let outgoing = own
+        .iter()
+        .flat_map(Link::outgoing)
+        .filter(|link| !inside.contains(&link.target.id()) || link.relays_beyond(&own));
     let mut links: Vec<_> = outgoing.map(|link| (link.target.id(), link)).collect();
     links.extend(
         incoming

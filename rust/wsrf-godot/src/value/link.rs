@@ -26,6 +26,8 @@ enum Call {
         callable: Callable,
         object: InstanceId,
     },
+    /// Another signal's `emit`. The engine does not tell whose, so the link's target is its source.
+    Relay(Callable),
 }
 
 #[derive(Clone)]
@@ -78,7 +80,10 @@ impl Link {
         let signal: Signal = entry.get("signal")?.try_to().ok()?;
         let callable: Callable = entry.get("callable")?.try_to().ok()?;
         let flags: i64 = entry.get("flags")?.try_to().ok()?;
-        let ends = [signal.object_id()?, callable.object_id()?];
+        let Some(target) = callable.object_id() else {
+            return Self::relay(&signal, callable, flags);
+        };
+        let ends = [signal.object_id()?, target];
         let target = Gd::<Object>::try_from_instance_id(ends[1]).ok()?;
         let is_fleeting = |source: Gd<Object>| {
             ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_class(*class))
@@ -115,6 +120,31 @@ impl Link {
             .then(|| Self::to_method(ends, signal.name(), method.into(), &bound, unbound, flags))
     }
 
+    /// `None` also if a node is bound to it, since that could not be exchanged for its successor.
+    fn relay(signal: &Signal, callable: Callable, flags: i64) -> Option<Self> {
+        let variant = Some(callable.to_variant()).filter(|it| it.to_string() == "Signal::emit")?;
+        let bound: AnyArray = variant.call(name!("get_bound_arguments"), &[]).to();
+        let binds_node = bound
+            .iter_shared()
+            .any(|value| value.object_id_unchecked().is_some_and(|id| !id.is_ref_counted()));
+        let [source, target] = [signal.object_id().filter(|_| !binds_node)?; 2].map(Tracked::new);
+        let (call, flags) = (Call::Relay(callable), ConnectFlags::from_ord(flags as u64));
+        Some(Self { source, signal: signal.name(), target, call, flags })
+    }
+
+    /// Whether it passes its signal on to one that none of `nodes` has.
+    pub fn relays_beyond(&self, nodes: &[Gd<Node>]) -> bool {
+        let Call::Relay(callable) = &self.call else {
+            return false;
+        };
+        // Unlike equality, the hash passes over bound arguments.
+        let is_target = |node: &Gd<Node>, name: &StringName| {
+            let signal = Signal::from_object_signal(node, name).to_variant();
+            Callable::from_variant_method(&signal, "emit").hash_u32() == callable.hash_u32()
+        };
+        !nodes.iter().any(|node| reflect::signals(node).iter().any(|name| is_target(node, name)))
+    }
+
     pub fn is_from_editor(&self) -> bool {
         self.flags.ord() as i64 & Self::FROM_EDITOR != 0
     }
@@ -126,7 +156,7 @@ impl Link {
     pub fn method(&self) -> Option<&StringName> {
         match &self.call {
             Call::Method { name, .. } => Some(name),
-            Call::Lambda { .. } => None,
+            Call::Lambda { .. } | Call::Relay(_) => None,
         }
     }
 
@@ -176,6 +206,7 @@ impl Link {
             Call::Lambda { callable, object } => {
                 object.lookup_validity().then(|| callable.clone())?
             }
+            Call::Relay(callable) => callable.clone(),
             Call::Method { name, bound, unbound } => {
                 let mut callable = Callable::from_object_method(&object(self.target.id())?, name);
                 if !bound.is_empty() {
