@@ -93,8 +93,12 @@ impl<B: Default> Ledger<B> {
         let saved = record.policy().mode;
         let overruled = (record.imported && saved != profile.policy.mode).then_some(saved);
         self.set_profile(key, profile);
-        self.records[key].conform();
         overruled
+    }
+
+    /// Drops the facts that the authored mode rules out, once the node has had time to set that.
+    pub fn conform(&mut self, key: Key) {
+        self.records.get_mut(key).into_iter().for_each(Record::conform);
     }
 
     fn import_record(&mut self, saved: SavedRecord, is_authored: impl Fn(&B) -> bool) -> Imported {

@@ -108,6 +108,8 @@ fn the_authored_mode_wins_when_the_level_loads_later() {
         let key = import(&mut world, relic_taken()).changed[0].key;
         assert_eq!(world.presence(key), Presence::StreamedOut);
         assert_eq!(world.ledger.author(key, with_mode(mode)), overruled);
+        assert!(world[key].is_consumed(), "its `_ready` may yet set the saved mode");
+        world.ledger.conform(key);
         assert_eq!(world[key].is_consumed(), mode == Mode::OneShot);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::containers;
 use super::state::{self, Rebind};
+use crate::engine::notes;
 use crate::world::{self, Arrival, World};
 use wsrf_core::{Key, Presence, Return};
 
@@ -92,7 +93,19 @@ pub fn admit_respawned(mark: usize, respawned: Key) -> Vec<Key> {
     keys.into_iter().filter(|&key| admit(key, Rebind::Respawn)).collect()
 }
 
+/// By now `_ready` has run, so the actor's policy is the authored one.
+fn conform(key: Key) {
+    let overruled = world::with(|world| {
+        world.ledger.conform(key);
+        let record = world.ledger.get_mut(key)?;
+        let saved = record.body.take(|rare| &mut rare.saved_mode)?;
+        (saved != record.policy().mode).then(|| state::overruled(saved, record.policy().mode))
+    });
+    overruled.inspect(|note| notes::warn(notes::about(&world::label(key), note)));
+}
+
 fn admit(key: Key, cause: Rebind) -> bool {
+    conform(key);
     let arrival = world::record(key, |record| {
         let is_here = record.body.nodes.is_some() && record.presence() == Presence::Loaded;
         let arrival = record.body.arrival.take();

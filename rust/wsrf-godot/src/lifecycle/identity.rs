@@ -1,6 +1,6 @@
-//! Where an actor's Stable ID and origin come from.
+//! Where a placed actor's Stable ID comes from.
 
-use super::registration;
+use super::{metadata, registration};
 use crate::engine::{self, marks};
 use godot::prelude::*;
 use wsrf_core::{ContainerId, LocalId, StableId};
@@ -14,7 +14,7 @@ pub struct Within<'a> {
 impl Within<'_> {
     /// The id of a placed node.
     pub fn id_of(&self, node: &Gd<Node>) -> StableId {
-        match super::wsrf_id(node).filter(|_| node != self.root) {
+        match metadata::id(node).filter(|_| node != self.root) {
             Some(pinned) => self.derive(self.scope_of(node).as_ref(), &pinned),
             None => self.id_by_path(node, 1),
         }

@@ -1,8 +1,9 @@
 //! What a game does to records by hand, besides what entering and leaving the tree does.
 
 use super::authored;
+use super::identity::Within;
 use super::settings::{self, ActorOrigin};
-use super::{registration, state};
+use super::{containers, metadata, registration, state};
 use crate::engine::{self, marks, name};
 use crate::world;
 use godot::prelude::*;
@@ -23,18 +24,21 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     let (id, label) = (actor.instance_id(), actor.get_name());
     let existing = marks::ACTORS.of(id).and_then(|mark| engine::node(mark.node));
     let state = existing.clone().unwrap_or_else(registration::new_state_node);
-    let new_id = options.id.filter(|id| super::wsrf_id(actor).as_ref() != Some(id));
+    let new_id = options.id.filter(|id| metadata::id(actor).as_ref() != Some(id));
     let new_origin = Some(options.origin).filter(|&origin| {
         origin != ActorOrigin::Auto && origin != authored::settings(&state).origin
     });
-    if new_id.is_some() || new_origin.is_some() {
-        // Both are settled at registration, so that has to be done again.
-        world::with(|world| world.key_of(id)).into_iter().for_each(registration::unregister);
-    }
-    new_id.inspect(|id| actor.clone().set_meta(name!("wsrf_id"), &id.as_str().to_variant()));
+    new_id
+        .as_ref()
+        .inspect(|id| actor.clone().set_meta(name!("wsrf_id"), &id.as_str().to_variant()));
     new_origin.inspect(|&origin| {
         engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant())
     });
+    // Both are settled at registration, so for another of either that has to be done again.
+    let key = world::with(|world| world.key_of(id));
+    key.filter(|&key| is_another(key, actor, new_id.as_ref(), new_origin))
+        .into_iter()
+        .for_each(registration::unregister);
     let overrides = settings::Overrides {
         policy: options.policy,
         regions: options.regions,
@@ -56,6 +60,26 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     registration
         .map(|found| found.id)
         .ok_or_else(|| format!("\"{label}\" is being freed. Register a living node"))
+}
+
+/// Each new node of an actor repeats the first one's options, and its record has those already.
+fn is_another(
+    key: Key,
+    actor: &Gd<Node>,
+    id: Option<&LocalId>,
+    origin: Option<ActorOrigin>,
+) -> bool {
+    let Some((known, is_placed)) = world::record(key, |record| (record.id(), record.is_placed()))
+    else {
+        return true;
+    };
+    let derive = |id| {
+        let (container, root) = containers::locate(actor)?;
+        let within = Within { container, root: &root };
+        Some(if is_placed { within.id_of(actor) } else { container.spawned(id) })
+    };
+    origin.is_some_and(|origin| (origin == ActorOrigin::Placed) != is_placed)
+        || id.is_some_and(|id| derive(id) != Some(known))
 }
 
 /// Returns whether the container was known.

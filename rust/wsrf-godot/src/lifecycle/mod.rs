@@ -6,14 +6,14 @@ pub mod containers;
 pub mod departure;
 mod identity;
 pub mod manual;
+pub mod metadata;
 pub mod registration;
 pub mod remains;
 pub mod settings;
 pub mod state;
 
-use crate::engine::{self, name, notes};
+use crate::engine;
 use crate::world::{self, Body};
-use godot::prelude::*;
 
 /// Reads the project's settings and manifest, at first use. Returns false once the engine shuts down.
 pub fn start() -> bool {
@@ -73,32 +73,4 @@ pub fn settle() {
         discarded
     });
     drop(discarded);
-}
-
-/// Metadata that is text, or a list of texts. Anything else is passed over with a warning.
-fn metadata(node: &Gd<Node>, key: &StringName) -> Option<Variant> {
-    let value = engine::raw::has_meta(node, key).then(|| node.get_meta(key))?;
-    let is_text = |value: &Variant| {
-        matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME)
-    };
-    let fits = match value.get_type() {
-        VariantType::INT => key == name!("wsrf_id"),
-        VariantType::PACKED_STRING_ARRAY => key != name!("wsrf_id"),
-        VariantType::ARRAY => {
-            key != name!("wsrf_id")
-                && crate::value::items_of(&value).iter().all(|item| item.is_nil() || is_text(item))
-        }
-        _ => is_text(&value),
-    };
-    if !fits {
-        notes::warn(format!(
-            "the {key} metadata of \"{}\" is not text, and is ignored. Make it a String",
-            node.get_name()
-        ));
-    }
-    fits.then_some(value)
-}
-
-fn wsrf_id(node: &Gd<Node>) -> Option<wsrf_core::LocalId> {
-    wsrf_core::LocalId::pinned(&metadata(node, name!("wsrf_id"))?.to_string())
 }

@@ -3,7 +3,7 @@
 use super::authored::{self, Settings};
 use super::identity::{Within, steady_path};
 use super::settings::{self, ActorOrigin};
-use super::{containers, departure, state};
+use super::{containers, departure, metadata, state};
 use crate::blueprint::Blueprint;
 use crate::engine::marks::{self, Mark};
 use crate::engine::{self, Handle, Notes, notes};
@@ -148,7 +148,7 @@ impl Entering<'_> {
             .filter(|_| !is_placed)
             .and_then(|(key, outer)| self.id_as_part(*key, outer, &own));
         let is_part = part.is_some();
-        let pinned = part.or_else(|| super::wsrf_id(self.actor).filter(|_| !is_placed));
+        let pinned = part.or_else(|| metadata::id(self.actor).filter(|_| !is_placed));
         let mut unheard = Notes::default();
         let (id, holder) = if is_placed {
             self.placed_id(&within, notes)
@@ -165,9 +165,8 @@ impl Entering<'_> {
         let profile = settings::read_profile(self.actor, own, waiting, notes);
         let key = match waiting {
             Some(key) => {
-                if let Some(saved) = world::with(|world| world.ledger.author(key, profile.clone()))
-                {
-                    notes.warn(state::overruled(saved, profile.policy.mode));
+                if let Some(saved) = world::with(|world| world.ledger.author(key, profile)) {
+                    world::body(key, |body| body.rare_mut().saved_mode = Some(saved));
                 }
                 key
             }
@@ -205,7 +204,7 @@ impl Entering<'_> {
     /// come with the next copy of that too. An id that both give it lets that one take its record over.
     fn id_as_part(&self, outer_key: Key, outer: &Gd<Node>, own: &Settings) -> Option<LocalId> {
         let outer_id = world::record(outer_key, |outer| outer.body.arrival.map(|_| outer.id()))??;
-        let pinned = super::wsrf_id(self.actor);
+        let pinned = metadata::id(self.actor);
         let is_owned = self
             .actor
             .get_owner()

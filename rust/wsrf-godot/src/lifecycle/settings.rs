@@ -62,9 +62,7 @@ pub(super) fn read_profile(
     let listed = key.and_then(|key| world::body(key, |body| body.rare()?.listed_policy.clone())?);
     let mut written = regions.as_ref().unwrap_or(&own.regions).to_vec();
     for above in engine::lineage(actor).take_while(|_| regions.is_none()) {
-        written.extend(
-            super::metadata(&above, name!("wsrf_regions")).iter().flat_map(engine::strings),
-        );
+        written.extend(super::metadata::regions(&above).iter().flat_map(engine::strings));
     }
     let listed = listed.filter(|_| policy.is_none());
     Profile {

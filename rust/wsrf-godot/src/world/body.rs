@@ -88,6 +88,8 @@ pub enum Left {
 pub struct Rare {
     /// What an import brought, until there is a baseline to read it against.
     pub saved: Option<Content>,
+    /// The mode that it was saved in, if its node entered with another. `_ready` may yet set it.
+    pub saved_mode: Option<wsrf_core::Mode>,
     /// Saved entries that this build cannot apply, for the next export.
     pub foreign: Vec<Entry>,
     /// Connections that crossed its boundary when it died.

@@ -155,6 +155,7 @@ impl Game {
             (self.ledger).insert(id, level(number), part.origin, part.profile(), Body::default())
         });
         assert_eq!(self.ledger.author(key, part.profile()), None);
+        self.ledger.conform(key);
         self.bring_in(key);
         key
     }

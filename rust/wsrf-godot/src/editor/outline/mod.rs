@@ -15,6 +15,7 @@ pub use ids::Ids;
 pub use read::Files;
 
 use crate::engine::{self, Notes};
+use crate::lifecycle::metadata;
 use crate::lifecycle::settings::{self, ActorOrigin};
 
 /// An item's place in its outline. The root's is [`ROOT`].
@@ -59,7 +60,7 @@ impl Item {
     }
 
     pub fn pin(&self) -> Option<LocalId> {
-        let pin = self.properties.get("metadata/wsrf_id")?;
+        let pin = self.properties.get("metadata/wsrf_id").filter(|pin| metadata::is_id(pin))?;
         LocalId::pinned(&pin.stringify().to_string())
     }
 
@@ -148,7 +149,10 @@ impl Outline {
     /// The state node's regions, and the metadata of the node and its ancestors.
     pub fn regions(&self, at: At) -> (Tags, Vec<TagError>) {
         let own = self.state_node(at).map(|state| self[state].texts("regions"));
-        let inherited = self.lineage(at).flat_map(|at| self[at].texts("metadata/wsrf_regions"));
+        let inherited =
+            self.lineage(at).filter_map(|at| self[at].properties.get("metadata/wsrf_regions"));
+        let inherited =
+            inherited.filter(|value| metadata::is_regions(value)).flat_map(engine::texts);
         Tags::parse(TagKind::Region, own.into_iter().flatten().chain(inherited))
     }
 
