@@ -53,6 +53,20 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// From the numbers that scripts, manifests and saves use. `None` if one stands for nothing.
+    pub fn from_numbers(
+        triggers: Tags,
+        [mode, strategy, runtime, recreate]: [i64; 4],
+    ) -> Option<Self> {
+        Some(Self {
+            triggers,
+            mode: Mode::from_number(mode)?,
+            strategy: Strategy::from_number(strategy)?,
+            runtime: RuntimeBehavior::from_number(runtime)?,
+            recreate: Recreate::from_number(recreate)?,
+        })
+    }
+
     /// When a living placed actor is swapped for a new one.
     pub fn effective_recreate(&self) -> Recreate {
         match self.strategy {

@@ -87,19 +87,31 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "WSRF {}: ", self.title)?;
-        if self.is_pending {
-            return f.write_str("pending");
-        }
-        if !self.was_executed {
-            return write!(f, "refused: {}", in_line(&self.errors.join(" ")));
+impl Report {
+    /// The title and the counts, without the time or any message.
+    pub fn summary(&self) -> String {
+        if self.is_pending || !self.was_executed {
+            return format!(
+                "{}: {}",
+                self.title,
+                if self.is_pending { "pending" } else { "refused" }
+            );
         }
         let labels = ["restored", "respawned", "removed", "skipped", "pending", "failed"];
-        write!(f, "{} scheduled", self.scheduled())?;
-        for (count, label) in self.counts.iter().zip(labels).filter(|(n, _)| **n > 0) {
-            write!(f, ", {count} {label}")?;
+        let counts = self.counts.iter().zip(labels).filter(|(count, _)| **count > 0);
+        let counts: String = counts.map(|(count, label)| format!(", {count} {label}")).collect();
+        format!("{}: {} scheduled{counts}", self.title, self.scheduled())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "WSRF {}", self.summary())?;
+        if self.is_pending {
+            return Ok(());
+        }
+        if !self.was_executed {
+            return write!(f, ": {}", in_line(&self.errors.join(" ")));
         }
         write!(f, " in {:.2} ms", self.duration.as_secs_f64() * 1000.0)?;
         // Unlike errors, warnings do not reach the log, so this may be all that anyone sees of them.

@@ -16,9 +16,7 @@ pub fn working_files() -> Result<Tree> {
 /// What users get: that folder, with the documents that must travel with it.
 pub fn shipped_files() -> Result<Tree> {
     let mut tree = working_files()?;
-    for name in ["README.md", "LICENSE"] {
-        tree.entry(name.into()).or_insert(workspace::root().join(name));
-    }
+    tree.insert("LICENSE".into(), workspace::root().join("LICENSE"));
     let name = "THIRD-PARTY-NOTICES.md";
     files::write(&workspace::scratch(name), notices::compose()?)?;
     tree.insert(name.into(), workspace::scratch(name));

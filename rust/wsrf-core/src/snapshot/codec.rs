@@ -4,10 +4,7 @@ use super::{
     Address, Content, Entry, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ResourceName, SavedRecord,
     Snapshot, SnapshotError, Spawn, check_resource_path, datum, wire,
 };
-use crate::{
-    ContainerId, Mode, Policy, Profile, Recreate, RuntimeBehavior, StableId, Strategy, Tag,
-    TagKind, Tags,
-};
+use crate::{ContainerId, Policy, Profile, StableId, Tag, TagKind, Tags};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::{hash::Hash, sync::Arc};
@@ -216,14 +213,13 @@ fn read_profile(profile: &wire::Profile) -> Result<Profile> {
         (tags, errors) if errors.is_empty() => Ok(tags),
         (_, errors) => Err(malformed(&errors[0])),
     };
+    let choices = [profile.mode, profile.strategy, profile.runtime, profile.recreate];
     Ok(Profile {
-        policy: Policy {
-            triggers: tags(TagKind::Reason, &profile.triggers)?,
-            mode: Mode::from_number(profile.mode.into()).ok_or_else(unknown)?,
-            strategy: Strategy::from_number(profile.strategy.into()).ok_or_else(unknown)?,
-            runtime: RuntimeBehavior::from_number(profile.runtime.into()).ok_or_else(unknown)?,
-            recreate: Recreate::from_number(profile.recreate.into()).ok_or_else(unknown)?,
-        },
+        policy: Policy::from_numbers(
+            tags(TagKind::Reason, &profile.triggers)?,
+            choices.map(i64::from),
+        )
+        .ok_or_else(unknown)?,
         regions: tags(TagKind::Region, &profile.regions)?.or_default_region(),
         priority: profile.priority,
     })

@@ -120,7 +120,11 @@ fn publish(draft: NamedTempFile, path: &Path) -> io::Result<()> {
     // The rename lasts only once the folder is written too. Windows cannot open a folder for that.
     #[cfg(unix)]
     if let Some(folder) = path.parent() {
-        File::open(folder)?.sync_all()?;
+        // Nor can some network and FUSE file systems, where the save is in place all the same.
+        File::open(folder)?.sync_all().or_else(|error| match error.kind() {
+            io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+            _ => Err(error),
+        })?;
     }
     Ok(())
 }

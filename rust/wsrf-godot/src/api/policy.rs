@@ -81,13 +81,13 @@ impl WsrfResetPolicy {
     pub(super) fn read(resource: &Variant) -> Option<(PackedStringArray, Policy)> {
         let policy = resource.try_to::<Option<Gd<Self>>>().ok()??;
         let policy = policy.bind();
-        let choices = Policy {
-            mode: Mode::from_number(policy.persistence_mode.number())?,
-            strategy: Strategy::from_number(policy.restore_strategy.number())?,
-            runtime: RuntimeBehavior::from_number(policy.runtime_actor_behavior.number())?,
-            recreate: Recreate::from_number(policy.recreate.number())?,
-            ..Policy::default()
-        };
+        let choices = [
+            policy.persistence_mode.number(),
+            policy.restore_strategy.number(),
+            policy.runtime_actor_behavior.number(),
+            policy.recreate.number(),
+        ];
+        let choices = Policy::from_numbers(Policy::default().triggers, choices)?;
         Some((policy.reset_triggers.clone(), choices))
     }
 }

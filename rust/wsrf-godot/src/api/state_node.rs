@@ -29,7 +29,7 @@ pub struct WsrfStateNode {
     #[export]
     #[var(set)]
     reset_policy: Option<Gd<WsrfResetPolicy>>,
-    /// Among actors of the same depth, lower goes first.
+    /// Among actors of the same depth, lower goes first. In a respawn, an actor that another refers to goes before that one.
     #[export]
     #[var(set)]
     reset_priority: i64,

@@ -82,17 +82,9 @@ fn describe(number: i64, report: &Report) -> VarDictionary {
         .filter(|_| report.was_executed)
         .map(|(name, time)| varray![name.trim_start_matches("PHASE_").to_lowercase(), msec(time)])
         .collect();
-    let line = report.to_string();
-    let line = line.trim_start_matches("WSRF ");
-    // The time has a column of its own, and a refusal's cause a row.
-    let summary = if report.was_executed {
-        line.rsplit_once(" in ").map_or(line, |(counts, _)| counts).to_owned()
-    } else {
-        format!("{}: refused", report.title)
-    };
     vdict! {
         "number" => number,
-        "summary" => summary,
+        "summary" => report.summary(),
         "msec" => msec(report.duration),
         "errors" => &first_few(&report.errors),
         "warnings" => &first_few(&report.warnings),

@@ -2,7 +2,7 @@
 //! line, so that changes to a level merge well.
 
 use godot::prelude::*;
-use wsrf_core::{Mode, Policy, Profile, Recreate, RuntimeBehavior, Strategy, TagKind, Tags};
+use wsrf_core::{Policy, Profile, TagKind, Tags};
 
 use super::Listed;
 use crate::engine;
@@ -54,13 +54,10 @@ fn actor(id: &Variant, row: &Variant) -> Option<Listed> {
         profile: Profile {
             regions: tags(2, TagKind::Region)?.or_default_region(),
             priority: number(3)?,
-            policy: Policy {
-                triggers: tags(4, TagKind::Reason)?,
-                mode: Mode::from_number(number(5)?)?,
-                strategy: Strategy::from_number(number(6)?)?,
-                runtime: RuntimeBehavior::from_number(number(7)?)?,
-                recreate: Recreate::from_number(number(8)?)?,
-            },
+            policy: Policy::from_numbers(
+                tags(4, TagKind::Reason)?,
+                [number(5)?, number(6)?, number(7)?, number(8)?],
+            )?,
         },
     })
 }

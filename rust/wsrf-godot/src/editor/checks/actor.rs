@@ -57,7 +57,7 @@ pub fn problems(
     problems
 }
 
-/// The game's message suggests the nearest name only if one is near.
+/// The cause ends in a question if it suggests a name.
 fn with_cure(cause: &str) -> String {
     let end = if cause.ends_with(['.', '?']) { "" } else { "." };
     format!("{cause}{end} Correct or remove that entry.")
