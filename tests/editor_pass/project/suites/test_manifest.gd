@@ -7,7 +7,7 @@ func test_it_lists_exactly_the_records_that_loading_the_level_makes() -> void:
 	check(Tools.rebuild_manifest().ok)
 	var output: String = run_child("res://support/print_ids.gd", [level, true]).output
 	var listed: Dictionary = JSON.parse_string(output.get_slice("<listed>", 1))
-	check_eq(listed.size(), 13)
+	check_eq(listed.size(), 14)
 	ProjectSettings.set_setting(MANIFEST_SETTING, "")
 	ProjectSettings.save()
 	output = run_child("res://support/print_ids.gd", [level, true]).output
@@ -39,7 +39,7 @@ func test_the_file_is_sorted_text_that_a_rebuild_leaves_alone() -> void:
 	var rows := Array(text.split("\n")).filter(func(line: String) -> bool: return '": [' in line)
 	var sorted := rows.duplicate()
 	sorted.sort()
-	check_eq(rows.size(), 13)
+	check_eq(rows.size(), 14)
 	check_eq(rows, sorted)
 	check_has(Tools.rebuild_manifest().message, "No change")
 	var result := run_cli("manifest")
@@ -114,6 +114,7 @@ func _tangled_level() -> String:
 			["Twin1", rat, pinned],
 			["Twin2", rat, pinned],
 			["twin", rat],
+			["NoText", rat, {"metadata/wsrf_id": Vector2.ONE}],
 			["Vault", vault],
 			["Vault/Thief", rat],
 			["Inline", "Node3D"],
