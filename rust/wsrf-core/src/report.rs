@@ -85,17 +85,12 @@ impl Report {
     pub fn was_successful(&self) -> bool {
         self.was_executed && self.count(Outcome::Failed) == 0
     }
-}
 
-impl Report {
     /// The title and the counts, without the time or any message.
     pub fn summary(&self) -> String {
         if self.is_pending || !self.was_executed {
-            return format!(
-                "{}: {}",
-                self.title,
-                if self.is_pending { "pending" } else { "refused" }
-            );
+            let state = if self.is_pending { "pending" } else { "refused" };
+            return format!("{}: {state}", self.title);
         }
         let labels = ["restored", "respawned", "removed", "skipped", "pending", "failed"];
         let counts = self.counts.iter().zip(labels).filter(|(count, _)| **count > 0);

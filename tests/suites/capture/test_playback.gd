@@ -192,6 +192,16 @@ func test_an_idle_emitter_does_not_finish_because_of_a_reset_or_a_load() -> void
 	check_eq(finished, [])
 
 
+func test_an_idle_emitter_does_not_finish_after_a_reset_while_time_stood_still() -> void:
+	var finished := _finishes(await _idle_bursts())
+	Engine.time_scale = 0.0
+	await frames(2)
+	rest_cleanly()
+	Engine.time_scale = 1.0
+	await seconds(1.0)
+	check_eq(finished, [])
+
+
 func test_a_burst_that_a_reset_cuts_short_does_not_finish() -> void:
 	var emitters := await _idle_bursts()
 	var finished := _finishes(emitters)

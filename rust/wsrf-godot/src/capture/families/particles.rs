@@ -90,7 +90,11 @@ fn put_out_gpu(node: &Gd<Node>) {
     let lifetime = engine::get(node, name!("lifetime"));
     quietly(node, || {
         engine::set(node, name!("lifetime"), &f32::EPSILON.to_variant());
-        clear(node);
+        engine::call(node, name!("restart"), &[]);
+        // While time stands still the cycle cannot run out. Asking for a second cancels its signal.
+        for emitting in [true, false] {
+            engine::set(node, name!("emitting"), &emitting.to_variant());
+        }
         engine::set(node, name!("lifetime"), &lifetime);
     });
 }
