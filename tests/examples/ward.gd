@@ -4,6 +4,7 @@ extends Node
 
 ## From now on a rest passes this actor by. Others that share its preset are not affected.
 func protect(state: WsrfStateNode) -> void:
-	var policy: WsrfResetPolicy = state.reset_policy.duplicate()
+	var old: WsrfResetPolicy = state.reset_policy
+	var policy: WsrfResetPolicy = old.duplicate() if old else WsrfResetPolicy.new()
 	policy.reset_triggers = [WsrfTags.PLAYER_DEATH]
 	state.reset_policy = policy
