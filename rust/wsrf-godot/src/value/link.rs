@@ -36,6 +36,15 @@ enum Bound {
     Other(Variant),
 }
 
+impl Bound {
+    fn of(value: Variant) -> Self {
+        match value.object_id_unchecked() {
+            Some(id) if !id.is_ref_counted() => Self::Node(Tracked::new(id)),
+            _ => Self::Other(value),
+        }
+    }
+}
+
 impl Link {
     /// `CONNECT_PERSIST`.
     pub const FROM_EDITOR: i64 = 2;
@@ -48,12 +57,8 @@ impl Link {
         unbound: usize,
         flags: i64,
     ) -> Self {
-        let bind = |value: Variant| match value.object_id_unchecked() {
-            Some(id) if !id.is_ref_counted() => Bound::Node(Tracked::new(id)),
-            _ => Bound::Other(value),
-        };
-        let call =
-            Call::Method { name: method, bound: bound.iter_shared().map(bind).collect(), unbound };
+        let bound = bound.iter_shared().map(Bound::of).collect();
+        let call = Call::Method { name: method, bound, unbound };
         let [source, target] = ends.map(Tracked::new);
         Self { source, signal, target, call, flags: ConnectFlags::from_ord(flags as u64) }
     }
@@ -124,10 +129,10 @@ impl Link {
     fn relay(signal: &Signal, callable: Callable, flags: i64) -> Option<Self> {
         let variant = Some(callable.to_variant()).filter(|it| it.to_string() == "Signal::emit")?;
         let bound: AnyArray = variant.call(name!("get_bound_arguments"), &[]).to();
-        let binds_node = bound
-            .iter_shared()
-            .any(|value| value.object_id_unchecked().is_some_and(|id| !id.is_ref_counted()));
-        let [source, target] = [signal.object_id().filter(|_| !binds_node)?; 2].map(Tracked::new);
+        if bound.iter_shared().any(|value| matches!(Bound::of(value), Bound::Node(_))) {
+            return None;
+        }
+        let [source, target] = [signal.object_id()?; 2].map(Tracked::new);
         let (call, flags) = (Call::Relay(callable), ConnectFlags::from_ord(flags as u64));
         Some(Self { source, signal: signal.name(), target, call, flags })
     }
