@@ -229,7 +229,8 @@ func test_an_anchored_control_keeps_its_anchors() -> void:
 func test_a_control_in_a_container_keeps_to_its_present_layout() -> void:
 	if not OS.is_debug_build():
 		# A release template logs these whenever a child leaves a container, without WSRF too.
-		allow_error("Attempt to disconnect a nonexistent connection")
+		allow_error("'size_flags_changed'")
+		allow_error("'visibility_changed'")
 	var column := add(level, "Column", VBoxContainer.new())
 	column.size = Vector2(200, 100)
 	var row := make_actor(column, "Row", Control.new())

@@ -12,6 +12,10 @@ func test_a_level_takes_over_its_entries() -> void:
 	_play(MANIFEST, "taken_over_by_the_level")
 
 
+func test_a_policy_comes_from_the_state_node_and_else_from_the_manifest() -> void:
+	_play(MANIFEST, "policy_falls_back_to_the_entry")
+
+
 func test_an_entry_that_its_level_does_not_hold_is_dropped_and_never_respawned() -> void:
 	_play(MANIFEST, "deleted_actor_is_dropped")
 

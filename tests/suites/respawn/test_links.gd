@@ -68,6 +68,20 @@ func test_a_signal_that_is_passed_on_to_another_is_passed_on_by_the_new_actor() 
 	check_eq(heard, ["rang"])
 
 
+func test_a_signal_that_is_passed_on_keeps_its_bound_values_but_never_an_old_node() -> void:
+	await open(BARRACKS)
+	var heard := []
+	var told := Signal(level, "told")
+	level.add_user_signal("told")
+	told.connect(func(what): heard.append(what))
+	at(SERGEANT).alerted.connect(told.emit.bind("word"))
+	at("Yard/Inline").alerted.connect(told.emit.bind(at("Yard/Inline")))
+	await respawn([SERGEANT, "Yard/Inline"])
+	at(SERGEANT).alerted.emit()
+	at("Yard/Inline").alerted.emit()
+	check_eq(heard, ["word"])
+
+
 func test_a_signal_that_is_passed_on_within_the_actor_goes_with_the_old_node() -> void:
 	await open(BARRACKS)
 	at(SERGEANT).renamed.connect(at(SERGEANT).alerted.emit)

@@ -135,3 +135,29 @@ func _through_a_new_game(level: Node) -> Node:
 	await quit_game(level)
 	import_ok(checkpoint)
 	return await open()
+
+
+func test_policy_and_regions_set_in_play_do_not_outlast_the_run() -> void:
+	var level := await open()
+	var state := state_of(level.get_node("Rat"))
+	state.reset_policy = policy({"reset_triggers": ["Checkpoint"]})
+	state.set_region_membership(["Attic"])
+	var bytes := world.export_persistent_snapshot(true)
+	await quit_game(level)
+	import_ok(bytes)
+	var rat := (await open()).get_node("Rat")
+	check_eq(info(id_of(rat)).regions, ["Dungeon"])
+	change(rat)
+	rest()
+	check_authored(rat, 1)
+
+
+func test_runtime_actor_that_an_import_brought_is_made_when_its_level_returns() -> void:
+	var level := await open()
+	var summon := spawn(level.get_node("Shelf"), "mob")
+	await frames()
+	change(summon)
+	var bytes := world.export_persistent_snapshot(true)
+	await close(level)
+	import_ok(bytes)
+	check_changed((await open()).get_node_or_null("Shelf/Mob"))

@@ -63,6 +63,7 @@ fn a_report_prints_as_one_line_without_its_zeros() {
     assert_eq!(report.to_string(), line);
     report.warnings.push("WSRF: a\ntypo".into());
     assert_eq!(report.to_string(), format!("{line}. Warning: a typo"));
+    assert_eq!(report.summary(), "reset: 3 scheduled, 2 restored, 1 removed");
     report.warnings.push("another".into());
     assert_eq!(report.to_string(), format!("{line}. First of 2 warnings: a typo"));
 }
