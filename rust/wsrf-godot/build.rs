@@ -15,9 +15,9 @@ fn main() {
     let classes: HashMap<&str, &Value> =
         list(&api, "classes").map(|c| (text(c, "name"), c)).collect();
     let inherits = |class: &str, base: &str| {
-        let lineage =
+        let ancestry =
             std::iter::successors(classes.get(class), |c| classes.get(text(c, "inherits")));
-        lineage.into_iter().any(|c| text(c, "name") == base)
+        ancestry.into_iter().any(|c| text(c, "name") == base)
     };
 
     let mut rows = BTreeMap::new();
@@ -39,7 +39,9 @@ fn main() {
                     (text(method, "name"), &method["hash"], index.unwrap_or(0));
                 rows.insert(
                     (class, name),
-                    format!("({class:?}, {name:?}, {method:?}, {hash}, {index}, Kind::{kind}),\n"),
+                    format!(
+                        "({class:?}, {name:?}, {method:?}, {hash}, {index}, ReturnKind::{kind}),\n"
+                    ),
                 );
             }
         }

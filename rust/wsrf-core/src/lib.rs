@@ -1,12 +1,11 @@
 //! Every rule of the World State Reset Framework, and no engine.
 //!
-//! The [`Ledger`] holds one [`Record`] per actor and decides what a departure, a reset or an import
+//! The [`RecordStore`] holds one [`Record`] per actor and decides what a departure, a reset or an import
 //! means for it. The engine side reports what happened and carries the decisions out.
 
 #![forbid(unsafe_code)]
 
 pub mod id;
-pub mod ledger;
 pub mod policy;
 pub mod precedence;
 pub mod queue;
@@ -15,15 +14,16 @@ pub mod report;
 pub mod request;
 pub mod siblings;
 pub mod snapshot;
+pub mod store;
 pub mod suggest;
 pub mod tag;
 
 pub use id::{ContainerId, LocalId, StableId};
-pub use ledger::{Action, ContainerKind, Departure, Key, Ledger, Return};
 pub use policy::{Mode, Policy, Recreate, RuntimeBehavior, Strategy};
 pub use record::{Origin, Presence, Profile, Record};
 pub use report::{Outcome, Phase, Report};
 pub use request::Request;
+pub use store::{Action, ContainerKind, Departure, Key, RecordStore, Return};
 pub use tag::{Tag, TagError, TagKind, Tags};
 
 /// Declares an enum whose values count up from 0, as the constants that scripts see do.

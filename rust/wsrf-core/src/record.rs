@@ -29,9 +29,9 @@ pub struct Profile {
     pub priority: i64,
 }
 
-/// The facts about an actor. `B`, its body, is whatever the engine side keeps beside them.
+/// The facts about an actor. `D`, its body, is whatever the engine side keeps beside them.
 #[derive(Debug)]
-pub struct Record<B> {
+pub struct Record<D> {
     pub(crate) id: StableId,
     pub(crate) container: ContainerId,
     pub(crate) origin: Origin,
@@ -51,10 +51,10 @@ pub struct Record<B> {
     pub(crate) imported: bool,
     /// How many actors enclosed it in the baseline.
     pub depth: u32,
-    pub body: B,
+    pub data: D,
 }
 
-impl<B> Record<B> {
+impl<D> Record<D> {
     pub fn id(&self) -> StableId {
         self.id
     }

@@ -23,7 +23,7 @@ pub enum RequestError {
 
 /// Why a request passes an actor by.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Passed {
+pub enum NotSelected {
     #[error("it is {0:?}, and resets select only Resettable actors")]
     Mode(Mode),
     #[error("it was spawned at run time and its policy is RUNTIME_IGNORE")]
@@ -74,20 +74,20 @@ impl Request {
     }
 
     /// Everything that selection asks except the region.
-    pub(crate) fn admits(
+    pub(crate) fn matches_policy(
         &self,
         policy: &Policy,
         placed: bool,
         container: ContainerId,
-    ) -> Result<(), Passed> {
+    ) -> Result<(), NotSelected> {
         if policy.mode != Mode::Resettable {
-            Err(Passed::Mode(policy.mode))
+            Err(NotSelected::Mode(policy.mode))
         } else if !placed && policy.runtime == RuntimeBehavior::Ignore {
-            Err(Passed::Ignored)
+            Err(NotSelected::Ignored)
         } else if !policy.triggers.contains(&self.reason) {
-            Err(Passed::Trigger)
+            Err(NotSelected::Trigger)
         } else if self.container.is_some_and(|asked| asked != container) {
-            Err(Passed::Container)
+            Err(NotSelected::Container)
         } else {
             Ok(())
         }

@@ -18,7 +18,11 @@ unsafe extern "C" fn wsrf_init(
 ) -> sys::GDExtensionBool {
     // SAFETY: the engine's arguments for an entry point.
     unsafe {
-        gdext_rust_init(engine::raw::sieve::wrap_interface(interface), library, initialization)
+        gdext_rust_init(
+            engine::raw::notification_filter::wrap_interface(interface),
+            library,
+            initialization,
+        )
     }
 }
 
@@ -28,7 +32,7 @@ unsafe impl ExtensionLibrary for Wsrf {
         if stage == InitStage::Scene {
             api::register_enums();
             api::register_readers();
-            events::on_wake(reset::scheduler::flush);
+            events::on_flush(reset::scheduler::flush);
         }
         #[cfg(feature = "editor")]
         if stage == InitStage::Editor {
@@ -44,7 +48,7 @@ unsafe impl ExtensionLibrary for Wsrf {
             blueprint::clear();
             capture::clear();
             lifecycle::settings::clear();
-            value::tracked::take_stale();
+            value::node_ref::take_stale();
             engine::reflect::clear();
         }
     }

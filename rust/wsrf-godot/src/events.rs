@@ -8,33 +8,34 @@ use wsrf_core::StableId;
 
 /// Nothing tells that the deferred calls have run out, so the call back goes to the end of their
 /// queue this many times. It then comes after those that they defer in turn.
-const HOPS: u32 = 64;
+const DEFERRALS: u32 = 64;
 
-static ON_WAKE: OnceLock<fn()> = OnceLock::new();
+static ON_FLUSH: OnceLock<fn()> = OnceLock::new();
 
 thread_local! {
     static SUBSYSTEM: Cell<Option<Handle>> = const { Cell::new(None) };
-    static STIRS: Cell<u64> = const { Cell::new(0) };
-    static HOPS_LEFT: Cell<u32> = const { Cell::new(0) };
+    static GAME_CODE_RUNS: Cell<u64> = const { Cell::new(0) };
+    static DEFERRALS_LEFT: Cell<u32> = const { Cell::new(0) };
 }
 
-pub fn on_wake(callback: fn()) {
-    ON_WAKE.get_or_init(|| callback);
+pub fn on_flush(callback: fn()) {
+    ON_FLUSH.get_or_init(|| callback);
 }
 
 /// Has the callback run once this frame's deferred calls have.
-pub fn wake() {
-    if HOPS_LEFT.replace(HOPS) == 0 {
-        defer_hop();
+pub fn schedule_flush() {
+    if DEFERRALS_LEFT.replace(DEFERRALS) == 0 {
+        defer_again();
     }
 }
 
-fn defer_hop() {
-    let hop = Callable::from_fn("WSRF", |_| match HOPS_LEFT.replace(HOPS_LEFT.get() - 1) {
-        1 => ON_WAKE.get().into_iter().for_each(|callback| callback()),
-        _ => defer_hop(),
-    });
-    hop.call_deferred(&[]);
+fn defer_again() {
+    let again =
+        Callable::from_fn("WSRF", |_| match DEFERRALS_LEFT.replace(DEFERRALS_LEFT.get() - 1) {
+            1 => ON_FLUSH.get().into_iter().for_each(|callback| callback()),
+            _ => defer_again(),
+        });
+    again.call_deferred(&[]);
 }
 
 pub fn subsystem() -> Option<Gd<Node>> {
@@ -46,36 +47,36 @@ pub fn set_subsystem(subsystem: Option<Handle>) {
 }
 
 /// Call when game code may run, which makes whatever has been seen of the world stale.
-pub fn stir() {
-    STIRS.set(STIRS.get() + 1);
+pub fn note_game_code_ran() {
+    GAME_CODE_RUNS.set(GAME_CODE_RUNS.get() + 1);
 }
 
-pub fn stirs() -> u64 {
-    STIRS.get()
+pub fn game_code_runs() -> u64 {
+    GAME_CODE_RUNS.get()
 }
 
 pub fn emit(signal: &StringName, arguments: &[Variant]) {
-    if let Some(mut subsystem) = is_heard(signal).then(subsystem).flatten() {
-        stir();
+    if let Some(mut subsystem) = has_listeners(signal).then(subsystem).flatten() {
+        note_game_code_ran();
         subsystem.emit_signal(signal, arguments);
     }
 }
 
-pub fn is_heard(signal: &StringName) -> bool {
-    SUBSYSTEM.get().is_some_and(|subsystem| subsystem.is_heard(signal))
+pub fn has_listeners(signal: &StringName) -> bool {
+    SUBSYSTEM.get().is_some_and(|subsystem| subsystem.has_listeners(signal))
 }
 
 /// Spells the id out only if someone listens.
 pub fn emit_for(signal: &StringName, id: StableId, second: &Variant) {
-    if is_heard(signal) {
+    if has_listeners(signal) {
         emit(signal, &[id.to_string().to_variant(), second.clone()]);
     }
 }
 
 pub fn announce_presence() {
-    let changes = crate::world::with(|world| world.ledger.take_presence_changes());
+    let changes = crate::world::with(|world| world.records.take_presence_changes());
     let signal = name!("actor_presence_changed");
-    if !changes.is_empty() && is_heard(signal) {
+    if !changes.is_empty() && has_listeners(signal) {
         for (id, presence) in changes {
             emit_for(signal, id, &(presence as i64).to_variant());
         }

@@ -10,32 +10,36 @@ use wsrf_core::{Action, Key, Mode, Presence, Recreate, Request, Strategy};
 
 /// An actor whose `queue_free()` is pending counts as destroyed.
 pub fn presence(world: &World, key: Key) -> Presence {
-    match world.ledger.get(key) {
-        Some(_) if departure::is_doomed(world, key) => Presence::Destroyed,
+    match world.records.get(key) {
+        Some(_) if departure::is_queued_for_deletion(world, key) => Presence::Destroyed,
         record => record.map_or(Presence::Unknown, |record| record.presence()),
     }
 }
 
 pub fn loaded_actor(world: &World, key: Key) -> Option<Gd<Node>> {
-    let record = world.ledger.get(key).filter(|_| presence(world, key) == Presence::Loaded)?;
-    record.body.nodes?.actor.node()
+    let record = world.records.get(key).filter(|_| presence(world, key) == Presence::Loaded)?;
+    record.data.nodes?.actor.node()
 }
 
 fn is_queued(world: &World, key: Key) -> bool {
-    let actor = world.ledger.get(key).and_then(|record| record.body.nodes).map(|nodes| nodes.actor);
+    let actor =
+        world.records.get(key).and_then(|record| record.data.nodes).map(|nodes| nodes.actor);
     let is_own = |actor: &engine::Handle| Some(actor.id()) != world.root_of(key);
-    actor.filter(is_own).and_then(|actor| actor.standing()).is_some_and(|standing| standing.queued)
+    actor
+        .filter(is_own)
+        .and_then(|actor| actor.parent_status())
+        .is_some_and(|parent_status| parent_status.queued)
 }
 
 pub fn is_consumed(world: &World, key: Key) -> bool {
-    let record = world.ledger.get(key);
+    let record = world.records.get(key);
     record.is_some_and(|record| {
         record.is_consumed() || (record.policy().mode == Mode::OneShot && is_queued(world, key))
     })
 }
 
 pub fn record_info(world: &World, key: Key) -> VarDictionary {
-    let Some(record) = world.ledger.get(key) else {
+    let Some(record) = world.records.get(key) else {
         return VarDictionary::new();
     };
     let origin = if record.is_placed() { ActorOrigin::Placed } else { ActorOrigin::RuntimeSpawned };
@@ -56,8 +60,9 @@ pub fn record_info(world: &World, key: Key) -> VarDictionary {
 /// What `request` would do to the actor, and why. Runs game code.
 pub fn explain(key: Key, request: &Request) -> String {
     let Some((label, verdict, action, presence, profile, is_placed)) = world::with(|world| {
-        let record = world.ledger.get(key)?;
-        let (verdict, action) = (world.ledger.would_select(key, request), world.ledger.action(key));
+        let record = world.records.get(key)?;
+        let (verdict, action) =
+            (world.records.would_select(key, request), world.records.action(key));
         Some((
             world.label(key),
             verdict,
@@ -79,7 +84,7 @@ pub fn explain(key: Key, request: &Request) -> String {
         );
     }
     let (view, home, can_respawn) =
-        world::body(key, |body| (body.view(false), body.home().cloned(), body.can_respawn()))
+        world::data(key, |data| (data.view(false), data.home().cloned(), data.can_respawn()))
             .unwrap_or_default();
     let recreate =
         if is_placed && can_respawn { policy.effective_recreate() } else { Recreate::Never };
@@ -106,11 +111,11 @@ pub fn explain(key: Key, request: &Request) -> String {
 pub fn audit(key: Key) -> Option<Vec<String>> {
     world::with(|world| world.audit).then(|| {
         let found =
-            world::record(key, |record| Some((record.body.view(false)?, record.policy().strategy)))
+            world::record(key, |record| Some((record.data.view(false)?, record.policy().strategy)))
                 .flatten();
         let lines = |(view, strategy): (View, _)| {
             view.with_delta(|target| {
-                view.known.baseline.audit(target, strategy != Strategy::InterfaceOnly)
+                view.first.baseline.audit(target, strategy != Strategy::InterfaceOnly)
             })
         };
         found.map(lines).unwrap_or_default()

@@ -3,7 +3,7 @@
 #![no_main]
 
 use wsrf_core::snapshot::{self, FORMAT_VERSION, HEADER_BYTES, MAGIC, datum};
-use wsrf_core::{Ledger, Request};
+use wsrf_core::{RecordStore, Request};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     try_save(bytes);
@@ -28,14 +28,14 @@ fn try_save(bytes: &[u8]) {
     assert_eq!(again, snapshot);
     assert_eq!(snapshot::encode(&again), Ok(written));
 
-    let mut ledger = Ledger::<()>::default();
+    let mut store = RecordStore::<()>::default();
     let count = snapshot.records.len();
-    assert_eq!(ledger.import(snapshot, |()| false).changed.len(), count);
-    assert_eq!(ledger.ids_in(None, true).len(), count);
+    assert_eq!(store.import(snapshot, |()| false).changed.len(), count);
+    assert_eq!(store.ids_in(None, true).len(), count);
     let rest = Request::parse("Rest", "", true, "").expect("the request is well formed");
-    let selected = ledger.select(&rest);
-    for (key, _) in ledger.iter() {
-        let would = ledger.would_select(key, &rest).is_ok();
+    let selected = store.select(&rest);
+    for (key, _) in store.iter() {
+        let would = store.would_select(key, &rest).is_ok();
         assert_eq!(selected.contains(&key), would);
     }
 }

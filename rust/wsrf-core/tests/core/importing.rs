@@ -1,19 +1,19 @@
 //! What a snapshot holds of a ledger, and what importing one does to it.
 
 use crate::support::*;
-use wsrf_core::ledger::Import;
 use wsrf_core::snapshot::{Content, Snapshot};
+use wsrf_core::store::Import;
 use wsrf_core::*;
 
 /// For worlds of placed actors.
 fn export(world: &World, covers_resettable: bool) -> Snapshot {
-    let keys = world.ledger.stored(covers_resettable).into_iter();
+    let keys = world.store.stored(covers_resettable).into_iter();
     let records = keys.map(|key| world[key].to_saved(Content::default()));
     Snapshot { covers_resettable, records: records.collect() }
 }
 
 fn import(world: &mut World, snapshot: Snapshot) -> Import {
-    world.ledger.import(snapshot, |&authored| authored)
+    world.store.import(snapshot, |&authored| authored)
 }
 
 fn new_game(world: &mut World) -> Import {
@@ -24,7 +24,7 @@ fn new_game(world: &mut World) -> Import {
 fn relic_taken() -> Snapshot {
     let mut world = World::new();
     let key = world.add(PLACED, with_mode(Mode::OneShot));
-    world.ledger.depart(key, Departure::Freed);
+    world.store.depart(key, Departure::Freed);
     export(&world, false)
 }
 
@@ -39,18 +39,18 @@ fn a_snapshot_holds_what_lasts_and_a_checkpoint_the_rest_too() {
     ];
     world.add(UNNAMED, with_runtime(RuntimeBehavior::Ignore));
     let removed = world.add(UNNAMED, profile(&[]));
-    world.ledger.mark_removed(removed);
-    assert_eq!(world.ledger.stored(false), held[..2]);
-    assert_eq!(world.ledger.stored(true), held);
+    world.store.mark_removed(removed);
+    assert_eq!(world.store.stored(false), held[..2]);
+    assert_eq!(world.store.stored(true), held);
     assert_eq!(new_game(&mut world).surplus, [held[1], held[3]]);
 }
 
 #[test]
 fn a_temporary_container_is_neither_saved_nor_imported_into() {
     let mut world = World::default();
-    (world.ledger).open_container(level(0), ContainerKind::Temporary);
+    (world.store).open_container(level(0), ContainerKind::Temporary);
     let key = world.add(PLACED, with_mode(Mode::OneShot));
-    assert_eq!(world.ledger.stored(true), []);
+    assert_eq!(world.store.stored(true), []);
     assert!(import(&mut world, relic_taken()).changed.is_empty());
     assert!(!world[key].is_consumed());
 }
@@ -58,11 +58,11 @@ fn a_temporary_container_is_neither_saved_nor_imported_into() {
 #[test]
 fn a_listed_actor_is_saved_only_once_a_reset_has_selected_it() {
     let mut world = World::default();
-    world.ledger.list(id(1), level(0), profile(&[]), false);
-    assert_eq!(world.ledger.stored(true), []);
-    let key = world.ledger.select(&rest_in(""))[0];
-    world.ledger.defer(key, reason("Rest"));
-    assert_eq!(world.ledger.stored(true), [key]);
+    world.store.list(id(1), level(0), profile(&[]), false);
+    assert_eq!(world.store.stored(true), []);
+    let key = world.store.select(&rest_in(""))[0];
+    world.store.defer(key, reason("Rest"));
+    assert_eq!(world.store.stored(true), [key]);
 }
 
 #[test]
@@ -70,8 +70,8 @@ fn a_covered_actor_that_is_not_mentioned_starts_afresh() {
     let mut world = World::new();
     let relic = world.add(PLACED, with_mode(Mode::OneShot));
     let rat = world.add(PLACED, profile(&[]));
-    world.ledger.depart(relic, Departure::Freed);
-    world.ledger.depart(rat, Departure::Freed);
+    world.store.depart(relic, Departure::Freed);
+    world.store.depart(rat, Departure::Freed);
     assert_eq!(import(&mut world, Snapshot::default()).changed.len(), 1);
     assert!(!world[relic].is_consumed() && !world[relic].is_destroyed());
     assert!(world[rat].is_destroyed());
@@ -85,10 +85,10 @@ fn a_record_that_this_build_lacks_is_written_out_again_until_a_new_game() {
     saved.records[0].depth = 3;
     let mut world = World::new();
     let key = import(&mut world, saved.clone()).changed[0].key;
-    world.ledger.mark_absent(key);
+    world.store.mark_absent(key);
     assert_eq!(export(&world, false), saved);
     new_game(&mut world);
-    assert_eq!(world.ledger.iter().len(), 0);
+    assert_eq!(world.store.iter().len(), 0);
 }
 
 #[test]
@@ -107,9 +107,9 @@ fn the_authored_mode_wins_when_the_level_loads_later() {
         let mut world = World::default();
         let key = import(&mut world, relic_taken()).changed[0].key;
         assert_eq!(world.presence(key), Presence::StreamedOut);
-        assert_eq!(world.ledger.author(key, with_mode(mode)), overruled);
+        assert_eq!(world.store.author(key, with_mode(mode)), overruled);
         assert!(world[key].is_consumed(), "its `_ready` may yet set the saved mode");
-        world.ledger.conform(key);
+        world.store.apply_authored_mode(key);
         assert_eq!(world[key].is_consumed(), mode == Mode::OneShot);
     }
 }
@@ -118,7 +118,7 @@ fn the_authored_mode_wins_when_the_level_loads_later() {
 fn a_pending_reset_is_dropped_for_an_actor_that_now_lasts() {
     let mut before = World::new();
     let key = before.add(PLACED, profile(&[]));
-    before.ledger.defer(key, reason("Rest"));
+    before.store.defer(key, reason("Rest"));
     let mut world = World::new();
     let key = world.add(PLACED, with_mode(Mode::Persistent));
     import(&mut world, export(&before, true));
@@ -128,8 +128,8 @@ fn a_pending_reset_is_dropped_for_an_actor_that_now_lasts() {
 #[test]
 fn a_listed_actor_is_still_known_after_a_load_and_a_new_game() {
     let mut world = World::default();
-    (world.ledger).list(id(1), level(0), with_mode(Mode::OneShot), false);
+    (world.store).list(id(1), level(0), with_mode(Mode::OneShot), false);
     import(&mut world, relic_taken());
     new_game(&mut world);
-    assert_eq!(world.ledger.ids_in(None, true), [id(1)]);
+    assert_eq!(world.store.ids_in(None, true), [id(1)]);
 }

@@ -11,7 +11,7 @@ fn only_freeing_that_very_actor_kills_and_consumes_it() {
     ] {
         let mut world = World::new();
         let key = world.add(PLACED, with_mode(Mode::OneShot));
-        world.ledger.depart(key, how);
+        world.store.depart(key, how);
         let record = &world[key];
         let facts = (record.presence(), record.is_destroyed(), record.is_consumed());
         assert_eq!(facts, (presence, dead, dead), "{how:?}");
@@ -22,13 +22,13 @@ fn only_freeing_that_very_actor_kills_and_consumes_it() {
 fn only_a_one_shot_actor_is_consumed() {
     let mut world = World::new();
     let chest = world.add(PLACED, with_mode(Mode::OneShot));
-    assert_eq!(world.ledger.consume(chest), Ok(()));
+    assert_eq!(world.store.consume(chest), Ok(()));
     assert!(world[chest].is_consumed());
-    assert_eq!(world.ledger.on_return(chest), Some(Return::Resume));
+    assert_eq!(world.store.on_return(chest), Some(Return::Resume));
     for mode in [Mode::Resettable, Mode::Persistent] {
         let key = world.add(PLACED, with_mode(mode));
-        assert_eq!(world.ledger.consume(key), Err(mode));
-        world.ledger.depart(key, Freed);
+        assert_eq!(world.store.consume(key), Err(mode));
+        world.store.depart(key, Freed);
         assert!(!world[key].is_consumed());
     }
 }
@@ -39,9 +39,9 @@ fn a_freed_runtime_actor_is_forgotten_unless_it_lasts_and_has_a_name() {
         for origin in [NAMED, UNNAMED] {
             let mut world = World::new();
             let key = world.add(origin, with_mode(mode));
-            world.ledger.depart(key, Freed);
+            world.store.depart(key, Freed);
             let kept = origin == NAMED && mode != Mode::Resettable;
-            assert_eq!(world.ledger.get(key).is_some(), kept, "{mode:?} {origin:?}");
+            assert_eq!(world.store.get(key).is_some(), kept, "{mode:?} {origin:?}");
         }
     }
 }
@@ -52,7 +52,7 @@ fn runtime_actors_leave_with_their_level_unless_they_last() {
     let modes = [Mode::Resettable, Mode::Persistent, Mode::OneShot];
     let keys = modes.map(|mode| world.add(UNNAMED, with_mode(mode)));
     world.unload();
-    assert_eq!(world.ledger.members(level(0)), keys[1..]);
+    assert_eq!(world.store.members(level(0)), keys[1..]);
     assert!(!world[keys[2]].is_consumed());
 }
 
@@ -60,29 +60,29 @@ fn runtime_actors_leave_with_their_level_unless_they_last() {
 fn leaving_and_coming_back_revives_nothing() {
     let mut world = World::new();
     let [dead, alive] = [(); 2].map(|()| world.add(PLACED, profile(&[])));
-    world.ledger.depart(dead, Freed);
+    world.store.depart(dead, Freed);
     world.unload();
     assert_eq!(world.presence(dead), Presence::StreamedOut);
     assert_eq!(world.presence(alive), Presence::StreamedOut);
-    world.ledger.open_container(level(0), ContainerKind::Level);
-    assert_eq!(world.ledger.on_return(alive), Some(Return::Resume));
-    assert_eq!(world.ledger.on_return(dead), Some(Return::TakeOut));
-    world.ledger.mark_absent(dead);
-    assert_eq!(world.ledger.action(dead), Action::Respawn);
+    world.store.open_container(level(0), ContainerKind::Level);
+    assert_eq!(world.store.on_return(alive), Some(Return::Resume));
+    assert_eq!(world.store.on_return(dead), Some(Return::TakeOut));
+    world.store.mark_absent(dead);
+    assert_eq!(world.store.action(dead), Action::Respawn);
 }
 
 #[test]
 fn a_deferred_reset_revives_once_when_the_level_returns() {
     let mut world = World::new();
     let key = world.add(PLACED, profile(&[]));
-    world.ledger.depart(key, Freed);
+    world.store.depart(key, Freed);
     world.unload();
-    world.ledger.defer(key, reason("Rest"));
+    world.store.defer(key, reason("Rest"));
     assert_eq!(world[key].pending_reason(), Some(&reason("rest")));
     assert!(world[key].is_destroyed());
-    assert_eq!(world.ledger.on_return(key), Some(Return::Restart));
-    world.ledger.mark_restored(key);
-    assert_eq!(world.ledger.on_return(key), Some(Return::Resume));
+    assert_eq!(world.store.on_return(key), Some(Return::Restart));
+    world.store.mark_restored(key);
+    assert_eq!(world.store.on_return(key), Some(Return::Resume));
 }
 
 #[test]
@@ -92,8 +92,8 @@ fn a_deferred_reset_treats_a_runtime_actor_as_its_policy_says() {
     {
         let mut world = World::new();
         let key = world.add(UNNAMED, with_runtime(runtime));
-        world.ledger.defer(key, reason("Rest"));
-        assert_eq!(world.ledger.on_return(key), Some(expected));
+        world.store.defer(key, reason("Rest"));
+        assert_eq!(world.store.on_return(key), Some(expected));
     }
 }
 
@@ -101,11 +101,11 @@ fn a_deferred_reset_treats_a_runtime_actor_as_its_policy_says() {
 fn an_actor_that_a_reset_removed_does_not_return_with_its_level() {
     let mut world = World::new();
     let key = world.add(UNNAMED, profile(&[]));
-    world.ledger.mark_removed(key);
+    world.store.mark_removed(key);
     world.unload();
-    world.ledger.open_container(level(0), ContainerKind::Level);
-    let members = world.ledger.members(level(0));
-    let due = members.iter().find_map(|&key| world.ledger.on_return(key));
+    world.store.open_container(level(0), ContainerKind::Level);
+    let members = world.store.members(level(0));
+    let due = members.iter().find_map(|&key| world.store.on_return(key));
     assert!(matches!(due, None | Some(Return::Remove)), "{due:?}");
 }
 
@@ -115,11 +115,11 @@ fn reloading_the_scene_restarts_only_resettable_actors_that_left_with_it() {
     let [rat, carried] = [(); 2].map(|()| world.add(PLACED, profile(&[])));
     let relic = world.add(PLACED, with_mode(Mode::OneShot));
     let summoned = world.add(UNNAMED, profile(&[]));
-    world.ledger.depart(rat, Freed);
-    world.ledger.depart(relic, Freed);
-    world.ledger.depart(summoned, StreamedOut);
-    world.ledger.get_mut(carried).unwrap().body = false;
-    assert_eq!(world.ledger.restart(level(0), |left| !left), [rat]);
+    world.store.depart(rat, Freed);
+    world.store.depart(relic, Freed);
+    world.store.depart(summoned, StreamedOut);
+    world.store.get_mut(carried).unwrap().data = false;
+    assert_eq!(world.store.restart(level(0), |left| !left), [rat]);
     assert!(!world[rat].is_destroyed() && world[relic].is_destroyed());
     assert_eq!(world.presence(summoned), Presence::Unknown);
 }
@@ -128,43 +128,43 @@ fn reloading_the_scene_restarts_only_resettable_actors_that_left_with_it() {
 fn a_listed_actor_is_counted_until_its_level_turns_out_not_to_hold_it() {
     let mut world = World::default();
     for number in [1, 2] {
-        world.ledger.list(id(number), level(0), profile(&[]), false);
+        world.store.list(id(number), level(0), profile(&[]), false);
     }
-    let keys = world.ledger.select(&rest_in(""));
+    let keys = world.store.select(&rest_in(""));
     assert_eq!(world.presence(keys[0]), Presence::StreamedOut);
-    assert_eq!(world.ledger.action(keys[0]), Action::Defer);
-    world.ledger.open_container(level(0), ContainerKind::Level);
-    world.ledger.enter(keys[0]);
-    keys.iter().for_each(|&key| world.ledger.mark_absent(key));
-    assert_eq!(world.ledger.ids_in(None, true), [id(1)]);
+    assert_eq!(world.store.action(keys[0]), Action::Defer);
+    world.store.open_container(level(0), ContainerKind::Level);
+    world.store.enter(keys[0]);
+    keys.iter().for_each(|&key| world.store.mark_absent(key));
+    assert_eq!(world.store.ids_in(None, true), [id(1)]);
 }
 
 #[test]
 fn the_manifest_overrules_nothing_that_a_level_has_shown() {
     let mut world = World::new();
     let key = world.add(PLACED, profile(&[]));
-    world.ledger.list(id(2), level(0), profile(&[]), false);
+    world.store.list(id(2), level(0), profile(&[]), false);
     world.unload();
-    world.ledger.list(id(1), level(0), profile(&[]), false);
-    assert_eq!(world.ledger.members(level(0)), [key]);
+    world.store.list(id(1), level(0), profile(&[]), false);
+    assert_eq!(world.store.members(level(0)), [key]);
 }
 
 #[test]
 fn an_id_has_one_record_and_an_old_key_never_finds_a_later_one() {
     let mut world = World::new();
     let old = world.add(PLACED, profile(&["Old"]));
-    let ledger = &mut world.ledger;
-    let new = ledger.insert(id(1), level(1), PLACED, profile(&["New"]), false);
-    ledger.enter(old);
-    ledger.depart(old, Freed);
-    ledger.defer(old, reason("Rest"));
-    ledger.mark_removed(old);
-    assert!(!ledger.forget(old));
-    assert_eq!(ledger.find(id(1)), Some(new));
-    assert_eq!(ledger.in_order([old, new, new]), [new]);
-    assert_eq!(ledger.on_return(new), Some(Return::Resume));
-    assert_eq!(ledger.ids_in(Some(&region("Old")), true), []);
-    assert_eq!(ledger.take_discarded(), [true]);
+    let store = &mut world.store;
+    let new = store.insert(id(1), level(1), PLACED, profile(&["New"]), false);
+    store.enter(old);
+    store.depart(old, Freed);
+    store.defer(old, reason("Rest"));
+    store.mark_removed(old);
+    assert!(!store.forget(old));
+    assert_eq!(store.find(id(1)), Some(new));
+    assert_eq!(store.in_order([old, new, new]), [new]);
+    assert_eq!(store.on_return(new), Some(Return::Resume));
+    assert_eq!(store.ids_in(Some(&region("Old")), true), []);
+    assert_eq!(store.take_discarded(), [true]);
 }
 
 #[test]
@@ -173,10 +173,10 @@ fn forgetting_a_level_leaves_nothing_of_it() {
     world.add(PLACED, profile(&[]));
     world.add_to(level(1), PLACED, profile(&[]));
     world.unload();
-    assert!(world.ledger.forget_container(level(0)));
-    assert_eq!(world.ledger.ids_in(None, true), [id(2)]);
-    assert_eq!(world.ledger.kind_of(level(0)), None);
-    assert!(!world.ledger.forget_container(level(0)));
+    assert!(world.store.forget_container(level(0)));
+    assert_eq!(world.store.ids_in(None, true), [id(2)]);
+    assert_eq!(world.store.kind_of(level(0)), None);
+    assert!(!world.store.forget_container(level(0)));
 }
 
 #[test]
@@ -184,12 +184,12 @@ fn only_a_presence_that_differs_from_the_last_one_is_announced() {
     let mut world = World::new();
     let key = world.add(UNNAMED, profile(&[]));
     let fleeting = world.add(UNNAMED, profile(&[]));
-    let ledger = &mut world.ledger;
-    ledger.depart(fleeting, Freed);
-    assert_eq!(ledger.take_presence_changes(), [(id(1), Presence::Loaded)]);
-    ledger.depart(key, Detached);
-    ledger.enter(key);
-    assert_eq!(ledger.take_presence_changes(), []);
-    ledger.depart(key, Freed);
-    assert_eq!(ledger.take_presence_changes(), [(id(1), Presence::Unknown)]);
+    let store = &mut world.store;
+    store.depart(fleeting, Freed);
+    assert_eq!(store.take_presence_changes(), [(id(1), Presence::Loaded)]);
+    store.depart(key, Detached);
+    store.enter(key);
+    assert_eq!(store.take_presence_changes(), []);
+    store.depart(key, Freed);
+    assert_eq!(store.take_presence_changes(), [(id(1), Presence::Unknown)]);
 }

@@ -1,7 +1,7 @@
 use crate::support::*;
 use proptest::prelude::{Strategy, *};
 use proptest::sample::{select, subsequence};
-use wsrf_core::request::{Passed, RequestError};
+use wsrf_core::request::{NotSelected, RequestError};
 use wsrf_core::*;
 
 #[test]
@@ -28,11 +28,11 @@ fn a_region_takes_those_below_it_and_no_namesake() {
     let names = ["Dungeon", "Dungeon.Cellar", "Dungeon 2", "Dungeon/", "Dungeons"];
     let keys = names.map(|name| world.add(PLACED, profile(&[name])));
     let mut request = rest_in("dungeon");
-    assert_eq!(world.ledger.select(&request), keys[..2]);
+    assert_eq!(world.store.select(&request), keys[..2]);
     request.include_children = false;
-    assert_eq!(world.ledger.select(&request), keys[..1]);
+    assert_eq!(world.store.select(&request), keys[..1]);
     request.region = None;
-    assert_eq!(world.ledger.select(&request), keys);
+    assert_eq!(world.store.select(&request), keys);
 }
 
 #[test]
@@ -41,9 +41,9 @@ fn reasons_have_no_hierarchy() {
     let mut long_rest = profile(&[]);
     long_rest.policy.triggers = tags(TagKind::Reason, &["Rest.Long"]);
     let keys = [profile(&[]), long_rest].map(|profile| world.add(PLACED, profile));
-    assert_eq!(world.ledger.select(&rest_in("")), keys[..1]);
+    assert_eq!(world.store.select(&rest_in("")), keys[..1]);
     let request = Request::parse("Rest.Long", "", true, "").unwrap();
-    assert_eq!(world.ledger.select(&request), keys[1..]);
+    assert_eq!(world.store.select(&request), keys[1..]);
 }
 
 #[test]
@@ -52,23 +52,23 @@ fn each_actor_that_is_passed_by_has_its_cause() {
     let mut deaf = profile(&[]);
     deaf.policy.triggers = Tags::default();
     let ignore = || with_runtime(RuntimeBehavior::Ignore);
-    let lasting = |mode| (PLACED, with_mode(mode), Err(Passed::Mode(mode)));
+    let lasting = |mode| (PLACED, with_mode(mode), Err(NotSelected::Mode(mode)));
     let mut request = rest_in("Default");
     request.container = Some(level(0));
     for (origin, profile, expected) in [
         lasting(Mode::Persistent),
         lasting(Mode::OneShot),
-        (UNNAMED, ignore(), Err(Passed::Ignored)),
+        (UNNAMED, ignore(), Err(NotSelected::Ignored)),
         (PLACED, ignore(), Ok(())),
-        (PLACED, deaf, Err(Passed::Trigger)),
-        (PLACED, profile(&["Cave"]), Err(Passed::Region)),
+        (PLACED, deaf, Err(NotSelected::Trigger)),
+        (PLACED, profile(&["Cave"]), Err(NotSelected::Region)),
     ] {
         let key = world.add(origin, profile);
-        assert_eq!(world.ledger.would_select(key, &request), expected);
+        assert_eq!(world.store.would_select(key, &request), expected);
     }
     let key = world.add_to(level(1), PLACED, profile(&[]));
-    let cause = world.ledger.would_select(key, &request);
-    assert_eq!(cause, Err(Passed::Container));
+    let cause = world.store.would_select(key, &request);
+    assert_eq!(cause, Err(NotSelected::Container));
 }
 
 #[test]
@@ -77,13 +77,13 @@ fn order_is_by_depth_then_priority_then_id() {
     let keys = [(1, -9), (0, 5), (0, 0), (0, 0), (0, i64::MIN)].map(|(depth, priority)| {
         let profile = profile(&["A", "A.B"]);
         let key = world.add(PLACED, Profile { priority, ..profile });
-        world.ledger.get_mut(key).unwrap().depth = depth;
+        world.store.get_mut(key).unwrap().depth = depth;
         key
     });
     let expected = [4, 2, 3, 1, 0].map(|index| keys[index]);
-    assert_eq!(world.ledger.select(&rest_in("A")), expected);
-    assert_eq!(world.ledger.members(level(0)), expected);
-    assert_eq!(world.ledger.ids_in(None, true), [1, 2, 3, 4, 5].map(id));
+    assert_eq!(world.store.select(&rest_in("A")), expected);
+    assert_eq!(world.store.members(level(0)), expected);
+    assert_eq!(world.store.ids_in(None, true), [1, 2, 3, 4, 5].map(id));
 }
 
 #[test]
@@ -107,10 +107,10 @@ fn the_action_follows_from_origin_and_presence() {
         let mut world = World::new();
         let key = world.add(origin, with_runtime(runtime));
         if let Some(how) = departure {
-            world.ledger.depart(key, how);
+            world.store.depart(key, how);
         }
         let case = (origin, runtime, departure);
-        assert_eq!(world.ledger.action(key), expected, "{case:?}");
+        assert_eq!(world.store.action(key), expected, "{case:?}");
     }
 }
 
@@ -118,32 +118,32 @@ fn the_action_follows_from_origin_and_presence() {
 fn an_actor_carried_out_of_a_level_that_left_waits_for_it() {
     let mut world = World::new();
     let key = world.add(PLACED, profile(&[]));
-    world.ledger.close_container(level(0));
+    world.store.close_container(level(0));
     assert_eq!(world.presence(key), Presence::Loaded);
-    assert_eq!(world.ledger.action(key), Action::Defer);
+    assert_eq!(world.store.action(key), Action::Defer);
 }
 
 #[test]
 fn a_removed_actor_is_reported_until_the_next_reset_starts() {
     let mut world = World::new();
     let key = world.add(UNNAMED, profile(&[]));
-    world.ledger.mark_removed(key);
-    world.ledger.set_profile(key, profile(&["Cave"]));
+    world.store.mark_removed(key);
+    world.store.set_profile(key, profile(&["Cave"]));
     assert_eq!(world.presence(key), Presence::Removed);
-    assert_eq!(world.ledger.ids_in(None, true), []);
-    let cause = world.ledger.would_select(key, &rest_in(""));
-    assert_eq!(cause, Err(Passed::Removed));
-    assert_eq!(world.ledger.select(&rest_in("")), []);
-    assert_eq!(world.ledger.find(id(1)), None);
+    assert_eq!(world.store.ids_in(None, true), []);
+    let cause = world.store.would_select(key, &rest_in(""));
+    assert_eq!(cause, Err(NotSelected::Removed));
+    assert_eq!(world.store.select(&rest_in("")), []);
+    assert_eq!(world.store.find(id(1)), None);
 }
 
 #[test]
 fn a_tag_that_no_record_has_earns_the_nearest_one() {
     let mut world = World::new();
     world.add(PLACED, profile(&["Dungeon.Cellar", "Forest"]));
-    assert_eq!(world.ledger.unknown_tags(&rest_in("dungeon")), [""; 0]);
+    assert_eq!(world.store.unknown_tags(&rest_in("dungeon")), [""; 0]);
     let request = Request::parse("Rets", "Forrest", true, "").unwrap();
-    let warnings = world.ledger.unknown_tags(&request).join("\n");
+    let warnings = world.store.unknown_tags(&request).join("\n");
     for part in ["\"Forrest\"", "\"Forest\"", "\"Rets\"", "Reset.Rest\""] {
         assert_mentions(&warnings, part);
     }
@@ -212,21 +212,21 @@ proptest! {
         for (number, origin, first, change, second) in actors {
             let key = world.add_to(level(number), origin, first);
             match change {
-                0 => world.ledger.set_profile(key, second),
-                1 => world.ledger.mark_removed(key),
-                2 => world.ledger.depart(key, Departure::Freed),
+                0 => world.store.set_profile(key, second),
+                1 => world.store.mark_removed(key),
+                2 => world.store.depart(key, Departure::Freed),
                 _ => {}
             }
         }
         for request in requests {
             let mut expected = Vec::new();
-            for (key, record) in world.ledger.iter() {
-                let would = world.ledger.would_select(key, &request).is_ok();
+            for (key, record) in world.store.iter() {
+                let would = world.store.would_select(key, &request).is_ok();
                 prop_assert_eq!(would, matches(record, &request));
                 expected.extend(would.then_some(key));
             }
             expected.sort_by_key(|&key| (world[key].profile().priority, world[key].id()));
-            prop_assert_eq!(world.ledger.select(&request), expected);
+            prop_assert_eq!(world.store.select(&request), expected);
         }
     }
 }

@@ -67,7 +67,7 @@ pub fn rest_in(region: &str) -> Request {
 /// A ledger whose bodies say whether a node has shown the record's authored profile.
 #[derive(Default)]
 pub struct World {
-    pub ledger: Ledger<bool>,
+    pub store: RecordStore<bool>,
     made: u32,
 }
 
@@ -75,7 +75,7 @@ impl World {
     /// With level 0 loaded.
     pub fn new() -> Self {
         let mut world = Self::default();
-        world.ledger.open_container(level(0), ContainerKind::Level);
+        world.store.open_container(level(0), ContainerKind::Level);
         world
     }
 
@@ -86,26 +86,26 @@ impl World {
 
     pub fn add_to(&mut self, container: ContainerId, origin: Origin, profile: Profile) -> Key {
         self.made += 1;
-        let key = (self.ledger).insert(id(self.made), container, origin, profile, true);
-        self.ledger.enter(key);
+        let key = (self.store).insert(id(self.made), container, origin, profile, true);
+        self.store.enter(key);
         key
     }
 
     /// Level 0 leaves the tree and is freed.
     pub fn unload(&mut self) {
-        let mut loaded = self.ledger.members(level(0));
+        let mut loaded = self.store.members(level(0));
         loaded.retain(|&key| self.presence(key) == Presence::Loaded);
         for &key in &loaded {
-            self.ledger.depart(key, Departure::StreamedOut);
+            self.store.depart(key, Departure::StreamedOut);
         }
-        self.ledger.close_container(level(0));
+        self.store.close_container(level(0));
         for &key in &loaded {
-            self.ledger.depart(key, Departure::FreedWithAncestor);
+            self.store.depart(key, Departure::FreedWithAncestor);
         }
     }
 
     pub fn presence(&self, key: Key) -> Presence {
-        let record = self.ledger.get(key);
+        let record = self.store.get(key);
         record.map_or(Presence::Unknown, Record::presence)
     }
 }
@@ -114,7 +114,7 @@ impl std::ops::Index<Key> for World {
     type Output = Record<bool>;
 
     fn index(&self, key: Key) -> &Record<bool> {
-        self.ledger.get(key).expect("the record is kept")
+        self.store.get(key).expect("the record is kept")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Checks what scripts pass in. A refusal is the cause, then the cure.
 
-use crate::engine::notes;
+use crate::engine::diagnostics;
 use crate::{lifecycle, world};
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
@@ -17,7 +17,7 @@ pub fn enter() -> Checked<()> {
     if !lifecycle::start() {
         return Err("the game is shutting down".into());
     }
-    lifecycle::settle();
+    lifecycle::update_records();
     Ok(())
 }
 
@@ -30,12 +30,12 @@ pub fn answer<T: Default>(method: &str, work: impl FnOnce() -> Checked<T>) -> T 
 }
 
 pub fn refuse(method: &str, cause: &str) {
-    notes::error(format!("{method}() is refused: {cause}"));
+    diagnostics::error(format!("{method}() is refused: {cause}"));
 }
 
 pub fn key_of(stable_id: &str) -> Option<Key> {
     let id = stable_id.parse().ok()?;
-    world::with(|world| world.ledger.find(id))
+    world::with(|world| world.records.find(id))
 }
 
 pub fn known_key(stable_id: &str) -> Checked<Key> {
@@ -70,10 +70,10 @@ pub fn save_path(typed: &GString) -> Checked<PathBuf> {
         }
         path => path.to_owned(),
     };
-    let cure = || {
+    let fix = || {
         format!(
             "the path \"{typed}\" is neither under user:// nor absolute. Use one such as user://slot1.save"
         )
     };
-    Some(PathBuf::from(path)).filter(|path| path.is_absolute()).ok_or_else(cure)
+    Some(PathBuf::from(path)).filter(|path| path.is_absolute()).ok_or_else(fix)
 }

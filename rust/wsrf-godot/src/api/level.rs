@@ -1,4 +1,4 @@
-use crate::engine::{self, marks};
+use crate::engine::{self, marker_index};
 use crate::lifecycle::{self, containers};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -21,9 +21,9 @@ impl INode for WsrfLevel {
     // Notifications, because a script that extends this class would override the virtual methods.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.marked = marks::LEVELS.add(&self.base()),
+            NodeNotification::PARENTED => self.marked = marker_index::LEVELS.add(&self.base()),
             NodeNotification::UNPARENTED | NodeNotification::PREDELETE => {
-                marks::LEVELS.remove(self.marked.take(), self.base().instance_id());
+                marker_index::LEVELS.remove(self.marked.take(), self.base().instance_id());
             }
             NodeNotification::ENTER_TREE if engine::is_game() => {
                 let marker = self.base_mut();

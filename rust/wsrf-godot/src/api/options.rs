@@ -1,6 +1,6 @@
 use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
-use crate::lifecycle::manual::Options;
+use crate::lifecycle::commands::Options;
 use crate::lifecycle::settings::ActorOrigin;
 use godot::prelude::*;
 

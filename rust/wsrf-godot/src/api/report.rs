@@ -1,5 +1,5 @@
-use crate::engine::{self, notes};
-use crate::reset::scheduler::Receipt;
+use crate::engine::{self, diagnostics};
+use crate::reset::scheduler::ReportSink;
 use godot::prelude::*;
 use wsrf_core::{Outcome, Report};
 
@@ -90,15 +90,15 @@ impl WsrfResetReport {
     }
 
     pub(super) fn refusal(mut report: Report, cause: &str) -> Gd<Self> {
-        notes::error(format!("the {} is refused: {cause}", report.title));
-        report.refuse(notes::message(cause));
+        diagnostics::error(format!("the {} is refused: {cause}", report.title));
+        report.refuse(diagnostics::message(cause));
         let object = Self::new_gd();
         object.publish(&report);
         object
     }
 }
 
-impl Receipt for Gd<WsrfResetReport> {
+impl ReportSink for Gd<WsrfResetReport> {
     fn publish(&self, report: &Report) {
         let mut object = self.clone();
         let mut shown = object.bind_mut();

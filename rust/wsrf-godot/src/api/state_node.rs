@@ -3,10 +3,10 @@ use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
 use super::request::WsrfResetRequest;
 use crate::capture::{Scope, Selection};
-use crate::engine::{self, marks};
+use crate::engine::{self, marker_index};
 use crate::lifecycle::authored::Settings;
 use crate::lifecycle::settings::{self, ActorOrigin};
-use crate::lifecycle::{departure, manual, registration, state};
+use crate::lifecycle::{commands, departure, registration, state};
 use crate::{inspect, world};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -102,7 +102,7 @@ impl WsrfStateNode {
     /// Uses up a OneShot actor for good. With [param remove_actor] false it stays in the level, as an opened chest does. In any other persistence mode this is an error.
     #[func(gd_self)]
     fn consume(this: Gd<Self>, #[opt(default = true)] remove_actor: bool) {
-        answer("consume", || manual::consume(required_key(&this)?, remove_actor));
+        answer("consume", || commands::consume(required_key(&this)?, remove_actor));
     }
 
     /// Whether this OneShot actor has been used up. It is known from the actor's [code]_ready[/code] on.
@@ -151,13 +151,13 @@ impl WsrfStateNode {
 #[godot_api]
 impl INode for WsrfStateNode {
     // Notifications, because a script that extends this class would override the virtual methods.
-    // Only those that `engine::raw::sieve` lists arrive, and in an export no virtual method is called.
+    // Only those that `engine::raw::notification_filter` lists arrive, and in an export no virtual method is called.
     // `base_mut` lets the layers below read this node's properties meanwhile.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.marked = marks::ACTORS.add(&self.base()),
+            NodeNotification::PARENTED => self.marked = marker_index::ACTORS.add(&self.base()),
             NodeNotification::UNPARENTED => {
-                marks::ACTORS.remove(self.marked.take(), self.base().instance_id())
+                marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id())
             }
             NodeNotification::ENTER_TREE if engine::is_game() => {
                 registration::state_entered(&self.base_mut());
@@ -170,7 +170,7 @@ impl INode for WsrfStateNode {
                 if self.has_entered {
                     departure::state_freed(&self.base_mut());
                 }
-                marks::ACTORS.remove(self.marked.take(), self.base().instance_id());
+                marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id());
             }
             _ => {}
         }

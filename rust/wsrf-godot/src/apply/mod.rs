@@ -1,10 +1,10 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
-mod encore;
-pub mod mend;
-pub mod nursery;
+mod deferred_setup;
 pub mod order;
+pub mod prebuilt;
 pub mod remove;
+pub mod repair;
 pub mod respawn;
 
 use crate::engine::{self, Busy};
@@ -34,31 +34,37 @@ pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
         return Ok(());
     }
     let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
-    if is_entering { Err(Busy) } else { engine::transit::check_parent(parent) }
+    if is_entering { Err(Busy) } else { engine::tree_busy::check_parent(parent) }
 }
 
 /// The living node that `place` is under.
 pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
     world::with(|world| {
-        let root = place.parent.container.and_then(|id| world.sites.get(&id)).map(|site| site.root);
-        let is_doomed = |parent: &Gd<Node>| {
+        let root = place
+            .parent
+            .container
+            .and_then(|id| world.containers.get(&id))
+            .map(|loaded| loaded.root);
+        let is_queued_for_deletion = |parent: &Gd<Node>| {
             engine::Handle::of(parent)
-                .lineage(root)
+                .ancestry(root)
                 .iter()
                 .any(|&(node, queued)| queued && Some(node) != root)
         };
-        if let Some(parent) = place.parent.node(world).filter(|parent| !is_doomed(parent)) {
+        if let Some(parent) =
+            place.parent.node(world).filter(|parent| !is_queued_for_deletion(parent))
+        {
             return Ok(parent);
         }
         let outer = match place.parent.base {
-            Base::Actor(id) => world.ledger.find(id).and_then(|key| world.ledger.get(key)),
+            Base::Actor(id) => world.records.find(id).and_then(|key| world.records.get(key)),
             _ => None,
         };
         let is_gone = |nodes: Option<world::Nodes>| {
             nodes.is_none_or(|nodes| engine::is_dying(nodes.actor.id()))
         };
         Err(match outer {
-            Some(outer) if is_gone(outer.body.nodes) => Obstacle::Inside,
+            Some(outer) if is_gone(outer.data.nodes) => Obstacle::Inside,
             _ => Obstacle::Failed(format!(
                 "its parent \"{}\" was freed. Give that node a WsrfStateNode so that it respawns too",
                 place.parent.label()
@@ -96,7 +102,7 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
         }
         node.get_parent().iter().chain([&parent]).try_for_each(check_idle)?;
         name.inspect(|name| _ = make_room(&parent, name));
-        engine::adopt(&parent, &node, name)?;
+        engine::move_under(&parent, &node, name)?;
     }
     if node.is_instance_valid() {
         if let Some(name) = name.filter(|name| !actor.is_named(name)) {
@@ -109,7 +115,7 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
         {
             node.set_owner(owner.as_ref());
             let state =
-                view.nodes.state.node().filter(|_| view.known.state_owner == StateOwner::Outer);
+                view.nodes.state.node().filter(|_| view.first.state_owner == StateOwner::Outer);
             state
                 .filter(|state| state.get_owner().is_none())
                 .iter_mut()
@@ -138,11 +144,11 @@ pub fn rename(node: &Gd<Node>, name: &StringName) {
 
 /// Whether a reset would swap the living actor for a new one. Runs game code.
 pub fn is_recreated(view: &View, recreate: Recreate, with_custom: bool) -> bool {
-    let (baseline, actor) = (&view.known.baseline, view.nodes.actor);
+    let (baseline, actor) = (&view.first.baseline, view.nodes.actor);
     let is_displaced = || {
         let is_renamed =
             |name: &StringName| !actor.is_named(name) && engine::own_name(name).is_some();
-        let parent = actor.standing().and_then(|standing| standing.parent);
+        let parent = actor.parent_status().and_then(|parent_status| parent_status.parent);
         view.place()
             .is_some_and(|place| parent != Some(place.parent.id()) || is_renamed(&place.name))
     };

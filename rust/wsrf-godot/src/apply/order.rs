@@ -17,7 +17,7 @@ pub struct Placed {
 }
 
 /// Goes through the children of each parent in `disturbed`. May be called again after [`Busy`].
-pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
+pub fn restore_order(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
     let by_node: FxHashMap<_, _> =
         actors.iter().map(|placed| (placed.actor.id(), placed)).collect();
     for anchor in disturbed {
@@ -54,18 +54,18 @@ pub fn settle(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
             let (Some(index), name) = (placed.actor.index(), &placed.place.name) else {
                 continue;
             };
-            world::body(placed.key, |body| body.index = index);
+            world::data(placed.key, |data| data.index = index);
             if !placed.actor.is_named(name) && engine::own_name(name).is_some() {
                 misnamed.push((child, name));
             }
         }
-        settle_names(&misnamed);
+        restore_names(&misnamed);
     }
     Ok(())
 }
 
 /// A name may have been another actor's until now, and two may have swapped theirs.
-fn settle_names(misnamed: &[(&Gd<Node>, &StringName)]) {
+fn restore_names(misnamed: &[(&Gd<Node>, &StringName)]) {
     let wanted: FxHashSet<_> = misnamed.iter().map(|(_, name)| *name).collect();
     for (node, _) in misnamed
         .iter()

@@ -1,9 +1,9 @@
 //! Takes an actor's node out of the world.
 
 use super::{check_idle, parent_of};
-use crate::engine::{self, Busy, marks, name};
-use crate::lifecycle::{departure, remains};
-use crate::value::link::Link;
+use crate::engine::{self, Busy, marker_index, name};
+use crate::lifecycle::{departure, respawn_data};
+use crate::value::connection::Connection;
 use crate::world::{self, Base, World};
 use godot::prelude::*;
 use wsrf_core::Key;
@@ -19,9 +19,10 @@ pub fn discard(node: InstanceId) -> Result<(), Busy> {
 }
 
 /// Discards the nodes that stand for no record.
-pub fn discard_strays() -> Result<(), Busy> {
-    while let Some(stray) = world::with(|world| world.strays.pop()) {
-        discard(stray).inspect_err(|Busy| world::with(|world| world.strays.push(stray)))?;
+pub fn discard_duplicates() -> Result<(), Busy> {
+    while let Some(duplicate) = world::with(|world| world.duplicate_nodes.pop()) {
+        discard(duplicate)
+            .inspect_err(|Busy| world::with(|world| world.duplicate_nodes.push(duplicate)))?;
     }
     Ok(())
 }
@@ -30,22 +31,22 @@ pub fn discard_strays() -> Result<(), Busy> {
 /// the operation removes as well. May be called again after [`Busy`].
 pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
     let mut incoming = Vec::new();
-    if let Some(actor) = world::body(key, |body| body.nodes?.actor.node()).flatten() {
+    if let Some(actor) = world::data(key, |data| data.nodes?.actor.node()).flatten() {
         actor.get_parent().iter().chain([&actor]).try_for_each(check_idle)?;
-        engine::transit::check_movable(&actor)?;
-        incoming = remains::note(key);
-        evacuate(key, &actor, is_going)?;
+        engine::tree_busy::check_movable(&actor)?;
+        incoming = respawn_data::note(key);
+        move_out_carried(key, &actor, is_going)?;
         departure::disown(key);
     }
-    let corpse = world::body(key, |body| body.rare()?.corpse).flatten();
-    corpse.map_or(Ok(()), |corpse| discard(corpse.actor.id()))?;
+    let old_nodes = world::data(key, |data| data.rare()?.old_nodes).flatten();
+    old_nodes.map_or(Ok(()), |old_nodes| discard(old_nodes.actor.id()))?;
     // It lives until the frame ends, and must not answer signals beside its replacement.
-    incoming.iter().for_each(Link::cut);
+    incoming.iter().for_each(Connection::cut);
     Ok(())
 }
 
 /// Moves out the actors that were carried into `outer`.
-pub fn evacuate(
+pub fn move_out_carried(
     outer_key: Key,
     outer: &Gd<Node>,
     is_going: impl Fn(Key) -> bool,
@@ -55,7 +56,7 @@ pub fn evacuate(
         return Ok(());
     }
     engine::walk(outer, |node| {
-        let inner = (node != outer && marks::ACTORS.has(node))
+        let inner = (node != outer && marker_index::ACTORS.has(node))
             .then(|| world::with(|world| world.key_of(node.instance_id())));
         match inner.flatten() {
             Some(inner) if is_going(inner) => going.push(inner),
@@ -72,38 +73,40 @@ pub fn evacuate(
     });
     for (inner, node) in carried {
         let (home, root) = world::with(|world| {
-            let record = world.ledger.get(inner);
+            let record = world.records.get(inner);
             let home = record
                 .filter(|record| record.is_placed())
-                .and_then(|record| record.body.home().cloned());
+                .and_then(|record| record.data.home().cloned());
             (home, [inner, outer_key].map(|key| world.root_of(key).and_then(engine::node)))
         });
-        let refuges = home
+        let new_parents = home
             .and_then(|home| parent_of(&home).ok())
             .into_iter()
             .chain(root.into_iter().flatten());
-        let is_safe = |refuge: &Gd<Node>| {
-            engine::in_tree(refuge)
+        let is_safe = |new_parent: &Gd<Node>| {
+            engine::in_tree(new_parent)
                 && outer.is_instance_valid()
-                && refuge != outer
-                && !outer.is_ancestor_of(refuge)
+                && new_parent != outer
+                && !outer.is_ancestor_of(new_parent)
         };
-        if let Some(refuge) = refuges.into_iter().find(is_safe).filter(|_| engine::in_tree(&node)) {
-            check_idle(&refuge)?;
-            engine::transit::check_movable(&node)?;
-            engine::call(&node, name!("reparent"), &[refuge.to_variant()]);
+        if let Some(new_parent) =
+            new_parents.into_iter().find(is_safe).filter(|_| engine::in_tree(&node))
+        {
+            check_idle(&new_parent)?;
+            engine::tree_busy::check_movable(&node)?;
+            engine::call(&node, name!("reparent"), &[new_parent.to_variant()]);
         }
     }
     for inner in going {
         departure::disown(inner);
-        world::with(|world| world.ledger.mark_removed(inner));
+        world::with(|world| world.records.mark_removed(inner));
     }
     Ok(())
 }
 
 /// Whether `inner` is part of `outer`, and comes and goes with it.
 fn belongs(world: &World, inner: Key, outer: Key) -> bool {
-    let Some(record) = world.ledger.get(inner) else {
+    let Some(record) = world.records.get(inner) else {
         return true;
     };
     if world.root_of(inner) != world.root_of(outer)
@@ -114,19 +117,19 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
     {
         return true;
     }
-    let around = |key: &Key| match world.ledger.get(*key)?.body.home()?.parent.base {
-        Base::Actor(id) => world.ledger.find(id),
+    let around = |key: &Key| match world.records.get(*key)?.data.home()?.parent.base {
+        Base::Actor(id) => world.records.find(id),
         _ => None,
     };
-    let came_inside = record.is_placed() || record.body.rare().is_some_and(|rare| rare.came_inside);
+    let came_inside = record.is_placed() || record.data.rare().is_some_and(|rare| rare.came_inside);
     // A replaced baseline can make a ring, which the count ends.
     let mut enclosing =
         std::iter::successors(around(&inner), around).take(record.depth as usize + 1);
-    came_inside && (record.body.known.is_none() || enclosing.any(|key| key == outer))
+    came_inside && (record.data.first.is_none() || enclosing.any(|key| key == outer))
 }
 
 fn is_within(world: &World, node: &Gd<Node>, actor: Key) -> bool {
-    engine::lineage(node).any(|above| {
+    engine::ancestry(node).any(|above| {
         world.registration(above.instance_id()).is_some_and(|found| found.key == actor)
     })
 }

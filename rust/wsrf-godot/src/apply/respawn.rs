@@ -1,12 +1,12 @@
 //! Gives a record a new node.
 
-use super::encore::Encore;
-use super::nursery::Nursery;
-use super::{Obstacle, check_idle, make_room, mend, parent_of, remove};
+use super::deferred_setup::DeferredSetupGuard;
+use super::prebuilt::PrebuiltActors;
+use super::{Obstacle, check_idle, make_room, parent_of, remove, repair};
 use crate::blueprint::Built;
-use crate::engine::{self, marks, name};
+use crate::engine::{self, marker_index, name};
 use crate::lifecycle::{arrival, registration};
-use crate::value::link::Link;
+use crate::value::connection::Connection;
 use crate::world::{self, Place};
 use godot::prelude::*;
 use wsrf_core::{Departure, Key, Presence};
@@ -16,7 +16,7 @@ use wsrf_core::{Departure, Key, Presence};
 pub fn respawn(
     key: Key,
     place: &Place,
-    nursery: &mut Nursery,
+    prebuilt: &mut PrebuiltActors,
     prepare: impl FnOnce(&Gd<Node>),
     is_going: impl Fn(Key) -> bool,
 ) -> Result<Vec<Key>, Obstacle> {
@@ -25,9 +25,9 @@ pub fn respawn(
     if !parent.is_inside_tree() {
         return Err(Obstacle::Inside);
     }
-    mend::watch_exports();
+    repair::watch_exports();
     // The old node goes only once there is a new one, so that a failure loses nothing.
-    let built = nursery.build(key).map_err(Obstacle::Failed)?;
+    let built = prebuilt.build(key).map_err(Obstacle::Failed)?;
     let root = built.root.clone();
     let entered = remove::take_out(key, is_going)
         .map_err(Obstacle::from)
@@ -35,12 +35,12 @@ pub fn respawn(
     world::with(|world| {
         world.claims.clear();
         // The old node has gone, and game code has kept the new one from entering.
-        let is_lost = world.ledger.get(key).is_some_and(|record| {
-            record.body.nodes.is_none()
+        let is_lost = world.records.get(key).is_some_and(|record| {
+            record.data.nodes.is_none()
                 && matches!(record.presence(), Presence::Loaded | Presence::Detached)
         });
         if is_lost {
-            world.ledger.depart(key, Departure::FreedWithAncestor);
+            world.records.depart(key, Departure::FreedWithAncestor);
         }
     });
     if entered.is_err() && root.is_instance_valid() && root.get_parent().is_none() {
@@ -55,7 +55,7 @@ fn enter(
     built: Built,
     prepare: impl FnOnce(&Gd<Node>),
 ) -> Result<Vec<Key>, Obstacle> {
-    let Built { root, mut owned, links } = built;
+    let Built { root, mut owned, connections } = built;
     prepare(&root);
     let name = engine::own_name(&place.name);
     let mut parent = parent_of(place)?;
@@ -65,7 +65,7 @@ fn enter(
     if !root.is_instance_valid() {
         return Err(Obstacle::Failed("its script freed it while it was being made".into()));
     }
-    let (mark, authorities) = claim(key, &root).ok_or(Obstacle::Inside)?;
+    let (start, authorities) = claim(key, &root).ok_or(Obstacle::Inside)?;
     if let Some((_, authority)) = authorities.first() {
         root.clone().set_multiplayer_authority(*authority);
     }
@@ -81,64 +81,64 @@ fn enter(
             }
         }
     });
-    let encore = Encore::open(key, root.instance_id());
-    engine::adopt(&parent, &root, name)?;
+    let deferred_setup = DeferredSetupGuard::open(key, root.instance_id());
+    engine::move_under(&parent, &root, name)?;
 
-    let arrived = arrival::admit_respawned(mark, key);
-    encore.iter().for_each(Encore::close);
+    let arrived = arrival::accept_respawned(start, key);
+    deferred_setup.iter().for_each(DeferredSetupGuard::close);
     for (node, authority) in authorities.iter().skip(1) {
         node.node().inspect(|node| {
             node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done()
         });
     }
-    links.iter().for_each(Link::make);
+    connections.iter().for_each(Connection::make);
     Ok(arrived)
 }
 
 /// Tells registration whom the new nodes stand for, since their paths may have changed since their
 /// ids were derived. Returns how many arrivals there are so far, and the actor's authorities.
-fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::Tracked, i32)>)> {
+fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::NodeRef, i32)>)> {
     let mut claims = vec![(root.clone(), key)];
     let mut next = 0;
     while let Some((outer, key)) = claims.get(next).cloned() {
-        let inner = world::body(key, |body| body.rare().map(|rare| rare.inner.clone()))
+        let inner = world::data(key, |data| data.rare().map(|rare| rare.inner.clone()))
             .flatten()
             .unwrap_or_default();
         let found =
             inner.into_iter().filter_map(|(path, key)| Some((outer.get_node_or_null(&path)?, key)));
-        claims.extend(found.filter(|(node, _)| marks::ACTORS.has(node)));
+        claims.extend(found.filter(|(node, _)| marker_index::ACTORS.has(node)));
         next += 1;
     }
     // `register_actor` had added the one before.
-    if !marks::ACTORS.has(root) {
+    if !marker_index::ACTORS.has(root) {
         root.clone().add_child(&registration::new_state_node());
     }
     world::with(|world| {
         world.claims.extend(claims.iter().map(|(node, key)| (node.instance_id(), *key)));
         Some((
             world.arrivals.len(),
-            world.ledger.get_mut(key)?.body.take(|rare| &mut rare.authorities),
+            world.records.get_mut(key)?.data.take(|rare| &mut rare.authorities),
         ))
     })
 }
 
 /// Makes the connections again that crossed the actor's boundary. One whose other end is a dead
 /// actor waits with that actor.
-pub fn relink(key: Key) {
-    let links = world::body(key, |body| {
-        body.take(|rare| &mut rare.has_remains);
-        body.take(|rare| &mut rare.links)
+pub fn reconnect(key: Key) {
+    let connections = world::data(key, |data| {
+        data.take(|rare| &mut rare.has_respawn_data);
+        data.take(|rare| &mut rare.connections)
     });
-    for (link, peer) in links.unwrap_or_default() {
+    for (connection, peer) in connections.unwrap_or_default() {
         let waits = peer.filter(|&peer| {
-            world::record(peer, |peer| peer.is_placed() && peer.body.nodes.is_none()) == Some(true)
+            world::record(peer, |peer| peer.is_placed() && peer.data.nodes.is_none()) == Some(true)
         });
         match waits {
             Some(peer) => {
-                world::body(peer, |peer| peer.rare_mut().links.push((link, Some(key))));
+                world::data(peer, |peer| peer.rare_mut().connections.push((connection, Some(key))));
             }
-            None if link.has_twin() => {}
-            None => link.make(),
+            None if connection.has_twin() => {}
+            None => connection.make(),
         }
     }
 }

@@ -7,9 +7,9 @@ mod stored;
 
 pub use index::{clear, is_actor_scene};
 
-use crate::engine::marks::Mark;
+use crate::engine::marker_index::Marker;
 use crate::engine::{self, reflect};
-use crate::value::link::Link;
+use crate::value::connection::Connection;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use recording::Recording;
@@ -35,18 +35,18 @@ pub struct Built {
     /// Nodes whose owner lies outside the actor, and so can only be set once it has a parent.
     pub owned: Vec<(InstanceId, InstanceId)>,
     /// Connections to make after `_ready`.
-    pub links: Vec<Link>,
+    pub connections: Vec<Connection>,
 }
 
 impl Blueprint {
-    pub fn for_placed(actor: &Gd<Node>, mark: Mark) -> Self {
+    pub fn for_placed(actor: &Gd<Node>, marker: Marker) -> Self {
         let placed = actor.get_owner().and_then(|owner| {
             let placement = Placement::of(actor, &owner)?;
             // Looking into the scene would mean loading its file again, so that is the last resort.
             let is_described = if owner.is_node_ready() || actor.is_node_ready() {
                 placement.is_described()
             } else {
-                mark.from_scene || placement.is_instance()
+                marker.from_scene || placement.is_instance()
             };
             is_described.then_some(placement)
         });
@@ -75,7 +75,7 @@ impl Blueprint {
 
 impl Built {
     fn of(root: Gd<Node>) -> Self {
-        Self { root, owned: Vec::new(), links: Vec::new() }
+        Self { root, owned: Vec::new(), connections: Vec::new() }
     }
 }
 

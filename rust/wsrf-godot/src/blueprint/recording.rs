@@ -2,7 +2,7 @@
 
 use super::{Built, attach, complete, construct};
 use crate::engine::{self, raw, reflect};
-use crate::value::{Tracked, Value, identical, link::Link};
+use crate::value::{NodeRef, Value, connection::Connection, identical};
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,22 +11,22 @@ pub struct Recording {
     /// Parents first.
     rows: Vec<Row>,
     positions: FxHashMap<InstanceId, usize>,
-    links: Vec<Link>,
+    connections: Vec<Connection>,
 }
 
 struct Row {
-    node: Tracked,
+    node: NodeRef,
     parent: usize,
     class: StringName,
     name: StringName,
     script: Option<Gd<Script>>,
     file: GString,
-    owner: Option<Tracked>,
+    owner: Option<NodeRef>,
     is_unique: bool,
     groups: Vec<StringName>,
     values: Vec<(StringName, Value)>,
     /// Objects that cannot be copied. A new node gets them unless it has made its own.
-    lent: Vec<(StringName, Variant)>,
+    borrowed: Vec<(StringName, Variant)>,
 }
 
 impl Recording {
@@ -39,25 +39,26 @@ impl Recording {
         });
         let positions: FxHashMap<_, _> = nodes.iter().map(Gd::instance_id).zip(0..).collect();
         let mut rows: Vec<_> = nodes.iter().map(|node| Row::of(node, &positions)).collect();
-        let crosses = |link: &Link| !positions.contains_key(&link.source.id());
-        let mut links: Vec<_> = nodes.iter().flat_map(Link::outgoing).collect();
-        links.extend(nodes.iter().flat_map(Link::incoming).filter(crosses));
+        let crosses = |connection: &Connection| !positions.contains_key(&connection.source.id());
+        let mut connections: Vec<_> = nodes.iter().flat_map(Connection::outgoing).collect();
+        connections.extend(nodes.iter().flat_map(Connection::incoming).filter(crosses));
         // Those from code are either made again by that code, or noted when the actor dies.
-        links.retain(|link| {
-            link.is_from_editor()
-                || (link.method().is_some()
-                    && !crosses(link)
-                    && positions.contains_key(&link.target.id()))
+        connections.retain(|connection| {
+            connection.is_from_editor()
+                || (connection.method().is_some()
+                    && !crosses(connection)
+                    && positions.contains_key(&connection.target.id()))
         });
         // Getters are game code, so they come last.
         for (row, node) in rows.iter_mut().zip(&nodes).filter(|(_, node)| node.is_instance_valid())
         {
             row.values = stored_values(node, &row.class);
             let skipped = row.values.iter().filter(|(_, value)| matches!(value, Value::Skipped));
-            let lent = skipped.map(|(name, _)| (name.clone(), engine::get(node, name)));
-            row.lent = lent.filter(|(_, value)| value.get_type() == VariantType::OBJECT).collect();
+            let borrowed = skipped.map(|(name, _)| (name.clone(), engine::get(node, name)));
+            row.borrowed =
+                borrowed.filter(|(_, value)| value.get_type() == VariantType::OBJECT).collect();
         }
-        Self { rows, positions, links }
+        Self { rows, positions, connections }
     }
 
     pub(super) fn has(&self, node: InstanceId) -> bool {
@@ -73,11 +74,11 @@ impl Recording {
                 .zip(&nodes)
                 .map(|(row, node)| (row.node.id(), node.instance_id_unchecked()))
                 .collect();
-            let replace = |old: &Tracked| {
-                new.get(&old.id()).map_or_else(|| old.clone(), |new| Tracked::new(*new))
+            let replace = |old: &NodeRef| {
+                new.get(&old.id()).map_or_else(|| old.clone(), |new| NodeRef::new(*new))
             };
             // As in a scene, a node that is not there yet keeps its place in a list.
-            let or_null = |old: &Tracked| {
+            let or_null = |old: &NodeRef| {
                 Some(Value::Node(replace(old)))
                     .filter(|node| !node.is_gone())
                     .unwrap_or(Value::Plain(Variant::nil()))
@@ -87,7 +88,7 @@ impl Recording {
                     value.with_nodes(&or_null).restore(node, property);
                 }
                 for (property, object) in
-                    row.lent.iter().filter(|(name, _)| !engine::get(node, name).booleanize())
+                    row.borrowed.iter().filter(|(name, _)| !engine::get(node, name).booleanize())
                 {
                     engine::set(node, property, object);
                 }
@@ -113,11 +114,15 @@ impl Recording {
                     None => {}
                 }
             }
-            for link in &self.links {
-                let is_inner =
-                    new.contains_key(&link.source.id()) && new.contains_key(&link.target.id());
-                let link = link.with_nodes(&replace);
-                if is_inner && link.is_from_editor() { link.make() } else { built.links.push(link) }
+            for connection in &self.connections {
+                let is_inner = new.contains_key(&connection.source.id())
+                    && new.contains_key(&connection.target.id());
+                let connection = connection.with_nodes(&replace);
+                if is_inner && connection.is_from_editor() {
+                    connection.make()
+                } else {
+                    built.connections.push(connection)
+                }
             }
             Ok(())
         })
@@ -168,8 +173,9 @@ fn is_made_by_script(node: &Gd<Node>, actor: &Gd<Node>) -> bool {
     else {
         return false;
     };
-    let state =
-        engine::marks::ACTORS.of(actor.instance_id()).and_then(|mark| engine::node(mark.node));
+    let state = engine::marker_index::ACTORS
+        .of(actor.instance_id())
+        .and_then(|marker| engine::node(marker.node));
     if reflect::script_of(&parent).is_none() || state.as_ref() == Some(node) {
         return false;
     }
@@ -183,7 +189,7 @@ fn is_made_by_script(node: &Gd<Node>, actor: &Gd<Node>) -> bool {
 impl Row {
     fn of(node: &Gd<Node>, positions: &FxHashMap<InstanceId, usize>) -> Self {
         Self {
-            node: Tracked::new(node.instance_id()),
+            node: NodeRef::new(node.instance_id()),
             parent: node
                 .get_parent()
                 .and_then(|parent| positions.get(&parent.instance_id()).copied())
@@ -192,7 +198,7 @@ impl Row {
             name: node.get_name(),
             script: reflect::script_of(node),
             file: node.get_scene_file_path(),
-            owner: node.get_owner().map(|owner| Tracked::new(owner.instance_id())),
+            owner: node.get_owner().map(|owner| NodeRef::new(owner.instance_id())),
             is_unique: node.is_unique_name_in_owner(),
             groups: node
                 .get_groups()
@@ -200,7 +206,7 @@ impl Row {
                 .filter(|group| !group.begins_with("_"))
                 .collect(),
             values: Vec::new(),
-            lent: Vec::new(),
+            borrowed: Vec::new(),
         }
     }
 }

@@ -2,10 +2,10 @@
 //! whole scene: the one that placed it first, then each that inherits or edits that one.
 
 use super::index::{SceneIndex, plain};
-use super::stored::{Locals, conform};
+use super::stored::{Locals, copy_typed};
 use super::{Built, attach, complete, construct, instantiate, instantiate_file};
 use crate::engine::{self, name, reflect};
-use crate::value::{self, Tracked, link::Link};
+use crate::value::{self, NodeRef, connection::Connection};
 use godot::classes::{ResourceLoader, SceneState};
 use godot::prelude::*;
 
@@ -22,7 +22,7 @@ pub struct Placement {
 
 /// The root of a loaded scene.
 struct Owner {
-    node: Tracked,
+    node: NodeRef,
     file: String,
     outer: Option<Placement>,
 }
@@ -48,7 +48,7 @@ impl Placement {
                 None => None,
             };
             Some(Rc::new(Owner {
-                node: Tracked::new(owner.instance_id()),
+                node: NodeRef::new(owner.instance_id()),
                 file: file.to_string(),
                 outer,
             }))
@@ -197,7 +197,7 @@ impl Layer {
             engine::set(
                 &node,
                 &property,
-                &conform(&value, &engine::get(&node, &property), &mut resolve),
+                &copy_typed(&value, &engine::get(&node, &property), &mut resolve),
             );
         }
         locals.show_viewports(|path| self.find(built, &plain(path)));
@@ -241,21 +241,21 @@ impl Layer {
             let [Some(source), Some(target)] = ends else {
                 continue;
             };
-            let link = Link::to_method(
+            let connection = Connection::to_method(
                 [source.instance_id(), target.instance_id()],
                 state.get_connection_signal(at),
                 state.get_connection_method(at),
                 &state.get_connection_binds(at),
                 state.get_connection_unbinds(at) as usize,
-                i64::from(state.get_connection_flags(at)) | Link::FROM_EDITOR,
+                i64::from(state.get_connection_flags(at)) | Connection::FROM_EDITOR,
             );
             if [source, target]
                 .iter()
                 .all(|end| *end == built.root || built.root.is_ancestor_of(end))
             {
-                link.make();
+                connection.make();
             } else {
-                built.links.push(link);
+                built.connections.push(connection);
             }
         }
     }

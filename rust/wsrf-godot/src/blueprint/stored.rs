@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// A copy of `stored` with each item mapped. A container takes `live`'s type, since an exported
 /// scene stores it without one and the property would refuse it.
-pub(super) fn conform(
+pub(super) fn copy_typed(
     stored: &Variant,
     live: &Variant,
     map: &mut dyn FnMut(&Variant) -> Variant,
@@ -18,7 +18,7 @@ pub(super) fn conform(
     let is_typed =
         live.get_type() == stored.get_type() && live.call(name!("is_typed"), &[]).booleanize();
     let items: Vec<_> =
-        value::items_of(stored).iter().map(|item| conform(item, &Variant::nil(), map)).collect();
+        value::items_of(stored).iter().map(|item| copy_typed(item, &Variant::nil(), map)).collect();
     value::filled(&value::emptied(if is_typed { live } else { stored }), items)
 }
 
@@ -41,7 +41,7 @@ impl Locals {
             }
             None => {
                 let live = engine::get(&holder, &property);
-                let own = conform(stored, &live, &mut |value| self.copy(value));
+                let own = copy_typed(stored, &live, &mut |value| self.copy(value));
                 engine::set(&holder, &property, &own);
             }
         }

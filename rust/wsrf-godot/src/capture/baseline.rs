@@ -1,14 +1,14 @@
 //! An actor's components, as they were when its first baseline was taken.
 
-use super::family::Role;
+use super::component_values::ComponentValues;
 use super::layout::{Layout, Source};
 use super::reading::Reading;
+use super::rules::Role;
 use super::scan::{self, Found};
-use super::sheet::Sheet;
-use super::{Delta, Selection, Stage, families};
-use crate::engine::{self, Handle, Notes, name};
-use crate::value::link::Link;
-use crate::value::tracked;
+use super::{Delta, Selection, Stage, builtin};
+use crate::engine::{self, Diagnostics, Handle, name};
+use crate::value::connection::Connection;
+use crate::value::node_ref;
 use crate::value::{Copies, Value};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,7 +19,7 @@ pub struct Baseline {
     /// Parents first, and the actor's own node before all.
     pub components: Box<[Component]>,
     /// Connections from a component's signal to a component's script.
-    pub wires: Box<[Link]>,
+    pub internal_connections: Box<[Connection]>,
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
 }
@@ -27,7 +27,7 @@ pub struct Baseline {
 #[derive(Clone)]
 pub struct Component {
     pub(super) handle: Handle,
-    pub sheet: Rc<Sheet>,
+    pub captured: Rc<ComponentValues>,
     pub(super) name: StringName,
     pub(super) parent: u32,
     pub(super) index: u32,
@@ -61,17 +61,17 @@ impl Baseline {
         actor: &Gd<Node>,
         selection: &Selection,
         recorded: impl Fn(InstanceId) -> bool,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let _reading = Reading::start();
         let found = scan::scan(actor);
-        let mut tailorings = selection.tailor(&found, notes);
+        let mut all_overrides = selection.layout_overrides(&found, diagnostics);
         // The first layout loads the game's capturers, which is game code.
         super::external::freeze();
         if !found.iter().all(|found| found.handle.is_alive()) {
             return actor
                 .is_instance_valid()
-                .then(|| Self::capture(actor, selection, recorded, notes))
+                .then(|| Self::capture(actor, selection, recorded, diagnostics))
                 .flatten();
         }
         let layouts: Vec<_> = found
@@ -80,17 +80,17 @@ impl Baseline {
             .collect();
         for (at, layout) in layouts.iter().enumerate() {
             let mut add = |at: usize, name, source| {
-                if let Some(tailoring) = &mut tailorings[at] {
-                    tailoring.added.push((name, source));
+                if let Some(overrides) = &mut all_overrides[at] {
+                    overrides.added.push((name, source));
                 }
             };
             if layout.traits.is_blend_tree {
-                families::parameters(&found[at].node)
+                builtin::parameters(&found[at].node)
                     .for_each(|name| add(at, name, Source::Parameter));
             }
             if layout.traits.is_mixer {
                 let positions = positions(found.iter().map(|found| found.handle.id()));
-                for (node, name) in families::animated(&found[at].node) {
+                for (node, name) in builtin::animated(&found[at].node) {
                     positions
                         .get(&node)
                         .into_iter()
@@ -102,19 +102,23 @@ impl Baseline {
         // A component that is left out takes its subtree along, so the others' parents shift.
         let mut kept: Vec<Option<u32>> = vec![None; found.len()];
         let mut components = Vec::with_capacity(found.len());
-        for (at, ((found, layout), tailoring)) in
-            found.into_iter().zip(layouts).zip(tailorings).enumerate()
+        for (at, ((found, layout), overrides)) in
+            found.into_iter().zip(layouts).zip(all_overrides).enumerate()
         {
             let Found { node, handle, name, parent, index } = found;
             let parent = if at == 0 { Some(0) } else { kept[parent as usize] };
-            let (Some(mut tailoring), Some(parent), true) = (tailoring, parent, handle.is_alive())
+            let (Some(mut overrides), Some(parent), true) = (overrides, parent, handle.is_alive())
             else {
                 continue;
             };
-            selection.add_stored(&node, &mut tailoring);
-            let Some(sheet) =
-                Sheet::capture(layout.tailored(&node, tailoring), actor, &node, handle, notes)
-            else {
+            selection.add_stored(&node, &mut overrides);
+            let Some(captured) = ComponentValues::capture(
+                layout.with_overrides(&node, overrides),
+                actor,
+                &node,
+                handle,
+                diagnostics,
+            ) else {
                 continue;
             };
             let owner = handle.owner();
@@ -122,7 +126,7 @@ impl Baseline {
             kept[at] = Some(components.len() as u32);
             components.push(Component {
                 handle,
-                sheet,
+                captured,
                 name,
                 parent,
                 index,
@@ -137,30 +141,36 @@ impl Baseline {
 
     fn of(components: Vec<Component>) -> Self {
         let has_interface = components.iter().any(|component| {
-            let traits = component.sheet.layout.traits;
-            traits.hears_started
-                || traits.hears_completed
-                || component.sheet.fields_in(Stage::Custom).next().is_some()
+            let traits = component.captured.layout.traits;
+            traits.has_started_callback
+                || traits.has_completed_callback
+                || component.captured.fields_in(Stage::Custom).next().is_some()
         });
-        let mut baseline =
-            Self { components: components.into(), wires: Box::default(), has_interface };
-        baseline.wires = baseline.find_wires().into();
+        let mut baseline = Self {
+            components: components.into(),
+            internal_connections: Box::default(),
+            has_interface,
+        };
+        baseline.internal_connections = baseline.find_internal_connections().into();
         baseline.hold_references(false);
         baseline
     }
 
-    fn find_wires(&self) -> Vec<Link> {
+    fn find_internal_connections(&self) -> Vec<Connection> {
         let scripted =
-            self.components.iter().filter(|component| component.sheet.layout.traits.scripted);
-        let mut wires: Vec<_> =
-            scripted.filter_map(Component::node).flat_map(|node| Link::incoming(&node)).collect();
-        if !wires.is_empty() {
+            self.components.iter().filter(|component| component.captured.layout.traits.scripted);
+        let mut internal_connections: Vec<_> = scripted
+            .filter_map(Component::node)
+            .flat_map(|node| Connection::incoming(&node))
+            .collect();
+        if !internal_connections.is_empty() {
             let own = self.positions();
-            wires.retain(|wire| {
-                own.contains_key(&wire.source.id()) && super::external::is_enabled(families::NODE)
+            internal_connections.retain(|connection| {
+                own.contains_key(&connection.source.id())
+                    && super::external::is_enabled(builtin::NODE)
             });
         }
-        wires
+        internal_connections
     }
 
     /// Where each component's node lies among them.
@@ -196,54 +206,59 @@ impl Baseline {
             let new = new.filter(|new| new.handle.class() == component.handle.class());
             component.bound = new.is_some();
             if let Some(new) = new {
-                tracked::forward(component.handle.id(), new.handle.id());
+                node_ref::forward(component.handle.id(), new.handle.id());
                 (component.handle, component.owner) = (new.handle, new.handle.owner());
                 component.authored |= component.owner.is_some();
                 fresh.push((at, new));
             }
         }
         if !only_unbound {
-            self.rewire();
+            self.replace_lambda_connections();
             self.hold_references(true);
         }
-        self.adopt_private_resources(&fresh, deltas);
+        self.use_new_private_resources(&fresh, deltas);
     }
 
     /// A lambda died with its node, and the new node's `_ready` has made another.
-    fn rewire(&mut self) {
-        if self.wires.iter().any(Link::is_lambda) {
-            let mut new = self.find_wires();
-            for wire in self.wires.iter_mut().filter(|wire| wire.is_lambda()) {
-                let same = |new: &Link| {
+    fn replace_lambda_connections(&mut self) {
+        if self.internal_connections.iter().any(Connection::is_lambda) {
+            let mut new = self.find_internal_connections();
+            for connection in
+                self.internal_connections.iter_mut().filter(|connection| connection.is_lambda())
+            {
+                let same = |new: &Connection| {
                     new.is_lambda()
-                        && new.source.id() == wire.source.id()
-                        && new.signal == wire.signal
+                        && new.source.id() == connection.source.id()
+                        && new.signal == connection.signal
                 };
                 if let Some(at) = new.iter().position(same) {
-                    *wire = new.remove(at);
+                    *connection = new.remove(at);
                 }
             }
         }
     }
 
-    fn adopt_private_resources(&mut self, fresh: &[(usize, &Found)], deltas: &[&Delta]) {
-        let has_private = |sheet: &Sheet| sheet.values().iter().any(Value::has_private);
+    fn use_new_private_resources(&mut self, fresh: &[(usize, &Found)], deltas: &[&Delta]) {
+        let has_private =
+            |captured: &ComponentValues| captured.values().iter().any(Value::has_private);
         let mut copies = Copies::default();
-        for &(at, new) in fresh.iter().filter(|(at, _)| has_private(&self.components[*at].sheet)) {
-            let sheet = &self.components[at].sheet;
-            for (at, field) in sheet.fields().filter(|(at, _)| sheet.value(*at).has_private()) {
-                copies.find(&sheet.value(at), &field.read(&new.node));
+        for &(at, new) in fresh.iter().filter(|(at, _)| has_private(&self.components[*at].captured))
+        {
+            let captured = &self.components[at].captured;
+            for (at, field) in captured.fields().filter(|(at, _)| captured.value(*at).has_private())
+            {
+                copies.find(&captured.value(at), &field.read(&new.node));
             }
         }
         for component in
-            self.components.iter_mut().filter(|component| has_private(&component.sheet))
+            self.components.iter_mut().filter(|component| has_private(&component.captured))
         {
-            Rc::make_mut(&mut component.sheet).adopt(&copies);
+            Rc::make_mut(&mut component.captured).use_copies(&copies);
         }
         deltas
             .iter()
             .flat_map(|delta| &delta.changes)
-            .for_each(|change| copies.adopt(&change.value));
+            .for_each(|change| copies.use_copies(&change.value));
     }
 
     /// Takes in the components of `present` that are new, for a replaced baseline. Those of another
@@ -263,30 +278,38 @@ impl Baseline {
         }
         self.components = components.into();
         self.has_interface |= present.has_interface;
-        let identity = |wire: &Link| {
-            (wire.source.id(), wire.signal.clone(), wire.target.id(), wire.method().cloned())
+        let identity = |connection: &Connection| {
+            (
+                connection.source.id(),
+                connection.signal.clone(),
+                connection.target.id(),
+                connection.method().cloned(),
+            )
         };
-        let known: FxHashSet<_> = self.wires.iter().map(identity).collect();
-        let new = present.wires.iter().filter(|wire| !known.contains(&identity(wire)));
-        self.wires = self.wires.iter().chain(new).cloned().collect();
+        let known: FxHashSet<_> = self.internal_connections.iter().map(identity).collect();
+        let new = present
+            .internal_connections
+            .iter()
+            .filter(|connection| !known.contains(&identity(connection)));
+        self.internal_connections = self.internal_connections.iter().chain(new).cloned().collect();
     }
 
     /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].
     pub fn is_provisional(&self) -> bool {
         self.components
             .iter()
-            .any(|component| !component.bound || component.sheet.layout.traits.is_blend_tree)
+            .any(|component| !component.bound || component.captured.layout.traits.is_blend_tree)
     }
 
     pub fn read_late_fields(&mut self) {
         for component in &mut self.components {
-            let sheet = component.sheet.clone();
-            let unread = |at| matches!(sheet.value(at), Value::Plain(value) if value.is_nil());
+            let captured = component.captured.clone();
+            let unread = |at| matches!(captured.value(at), Value::Plain(value) if value.is_nil());
             for (at, field) in
-                sheet.fields().filter(|(at, field)| field.role == Role::Late && unread(*at))
+                captured.fields().filter(|(at, field)| field.role == Role::Late && unread(*at))
             {
                 if let Some(node) = component.node() {
-                    Rc::make_mut(&mut component.sheet).replace(at, &field.read(&node));
+                    Rc::make_mut(&mut component.captured).replace(at, &field.read(&node));
                 }
             }
         }
@@ -296,23 +319,24 @@ impl Baseline {
     pub fn shift(&mut self, offset: &Variant) {
         let root = &mut self.components[0];
         for (at, moved) in
-            families::shifted(&root.sheet.clone(), |at| Some(root.sheet.value(at)), offset)
+            builtin::shifted(&root.captured.clone(), |at| Some(root.captured.value(at)), offset)
         {
-            Rc::make_mut(&mut root.sheet).replace(at, &moved);
+            Rc::make_mut(&mut root.captured).replace(at, &moved);
         }
     }
 
     /// Calls `_wsrf_reset_started` or `_wsrf_reset_completed` on each script that defines it.
-    pub fn notify(&self, completed: bool, request: &Variant, notes: &mut Notes) {
+    pub fn notify(&self, completed: bool, request: &Variant, diagnostics: &mut Diagnostics) {
         let method =
             if completed { name!("_wsrf_reset_completed") } else { name!("_wsrf_reset_started") };
         for component in &self.components {
-            let traits = component.sheet.layout.traits;
-            let hears = if completed { traits.hears_completed } else { traits.hears_started };
-            if let Some(node) = hears.then(|| component.node()).flatten()
+            let traits = component.captured.layout.traits;
+            let has_callback =
+                if completed { traits.has_completed_callback } else { traits.has_started_callback };
+            if let Some(node) = has_callback.then(|| component.node()).flatten()
                 && let Err(cause) = engine::try_call(&node, method, std::slice::from_ref(request))
             {
-                notes.error(cause);
+                diagnostics.error(cause);
             }
         }
     }

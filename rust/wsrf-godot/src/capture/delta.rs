@@ -1,9 +1,9 @@
 //! A state of an actor, told as what differs from its first baseline.
 
-use super::family::Role;
 use super::reading::Reading;
-use super::{Baseline, Component, Stage, families};
-use crate::engine::{Handle, Notes};
+use super::rules::Role;
+use super::{Baseline, Component, Stage, builtin};
+use crate::engine::{Diagnostics, Handle};
 use crate::value::Value;
 use godot::prelude::*;
 
@@ -58,9 +58,9 @@ impl Delta {
 
     /// Puts the actor's own transform back to what it is in `home`.
     pub fn take_placement_from(&mut self, baseline: &Baseline, home: &Self) {
-        let fields = &baseline.components[0].sheet.layout.fields;
+        let fields = &baseline.components[0].captured.layout.fields;
         let is_placement = |change: &Change| {
-            change.component == 0 && families::is_placement(&fields[change.field as usize])
+            change.component == 0 && builtin::is_placement(&fields[change.field as usize])
         };
         self.changes.retain(|change| !is_placement(change));
         self.changes.extend(home.changes.iter().filter(|change| is_placement(change)).cloned());
@@ -69,7 +69,7 @@ impl Delta {
 
     pub fn shift(&mut self, baseline: &Baseline, offset: &Variant) {
         let value = |at| self.change(0, at).map(|change| change.value.clone());
-        for (at, moved) in families::shifted(&baseline.components[0].sheet, value, offset) {
+        for (at, moved) in builtin::shifted(&baseline.components[0].captured, value, offset) {
             let change = self
                 .changes
                 .iter_mut()
@@ -87,13 +87,15 @@ impl Delta {
 impl Component {
     /// Its node, unless that is freed or queued for deletion.
     pub(super) fn living(&self) -> Option<Handle> {
-        self.handle().filter(|handle| handle.standing().is_some_and(|standing| !standing.queued))
+        self.handle().filter(|handle| {
+            handle.parent_status().is_some_and(|parent_status| !parent_status.queued)
+        })
     }
 }
 
 impl Baseline {
     /// The actor's present state.
-    pub fn diff(&self, notes: &mut Notes) -> Delta {
+    pub fn diff(&self, diagnostics: &mut Diagnostics) -> Delta {
         let _reading = Reading::start();
         let mut delta = Delta::default();
         let Some(actor) = self.components[0].node() else {
@@ -101,14 +103,16 @@ impl Baseline {
         };
         for (at, component) in self.components.iter().enumerate() {
             let handle = if at == 0 { component.handle() } else { component.living() };
-            let parent = handle.and_then(Handle::standing).and_then(|standing| standing.parent);
+            let parent = handle
+                .and_then(Handle::parent_status)
+                .and_then(|parent_status| parent_status.parent);
             if at > 0 {
                 let stayed = parent == Some(self.components[component.parent as usize].handle.id());
                 let new_parent =
                     (!stayed).then(|| self.positions().get(&parent?).copied()).flatten();
                 let is_inside = |handle: Handle| {
                     handle
-                        .lineage(None)
+                        .ancestry(None)
                         .iter()
                         .any(|(node, _)| *node == actor.instance_id_unchecked())
                 };
@@ -123,11 +127,14 @@ impl Baseline {
                 delta.moved.extend(new_parent.map(|parent| (at as u32, parent)));
             }
             if let Some(handle) = handle {
-                self.diff_component(at, handle, &actor, &mut delta, notes);
+                self.diff_component(at, handle, &actor, &mut delta, diagnostics);
             }
         }
-        delta.cut =
-            (0..).zip(&self.wires).filter(|(_, wire)| wire.is_cut()).map(|(at, _)| at).collect();
+        delta.cut = (0..)
+            .zip(&self.internal_connections)
+            .filter(|(_, connection)| connection.is_cut())
+            .map(|(at, _)| at)
+            .collect();
         delta
     }
 
@@ -137,12 +144,12 @@ impl Baseline {
         handle: Handle,
         actor: &Gd<Node>,
         delta: &mut Delta,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) {
-        let sheet = &self.components[at].sheet;
-        let unchanged = sheet.matches(handle);
+        let captured = &self.components[at].captured;
+        let unchanged = captured.matches(handle);
         let mut node = None;
-        for (index, field) in sheet.fields() {
+        for (index, field) in captured.fields() {
             if unchanged && field.is_built_in() && field.role != Role::Progress {
                 continue;
             }
@@ -150,14 +157,14 @@ impl Baseline {
                 return;
             };
             let value = if matches!(field.stage, Stage::External | Stage::Custom) {
-                let value = field.capture(actor, node, notes);
-                (!sheet.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
-            } else if sheet.field_matches(index, handle, node) {
+                let value = field.capture(actor, node, diagnostics);
+                (!captured.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
+            } else if captured.field_matches(index, handle, node) {
                 None
             } else if field.is_words() {
-                Some(Value::Plain(sheet.live(index, handle, node)))
+                Some(Value::Plain(captured.live(index, handle, node)))
             } else {
-                Some(field.capture(actor, node, notes))
+                Some(field.capture(actor, node, diagnostics))
             };
             let change = |value| Change {
                 component: at as u32,
@@ -189,20 +196,25 @@ impl Baseline {
         let mut present =
             present.filter_map(|(at, component)| Some((at, component, component.handle()?)));
         let differs = |(at, component, handle): (usize, &Component, Handle)| {
-            let (sheet, Some(node)) = (&component.sheet, handle.node()) else {
+            let (captured, Some(node)) = (&component.captured, handle.node()) else {
                 return !component.later;
             };
             let parent = self.components[target.parent_of(at, component)].handle.id();
-            if at > 0 && handle.standing().is_some_and(|standing| standing.parent != Some(parent)) {
+            if at > 0
+                && handle
+                    .parent_status()
+                    .is_some_and(|parent_status| parent_status.parent != Some(parent))
+            {
                 return true;
             }
-            let unchanged = !target.touches(at) && sheet.matches(handle);
-            sheet.fields().any(|(index, field)| match field.stage {
+            let unchanged = !target.touches(at) && captured.matches(handle);
+            captured.fields().any(|(index, field)| match field.stage {
                 Stage::Audit => false,
                 Stage::Custom if !with_custom => false,
                 Stage::External | Stage::Custom => {
-                    let live =
-                        field.capture(&actor, &node, &mut Notes::default()).build(&Variant::nil());
+                    let live = field
+                        .capture(&actor, &node, &mut Diagnostics::default())
+                        .build(&Variant::nil());
                     !self.target_value(target, at, index).matches(&live)
                 }
                 _ => {
@@ -213,13 +225,15 @@ impl Baseline {
             })
         };
         present.any(differs)
-            || (0..).zip(&self.wires).any(|(at, wire)| !target.cut.contains(&at) && wire.is_cut())
+            || (0..)
+                .zip(&self.internal_connections)
+                .any(|(at, connection)| !target.cut.contains(&at) && connection.is_cut())
     }
 
     pub fn target_value(&self, target: &Delta, component: usize, field: usize) -> Value {
         let change = target.change(component, field);
         change.map_or_else(
-            || self.components[component].sheet.value(field),
+            || self.components[component].captured.value(field),
             |change| change.value.clone(),
         )
     }
@@ -231,10 +245,10 @@ impl Baseline {
         field: usize,
         node: &Gd<Node>,
     ) -> bool {
-        let Component { sheet, handle, .. } = &self.components[at];
+        let Component { captured, handle, .. } = &self.components[at];
         match target.change(at, field) {
-            Some(change) => change.value.matches(&sheet.live(field, *handle, node)),
-            None => sheet.field_matches(field, *handle, node),
+            Some(change) => change.value.matches(&captured.live(field, *handle, node)),
+            None => captured.field_matches(field, *handle, node),
         }
     }
 
@@ -245,11 +259,11 @@ impl Baseline {
             let Some(node) = component.node() else {
                 continue;
             };
-            for (index, field) in component.sheet.fields() {
+            for (index, field) in component.captured.fields() {
                 let left = field.stage == Stage::Audit
                     || (!with_automatic && field.is_built_in() && field.role != Role::Progress);
                 if left && !self.is_at_target(target, at, index, &node) {
-                    let now = component.sheet.live(index, component.handle, &node);
+                    let now = component.captured.live(index, component.handle, &node);
                     let was = match self.target_value(target, at, index) {
                         Value::Plain(was) => format!(" from {was}"),
                         _ => String::new(),

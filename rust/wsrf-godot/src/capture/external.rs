@@ -1,8 +1,8 @@
 //! The registry of a game's own capturers. It freezes when the first baseline is taken, so that
 //! every actor is captured by the same set.
 
-use super::families;
-use crate::engine::{self, Notes, name, notes, reflect};
+use super::builtin;
+use crate::engine::{self, Diagnostics, diagnostics, name, reflect};
 use crate::value::Value;
 use godot::classes::{ClassDb, ResourceLoader, Script};
 use godot::global::Error;
@@ -45,7 +45,7 @@ pub fn is_enabled(built_in: &str) -> bool {
 pub fn is_running(id: &str) -> bool {
     let is_external =
         |registry: &Registry| registry.frozen.iter().flatten().any(|external| external.id == id);
-    (families::ids().any(|built_in| built_in == id) && is_enabled(id))
+    (builtin::ids().any(|built_in| built_in == id) && is_enabled(id))
         || REGISTRY.with_borrow(is_external)
 }
 
@@ -89,7 +89,7 @@ pub fn register(provider: &Gd<Object>) -> Error {
         taken.then_some((Error::ERR_ALREADY_EXISTS, "its id is taken. Register each provider once"))
     };
     if let Some((code, cause)) = refusal {
-        notes::error(format!("cannot register the capturer provider \"{id}\": {cause}"));
+        diagnostics::error(format!("cannot register the capturer provider \"{id}\": {cause}"));
         return code;
     }
     REGISTRY.with_borrow_mut(|registry| registry.providers.push(id.clone()));
@@ -98,7 +98,9 @@ pub fn register(provider: &Gd<Object>) -> Error {
         match External::describe(&capturer, &id) {
             Ok(external) => REGISTRY.with_borrow_mut(|registry| registry.waiting.push(external)),
             Err(cause) => {
-                notes::error(format!("a capturer of the provider \"{id}\" is refused: {cause}"));
+                diagnostics::error(format!(
+                    "a capturer of the provider \"{id}\" is refused: {cause}"
+                ));
                 code = Error::ERR_INVALID_PARAMETER;
             }
         }
@@ -115,11 +117,11 @@ fn read_settings() {
         entries.map(|entry| entry.trim().to_owned()).filter(|entry| !entry.is_empty())
     };
     for typed in entries("wsrf/capture/disabled_capturers") {
-        match families::ids().find(|id| id.eq_ignore_ascii_case(&typed)) {
+        match builtin::ids().find(|id| id.eq_ignore_ascii_case(&typed)) {
             Some(id) => REGISTRY.with_borrow_mut(|registry| registry.disabled.push(id)),
-            None => notes::warn(format!(
+            None => diagnostics::warn(format!(
                 "\"{typed}\" in wsrf/capture/disabled_capturers is no built-in capturer.{}",
-                suggest::hint(&typed, families::ids())
+                suggest::hint(&typed, builtin::ids())
             )),
         }
     }
@@ -133,7 +135,7 @@ fn read_settings() {
         };
         match script.filter(is_provider).map(|script| engine::call(&script, name!("new"), &[])) {
             Some(provider) => provider.try_to().iter().for_each(|provider| _ = register(provider)),
-            None => notes::error(format!(
+            None => diagnostics::error(format!(
                 "\"{path}\" in wsrf/capture/providers is no script that extends WsrfCapturerProvider. Correct the path"
             )),
         }
@@ -191,7 +193,12 @@ impl External {
         }
     }
 
-    pub(super) fn capture(&self, actor: &Gd<Node>, node: &Gd<Node>, notes: &mut Notes) -> Value {
+    pub(super) fn capture(
+        &self,
+        actor: &Gd<Node>,
+        node: &Gd<Node>,
+        diagnostics: &mut Diagnostics,
+    ) -> Value {
         if !actor.is_instance_valid() || !node.is_instance_valid() {
             return Value::Skipped;
         }
@@ -211,7 +218,7 @@ impl External {
                 .ok_or("its payload is not plain data. Return only that".to_owned())
         };
         payload.and_then(is_plain).unwrap_or_else(|cause| {
-            notes.error(format!(
+            diagnostics.error(format!(
                 "the capturer \"{}\" could not capture \"{component}\": {cause}",
                 self.id
             ));

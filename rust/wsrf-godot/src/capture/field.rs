@@ -1,9 +1,9 @@
 //! One captured value of a component: how it is read and written.
 
 use super::external::External;
-use super::family::{Part, Probe, ReadFn, Role, Spec, Write};
-use crate::engine::raw::{Getter, Kind};
-use crate::engine::{self, Notes, name};
+use super::rules::{ClassRule, Probe, PropertyRule, ReadFn, Role, Write};
+use crate::engine::raw::{Getter, ReturnKind};
+use crate::engine::{self, Diagnostics, name};
 use crate::value::{Value, items_of};
 use godot::prelude::*;
 use std::{rc::Rc, sync::Arc};
@@ -43,7 +43,7 @@ pub struct Field {
     /// Nil if it may hold anything.
     pub declared: VariantType,
     pub external: Option<Rc<External>>,
-    pub(super) part: Option<&'static Part>,
+    pub(super) rule: Option<&'static ClassRule>,
     pub(super) role: Role,
     /// A reset writes it even if it reads the same.
     pub(super) starts_over: bool,
@@ -65,7 +65,7 @@ impl Field {
             stage,
             declared: VariantType::NIL,
             external: None,
-            part: None,
+            rule: None,
             role: Role::State,
             starts_over: false,
             read: None,
@@ -76,23 +76,23 @@ impl Field {
         }
     }
 
-    pub(super) fn from_spec(
+    pub(super) fn from_rule(
         node: &Gd<Node>,
-        spec: &Spec,
+        property_rule: &PropertyRule,
         capturer: &str,
-        part: &'static Part,
+        rule: &'static ClassRule,
     ) -> Self {
-        let getter = match spec.probe {
+        let getter = match property_rule.probe {
             Probe::None => None,
             Probe::Getter(name) => Getter::find(node, name),
             Probe::Slots(count, slot) => Getter::find_slots(node, count, slot),
         };
-        let plain = Self::new(spec.name.into(), capturer, part.stage);
+        let plain = Self::new(property_rule.name.into(), capturer, rule.stage);
         Self {
-            part: Some(part),
-            role: spec.role,
-            read: spec.read,
-            write: spec.write,
+            rule: Some(rule),
+            role: property_rule.role,
+            read: property_rule.read,
+            write: property_rule.write,
             getter,
             ..plain
         }
@@ -105,8 +105,12 @@ impl Field {
 
     /// Whether the getter's reading is the whole value.
     pub(super) fn is_words(&self) -> bool {
-        let is_value =
-            |kind| !matches!(kind, Kind::StringName | Kind::Resource | Kind::Node | Kind::List);
+        let is_value = |kind| {
+            !matches!(
+                kind,
+                ReturnKind::StringName | ReturnKind::Resource | ReturnKind::Node | ReturnKind::List
+            )
+        };
         self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))
     }
 
@@ -128,9 +132,9 @@ impl Field {
         match (self.stage, baseline, self.getter.map(|getter| getter.kind())) {
             (Stage::Script | Stage::External, ..) => self.declared,
             (Stage::Custom, ..) => VariantType::DICTIONARY,
-            (_, _, Some(Kind::Resource)) => VariantType::OBJECT,
+            (_, _, Some(ReturnKind::Resource)) => VariantType::OBJECT,
             (_, Value::Plain(value), kind)
-                if kind != Some(Kind::List) && self.stage != Stage::Other =>
+                if kind != Some(ReturnKind::List) && self.stage != Stage::Other =>
             {
                 value.get_type()
             }
@@ -146,17 +150,22 @@ impl Field {
         }
     }
 
-    pub(super) fn capture(&self, actor: &Gd<Node>, node: &Gd<Node>, notes: &mut Notes) -> Value {
+    pub(super) fn capture(
+        &self,
+        actor: &Gd<Node>,
+        node: &Gd<Node>,
+        diagnostics: &mut Diagnostics,
+    ) -> Value {
         if self.is_metadata() && node.is_instance_valid() {
-            super::families::report_tangled_metadata(node, notes);
+            super::builtin::report_uncapturable_metadata(node, diagnostics);
         }
         match (&self.external, self.stage) {
-            (Some(external), _) => external.capture(actor, node, notes),
-            (_, Stage::Custom) => capture_custom(node, notes),
+            (Some(external), _) => external.capture(actor, node, diagnostics),
+            (_, Stage::Custom) => capture_custom(node, diagnostics),
             _ => Value::capture(&self.read(node)).unwrap_or_else(|cause| {
                 if self.stage != Stage::Audit {
                     let name = &self.name;
-                    notes.error(format!(
+                    diagnostics.error(format!(
                         "\"{name}\" {cause}, so it is left alone. List it in excluded_properties"
                     ));
                 }
@@ -172,13 +181,13 @@ impl Field {
                 drop(engine::call(node, &setter.into(), std::slice::from_ref(value)))
             }
             Write::With(write) if node.is_instance_valid() => write(node, &self.name, value),
-            Write::With(_) | Write::Settled => {}
+            Write::With(_) | Write::ByFinish => {}
         }
     }
 }
 
 /// A bad key costs only itself.
-fn capture_custom(node: &Gd<Node>, notes: &mut Notes) -> Value {
+fn capture_custom(node: &Gd<Node>, diagnostics: &mut Diagnostics) -> Value {
     let method = name!("_wsrf_capture_state");
     let defined = node.is_instance_valid() && node.has_method(method);
     let state = if defined {
@@ -190,7 +199,7 @@ fn capture_custom(node: &Gd<Node>, notes: &mut Notes) -> Value {
         Ok(state) if state.get_type() == VariantType::DICTIONARY => state,
         Ok(_) if !node.is_instance_valid() => return Value::Skipped,
         other => {
-            notes.error(
+            diagnostics.error(
                 other.err().unwrap_or(format!("{method}() returned no Dictionary. Return one")),
             );
             return Value::Skipped;
@@ -217,7 +226,7 @@ fn capture_custom(node: &Gd<Node>, notes: &mut Notes) -> Value {
                 continue;
             }
         };
-        notes.error(format!("the key \"{}\" from {method}() {fault}", pair[0]));
+        diagnostics.error(format!("the key \"{}\" from {method}() {fault}", pair[0]));
     }
     let items = crate::value::Items { empty: crate::value::emptied(&state), values: values.into() };
     Value::Dictionary(Rc::new(items))

@@ -1,8 +1,8 @@
 //! The fields of one kind of component, worked out once for all that are alike.
 
-use super::family::{Part, Role};
-use super::sheet::Sheet;
-use super::{Field, Scope, Stage, external, families};
+use super::component_values::ComponentValues;
+use super::rules::{ClassRule, Role};
+use super::{Field, Scope, Stage, builtin, external};
 use crate::engine::raw::{Class, Probe};
 use crate::engine::{Handle, name, raw, reflect};
 use godot::prelude::*;
@@ -22,21 +22,21 @@ pub struct Layout {
     /// The fields with [`Role::Progress`].
     pub(super) progress: Box<[u32]>,
     /// A bit for each stage in which some part settles.
-    pub(super) settling: u16,
-    pub(super) parts: Box<[&'static Part]>,
+    pub(super) finishing: u16,
+    pub(super) rules: Box<[&'static ClassRule]>,
     pub(super) traits: Traits,
     /// Instances of one scene mostly have the same values, and then share one sheet.
-    pub(super) last_sheet: RefCell<Weak<Sheet>>,
-    variants: RefCell<FxHashMap<Tailoring, Rc<Layout>>>,
+    pub(super) last_captured: RefCell<Weak<ComponentValues>>,
+    variants: RefCell<FxHashMap<LayoutOverrides, Rc<Layout>>>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Traits {
     pub scripted: bool,
-    pub hears_started: bool,
-    pub hears_completed: bool,
+    pub has_started_callback: bool,
+    pub has_completed_callback: bool,
     /// Writing its place or its playback may run game code.
-    pub is_talkative: bool,
+    pub writes_run_scripts: bool,
     pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
@@ -44,7 +44,7 @@ pub(super) struct Traits {
 
 /// How one component's fields differ from those of its class and script.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Tailoring {
+pub(super) struct LayoutOverrides {
     pub added: Vec<(StringName, Source)>,
     pub excluded: Vec<StringName>,
 }
@@ -59,12 +59,13 @@ pub(super) enum Source {
 }
 
 /// A class, a script, and whether only exported variables count.
-type Kind = (Class, Option<InstanceId>, bool);
+type LayoutKey = (Class, Option<InstanceId>, bool);
 
-const TALKATIVE: [&str; 4] = ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
+const SIGNALLING_CLASSES: [&str; 4] =
+    ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
 
 thread_local! {
-    static LAYOUTS: RefCell<FxHashMap<Kind, Rc<Layout>>> = RefCell::default();
+    static LAYOUTS: RefCell<FxHashMap<LayoutKey, Rc<Layout>>> = RefCell::default();
 }
 
 pub(super) fn clear() {
@@ -84,28 +85,30 @@ impl Layout {
 
     fn build(node: &Gd<Node>, scope: Scope) -> Self {
         let externals = external::matching(node);
-        let (mut fields, mut parts) = (Vec::new(), Vec::new());
-        for family in families::ALL.iter().filter(|family| external::is_enabled(family.id)) {
-            for part in family
-                .parts
+        let (mut fields, mut rules) = (Vec::new(), Vec::new());
+        for capturer in builtin::ALL.iter().filter(|capturer| external::is_enabled(capturer.id)) {
+            for rule in capturer
+                .rules
                 .iter()
-                .filter(|part| part.classes.iter().any(|class| node.is_class(*class)))
+                .filter(|rule| rule.classes.iter().any(|class| node.is_class(*class)))
             {
                 fields.extend(
-                    part.specs.iter().map(|spec| Field::from_spec(node, spec, family.id, part)),
+                    rule.properties.iter().map(|property_rule| {
+                        Field::from_rule(node, property_rule, capturer.id, rule)
+                    }),
                 );
-                parts.push(part);
+                rules.push(rule);
             }
         }
         let script = reflect::script_of(node);
         if let Some(script) = &script {
             let wanted = |variable: &&reflect::Property| {
-                external::is_enabled(families::SCRIPT)
+                external::is_enabled(builtin::SCRIPT)
                     && (scope != Scope::Exported || variable.is_stored())
             };
             fields.extend(reflect::variables(script).iter().filter(wanted).map(|variable| Field {
                 declared: variable.declared,
-                ..Field::new(variable.name.clone(), families::SCRIPT, Stage::Script)
+                ..Field::new(variable.name.clone(), builtin::SCRIPT, Stage::Script)
             }));
         }
         for external in externals {
@@ -115,25 +118,26 @@ impl Layout {
         if node.has_method(name!("_wsrf_capture_state"))
             || node.has_method(name!("_wsrf_restore_state"))
         {
-            fields.push(Field::new(StringName::default(), families::CUSTOM, Stage::Custom));
+            fields.push(Field::new(StringName::default(), builtin::CUSTOM, Stage::Custom));
         }
         let traits = Traits {
             scripted: script.is_some(),
-            hears_started: node.has_method(name!("_wsrf_reset_started")),
-            hears_completed: node.has_method(name!("_wsrf_reset_completed")),
-            is_talkative: script.is_some() || TALKATIVE.iter().any(|class| node.is_class(*class)),
+            has_started_callback: node.has_method(name!("_wsrf_reset_started")),
+            has_completed_callback: node.has_method(name!("_wsrf_reset_completed")),
+            writes_run_scripts: script.is_some()
+                || SIGNALLING_CLASSES.iter().any(|class| node.is_class(*class)),
             has_external: fields.iter().any(|field| field.external.is_some()),
-            is_mixer: node.is_class("AnimationMixer") && external::is_enabled(families::ANIMATED),
+            is_mixer: node.is_class("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_class("AnimationTree")
-                && external::is_enabled(families::ANIMATION),
+                && external::is_enabled(builtin::ANIMATION),
         };
-        Self::assemble(raw::class_name(node).to_string().into(), fields, parts.into(), traits)
+        Self::assemble(raw::class_name(node).to_string().into(), fields, rules.into(), traits)
     }
 
     fn assemble(
         class: Arc<str>,
         mut fields: Vec<Field>,
-        parts: Box<[&'static Part]>,
+        rules: Box<[&'static ClassRule]>,
         traits: Traits,
     ) -> Self {
         fields.sort_by_key(|field| field.stage);
@@ -154,73 +158,77 @@ impl Layout {
             .filter(|(_, field)| field.role == Role::Progress)
             .map(|(at, _)| at)
             .collect();
-        let settling = parts
+        let finishing = rules
             .iter()
-            .filter(|part| part.settle.is_some())
-            .fold(0, |bits, part| bits | part.stage.bit());
-        let (last_sheet, variants) = Default::default();
+            .filter(|rule| rule.finish.is_some())
+            .fold(0, |bits, rule| bits | rule.stage.bit());
+        let (last_captured, variants) = Default::default();
         Self {
             class,
             fields: fields.into(),
             probe,
             placement,
             progress,
-            settling,
-            parts,
+            finishing,
+            rules,
             traits,
-            last_sheet,
+            last_captured,
             variants,
         }
     }
 
-    pub(super) fn tailored(self: Rc<Self>, node: &Gd<Node>, tailoring: Tailoring) -> Rc<Self> {
-        if tailoring.added.is_empty() && tailoring.excluded.is_empty() {
+    pub(super) fn with_overrides(
+        self: Rc<Self>,
+        node: &Gd<Node>,
+        overrides: LayoutOverrides,
+    ) -> Rc<Self> {
+        if overrides.added.is_empty() && overrides.excluded.is_empty() {
             return self;
         }
         let mut variants = self.variants.borrow_mut();
         variants
-            .entry(tailoring)
-            .or_insert_with_key(|tailoring| Rc::new(self.tailor(node, tailoring)))
+            .entry(overrides)
+            .or_insert_with_key(|overrides| Rc::new(self.apply_overrides(node, overrides)))
             .clone()
     }
 
-    fn tailor(&self, node: &Gd<Node>, tailoring: &Tailoring) -> Self {
-        let excluded: Vec<String> = tailoring.excluded.iter().map(StringName::to_string).collect();
+    fn apply_overrides(&self, node: &Gd<Node>, overrides: &LayoutOverrides) -> Self {
+        let excluded: Vec<String> = overrides.excluded.iter().map(StringName::to_string).collect();
         let is_excluded =
-            |name: &str| excluded.iter().any(|excluded| families::overlaps(node, excluded, name));
+            |name: &str| excluded.iter().any(|excluded| builtin::overlaps(node, excluded, name));
         let mut fields = self.fields.to_vec();
         fields.retain(|field| !field.is_built_in() || !is_excluded(&field.label));
-        for remainder in families::remainder(node, &excluded) {
+        for remainder in builtin::remainder(node, &excluded) {
             let whole = self.fields.iter().find(|field| &*field.label == "transform");
             fields.extend(whole.map(|whole| Field {
-                part: whole.part,
+                rule: whole.rule,
                 write: whole.write,
                 ..Field::new(remainder.into(), &whole.capturer, whole.stage)
             }));
         }
-        let from_families = fields.len();
+        let from_builtin = fields.len();
         let mut added = rustc_hash::FxHashSet::default();
-        for (name, source) in &tailoring.added {
+        for (name, source) in &overrides.added {
             let label = name.to_string();
-            let covered = fields[..from_families]
+            let covered = fields[..from_builtin]
                 .iter()
-                .any(|field| families::overlaps(node, &field.label, &label));
+                .any(|field| builtin::overlaps(node, &field.label, &label));
             if covered || (*source != Source::Audit && is_excluded(&label)) || !added.insert(label)
             {
                 continue;
             }
             fields.push(match source {
-                Source::Animated => Field::new(name.clone(), families::ANIMATED, Stage::Other),
-                Source::Parameter => families::parameter(node, name),
-                Source::Extra => Field::new(name.clone(), families::EXTRA, Stage::Other),
+                Source::Animated => Field::new(name.clone(), builtin::ANIMATED, Stage::Other),
+                Source::Parameter => builtin::parameter(node, name),
+                Source::Extra => Field::new(name.clone(), builtin::EXTRA, Stage::Other),
                 Source::Audit => Field::new(name.clone(), "", Stage::Audit),
             });
         }
-        Self::assemble(self.class.clone(), fields, self.parts.clone(), self.traits)
+        Self::assemble(self.class.clone(), fields, self.rules.clone(), self.traits)
     }
 
     /// Whether a sheet that passes the quick comparison has the same values throughout.
-    pub(super) fn can_share_sheets(&self) -> bool {
+    pub(super) fn can_share_values(&self) -> bool {
         self.fields.iter().all(|field| field.is_built_in() && field.role != Role::Late)
     }
 }

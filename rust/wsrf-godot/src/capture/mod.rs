@@ -5,28 +5,28 @@
 //! other state of the actor is a [`Delta`] against it.
 
 mod baseline;
+mod builtin;
+mod component_values;
 mod delta;
 pub mod external;
-mod families;
-mod family;
 mod field;
 mod layout;
-mod need;
 mod reading;
 mod references;
 mod restore;
+mod restore_work;
+mod rules;
 mod scan;
 mod selection;
-mod sheet;
 mod variables;
 
 pub use baseline::{Baseline, Component};
+pub use builtin::{ANIMATED, CUSTOM, EXTRA, NODE, SPATIAL, is_placement, wake_unsupported};
 pub use delta::{Change, Delta};
-pub use families::{ANIMATED, CUSTOM, EXTRA, NODE, SPATIAL, is_placement, wake_unsupported};
 pub use field::{Field, Stage};
-pub use need::Need;
 pub use reading::is_reading;
 pub use restore::Pace;
+pub use restore_work::RestoreWork;
 #[cfg(feature = "editor")]
 pub use selection::unmatched_paths;
 pub use selection::{Scope, Selection};
@@ -34,6 +34,6 @@ pub use selection::{Scope, Selection};
 /// Lets go of every engine object that the caches hold.
 pub fn clear() {
     layout::clear();
-    families::clear();
+    builtin::clear();
     external::clear();
 }

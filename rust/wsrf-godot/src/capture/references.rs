@@ -2,8 +2,8 @@
 
 use super::{Baseline, Stage};
 use crate::engine;
-use crate::value::tracked::Holder;
-use crate::value::{Tracked, Value};
+use crate::value::node_ref::Holder;
+use crate::value::{NodeRef, Value};
 use godot::prelude::*;
 use std::cell::LazyCell;
 use std::rc::Rc;
@@ -12,8 +12,8 @@ impl Baseline {
     /// Each variable that holds a node, with its component.
     pub fn references(&self) -> impl Iterator<Item = (usize, &StringName, Value)> {
         let variables = self.components.iter().enumerate().flat_map(|(at, component)| {
-            let fields = component.sheet.fields_in(Stage::Script);
-            fields.map(move |(index, field)| (at, &field.name, component.sheet.value(index)))
+            let fields = component.captured.fields_in(Stage::Script);
+            fields.map(move |(index, field)| (at, &field.name, component.captured.value(index)))
         });
         variables.filter(|(_, _, value)| value.any(|value| matches!(value, Value::Node(_))))
     }
@@ -39,7 +39,7 @@ impl Baseline {
         });
     }
 
-    fn visit_foreign(&self, mut see: impl FnMut(usize, &StringName, &Tracked)) {
+    fn visit_foreign(&self, mut see: impl FnMut(usize, &StringName, &NodeRef)) {
         let mut own = None;
         for (at, property, value) in self.references() {
             value.visit(&mut |value| {
@@ -54,16 +54,16 @@ impl Baseline {
 
     /// After a reload, a reference to a node that is no actor's has nothing to follow. The new
     /// node's own `_ready` or scene has found the same node again.
-    pub fn adopt_references(&mut self) {
+    pub fn refresh_references(&mut self) {
         for component in &mut self.components {
-            let (sheet, Some(node)) = (component.sheet.clone(), component.node()) else {
+            let (captured, Some(node)) = (component.captured.clone(), component.node()) else {
                 continue;
             };
-            for (at, field) in sheet.fields_in(Stage::Script) {
-                let value = sheet.value(at);
+            for (at, field) in captured.fields_in(Stage::Script) {
+                let value = captured.value(at);
                 if value.any(Value::is_gone) {
                     let filled = value.with_gone_from(&engine::get(&node, &field.name));
-                    Rc::make_mut(&mut component.sheet).replace_value(at, filled);
+                    Rc::make_mut(&mut component.captured).replace_value(at, filled);
                 }
             }
         }

@@ -1,10 +1,10 @@
 //! Writes a state to an actor's components, touching only what differs.
 
-use super::family::{Part, Role, Settle, Target, When, Write};
-use super::need::Changed;
-use super::{Baseline, Component, Delta, Stage, families};
-use crate::engine::{self, Notes, name};
-use crate::value::{Value, link::Link};
+use super::restore_work::Changed;
+use super::rules::{ClassRule, Finish, Role, Target, When, Write};
+use super::{Baseline, Component, Delta, Stage, builtin};
+use crate::engine::{self, Diagnostics, name};
+use crate::value::{Value, connection::Connection};
 use godot::prelude::*;
 use smallvec::SmallVec;
 
@@ -31,32 +31,32 @@ impl Baseline {
         pace: Pace,
         replaced: bool,
         fresh: bool,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) {
-        let restructured = self.restore_structure(target, replaced, fresh, notes);
+        let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
         let moved = replaced || restructured;
         self.write_values(
             Pass { baseline: self, target, pace, moved, first: true, stages: u16::MAX },
             self.dirty(target),
         );
-        for (at, wire) in (0..).zip(&self.wires) {
-            if target.cut.contains(&at) { wire.cut() } else { wire.make() }
+        for (at, connection) in (0..).zip(&self.internal_connections) {
+            if target.cut.contains(&at) { connection.cut() } else { connection.make() }
         }
-        self.restore_external(target, notes);
+        self.restore_external(target, diagnostics);
     }
 
-    /// All of [`Self::restore`] that an actor with [`super::Need::Values`] needs.
+    /// All of [`Self::restore`] that an actor with [`super::RestoreWork::Values`] needs.
     pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed) {
         let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
-        let may_be_heard = self.may_be_heard(changed);
-        let stages = if may_be_heard { u16::MAX } else { changed.stages };
+        let may_run_scripts = self.may_run_scripts(changed);
+        let stages = if may_run_scripts { u16::MAX } else { changed.stages };
         self.write_values(
             Pass { baseline: self, target, pace, moved: false, first: true, stages },
             dirty.collect(),
         );
-        if may_be_heard {
+        if may_run_scripts {
             // A setter may have cut one.
-            self.wires.iter().for_each(Link::make);
+            self.internal_connections.iter().for_each(Connection::make);
         }
     }
 
@@ -69,14 +69,14 @@ impl Baseline {
             dirty = self.dirty(target);
         }
         // An animation that was sought, or a script that heard of a write, may have written too.
-        let has_echo = self.components.iter().any(|component| {
-            let traits = component.sheet.layout.traits;
+        let may_write_back = self.components.iter().any(|component| {
+            let traits = component.captured.layout.traits;
             traits.scripted || traits.is_mixer
         });
         for _ in 0..ROUNDS {
             let wrote =
                 NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count() > 0;
-            if !wrote || !has_echo {
+            if !wrote || !may_write_back {
                 break;
             }
             (pass.first, pass.moved, dirty) = (false, false, self.dirty(target));
@@ -86,14 +86,14 @@ impl Baseline {
 
     /// Gives a node that is about to enter the tree the transform it will be restored to.
     pub fn place(&self, target: &Delta, node: &Gd<Node>) {
-        let fields = self.components[0].sheet.fields_in(Stage::Placement);
-        for (at, field) in fields.filter(|(_, field)| families::is_placement(field)) {
+        let fields = self.components[0].captured.fields_in(Stage::Placement);
+        for (at, field) in fields.filter(|(_, field)| builtin::is_placement(field)) {
             self.target_value(target, 0, at).restore(node, &field.name);
         }
     }
 
     /// Calls every `_wsrf_restore_state`.
-    pub fn restore_custom(&self, target: &Delta, notes: &mut Notes) {
+    pub fn restore_custom(&self, target: &Delta, diagnostics: &mut Diagnostics) {
         let method = name!("_wsrf_restore_state");
         for (at, field, node) in self
             .present_fields(target, Stage::Custom)
@@ -105,18 +105,17 @@ impl Baseline {
                 .map(|result| super::external::failure(&result))
             {
                 Ok(None) => {}
-                Ok(Some(cause)) => {
-                    notes.error(format!("{method}() of \"{}\" failed: {cause}", self.paths()[at]))
-                }
-                Err(cause) => notes.error(cause),
+                Ok(Some(cause)) => diagnostics
+                    .error(format!("{method}() of \"{}\" failed: {cause}", self.paths()[at])),
+                Err(cause) => diagnostics.error(cause),
             }
         }
     }
 
-    fn restore_external(&self, target: &Delta, notes: &mut Notes) {
+    fn restore_external(&self, target: &Delta, diagnostics: &mut Diagnostics) {
         let mut payloads: Vec<_> = self.present_fields(target, Stage::External).collect();
         let capturer = |at: usize, field: usize| {
-            self.components[at].sheet.layout.fields[field].external.as_ref()
+            self.components[at].captured.layout.fields[field].external.as_ref()
         };
         payloads.sort_by_key(|(at, field, _)| capturer(*at, *field).map(|external| external.rank));
         for (at, field, node) in payloads {
@@ -130,8 +129,8 @@ impl Baseline {
                 external.restore(&actor, &node, &self.target_value(target, at, field), version)
             {
                 let (id, path) = (&external.id, &self.paths()[at]);
-                notes.warn(format!("the capturer \"{id}\" could not restore the component \"{path}\" ({}): {cause}", self.components[at].name));
-                notes.declined.push((at as u32, field as u32));
+                diagnostics.warn(format!("the capturer \"{id}\" could not restore the component \"{path}\" ({}): {cause}", self.components[at].name));
+                diagnostics.declined.push((at as u32, field as u32));
             }
         }
     }
@@ -144,7 +143,7 @@ impl Baseline {
     ) -> impl Iterator<Item = (usize, usize, Gd<Node>)> {
         let components = self.components.iter().enumerate();
         let fields = components.flat_map(move |(at, component)| {
-            component.sheet.fields_in(stage).map(move |(field, _)| (at, field))
+            component.captured.fields_in(stage).map(move |(field, _)| (at, field))
         });
         fields
             .filter(|(at, _)| !target.lacks(*at))
@@ -153,8 +152,8 @@ impl Baseline {
 
     fn dirty(&self, target: &Delta) -> Dirty {
         let is_dirty = |&at: &usize| {
-            let Component { sheet, handle, bound, .. } = &self.components[at];
-            *bound && (target.touches(at) || !sheet.matches(*handle)) && !target.lacks(at)
+            let Component { captured, handle, bound, .. } = &self.components[at];
+            *bound && (target.touches(at) || !captured.matches(*handle)) && !target.lacks(at)
         };
         (0..self.components.len()).filter(is_dirty).collect()
     }
@@ -165,25 +164,25 @@ impl Baseline {
         target: &Delta,
         replaced: bool,
         fresh: bool,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) -> bool {
         let mut restructured = false;
         for (at, component) in self.components.iter().enumerate().skip(1) {
-            let standing = component
+            let parent_status = component
                 .handle()
-                .and_then(|handle| handle.standing())
-                .filter(|standing| !standing.queued);
+                .and_then(|handle| handle.parent_status())
+                .filter(|parent_status| !parent_status.queued);
             let parent = &self.components[target.parent_of(at, component)];
-            match standing {
+            match parent_status {
                 Some(_) if target.lacks(at) => {
                     component.node().into_iter().for_each(|node| take_out(&node))
                 }
-                Some(standing) if standing.parent != Some(parent.handle.id()) => {
+                Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
                     restructured |= put_back(component, parent).is_some();
                 }
                 None if !target.lacks(at) && !component.later && (component.authored || !fresh) => {
                     let path = &self.paths()[at];
-                    notes.warn(format!(
+                    diagnostics.warn(format!(
                         "its component \"{path}\" is missing, and a lone component is never made up. \
                          Hide it rather than free it, or let the policy's recreate replace the actor"
                     ));
@@ -220,7 +219,7 @@ fn put_back(component: &Component, parent: &Component) -> Option<()> {
         return None;
     }
     let name = engine::own_name(&component.name);
-    engine::adopt(&parent, &node, name).ok()?;
+    engine::move_under(&parent, &node, name).ok()?;
     if node.is_instance_valid() && node.get_parent().as_ref() == Some(&parent) {
         let index = (component.index as i32).min(parent.get_child_count() - 1);
         parent.move_child(&node, index);
@@ -247,54 +246,54 @@ impl Pass<'_> {
         for (at, component) in self.baseline.components.iter().enumerate() {
             let starts_over = self.first
                 && self.pace == Pace::StartOver
-                && component.sheet.layout.traits.is_blend_tree;
+                && component.captured.layout.traits.is_blend_tree;
             let is_dirty =
                 starts_over || (self.stages & stage.bit() != 0 && dirty.binary_search(&at).is_ok());
-            let settles = |part: &&&Part| part.stage == stage && part.settle.is_some();
-            let parts = || component.sheet.layout.parts.iter().filter(settles);
-            let is_due = is_dirty || self.moved || (self.first && component.sheet.restarts);
-            let has_work = is_dirty || component.sheet.layout.settling & stage.bit() != 0;
+            let finishes = |rule: &&&ClassRule| rule.stage == stage && rule.finish.is_some();
+            let rules = || component.captured.layout.rules.iter().filter(finishes);
+            let is_due = is_dirty || self.moved || (self.first && component.captured.restarts);
+            let has_work = is_dirty || component.captured.layout.finishing & stage.bit() != 0;
             let Some(node) =
                 (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
             else {
                 continue;
             };
-            let mut differing: SmallVec<[*const Part; 4]> = SmallVec::new();
-            for (index, field) in component.sheet.fields_in(stage).filter(|_| is_dirty) {
+            let mut differing: SmallVec<[*const ClassRule; 4]> = SmallVec::new();
+            for (index, field) in component.captured.fields_in(stage).filter(|_| is_dirty) {
                 let is_forced = starts_over
                     && field.starts_over
-                    && !component.sheet.live(index, component.handle, &node).is_nil();
+                    && !component.captured.live(index, component.handle, &node).is_nil();
                 // What its part is about to settle need not be compared.
-                let is_settled = self.moved
+                let is_left_to_finish = self.moved
                     && matches!(
-                        (field.write, field.part.and_then(|part| part.settle)),
-                        (Write::Settled, Some(Settle { when: When::Moved, .. }))
+                        (field.write, field.rule.and_then(|rule| rule.finish)),
+                        (Write::ByFinish, Some(Finish { when: When::Moved, .. }))
                     );
                 if field.role == Role::Progress
-                    || is_settled
+                    || is_left_to_finish
                     || (!is_forced && self.baseline.is_at_target(self.target, at, index, &node))
                 {
                     continue;
                 }
-                let live = component.sheet.live(index, component.handle, &node);
+                let live = component.captured.live(index, component.handle, &node);
                 self.baseline
                     .target_value(self.target, at, index)
                     .assign(&live, |value| field.write(&node, value));
-                differing.extend(field.part.map(std::ptr::from_ref));
-                self.moved |= families::is_placement(field);
+                differing.extend(field.rule.map(std::ptr::from_ref));
+                self.moved |= builtin::is_placement(field);
                 wrote = true;
             }
-            for &part in parts() {
+            for &rule in rules() {
                 wrote |=
-                    self.settle(at, &node, part, differing.contains(&std::ptr::from_ref(part)));
+                    self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule)));
             }
         }
         wrote
     }
 
-    fn settle(&self, at: usize, node: &Gd<Node>, part: &Part, differs: bool) -> bool {
+    fn finish(&self, at: usize, node: &Gd<Node>, rule: &ClassRule, differs: bool) -> bool {
         let values = |name: &str| {
-            let field = self.baseline.components[at].sheet.position(name)?;
+            let field = self.baseline.components[at].captured.position(name)?;
             match self.baseline.target_value(self.target, at, field) {
                 Value::Plain(value) => Some(value),
                 _ => None,
@@ -307,7 +306,7 @@ impl Pass<'_> {
             // Playback that has been settled once may differ by design, as a sound that is not replayed.
             When::Target(test) => self.first && (differs || test(&target)),
         };
-        let settle = part.settle.filter(|settle| is_due(settle.when) && engine::in_tree(node));
-        settle.map(|settle| (settle.run)(node, &target)).is_some()
+        let finish = rule.finish.filter(|finish| is_due(finish.when) && engine::in_tree(node));
+        finish.map(|finish| (finish.run)(node, &target)).is_some()
     }
 }

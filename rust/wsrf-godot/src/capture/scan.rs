@@ -1,7 +1,7 @@
 //! Finds an actor's components, and names them in a way that holds from run to run.
 
 use crate::engine::raw::{self, Child};
-use crate::engine::{self, Handle, marks};
+use crate::engine::{self, Handle, marker_index};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -17,12 +17,13 @@ pub(super) struct Found {
 
 /// In tree order. Leaves out other actors, the state node, and whatever is about to be freed.
 pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
-    let state = marks::ACTORS.of(actor.instance_id_unchecked()).map(|mark| mark.node);
+    let state = marker_index::ACTORS.of(actor.instance_id_unchecked()).map(|marker| marker.node);
     let mut found = Vec::with_capacity(8);
     let mut waiting: SmallVec<[_; 16]> =
         smallvec![(Child { handle: Handle::of(actor), index: 0, has_children: true }, 0)];
     while let Some((Child { handle, index, has_children }, parent)) = waiting.pop() {
-        let is_actor = has_children && !found.is_empty() && marks::ACTORS.of(handle.id()).is_some();
+        let is_actor =
+            has_children && !found.is_empty() && marker_index::ACTORS.of(handle.id()).is_some();
         let Some(node) = handle.node().filter(|_| Some(handle.id()) != state && !is_actor) else {
             continue;
         };

@@ -1,9 +1,9 @@
 //! What a state node asks to have captured: its scope, and its extra and excluded properties.
 
-use super::families;
-use super::layout::{Source, Tailoring};
+use super::builtin;
+use super::layout::{LayoutOverrides, Source};
 use super::scan::{self, Found};
-use crate::engine::{Notes, reflect};
+use crate::engine::{Diagnostics, reflect};
 use godot::prelude::*;
 use wsrf_core::suggest;
 
@@ -23,26 +23,30 @@ pub struct Selection {
 }
 
 /// Where an entry points: a component and one of its properties, or its whole subtree.
-type Address = (usize, Option<StringName>);
+type Selected = (usize, Option<StringName>);
 
 impl Selection {
     /// One for each component; `None` for those in an excluded subtree.
-    pub(super) fn tailor(&self, found: &[Found], notes: &mut Notes) -> Vec<Option<Tailoring>> {
-        let mut all = vec![Some(Tailoring::default()); found.len()];
-        for (at, property) in resolve(found, &self.extra, "extra_properties", notes) {
+    pub(super) fn layout_overrides(
+        &self,
+        found: &[Found],
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Option<LayoutOverrides>> {
+        let mut all = vec![Some(LayoutOverrides::default()); found.len()];
+        for (at, property) in resolve(found, &self.extra, "extra_properties", diagnostics) {
             match (&mut all[at], property) {
-                (Some(tailoring), Some(property)) => {
-                    tailoring.added.push((property, Source::Extra))
+                (Some(overrides), Some(property)) => {
+                    overrides.added.push((property, Source::Extra))
                 }
-                _ => notes.warn(
+                _ => diagnostics.warn(
                     "an entry of extra_properties names no property. Write it as Node:property",
                 ),
             }
         }
-        for (at, property) in resolve(found, &self.excluded, "excluded_properties", notes) {
+        for (at, property) in resolve(found, &self.excluded, "excluded_properties", diagnostics) {
             match (&mut all[at], property) {
-                (Some(tailoring), Some(property)) => tailoring.excluded.push(property),
-                (_, None) if at == 0 => notes.warn("excluded_properties names the whole actor. Use STRATEGY_INTERFACE_ONLY instead"),
+                (Some(overrides), Some(property)) => overrides.excluded.push(property),
+                (_, None) if at == 0 => diagnostics.warn("excluded_properties names the whole actor. Use STRATEGY_INTERFACE_ONLY instead"),
                 (subtree, _) => *subtree = None,
             }
         }
@@ -55,7 +59,7 @@ impl Selection {
     }
 
     /// Call last: the first source to name a property has it.
-    pub(super) fn add_stored(&self, node: &Gd<Node>, tailoring: &mut Tailoring) {
+    pub(super) fn add_stored(&self, node: &Gd<Node>, overrides: &mut LayoutOverrides) {
         if self.scope != Scope::Everything && !self.audit {
             return;
         }
@@ -63,14 +67,14 @@ impl Selection {
         let stored = || {
             properties
                 .iter()
-                .filter(|p| p.is_stored() && !families::is_structure(&p.name.to_string()))
+                .filter(|p| p.is_stored() && !builtin::is_structure(&p.name.to_string()))
         };
         if self.scope == Scope::Everything {
             let writable = stored().filter(|property| !property.is_read_only());
-            tailoring.added.extend(writable.map(|property| (property.name.clone(), Source::Extra)));
+            overrides.added.extend(writable.map(|property| (property.name.clone(), Source::Extra)));
         }
         if self.audit {
-            tailoring.added.extend(stored().map(|property| (property.name.clone(), Source::Audit)));
+            overrides.added.extend(stored().map(|property| (property.name.clone(), Source::Audit)));
         }
     }
 }
@@ -78,25 +82,30 @@ impl Selection {
 /// A message for each entry that matches nothing.
 #[cfg(feature = "editor")]
 pub fn unmatched_paths(actor: &Gd<Node>, extra: Vec<String>, excluded: Vec<String>) -> Vec<String> {
-    let mut notes = Notes::default();
+    let mut diagnostics = Diagnostics::default();
     Selection { scope: Scope::Standard, audit: false, extra, excluded }
-        .tailor(&scan::scan(actor), &mut notes);
-    notes.warnings
+        .layout_overrides(&scan::scan(actor), &mut diagnostics);
+    diagnostics.warnings
 }
 
-fn resolve(found: &[Found], entries: &[String], list: &str, notes: &mut Notes) -> Vec<Address> {
+fn resolve(
+    found: &[Found],
+    entries: &[String],
+    list: &str,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Selected> {
     if entries.is_empty() {
         return Vec::new();
     }
     let paths = scan::paths_of(found);
     let locate = |entry: &String| {
-        let warn = |cause| notes.warn(format!("\"{entry}\" in {list} {cause}"));
+        let warn = |cause| diagnostics.warn(format!("\"{entry}\" in {list} {cause}"));
         locate(found, &paths, entry).map_err(warn).ok()
     };
     entries.iter().filter(|entry| !entry.trim().is_empty()).filter_map(locate).collect()
 }
 
-fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Address, String> {
+fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Selected, String> {
     let (path, property) = entry.split_once(':').unwrap_or(("", entry));
     let parts = path.split('/').map(str::trim).filter(|part| !["", "."].contains(part));
     let path = parts.collect::<Vec<_>>().join("/");
@@ -113,7 +122,7 @@ fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Address, Str
         return Ok((at, None));
     }
     let node = &found[at].node;
-    let mut names: Vec<String> = families::names_for(node).map(str::to_owned).collect();
+    let mut names: Vec<String> = builtin::names_for(node).map(str::to_owned).collect();
     let variables = reflect::script_of(node).map(|script| reflect::variables(&script).to_vec());
     let listed = reflect::properties(node).into_iter().chain(variables.unwrap_or_default());
     names.extend(listed.map(|property| property.name.to_string()));

@@ -6,7 +6,7 @@ use wsrf_core::Key;
 use crate::capture;
 use crate::engine::{self, name};
 use crate::value::Value;
-use crate::world::{Base, Body, World};
+use crate::world::{ActorData, Base, World};
 
 /// Replaced baselines can make two actors each other's parent.
 const MOST_ANCESTORS: usize = 64;
@@ -31,25 +31,25 @@ impl Placement {
 
 /// The nearest living ancestor, and the global transform. `None` if no reset would bring it back.
 pub fn home(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
-    let resettable = |key| Some(&world.ledger.get(key).filter(|it| it.is_resettable())?.body);
-    let mut body = resettable(key)?;
-    let mut placement = at_baseline(body, 0)?;
+    let resettable = |key| Some(&world.records.get(key).filter(|it| it.is_resettable())?.data);
+    let mut data = resettable(key)?;
+    let mut placement = at_baseline(data, 0)?;
     for _ in 0..MOST_ANCESTORS {
-        let parent = &body.home()?.parent;
+        let parent = &data.home()?.parent;
         if let Some(node) = parent.node(world).filter(|node| node.is_inside_tree()) {
             return Some((node.clone(), placement.within(present(&node)).transform));
         }
         let Base::Actor(outer) = parent.base else {
             return None;
         };
-        body = resettable(world.ledger.find(outer)?)?;
-        let paths = body.known.as_ref()?.baseline.paths();
+        data = resettable(world.records.find(outer)?)?;
+        let paths = data.first.as_ref()?.baseline.paths();
         let encloses = |at: &usize| {
             let rest = parent.path.strip_prefix(&paths[*at]);
             *at == 0 || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
         for component in (0..paths.len()).rev().filter(encloses) {
-            placement = placement.within(at_baseline(body, component));
+            placement = placement.within(at_baseline(data, component));
         }
     }
     None
@@ -65,11 +65,11 @@ fn present(node: &Gd<Node>) -> Option<Placement> {
 }
 
 /// `None` for a `Control`, whose place depends on its parent's size.
-fn at_baseline(body: &Body, component: usize) -> Option<Placement> {
-    let baseline = &body.known.as_ref()?.baseline;
-    let replaced = body.rebased.as_deref().cloned().unwrap_or_default().delta;
+fn at_baseline(data: &ActorData, component: usize) -> Option<Placement> {
+    let baseline = &data.first.as_ref()?.baseline;
+    let replaced = data.replaced_baseline.as_deref().cloned().unwrap_or_default().delta;
     let read = |label: &str| {
-        let mut fields = baseline.components[component].sheet.fields();
+        let mut fields = baseline.components[component].captured.fields();
         let (at, _) = fields.find(|(_, it)| capture::is_placement(it) && &*it.label == label)?;
         match baseline.target_value(&replaced, component, at) {
             Value::Plain(value) => Some(value),

@@ -28,7 +28,7 @@ pub fn learn(names: &VarDictionary) {
 pub fn names(world: &World) -> Names {
     let mut before = LAST_SHOWN.take();
     let mut names = Names::default();
-    for (key, record) in world.ledger.iter() {
+    for (key, record) in world.records.iter() {
         let id = record.container();
         names.entry(id).or_insert_with(|| {
             OF_FILES

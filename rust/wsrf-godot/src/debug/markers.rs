@@ -42,7 +42,7 @@ pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
             let name = world.label(key).rsplit('/').next().unwrap_or_default().into();
             Some(Marker { at, name, mode: record.policy().mode, is_ghost })
         };
-        world.ledger.iter().filter_map(marker).collect()
+        world.records.iter().filter_map(marker).collect()
     })
 }
 

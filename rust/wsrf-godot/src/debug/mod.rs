@@ -1,9 +1,9 @@
 //! What a running game shows of its records: to the editor's debugger, and on its own screen.
 
+mod debugger_messages;
 mod ghost;
 mod history;
 mod levels;
-mod link;
 mod markers;
 mod monitors;
 mod overlay;
@@ -17,12 +17,12 @@ pub fn attach(subsystem: Gd<Node>) {
     if Os::singleton().is_debug_build() && !Engine::singleton().is_editor_hint() {
         history::follow(&subsystem);
         monitors::add();
-        link::open(subsystem.instance_id());
+        debugger_messages::open(subsystem.instance_id());
     }
 }
 
 /// The engine's singletons outlive the library, so they must not keep its callables.
 pub fn detach() {
-    link::close();
+    debugger_messages::close();
     monitors::remove();
 }

@@ -45,7 +45,7 @@ pub fn remove() {
 
 fn count(accepts: fn(Presence, bool) -> bool) -> Variant {
     let count = world::with(|world| {
-        let records = world.ledger.iter().map(|(_, record)| record);
+        let records = world.records.iter().map(|(_, record)| record);
         records.filter(|it| accepts(it.presence(), it.pending_reason().is_some())).count()
     });
     (count as i64).to_variant()

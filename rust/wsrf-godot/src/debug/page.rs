@@ -11,7 +11,7 @@ use crate::{engine, world};
 struct Row<'a> {
     level: &'a str,
     path: String,
-    record: &'a Record<world::Body>,
+    record: &'a Record<world::ActorData>,
 }
 
 struct Filter {
@@ -54,7 +54,7 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
 
     Some(world::with(|world| {
         let levels = levels::names(world);
-        let all = world.ledger.iter().map(|(key, record)| Row {
+        let all = world.records.iter().map(|(key, record)| Row {
             level: &levels[&record.container()],
             path: world.label(key),
             record,
@@ -64,7 +64,7 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
         let shown = sorted_part(&mut matching, page * size, size, Row::order);
         let records: Array<VarDictionary> = shown.iter().map(Row::describe).collect();
         vdict! {
-            "total" => world.ledger.iter().len() as i64,
+            "total" => world.records.iter().len() as i64,
             "matching" => matching.len() as i64,
             "page" => page as i64,
             "records" => &records,

@@ -3,7 +3,7 @@
 use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
 
-use super::listing;
+use super::manifest_builder;
 use crate::manifest;
 
 const EDITOR_ONLY: [&str; 3] =
@@ -24,7 +24,7 @@ impl IEditorExportPlugin for WsrfExportPlugin {
 
     /// No scene refers to the manifest, so an export of chosen scenes would leave it out.
     fn export_begin(&mut self, _: PackedStringArray, _: bool, _: GString, _: u32) {
-        listing::rebuild_if_in_use();
+        manifest_builder::rebuild_if_in_use();
         if let Some(path) = manifest::path().filter(|path| FileAccess::file_exists(path)) {
             let bytes = FileAccess::get_file_as_bytes(&path);
             self.base_mut().add_file(&path, &bytes, false);

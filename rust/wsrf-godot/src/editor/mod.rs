@@ -2,7 +2,7 @@
 
 mod checks;
 mod export;
-mod listing;
+mod manifest_builder;
 mod outline;
 mod pinning;
 mod plugin;

@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::checks::Edited;
 use super::export::WsrfExportPlugin;
-use super::{listing, pinning, setup};
+use super::{manifest_builder, pinning, setup};
 
 const PANELS: &str = "res://addons/wsrf/editor/panels.gd";
 
@@ -64,7 +64,7 @@ impl IEditorPlugin for WsrfEditorPlugin {
     /// A manifest that cannot be rebuilt is no reason to stop the game from running.
     fn build(&mut self) -> bool {
         let _reentrant = self.base_mut();
-        listing::rebuild_if_in_use();
+        manifest_builder::rebuild_if_in_use();
         true
     }
 }

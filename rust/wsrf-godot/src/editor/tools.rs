@@ -7,7 +7,7 @@ use wsrf_core::{ContainerId, Tag, TagKind, Tags};
 use super::checks::Edited;
 use super::outline::ROOT;
 use super::validation::{self, Finding};
-use super::{listing, pinning, project, setup};
+use super::{manifest_builder, pinning, project, setup};
 use crate::engine::{self, packed, reflect};
 use crate::manifest;
 
@@ -35,9 +35,10 @@ impl WsrfEditorTools {
         let Some((edited, at)) = Edited::around(&node) else {
             return VarDictionary::new();
         };
-        let (outline, ids) = (&edited.survey.outline, &edited.survey.ids);
+        let (outline, ids) = (&edited.precheck.outline, &edited.precheck.ids);
         let state = outline.state_node(at);
-        let in_level = ids.get(at).filter(|it| it.level != ROOT || listing::is_level(outline));
+        let in_level =
+            ids.get(at).filter(|it| it.level != ROOT || manifest_builder::is_level(outline));
         // A level's id comes from its file.
         let is_saved = !outline[ROOT].scene.is_empty();
         let has_id = is_saved && state.is_some() && !outline.is_runtime(at);
@@ -99,7 +100,7 @@ impl WsrfEditorTools {
 
     #[func]
     fn rebuild_manifest() -> VarDictionary {
-        let outcome = listing::rebuild();
+        let outcome = manifest_builder::rebuild();
         let ok = outcome.is_ok();
         vdict! { "ok" => ok, "message" => outcome.unwrap_or_else(|error| error) }
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::checks::{self, Survey};
 use super::outline::{At, Files, Outline, ROOT};
-use super::{listing, project};
+use super::{manifest_builder, project};
 use crate::manifest;
 
 #[derive(Clone, PartialEq)]
@@ -26,17 +26,17 @@ impl Finding {
 /// A scene's findings, except those that one of its instances has in its own file too.
 pub fn of_scene(scene: &str) -> Vec<Finding> {
     let mut files = Files::default();
-    let survey = match survey(&mut files, scene) {
-        Ok(survey) => survey,
+    let precheck = match precheck(&mut files, scene) {
+        Ok(precheck) => precheck,
         Err(findings) => return findings,
     };
-    let outline = &survey.outline;
+    let outline = &precheck.outline;
     let mut of_instances = FxHashMap::default();
     let mut findings = Vec::new();
     if outline.level_marker(ROOT).is_none() && is_level_with_actors(outline) {
         findings.extend(checks::lacks_uid(scene).map(Finding::of_file));
     }
-    for (at, message) in problems(&survey) {
+    for (at, message) in problems(&precheck) {
         let owners = std::iter::successors(outline[at].owner, |&at| outline[at].owner);
         if let Some(instance) = owners.filter(|&owner| owner != ROOT).last() {
             let file = outline[instance].scene.as_str();
@@ -55,17 +55,17 @@ pub fn of_scene(scene: &str) -> Vec<Finding> {
 /// `None` if the manifest is not in use, or is up to date.
 pub fn of_manifest() -> Option<Finding> {
     let path = manifest::path()?;
-    let cure = "Use Project > Tools > WSRF > Rebuild Manifest, or the manifest command of cli.gd.";
-    let message = match (manifest::read(&path), listing::build()) {
-        (None, _) => format!("The manifest is missing. {cure}"),
-        (Some(stored), Ok(fresh)) if stored != fresh => format!("The manifest is stale. {cure}"),
+    let fix = "Use Project > Tools > WSRF > Rebuild Manifest, or the manifest command of cli.gd.";
+    let message = match (manifest::read(&path), manifest_builder::build()) {
+        (None, _) => format!("The manifest is missing. {fix}"),
+        (Some(stored), Ok(fresh)) if stored != fresh => format!("The manifest is stale. {fix}"),
         // A scene that does not load has a finding of its own.
         _ => return None,
     };
     Some(Finding::of_file(message))
 }
 
-fn survey(files: &mut Files, scene: &str) -> Result<Survey, Vec<Finding>> {
+fn precheck(files: &mut Files, scene: &str) -> Result<Survey, Vec<Finding>> {
     let mut missing = project::dependencies(scene);
     missing.retain(|path| !project::exists(path));
     if !missing.is_empty() {
@@ -82,18 +82,18 @@ fn survey(files: &mut Files, scene: &str) -> Result<Survey, Vec<Finding>> {
 }
 
 fn all_of(files: &mut Files, scene: &str) -> Vec<Finding> {
-    let Ok(survey) = survey(files, scene) else {
+    let Ok(precheck) = precheck(files, scene) else {
         return Vec::new();
     };
-    let found = problems(&survey)
+    let found = problems(&precheck)
         .into_iter()
-        .map(|(at, message)| Finding { node: survey.outline.path(ROOT, at), message });
+        .map(|(at, message)| Finding { node: precheck.outline.path(ROOT, at), message });
     found.collect()
 }
 
 /// Instantiates the scene only if it has property paths to check, and never adds it to the tree.
-fn problems(survey: &Survey) -> Vec<(At, String)> {
-    let outline = &survey.outline;
+fn problems(precheck: &Survey) -> Vec<(At, String)> {
+    let outline = &precheck.outline;
     let instance = OnceCell::new();
     let instantiate = || try_load::<PackedScene>(&outline[ROOT].scene).ok()?.instantiate();
     let node_at = |at: At| {
@@ -101,7 +101,7 @@ fn problems(survey: &Survey) -> Vec<(At, String)> {
         root.get_node_or_null(&outline.path(ROOT, at))
     };
     let found = outline.in_tree_order().into_iter().flat_map(|at| {
-        let messages = survey.problems(at, &node_at);
+        let messages = precheck.problems(at, &node_at);
         messages.into_iter().map(move |message| (at, message))
     });
     let found = found.collect();
@@ -113,5 +113,5 @@ fn problems(survey: &Survey) -> Vec<(At, String)> {
 
 fn is_level_with_actors(outline: &Outline) -> bool {
     let mut order = outline.in_tree_order().into_iter();
-    listing::is_level(outline) && order.any(|at| outline.is_actor(at))
+    manifest_builder::is_level(outline) && order.any(|at| outline.is_actor(at))
 }

@@ -1,12 +1,12 @@
 //! The engine, made safe to use around game code, which may free any object at any call.
 
-pub mod marks;
-pub mod notes;
+pub mod diagnostics;
+pub mod marker_index;
 pub mod raw;
 pub mod reflect;
-pub mod transit;
+pub mod tree_busy;
 
-pub use notes::Notes;
+pub use diagnostics::Diagnostics;
 pub use raw::{Handle, get, set};
 
 use godot::classes::{Engine, ProjectSettings};
@@ -83,7 +83,7 @@ pub fn detach(node: &Gd<Node>) -> Result<(), Busy> {
     let Some(mut parent) = node.is_instance_valid().then(|| node.get_parent()).flatten() else {
         return Ok(());
     };
-    transit::check_movable(node)?;
+    tree_busy::check_movable(node)?;
     let before = parent.instance_id();
     parent.remove_child(node);
     let stayed = node.is_instance_valid()
@@ -92,7 +92,11 @@ pub fn detach(node: &Gd<Node>) -> Result<(), Busy> {
 }
 
 /// Makes `node` a child of `parent`. Game code that runs on the way may free either.
-pub fn adopt(parent: &Gd<Node>, node: &Gd<Node>, name: Option<&StringName>) -> Result<(), Busy> {
+pub fn move_under(
+    parent: &Gd<Node>,
+    node: &Gd<Node>,
+    name: Option<&StringName>,
+) -> Result<(), Busy> {
     detach(node)?;
     if !node.is_instance_valid() || !parent.is_instance_valid() || node.get_parent().is_some() {
         return Ok(());
@@ -110,7 +114,7 @@ pub fn adopt(parent: &Gd<Node>, node: &Gd<Node>, name: Option<&StringName>) -> R
 }
 
 /// `node` and its ancestors.
-pub fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(Some(node.clone()), raw::parent)
 }
 
@@ -133,7 +137,7 @@ pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
 /// Whether the object is freed, or queued for deletion with or without an ancestor.
 pub fn is_dying(id: InstanceId) -> bool {
     match node(id) {
-        Some(node) => lineage(&node).any(|node| node.is_queued_for_deletion()),
+        Some(node) => ancestry(&node).any(|node| node.is_queued_for_deletion()),
         None => !id.lookup_validity(),
     }
 }
@@ -186,7 +190,7 @@ pub fn texts(value: &Variant) -> Vec<String> {
 /// As `get_path_to`, for `top` or a descendant of it, at a fraction of the cost.
 pub fn path_from(top: &Gd<Node>, node: &Gd<Node>) -> String {
     let top = top.instance_id_unchecked();
-    let names: SmallVec<[_; 8]> = lineage(node)
+    let names: SmallVec<[_; 8]> = ancestry(node)
         .take_while(|above| above.instance_id_unchecked() != top)
         .map(|above| raw::name(&above))
         .collect();

@@ -2,8 +2,8 @@
 
 use super::identity::{Within, steady_path};
 use super::{departure, registration};
-use crate::engine::{self, marks, name, notes, reflect};
-use crate::world::{self, Arrival, Site, World};
+use crate::engine::{self, diagnostics, marker_index, name, reflect};
+use crate::world::{self, Arrival, LoadedContainer, World};
 use crate::{blueprint, events};
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -12,27 +12,28 @@ use wsrf_core::{ContainerId, ContainerKind, LocalId, Presence};
 /// The container of a node in the tree, with its root. Opens it if it is new.
 pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
     let current = engine::tree()?.get_current_scene();
-    engine::lineage(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
+    engine::ancestry(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
 }
 
 /// The container of a node in the tree. An actor's is the one it first entered in.
 pub fn id_around(node: &Gd<Node>) -> ContainerId {
     watch_current_scene();
-    let own =
-        world::with(|world| Some(world.ledger.get(world.key_of(node.instance_id())?)?.container()));
+    let own = world::with(|world| {
+        Some(world.records.get(world.key_of(node.instance_id())?)?.container())
+    });
     own.or_else(|| Some(locate(node)?.0)).unwrap_or_else(ContainerId::tree_root)
 }
 
 fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<ContainerId> {
     if let Some(id) = world::with(|world| world.roots.get(&node.instance_id()).copied()) {
         // A temporary container that comes straight back, as in `reparent`, has never left.
-        if !world::with(|world| world.ledger.is_loaded(id)) {
+        if !world::with(|world| world.records.is_loaded(id)) {
             open(id, node, ContainerKind::Temporary, false);
         }
         return Some(id);
     }
     let is_current = current == Some(node);
-    if is_current || marks::LEVELS.has(node) {
+    if is_current || marker_index::LEVELS.has(node) {
         let id = open_level(node);
         if is_current {
             note_current(id, node);
@@ -44,7 +45,7 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
     };
     if node.get_owner().is_some()
         || node.get_scene_file_path().is_empty()
-        || marks::ACTORS.has(node)
+        || marker_index::ACTORS.has(node)
         || engine::is_autoload(node)
     {
         return None;
@@ -53,7 +54,7 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
     Some(match as_level.filter(|&id| live_root(id).is_none()) {
         Some(id) => {
             let is_remembered =
-                world::with(|world| world.ledger.kind_of(id) == Some(ContainerKind::Level));
+                world::with(|world| world.records.kind_of(id) == Some(ContainerKind::Level));
             open(
                 id,
                 node,
@@ -66,7 +67,8 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
 }
 
 fn level_id(root: &Gd<Node>) -> ContainerId {
-    let marker = marks::LEVELS.of(root.instance_id()).and_then(|mark| engine::node(mark.node));
+    let marker =
+        marker_index::LEVELS.of(root.instance_id()).and_then(|marker| engine::node(marker.node));
     let key =
         marker.map(|marker| marker.get(name!("instance_key")).to_string()).unwrap_or_default();
     let outer = root.get_owner().and(root.get_parent()).and_then(|parent| locate(&parent));
@@ -80,7 +82,7 @@ fn level_id(root: &Gd<Node>) -> ContainerId {
 
 fn live_root(id: ContainerId) -> Option<InstanceId> {
     world::with(|world| {
-        world.sites.get(&id).filter(|_| world.ledger.is_loaded(id)).map(|site| site.root)
+        world.containers.get(&id).filter(|_| world.records.is_loaded(id)).map(|loaded| loaded.root)
     })
 }
 
@@ -89,21 +91,23 @@ fn open_level(root: &Gd<Node>) -> ContainerId {
     match live_root(id) {
         Some(twin) if engine::is_dying(twin) => hand_over(twin),
         Some(_)
-            if world::with(|world| world.ledger.kind_of(id)) == Some(ContainerKind::Temporary) =>
+            if world::with(|world| world.records.kind_of(id)) == Some(ContainerKind::Temporary) =>
         {
             evict(id)
         }
         Some(_) => {
             // Scenes that code built have no file, so nothing says that two are copies.
-            if marks::LEVELS.has(root) || !root.get_scene_file_path().is_empty() {
-                notes::warn(format!(
+            if marker_index::LEVELS.has(root) || !root.get_scene_file_path().is_empty() {
+                diagnostics::warn(format!(
                     "\"{}\" is a second live copy of its level, so it is temporary and never saved. \
                      Give each copy's WsrfLevel its own instance_key",
                     root.get_path()
                 ));
             }
             let id = open_temporary(root);
-            world::with(|world| world.sites.get_mut(&id).map(|site| site.has_warned = true));
+            world::with(|world| {
+                world.containers.get_mut(&id).map(|loaded| loaded.has_warned = true)
+            });
             return id;
         }
         None => {}
@@ -117,7 +121,7 @@ fn open_temporary(root: &Gd<Node>) -> ContainerId {
         (id, steady_path(&top, root))
     });
     let place = outer.child(&LocalId::path(path));
-    let is_free = |id: &ContainerId| world::with(|world| !world.sites.contains_key(id));
+    let is_free = |id: &ContainerId| world::with(|world| !world.containers.contains_key(id));
     let id = (0..)
         .map(|attempt| ContainerId::temporary(place, attempt))
         .find(is_free)
@@ -129,18 +133,18 @@ fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: boo
     departure::read_deaths(true);
     let root = node.instance_id();
     world::with(|world| {
-        let old = world.sites.get(&id).map(|site| (site.root, site.kind));
+        let old = world.containers.get(&id).map(|loaded| (loaded.root, loaded.kind));
         if let Some((old_root, ContainerKind::Temporary)) =
             old.filter(|(old_root, _)| *old_root != root)
         {
             forget_temporary(world, id);
             world.roots.remove(&old_root);
         }
-        let is_remembered = kind == ContainerKind::Level && world.ledger.kind_of(id).is_some();
+        let is_remembered = kind == ContainerKind::Level && world.records.kind_of(id).is_some();
         let is_same_root = old.is_some_and(|(old_root, _)| old_root == root);
-        world.sites.insert(
+        world.containers.insert(
             id,
-            Site {
+            LoadedContainer {
                 root,
                 kind,
                 is_tentative,
@@ -152,13 +156,13 @@ fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: boo
         );
         world.roots.insert(root, id);
         world.unwatched.insert(id);
-        world.ledger.open_container(id, kind);
-        world.unsettled.push(id);
+        world.records.open_container(id, kind);
+        world.changed_containers.push(id);
     });
     if node.get_parent().is_some() {
         engine::once(node, name!("tree_exited"), move || close(root));
     }
-    events::wake();
+    events::schedule_flush();
     id
 }
 
@@ -176,17 +180,17 @@ fn close(root: InstanceId) {
 fn close_now(root: InstanceId) {
     let above: Vec<_> = engine::node(root)
         .iter()
-        .flat_map(engine::lineage)
+        .flat_map(engine::ancestry)
         .map(|node| node.instance_id())
         .collect();
     let kind = world::with(|world| {
         let id = *world.roots.get(&root)?;
-        let kind = world.sites.get(&id)?.kind;
+        let kind = world.containers.get(&id)?.kind;
         if kind == ContainerKind::Level {
             world.roots.remove(&root);
         }
-        world.ledger.close_container(id);
-        world.unsettled.push(id);
+        world.records.close_container(id);
+        world.changed_containers.push(id);
         world.unwatched.remove(&id);
         if world.scene.last.is_some_and(|(_, current)| above.contains(&current)) {
             world.scene.left_with_it.push(id);
@@ -197,7 +201,7 @@ fn close_now(root: InstanceId) {
     if kind == Some(ContainerKind::Level) {
         blueprint::clear();
     }
-    kind.inspect(|_| events::wake());
+    kind.inspect(|_| events::schedule_flush());
 }
 
 /// Streams out a level that is queued for deletion, so that its new copy can take over.
@@ -223,8 +227,8 @@ fn hand_over(root: InstanceId) {
 fn evict(id: ContainerId) {
     let root = live_root(id).and_then(engine::node);
     world::with(|world| {
-        world.ledger.close_container(id);
-        world.sites.remove(&id).map(|site| world.roots.remove(&site.root));
+        world.records.close_container(id);
+        world.containers.remove(&id).map(|loaded| world.roots.remove(&loaded.root));
     });
     root.inspect(|root| {
         open_temporary(root);
@@ -242,19 +246,21 @@ pub fn watch_current_scene() {
     };
     let root = current.instance_id();
     let (is_noted, known) = world::with(|world| {
-        let known = world.roots.get(&root).and_then(|id| Some((*id, world.sites.get(id)?)));
+        let known = world.roots.get(&root).and_then(|id| Some((*id, world.containers.get(id)?)));
         (
             world.scene.last.is_some_and(|(_, last)| last == root),
-            known.map(|(id, site)| (id, site.is_tentative || site.kind == ContainerKind::Level)),
+            known.map(|(id, loaded)| {
+                (id, loaded.is_tentative || loaded.kind == ContainerKind::Level)
+            }),
         )
     });
     match known {
         Some(_) if is_noted => {}
         Some((id, true)) => {
             world::with(|world| {
-                world.ledger.open_container(id, ContainerKind::Level);
-                if let Some(site) = world.sites.get_mut(&id) {
-                    (site.kind, site.is_tentative) = (ContainerKind::Level, false);
+                world.records.open_container(id, ContainerKind::Level);
+                if let Some(loaded) = world.containers.get_mut(&id) {
+                    (loaded.kind, loaded.is_tentative) = (ContainerKind::Level, false);
                 }
             });
             note_current(id, &current);
@@ -262,8 +268,8 @@ pub fn watch_current_scene() {
         _ => {
             if let Some((id, _)) = known {
                 world::with(|world| {
-                    world.ledger.close_container(id);
-                    (world.sites.remove(&id), world.roots.remove(&root))
+                    world.records.close_container(id);
+                    (world.containers.remove(&id), world.roots.remove(&root))
                 });
             }
             locate(&current);
@@ -287,19 +293,19 @@ fn note_current(id: ContainerId, root: &Gd<Node>) {
         let mut dropped = Vec::new();
         for level in levels.into_iter().filter(|_| is_reload && !is_restored) {
             for key in
-                world.ledger.restart(level, |body| body.nodes.is_some() && body.arrival.is_none())
+                world.records.restart(level, |data| data.nodes.is_some() && data.arrival.is_none())
             {
-                let Some(body) = world.ledger.get_mut(key).map(|record| &mut record.body) else {
+                let Some(data) = world.records.get_mut(key).map(|record| &mut record.data) else {
                     continue;
                 };
-                body.arrival = body.arrival.map(|_| Arrival::First);
-                body.nodes = body.nodes.filter(|_| body.arrival.is_some());
-                body.is_awaiting = false;
+                data.arrival = data.arrival.map(|_| Arrival::First);
+                data.nodes = data.nodes.filter(|_| data.arrival.is_some());
+                data.is_awaiting = false;
                 dropped.push((
-                    body.drop_baseline(),
-                    body.rebased.take(),
-                    body.kept.take(),
-                    body.take(|rare| &mut rare.saved),
+                    data.drop_baseline(),
+                    data.replaced_baseline.take(),
+                    data.stored_state.take(),
+                    data.take(|rare| &mut rare.saved),
                 ));
             }
         }
@@ -311,22 +317,22 @@ fn note_current(id: ContainerId, root: &Gd<Node>) {
 /// Whether a scene has entered that may yet be made current, and so must not be acted on.
 pub fn is_undecided(for_import: bool) -> bool {
     world::with(|world| {
-        let mut sites = world
-            .unsettled
+        let mut containers = world
+            .changed_containers
             .iter()
-            .filter_map(|id| world.sites.get(id).filter(|_| world.ledger.is_loaded(*id)));
-        sites.any(|site| site.is_tentative && (site.is_remembered || for_import))
+            .filter_map(|id| world.containers.get(id).filter(|_| world.records.is_loaded(*id)));
+        containers.any(|loaded| loaded.is_tentative && (loaded.is_remembered || for_import))
     })
 }
 
 /// The frame is over, and these scenes were not made current.
 pub fn decide_tentative() {
-    for id in world::with(|world| world.unsettled.clone()) {
-        let site = world::with(|world| {
-            let site = world.sites.get_mut(&id).filter(|_| world.ledger.is_loaded(id))?;
-            std::mem::take(&mut site.is_tentative).then_some(site.is_remembered)
+    for id in world::with(|world| world.changed_containers.clone()) {
+        let loaded = world::with(|world| {
+            let loaded = world.containers.get_mut(&id).filter(|_| world.records.is_loaded(id))?;
+            std::mem::take(&mut loaded.is_tentative).then_some(loaded.is_remembered)
         });
-        if site == Some(true) {
+        if loaded == Some(true) {
             evict(id);
         }
     }
@@ -335,16 +341,17 @@ pub fn decide_tentative() {
 /// Forgets the temporary containers that have left.
 pub(super) fn drop_departed() {
     world::with(|world| {
-        for id in &world.unsettled.clone() {
-            let Some(site) = world.sites.get(id).filter(|_| !world.ledger.is_loaded(*id)) else {
+        for id in &world.changed_containers.clone() {
+            let Some(loaded) = world.containers.get(id).filter(|_| !world.records.is_loaded(*id))
+            else {
                 continue;
             };
-            if site.kind == ContainerKind::Temporary {
-                world.roots.remove(&site.root);
+            if loaded.kind == ContainerKind::Temporary {
+                world.roots.remove(&loaded.root);
                 forget_temporary(world, *id);
             }
-            if world.ledger.kind_of(*id).is_none() {
-                world.sites.remove(id);
+            if world.records.kind_of(*id).is_none() {
+                world.containers.remove(id);
             }
         }
     });
@@ -352,27 +359,27 @@ pub(super) fn drop_departed() {
 
 /// An actor that was carried out is none from here on, since the next copy will have its id.
 fn forget_temporary(world: &mut World, id: ContainerId) {
-    for key in world.ledger.members(id) {
+    for key in world.records.members(id) {
         let carried =
-            world.ledger.get(key).filter(|record| record.presence() != Presence::StreamedOut);
-        if let Some(nodes) = carried.and_then(|record| record.body.nodes) {
+            world.records.get(key).filter(|record| record.presence() != Presence::StreamedOut);
+        if let Some(nodes) = carried.and_then(|record| record.data.nodes) {
             world.registrations.remove(&nodes.state.id());
         }
     }
-    world.ledger.forget_container(id);
+    world.records.forget_container(id);
 }
 
 pub(super) fn warn_if_temporary(key: wsrf_core::Key) {
     let root = world::with(|world| {
-        let record = world.ledger.get(key).filter(|record| !record.is_resettable())?;
-        let site = world
-            .sites
+        let record = world.records.get(key).filter(|record| !record.is_resettable())?;
+        let loaded = world
+            .containers
             .get_mut(&record.container())
-            .filter(|site| site.kind == ContainerKind::Temporary && !site.is_tentative)?;
-        (!std::mem::replace(&mut site.has_warned, true)).then_some(site.root)
+            .filter(|loaded| loaded.kind == ContainerKind::Temporary && !loaded.is_tentative)?;
+        (!std::mem::replace(&mut loaded.has_warned, true)).then_some(loaded.root)
     });
     if let Some(root) = root.and_then(engine::node) {
-        notes::warn(format!(
+        diagnostics::warn(format!(
             "\"{}\" is Persistent or OneShot, but \"{}\" is a temporary container that forgets it on leaving. \
              Give that scene's root a WsrfLevel child",
             world::label(key),

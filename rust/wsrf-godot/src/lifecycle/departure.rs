@@ -1,6 +1,6 @@
 //! Tells why an actor left the tree, and keeps what a return or a respawn will need.
 
-use super::{registration, remains, state};
+use super::{registration, respawn_data, state};
 use crate::engine::{self, name};
 use crate::events;
 use crate::world::{self, Arrival, Left, Nodes, World};
@@ -19,13 +19,13 @@ pub fn state_exiting(state: &Gd<Node>) {
     let leaving = world::with(|world| {
         world.registrations.get_mut(&id)?.has_left = true;
         let key = world.key_of_state(id)?;
-        let record = world.ledger.get(key)?;
-        let actor = record.body.nodes?.actor;
+        let record = world.records.get(key)?;
+        let actor = record.data.nodes?.actor;
         let is_kept = record.outlives_its_node() || !engine::is_dying(actor.id());
-        let needs_baseline = record.body.known.is_none() && is_kept;
+        let needs_baseline = record.data.first.is_none() && is_kept;
         let may_return = record.outlives_its_node()
-            && !actor.standing()?.queued
-            && !record.body.view(false).is_some_and(|view| view.is_being_freed());
+            && !actor.parent_status()?.queued
+            && !record.data.view(false).is_some_and(|view| view.is_being_freed());
         world.leaving.push(actor);
         Some((key, actor.id(), needs_baseline, may_return))
     });
@@ -37,7 +37,7 @@ pub fn state_exiting(state: &Gd<Node>) {
         state::take_first_baseline(key);
     }
     if may_return {
-        state::take_parting(key);
+        state::take_exit_state(key);
     }
 }
 
@@ -54,7 +54,7 @@ fn exited(state: InstanceId, actor: InstanceId) {
     } else if !state.is_inside_tree() {
         depart(key, None);
     }
-    drop(world::with(|world| world.parting.remove(&key)));
+    drop(world::with(|world| world.exit_state.remove(&key)));
 }
 
 /// The removed node's `tree_exited` comes last. Until then nothing tells `free()` from
@@ -65,10 +65,10 @@ fn end_leaving_with_the_removal(actor: InstanceId) {
             world.removal = None;
             world
                 .leaving
-                .retain(|actor| actor.lineage(None).last().is_some_and(|(last, _)| *last != top));
+                .retain(|actor| actor.ancestry(None).last().is_some_and(|(last, _)| *last != top));
         });
     };
-    let Some(top) = engine::node(actor).and_then(|actor| engine::lineage(&actor).last()) else {
+    let Some(top) = engine::node(actor).and_then(|actor| engine::ancestry(&actor).last()) else {
         return;
     };
     let id = top.instance_id();
@@ -104,28 +104,28 @@ pub fn read_deaths(is_settled: bool) {
     });
     HAS_DEATHS.store(!deaths.is_empty(), Ordering::Release);
     if count > 0 && !world::with(|world| world.is_safe_moment) {
-        events::wake();
+        events::schedule_flush();
     }
 }
 
 /// Returns false to be asked again later.
 fn judge_death(world: &mut World, state: InstanceId, queued: bool, is_settled: bool) -> bool {
     if let Some((key, record)) =
-        world.key_of_state(state).and_then(|key| Some((key, world.ledger.get_mut(key)?)))
+        world.key_of_state(state).and_then(|key| Some((key, world.records.get_mut(key)?)))
     {
-        let is_own = match record.body.left {
+        let is_own = match record.data.left {
             Some(Left::Alone) => true,
             Some(Left::With { .. }) if queued => true,
             Some(Left::With { parent }) if parent.lookup_validity() && !is_settled => return false,
             Some(Left::With { parent }) => parent.lookup_validity(),
             Some(Left::AsRoot) | None => false,
         };
-        let nodes = record.body.nodes.take();
+        let nodes = record.data.nodes.take();
         if record.presence() != Presence::StreamedOut {
-            record.body.rare_mut().corpse = nodes;
+            record.data.rare_mut().old_nodes = nodes;
         }
         world
-            .ledger
+            .records
             .depart(key, if is_own { Departure::Freed } else { Departure::FreedWithAncestor });
     }
     world.registrations.remove(&state);
@@ -133,15 +133,15 @@ fn judge_death(world: &mut World, state: InstanceId, queued: bool, is_settled: b
 }
 
 /// Whether the actor, or an ancestor inside its container, is queued for deletion.
-pub fn is_doomed(world: &World, key: Key) -> bool {
+pub fn is_queued_for_deletion(world: &World, key: Key) -> bool {
     let root = world.root_of(key);
-    let record = world.ledger.get(key).filter(|record| record.presence() != Presence::StreamedOut);
-    let nodes = record.and_then(|record| record.body.nodes);
+    let record = world.records.get(key).filter(|record| record.presence() != Presence::StreamedOut);
+    let nodes = record.and_then(|record| record.data.nodes);
     nodes.is_some_and(|nodes| {
-        let lineage = nodes.actor.lineage(root);
-        let inside = lineage.iter().take_while(|(node, _)| Some(*node) != root);
+        let ancestry = nodes.actor.ancestry(root);
+        let inside = ancestry.iter().take_while(|(node, _)| Some(*node) != root);
         let mut own_level = inside.take_while(|(node, _)| {
-            lineage.last().is_some_and(|(top, _)| Some(*top) == root)
+            ancestry.last().is_some_and(|(top, _)| Some(*top) == root)
                 || !world.roots.contains_key(node)
         });
         own_level.any(|(_, queued)| *queued)
@@ -149,8 +149,8 @@ pub fn is_doomed(world: &World, key: Key) -> bool {
 }
 
 /// An actor whose `queue_free()` is pending counts as destroyed from here on.
-pub fn notice_doom(key: Key) -> bool {
-    world::with(|world| is_doomed(world, key)) && depart(key, None)
+pub fn notice_queued_deletion(key: Key) -> bool {
+    world::with(|world| is_queued_for_deletion(world, key)) && depart(key, None)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -184,34 +184,34 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
         state::keep(key);
     }
     if is_remembered && why != Why::StreamedOut {
-        remains::note(key);
+        respawn_data::note(key);
     }
     // Those run game code, which may have moved the actor.
     let is_in_tree = nodes.actor.node().is_some_and(|actor| actor.is_inside_tree());
     let stays = world::with(|world| {
         let stays = is_in_tree
             && match top {
-                Some(top) => nodes.actor.lineage(None).iter().all(|(node, _)| *node != top),
-                None => !is_doomed(world, key),
+                Some(top) => nodes.actor.ancestry(None).iter().all(|(node, _)| *node != top),
+                None => !is_queued_for_deletion(world, key),
             };
         let verdict = judge(world, key, top).filter(|now| !stays && now.nodes.actor == nodes.actor);
         verdict.and_then(|verdict| conclude(world, key, verdict));
         stays
     });
-    events::wake();
+    events::schedule_flush();
     !stays
 }
 
 fn judge(world: &World, key: Key, top: Option<InstanceId>) -> Option<Verdict> {
-    let (record, root) = (world.ledger.get(key)?, world.root_of(key));
-    let nodes = record.body.nodes?;
-    let mut lineage = nodes.actor.lineage(root);
-    lineage.truncate(
-        lineage.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1),
+    let (record, root) = (world.records.get(key)?, world.root_of(key));
+    let nodes = record.data.nodes?;
+    let mut ancestry = nodes.actor.ancestry(root);
+    ancestry.truncate(
+        ancestry.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1),
     );
-    let reaches_root = lineage.last().is_some_and(|(last, _)| Some(*last) == root);
-    let why = lineage.iter().enumerate().find_map(|(height, &(node, queued))| {
-        let is_level = world.roots.get(&node).and_then(|id| world.ledger.kind_of(*id))
+    let reaches_root = ancestry.last().is_some_and(|(last, _)| Some(*last) == root);
+    let why = ancestry.iter().enumerate().find_map(|(height, &(node, queued))| {
+        let is_level = world.roots.get(&node).and_then(|id| world.records.kind_of(*id))
             == Some(ContainerKind::Level);
         match (Some(node) == root, queued) {
             (true, _) => Some(Why::StreamedOut),
@@ -221,14 +221,15 @@ fn judge(world: &World, key: Key, top: Option<InstanceId>) -> Option<Verdict> {
             _ => None,
         }
     });
-    let left = match lineage.get(1) {
+    let left = match ancestry.get(1) {
         _ if Some(nodes.actor.id()) == root => Left::AsRoot,
         Some(&(parent, _)) => Left::With { parent },
         None => Left::Alone,
     };
-    let carrier = lineage.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
+    let carrier =
+        ancestry.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
     let outlives = record.outlives_its_node();
-    let is_temporary = world.ledger.kind_of(record.container()) == Some(ContainerKind::Temporary);
+    let is_temporary = world.records.kind_of(record.container()) == Some(ContainerKind::Temporary);
     let why = why.unwrap_or(Why::Detached);
     let is_remembered = outlives && !(is_temporary && why == Why::StreamedOut);
     Some(Verdict { nodes, why, left, carrier, is_remembered })
@@ -236,21 +237,21 @@ fn judge(world: &World, key: Key, top: Option<InstanceId>) -> Option<Verdict> {
 
 fn conclude(world: &mut World, key: Key, verdict: Verdict) -> Option<()> {
     let Verdict { nodes, why, left, carrier, .. } = verdict;
-    let record = world.ledger.get_mut(key)?;
-    let (outlives, body) = (record.outlives_its_node(), &mut record.body);
-    body.left = Some(left);
+    let record = world.records.get_mut(key)?;
+    let (outlives, data) = (record.outlives_its_node(), &mut record.data);
+    data.left = Some(left);
     if !matches!(why, Why::StreamedOut | Why::Detached) {
-        body.nodes = None;
-        body.rare_mut().corpse = Some(nodes);
+        data.nodes = None;
+        data.rare_mut().old_nodes = Some(nodes);
     }
     if why == Why::Stranded {
-        state::send_home(body);
-        world.strays.push(nodes.actor.id());
+        state::use_baseline_place(data);
+        world.duplicate_nodes.push(nodes.actor.id());
         world.recalled.push(key);
         // So that a lasting runtime actor's record is kept, as when its own level leaves.
-        world.ledger.depart(key, Departure::StreamedOut);
+        world.records.depart(key, Departure::StreamedOut);
     }
-    world.ledger.depart(
+    world.records.depart(
         key,
         match why {
             Why::Freed => Departure::Freed,
@@ -260,20 +261,20 @@ fn conclude(world: &mut World, key: Key, verdict: Verdict) -> Option<()> {
         },
     );
     let may_ride = matches!(why, Why::FreedWithAncestor | Why::Detached) && outlives;
-    let passengers =
-        &mut world.ledger.get_mut(carrier.filter(|_| may_ride)?)?.body.rare_mut().passengers;
-    if !passengers.iter().rev().take(64).any(|passenger| *passenger == key) {
-        passengers.push(key);
+    let freed_with_it =
+        &mut world.records.get_mut(carrier.filter(|_| may_ride)?)?.data.rare_mut().freed_with_it;
+    if !freed_with_it.iter().rev().take(64).any(|inner| *inner == key) {
+        freed_with_it.push(key);
     }
     Some(())
 }
 
 /// Parts a record from its node without that counting as a departure.
 pub fn disown(key: Key) -> Option<Nodes> {
-    world::body(key, |body| {
-        let nodes = body.nodes.take()?;
-        body.arrival = None;
-        body.rare_mut().corpse = Some(nodes);
+    world::data(key, |data| {
+        let nodes = data.nodes.take()?;
+        data.arrival = None;
+        data.rare_mut().old_nodes = Some(nodes);
         Some(nodes)
     })?
 }
@@ -281,14 +282,14 @@ pub fn disown(key: Key) -> Option<Nodes> {
 /// Undoes a registration that turns out to have been to the wrong container.
 pub(super) fn withdraw(key: Key) {
     world::with(|world| {
-        let record = world.ledger.get_mut(key)?;
+        let record = world.records.get_mut(key)?;
         let was_known = record.is_imported()
-            || matches!(record.body.arrival, Some(Arrival::Copy | Arrival::Same));
-        (record.body.nodes, record.body.arrival) = (None, None);
+            || matches!(record.data.arrival, Some(Arrival::Copy | Arrival::Same));
+        (record.data.nodes, record.data.arrival) = (None, None);
         if was_known {
-            world.ledger.depart(key, Departure::StreamedOut)
+            world.records.depart(key, Departure::StreamedOut)
         } else {
-            _ = world.ledger.forget(key)
+            _ = world.records.forget(key)
         }
         Some(())
     });

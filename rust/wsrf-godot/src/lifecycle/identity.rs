@@ -1,7 +1,7 @@
 //! Where a placed actor's Stable ID comes from.
 
 use super::{metadata, registration};
-use crate::engine::{self, marks};
+use crate::engine::{self, marker_index};
 use godot::prelude::*;
 use wsrf_core::{ContainerId, LocalId, StableId};
 
@@ -35,7 +35,7 @@ impl Within<'_> {
         let mut below = node.clone();
         while below != *self.root {
             below = below.get_parent()?;
-            if marks::ACTORS.has(&below) {
+            if marker_index::ACTORS.has(&below) {
                 return Some(below);
             }
         }
@@ -71,7 +71,7 @@ pub fn steady_path(top: &Gd<Node>, node: &Gd<Node>) -> String {
         name => name,
     };
     let mut parts: Vec<_> =
-        engine::lineage(node).take_while(|above| above != top).map(part).collect();
+        engine::ancestry(node).take_while(|above| above != top).map(part).collect();
     parts.reverse();
     parts.join("/")
 }

@@ -1,6 +1,6 @@
 //! The `wsrf_id` and `wsrf_regions` metadata, read alike in the game and in the editor.
 
-use crate::engine::{self, name, notes};
+use crate::engine::{self, diagnostics, name};
 use godot::prelude::*;
 use wsrf_core::LocalId;
 
@@ -35,7 +35,7 @@ fn read(node: &Gd<Node>, key: &StringName, fits: fn(&Variant) -> bool) -> Option
     if fits(&value) {
         return Some(value);
     }
-    notes::warn(format!(
+    diagnostics::warn(format!(
         "the {key} metadata of \"{}\" is not text, and is ignored. Make it a String",
         node.get_name()
     ));

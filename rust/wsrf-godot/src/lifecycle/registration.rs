@@ -5,10 +5,10 @@ use super::identity::{Within, steady_path};
 use super::settings::{self, ActorOrigin};
 use super::{containers, departure, metadata, state};
 use crate::blueprint::Blueprint;
-use crate::engine::marks::{self, Mark};
-use crate::engine::{self, Handle, Notes, notes};
+use crate::engine::marker_index::{self, Marker};
+use crate::engine::{self, Diagnostics, Handle, diagnostics};
 use crate::events;
-use crate::world::{self, Arrival, Body, Left, Nodes, Registration};
+use crate::world::{self, ActorData, Arrival, Left, Nodes, Registration};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use wsrf_core::{Key, LocalId, Mode, Origin, Presence, StableId};
@@ -17,27 +17,29 @@ pub fn state_entered(state: &Gd<Node>) {
     let Some(actor) = state.get_parent().filter(|_| super::start()) else {
         return;
     };
-    if marks::ACTORS.of(actor.instance_id()).is_some_and(|first| first.node != state.instance_id())
+    if marker_index::ACTORS
+        .of(actor.instance_id())
+        .is_some_and(|first| first.node != state.instance_id())
     {
-        return notes::warn(format!(
+        return diagnostics::warn(format!(
             "\"{}\" has two WsrfStateNode children, and only the first counts. Remove one",
             actor.get_path()
         ));
     }
     register(&actor);
-    events::wake();
+    events::schedule_flush();
 }
 
 /// Does nothing if that is done already, so an inner actor can ask for its outer one, whose state
 /// node may not have entered yet. `None` if `actor` is none.
 pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
-    let mark = marks::ACTORS.of(actor.instance_id())?;
+    let marker = marker_index::ACTORS.of(actor.instance_id())?;
     let (known, current, claim) = world::with(|world| {
         let known = world
             .registrations
-            .get_mut(&mark.node)
+            .get_mut(&marker.node)
             .map(|known| std::mem::replace(known, Registration { has_left: false, ..*known }));
-        (known, world.key_of_state(mark.node), world.claims.remove(&actor.instance_id()))
+        (known, world.key_of_state(marker.node), world.claims.remove(&actor.instance_id()))
     });
     match (known, current) {
         (Some(known), _) if !known.has_left || actor.is_queued_for_deletion() => {
@@ -46,31 +48,31 @@ pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
         (Some(known), Some(key)) if reenter(key, actor) => return Some(known.id),
         _ => {}
     }
-    let state = engine::node(mark.node)?;
-    let entering = Entering { actor, state: &state, mark };
-    let mut notes = Notes::default();
+    let state = engine::node(marker.node)?;
+    let entering = Entering { actor, state: &state, marker };
+    let mut diagnostics = Diagnostics::default();
     let claim = claim.filter(|&key| world::record(key, |_| ()).is_some());
     let (key, id) = match claim {
         Some(key) => entering.claim(key)?,
-        None => entering.enter(&mut notes)?,
+        None => entering.enter(&mut diagnostics)?,
     };
     world::with(|world| {
-        world.registrations.insert(mark.node, Registration { key, id, has_left: false })
+        world.registrations.insert(marker.node, Registration { key, id, has_left: false })
     });
-    notes.log(|| world::label(key));
+    diagnostics.log(|| world::label(key));
     Some(id)
 }
 
 /// Returns false if the node has come back inside a copy of its level that is another container now.
 fn reenter(key: Key, actor: &Gd<Node>) -> bool {
     let Some((presence, container, old_root)) =
-        world::record(key, |record| (record.presence(), record.container(), record.body.root))
+        world::record(key, |record| (record.presence(), record.container(), record.data.root))
     else {
         return false;
     };
-    if world::body(key, |body| matches!(body.left, Some(Left::Alone | Left::AsRoot))) == Some(true)
+    if world::data(key, |data| matches!(data.left, Some(Left::Alone | Left::AsRoot))) == Some(true)
     {
-        engine::transit::note_reentry(actor);
+        engine::tree_busy::note_reentry(actor);
     }
     let was_away = presence == Presence::StreamedOut;
     if was_away
@@ -81,11 +83,11 @@ fn reenter(key: Key, actor: &Gd<Node>) -> bool {
         return false;
     }
     world::with(|world| {
-        world.ledger.enter(key);
-        let body = &mut world.ledger.get_mut(key)?.body;
-        (body.left, body.has_new_nodes) = (None, false);
-        if was_away && body.arrival.is_none() {
-            body.arrival = Some(Arrival::Same);
+        world.records.enter(key);
+        let data = &mut world.records.get_mut(key)?.data;
+        (data.left, data.has_new_nodes) = (None, false);
+        if was_away && data.arrival.is_none() {
+            data.arrival = Some(Arrival::Same);
             world.arrivals.push(key);
         }
         Some(())
@@ -96,7 +98,7 @@ fn reenter(key: Key, actor: &Gd<Node>) -> bool {
 struct Entering<'a> {
     actor: &'a Gd<Node>,
     state: &'a Gd<Node>,
-    mark: Mark,
+    marker: Marker,
 }
 
 /// Who else has a claim to an id.
@@ -113,17 +115,17 @@ impl Entering<'_> {
     /// For a respawn, which knows the record already.
     fn claim(&self, key: Key) -> Option<(Key, StableId)> {
         let (id, is_alive) = world::record(key, |record| {
-            (record.id(), record.body.nodes.is_some() && record.presence() != Presence::StreamedOut)
+            (record.id(), record.data.nodes.is_some() && record.presence() != Presence::StreamedOut)
         })?;
         if is_alive {
-            world::with(|world| world.strays.push(self.actor.instance_id()));
+            world::with(|world| world.duplicate_nodes.push(self.actor.instance_id()));
         } else {
             self.bind(key, world::with(|world| world.root_of(key)));
         }
         Some((key, id))
     }
 
-    fn enter(&self, notes: &mut Notes) -> Option<(Key, StableId)> {
+    fn enter(&self, diagnostics: &mut Diagnostics) -> Option<(Key, StableId)> {
         let (container, root) = containers::locate(self.actor)?;
         let within = Within { container, root: &root };
         let outer = within.enclosing_actor(self.actor).inspect(|outer| _ = register(outer));
@@ -149,24 +151,28 @@ impl Entering<'_> {
             .and_then(|(key, outer)| self.id_as_part(*key, outer, &own));
         let is_part = part.is_some();
         let pinned = part.or_else(|| metadata::id(self.actor).filter(|_| !is_placed));
-        let mut unheard = Notes::default();
+        let mut ignored = Diagnostics::default();
         let (id, holder) = if is_placed {
-            self.placed_id(&within, notes)
+            self.placed_id(&within, diagnostics)
         } else {
             // An id that WSRF made up is nothing to warn of.
-            self.runtime_id(&within, pinned.as_ref(), if is_part { &mut unheard } else { notes })
+            self.runtime_id(
+                &within,
+                pinned.as_ref(),
+                if is_part { &mut ignored } else { diagnostics },
+            )
         };
         if let Holder::CarriedOut(key) = holder {
-            world::with(|world| world.strays.push(self.actor.instance_id()));
-            world::body(key, |body| body.root = Some(root.instance_id()));
+            world::with(|world| world.duplicate_nodes.push(self.actor.instance_id()));
+            world::data(key, |data| data.root = Some(root.instance_id()));
             return Some((key, id));
         }
         let waiting = if let Holder::Waiting(key) = holder { Some(key) } else { None };
-        let profile = settings::read_profile(self.actor, own, waiting, notes);
+        let profile = settings::read_profile(self.actor, own, waiting, diagnostics);
         let key = match waiting {
             Some(key) => {
-                if let Some(saved) = world::with(|world| world.ledger.author(key, profile)) {
-                    world::body(key, |body| body.rare_mut().saved_mode = Some(saved));
+                if let Some(saved) = world::with(|world| world.records.author(key, profile)) {
+                    world::data(key, |data| data.rare_mut().saved_mode = Some(saved));
                 }
                 key
             }
@@ -177,25 +183,25 @@ impl Entering<'_> {
                     Origin::Runtime { named: pinned.is_some() }
                 };
                 world::with(|world| {
-                    world.ledger.insert(id, container, origin, profile, Body::default())
+                    world.records.insert(id, container, origin, profile, ActorData::default())
                 })
             }
         };
         self.bind(key, Some(root.instance_id()));
         world::with(|world| {
-            world.registrations.insert(self.mark.node, Registration { key, id, has_left: false })
+            world.registrations.insert(self.marker.node, Registration { key, id, has_left: false })
         });
         if let Some((outer_key, outer)) = &outer {
             self.note_inside(key, is_placed, *outer_key, outer);
         }
         let blueprint = match (is_fixed, is_placed) {
             (true, _) => Blueprint::None,
-            (_, true) => Blueprint::for_placed(self.actor, self.mark),
+            (_, true) => Blueprint::for_placed(self.actor, self.marker),
             (_, false) => Blueprint::for_runtime(self.actor),
         };
-        drop(world::body(key, |body| {
-            pinned.inspect(|pinned| body.rare_mut().wsrf_id = pinned.as_str().to_owned());
-            std::mem::replace(&mut body.blueprint, blueprint)
+        drop(world::data(key, |data| {
+            pinned.inspect(|pinned| data.rare_mut().wsrf_id = pinned.as_str().to_owned());
+            std::mem::replace(&mut data.blueprint, blueprint)
         }));
         Some((key, id))
     }
@@ -203,7 +209,7 @@ impl Entering<'_> {
     /// A runtime actor that comes with the actor around it, from its scene or its `_ready`, will
     /// come with the next copy of that too. An id that both give it lets that one take its record over.
     fn id_as_part(&self, outer_key: Key, outer: &Gd<Node>, own: &Settings) -> Option<LocalId> {
-        let outer_id = world::record(outer_key, |outer| outer.body.arrival.map(|_| outer.id()))??;
+        let outer_id = world::record(outer_key, |outer| outer.data.arrival.map(|_| outer.id()))??;
         let pinned = metadata::id(self.actor);
         let is_owned = self
             .actor
@@ -217,13 +223,13 @@ impl Entering<'_> {
             .then(|| LocalId::part(outer_id, &local, is_inline))
     }
 
-    fn placed_id(&self, within: &Within, notes: &mut Notes) -> (StableId, Holder) {
+    fn placed_id(&self, within: &Within, diagnostics: &mut Diagnostics) -> (StableId, Holder) {
         let mut id = within.id_of(self.actor);
         for attempt in 1.. {
             match holder_of(id, within.root) {
                 Holder::Neighbour(key) if attempt == 1 => {
                     let first = world::label(key);
-                    notes.warn(format!("it claims the id of \"{first}\", and falls back to its path. Give each its own wsrf_id"));
+                    diagnostics.warn(format!("it claims the id of \"{first}\", and falls back to its path. Give each its own wsrf_id"));
                 }
                 Holder::Neighbour(_) => {}
                 holder => return (id, holder),
@@ -237,14 +243,16 @@ impl Entering<'_> {
         &self,
         within: &Within,
         pinned: Option<&LocalId>,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) -> (StableId, Holder) {
         let Some(id) = pinned.map(|pinned| within.container.spawned(pinned)) else {
             return (StableId::random(), Holder::Nobody);
         };
         let is_lasting = |key| {
             world::record(key, |record| {
-                !record.is_resettable() || record.is_imported() || record.body.rebased.is_some()
+                !record.is_resettable()
+                    || record.is_imported()
+                    || record.data.replaced_baseline.is_some()
             }) == Some(true)
         };
         match holder_of(id, within.root) {
@@ -253,12 +261,12 @@ impl Entering<'_> {
             Holder::Neighbour(key) | Holder::CarriedOut(key) if is_lasting(key) => {
                 state::keep(key);
                 let old = departure::disown(key);
-                world::with(|world| world.strays.extend(old.map(|old| old.actor.id())));
+                world::with(|world| world.duplicate_nodes.extend(old.map(|old| old.actor.id())));
                 (id, Holder::Waiting(key))
             }
             Holder::Neighbour(key) | Holder::CarriedOut(key) => {
                 let first = world::label(key);
-                notes.warn(format!("it has the wsrf_id \"{}\" of \"{first}\", and gets a fresh id instead. Give each its own", pinned.map_or("", LocalId::as_str)));
+                diagnostics.warn(format!("it has the wsrf_id \"{}\" of \"{first}\", and gets a fresh id instead. Give each its own", pinned.map_or("", LocalId::as_str)));
                 (StableId::random(), Holder::Nobody)
             }
             _ => (id, Holder::Nobody),
@@ -268,19 +276,19 @@ impl Entering<'_> {
     fn bind(&self, key: Key, root: Option<InstanceId>) {
         let nodes = Nodes { actor: Handle::of(self.actor), state: Handle::of(self.state) };
         world::with(|world| {
-            world.ledger.enter(key);
-            let body = &mut world.ledger.get_mut(key)?.body;
-            if let Some(old) = body.nodes.replace(nodes) {
-                crate::value::tracked::forward(old.state.id(), nodes.state.id());
+            world.records.enter(key);
+            let data = &mut world.records.get_mut(key)?.data;
+            if let Some(old) = data.nodes.replace(nodes) {
+                crate::value::node_ref::forward(old.state.id(), nodes.state.id());
             }
-            if std::mem::replace(&mut body.root, root) != root {
-                body.take(|rare| &mut rare.links);
-                body.take(|rare| &mut rare.has_remains);
+            if std::mem::replace(&mut data.root, root) != root {
+                data.take(|rare| &mut rare.connections);
+                data.take(|rare| &mut rare.has_respawn_data);
             }
-            body.take(|rare| &mut rare.listed_path);
-            (body.left, body.has_new_nodes) = (None, true);
-            body.is_awaiting = body.known.is_some();
-            body.arrival = Some(if body.known.is_some() { Arrival::Copy } else { Arrival::First });
+            data.take(|rare| &mut rare.listed_path);
+            (data.left, data.has_new_nodes) = (None, true);
+            data.is_awaiting = data.first.is_some();
+            data.arrival = Some(if data.first.is_some() { Arrival::Copy } else { Arrival::First });
             world.arrivals.push(key);
             Some(())
         });
@@ -289,36 +297,36 @@ impl Entering<'_> {
 
     /// Notes what the outer actor's respawn will bring along.
     fn note_inside(&self, key: Key, is_placed: bool, outer_key: Key, outer: &Gd<Node>) {
-        if world::body(outer_key, |outer| outer.arrival.is_none()) != Some(false) {
+        if world::data(outer_key, |outer| outer.arrival.is_none()) != Some(false) {
             return;
         }
         if !is_placed {
-            world::body(key, |body| body.rare_mut().came_inside = true);
+            world::data(key, |data| data.rare_mut().came_inside = true);
             world::with(|world| {
                 let mut parts =
-                    std::mem::take(&mut world.ledger.get_mut(outer_key)?.body.rare_mut().parts);
+                    std::mem::take(&mut world.records.get_mut(outer_key)?.data.rare_mut().parts);
                 if parts.len() == parts.capacity() {
-                    parts.retain(|&part| world.ledger.get(part).is_some());
+                    parts.retain(|&part| world.records.get(part).is_some());
                 }
                 parts.insert(key);
-                world.ledger.get_mut(outer_key).map(|outer| outer.body.rare_mut().parts = parts)
+                world.records.get_mut(outer_key).map(|outer| outer.data.rare_mut().parts = parts)
             });
-        } else if world::body(outer_key, |outer| outer.arrival) == Some(Some(Arrival::First)) {
+        } else if world::data(outer_key, |outer| outer.arrival) == Some(Some(Arrival::First)) {
             let path = outer.get_path_to(self.actor);
-            world::body(outer_key, |outer| outer.rare_mut().inner.push((path, key)));
+            world::data(outer_key, |outer| outer.rare_mut().inner.push((path, key)));
         }
     }
 }
 
 fn holder_of(id: StableId, root: &Gd<Node>) -> Holder {
-    let Some(key) = world::with(|world| world.ledger.find(id)) else {
+    let Some(key) = world::with(|world| world.records.find(id)) else {
         return Holder::Nobody;
     };
     departure::read_deaths(true);
-    departure::notice_doom(key);
+    departure::notice_queued_deletion(key);
     let holder = world::record(key, |record| match record.presence() {
         Presence::Removed => Holder::Nobody,
-        Presence::Loaded | Presence::Detached if record.body.root == Some(root.instance_id()) => {
+        Presence::Loaded | Presence::Detached if record.data.root == Some(root.instance_id()) => {
             Holder::Neighbour(key)
         }
         Presence::Loaded | Presence::Detached => Holder::CarriedOut(key),
@@ -331,17 +339,19 @@ fn holder_of(id: StableId, root: &Gd<Node>) -> Holder {
 pub(super) fn register_again(top: &Gd<Node>) {
     let mut actors = Vec::new();
     engine::walk(top, |node| {
-        actors.extend(marks::ACTORS.of(node.instance_id()).map(|mark| (node.clone(), mark.node)));
+        actors.extend(
+            marker_index::ACTORS.of(node.instance_id()).map(|marker| (node.clone(), marker.node)),
+        );
         true
     });
     for (actor, state) in &actors {
-        let is_stray = |stray: &InstanceId| *stray == actor.instance_id();
+        let is_duplicate = |duplicate: &InstanceId| *duplicate == actor.instance_id();
         if let Some(key) = world::with(|world| world.key_of_state(*state)) {
             departure::withdraw(key);
         }
         world::with(|world| {
             world.registrations.remove(state);
-            world.strays.retain(|stray| !is_stray(stray));
+            world.duplicate_nodes.retain(|duplicate| !is_duplicate(duplicate));
         });
     }
     actors
@@ -360,25 +370,25 @@ pub fn new_state_node() -> Gd<Node> {
 pub fn unregister(key: Key) {
     world::with(|world| {
         let state = world
-            .ledger
+            .records
             .get(key)
-            .and_then(|record| record.body.nodes)
+            .and_then(|record| record.data.nodes)
             .map(|nodes| nodes.state.id());
         state.inspect(|state| _ = world.registrations.remove(state));
-        world.ledger.forget(key);
+        world.records.forget(key);
     });
-    events::wake();
+    events::schedule_flush();
 }
 
 /// Registers an actor that is in the tree, whether or not it has been before.
 pub fn register_now(actor: &Gd<Node>) -> Option<Key> {
     world::with(|world| {
-        let state = marks::ACTORS.of(actor.instance_id())?.node;
-        let is_current =
-            world.key_of_state(state).is_some() || world.strays.contains(&actor.instance_id());
+        let state = marker_index::ACTORS.of(actor.instance_id())?.node;
+        let is_current = world.key_of_state(state).is_some()
+            || world.duplicate_nodes.contains(&actor.instance_id());
         (!is_current && !actor.is_queued_for_deletion()).then(|| world.registrations.remove(&state))
     });
     register(actor);
-    events::wake();
+    events::schedule_flush();
     world::with(|world| world.key_of(actor.instance_id()))
 }

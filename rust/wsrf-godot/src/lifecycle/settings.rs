@@ -1,7 +1,7 @@
 //! Reads what a state node, its policy and the metadata around it say.
 
 use super::authored::{self, Settings};
-use crate::engine::{self, Notes, name};
+use crate::engine::{self, Diagnostics, name};
 use crate::world;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -25,7 +25,7 @@ pub fn clear() {
     RECENT.take();
 }
 
-fn tags(kind: TagKind, written: &[GString], notes: &mut Notes) -> Tags {
+fn tags(kind: TagKind, written: &[GString], diagnostics: &mut Diagnostics) -> Tags {
     RECENT.with_borrow_mut(|recent| {
         if let Some((.., tags)) = recent.iter().rfind(|known| known.0 == kind && known.1 == written)
         {
@@ -36,17 +36,18 @@ fn tags(kind: TagKind, written: &[GString], notes: &mut Notes) -> Tags {
             recent.drain(..recent.len().saturating_sub(MAX_RECENT));
             recent.push((kind, written.to_vec(), tags.clone()));
         }
-        errors.iter().for_each(|error| notes.error(error.to_string()));
+        errors.iter().for_each(|error| diagnostics.error(error.to_string()));
         tags
     })
 }
 
 /// `None` unless `resource` is a policy.
-pub fn read_policy(resource: &Variant, notes: &mut Notes) -> Option<Policy> {
+pub fn read_policy(resource: &Variant, diagnostics: &mut Diagnostics) -> Option<Policy> {
     let (triggers, choices) = authored::policy(resource)?;
-    let policy = Policy { triggers: tags(TagKind::Reason, triggers.as_slice(), notes), ..choices };
+    let policy =
+        Policy { triggers: tags(TagKind::Reason, triggers.as_slice(), diagnostics), ..choices };
     if policy.answers_no_reset() {
-        notes.warn("its policy's reset_triggers is empty, so it answers no reset. Add a trigger, or make it Persistent");
+        diagnostics.warn("its policy's reset_triggers is empty, so it answers no reset. Add a trigger, or make it Persistent");
     }
     Some(policy)
 }
@@ -56,18 +57,20 @@ pub(super) fn read_profile(
     actor: &Gd<Node>,
     own: Settings,
     key: Option<Key>,
-    notes: &mut Notes,
+    diagnostics: &mut Diagnostics,
 ) -> Profile {
     let Overrides { policy, regions, priority } = key.map(Overrides::of).unwrap_or_default();
-    let listed = key.and_then(|key| world::body(key, |body| body.rare()?.listed_policy.clone())?);
+    let listed = key.and_then(|key| world::data(key, |data| data.rare()?.listed_policy.clone())?);
     let mut written = regions.as_ref().unwrap_or(&own.regions).to_vec();
-    for above in engine::lineage(actor).take_while(|_| regions.is_none()) {
+    for above in engine::ancestry(actor).take_while(|_| regions.is_none()) {
         written.extend(super::metadata::regions(&above).iter().flat_map(engine::strings));
     }
     let listed = listed.filter(|_| policy.is_none());
     Profile {
-        policy: read_policy(&policy.unwrap_or(own.policy), notes).or(listed).unwrap_or_default(),
-        regions: tags(TagKind::Region, &written, notes).or_default_region(),
+        policy: read_policy(&policy.unwrap_or(own.policy), diagnostics)
+            .or(listed)
+            .unwrap_or_default(),
+        regions: tags(TagKind::Region, &written, diagnostics).or_default_region(),
         priority: priority.unwrap_or(own.priority),
     }
 }
@@ -87,7 +90,7 @@ impl Overrides {
             regions: rare.regions.clone(),
             priority: rare.priority,
         };
-        world::body(key, |body| body.rare().map(copy)).flatten().unwrap_or_default()
+        world::data(key, |data| data.rare().map(copy)).flatten().unwrap_or_default()
     }
 
     pub fn show_on(&self, state: &Gd<Node>) {
@@ -108,31 +111,31 @@ impl Overrides {
 }
 
 pub fn set_policy(key: Key, resource: Variant) {
-    let mut notes = Notes::default();
-    let policy = read_policy(&resource, &mut notes).unwrap_or_default();
-    let old = world::body(key, |body| body.rare_mut().policy.replace(resource));
-    update(key, notes, |profile| profile.policy = policy);
+    let mut diagnostics = Diagnostics::default();
+    let policy = read_policy(&resource, &mut diagnostics).unwrap_or_default();
+    let old = world::data(key, |data| data.rare_mut().policy.replace(resource));
+    update(key, diagnostics, |profile| profile.policy = policy);
     drop(old);
 }
 
 pub fn set_regions(key: Key, regions: &PackedStringArray) {
-    let mut notes = Notes::default();
-    let parsed = tags(TagKind::Region, regions.as_slice(), &mut notes);
-    world::body(key, |body| body.rare_mut().regions = Some(regions.clone()));
-    update(key, notes, |profile| profile.regions = parsed.or_default_region());
+    let mut diagnostics = Diagnostics::default();
+    let parsed = tags(TagKind::Region, regions.as_slice(), &mut diagnostics);
+    world::data(key, |data| data.rare_mut().regions = Some(regions.clone()));
+    update(key, diagnostics, |profile| profile.regions = parsed.or_default_region());
 }
 
 pub fn set_priority(key: Key, priority: i64) {
-    world::body(key, |body| body.rare_mut().priority = Some(priority));
-    update(key, Notes::default(), |profile| profile.priority = priority);
+    world::data(key, |data| data.rare_mut().priority = Some(priority));
+    update(key, Diagnostics::default(), |profile| profile.priority = priority);
 }
 
-fn update(key: Key, notes: Notes, change: impl FnOnce(&mut Profile)) {
+fn update(key: Key, diagnostics: Diagnostics, change: impl FnOnce(&mut Profile)) {
     world::with(|world| {
-        if let Some(mut profile) = world.ledger.get(key).map(|record| record.profile().clone()) {
+        if let Some(mut profile) = world.records.get(key).map(|record| record.profile().clone()) {
             change(&mut profile);
-            world.ledger.set_profile(key, profile);
+            world.records.set_profile(key, profile);
         }
     });
-    notes.log(|| world::label(key));
+    diagnostics.log(|| world::label(key));
 }

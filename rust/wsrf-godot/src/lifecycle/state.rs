@@ -1,8 +1,10 @@
 //! Takes an actor's baseline and its present state.
 
 use crate::capture::{Baseline, Selection};
-use crate::engine::Notes;
-use crate::world::{self, Anchor, Arrival, Body, Known, Nodes, Place, State, StateOwner, World};
+use crate::engine::Diagnostics;
+use crate::world::{
+    self, ActorData, Anchor, Arrival, FirstBaseline, Nodes, Place, State, StateOwner, World,
+};
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -14,10 +16,10 @@ pub fn overruled(saved: Mode, authored: Mode) -> String {
     )
 }
 
-fn capture(key: Key, notes: &mut Notes) -> Option<(Nodes, Baseline)> {
+fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
     let (nodes, blueprint, audit) = world::with(|world| {
-        let body = &world.ledger.get(key)?.body;
-        Some((body.nodes?, body.blueprint.clone(), world.audit))
+        let data = &world.records.get(key)?.data;
+        Some((data.nodes?, data.blueprint.clone(), world.audit))
     })?;
     let selection =
         Selection { audit, ..super::authored::settings(&nodes.state.node()?).selection };
@@ -27,34 +29,34 @@ fn capture(key: Key, notes: &mut Notes) -> Option<(Nodes, Baseline)> {
             &nodes.actor.node()?,
             &selection,
             |node| blueprint.has_recorded(node),
-            notes,
+            diagnostics,
         )?,
     ))
 }
 
 pub(super) fn take_first_baseline(key: Key) {
-    let mut notes = Notes::default();
-    let old = capture(key, &mut notes).and_then(|(nodes, baseline)| {
+    let mut diagnostics = Diagnostics::default();
+    let old = capture(key, &mut diagnostics).and_then(|(nodes, baseline)| {
         world::with(|world| {
             let home = nodes.actor.node().and_then(|actor| place_of(world, key, &actor));
             if baseline.is_provisional() {
-                look_again(world, key);
+                schedule_late_read(world, key);
             }
-            let record = world.ledger.get_mut(key)?;
+            let record = world.records.get_mut(key)?;
             record.depth = home.as_ref().map_or(0, |home| home.parent.depth);
-            record.body.index = nodes.actor.index()?;
+            record.data.index = nodes.actor.index()?;
             // An early baseline is all there is of where an actor stood that has no parent now.
-            let home = home.or_else(|| record.body.known.as_ref()?.home.clone());
+            let home = home.or_else(|| record.data.first.as_ref()?.home.clone());
             let state_owner = match nodes.state.owner() {
                 None => StateOwner::Nobody,
                 Some(owner) if owner == nodes.actor.id() => StateOwner::Actor,
                 Some(_) => StateOwner::Outer,
             };
-            record.body.known.replace(Rc::new(Known { baseline, home, state_owner }))
+            record.data.first.replace(Rc::new(FirstBaseline { baseline, home, state_owner }))
         })
     });
     drop(old);
-    notes.log(|| world::label(key));
+    diagnostics.log(|| world::label(key));
 }
 
 fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
@@ -68,8 +70,8 @@ fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
     })
 }
 
-fn look_again(world: &mut World, key: Key) {
-    world.second_looks.push((key, Engine::singleton().get_process_frames() + 1));
+fn schedule_late_read(world: &mut World, key: Key) {
+    world.late_reads.push((key, Engine::singleton().get_process_frames() + 1));
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,62 +79,69 @@ pub(super) enum Rebind {
     Respawn,
     Reload,
     /// Only the components that were missing at first.
-    SecondLook,
+    LateRead,
 }
 
 /// Turns a record's baseline to its new nodes.
 pub(super) fn rebind(key: Key, cause: Rebind) {
-    let only_unbound = cause == Rebind::SecondLook;
-    let taken = world::body(key, |body| {
-        Some((body.nodes?, body.known.clone()?, [body.rebased.clone(), body.kept.clone()]))
+    let only_unbound = cause == Rebind::LateRead;
+    let taken = world::data(key, |data| {
+        Some((
+            data.nodes?,
+            data.first.clone()?,
+            [data.replaced_baseline.clone(), data.stored_state.clone()],
+        ))
     });
-    let Some((nodes, known, states)) = taken.flatten() else {
+    let Some((nodes, first_baseline, states)) = taken.flatten() else {
         return;
     };
-    let (Some(actor), mut known) = (nodes.actor.node(), Known::clone(&known)) else {
+    let (Some(actor), mut first_baseline) =
+        (nodes.actor.node(), FirstBaseline::clone(&first_baseline))
+    else {
         return;
     };
     let deltas: Vec<_> = states.iter().flatten().map(|state| &state.delta).collect();
-    known.baseline.rebind(&actor, &deltas, only_unbound);
+    first_baseline.baseline.rebind(&actor, &deltas, only_unbound);
     match cause {
-        Rebind::SecondLook => known.baseline.read_late_fields(),
-        Rebind::Reload => known.baseline.adopt_references(),
+        Rebind::LateRead => first_baseline.baseline.read_late_fields(),
+        Rebind::Reload => first_baseline.baseline.refresh_references(),
         Rebind::Respawn => {}
     }
     let old = world::with(|world| {
-        if !only_unbound && known.baseline.is_provisional() {
-            look_again(world, key);
+        if !only_unbound && first_baseline.baseline.is_provisional() {
+            schedule_late_read(world, key);
         }
-        let body = &mut world.ledger.get_mut(key)?.body;
-        if let Some(corpse) = body.take(|rare| &mut rare.corpse) {
-            crate::value::tracked::forward(corpse.state.id(), nodes.state.id());
+        let data = &mut world.records.get_mut(key)?.data;
+        if let Some(old_nodes) = data.take(|rare| &mut rare.old_nodes) {
+            crate::value::node_ref::forward(old_nodes.state.id(), nodes.state.id());
         }
-        body.known.replace(Rc::new(known))
+        data.first.replace(Rc::new(first_baseline))
     });
     drop(old);
 }
 
 /// Completes the baselines whose nodes have had their first frame.
-pub fn take_second_looks() {
+pub fn do_late_reads() {
     let due: Vec<_> = world::with(|world| {
         let frame =
-            (!world.second_looks.is_empty()).then(|| Engine::singleton().get_process_frames());
-        world.second_looks.extract_if(.., |(_, due)| Some(*due) <= frame).collect()
+            (!world.late_reads.is_empty()).then(|| Engine::singleton().get_process_frames());
+        world.late_reads.extract_if(.., |(_, due)| Some(*due) <= frame).collect()
     });
     for (key, _) in due {
-        if world::body(key, |body| body.arrival.is_none()) == Some(true) {
-            rebind(key, Rebind::SecondLook);
+        if world::data(key, |data| data.arrival.is_none()) == Some(true) {
+            rebind(key, Rebind::LateRead);
         }
     }
 }
 
 /// `None` if it has no node or no baseline.
-pub fn present(key: Key, notes: &mut Notes) -> Option<State> {
-    let (view, index) = world::body(key, |body| Some((body.view(false)?, body.index)))??;
-    let delta = view.known.baseline.diff(notes);
-    let place = view.known.home.as_ref().and_then(|first| {
+pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
+    let (view, index) = world::data(key, |data| Some((data.view(false)?, data.index)))??;
+    let delta = view.first.baseline.diff(diagnostics);
+    let place = view.first.home.as_ref().and_then(|first| {
         let (actor, home) = (view.nodes.actor, view.place()?);
-        let (parent, now) = (actor.standing()?.parent.unwrap_or(home.parent.id()), actor.index()?);
+        let (parent, now) =
+            (actor.parent_status()?.parent.unwrap_or(home.parent.id()), actor.index()?);
         let stays = parent == home.parent.id();
         let mut place = None;
         if !stays || now != index || !actor.is_named(&home.name) {
@@ -167,46 +176,49 @@ fn shared(state: State) -> Option<Rc<State>> {
 }
 
 /// `None` also if its node never got the state that was kept before.
-fn state_to_keep(key: Key) -> Option<(State, Notes)> {
+fn state_to_keep(key: Key) -> Option<(State, Diagnostics)> {
     world::record(key, |record| {
-        (!record.body.is_awaiting && !record.is_imported()).then_some(())
+        (!record.data.is_awaiting && !record.is_imported()).then_some(())
     })??;
-    let mut notes = Notes::default();
-    present(key, &mut notes).map(|state| (state, notes))
+    let mut diagnostics = Diagnostics::default();
+    present(key, &mut diagnostics).map(|state| (state, diagnostics))
 }
 
 /// For [`keep`], should the actor turn out to need that. By then its scripts have had `_exit_tree`,
 /// and can no longer use the tree.
-pub(super) fn take_parting(key: Key) {
-    drop(state_to_keep(key).map(|parting| world::with(|world| world.parting.insert(key, parting))));
+pub(super) fn take_exit_state(key: Key) {
+    drop(
+        state_to_keep(key)
+            .map(|exit_state| world::with(|world| world.exit_state.insert(key, exit_state))),
+    );
 }
 
 /// Keeps the present state for the actor's return.
 pub fn keep(key: Key) {
-    if let Some((state, notes)) =
-        world::with(|world| world.parting.remove(&key)).or_else(|| state_to_keep(key))
+    if let Some((state, diagnostics)) =
+        world::with(|world| world.exit_state.remove(&key)).or_else(|| state_to_keep(key))
     {
-        drop(world::body(key, |body| std::mem::replace(&mut body.kept, shared(state))));
-        notes.log(|| world::label(key));
+        drop(world::data(key, |data| std::mem::replace(&mut data.stored_state, shared(state))));
+        diagnostics.log(|| world::label(key));
     }
 }
 
 /// Has the kept state return at the baseline's place.
-pub fn send_home(body: &mut Body) {
-    if let (Some(kept), Some(known)) = (&mut body.kept, &body.known) {
-        let home = body.rebased.as_deref().cloned().unwrap_or_default();
-        let kept = Rc::make_mut(kept);
-        kept.delta.take_placement_from(&known.baseline, &home.delta);
-        kept.place = home.place;
+pub fn use_baseline_place(data: &mut ActorData) {
+    if let (Some(stored), Some(first_baseline)) = (&mut data.stored_state, &data.first) {
+        let home = data.replaced_baseline.as_deref().cloned().unwrap_or_default();
+        let stored = Rc::make_mut(stored);
+        stored.delta.take_placement_from(&first_baseline.baseline, &home.delta);
+        stored.place = home.place;
     }
 }
 
 /// The present state becomes the baseline.
 pub fn replace_baseline(key: Key) {
-    let Some((arrival, is_ready)) = world::body(key, |body| {
+    let Some((arrival, is_ready)) = world::data(key, |data| {
         (
-            body.arrival,
-            body.nodes
+            data.arrival,
+            data.nodes
                 .and_then(|nodes| nodes.actor.node())
                 .is_some_and(|actor| actor.is_node_ready()),
         )
@@ -218,7 +230,7 @@ pub fn replace_baseline(key: Key) {
         Some(Arrival::First) if !is_ready => {}
         Some(Arrival::First) => {
             take_first_baseline(key);
-            world::body(key, |body| body.arrival = Some(Arrival::Same));
+            world::data(key, |data| data.arrival = Some(Arrival::Same));
         }
         // This is a respawn's `_ready`, repeating what the first one did.
         Some(Arrival::Copy) => {}
@@ -227,36 +239,39 @@ pub fn replace_baseline(key: Key) {
 }
 
 fn rebase(key: Key) {
-    let mut notes = Notes::default();
+    let mut diagnostics = Diagnostics::default();
     // Whatever is wrong with a value has been reported at the first baseline, or will be below.
-    let known = capture(key, &mut Notes::default()).and_then(|(_, present)| {
-        let mut known = Known::clone(&*world::body(key, |body| body.known.clone())??);
-        known.baseline.extend(&present);
-        Some(known)
+    let first_baseline = capture(key, &mut Diagnostics::default()).and_then(|(_, present)| {
+        let mut first_baseline =
+            FirstBaseline::clone(&*world::data(key, |data| data.first.clone())??);
+        first_baseline.baseline.extend(&present);
+        Some(first_baseline)
     });
-    drop(known.map(|known| world::body(key, |body| body.known.replace(Rc::new(known)))));
-    if let Some(state) = present(key, &mut notes) {
+    drop(first_baseline.map(|first_baseline| {
+        world::data(key, |data| data.first.replace(Rc::new(first_baseline)))
+    }));
+    if let Some(state) = present(key, &mut diagnostics) {
         let old = world::record(key, |record| {
             record.depth = state.place.as_ref().map_or(record.depth, |place| place.parent.depth);
-            std::mem::replace(&mut record.body.rebased, shared(state))
+            std::mem::replace(&mut record.data.replaced_baseline, shared(state))
         });
         drop(old);
     }
-    notes.log(|| world::label(key));
+    diagnostics.log(|| world::label(key));
 }
 
 /// Moves every state that the record holds by a global offset.
 pub fn shift(key: Key, offset: &Variant) {
     world::with(|world| {
-        let parent = world.ledger.get(key)?.body.home().and_then(|home| home.parent.node(world));
+        let parent = world.records.get(key)?.data.home().and_then(|home| home.parent.node(world));
         let offset = parent
             .filter(|parent| parent.is_inside_tree())
             .and_then(|parent| in_space_of(parent, offset))
             .unwrap_or(offset.clone());
-        let body = &mut world.ledger.get_mut(key)?.body;
-        let baseline = &mut Rc::make_mut(body.known.as_mut()?).baseline;
+        let data = &mut world.records.get_mut(key)?.data;
+        let baseline = &mut Rc::make_mut(data.first.as_mut()?).baseline;
         baseline.shift(&offset);
-        for state in [&mut body.rebased, &mut body.kept].into_iter().flatten() {
+        for state in [&mut data.replaced_baseline, &mut data.stored_state].into_iter().flatten() {
             Rc::make_mut(state).delta.shift(baseline, &offset);
         }
         Some(())
@@ -279,24 +294,24 @@ fn in_space_of(parent: Gd<Node>, offset: &Variant) -> Option<Variant> {
 }
 
 /// Whether [`mark_restored`] has nothing to clear.
-pub fn is_marked_restored(record: &Record<Body>) -> bool {
-    let body = &record.body;
+pub fn is_marked_restored(record: &Record<ActorData>) -> bool {
+    let data = &record.data;
     let is_due = record.is_destroyed() || record.is_imported() || record.pending_reason().is_some();
-    !is_due && !body.is_awaiting && !body.has_new_nodes && body.kept.is_none()
+    !is_due && !data.is_awaiting && !data.has_new_nodes && data.stored_state.is_none()
 }
 
 /// The actor's nodes have the state that they were due.
 pub fn mark_restored(key: Key) {
     let old = world::with(|world| {
-        world.ledger.mark_restored(key);
-        let body = &mut world.ledger.get_mut(key)?.body;
-        (body.is_awaiting, body.has_new_nodes) = (false, false);
-        let kept = body.kept.take();
-        if kept.as_ref().is_some_and(|kept| kept.place.is_some()) {
+        world.records.mark_restored(key);
+        let data = &mut world.records.get_mut(key)?.data;
+        (data.is_awaiting, data.has_new_nodes) = (false, false);
+        let stored = data.stored_state.take();
+        if stored.as_ref().is_some_and(|stored| stored.place.is_some()) {
             // It stands where it was kept, which the next reset must not take for its baseline's place.
-            body.index = -1;
+            data.index = -1;
         }
-        Some((kept, body.take(|rare| &mut rare.request)))
+        Some((stored, data.take(|rare| &mut rare.request)))
     });
     drop(old);
 }

@@ -80,14 +80,14 @@ pub fn load() -> Vec<Listed> {
     let Some(path) = path() else {
         return Vec::new();
     };
-    let cure = "Use Project > Tools > WSRF > Rebuild Manifest";
+    let fix = "Use Project > Tools > WSRF > Rebuild Manifest";
     let Some(levels) = read(&path) else {
-        godot_warn!("WSRF: there is no manifest at \"{path}\". {cure}, or clear {PATH_SETTING}.");
+        godot_warn!("WSRF: there is no manifest at \"{path}\". {fix}, or clear {PATH_SETTING}.");
         return Vec::new();
     };
     let (listed, damaged) = rows::decode(&levels);
     if damaged > 0 {
-        godot_warn!("WSRF: the manifest \"{path}\" has damaged entries ({damaged}). {cure}.");
+        godot_warn!("WSRF: the manifest \"{path}\" has damaged entries ({damaged}). {fix}.");
     }
     listed
 }

@@ -1,8 +1,8 @@
 //! Takes an operation's tasks through the phases, with the signals between them.
 
 use super::task::{Goal, Task};
-use crate::apply::nursery::Nursery;
-use crate::engine::{Busy, Notes, name, notes};
+use crate::apply::prebuilt::PrebuiltActors;
+use crate::engine::{Busy, Diagnostics, diagnostics, name};
 use crate::{events, lifecycle, world};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 use wsrf_core::{Key, Outcome, Phase, Report, Tag};
 
-pub enum Kind {
+pub enum JobKind {
     Reset {
         reason: Tag,
         request: Variant,
@@ -22,12 +22,12 @@ pub enum Kind {
 }
 
 pub struct Job {
-    pub kind: Kind,
+    pub kind: JobKind,
     pub report: Report,
     pub(super) tasks: Vec<Task>,
     /// Actors that are to be replaced.
     pub(super) replaced: FxHashSet<InstanceId>,
-    pub(super) nursery: Nursery,
+    pub(super) prebuilt: PrebuiltActors,
     /// Tasks that take their turn in this phase before the others; the last is next.
     urgent: Vec<usize>,
     /// Made when a task is first looked for by its record.
@@ -36,9 +36,9 @@ pub struct Job {
     /// The next task, once the phase has been announced.
     cursor: Option<usize>,
     /// The count of stirs at the last survey of all tasks.
-    surveyed_at: Option<u64>,
+    prechecked_at: Option<u64>,
     /// The tasks before this one have been surveyed for restoring.
-    surveyed_to: usize,
+    prechecked_to: usize,
 }
 
 thread_local!(static PHASE: Cell<Phase> = const { Cell::new(Phase::Idle) });
@@ -53,8 +53,8 @@ pub(super) fn abandon() {
 }
 
 impl Job {
-    pub fn new(kind: Kind, report: Report, tasks: Vec<Task>) -> Self {
-        if !matches!(kind, Kind::Return) {
+    pub fn new(kind: JobKind, report: Report, tasks: Vec<Task>) -> Self {
+        if !matches!(kind, JobKind::Return) {
             PHASE.set(Phase::Preparing);
         }
         Self {
@@ -62,20 +62,20 @@ impl Job {
             report,
             tasks,
             replaced: FxHashSet::default(),
-            nursery: Nursery::default(),
+            prebuilt: PrebuiltActors::default(),
             urgent: Vec::new(),
             positions: FxHashMap::default(),
             phase: Phase::Preparing,
             cursor: None,
-            surveyed_at: None,
-            surveyed_to: 0,
+            prechecked_at: None,
+            prechecked_to: 0,
         }
     }
 
     /// Goes on from where it paused.
     pub fn run(&mut self) -> Result<(), Busy> {
-        events::stir();
-        self.surveyed_to = 0;
+        events::note_game_code_ran();
+        self.prechecked_to = 0;
         loop {
             let began = Instant::now();
             let result = self.run_phase();
@@ -99,7 +99,7 @@ impl Job {
     fn run_phase(&mut self) -> Result<(), Busy> {
         if self.cursor.is_none() {
             self.cursor = Some(0);
-            if !matches!(self.kind, Kind::Return) {
+            if !matches!(self.kind, JobKind::Return) {
                 PHASE.set(self.phase);
             }
             self.announce(name!("reset_phase_started"));
@@ -117,30 +117,30 @@ impl Job {
             self.step(at)?;
             self.cursor = Some(at + 1);
         }
-        self.nursery = Nursery::default();
+        self.prebuilt = PrebuiltActors::default();
         if self.phase == Phase::RestoringAttachments {
-            self.settle_attachments()?;
+            self.restore_attachments()?;
         }
-        lifecycle::settle();
+        lifecycle::update_records();
         events::announce_presence();
         self.announce(name!("reset_phase_completed"));
         Ok(())
     }
 
     fn look_ahead(&mut self) {
-        let stirs = events::stirs();
+        let game_code_runs = events::game_code_runs();
         match (self.phase, &self.kind) {
-            (Phase::Preparing, Kind::Reset { .. }) => {
-                self.survey(0..self.tasks.len());
-                self.surveyed_at = Some(stirs);
+            (Phase::Preparing, JobKind::Reset { .. }) => {
+                self.precheck(0..self.tasks.len());
+                self.prechecked_at = Some(game_code_runs);
             }
             (Phase::RespawningMissingActors, _) => {
                 self.urgent = self.plan_respawns();
                 self.urgent.reverse();
             }
-            (Phase::Finalizing, _) if self.surveyed_at != Some(stirs) => {
-                self.survey_for_completion();
-                self.surveyed_at = Some(stirs);
+            (Phase::Finalizing, _) if self.prechecked_at != Some(game_code_runs) => {
+                self.precheck_completion();
+                self.prechecked_at = Some(game_code_runs);
             }
             _ => {}
         }
@@ -150,14 +150,14 @@ impl Job {
     fn next_step(&mut self) -> Option<usize> {
         let (mut from, phase) = (self.cursor?, self.phase);
         while from < self.tasks.len() {
-            let is_fresh = self.surveyed_at == Some(events::stirs());
+            let is_fresh = self.prechecked_at == Some(events::game_code_runs());
             let to = if phase == Phase::RestoringAutomaticState {
-                self.survey_rank(from, is_fresh)
+                self.precheck_rank(from, is_fresh)
             } else {
                 self.tasks.len()
             };
             let has_work = |task: &mut Task| {
-                task.takes_part_in(phase) && !task.passes_by(phase, is_fresh, &self.replaced)
+                task.takes_part_in(phase) && !task.can_skip(phase, is_fresh, &self.replaced)
             };
             if let Some(found) = self.tasks[from..to].iter_mut().position(has_work) {
                 return Some(from + found);
@@ -169,67 +169,70 @@ impl Job {
 
     /// Actors of one rank come in no order that a game can rely on, but those of the next must be
     /// seen as these have left them. Returns where the rank ends.
-    fn survey_rank(&mut self, at: usize, is_fresh: bool) -> usize {
-        if at >= self.surveyed_to {
+    fn precheck_rank(&mut self, at: usize, is_fresh: bool) -> usize {
+        if at >= self.prechecked_to {
             let alike = self.tasks[at..].iter().take_while(|task| task.rank == self.tasks[at].rank);
-            self.surveyed_to = at + alike.count();
+            self.prechecked_to = at + alike.count();
             if !is_fresh {
-                self.survey(at..self.surveyed_to);
+                self.precheck(at..self.prechecked_to);
             }
         }
-        self.surveyed_to
+        self.prechecked_to
     }
 
     /// Whatever goes wrong with one actor, the others go on.
     fn step(&mut self, at: usize) -> Result<(), Busy> {
-        let mut notes = Notes::default();
+        let mut diagnostics = Diagnostics::default();
         let phase = self.phase;
         // The other steps can tell whether they run game code.
         if !matches!(phase, Phase::Preparing | Phase::RestoringAutomaticState | Phase::Finalizing) {
-            events::stir();
+            events::note_game_code_ran();
         }
         let result = catch_unwind(AssertUnwindSafe(|| match phase {
-            Phase::Preparing => self.prepare(at, &mut notes),
+            Phase::Preparing => self.prepare(at, &mut diagnostics),
             Phase::RemovingRuntimeActors => self.remove(at),
-            Phase::RespawningMissingActors => self.respawn(at, &mut notes),
-            Phase::RestoringAutomaticState => self.restore(at, &mut notes),
-            Phase::RestoringCustomState => self.restore_custom(at, &mut notes),
-            _ => self.finalize(at, &mut notes),
+            Phase::RespawningMissingActors => self.respawn(at, &mut diagnostics),
+            Phase::RestoringAutomaticState => self.restore(at, &mut diagnostics),
+            Phase::RestoringCustomState => self.restore_custom(at, &mut diagnostics),
+            _ => self.finalize(at, &mut diagnostics),
         }));
         let is_stuck = matches!(result, Ok(Err(Busy))) && world::with(|world| world.is_safe_moment);
         if result.is_err() || is_stuck {
-            notes.error("game code freed or moved its nodes in the middle of a change. Use queue_free() in callbacks");
+            diagnostics.error("game code freed or moved its nodes in the middle of a change. Use queue_free() in callbacks");
             self.tasks[at].goal = Goal::Ended(Outcome::Failed);
         }
-        if !notes.is_empty() {
-            self.take_notes(at, notes);
+        if !diagnostics.is_empty() {
+            self.report_diagnostics(at, diagnostics);
         }
         if is_stuck { Ok(()) } else { result.unwrap_or(Ok(())) }
     }
 
-    fn take_notes(&mut self, at: usize, notes: Notes) {
+    fn report_diagnostics(&mut self, at: usize, diagnostics: Diagnostics) {
         let task = &mut self.tasks[at];
         let label = Some(world::label(task.key))
             .filter(|label| !label.is_empty())
             .unwrap_or_else(|| task.id.to_string());
-        self.report
-            .warnings
-            .extend(notes.warnings.iter().map(|note| notes::message(notes::about(&label, note))));
-        if !notes.errors.is_empty() && !std::mem::replace(&mut task.has_failed, true) {
+        self.report.warnings.extend(
+            diagnostics
+                .warnings
+                .iter()
+                .map(|note| diagnostics::message(diagnostics::about(&label, note))),
+        );
+        if !diagnostics.errors.is_empty() && !std::mem::replace(&mut task.has_failed, true) {
             let verb =
                 if self.phase == Phase::RespawningMissingActors { "respawn" } else { "restore" };
-            let error = notes::message(format!(
+            let error = diagnostics::message(format!(
                 "cannot {verb} {}",
-                notes::about(&label, &notes.errors.join("; "))
+                diagnostics::about(&label, &diagnostics.errors.join("; "))
             ));
-            notes::error(&error);
+            diagnostics::error(&error);
             self.report.errors.push(error);
             task.is_counted = true;
         }
     }
 
     fn announce(&self, signal: &StringName) {
-        if let Kind::Reset { request, .. } = &self.kind {
+        if let JobKind::Reset { request, .. } = &self.kind {
             events::emit(signal, &[(self.phase as i64).to_variant(), request.clone()]);
         }
     }

@@ -4,7 +4,7 @@
 mod job;
 mod plan;
 mod precedence;
+mod precheck;
 pub mod scheduler;
 mod steps;
-mod survey;
 mod task;

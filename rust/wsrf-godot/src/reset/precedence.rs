@@ -3,7 +3,7 @@
 
 use super::job::Job;
 use super::task::Goal;
-use crate::apply::nursery::Nursery;
+use crate::apply::prebuilt::PrebuiltActors;
 use crate::world::{self, Base};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -13,18 +13,20 @@ impl Job {
     /// The tasks to take first, and in this order. Empty if no respawn needs another.
     pub(super) fn plan_respawns(&mut self) -> Vec<usize> {
         let is_due = |at: &usize| matches!(self.tasks[*at].goal, Goal::Respawn | Goal::Follow);
-        let known =
-            |at: usize| Some((at, world::body(self.tasks[at].key, |body| body.known.clone())??));
-        let due: Vec<_> = (0..self.tasks.len()).filter(is_due).filter_map(known).collect();
-        let targets: Vec<_> =
-            due.iter().map(|(_, known)| known.baseline.foreign_targets()).collect();
+        let first_baseline =
+            |at: usize| Some((at, world::data(self.tasks[at].key, |data| data.first.clone())??));
+        let due: Vec<_> = (0..self.tasks.len()).filter(is_due).filter_map(first_baseline).collect();
+        let targets: Vec<_> = due
+            .iter()
+            .map(|(_, first_baseline)| first_baseline.baseline.foreign_targets())
+            .collect();
         if targets.iter().all(Vec::is_empty) {
             return Vec::new();
         }
         let mut homes = FxHashMap::<InstanceId, (usize, usize)>::default();
-        for (at, known) in &due {
+        for (at, first_baseline) in &due {
             homes.extend(
-                known
+                first_baseline
                     .baseline
                     .positions()
                     .into_iter()
@@ -41,7 +43,7 @@ impl Job {
         let homes = homes
             .into_iter()
             .map(|(node, (at, component))| (node, (self.tasks[at].key, component)));
-        self.nursery = Nursery::new(homes.collect());
+        self.prebuilt = PrebuiltActors::new(homes.collect());
         let firsts: Vec<_> =
             due.iter().map(|(at, _)| *at).filter(|&at| self.outermost(at) == at).collect();
         precedence::order(firsts, &needs)
@@ -51,8 +53,8 @@ impl Job {
     fn outermost(&mut self, mut at: usize) -> usize {
         loop {
             let outer = world::with(|world| {
-                match world.ledger.get(self.tasks[at].key)?.body.home()?.parent.base {
-                    Base::Actor(id) => world.ledger.find(id),
+                match world.records.get(self.tasks[at].key)?.data.home()?.parent.base {
+                    Base::Actor(id) => world.records.find(id),
                     _ => None,
                 }
             });

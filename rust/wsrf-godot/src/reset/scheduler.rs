@@ -1,9 +1,9 @@
 //! Decides when operations run: at once if that is safe, else first in, first out.
 
-use super::job::{self, Job, Kind};
+use super::job::{self, Job, JobKind};
 use super::plan;
 use crate::apply::remove;
-use crate::engine::{self, Busy, name, notes};
+use crate::engine::{self, Busy, diagnostics, name};
 use crate::lifecycle::{self, arrival, containers, departure, state};
 use crate::{capture, events, save, world};
 use godot::classes::Engine;
@@ -17,7 +17,7 @@ use wsrf_core::{Phase, Report, Request};
 pub use job::current_phase;
 
 /// The report that the caller holds.
-pub trait Receipt {
+pub trait ReportSink {
     fn publish(&self, report: &Report);
     fn object(&self) -> Variant;
 }
@@ -36,12 +36,12 @@ impl Work {
 struct Operation {
     work: Work,
     report: Report,
-    receipt: Box<dyn Receipt>,
+    sink: Box<dyn ReportSink>,
 }
 
 struct Active {
     job: Job,
-    receipt: Option<Box<dyn Receipt>>,
+    sink: Option<Box<dyn ReportSink>>,
     names_region: bool,
 }
 
@@ -53,7 +53,7 @@ struct Scheduler {
 
 thread_local! {
     static SCHEDULER: RefCell<Scheduler> = RefCell::default();
-    static IS_PUMPING: Cell<bool> = const { Cell::new(false) };
+    static IS_RUNNING: Cell<bool> = const { Cell::new(false) };
     /// The last physics frame whose callbacks are over.
     static PHYSICS_FRAME: Cell<Option<u64>> = const { Cell::new(None) };
 }
@@ -81,7 +81,7 @@ pub fn is_busy() -> bool {
 
 /// Whether an operation that is asked for now is queued.
 pub fn must_wait(is_import: bool) -> bool {
-    if IS_PUMPING.get() || capture::is_reading() {
+    if IS_RUNNING.get() || capture::is_reading() {
         return true;
     }
     containers::watch_current_scene();
@@ -91,17 +91,17 @@ pub fn must_wait(is_import: bool) -> bool {
     !is_first || is_mid_removal || in_physics_callback() || !can_start(is_import)
 }
 
-pub fn submit(work: Work, mut report: Report, receipt: Box<dyn Receipt>) {
-    let is_nested = IS_PUMPING.get();
+pub fn submit(work: Work, mut report: Report, sink: Box<dyn ReportSink>) {
+    let is_nested = IS_RUNNING.get();
     report.was_queued = must_wait(work.is_import());
     report.is_pending = true;
-    receipt.publish(&report);
+    sink.publish(&report);
     let waits = report.was_queued;
-    let operation = Operation { work, report, receipt };
+    let operation = Operation { work, report, sink };
     match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.push(operation, is_nested).err()) {
         Some(refused) => refuse_loop(refused, false),
-        None if waits => events::wake(),
-        None => pump(false),
+        None if waits => events::schedule_flush(),
+        None => run_queue(false),
     }
 }
 
@@ -115,14 +115,14 @@ pub fn flush() {
     if world::with(|world| world.is_closed) {
         return;
     }
-    if IS_PUMPING.get() || in_physics_callback() {
+    if IS_RUNNING.get() || in_physics_callback() {
         // The next `_process` or `_physics_process` asks again.
         return IS_OVERDUE.set(true);
     }
     departure::read_deaths(true);
     containers::watch_current_scene();
     containers::decide_tentative();
-    pump(true);
+    run_queue(true);
 }
 
 thread_local!(static IS_OVERDUE: Cell<bool> = const { Cell::new(false) });
@@ -132,34 +132,34 @@ thread_local!(static IS_OVERDUE: Cell<bool> = const { Cell::new(false) });
 pub fn tick(is_physics: bool) {
     containers::watch_current_scene();
     if !is_physics {
-        state::take_second_looks();
+        state::do_late_reads();
     }
     let is_waiting = SCHEDULER
         .with_borrow(|scheduler| !scheduler.queue.is_empty() || scheduler.paused.is_some());
     if IS_OVERDUE.take() || is_waiting || (is_physics && arrival::is_urgent()) {
         flush();
     } else {
-        lifecycle::settle();
+        lifecycle::update_records();
     }
 }
 
 /// Makes sure that an exception in the middle of a pump does not block all later ones.
-struct Pumping;
+struct RunningGuard;
 
-impl Drop for Pumping {
+impl Drop for RunningGuard {
     fn drop(&mut self) {
         if std::thread::panicking() {
             job::abandon();
         }
-        IS_PUMPING.set(false);
+        IS_RUNNING.set(false);
         world::with(|world| world.is_safe_moment = false);
     }
 }
 
-fn pump(is_safe_moment: bool) {
-    IS_PUMPING.set(true);
-    let pumping = Pumping;
-    engine::transit::look_afresh(is_safe_moment);
+fn run_queue(is_safe_moment: bool) {
+    IS_RUNNING.set(true);
+    let running = RunningGuard;
+    engine::tree_busy::forget_checks(is_safe_moment);
     world::with(|world| {
         world.is_safe_moment = is_safe_moment;
         if is_safe_moment {
@@ -168,12 +168,12 @@ fn pump(is_safe_moment: bool) {
         }
     });
     if is_safe_moment {
-        drop(world::with(|world| std::mem::take(&mut world.parting)));
+        drop(world::with(|world| std::mem::take(&mut world.exit_state)));
     }
     let result = run_all(is_safe_moment);
-    drop(pumping);
+    drop(running);
     if result.is_err() {
-        events::wake();
+        events::schedule_flush();
     }
 }
 
@@ -181,7 +181,7 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
     if let Some(paused) = SCHEDULER.with_borrow_mut(|scheduler| scheduler.paused.take()) {
         drive(paused)?;
     }
-    let mut must_admit = is_safe_moment;
+    let mut must_restore_arrivals = is_safe_moment;
     loop {
         let next_can_start = SCHEDULER.with_borrow(|scheduler| {
             scheduler.queue.waiting().next().map(|next| can_start(next.work.is_import()))
@@ -190,10 +190,10 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
             return Err(Busy);
         }
         // What a callback spawns has its baseline taken after its own deferred calls, if nothing hurries it.
-        if std::mem::take(&mut must_admit) || next_can_start.is_some() {
-            lifecycle::settle();
+        if std::mem::take(&mut must_restore_arrivals) || next_can_start.is_some() {
+            lifecycle::update_records();
             if is_safe_moment || !arrival::has_unready() {
-                admit()?;
+                restore_arrivals()?;
             }
             events::announce_presence();
         }
@@ -206,9 +206,9 @@ fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
 }
 
 /// Gives the actors that have entered their baselines and their state.
-fn admit() -> Result<(), Busy> {
-    remove::discard_strays()?;
-    let due = arrival::admit_all();
+fn restore_arrivals() -> Result<(), Busy> {
+    remove::discard_duplicates()?;
+    let due = arrival::accept_all();
     let tasks: Vec<_> = world::with(|world| {
         due.into_iter().filter_map(|key| plan::returning(world, key, false)).collect()
     });
@@ -216,40 +216,40 @@ fn admit() -> Result<(), Busy> {
         return Ok(());
     }
     drive(Active {
-        job: Job::new(Kind::Return, Report::new(""), tasks),
-        receipt: None,
+        job: Job::new(JobKind::Return, Report::new(""), tasks),
+        sink: None,
         names_region: false,
     })
 }
 
-fn begin(Operation { work, mut report, receipt }: Operation) -> Active {
+fn begin(Operation { work, mut report, sink }: Operation) -> Active {
     let began = Instant::now();
     let (kind, tasks, names_region) = match work {
         Work::Reset { request, object } => {
             let tasks = world::with(|world| plan::reset(world, &request, &object));
             if tasks.is_empty() {
-                report.warnings = world::with(|world| world.ledger.unknown_tags(&request));
+                report.warnings = world::with(|world| world.records.unknown_tags(&request));
             }
             (
-                Kind::Reset { reason: request.reason, request: object },
+                JobKind::Reset { reason: request.reason, request: object },
                 tasks,
                 request.region.is_some(),
             )
         }
         Work::Import(snapshot) => {
             let (changed, surplus) = save::import(snapshot, &mut report);
-            (Kind::Import, world::with(|world| plan::import(world, changed, surplus)), false)
+            (JobKind::Import, world::with(|world| plan::import(world, changed, surplus)), false)
         }
     };
     report.duration += began.elapsed();
     let job = Job::new(kind, report, tasks);
-    if let Kind::Reset { request, .. } = &job.kind {
+    if let JobKind::Reset { request, .. } = &job.kind {
         events::emit(name!("world_reset_started"), std::slice::from_ref(request));
         if names_region {
             events::emit(name!("region_reset_started"), std::slice::from_ref(request));
         }
     }
-    Active { job, receipt: Some(receipt), names_region }
+    Active { job, sink: Some(sink), names_region }
 }
 
 fn drive(mut active: Active) -> Result<(), Busy> {
@@ -257,42 +257,42 @@ fn drive(mut active: Active) -> Result<(), Busy> {
         SCHEDULER.with_borrow_mut(|scheduler| scheduler.paused = Some(active));
         return Err(Busy);
     }
-    let Active { job, receipt, names_region } = active;
-    let Some(receipt) = receipt else {
-        job.report.warnings.iter().for_each(notes::warn);
+    let Active { job, sink, names_region } = active;
+    let Some(sink) = sink else {
+        job.report.warnings.iter().for_each(diagnostics::warn);
         return Ok(());
     };
-    receipt.publish(&job.report);
+    sink.publish(&job.report);
     match &job.kind {
-        Kind::Reset { request, .. } => {
-            let arguments = [request.clone(), receipt.object()];
+        JobKind::Reset { request, .. } => {
+            let arguments = [request.clone(), sink.object()];
             if names_region {
                 events::emit(name!("region_reset_completed"), &arguments);
             }
             events::emit(name!("world_reset_completed"), &arguments);
         }
-        _ => events::emit(name!("snapshot_imported"), &[receipt.object()]),
+        _ => events::emit(name!("snapshot_imported"), &[sink.object()]),
     }
-    complete(&*receipt);
+    complete(&*sink);
     Ok(())
 }
 
-fn complete(receipt: &dyn Receipt) {
-    let object = receipt.object();
+fn complete(sink: &dyn ReportSink) {
+    let object = sink.object();
     object.to::<Gd<Object>>().emit_signal(name!("completed"), std::slice::from_ref(&object));
 }
 
-fn refuse_loop(Operation { mut report, receipt, .. }: Operation, was_waiting: bool) {
-    let error = notes::message(format!(
+fn refuse_loop(Operation { mut report, sink, .. }: Operation, was_waiting: bool) {
+    let error = diagnostics::message(format!(
         "the {} is refused: {MAX_CHAIN} resets in a row were asked for from within other resets, which is a loop. \
          Find the callback or signal handler that asks for one every time",
         report.title
     ));
-    notes::error(&error);
+    diagnostics::error(&error);
     report.was_queued = was_waiting;
     report.refuse(error);
-    receipt.publish(&report);
+    sink.publish(&report);
     if was_waiting {
-        complete(&*receipt);
+        complete(&*sink);
     }
 }

@@ -1,8 +1,8 @@
 //! What an operation has to do for one actor, and how far it has got.
 
-use super::survey::Sight;
-use crate::capture::Need;
-use crate::world::Body;
+use super::precheck::PrecheckResult;
+use crate::capture::RestoreWork;
+use crate::world::ActorData;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -41,9 +41,9 @@ pub struct Task {
     pub rank: (u32, i64),
     /// Sorts it as its node was made, which is about how nodes lie in memory.
     pub age: i64,
-    pub sight: Option<Sight>,
+    pub prechecked: Option<PrecheckResult>,
     /// At the last survey, nobody listened for its next signal.
-    pub is_unheard: bool,
+    pub has_no_listeners: bool,
     /// Its record has been told that it is restored.
     pub is_concluded: bool,
     pub was_started: bool,
@@ -57,15 +57,15 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(key: Key, record: &Record<Body>, goal: Goal) -> Self {
+    pub fn new(key: Key, record: &Record<ActorData>, goal: Goal) -> Self {
         let (policy, (depth, priority, id)) = (record.policy(), record.order());
         Self {
             key,
             id,
             rank: (depth, priority),
-            age: record.body.nodes.map_or(0, |nodes| nodes.actor.id().to_i64()),
-            sight: None,
-            is_unheard: false,
+            age: record.data.nodes.map_or(0, |nodes| nodes.actor.id().to_i64()),
+            prechecked: None,
+            has_no_listeners: false,
             is_concluded: false,
             goal,
             resume: false,
@@ -100,30 +100,32 @@ impl Task {
     }
 
     /// Whether the actor is sure not to be replaced, alone or with one around it.
-    pub fn stays(&self, sight: Sight, replaced: &FxHashSet<InstanceId>) -> bool {
-        let is_unchanged = sight.need.is_unchanged() && !sight.has_interface;
+    pub fn stays(&self, prechecked: PrecheckResult, replaced: &FxHashSet<InstanceId>) -> bool {
+        let is_unchanged = prechecked.restore_work.is_unchanged() && !prechecked.has_interface;
         (self.recreate != Recreate::IfChanged || is_unchanged)
             && (self.rank.0 == 0 || replaced.is_empty())
     }
 
     /// Does the step if that is only a note, because the last survey saw nothing to do. `is_fresh`
     /// says that no game code has run since.
-    pub fn passes_by(
+    pub fn can_skip(
         &mut self,
         phase: Phase,
         is_fresh: bool,
         replaced: &FxHashSet<InstanceId>,
     ) -> bool {
-        match (phase, self.sight) {
-            (Phase::Preparing, Some(sight))
-                if is_fresh && self.is_unheard && self.stays(sight, replaced) =>
+        match (phase, self.prechecked) {
+            (Phase::Preparing, Some(prechecked))
+                if is_fresh && self.has_no_listeners && self.stays(prechecked, replaced) =>
             {
                 (self.was_started, self.was_started_locally) = (true, true);
                 true
             }
-            (Phase::RestoringAutomaticState, Some(sight)) => sight.need == Need::Nothing,
-            (Phase::RestoringCustomState, Some(sight)) => !sight.has_interface,
-            (Phase::Finalizing, _) => is_fresh && self.is_unheard && self.is_concluded,
+            (Phase::RestoringAutomaticState, Some(prechecked)) => {
+                prechecked.restore_work == RestoreWork::Nothing
+            }
+            (Phase::RestoringCustomState, Some(prechecked)) => !prechecked.has_interface,
+            (Phase::Finalizing, _) => is_fresh && self.has_no_listeners && self.is_concluded,
             _ => false,
         }
     }

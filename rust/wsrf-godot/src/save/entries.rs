@@ -3,9 +3,9 @@
 use super::plain;
 use super::values::{self, Slot};
 use crate::capture::{self, Baseline, Change, Field, Stage, external};
-use crate::engine::{self, Notes};
-use crate::value::{Value, link::Link};
-use crate::world::{self, Anchor, Base, Known, Place, State};
+use crate::engine::{self, Diagnostics};
+use crate::value::{Value, connection::Connection};
+use crate::world::{self, Anchor, Base, FirstBaseline, Place, State};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -41,16 +41,20 @@ fn structure(component: &str, property: &str, value: &Variant) -> Entry {
     entry
 }
 
-fn wire_name(wire: &Link, baseline: &Baseline, paths: &[String]) -> Option<String> {
+fn connection_name(
+    connection: &Connection,
+    baseline: &Baseline,
+    paths: &[String],
+) -> Option<String> {
     let positions = baseline.positions();
-    let [source, target] = [&wire.source, &wire.target]
+    let [source, target] = [&connection.source, &connection.target]
         .map(|end| positions.get(&end.id()).map(|&at| &paths[at as usize]));
     Some(format!(
         "{}:{} {}:{}",
         source?,
-        wire.signal,
+        connection.signal,
         target?,
-        wire.method().cloned().unwrap_or_default()
+        connection.method().cloned().unwrap_or_default()
     ))
 }
 
@@ -58,17 +62,17 @@ impl Writer {
     /// With `whole`, every value rather than those that differ from the first baseline.
     pub fn write(
         &mut self,
-        known: &Known,
+        first_baseline: &FirstBaseline,
         state: &State,
         container: ContainerId,
         whole: bool,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) -> Vec<Entry> {
-        let (baseline, mut delta) = (&known.baseline, &state.delta);
+        let (baseline, mut delta) = (&first_baseline.baseline, &state.delta);
         let mut entries = Vec::new();
-        let is_abroad = |place: &Place| place.parent.container != Some(container);
+        let is_in_other_container = |place: &Place| place.parent.container != Some(container);
         let at_home;
-        if state.place.as_ref().is_some_and(is_abroad) {
+        if state.place.as_ref().is_some_and(is_in_other_container) {
             // Its transform is relative to a parent that is not stored.
             let mut copy = delta.clone();
             copy.take_placement_from(baseline, &Default::default());
@@ -78,10 +82,10 @@ impl Writer {
         let place = state
             .place
             .as_ref()
-            .filter(|place| !is_abroad(place))
-            .or(known.home.as_ref().filter(|_| whole));
-        if let Some(place) = place.filter(|place| !is_abroad(place)) {
-            write_place(place, known.home.as_ref().filter(|_| !whole), &mut entries);
+            .filter(|place| !is_in_other_container(place))
+            .or(first_baseline.home.as_ref().filter(|_| whole));
+        if let Some(place) = place.filter(|place| !is_in_other_container(place)) {
+            write_place(place, first_baseline.home.as_ref().filter(|_| !whole), &mut entries);
         }
         let is_root_only =
             delta.changes.last().is_none_or(|change| change.component == 0) && delta.is_intact();
@@ -97,43 +101,43 @@ impl Writer {
         entries.extend(delta.moved.iter().map(|&(at, parent)| {
             structure(&paths[at as usize], PARENT, &paths[parent as usize].to_variant())
         }));
-        let cut = delta
-            .cut
-            .iter()
-            .filter_map(|&at| wire_name(&baseline.wires[at as usize], baseline, &paths));
-        entries.extend(cut.map(|wire| structure(".", DISCONNECTED, &wire.to_variant())));
+        let cut = delta.cut.iter().filter_map(|&at| {
+            connection_name(&baseline.internal_connections[at as usize], baseline, &paths)
+        });
+        entries
+            .extend(cut.map(|connection| structure(".", DISCONNECTED, &connection.to_variant())));
 
         let changed =
             delta.changes.iter().map(|change| (change.component as usize, change.field as usize));
         let all = baseline.components.iter().enumerate().flat_map(|(at, component)| {
-            component.sheet.fields().map(move |(field, _)| (at, field))
+            component.captured.fields().map(move |(field, _)| (at, field))
         });
         for (at, index) in all.take_while(|_| whole).chain(changed.take_while(|_| !whole)) {
             let (component, change) = (&baseline.components[at], delta.change(at, index));
             let (field, value) =
-                (&component.sheet.layout.fields[index], baseline.target_value(delta, at, index));
+                (&component.captured.layout.fields[index], baseline.target_value(delta, at, index));
             let was_container =
-                matches!(component.sheet.value(index), Value::Array(_) | Value::Dictionary(_));
-            let is_spoilt = was_container && matches!(value, Value::Skipped);
+                matches!(component.captured.value(index), Value::Array(_) | Value::Dictionary(_));
+            let is_lost = was_container && matches!(value, Value::Skipped);
             if field.stage == Stage::Audit
                 || component.is_later()
                 || delta.lacks(at)
-                || (is_only_nodes(&value) && !is_spoilt)
+                || (is_only_nodes(&value) && !is_lost)
             {
                 continue;
             }
-            if is_spoilt {
+            if is_lost {
                 let what = describe(&paths[at], &field.label);
-                notes.warn(format!("\"{what}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state"));
+                diagnostics.warn(format!("\"{what}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state"));
             }
             let (mut bytes, mut lost) = (Vec::new(), Vec::new());
             values::write(&value, &mut bytes, &mut lost);
             for resource in lost.iter().filter(|_| change.is_some()) {
-                notes.warn(format!("\"{}\" holds {resource}, so that is not saved. Use a resource file under res://", describe(&paths[at], &field.label)));
+                diagnostics.warn(format!("\"{}\" holds {resource}, so that is not saved. Use a resource file under res://", describe(&paths[at], &field.label)));
             }
             let version = change.map_or(field.version(), |change| change.version);
             entries.push(Entry {
-                address: self.address(&paths[at], &component.sheet.layout.class, field, version),
+                address: self.address(&paths[at], &component.captured.layout.class, field, version),
                 value: bytes,
             });
         }
@@ -241,22 +245,24 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     place
 }
 
-/// The state that `entries` tell. Those that this build cannot apply go to `foreign`.
+/// The state that `entries` tell. Those that this build cannot apply go to `unapplied`.
 pub fn read(
     entries: Vec<Entry>,
-    known: &Known,
+    first_baseline: &FirstBaseline,
     container: ContainerId,
-    foreign: &mut Vec<Entry>,
-    notes: &mut Notes,
+    unapplied: &mut Vec<Entry>,
+    diagnostics: &mut Diagnostics,
 ) -> State {
-    let baseline = &known.baseline;
+    let baseline = &first_baseline.baseline;
     let mut state = State::default();
     let SavedPlace { parent, name, rank } = read_place(&entries, container);
-    if let Some(home) =
-        known.home.as_ref().filter(|_| parent.is_some() || name.is_some() || rank.is_some())
+    if let Some(home) = first_baseline
+        .home
+        .as_ref()
+        .filter(|_| parent.is_some() || name.is_some() || rank.is_some())
     {
         let lost = |path: &String| {
-            notes.warn(format!(
+            diagnostics.warn(format!(
                 "its saved parent \"{path}\" does not exist, so it stays under its own"
             ))
         };
@@ -277,7 +283,8 @@ pub fn read(
     for entry in entries {
         let address = &*entry.address;
         let is_alike = |&at: &usize| {
-            address.class.is_empty() || address.class == baseline.components[at].sheet.layout.class
+            address.class.is_empty()
+                || address.class == baseline.components[at].captured.layout.class
         };
         let Some(at) = positions.get(&*address.component).copied().filter(is_alike) else {
             let hint = suggest::hint(
@@ -288,10 +295,10 @@ pub fn read(
                 "the save has state for the component \"{}\" ({}), which it no longer has.{hint}",
                 address.component, address.class
             );
-            if notes.warnings.last() != Some(&note) {
-                notes.warn(note);
+            if diagnostics.warnings.last() != Some(&note) {
+                diagnostics.warn(note);
             }
-            foreign.push(entry);
+            unapplied.push(entry);
             continue;
         };
         if is_structure(address) {
@@ -304,8 +311,10 @@ pub fn read(
                     .extend(positions.get(&*text).map(|&parent| (at as u32, parent as u32))),
                 DISCONNECTED => state.delta.cut.extend(
                     (0..)
-                        .zip(&baseline.wires)
-                        .find(|(_, wire)| wire_name(wire, baseline, &paths).as_ref() == Some(&text))
+                        .zip(&baseline.internal_connections)
+                        .find(|(_, connection)| {
+                            connection_name(connection, baseline, &paths).as_ref() == Some(&text)
+                        })
                         .map(|(at, _)| at),
                 ),
                 _ => {}
@@ -315,8 +324,8 @@ pub fn read(
         match read_value(&entry, baseline, at) {
             Ok(change) => state.delta.changes.push(change),
             Err((cause, is_kept)) => {
-                notes.warn(cause);
-                foreign.extend(is_kept.then_some(entry));
+                diagnostics.warn(cause);
+                unapplied.extend(is_kept.then_some(entry));
             }
         }
     }
@@ -326,7 +335,7 @@ pub fn read(
 
 /// Fails with the cause, and with whether a later build might use the entry.
 fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (String, bool)> {
-    let (address, sheet) = (&*entry.address, &baseline.components[at].sheet);
+    let (address, captured) = (&*entry.address, &baseline.components[at].captured);
     let (capturer, component) = (&address.capturer, &address.component);
     let what = || describe(component, &address.property);
     let is_it = |field: &Field| {
@@ -336,7 +345,7 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
                 && [capture::ANIMATED, capture::EXTRA].contains(&&**capturer));
         field.label == address.property && is_alike && field.stage != Stage::Audit
     };
-    let Some((index, field)) = sheet.fields().find(|(_, field)| is_it(field)) else {
+    let Some((index, field)) = captured.fields().find(|(_, field)| is_it(field)) else {
         let cause = match &**capturer {
             capture::CUSTOM => format!(
                 "the save has custom state for \"{component}\", which has no _wsrf_restore_state"
@@ -366,13 +375,13 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
             true,
         ));
     }
-    let like = sheet.value(index);
+    let like = captured.value(index);
     let value = values::read(&mut &entry.value[..], &like).map_err(|cause| {
         (format!("the saved \"{}\" holds {cause}, so it is left as authored", what()), true)
     })?;
     let slot =
         Slot { kind: field.expected_type(&like), class: StringName::default(), script: None };
-    let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.admit(value) };
+    let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.coerce(value) };
     if field.is_plain() && value.as_ref().is_some_and(|value| !value.is_plain()) {
         return Err((
             format!("the saved \"{}\" is not plain data, so it is left as authored", what()),

@@ -3,9 +3,9 @@
 use super::entries::Writer;
 use super::resources;
 use crate::blueprint::{self, Blueprint};
-use crate::engine::Notes;
+use crate::engine::Diagnostics;
 use crate::lifecycle::{arrival, departure, state};
-use crate::world::{self, Body};
+use crate::world::{self, ActorData};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use wsrf_core::snapshot::{self, Content, Entry, Snapshot, SnapshotError, Spawn};
@@ -13,17 +13,17 @@ use wsrf_core::{Key, Presence};
 
 pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
     arrival::take_first_baselines();
-    let keys = world::with(|world| world.ledger.stored(with_resettable));
+    let keys = world::with(|world| world.records.stored(with_resettable));
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
     for key in keys {
-        departure::notice_doom(key);
-        let mut notes = Notes::default();
-        let content = content_of(key, with_resettable, &mut writer, &mut notes);
+        departure::notice_queued_deletion(key);
+        let mut diagnostics = Diagnostics::default();
+        let content = content_of(key, with_resettable, &mut writer, &mut diagnostics);
         records.extend(
             content.and_then(|content| world::record(key, |record| record.to_saved(content))),
         );
-        notes.log(|| world::label(key));
+        diagnostics.log(|| world::label(key));
     }
     snapshot::encode(&Snapshot { covers_resettable: with_resettable, records })
 }
@@ -32,62 +32,69 @@ fn content_of(
     key: Key,
     with_resettable: bool,
     writer: &mut Writer,
-    notes: &mut Notes,
+    diagnostics: &mut Diagnostics,
 ) -> Option<Content> {
     let (saved, is_live, is_placed, is_dead) = world::record(key, |record| {
-        let body = &record.body;
+        let data = &record.data;
         let is_live =
-            body.nodes.is_some() && record.presence() != Presence::StreamedOut && !body.is_awaiting;
-        (body.saved().cloned(), is_live, record.is_placed(), record.is_destroyed())
+            data.nodes.is_some() && record.presence() != Presence::StreamedOut && !data.is_awaiting;
+        (data.saved().cloned(), is_live, record.is_placed(), record.is_destroyed())
     })?;
     if saved.is_some() {
         return saved;
     }
-    let spawn = if is_placed { None } else { Some(spawn_of(key, with_resettable, notes)?) };
-    let present = is_live.then(|| state::present(key, notes)).flatten();
-    let (known, rebased, kept, container, foreign) = world::record(key, |record| {
-        let body = &record.body;
-        let foreign = body.rare().map(|rare| rare.foreign.clone()).unwrap_or_default();
-        (body.known.clone(), body.rebased.clone(), body.kept.clone(), record.container(), foreign)
-    })?;
+    let spawn = if is_placed { None } else { Some(spawn_of(key, with_resettable, diagnostics)?) };
+    let present = is_live.then(|| state::present(key, diagnostics)).flatten();
+    let (first_baseline, replaced_baseline, stored, container, unapplied) =
+        world::record(key, |record| {
+            let data = &record.data;
+            let unapplied = data.rare().map(|rare| rare.unapplied.clone()).unwrap_or_default();
+            (
+                data.first.clone(),
+                data.replaced_baseline.clone(),
+                data.stored_state.clone(),
+                record.container(),
+                unapplied,
+            )
+        })?;
     let mut content = Content { spawn, ..Content::default() };
-    if let Some(known) = known {
+    if let Some(first_baseline) = first_baseline {
         let first = world::State::default();
         let whole = !is_placed && !is_dead;
-        if rebased.is_some() || whole {
+        if replaced_baseline.is_some() || whole {
             content.baseline = writer.write(
-                &known,
-                rebased.as_deref().unwrap_or(&first),
+                &first_baseline,
+                replaced_baseline.as_deref().unwrap_or(&first),
                 container,
                 whole,
-                &mut Notes::default(),
+                &mut Diagnostics::default(),
             );
         }
         if !is_dead {
             content.state = writer.write(
-                &known,
-                present.as_ref().or(kept.as_deref()).unwrap_or(&first),
+                &first_baseline,
+                present.as_ref().or(stored.as_deref()).unwrap_or(&first),
                 container,
                 whole,
-                notes,
+                diagnostics,
             );
         }
     }
-    keep_foreign(&mut content.state, foreign);
+    keep_unapplied(&mut content.state, unapplied);
     Some(content)
 }
 
-fn spawn_of(key: Key, with_resettable: bool, notes: &mut Notes) -> Option<Box<Spawn>> {
+fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {
     let (file, wsrf_id) = world::with(|world| {
-        let body = &world.ledger.get(key)?.body;
-        let mut source = body;
+        let data = &world.records.get(key)?.data;
+        let mut source = data;
         // A part comes back with its whole. One that has no scene names that one's, and is never spawned.
         while let Some((whole, is_inline)) = source.outer() {
-            let whole = world.ledger.find(whole).and_then(|whole| world.ledger.get(whole));
+            let whole = world.records.find(whole).and_then(|whole| world.records.get(whole));
             match whole
                 .filter(|whole| whole.is_placed() || with_resettable || !whole.is_resettable())
             {
-                Some(whole) if is_inline && !whole.is_placed() => source = &whole.body,
+                Some(whole) if is_inline && !whole.is_placed() => source = &whole.data,
                 _ if is_inline => return None,
                 None if is_at_home(source) => return None,
                 _ => break,
@@ -98,38 +105,40 @@ fn spawn_of(key: Key, with_resettable: bool, notes: &mut Notes) -> Option<Box<Sp
         } else {
             String::new()
         };
-        Some((file, body.rare().map(|rare| rare.wsrf_id.clone())))
+        Some((file, data.rare().map(|rare| rare.wsrf_id.clone())))
     })?;
     let scene =
         resources::name_of(&file).ok().filter(|_| blueprint::is_actor_scene(&file) == Some(true));
     if scene.is_none() {
-        notes.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
+        diagnostics.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }
     Some(Box::new(Spawn { scene: scene?, wsrf_id: wsrf_id.unwrap_or_default() }))
 }
 
-fn is_at_home(body: &Body) -> bool {
-    match body.nodes.and_then(|nodes| nodes.actor.standing()) {
-        Some(standing) => body.home().is_none_or(|home| standing.parent == Some(home.parent.id())),
-        None => body.kept.as_ref().is_none_or(|kept| kept.place.is_none()),
+fn is_at_home(data: &ActorData) -> bool {
+    match data.nodes.and_then(|nodes| nodes.actor.parent_status()) {
+        Some(parent_status) => {
+            data.home().is_none_or(|home| parent_status.parent == Some(home.parent.id()))
+        }
+        None => data.stored_state.as_ref().is_none_or(|stored| stored.place.is_none()),
     }
 }
 
 /// A game's capturer gets back the very bytes that it declined. Elsewhere a new value wins.
-fn keep_foreign(entries: &mut Vec<Entry>, mut foreign: Vec<Entry>) {
-    if foreign.is_empty() {
+fn keep_unapplied(entries: &mut Vec<Entry>, mut unapplied: Vec<Entry>) {
+    if unapplied.is_empty() {
         return;
     }
     let place = |entry: &Entry| -> [Arc<str>; 3] {
         [&entry.address.component, &entry.address.capturer, &entry.address.property].map(Arc::clone)
     };
-    let declined: FxHashSet<_> = foreign
+    let declined: FxHashSet<_> = unapplied
         .iter()
         .filter(|entry| !entry.address.capturer.starts_with("WSRF."))
         .map(place)
         .collect();
     entries.retain(|entry| !declined.contains(&place(entry)));
     let written: FxHashSet<_> = entries.iter().map(place).collect();
-    foreign.retain(|entry| !written.contains(&place(entry)));
-    entries.append(&mut foreign);
+    unapplied.retain(|entry| !written.contains(&place(entry)));
+    entries.append(&mut unapplied);
 }

@@ -5,9 +5,9 @@ use super::{resources, values};
 use crate::apply::Obstacle;
 use crate::blueprint::{self, Blueprint};
 use crate::capture;
-use crate::engine::{self, Notes, name, notes};
+use crate::engine::{self, Diagnostics, diagnostics, name};
 use crate::lifecycle::state;
-use crate::world::{self, Anchor, Base, Body, Place, View};
+use crate::world::{self, ActorData, Anchor, Base, Place, View};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -46,45 +46,45 @@ pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
         if snapshot.covers_resettable {
             world.scene.imported_in_frame = Some(Engine::singleton().get_process_frames());
         }
-        let import = world.ledger.import(snapshot, |body| body.root.is_some());
+        let import = world.records.import(snapshot, |data| data.root.is_some());
         let mut changed = Vec::with_capacity(import.changed.len());
         for imported in import.changed {
             let label = imported.overruled.map(|_| world.label(imported.key)).unwrap_or_default();
             let is_here = world
-                .ledger
+                .records
                 .get(imported.key)
-                .is_some_and(|record| world.ledger.is_loaded(record.container()));
-            let Some(record) = world.ledger.get_mut(imported.key) else {
+                .is_some_and(|record| world.records.is_loaded(record.container()));
+            let Some(record) = world.records.get_mut(imported.key) else {
                 continue;
             };
             let overruled =
                 imported.overruled.map(|saved| state::overruled(saved, record.policy().mode));
-            report
-                .warnings
-                .extend(overruled.map(|note| notes::message(notes::about(&label, &note))));
-            let (is_placed, is_changed, body) =
-                (record.is_placed(), record.is_imported(), &mut record.body);
+            report.warnings.extend(
+                overruled.map(|note| diagnostics::message(diagnostics::about(&label, &note))),
+            );
+            let (is_placed, is_changed, data) =
+                (record.is_placed(), record.is_imported(), &mut record.data);
             if let Some(spawn) = imported.content.spawn.as_ref().filter(|_| !is_placed) {
                 let file =
                     resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
-                body.rare_mut().wsrf_id = spawn.wsrf_id.clone();
-                let is_inline = body.outer().is_some_and(|(_, is_inline)| is_inline);
-                body.blueprint =
+                data.rare_mut().wsrf_id = spawn.wsrf_id.clone();
+                let is_inline = data.outer().is_some_and(|(_, is_inline)| is_inline);
+                data.blueprint =
                     if is_inline { Blueprint::None } else { Blueprint::File(file.as_str().into()) };
             }
             dropped.push((
-                body.rebased.take(),
-                body.kept.take(),
-                body.take(|rare| &mut rare.request),
+                data.replaced_baseline.take(),
+                data.stored_state.take(),
+                data.take(|rare| &mut rare.request),
             ));
-            if is_placed && body.nodes.is_none() && !is_here {
+            if is_placed && data.nodes.is_none() && !is_here {
                 // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
-                stale.push(body.drop_baseline());
+                stale.push(data.drop_baseline());
             }
-            body.take(|rare| &mut rare.foreign);
-            body.take(|rare| &mut rare.saved);
+            data.take(|rare| &mut rare.unapplied);
+            data.take(|rare| &mut rare.saved);
             if imported.content != Content::default() {
-                body.rare_mut().saved = Some(imported.content);
+                data.rare_mut().saved = Some(imported.content);
             }
             changed.extend(is_changed.then_some(imported.key));
         }
@@ -96,10 +96,11 @@ pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
 
 /// Whether the saved parent is not there, so that reading should wait until all respawns are over.
 pub fn awaits_parent(key: Key) -> bool {
-    let is_moved =
-        |body: &mut Body| body.saved().is_some_and(|saved| entries::names_parent(&saved.state));
+    let is_moved = |data: &mut ActorData| {
+        data.saved().is_some_and(|saved| entries::names_parent(&saved.state))
+    };
     let container =
-        world::record(key, |record| is_moved(&mut record.body).then(|| record.container()))
+        world::record(key, |record| is_moved(&mut record.data).then(|| record.container()))
             .flatten();
     container.is_some_and(|container| {
         matches!(entries::read_place(&saved_entries(key, true), container).parent, Some(Err(_)))
@@ -107,27 +108,35 @@ pub fn awaits_parent(key: Key) -> bool {
 }
 
 /// Reads what an import brought, if the record has a baseline to read it against.
-pub fn apply_saved(key: Key, notes: &mut Notes) {
+pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
     let taken = world::with(|world| {
-        let container = world.ledger.get(key)?.container();
-        let is_here = world.ledger.is_loaded(container);
-        let body = &mut world.ledger.get_mut(key)?.body;
-        let known = body.known.clone().filter(|_| is_here && body.arrival.is_none())?;
-        Some((body.take(|rare| &mut rare.saved)?, known, container))
+        let container = world.records.get(key)?.container();
+        let is_here = world.records.is_loaded(container);
+        let data = &mut world.records.get_mut(key)?.data;
+        let first_baseline = data.first.clone().filter(|_| is_here && data.arrival.is_none())?;
+        Some((data.take(|rare| &mut rare.saved)?, first_baseline, container))
     });
-    let Some((saved, known, container)) = taken else {
+    let Some((saved, first_baseline, container)) = taken else {
         return;
     };
-    let mut foreign = Vec::new();
+    let mut unapplied = Vec::new();
     // A baseline's faults are the state's too, or else of no use to anyone now.
-    let rebased = (!saved.baseline.is_empty()).then(|| {
-        entries::read(saved.baseline, &known, container, &mut Vec::new(), &mut Notes::default())
+    let replaced_baseline = (!saved.baseline.is_empty()).then(|| {
+        entries::read(
+            saved.baseline,
+            &first_baseline,
+            container,
+            &mut Vec::new(),
+            &mut Diagnostics::default(),
+        )
     });
-    let kept = entries::read(saved.state, &known, container, &mut foreign, notes);
-    world::body(key, |body| {
-        (body.rebased, body.kept) = (rebased.map(Rc::new), Some(Rc::new(kept)));
-        if !foreign.is_empty() {
-            body.rare_mut().foreign = foreign;
+    let stored =
+        entries::read(saved.state, &first_baseline, container, &mut unapplied, diagnostics);
+    world::data(key, |data| {
+        (data.replaced_baseline, data.stored_state) =
+            (replaced_baseline.map(Rc::new), Some(Rc::new(stored)));
+        if !unapplied.is_empty() {
+            data.rare_mut().unapplied = unapplied;
         }
     });
 }
@@ -137,12 +146,12 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
     if world::record(key, |record| record.is_imported()) != Some(true) {
         return;
     }
-    let (baseline, paths) = (&view.known.baseline, view.known.baseline.paths());
+    let (baseline, paths) = (&view.first.baseline, view.first.baseline.paths());
     for (at, index) in declined.iter().map(|&(at, index)| (at as usize, index as usize)) {
         let Some(change) = view.with_delta(|target| target.change(at, index).cloned()) else {
             continue;
         };
-        let layout = &baseline.components[at].sheet.layout;
+        let layout = &baseline.components[at].captured.layout;
         let address = Writer::default().address(
             &paths[at],
             &layout.class,
@@ -151,13 +160,13 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
         );
         let mut entry = Entry { address, value: Vec::new() };
         values::write(&change.value, &mut entry.value, &mut Vec::new());
-        world::body(key, |body| body.rare_mut().foreign.push(entry));
+        world::data(key, |data| data.rare_mut().unapplied.push(entry));
     }
 }
 
 fn saved_entries(key: Key, resume: bool) -> Vec<Entry> {
-    let saved = world::body(key, |body| {
-        body.saved().map(|saved| if resume { &saved.state } else { &saved.baseline }).cloned()
+    let saved = world::data(key, |data| {
+        data.saved().map(|saved| if resume { &saved.state } else { &saved.baseline }).cloned()
     });
     saved.flatten().unwrap_or_default()
 }
@@ -178,7 +187,7 @@ pub fn place_to_spawn(key: Key, resume: bool) -> Result<Place, Obstacle> {
 
 /// Gives such an actor its id and its transform, which its `_ready` may need.
 pub fn prepare_spawn(key: Key, resume: bool, node: &Gd<Node>) {
-    let wsrf_id = world::body(key, |body| body.rare().map(|rare| rare.wsrf_id.clone())).flatten();
+    let wsrf_id = world::data(key, |data| data.rare().map(|rare| rare.wsrf_id.clone())).flatten();
     if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty()) {
         node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
     }

@@ -156,7 +156,7 @@ fn read_items(
             read(bytes, like.and_then(|like| like.values.get(at)).unwrap_or(&Value::Skipped))?;
         let slot = &slots[at % slots.len()];
         values
-            .push(slot.admit(value).ok_or_else(|| {
+            .push(slot.coerce(value).ok_or_else(|| {
                 format!("an element that is not of the type {}", slot.describe())
             })?);
     }
@@ -188,7 +188,7 @@ fn slots(container: &Variant) -> Vec<Slot> {
 
 impl Slot {
     /// The value as it fits here, if it does.
-    pub fn admit(&self, value: Value) -> Option<Value> {
+    pub fn coerce(&self, value: Value) -> Option<Value> {
         let is_a = |class: &StringName, script: Option<Gd<Script>>| {
             let mut scripts = std::iter::successors(script, |script| script.get_base_script());
             let has_class =

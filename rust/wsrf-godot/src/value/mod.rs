@@ -1,13 +1,13 @@
 //! A captured value: a deep copy that can be compared with a live one, and written back.
 
+pub mod connection;
 mod items;
-pub mod link;
+pub mod node_ref;
 mod private;
-pub mod tracked;
 
 pub use items::{Items, emptied, filled, items_of};
+pub use node_ref::NodeRef;
 pub use private::{Copies, Private, is_bulk, is_private};
-pub use tracked::Tracked;
 
 use crate::engine::{self, name};
 use godot::prelude::*;
@@ -26,7 +26,7 @@ pub enum Value {
     Plain(Variant),
     Shared(Gd<Resource>),
     Private(Rc<Private>),
-    Node(Tracked),
+    Node(NodeRef),
     Array(Rc<Items>),
     /// Each key has its value behind it.
     Dictionary(Rc<Items>),
@@ -77,7 +77,7 @@ impl Value {
                     Err(_) => Self::Skipped,
                 },
                 Some(id) if engine::node(id).is_some() || !id.lookup_validity() => {
-                    Self::Node(Tracked::new(id))
+                    Self::Node(NodeRef::new(id))
                 }
                 Some(_) => Self::Skipped,
             },
@@ -140,7 +140,7 @@ impl Value {
             Self::Node(_) if self.is_gone() => live
                 .object_id_unchecked()
                 .filter(|&id| engine::node(id).is_some())
-                .map_or_else(|| self.clone(), |id| Self::Node(Tracked::new(id))),
+                .map_or_else(|| self.clone(), |id| Self::Node(NodeRef::new(id))),
             Self::Array(items) => Self::Array(items.with_gone_from(live)),
             Self::Dictionary(items) => Self::Dictionary(items.with_gone_from(live)),
             other => other.clone(),
@@ -188,7 +188,7 @@ impl Value {
     }
 
     /// A copy whose node references, in containers too, went through `replace`.
-    pub fn with_nodes(&self, replace: &impl Fn(&Tracked) -> Self) -> Self {
+    pub fn with_nodes(&self, replace: &impl Fn(&NodeRef) -> Self) -> Self {
         let map = |items: &Items| {
             let values = items.values.iter().map(|value| value.with_nodes(replace)).collect();
             Rc::new(Items { empty: items.empty.clone(), values })

@@ -176,7 +176,7 @@ impl Copies {
     }
 
     /// Makes `value` write into the new copies from now on.
-    pub fn adopt(&self, value: &Value) {
+    pub fn use_copies(&self, value: &Value) {
         value.visit(&mut |value| {
             if let Value::Private(private) = value {
                 let old = private.instance.borrow().as_ref().map(Gd::instance_id);

@@ -1,24 +1,26 @@
 //! Everything that WSRF remembers. It belongs to the main thread.
 
-mod body;
+mod actor_data;
 mod place;
 
-pub use body::{Arrival, Body, Known, Left, Nodes, Rare, State, StateOwner, View};
+pub use actor_data::{
+    ActorData, Arrival, FirstBaseline, Left, Nodes, Rare, State, StateOwner, View,
+};
 pub use place::{Anchor, Base, Place};
 
-use crate::engine::{self, marks};
-use crate::value::Tracked;
+use crate::engine::{self, marker_index};
+use crate::value::NodeRef;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
-use wsrf_core::{ContainerId, ContainerKind, Key, Ledger, Record, StableId};
+use wsrf_core::{ContainerId, ContainerKind, Key, Record, RecordStore, StableId};
 
 #[derive(Default)]
 pub struct World {
-    pub ledger: Ledger<Body>,
+    pub records: RecordStore<ActorData>,
     /// By state node.
     pub registrations: FxHashMap<InstanceId, Registration>,
-    pub sites: FxHashMap<ContainerId, Site>,
+    pub containers: FxHashMap<ContainerId, LoadedContainer>,
     /// The root of each container that is here.
     pub roots: FxHashMap<InstanceId, ContainerId>,
     pub scene: CurrentScene,
@@ -27,21 +29,21 @@ pub struct World {
     /// Records whose nodes have entered, and wait for a baseline or for their state.
     pub arrivals: Vec<Key>,
     /// Containers that have entered or left since the last flush.
-    pub unsettled: Vec<ContainerId>,
+    pub changed_containers: Vec<ContainerId>,
     /// Containers whose [`Watched`] is yet to be found.
     pub unwatched: FxHashSet<ContainerId>,
     /// Records that should have a node again.
     pub recalled: Vec<Key>,
     /// Nodes that stand for no record, and must go.
-    pub strays: Vec<InstanceId>,
+    pub duplicate_nodes: Vec<InstanceId>,
     /// Actors that the engine is in the middle of taking out of the tree.
     pub leaving: Vec<engine::Handle>,
     /// Their states, taken while they were still in the tree.
-    pub parting: FxHashMap<Key, (State, engine::Notes)>,
+    pub exit_state: FxHashMap<Key, (State, engine::Diagnostics)>,
     /// The node whose removal that is.
     pub removal: Option<InstanceId>,
     /// Baselines to complete in a later frame, each with that frame.
-    pub second_looks: Vec<(Key, u64)>,
+    pub late_reads: Vec<(Key, u64)>,
     /// Counts the batches of baselines.
     pub batch: u64,
     /// No node can be busy with its children, as in a deferred call.
@@ -60,7 +62,7 @@ pub struct Registration {
 }
 
 /// A container's node in the tree.
-pub struct Site {
+pub struct LoadedContainer {
     pub root: InstanceId,
     pub kind: ContainerKind,
     /// It may yet be made the current scene in this frame, and has that level's id meanwhile.
@@ -77,9 +79,9 @@ pub struct Site {
 #[derive(Default)]
 pub struct Watched {
     /// The targets of exported properties.
-    pub targets: Vec<Tracked>,
+    pub targets: Vec<NodeRef>,
     /// Nodes with the properties that hold their paths.
-    pub path_holders: Vec<(Tracked, &'static [&'static str])>,
+    pub path_holders: Vec<(NodeRef, &'static [&'static str])>,
 }
 
 /// What tells a reload of the current scene from a change of scene.
@@ -99,12 +101,12 @@ pub fn with<T>(work: impl FnOnce(&mut World) -> T) -> T {
     WORLD.with_borrow_mut(work)
 }
 
-pub fn record<T>(key: Key, work: impl FnOnce(&mut Record<Body>) -> T) -> Option<T> {
-    with(|world| world.ledger.get_mut(key).map(work))
+pub fn record<T>(key: Key, work: impl FnOnce(&mut Record<ActorData>) -> T) -> Option<T> {
+    with(|world| world.records.get_mut(key).map(work))
 }
 
-pub fn body<T>(key: Key, work: impl FnOnce(&mut Body) -> T) -> Option<T> {
-    record(key, |record| work(&mut record.body))
+pub fn data<T>(key: Key, work: impl FnOnce(&mut ActorData) -> T) -> Option<T> {
+    record(key, |record| work(&mut record.data))
 }
 
 pub fn close() {
@@ -119,39 +121,39 @@ pub fn label(key: Key) -> String {
 
 impl World {
     pub fn registration(&self, actor: InstanceId) -> Option<Registration> {
-        self.registrations.get(&marks::ACTORS.of(actor)?.node).copied()
+        self.registrations.get(&marker_index::ACTORS.of(actor)?.node).copied()
     }
 
     /// The record whose node `actor` is now.
     pub fn key_of(&self, actor: InstanceId) -> Option<Key> {
-        self.key_of_state(marks::ACTORS.of(actor)?.node)
+        self.key_of_state(marker_index::ACTORS.of(actor)?.node)
     }
 
     pub fn key_of_state(&self, state: InstanceId) -> Option<Key> {
         let key = self.registrations.get(&state)?.key;
-        (self.ledger.get(key)?.body.nodes?.state.id() == state).then_some(key)
+        (self.records.get(key)?.data.nodes?.state.id() == state).then_some(key)
     }
 
     pub fn root_of(&self, key: Key) -> Option<InstanceId> {
-        Some(self.sites.get(&self.ledger.get(key)?.container())?.root)
+        Some(self.containers.get(&self.records.get(key)?.container())?.root)
     }
 
     pub fn label(&self, key: Key) -> String {
-        let Some(body) = self.ledger.get(key).map(|record| &record.body) else {
+        let Some(data) = self.records.get(key).map(|record| &record.data) else {
             return String::new();
         };
-        if let Some(home) = body.known.as_ref().and_then(|known| known.home.as_ref()) {
+        if let Some(home) = data.first.as_ref().and_then(|known| known.home.as_ref()) {
             return home.label();
         }
         match (
-            body.nodes.and_then(|nodes| nodes.actor.node()),
+            data.nodes.and_then(|nodes| nodes.actor.node()),
             self.root_of(key).and_then(engine::node),
         ) {
             (Some(actor), Some(root)) if root.is_ancestor_of(&actor) => {
                 root.get_path_to(&actor).to_string()
             }
             (Some(actor), _) => actor.get_name().to_string(),
-            (None, _) => body.rare().map(|rare| rare.listed_path.clone()).unwrap_or_default(),
+            (None, _) => data.rare().map(|rare| rare.listed_path.clone()).unwrap_or_default(),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! An actor's parent, owner, name and sibling order.
 
 use super::World;
-use crate::engine::{self, marks};
-use crate::value::{Tracked, tracked};
+use crate::engine::{self, marker_index};
+use crate::value::{NodeRef, node_ref};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -20,7 +20,7 @@ pub struct Place {
 
 /// A node that can be found again after the actor or level around it has been replaced.
 pub struct Anchor {
-    node: Tracked,
+    node: NodeRef,
     pub base: Base,
     /// From the base. Empty for the base itself.
     pub path: String,
@@ -92,19 +92,20 @@ impl Anchor {
             if top == node { String::new() } else { top.get_path_to(node).to_string() }
         };
         let container_of = |node: &Gd<Node>| world.roots.get(&node.instance_id()).copied();
-        let base = engine::lineage(node).find_map(|above| {
+        let base = engine::ancestry(node).find_map(|above| {
             let actor = || Some(Base::Actor(world.registration(above.instance_id())?.id));
             Some((container_of(&above).map(Base::Container).or_else(actor)?, above))
         });
         let (base, base_node) = base.unwrap_or((Base::None, node.clone()));
-        let root = engine::lineage(node).find(|above| container_of(above).is_some());
+        let root = engine::ancestry(node).find(|above| container_of(above).is_some());
         Self {
-            node: Tracked::new(node.instance_id()),
+            node: NodeRef::new(node.instance_id()),
             base,
             path: path_from(&base_node),
             base_node: base_node.instance_id().into(),
             container: root.as_ref().and_then(container_of),
-            depth: engine::lineage(node).filter(|above| marks::ACTORS.has(above)).count() as u32,
+            depth: engine::ancestry(node).filter(|above| marker_index::ACTORS.has(above)).count()
+                as u32,
             label: root.as_ref().map_or_else(|| node.get_name().to_string(), path_from),
             order: OnceCell::new(),
         }
@@ -131,7 +132,7 @@ impl Anchor {
             let is_inside = |node: &Gd<Node>| *node == base || base.is_ancestor_of(node);
             let found = self.node.node().filter(is_inside).or_else(|| follow(&base, &self.path))?;
             if found.instance_id() != self.id() {
-                tracked::forward(self.id(), found.instance_id());
+                node_ref::forward(self.id(), found.instance_id());
             }
             self.base_node.set(base.instance_id());
         }
@@ -141,7 +142,7 @@ impl Anchor {
     /// The rank of a child whose baseline is being taken.
     pub fn rank(&self, world: &World, parent: &Gd<Node>, index: i32) -> f64 {
         let order = self.order.get_or_init(|| {
-            let others = engine::children(parent).filter(|child| !marks::ACTORS.has(child));
+            let others = engine::children(parent).filter(|child| !marker_index::ACTORS.has(child));
             let others = others.map(|child| (child.get_name(), index_of(&child).into())).collect();
             let last = f64::from(parent.get_child_count_ex().include_internal(true).done()).into();
             Order { batch: world.batch, others, last, present: RefCell::default() }
@@ -163,9 +164,9 @@ impl Anchor {
     pub fn rank_of(&self, world: &World, child: &Gd<Node>) -> Option<f64> {
         match world.key_of(child.instance_id()) {
             Some(key) => world
-                .ledger
+                .records
                 .get(key)?
-                .body
+                .data
                 .home()
                 .filter(|home| home.parent.id() == self.id())
                 .map(|home| home.rank),
@@ -192,7 +193,7 @@ impl Anchor {
             present.clear();
             for (own, child) in children {
                 rank += step;
-                if marks::ACTORS.has(&child) {
+                if marker_index::ACTORS.has(&child) {
                     present.insert(
                         child.instance_id(),
                         (index_of(&child), (!in_order).then_some(rank)),
@@ -209,8 +210,8 @@ impl Anchor {
 impl Base {
     fn node(self, world: &World) -> Option<Gd<Node>> {
         match self {
-            Self::Actor(id) => world.ledger.get(world.ledger.find(id)?)?.body.nodes?.actor.node(),
-            Self::Container(id) => engine::node(world.sites.get(&id)?.root),
+            Self::Actor(id) => world.records.get(world.records.find(id)?)?.data.nodes?.actor.node(),
+            Self::Container(id) => engine::node(world.containers.get(&id)?.root),
             Self::None => None,
         }
     }

@@ -9,25 +9,25 @@ use wsrf_core::snapshot::{Content, Snapshot, decode, encode};
 use wsrf_core::*;
 
 #[derive(Default)]
-struct Body {
+struct ActorData {
     authored: bool,
     value: u8,
 }
 
 #[derive(Default)]
 pub struct Game {
-    ledger: Ledger<Body>,
+    store: RecordStore<ActorData>,
     /// A list, so that a second node for one id would show.
     nodes: Vec<StableId>,
 }
 
 impl Game {
     pub fn load(&mut self, number: u32) {
-        self.ledger.open_container(level(number), ContainerKind::Level);
+        self.store.open_container(level(number), ContainerKind::Level);
         for &part in AUTHORED {
             self.register(part.id(number, 0), number, part);
         }
-        for key in self.ledger.members(level(number)) {
+        for key in self.store.members(level(number)) {
             if self.record(key).presence() != Presence::Removed {
                 self.settle(key);
             }
@@ -35,15 +35,15 @@ impl Game {
     }
 
     pub fn unload(&mut self, number: u32) {
-        let mut leaving = self.ledger.members(level(number));
+        let mut leaving = self.store.members(level(number));
         leaving.retain(|&key| self.has_node(key));
         for &key in &leaving {
             self.take_out(key);
-            self.ledger.depart(key, Departure::StreamedOut);
+            self.store.depart(key, Departure::StreamedOut);
         }
-        self.ledger.close_container(level(number));
+        self.store.close_container(level(number));
         for key in leaving {
-            self.ledger.depart(key, Departure::FreedWithAncestor);
+            self.store.depart(key, Departure::FreedWithAncestor);
         }
     }
 
@@ -55,16 +55,16 @@ impl Game {
     }
 
     pub fn change(&mut self, id: StableId, value: u8) {
-        self.body(self.key(id)).value = value;
+        self.data(self.key(id)).value = value;
     }
 
     pub fn consume(&mut self, id: StableId) -> bool {
-        self.ledger.consume(self.key(id)).is_ok()
+        self.store.consume(self.key(id)).is_ok()
     }
 
     pub fn kill(&mut self, id: StableId) {
         self.take_out(self.key(id));
-        self.ledger.depart(self.key(id), Departure::Freed);
+        self.store.depart(self.key(id), Departure::Freed);
     }
 
     pub fn reset(&mut self, reset: &Reset) -> Vec<(StableId, Outcome)> {
@@ -76,7 +76,7 @@ impl Game {
         };
         let mut report = Report::new("reset");
         let mut outcomes = Vec::new();
-        for key in self.ledger.select(&request) {
+        for key in self.store.select(&request) {
             let outcome = self.reset_one(key, &request);
             report.add(outcome);
             outcomes.push((self.record(key).id(), outcome));
@@ -93,10 +93,10 @@ impl Game {
             record.to_saved(Content {
                 spawn: (!record.is_placed()).then(|| spawn("res://actor.tscn", name)),
                 baseline: Vec::new(),
-                state: vec![entry("value", &[Token::Int(record.body.value.into())])],
+                state: vec![entry("value", &[Token::Int(record.data.value.into())])],
             })
         };
-        let keys = self.ledger.stored(checkpoint).into_iter();
+        let keys = self.store.stored(checkpoint).into_iter();
         let snapshot =
             Snapshot { covers_resettable: checkpoint, records: keys.map(saved).collect() };
         encode(&snapshot).unwrap()
@@ -106,26 +106,26 @@ impl Game {
         let (mut snapshot, _) = decode(bytes).unwrap();
         // Nothing may depend on the order of a save's records.
         snapshot.records.reverse();
-        let import = self.ledger.import(snapshot, |body| body.authored);
+        let import = self.store.import(snapshot, |data| data.authored);
         for key in import.surplus {
             self.take_out(key);
-            self.ledger.forget(key);
+            self.store.forget(key);
         }
         for changed in import.changed {
             assert_eq!(changed.overruled, None);
             let entry = changed.content.state.first();
-            self.body(changed.key).value = match entry.map(|e| Token::read(&mut &e.value[..])) {
+            self.data(changed.key).value = match entry.map(|e| Token::read(&mut &e.value[..])) {
                 Some(Ok(Token::Int(value))) => value as u8,
                 _ => 0,
             };
-            if self.ledger.is_loaded(self.record(changed.key).container()) {
+            if self.store.is_loaded(self.record(changed.key).container()) {
                 self.settle(changed.key);
             }
         }
     }
 
     pub fn nodes(&self) -> Vec<(StableId, u8)> {
-        let node = |&id| (id, self.record(self.key(id)).body.value);
+        let node = |&id| (id, self.record(self.key(id)).data.value);
         let mut nodes: Vec<_> = self.nodes.iter().map(node).collect();
         nodes.sort_unstable();
         nodes
@@ -135,41 +135,47 @@ impl Game {
         let describe = |id| {
             let record = self.record(self.key(id));
             let facts = Facts {
-                value: record.body.value,
+                value: record.data.value,
                 dead: record.is_destroyed(),
                 consumed: record.is_consumed(),
                 pending: record.pending_reason().is_some(),
             };
             (id, record.presence(), facts)
         };
-        let ids = self.ledger.ids_in(None, true);
-        let kept = (self.ledger.iter()).filter(|(_, r)| r.presence() != Presence::Removed);
+        let ids = self.store.ids_in(None, true);
+        let kept = (self.store.iter()).filter(|(_, r)| r.presence() != Presence::Removed);
         assert_eq!(kept.count(), ids.len(), "the index lacks a record");
         ids.into_iter().map(describe).collect()
     }
 
     fn register(&mut self, id: StableId, number: u32, part: Part) -> Key {
-        let known = self.ledger.find(id);
+        let known = self.store.find(id);
         let known = known.filter(|&key| self.record(key).presence() != Presence::Removed);
         let key = known.unwrap_or_else(|| {
-            (self.ledger).insert(id, level(number), part.origin, part.profile(), Body::default())
+            (self.store).insert(
+                id,
+                level(number),
+                part.origin,
+                part.profile(),
+                ActorData::default(),
+            )
         });
-        assert_eq!(self.ledger.author(key, part.profile()), None);
-        self.ledger.conform(key);
+        assert_eq!(self.store.author(key, part.profile()), None);
+        self.store.apply_authored_mode(key);
         self.bring_in(key);
         key
     }
 
     fn reset_one(&mut self, key: Key, request: &Request) -> Outcome {
-        let outcome = match self.ledger.action(key) {
+        let outcome = match self.store.action(key) {
             Action::Skip => return Outcome::Skipped,
             Action::Defer => {
-                self.ledger.defer(key, request.reason.clone());
+                self.store.defer(key, request.reason.clone());
                 return Outcome::PendingRestore;
             }
             Action::Remove => {
                 self.take_out(key);
-                self.ledger.mark_removed(key);
+                self.store.mark_removed(key);
                 return Outcome::Removed;
             }
             Action::Respawn => {
@@ -178,38 +184,38 @@ impl Game {
             }
             Action::Restore => Outcome::Restored,
         };
-        self.body(key).value = 0;
-        self.ledger.mark_restored(key);
+        self.data(key).value = 0;
+        self.store.mark_restored(key);
         outcome
     }
 
     /// Carries out what a record of a loaded level is due.
     fn settle(&mut self, key: Key) {
-        match self.ledger.on_return(key).unwrap() {
+        match self.store.on_return(key).unwrap() {
             Return::TakeOut => {
                 self.take_out(key);
-                self.ledger.mark_absent(key);
+                self.store.mark_absent(key);
             }
             Return::Remove => {
                 self.take_out(key);
-                self.ledger.mark_removed(key);
+                self.store.mark_removed(key);
             }
             due @ (Return::Restart | Return::Resume) => {
                 if self.record(key).presence() != Presence::Loaded {
                     self.bring_in(key);
                 }
                 if due == Return::Restart {
-                    self.body(key).value = 0;
+                    self.data(key).value = 0;
                 }
-                self.ledger.mark_restored(key);
+                self.store.mark_restored(key);
             }
         }
     }
 
     fn bring_in(&mut self, key: Key) {
         self.nodes.push(self.record(key).id());
-        self.body(key).authored = true;
-        self.ledger.enter(key);
+        self.data(key).authored = true;
+        self.store.enter(key);
     }
 
     fn take_out(&mut self, key: Key) {
@@ -222,14 +228,14 @@ impl Game {
     }
 
     fn key(&self, id: StableId) -> Key {
-        self.ledger.find(id).expect("the actor has a record")
+        self.store.find(id).expect("the actor has a record")
     }
 
-    fn record(&self, key: Key) -> &Record<Body> {
-        self.ledger.get(key).expect("the key is not stale")
+    fn record(&self, key: Key) -> &Record<ActorData> {
+        self.store.get(key).expect("the key is not stale")
     }
 
-    fn body(&mut self, key: Key) -> &mut Body {
-        &mut self.ledger.get_mut(key).unwrap().body
+    fn data(&mut self, key: Key) -> &mut ActorData {
+        &mut self.store.get_mut(key).unwrap().data
     }
 }

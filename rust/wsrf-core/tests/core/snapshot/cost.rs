@@ -5,7 +5,7 @@ use super::sample::record;
 use crate::support::assert_mentions;
 use std::sync::mpsc;
 use std::{thread, time::Duration};
-use wsrf_core::Ledger;
+use wsrf_core::RecordStore;
 use wsrf_core::snapshot::{MAX_MEMBERSHIPS, decode, encode};
 use wsrf_core::tag::MAX_TAGS;
 
@@ -34,7 +34,7 @@ fn assert_cheap(bytes: Vec<u8>) {
     let ((), peak) = measured(move || {
         let (snapshot, _) = decode(&bytes).unwrap();
         assert!(encode(&snapshot).unwrap().len() < size + 64);
-        Ledger::<()>::default().import(snapshot, |()| false);
+        RecordStore::<()>::default().import(snapshot, |()| false);
     });
     assert!(peak < size * BYTES_PER_BYTE, "{size} bytes took {peak}");
 }

@@ -1,7 +1,7 @@
 //! Lets a property have a named enum as its type, in scripts and in the help.
 
 use super::Named;
-use crate::engine::notes;
+use crate::engine::diagnostics;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::{EnumeratorShape, GodotShape};
 use godot::prelude::*;
@@ -23,7 +23,7 @@ impl<E: Named> Choice<E> {
             *self = value;
         } else {
             let names = E::NAMES.join(", ");
-            notes::error(format!("{property} cannot be {}. Use one of {names}", value.0));
+            diagnostics::error(format!("{property} cannot be {}. Use one of {names}", value.0));
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::api::arguments::{self, Checked, answer, key_of};
 use crate::api::capturer::WsrfCapturerProvider;
 use crate::api::defaulted::{Defaulted, empty, null};
 use crate::api::options::WsrfRegistrationOptions;
-use crate::lifecycle::manual::{self, Options};
+use crate::lifecycle::commands::{self, Options};
 use crate::lifecycle::{containers, registration};
 use crate::{capture, engine, inspect, world};
 use godot::global::Error;
@@ -22,7 +22,8 @@ impl WsrfSubsystem {
         #[opt(default = null())] options: Defaulted<Variant>,
     ) -> GString {
         answer("register_actor", || {
-            let id = manual::register(&arguments::in_tree(&actor)?, read_options(options.get())?)?;
+            let id =
+                commands::register(&arguments::in_tree(&actor)?, read_options(options.get())?)?;
             Ok(GString::from(&id.to_string()))
         })
     }
@@ -39,7 +40,7 @@ impl WsrfSubsystem {
     #[func(gd_self)]
     fn forget_container(_this: Gd<Self>, container_id: GString) -> bool {
         answer("forget_container", || {
-            Ok(container_id.to_string().parse().is_ok_and(manual::forget_container))
+            Ok(container_id.to_string().parse().is_ok_and(commands::forget_container))
         })
     }
 
@@ -60,7 +61,7 @@ impl WsrfSubsystem {
             let keys =
                 ids.iter().filter(|id| !id.trim().is_empty()).map(|id| arguments::known_key(id));
             let keys: Vec<_> = keys.collect::<Checked<_>>()?;
-            manual::shift(&offset, (!stable_ids.get().is_empty()).then_some(keys));
+            commands::shift(&offset, (!stable_ids.get().is_empty()).then_some(keys));
             Ok(())
         });
     }
@@ -106,7 +107,7 @@ impl WsrfSubsystem {
             let region = Tag::parse_optional(TagKind::Region, &region.to_string())
                 .map_err(|error| error.to_string())?;
             let ids =
-                world::with(|world| world.ledger.ids_in(region.as_ref(), include_child_regions));
+                world::with(|world| world.records.ids_in(region.as_ref(), include_child_regions));
             Ok(engine::packed(ids.iter().map(ToString::to_string)))
         })
     }

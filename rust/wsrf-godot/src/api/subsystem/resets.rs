@@ -134,12 +134,12 @@ fn reset(request: impl FnOnce() -> Checked<Gd<WsrfResetRequest>>) -> Gd<WsrfRese
         let copy = object.bind().clone();
         object = Gd::from_object(copy);
     }
-    let receipt = WsrfResetReport::new_gd();
+    let sink = WsrfResetReport::new_gd();
     let report = Report::new(request.title());
     scheduler::submit(
         Work::Reset { request, object: object.to_variant() },
         report,
-        Box::new(receipt.clone()),
+        Box::new(sink.clone()),
     );
-    receipt
+    sink
 }

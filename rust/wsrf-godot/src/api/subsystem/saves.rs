@@ -3,7 +3,7 @@
 use super::WsrfSubsystem;
 use crate::api::WsrfResetReport;
 use crate::api::arguments::{self, Checked, answer};
-use crate::engine::notes;
+use crate::engine::diagnostics;
 use crate::reset::scheduler::{self, Work};
 use crate::save;
 use godot::global::Error;
@@ -67,7 +67,7 @@ impl WsrfSubsystem {
             let loaded = file::load(&arguments::save_path(&path)?)
                 .map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
             if loaded.is_backup {
-                report.warnings.push(notes::message(format!(
+                report.warnings.push(diagnostics::message(format!(
                     "\"{path}\" is damaged, so the save before it was loaded from \"{path}.bak\""
                 )));
             }
@@ -93,9 +93,9 @@ fn import(title: &str, read: impl FnOnce(&mut Report) -> Checked<Snapshot>) -> G
     let mut report = Report::new(title);
     match arguments::enter().and_then(|()| read(&mut report)) {
         Ok(snapshot) => {
-            let receipt = WsrfResetReport::new_gd();
-            scheduler::submit(Work::Import(snapshot), report, Box::new(receipt.clone()));
-            receipt
+            let sink = WsrfResetReport::new_gd();
+            scheduler::submit(Work::Import(snapshot), report, Box::new(sink.clone()));
+            sink
         }
         Err(cause) => WsrfResetReport::refusal(report, &cause),
     }

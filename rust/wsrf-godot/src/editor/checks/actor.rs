@@ -6,7 +6,7 @@ use wsrf_core::{Mode, Recreate, RuntimeBehavior, TagKind, Tags};
 
 use super::Survey;
 use crate::editor::outline::{At, Outline, ROOT};
-use crate::editor::{listing, project};
+use crate::editor::{manifest_builder, project};
 use crate::engine;
 
 const MOVERS: [&str; 11] = [
@@ -24,12 +24,12 @@ const MOVERS: [&str; 11] = [
 ];
 
 pub fn problems(
-    survey: &Survey,
+    precheck: &Survey,
     actor: At,
     state: At,
     node_at: &dyn Fn(At) -> Option<Gd<Node>>,
 ) -> Vec<String> {
-    let outline = &survey.outline;
+    let outline = &precheck.outline;
     let mut problems = bad_tags(outline, actor, state);
     if outline[state].policy().answers_no_reset() {
         problems.push(
@@ -37,7 +37,7 @@ pub fn problems(
                 .to_owned(),
         );
     }
-    problems.extend(survey.duplicate_id(actor));
+    problems.extend(precheck.duplicate_id(actor));
     problems.extend(inherited_id(outline, actor, state));
 
     let extra = outline[state].texts("extra_properties");
@@ -50,10 +50,10 @@ pub fn problems(
     }
 
     for component in outline.components(actor) {
-        problems.extend(cannot_respawn(survey, actor, component));
-        problems.extend(dies_again(survey, actor, state, component));
+        problems.extend(cannot_respawn(precheck, actor, component));
+        problems.extend(dies_again(precheck, actor, state, component));
     }
-    problems.extend(moving_parent(survey, actor));
+    problems.extend(moving_parent(precheck, actor));
     problems
 }
 
@@ -79,7 +79,7 @@ fn bad_tags(outline: &Outline, actor: At, state: At) -> Vec<String> {
 /// A Persistent or OneShot scene may name its one runtime instance this way on purpose.
 fn inherited_id(outline: &Outline, actor: At, state: At) -> Option<String> {
     let pin = outline[actor].pin()?;
-    let is_instanced = actor == ROOT && !listing::is_level(outline);
+    let is_instanced = actor == ROOT && !manifest_builder::is_level(outline);
     (is_instanced && outline[state].policy().mode == Mode::Resettable).then(|| {
         format!(
             "The scene's root has the wsrf_id \"{}\", which every instance that code spawns would claim. Remove that metadata from the root.",
@@ -88,8 +88,8 @@ fn inherited_id(outline: &Outline, actor: At, state: At) -> Option<String> {
     })
 }
 
-fn cannot_respawn(survey: &Survey, actor: At, component: At) -> Option<String> {
-    let item = &survey.outline[component];
+fn cannot_respawn(precheck: &Survey, actor: At, component: At) -> Option<String> {
+    let item = &precheck.outline[component];
     let is_missing =
         |path: &str| !path.is_empty() && !path.contains("::") && !project::exists(path);
     let script = item.script();
@@ -100,7 +100,7 @@ fn cannot_respawn(survey: &Survey, actor: At, component: At) -> Option<String> {
     } else if is_missing(&file) {
         format!("script \"{file}\" is missing. Restore the file")
     } else {
-        let facts = survey.scripts.facts(&script?);
+        let facts = precheck.scripts.facts(&script?);
         if facts.is_abstract {
             format!("script \"{file}\" is abstract. Attach one that extends it")
         } else if !facts.can_attach {
@@ -112,14 +112,14 @@ fn cannot_respawn(survey: &Survey, actor: At, component: At) -> Option<String> {
     let place = if component == actor {
         "its".to_owned()
     } else {
-        format!("on \"{}\", the", survey.outline.path(actor, component))
+        format!("on \"{}\", the", precheck.outline.path(actor, component))
     };
     Some(format!("It could not be respawned: {place} {cause}."))
 }
 
-fn dies_again(survey: &Survey, actor: At, state: At, component: At) -> Option<String> {
-    let outline = &survey.outline;
-    let facts = survey.scripts.facts(&outline[component].script()?);
+fn dies_again(precheck: &Survey, actor: At, state: At, component: At) -> Option<String> {
+    let outline = &precheck.outline;
+    let facts = precheck.scripts.facts(&outline[component].script()?);
     let names_actor = |receiver: &str| match receiver {
         "" | "self" => component == actor,
         "owner" => outline[component].owner == Some(actor),
@@ -141,19 +141,19 @@ fn dies_again(survey: &Survey, actor: At, state: At, component: At) -> Option<St
 }
 
 /// Nodes between the actor and its level are restored only as components of another actor.
-fn moving_parent(survey: &Survey, actor: At) -> Option<String> {
-    let outline = &survey.outline;
+fn moving_parent(precheck: &Survey, actor: At) -> Option<String> {
+    let outline = &precheck.outline;
     let classes = ClassDb::singleton();
     let moves = |at: &At| {
         let class = outline[*at].class.as_str();
         classes.class_exists(class)
             && MOVERS.iter().any(|mover| classes.is_parent_class(class, *mover))
     };
-    let above: Vec<_> = outline.lineage(actor).skip(1).collect();
+    let above: Vec<_> = outline.ancestry(actor).skip(1).collect();
     let unmanaged = above.iter().rev().take_while(|&&at| !outline.is_actor(at));
     // A level takes its baselines along, so one that moves is no mistake.
-    let level = survey.ids.get(actor)?.level;
-    let inside = |at: &At| outline.lineage(*at).skip(1).any(|outer| outer == level);
+    let level = precheck.ids.get(actor)?.level;
+    let inside = |at: &At| outline.ancestry(*at).skip(1).any(|outer| outer == level);
     let is_plain_root = |at: &At| *at == level && outline.level_marker(level).is_none();
     let mover =
         unmanaged.copied().filter(|at| inside(at) || is_plain_root(at)).filter(moves).last()?;

@@ -4,17 +4,17 @@ use godot::prelude::*;
 
 use super::Survey;
 use crate::editor::outline::{At, Files, ROOT};
-use crate::editor::{listing, project};
+use crate::editor::{manifest_builder, project};
 use crate::manifest;
 
-pub fn problems(survey: &Survey, level: At) -> Vec<String> {
-    let scene = &survey.outline[level].scene;
+pub fn problems(precheck: &Survey, level: At) -> Vec<String> {
+    let scene = &precheck.outline[level].scene;
     let mut problems = Vec::from_iter(lacks_uid(scene));
-    if !survey.outline.is_actor(level) {
-        problems.extend(survey.duplicate_id(level));
+    if !precheck.outline.is_actor(level) {
+        problems.extend(precheck.duplicate_id(level));
     }
     // Validation compares the whole manifest instead, in one finding.
-    let is_edited = survey.outline[ROOT].node.is_some();
+    let is_edited = precheck.outline[ROOT].node.is_some();
     if level == ROOT && is_edited && is_listed_wrongly(scene) == Some(true) {
         problems.push(
             "The manifest is stale: it does not match this level as it was last saved. Run the project, or use Project > Tools > WSRF > Rebuild Manifest."
@@ -34,8 +34,8 @@ pub fn lacks_uid(scene: &str) -> Option<String> {
 
 fn is_listed_wrongly(scene: &str) -> Option<bool> {
     let path = manifest::path().filter(|_| !scene.is_empty())?;
-    let saved = Files::default().outline(scene).filter(listing::is_level)?;
-    let actors = listing::actors_of(&saved);
+    let saved = Files::default().outline(scene).filter(manifest_builder::is_level)?;
+    let actors = manifest_builder::actors_of(&saved);
     let Some(levels) = manifest::read(&path) else {
         return Some(true);
     };

@@ -31,7 +31,7 @@ impl Survey {
     /// cannot answer.
     pub fn problems(&self, at: At, node_at: &dyn Fn(At) -> Option<Gd<Node>>) -> Vec<String> {
         let item = &self.outline[at];
-        let (subject, first) = match item.parent {
+        let (candidate, first) = match item.parent {
             _ if !item.is_state_node() && !item.is_level_marker() => return Vec::new(),
             Some(parent) if item.is_state_node() => (parent, self.outline.state_node(parent)),
             Some(parent) => (parent, self.outline.level_marker(parent)),
@@ -48,9 +48,9 @@ impl Survey {
                 item.class
             )]
         } else if item.is_state_node() {
-            actor::problems(self, subject, at, node_at)
+            actor::problems(self, candidate, at, node_at)
         } else {
-            level::problems(self, subject)
+            level::problems(self, candidate)
         }
     }
 
@@ -68,7 +68,7 @@ impl Survey {
 
 /// The edited scene, surveyed once for all the nodes that the editor asks about in one frame.
 pub struct Edited {
-    pub survey: Survey,
+    pub precheck: Survey,
     places: FxHashMap<InstanceId, At>,
     frame: u64,
 }
@@ -87,7 +87,7 @@ impl Edited {
         let (frame, id) = (engine.get_process_frames(), node.instance_id());
         let recent = EDITED.take();
         let recent = recent.filter(|it| it.frame == frame && it.places.contains_key(&id));
-        let edited = recent.unwrap_or_else(|| Rc::new(Self::survey(&root, frame)));
+        let edited = recent.unwrap_or_else(|| Rc::new(Self::precheck(&root, frame)));
         EDITED.set(Some(edited.clone()));
         let at = *edited.places.get(&id)?;
         Some((edited, at))
@@ -99,16 +99,16 @@ impl Edited {
     }
 
     pub fn problems(&self, at: At) -> Vec<String> {
-        let node_at = |at: At| self.survey.outline[at].node.clone().filter(Gd::is_instance_valid);
-        self.survey.problems(at, &node_at)
+        let node_at = |at: At| self.precheck.outline[at].node.clone().filter(Gd::is_instance_valid);
+        self.precheck.problems(at, &node_at)
     }
 
-    fn survey(root: &Gd<Node>, frame: u64) -> Self {
+    fn precheck(root: &Gd<Node>, frame: u64) -> Self {
         let outline = Outline::of_nodes(root);
         let place = |at: At| Some((outline[at].node.as_ref()?.instance_id(), at));
         Self {
             places: outline.in_tree_order().into_iter().filter_map(place).collect(),
-            survey: Survey::new(outline),
+            precheck: Survey::new(outline),
             frame,
         }
     }

@@ -37,11 +37,11 @@ impl Scripts {
 }
 
 fn examine(script: &Gd<Script>) -> Facts {
-    let lineage = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
+    let ancestry = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
     Facts {
         is_abstract: script.is_abstract(),
         can_attach: reflect::can_attach(script),
-        late_frees: lineage.flat_map(|script| late_frees(&script)).collect(),
+        late_frees: ancestry.flat_map(|script| late_frees(&script)).collect(),
     }
 }
 

@@ -73,10 +73,10 @@ impl Ids {
     }
 
     fn in_outer_level(&self, outline: &Outline, at: At, taken: &mut Claims) -> Identity {
-        let mut around = outline.lineage(at).skip(1).filter_map(|at| self.get(at));
+        let mut around = outline.ancestry(at).skip(1).filter_map(|at| self.get(at));
         let around = around.next().expect("the root has an identity");
         let (level, container) = (around.level, around.container);
-        let mut inside = outline.lineage(at).take_while(|&at| at != level);
+        let mut inside = outline.ancestry(at).take_while(|&at| at != level);
         let instance = inside.find(|&inner| Some(inner) == outline[at].owner);
         let id_for = |local: &LocalId| match instance {
             Some(instance) => self.of[&instance].id.child(local),

@@ -14,7 +14,7 @@ use wsrf_core::{LocalId, Policy, Profile, TagError, TagKind, Tags};
 pub use ids::Ids;
 pub use read::Files;
 
-use crate::engine::{self, Notes};
+use crate::engine::{self, Diagnostics};
 use crate::lifecycle::metadata;
 use crate::lifecycle::settings::{self, ActorOrigin};
 
@@ -74,7 +74,7 @@ impl Item {
     }
 
     pub fn policy(&self) -> Policy {
-        settings::read_policy(&self.policy_resource().to_variant(), &mut Notes::default())
+        settings::read_policy(&self.policy_resource().to_variant(), &mut Diagnostics::default())
             .unwrap_or_default()
     }
 
@@ -114,12 +114,12 @@ impl Outline {
     }
 
     /// The item itself, then each ancestor.
-    pub fn lineage(&self, at: At) -> impl Iterator<Item = At> {
+    pub fn ancestry(&self, at: At) -> impl Iterator<Item = At> {
         std::iter::successors(Some(at), |&at| self[at].parent)
     }
 
     pub fn path(&self, from: At, to: At) -> String {
-        let steps = self.lineage(to).take_while(|&at| at != from);
+        let steps = self.ancestry(to).take_while(|&at| at != from);
         let mut names: Vec<_> = steps.map(|at| self[at].name.as_str()).collect();
         names.reverse();
         if names.is_empty() { ".".to_owned() } else { names.join("/") }
@@ -139,7 +139,7 @@ impl Outline {
 
     /// Whether its `actor_origin`, or that of an actor around it, makes it a runtime actor.
     pub fn is_runtime(&self, actor: At) -> bool {
-        let in_level = self.lineage(actor).take_while(|&at| self.level_marker(at).is_none());
+        let in_level = self.ancestry(actor).take_while(|&at| self.level_marker(at).is_none());
         let states = in_level.filter_map(|at| self.state_node(at));
         let mut origins =
             states.filter_map(|state| ActorOrigin::from_number(self[state].get("actor_origin")?));
@@ -150,7 +150,7 @@ impl Outline {
     pub fn regions(&self, at: At) -> (Tags, Vec<TagError>) {
         let own = self.state_node(at).map(|state| self[state].texts("regions"));
         let inherited =
-            self.lineage(at).filter_map(|at| self[at].properties.get("metadata/wsrf_regions"));
+            self.ancestry(at).filter_map(|at| self[at].properties.get("metadata/wsrf_regions"));
         let inherited =
             inherited.filter(|value| metadata::is_regions(value)).flat_map(engine::texts);
         Tags::parse(TagKind::Region, own.into_iter().flatten().chain(inherited))

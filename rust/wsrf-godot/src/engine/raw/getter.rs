@@ -1,6 +1,6 @@
 //! A native getter of one class, which capturers compare through.
 
-use super::method::{Kind, Method, Pointer, Words, at};
+use super::method::{Method, Pointer, ReturnKind, Words, at};
 use super::{Class, Handle, class_name};
 use godot::prelude::*;
 
@@ -15,20 +15,20 @@ pub struct Getter {
 impl Getter {
     /// The getter of a property, or a getter by its own name, for nodes of `node`'s class.
     pub fn find(node: &Gd<Node>, name: &str) -> Option<Self> {
-        let method =
-            Method::find(class_name(node), name).filter(|method| method.kind != Kind::Other)?;
+        let method = Method::find(class_name(node), name)
+            .filter(|method| method.kind != ReturnKind::Other)?;
         Some(Self { class: Handle::of(node).class(), method, slots: None })
     }
 
     pub fn find_slots(node: &Gd<Node>, count: &str, slot: &str) -> Option<Self> {
-        let count = Self::find(node, count).filter(|count| count.kind() == Kind::Int)?;
-        let slot = Self::find(node, slot).filter(|slot| slot.kind() == Kind::Resource)?;
+        let count = Self::find(node, count).filter(|count| count.kind() == ReturnKind::Int)?;
+        let slot = Self::find(node, slot).filter(|slot| slot.kind() == ReturnKind::Resource)?;
         Some(Self { slots: Some(count.method), ..slot })
     }
 
     #[inline]
-    pub fn kind(&self) -> Kind {
-        if self.slots.is_some() { Kind::List } else { self.method.kind }
+    pub fn kind(&self) -> ReturnKind {
+        if self.slots.is_some() { ReturnKind::List } else { self.method.kind }
     }
 
     /// Passes the reading on to `take`.

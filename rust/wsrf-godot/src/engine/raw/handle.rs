@@ -22,7 +22,7 @@ pub struct Handle {
 
 /// Where a node stands.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing {
+pub struct ParentStatus {
     pub parent: Option<InstanceId>,
     pub queued: bool,
 }
@@ -64,7 +64,7 @@ impl Handle {
         prefetch(self.address, HEAD_BYTES);
     }
 
-    pub fn is_heard(self, signal: &StringName) -> bool {
+    pub fn has_listeners(self, signal: &StringName) -> bool {
         look_up(self.id).is_some_and(|node| unsafe {
             NODE.has_connections.call(node, &[signal.sys()], 0_u8) != 0
         })
@@ -98,14 +98,14 @@ impl Handle {
         probe: &Probe,
         expected: &[u64],
         ahead: Option<Self>,
-    ) -> Option<(Standing, u16)> {
+    ) -> Option<(ParentStatus, u16)> {
         let node = look_up(self.id)?;
         let ahead = ahead.map_or(0..0, |ahead| ahead.address..ahead.address + NODE_BYTES);
-        Some(unsafe { (standing(node), probe.compare(node, self.class, expected, ahead)) })
+        Some(unsafe { (parent_status(node), probe.compare(node, self.class, expected, ahead)) })
     }
 
-    pub fn standing(self) -> Option<Standing> {
-        Some(unsafe { standing(look_up(self.id)?) })
+    pub fn parent_status(self) -> Option<ParentStatus> {
+        Some(unsafe { parent_status(look_up(self.id)?) })
     }
 
     pub fn owner(self) -> Option<InstanceId> {
@@ -124,17 +124,17 @@ impl Handle {
 
     /// The node and its ancestors, each with whether it is queued for deletion, up to and
     /// including `top`. Empty for a freed node.
-    pub fn lineage(self, top: Option<InstanceId>) -> SmallVec<[(InstanceId, bool); 8]> {
-        let mut lineage = SmallVec::new();
+    pub fn ancestry(self, top: Option<InstanceId>) -> SmallVec<[(InstanceId, bool); 8]> {
+        let mut ancestry = SmallVec::new();
         let mut next = look_up(self.id);
         // SAFETY: a living node's parent is a living node.
         while let Some(node) = next {
             let id = unsafe { id_of(node) };
-            lineage.push((id, unsafe { NODE.is_queued_for_deletion.word(node, 0) } != 0));
+            ancestry.push((id, unsafe { NODE.is_queued_for_deletion.word(node, 0) } != 0));
             let parent: Pointer = unsafe { NODE.get_parent.call(node, &[], std::ptr::null_mut()) };
             next = (Some(id) != top && !parent.is_null()).then_some(parent);
         }
-        lineage
+        ancestry
     }
 }
 
@@ -147,8 +147,8 @@ unsafe fn id_of(node: Pointer) -> InstanceId {
 /// # Safety
 /// `node` is a living node.
 #[inline]
-unsafe fn standing(node: Pointer) -> Standing {
+unsafe fn parent_status(node: Pointer) -> ParentStatus {
     let methods = &*NODE;
     let parent = InstanceId::try_from_i64(unsafe { methods.get_parent.word(node, 0) } as i64);
-    Standing { parent, queued: unsafe { methods.is_queued_for_deletion.word(node, 0) } != 0 }
+    ParentStatus { parent, queued: unsafe { methods.is_queued_for_deletion.word(node, 0) } != 0 }
 }

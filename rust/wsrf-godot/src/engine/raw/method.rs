@@ -9,7 +9,7 @@ pub(super) type Pointer = sys::GDExtensionObjectPtr;
 
 /// What a getter returns, and how that is told in 64-bit words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ReturnKind {
     Bool,
     Int,
     Float,
@@ -29,7 +29,7 @@ pub enum Kind {
     Other,
 }
 
-impl Kind {
+impl ReturnKind {
     #[inline]
     pub fn words(self) -> usize {
         match self {
@@ -46,14 +46,14 @@ pub type Words = [u64; 6];
 const _: () = assert!(size_of::<Transform3D>() == size_of::<Words>());
 
 /// Class, property or method, its getter, that getter's hash and argument; sorted.
-type Row = (&'static str, &'static str, &'static str, i64, i64, Kind);
+type Row = (&'static str, &'static str, &'static str, i64, i64, ReturnKind);
 static TABLE: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
 
 #[derive(Clone, Copy)]
 pub(super) struct Method {
     bind: sys::GDExtensionMethodBindPtr,
     pub argument: i64,
-    pub kind: Kind,
+    pub kind: ReturnKind,
 }
 
 // SAFETY: a method bind is immutable, and lives as long as the engine.
@@ -138,9 +138,9 @@ impl Method {
         // assigned. What the engine puts there is released.
         unsafe {
             match self.kind {
-                Kind::Bool => self.call(object, arguments, 0_u8).into(),
-                Kind::StringName => address_of(&self.owned(object, arguments)),
-                Kind::List => {
+                ReturnKind::Bool => self.call(object, arguments, 0_u8).into(),
+                ReturnKind::StringName => address_of(&self.owned(object, arguments)),
+                ReturnKind::List => {
                     // An index past the end gives null. This is several times cheaper than `len`.
                     let mut list = self.call(object, arguments, 0_usize);
                     let has = |index| {
@@ -150,13 +150,13 @@ impl Method {
                     sys::builtin_fn!(array_destroy)((&raw mut list).cast());
                     length as u64
                 }
-                Kind::Resource | Kind::Node => {
+                ReturnKind::Resource | ReturnKind::Node => {
                     let mut target: Pointer = self.call(object, arguments, std::ptr::null_mut());
                     if target.is_null() {
                         return 0;
                     }
                     let id = interface_fn!(object_get_instance_id)(target);
-                    if self.kind == Kind::Resource {
+                    if self.kind == ReturnKind::Resource {
                         interface_fn!(ref_set_object)(
                             (&raw mut target).cast(),
                             std::ptr::null_mut(),
@@ -189,7 +189,7 @@ pub(super) fn at<T>(value: &T) -> sys::GDExtensionConstTypePtr {
     std::ptr::from_ref(value).cast()
 }
 
-/// What a [`Kind::StringName`] getter reads for `name`.
+/// What a [`ReturnKind::StringName`] getter reads for `name`.
 #[inline]
 pub(super) fn address_of(name: &StringName) -> u64 {
     // SAFETY: a StringName is one pointer.

@@ -14,13 +14,13 @@
 mod getter;
 mod handle;
 mod method;
+pub mod notification_filter;
 mod object;
 mod probe;
-pub mod sieve;
 
 pub use getter::Getter;
-pub use handle::{Handle, Standing};
-pub use method::Kind;
+pub use handle::{Handle, ParentStatus};
+pub use method::ReturnKind;
 pub use object::{Child, Class, children, class_name, find, get, has_meta, name, parent, set};
 pub use probe::Probe;
 

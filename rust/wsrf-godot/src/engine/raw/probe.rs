@@ -1,6 +1,6 @@
 //! All the getters of one class, laid out to be compared with earlier readings as fast as can be.
 
-use super::method::{Kind, Method, Pointer, at};
+use super::method::{Method, Pointer, ReturnKind, at};
 use super::{CACHE_LINE, Class, Getter, prefetch};
 use std::ops::Range;
 
@@ -28,8 +28,8 @@ impl Probe {
         for (getter, mark) in getters {
             assert!(*probe.class.get_or_insert(getter.class) == getter.class);
             match getter.kind() {
-                Kind::Bool => probe.flags.push(Step { read: getter.method, word, mark }),
-                Kind::Int | Kind::Float => {
+                ReturnKind::Bool => probe.flags.push(Step { read: getter.method, word, mark }),
+                ReturnKind::Int | ReturnKind::Float => {
                     probe.numbers.push(Step { read: getter.method, word, mark })
                 }
                 _ => probe.others.push(Step { read: getter, word, mark }),
@@ -57,9 +57,9 @@ impl Probe {
         mut ahead: Range<usize>,
     ) -> u16 {
         assert!(self.class.is_none_or(|own| own == class));
-        let mut marks = 0;
+        let mut changed = 0;
         let mut note = |is_same: bool, mark: u16| {
-            marks |= if is_same { 0 } else { mark };
+            changed |= if is_same { 0 } else { mark };
             if !ahead.is_empty() {
                 prefetch(ahead.start, 2 * CACHE_LINE);
                 ahead.start += 2 * CACHE_LINE;
@@ -90,6 +90,6 @@ impl Probe {
                 );
             }
         }
-        marks
+        changed
     }
 }

@@ -7,30 +7,30 @@ mod respawn;
 mod restore;
 
 use super::task::Task;
-use crate::engine::{Notes, name};
+use crate::engine::{Diagnostics, name};
 use crate::world::{self, Place, View};
 use crate::{apply, events};
 use wsrf_core::Key;
 
 fn view_of(task: &Task) -> Option<View> {
-    world::body(task.key, |body| body.view(task.resume))?
+    world::data(task.key, |data| data.view(task.resume))?
 }
 
 /// `None` if the record is gone.
 fn is_level_away(key: Key) -> Option<bool> {
-    world::with(|world| Some(!world.ledger.is_loaded(world.ledger.get(key)?.container())))
+    world::with(|world| Some(!world.records.is_loaded(world.records.get(key)?.container())))
 }
 
 /// Where to respawn: where the target state has it, if that is there, else the baseline's place.
 fn place_of(key: Key, resume: bool) -> Option<Place> {
-    let (kept, home) = world::body(key, |body| {
-        (body.target(resume).and_then(|state| state.place.clone()), body.home().cloned())
+    let (stored, home) = world::data(key, |data| {
+        (data.target(resume).and_then(|state| state.place.clone()), data.home().cloned())
     })?;
-    kept.filter(|kept| apply::parent_of(kept).is_ok()).or(home)
+    stored.filter(|stored| apply::parent_of(stored).is_ok()).or(home)
 }
 
 /// The state node's signal and the scripts' callbacks. Nodes hear of completion only if they heard of the start.
-fn tell(task: &mut Task, completed: bool, notes: &mut Notes) {
+fn notify_actor(task: &mut Task, completed: bool, diagnostics: &mut Diagnostics) {
     let Some(request) =
         task.request.as_ref().filter(|_| task.was_started && task.was_started_locally == completed)
     else {
@@ -42,12 +42,12 @@ fn tell(task: &mut Task, completed: bool, notes: &mut Notes) {
     task.was_started_locally = true;
     let signal = if completed { name!("reset_completed") } else { name!("reset_started") };
     let state = view.nodes.state;
-    if let Some(mut state) = state.is_heard(signal).then(|| state.node()).flatten() {
-        events::stir();
+    if let Some(mut state) = state.has_listeners(signal).then(|| state.node()).flatten() {
+        events::note_game_code_ran();
         state.emit_signal(signal, std::slice::from_ref(request));
     }
-    if view.known.baseline.has_interface {
-        events::stir();
-        view.known.baseline.notify(completed, request, notes);
+    if view.first.baseline.has_interface {
+        events::note_game_code_ran();
+        view.first.baseline.notify(completed, request, diagnostics);
     }
 }

@@ -1,12 +1,12 @@
 //! Gives a living actor its state, and tells it that the reset is complete.
 
-use super::{is_level_away, tell, view_of};
+use super::{is_level_away, notify_actor, view_of};
 use crate::apply::order::{self, Placed};
-use crate::apply::{self, Obstacle, mend};
-use crate::capture::{self, Need, Pace};
-use crate::engine::{self, Busy, Notes, marks, name};
+use crate::apply::{self, Obstacle, repair};
+use crate::capture::{self, Pace, RestoreWork};
+use crate::engine::{self, Busy, Diagnostics, marker_index, name};
 use crate::lifecycle::{departure, state};
-use crate::reset::job::{Job, Kind};
+use crate::reset::job::{Job, JobKind};
 use crate::reset::task::{Goal, Task};
 use crate::world::{self, View};
 use crate::{events, save};
@@ -19,7 +19,7 @@ impl Job {
         let Task { key, resume, .. } = self.tasks[at];
         departure::read_deaths(false);
         let found = world::record(key, |record| {
-            (record.presence(), record.body.arrival, record.body.view(resume))
+            (record.presence(), record.data.arrival, record.data.view(resume))
         });
         let outcome = match found {
             Some((Presence::Loaded | Presence::Detached, None, Some(view)))
@@ -31,7 +31,7 @@ impl Job {
             // Its level has been replaced meanwhile, and the new copy waits for its state.
             Some((Presence::Loaded, Some(_), _)) => {
                 let outcome = self.defer(key);
-                world::with(|world| world.ledger.enter(key));
+                world::with(|world| world.records.enter(key));
                 outcome
             }
             _ => Outcome::Skipped,
@@ -40,25 +40,29 @@ impl Job {
         None
     }
 
-    pub(in crate::reset) fn restore(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
+    pub(in crate::reset) fn restore(
+        &mut self,
+        at: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Busy> {
         self.prefetch_after(at);
-        let need = self.tasks[at].sight.map(|sight| sight.need);
-        if !matches!(need, Some(Need::Values(_))) {
-            events::stir();
+        let restore_work = self.tasks[at].prechecked.map(|prechecked| prechecked.restore_work);
+        if !matches!(restore_work, Some(RestoreWork::Values(_))) {
+            events::note_game_code_ran();
             let Task { key, resume, .. } = self.tasks[at];
-            departure::notice_doom(key);
-            if matches!(self.kind, Kind::Reset { .. })
+            departure::notice_queued_deletion(key);
+            if matches!(self.kind, JobKind::Reset { .. })
                 && is_level_away(key) == Some(true)
                 && world::record(key, |record| record.is_placed()) == Some(true)
             {
                 self.tasks[at].goal = Goal::Ended(self.leave_to_its_level(key)?);
                 return Ok(());
             }
-            save::apply_saved(key, notes);
-            let kept = world::body(key, |body| body.target(resume)?.place.clone()).flatten();
+            save::apply_saved(key, diagnostics);
+            let stored = world::data(key, |data| data.target(resume)?.place.clone()).flatten();
             // What carried it has not come back.
-            if resume && kept.is_some_and(|kept| apply::parent_of(&kept).is_err()) {
-                world::body(key, state::send_home);
+            if resume && stored.is_some_and(|stored| apply::parent_of(&stored).is_err()) {
+                world::data(key, state::use_baseline_place);
             }
         }
         let Some(view) = self.view(at) else {
@@ -66,17 +70,17 @@ impl Job {
         };
         let task = &mut self.tasks[at];
         let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
-        if let Some(Need::Values(dirty)) = need {
-            if view.known.baseline.may_be_heard(dirty) {
-                events::stir();
+        if let Some(RestoreWork::Values(dirty)) = restore_work {
+            if view.first.baseline.may_run_scripts(dirty) {
+                events::note_game_code_ran();
             }
             if task.wants_automatic() {
-                view.with_delta(|target| view.known.baseline.restore_values(target, pace, dirty));
+                view.with_delta(|target| view.first.baseline.restore_values(target, pace, dirty));
             }
             return Ok(());
         }
         let actor = view.nodes.actor;
-        let parent = actor.standing().and_then(|standing| standing.parent);
+        let parent = actor.parent_status().and_then(|parent_status| parent_status.parent);
         let replaced = match (task.wants_automatic() || parent.is_none())
             .then(|| apply::put_back(&view, parent))
         {
@@ -85,7 +89,7 @@ impl Job {
             Some(Err(Obstacle::Busy)) => return Err(Busy),
             Some(Err(obstacle)) => {
                 if let Obstacle::Failed(cause) = obstacle {
-                    notes.error(cause);
+                    diagnostics.error(cause);
                 }
                 if task.resume {
                     // Otherwise it would wait for its state for ever, and nothing of it be saved.
@@ -97,30 +101,30 @@ impl Job {
         };
         if task.wants_automatic() {
             view.with_delta(|target| {
-                view.known.baseline.restore(target, pace, replaced, task.is_fresh, notes)
+                view.first.baseline.restore(target, pace, replaced, task.is_fresh, diagnostics)
             });
             let is_misnamed = || view.place().is_some_and(|place| !actor.is_named(&place.name));
             task.is_displaced |= replaced
                 || view.is_elsewhere()
                 || is_misnamed()
-                || actor.index() != world::body(task.key, |body| body.index);
-            if !notes.declined.is_empty() {
-                save::keep_declined(task.key, &view, &notes.declined);
+                || actor.index() != world::data(task.key, |data| data.index);
+            if !diagnostics.declined.is_empty() {
+                save::keep_declined(task.key, &view, &diagnostics.declined);
             }
         }
         Ok(())
     }
 
-    pub(in crate::reset) fn settle_attachments(&mut self) -> Result<(), Busy> {
-        mend::mend_references();
+    pub(in crate::reset) fn restore_attachments(&mut self) -> Result<(), Busy> {
+        repair::repair_references();
         let respawned = self.tasks.iter().filter(|task| task.was_respawned);
         let respawned: FxHashSet<_> =
             respawned.filter_map(|task| Some(view_of(task)?.nodes.actor.id())).collect();
         if !respawned.is_empty() {
-            mend::mend_paths(&respawned);
+            repair::repair_paths(&respawned);
         }
-        capture::wake_unsupported(|body| {
-            let actor = engine::lineage(body).find(|above| marks::ACTORS.has(above));
+        capture::wake_unsupported(|data| {
+            let actor = engine::ancestry(data).find(|above| marker_index::ACTORS.has(above));
             let key =
                 actor.and_then(|actor| world::with(|world| world.key_of(actor.instance_id())));
             key.and_then(|key| self.goal_of(key)) == Some(Goal::Restore)
@@ -139,31 +143,35 @@ impl Job {
             let place = view.place().filter(|place| parents.contains(&place.parent.id()))?.clone();
             Some(Placed { key: task.key, actor: view.nodes.actor, place })
         };
-        order::settle(&disturbed, &restored.filter_map(placed).collect::<Vec<_>>())
+        order::restore_order(&disturbed, &restored.filter_map(placed).collect::<Vec<_>>())
     }
 
     pub(in crate::reset) fn restore_custom(
         &mut self,
         at: usize,
-        notes: &mut Notes,
+        diagnostics: &mut Diagnostics,
     ) -> Result<(), Busy> {
         if let Some(view) = self
             .view(at)
-            .filter(|view| view.known.baseline.has_interface && self.tasks[at].wants_custom())
+            .filter(|view| view.first.baseline.has_interface && self.tasks[at].wants_custom())
         {
-            if departure::notice_doom(self.tasks[at].key) {
+            if departure::notice_queued_deletion(self.tasks[at].key) {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             } else {
-                view.with_delta(|target| view.known.baseline.restore_custom(target, notes));
+                view.with_delta(|target| view.first.baseline.restore_custom(target, diagnostics));
             }
         }
         Ok(())
     }
 
-    pub(in crate::reset) fn finalize(&mut self, at: usize, notes: &mut Notes) -> Result<(), Busy> {
+    pub(in crate::reset) fn finalize(
+        &mut self,
+        at: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Busy> {
         let key = self.tasks[at].key;
         if self.tasks[at].goal == Goal::Restore && !self.tasks[at].is_concluded {
-            if world::with(|world| departure::is_doomed(world, key)) {
+            if world::with(|world| departure::is_queued_for_deletion(world, key)) {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             } else if self.view(at).is_some() {
                 state::mark_restored(key);
@@ -171,7 +179,7 @@ impl Job {
         }
         let task = &mut self.tasks[at];
         if let Some(request) = task.request.clone().filter(|_| task.was_started) {
-            tell(task, true, notes);
+            notify_actor(task, true, diagnostics);
             events::emit_for(name!("actor_reset_completed"), task.id, &request);
         }
         Ok(())

@@ -1,0 +1,237 @@
+//! All records, with their indexes and every change of their facts.
+
+mod index;
+mod life;
+mod saving;
+mod selection;
+
+pub use life::{Departure, Return};
+pub use saving::{Import, Imported};
+pub use selection::Action;
+
+use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
+use foldhash::HashMap;
+use index::RegionIndex;
+use rustc_hash::FxHashSet;
+use slotmap::SlotMap;
+
+slotmap::new_key_type! {
+    /// Finds a record faster than its Stable ID, and never finds a later one.
+    pub struct Key;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ContainerKind {
+    /// Remembered while it is away.
+    #[default]
+    Level,
+    /// Its records go when it leaves, and are never saved.
+    Temporary,
+}
+
+#[derive(Debug, Default)]
+struct Container {
+    kind: ContainerKind,
+    loaded: bool,
+    members: FxHashSet<Key>,
+}
+
+#[derive(Debug)]
+pub struct RecordStore<D> {
+    records: SlotMap<Key, Record<D>>,
+    /// Maps by id are keyed at random: the ids may come from a save that was made to collide.
+    by_id: HashMap<StableId, Key>,
+    regions: RegionIndex,
+    containers: HashMap<ContainerId, Container>,
+    removed: Vec<Key>,
+    /// Records whose presence may differ from the one last announced.
+    touched: Vec<Key>,
+    forgotten: Vec<StableId>,
+    discarded: Vec<D>,
+}
+
+impl<D> Default for RecordStore<D> {
+    fn default() -> Self {
+        Self {
+            records: SlotMap::default(),
+            by_id: HashMap::default(),
+            regions: RegionIndex::default(),
+            containers: HashMap::default(),
+            removed: Vec::new(),
+            touched: Vec::new(),
+            forgotten: Vec::new(),
+            discarded: Vec::new(),
+        }
+    }
+}
+
+impl<D> RecordStore<D> {
+    /// Adds a record that has no node yet, in place of any that had its id.
+    pub fn insert(
+        &mut self,
+        id: StableId,
+        container: ContainerId,
+        origin: Origin,
+        profile: Profile,
+        data: D,
+    ) -> Key {
+        if let Some(old) = self.find(id) {
+            self.forget(old);
+        }
+        let key = self.records.insert(Record {
+            id,
+            container,
+            origin,
+            profile,
+            presence: Presence::StreamedOut,
+            announced: Presence::Unknown,
+            destroyed: false,
+            consumed: false,
+            pending: None,
+            listed: false,
+            expected: false,
+            imported: false,
+            depth: 0,
+            data,
+        });
+        self.by_id.insert(id, key);
+        self.regions.add(key, &self.records[key]);
+        self.containers.entry(container).or_default().members.insert(key);
+        key
+    }
+
+    /// Makes a manifest's entry known, unless its actor is already, or its level is here without it.
+    pub fn list(&mut self, id: StableId, container: ContainerId, profile: Profile, data: D) {
+        if self.find(id).is_none() && !self.is_loaded(container) {
+            let key = self.insert(id, container, Origin::Placed, profile, data);
+            let record = &mut self.records[key];
+            (record.listed, record.expected) = (true, true);
+        }
+    }
+
+    pub fn forget(&mut self, key: Key) -> bool {
+        let Some(record) = self.records.remove(key) else {
+            return false;
+        };
+        self.by_id.remove(&record.id);
+        self.regions.remove(key, &record);
+        if let Some(container) = self.containers.get_mut(&record.container) {
+            container.members.remove(&key);
+            if !container.loaded && container.members.is_empty() {
+                self.containers.remove(&record.container);
+            }
+        }
+        if record.announced != Presence::Unknown {
+            self.forgotten.push(record.id);
+        }
+        self.discarded.push(record.data);
+        true
+    }
+
+    /// The bodies of forgotten records. The caller drops them, since that may run game code.
+    pub fn take_discarded(&mut self) -> Vec<D> {
+        std::mem::take(&mut self.discarded)
+    }
+
+    pub fn find(&self, id: StableId) -> Option<Key> {
+        self.by_id.get(&id).copied()
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Record<D>> {
+        self.records.get(key)
+    }
+
+    pub fn get_mut(&mut self, key: Key) -> Option<&mut Record<D>> {
+        self.records.get_mut(key)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Key, &Record<D>)> {
+        self.records.iter()
+    }
+
+    pub fn set_profile(&mut self, key: Key, profile: Profile) {
+        if let Some(record) = self.records.get_mut(key) {
+            self.regions.remove(key, record);
+            record.profile = profile;
+            if record.presence != Presence::Removed {
+                self.regions.add(key, record);
+            }
+        }
+    }
+
+    /// The sorted ids of the records in a region, or in all.
+    pub fn ids_in(&self, region: Option<&Tag>, include_children: bool) -> Vec<StableId> {
+        let keys = self.regions.groups(region, include_children).flat_map(|(_, keys)| keys);
+        let mut ids: Vec<_> = keys.map(|&key| self.records[key].id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// A container's records, in the order that operations handle them.
+    pub fn members(&self, container: ContainerId) -> Vec<Key> {
+        let members = self.containers.get(&container).map(|c| &c.members);
+        self.in_order(members.into_iter().flatten().copied())
+    }
+
+    /// Sorts records for an operation, without repeats or stale keys.
+    pub fn in_order(&self, keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
+        self.map_in_order(keys, |key, _| key)
+    }
+
+    /// Reads the records as they lie in memory, which is much faster than in their order.
+    fn map_in_order<T>(
+        &self,
+        keys: impl IntoIterator<Item = Key>,
+        mut map: impl FnMut(Key, &Record<D>) -> T,
+    ) -> Vec<T> {
+        let mut keys: Vec<_> = keys.into_iter().collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let (mut items, mut order) =
+            (Vec::with_capacity(keys.len()), Vec::with_capacity(keys.len()));
+        for (key, record) in keys.into_iter().filter_map(|key| Some((key, self.get(key)?))) {
+            let (depth, priority, id) = record.order();
+            // Read as one big-endian number, an id sorts as its bytes do, and faster.
+            order.push(((depth, priority, u128::from_be_bytes(id.to_bytes())), items.len()));
+            items.push(Some(map(key, record)));
+        }
+        order.sort_unstable_by_key(|(order, _)| *order);
+        let mut sorted = Vec::with_capacity(items.len());
+        sorted.extend(order.into_iter().filter_map(|(_, at)| items[at].take()));
+        sorted
+    }
+
+    pub fn is_loaded(&self, container: ContainerId) -> bool {
+        self.containers.get(&container).is_some_and(|c| c.loaded)
+    }
+
+    /// `None` for a container that is neither loaded nor remembered.
+    pub fn kind_of(&self, container: ContainerId) -> Option<ContainerKind> {
+        self.containers.get(&container).map(|c| c.kind)
+    }
+
+    /// Each presence that differs from the one last announced. A return to it is no change.
+    pub fn take_presence_changes(&mut self) -> Vec<(StableId, Presence)> {
+        let forgotten = self.forgotten.drain(..);
+        let mut changes: Vec<_> = forgotten.map(|id| (id, Presence::Unknown)).collect();
+        for key in std::mem::take(&mut self.touched) {
+            if let Some(record) = self.records.get_mut(key)
+                && record.announced != record.presence
+            {
+                record.announced = record.presence;
+                changes.push((record.id, record.presence));
+            }
+        }
+        changes
+    }
+
+    fn set_presence(&mut self, key: Key, presence: Presence) {
+        if let Some(record) = self.records.get_mut(key)
+            && record.presence != presence
+        {
+            record.presence = presence;
+            self.touched.push(key);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Which records a snapshot holds, and what importing one does to the facts.
+
+use super::{ContainerKind, Key, RecordStore};
+use crate::snapshot::{Content, SavedRecord, Snapshot};
+use crate::{Mode, Origin, Presence, Profile, Record};
+use rustc_hash::FxHashSet;
+
+/// One record that an import changed.
+#[derive(Debug)]
+pub struct Imported {
+    pub key: Key,
+    /// Empty for a placed actor that the snapshot does not mention: that is its first baseline.
+    pub content: Content,
+    /// The mode it was saved with, if the authored one differs and won.
+    pub overruled: Option<Mode>,
+}
+
+#[derive(Debug, Default)]
+pub struct Import {
+    pub changed: Vec<Imported>,
+    /// Covered runtime actors that the snapshot does not mention.
+    pub surplus: Vec<Key>,
+}
+
+impl<D> Record<D> {
+    /// The record as a snapshot holds it.
+    pub fn to_saved(&self, content: Content) -> SavedRecord {
+        SavedRecord {
+            id: self.id,
+            container: self.container,
+            profile: self.profile.clone(),
+            depth: self.depth,
+            destroyed: self.destroyed,
+            consumed: self.consumed,
+            pending: self.pending.clone(),
+            content,
+        }
+    }
+
+    /// Drops the facts that its mode rules out.
+    fn apply_authored_mode(&mut self) {
+        self.consumed &= self.policy().mode == Mode::OneShot;
+        if !self.is_resettable() {
+            self.pending = None;
+        }
+    }
+}
+
+impl<D: Default> RecordStore<D> {
+    /// The records that a snapshot holds, by id, so that the same world gives the same bytes.
+    pub fn stored(&self, with_resettable: bool) -> Vec<Key> {
+        let told = |record: &Record<D>| !record.listed || record.pending.is_some();
+        let stored = self.covered(with_resettable).filter(|(_, record)| told(record));
+        let mut keys: Vec<_> = stored.map(|(key, record)| (record.id, key)).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|(_, key)| key).collect()
+    }
+
+    /// Replaces the facts of what the snapshot covers. `is_authored` tells the records whose
+    /// profile came from a node, rather than from an earlier snapshot.
+    pub fn import(&mut self, snapshot: Snapshot, is_authored: impl Fn(&D) -> bool) -> Import {
+        let mut import = Import::default();
+        let mut mentioned = FxHashSet::default();
+        for saved in snapshot.records {
+            if self.kind_of(saved.container) != Some(ContainerKind::Temporary) {
+                let imported = self.import_record(saved, &is_authored);
+                mentioned.insert(imported.key);
+                import.changed.push(imported);
+            }
+        }
+        let covered = self.covered(snapshot.covers_resettable).map(|(key, _)| key);
+        for key in self.in_order(covered.filter(|key| !mentioned.contains(key))) {
+            let record = &mut self.records[key];
+            if !record.is_placed() {
+                import.surplus.push(key);
+            } else if record.expected || is_authored(&record.data) {
+                record.listed = record.expected;
+                (record.destroyed, record.consumed, record.pending) = (false, false, None);
+                record.imported = !record.listed;
+                import.changed.push(Imported { key, content: Content::default(), overruled: None });
+            } else {
+                // Only an earlier snapshot knew of it.
+                self.forget(key);
+            }
+        }
+        import
+    }
+
+    /// A node has shown the authored profile of a record that a snapshot or manifest described.
+    /// Returns the saved mode, if it differs.
+    pub fn author(&mut self, key: Key, profile: Profile) -> Option<Mode> {
+        let record = self.get(key)?;
+        let saved = record.policy().mode;
+        let overruled = (record.imported && saved != profile.policy.mode).then_some(saved);
+        self.set_profile(key, profile);
+        overruled
+    }
+
+    /// Drops the facts that the authored mode rules out, once the node has had time to set that.
+    pub fn apply_authored_mode(&mut self, key: Key) {
+        self.records.get_mut(key).into_iter().for_each(Record::apply_authored_mode);
+    }
+
+    fn import_record(&mut self, saved: SavedRecord, is_authored: impl Fn(&D) -> bool) -> Imported {
+        let origin = match &saved.content.spawn {
+            Some(spawn) => Origin::Runtime { named: !spawn.wsrf_id.is_empty() },
+            None => Origin::Placed,
+        };
+        let saved_mode = saved.profile.policy.mode;
+        let known = self.find(saved.id).filter(|&key| {
+            let record = &self.records[key];
+            record.presence != Presence::Removed
+                && (record.is_placed() || record.origin == origin)
+                && (record.expected || is_authored(&record.data))
+        });
+        let key = match known {
+            Some(key) if self.records[key].is_placed() => key,
+            Some(key) => {
+                self.set_profile(key, saved.profile);
+                key
+            }
+            None => {
+                let key =
+                    self.insert(saved.id, saved.container, origin, saved.profile, D::default());
+                self.records[key].depth = saved.depth;
+                key
+            }
+        };
+        let record = &mut self.records[key];
+        record.destroyed = saved.destroyed;
+        record.consumed = saved.consumed;
+        record.pending = saved.pending;
+        record.listed = false;
+        record.imported = true;
+        record.apply_authored_mode();
+        let overruled = (record.policy().mode != saved_mode).then_some(saved_mode);
+        Imported { key, content: saved.content, overruled }
+    }
+
+    fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D>)> {
+        let levels = self.containers.values().filter(|c| c.kind == ContainerKind::Level);
+        let records = levels.flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
+        records.filter(move |(_, record)| record.is_covered(with_resettable))
+    }
+}

@@ -1,0 +1,275 @@
+//! Collision and motion. The physics server has its own copy of a body's state, a step ahead of
+//! the node's, so it is asked and told directly.
+
+use crate::capture::Stage;
+use crate::capture::rules::{BuiltinCapturer, ClassRule, Role, Target, When, computed, property};
+use crate::engine::{self, name};
+use godot::classes::{
+    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, RigidBody2D,
+    RigidBody3D, physics_server_2d, physics_server_3d,
+};
+use godot::prelude::*;
+
+pub static COLLISION: BuiltinCapturer = BuiltinCapturer {
+    id: "WSRF.Collision",
+    rules: &[
+        ClassRule::new(
+            &["CollisionObject3D", "CollisionObject2D"],
+            Stage::Looks,
+            &[property("collision_layer"), property("collision_mask")],
+        ),
+        ClassRule::new(
+            &["CollisionShape3D", "CollisionShape2D", "ShapeCast3D", "ShapeCast2D"],
+            Stage::Looks,
+            &[property("shape")],
+        ),
+        ClassRule::new(
+            &["CollisionShape3D", "CollisionShape2D", "CollisionPolygon3D", "CollisionPolygon2D"],
+            Stage::Looks,
+            &[property("disabled")],
+        ),
+        ClassRule::new(
+            &["Area3D", "Area2D"],
+            Stage::Looks,
+            &[property("monitoring"), property("monitorable")],
+        ),
+        ClassRule::new(
+            &["RayCast3D", "RayCast2D", "ShapeCast3D", "ShapeCast2D"],
+            Stage::Looks,
+            &[property("enabled"), property("collision_mask")],
+        ),
+    ],
+};
+
+pub static RIGID_BODY: BuiltinCapturer = BuiltinCapturer {
+    id: "WSRF.RigidBody",
+    rules: &[
+        ClassRule::new(
+            &["RigidBody3D"],
+            Stage::Physics,
+            &[
+                property("axis_lock_linear_x"),
+                property("axis_lock_linear_y"),
+                property("axis_lock_linear_z"),
+                property("axis_lock_angular_x"),
+                property("axis_lock_angular_y"),
+                property("axis_lock_angular_z"),
+            ],
+        ),
+        ClassRule::new(
+            &["RigidBody3D", "RigidBody2D"],
+            Stage::Physics,
+            &[
+                property("freeze_mode"),
+                property("freeze"),
+                property("mass"),
+                property("gravity_scale"),
+                property("lock_rotation"),
+                property("constant_force"),
+                property("constant_torque"),
+                computed("sleeping", |node, _| is_asleep(node).to_variant()).written_by_finish(),
+                computed("linear_velocity", read_velocity)
+                    .written_by_finish()
+                    .role(Role::StateUnless("sleeping")),
+                computed("angular_velocity", read_velocity)
+                    .written_by_finish()
+                    .role(Role::StateUnless("sleeping")),
+            ],
+        )
+        .finish(finish_rigid, When::Moved),
+    ],
+};
+
+pub static KINEMATIC_BODY: BuiltinCapturer = BuiltinCapturer {
+    id: "WSRF.KinematicBody",
+    rules: &[
+        ClassRule::new(
+            &["CharacterBody3D", "CharacterBody2D"],
+            Stage::Physics,
+            &[property("velocity")],
+        ),
+        ClassRule::new(
+            &["StaticBody3D", "StaticBody2D"],
+            Stage::Physics,
+            &[property("constant_linear_velocity"), property("constant_angular_velocity")],
+        ),
+        // A platform's node shows a move only after the next step, so one may be under way unseen.
+        ClassRule::new(&["AnimatableBody3D", "AnimatableBody2D"], Stage::Physics, &[])
+            .finish(finish_kinematic, When::Target(|_| true)),
+        ClassRule::new(
+            &["CharacterBody3D", "CharacterBody2D", "StaticBody3D", "StaticBody2D"],
+            Stage::Physics,
+            &[],
+        )
+        .finish(finish_kinematic, When::Moved),
+    ],
+};
+
+/// `BodyState` and `BodyMode`, which both servers number alike.
+const TRANSFORM: i32 = 0;
+const LINEAR_VELOCITY: i32 = 1;
+const ANGULAR_VELOCITY: i32 = 2;
+const SLEEPING: i32 = 3;
+const STATIC: i32 = 0;
+const KINEMATIC: i32 = 1;
+
+#[derive(Clone, Copy)]
+enum ServerBody {
+    Spatial(Rid),
+    Flat(Rid),
+}
+
+/// Runs the same code on the 3D or the 2D server.
+macro_rules! on_server {
+    ($body:expr, |$server:ident, $rid:ident, $enums:ident| $code:expr) => {
+        match $body {
+            ServerBody::Spatial($rid) => {
+                use physics_server_3d as $enums;
+                let $server = &mut PhysicsServer3D::singleton();
+                $code
+            }
+            ServerBody::Flat($rid) => {
+                use physics_server_2d as $enums;
+                let $server = &mut PhysicsServer2D::singleton();
+                $code
+            }
+        }
+    };
+}
+
+impl ServerBody {
+    fn of(node: &Gd<Node>) -> Option<Self> {
+        match engine::cast::<CollisionObject3D>(node) {
+            Some(body) => Some(Self::Spatial(body.get_rid())),
+            None => Some(Self::Flat(engine::cast::<CollisionObject2D>(node)?.get_rid())),
+        }
+    }
+
+    fn get(self, state: i32) -> Variant {
+        on_server!(self, |server, rid, enums| server
+            .body_get_state(rid, enums::BodyState::from_ord(state)))
+    }
+
+    fn set(self, state: i32, value: &Variant) {
+        on_server!(self, |server, rid, enums| server.body_set_state(
+            rid,
+            enums::BodyState::from_ord(state),
+            value
+        ));
+    }
+
+    fn set_mode(self, mode: i32) {
+        on_server!(self, |server, rid, enums| server
+            .body_set_mode(rid, enums::BodyMode::from_ord(mode)));
+    }
+
+    fn is_kinematic(self) -> bool {
+        on_server!(self, |server, rid, enums| server.body_get_mode(rid)
+            == enums::BodyMode::KINEMATIC)
+    }
+
+    /// A kinematic body travels to its new place over the next step, dragging riders along and
+    /// staying in areas meanwhile. A static one is simply there.
+    fn teleport(self, node: &Gd<Node>, is_rigid: bool) {
+        let before = self.get(TRANSFORM);
+        // What touches a moving body is awake too.
+        let may_carry_sleepers = !is_rigid || self.get(SLEEPING).booleanize() || is_frozen(node);
+        let Some(transform) = flush_transform(node) else {
+            return;
+        };
+        self.set(TRANSFORM, &transform);
+        if before == transform {
+            return;
+        }
+        if may_carry_sleepers {
+            super::supports::note_teleport(node, before);
+        }
+        if self.is_kinematic() {
+            self.set_mode(STATIC);
+            self.set(TRANSFORM, &transform);
+            self.set_mode(KINEMATIC);
+            // Jolt drops a conveyor's speed with the mode.
+            if node.is_class("AnimatableBody3D") {
+                for speed in [name!("constant_linear_velocity"), name!("constant_angular_velocity")]
+                {
+                    engine::set(node, speed, &engine::get(node, speed));
+                }
+            }
+        }
+    }
+}
+
+/// Tells the server of the node's place now rather than before the next step, and returns it.
+fn flush_transform(node: &Gd<Node>) -> Option<Variant> {
+    if let Some(mut spatial) = engine::cast::<Node3D>(node) {
+        spatial.force_update_transform();
+        return engine::in_tree(node).then(|| spatial.get_global_transform().to_variant());
+    }
+    let mut flat = engine::cast::<Node2D>(node)?;
+    flat.force_update_transform();
+    engine::in_tree(node).then(|| flat.get_global_transform().to_variant())
+}
+
+/// Runs the same code on a 3D or a 2D rigid body. `None` if it has been freed.
+macro_rules! on_rigid {
+    ($node:expr, |$rigid:ident, $body:ident| $code:expr) => {
+        match engine::cast::<RigidBody3D>($node) {
+            Some($rigid) => {
+                let $body = || ServerBody::Spatial($rigid.get_rid());
+                Some($code)
+            }
+            None => engine::cast::<RigidBody2D>($node).map(|$rigid| {
+                let $body = || ServerBody::Flat($rigid.get_rid());
+                $code
+            }),
+        }
+    };
+}
+
+fn is_frozen(node: &Gd<Node>) -> bool {
+    on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()) == Some(true)
+}
+
+/// Node and server must agree. The node lags behind a push, and Jolt calls a body asleep until its
+/// first step. To the server a frozen body is static, which it reports as it pleases.
+fn is_asleep(node: &Gd<Node>) -> bool {
+    on_rigid!(node, |rigid, body| rigid.is_sleeping()
+        && (body().get(SLEEPING).booleanize() || rigid.is_freeze_enabled()))
+        == Some(true)
+}
+
+/// Zero while frozen or asleep, whatever remnant the server has kept.
+fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
+    let state = if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY };
+    let Some((velocity, may_rest)) = on_rigid!(node, |rigid, body| (
+        body().get(state),
+        rigid.is_freeze_enabled() || rigid.is_sleeping()
+    )) else {
+        return Variant::nil();
+    };
+    match velocity.get_type() {
+        _ if !may_rest || !(is_frozen(node) || is_asleep(node)) => velocity,
+        VariantType::VECTOR3 => Vector3::ZERO.to_variant(),
+        VariantType::VECTOR2 => Vector2::ZERO.to_variant(),
+        _ => 0.0.to_variant(),
+    }
+}
+
+fn finish_kinematic(node: &Gd<Node>, _: &Target) {
+    ServerBody::of(node).into_iter().for_each(|body| body.teleport(node, false));
+}
+
+/// The order matters: moving a body wakes it, and Jolt drops a velocity that is set while frozen.
+fn finish_rigid(node: &Gd<Node>, target: &Target) {
+    ServerBody::of(node).into_iter().for_each(|body| body.teleport(node, true));
+    let motion = [
+        ("linear_velocity", name!("linear_velocity")),
+        ("angular_velocity", name!("angular_velocity")),
+    ];
+    let moving = if is_frozen(node) { &[][..] } else { &motion };
+    for (label, property) in moving.iter().chain(&[("sleeping", name!("sleeping"))]) {
+        if let Some(value) = (target.values)(label) {
+            engine::set(node, property, &value);
+        }
+    }
+}

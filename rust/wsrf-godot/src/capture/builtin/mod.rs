@@ -1,0 +1,76 @@
+//! The built-in capturers. A new family is one file, and one line in [`ALL`].
+
+mod animated;
+mod animation;
+mod audio;
+mod blend_tree;
+mod bodies;
+mod looks;
+mod node;
+mod particles;
+mod spatial;
+mod supports;
+mod timer;
+
+pub(super) use animated::{animated, clear};
+pub(super) use blend_tree::{parameter, parameters};
+pub(super) use node::report_uncapturable_metadata;
+pub use spatial::is_placement;
+pub(super) use spatial::{remainder, shifted};
+pub use supports::wake_unsupported;
+
+use super::rules::BuiltinCapturer;
+use godot::prelude::*;
+
+pub(super) static ALL: [&BuiltinCapturer; 12] = [
+    &node::NODE,
+    &spatial::SPATIAL,
+    &bodies::COLLISION,
+    &bodies::RIGID_BODY,
+    &bodies::KINEMATIC_BODY,
+    &looks::MESH,
+    &looks::SPRITE,
+    &looks::LIGHT,
+    &audio::AUDIO,
+    &particles::PARTICLES,
+    &animation::ANIMATION,
+    &timer::TIMER,
+];
+
+pub const NODE: &str = "WSRF.Node";
+pub const SPATIAL: &str = "WSRF.Spatial";
+pub const ANIMATION: &str = "WSRF.Animation";
+// These find their properties on each actor, rather than by class.
+pub const ANIMATED: &str = "WSRF.Animated";
+pub const SCRIPT: &str = "WSRF.Script";
+pub const EXTRA: &str = "WSRF.Extra";
+pub const CUSTOM: &str = "WSRF.Custom";
+
+/// Those that can be turned off.
+pub(super) fn ids() -> impl Iterator<Item = &'static str> {
+    ALL.iter().map(|capturer| capturer.id).chain([ANIMATED, SCRIPT])
+}
+
+/// The names that the families capture of `node`. Some are no property.
+pub(super) fn names_for(node: &Gd<Node>) -> impl Iterator<Item = &'static str> {
+    let rules = ALL.iter().flat_map(|capturer| capturer.rules);
+    let rules = rules.filter(|part| part.classes.iter().any(|class| node.is_class(*class)));
+    rules.flat_map(|part| part.properties).map(|property_rule| property_rule.name)
+}
+
+/// Whether two names stand for the same state, or one for a part of the other's.
+pub(super) fn overlaps(node: &Gd<Node>, a: &str, b: &str) -> bool {
+    let is_part = |part: &str, whole: &str| {
+        let rest = part.strip_prefix(whole);
+        rest.is_some_and(|rest| {
+            rest.starts_with('/') || (whole == "draw_pass" && rest.starts_with('_'))
+        })
+    };
+    a == b || is_part(a, b) || is_part(b, a) || spatial::overlaps(node, a, b)
+}
+
+/// Stored properties that go with a node's place in the tree, or that only the editor changes.
+pub(super) fn is_structure(name: &str) -> bool {
+    ["name", "owner", "unique_name_in_owner", "scene_file_path", "_import_path"].contains(&name)
+        || name.starts_with("metadata/")
+}

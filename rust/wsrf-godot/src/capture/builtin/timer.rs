@@ -1,0 +1,38 @@
+//! Timers.
+
+use crate::capture::Stage;
+use crate::capture::rules::{BuiltinCapturer, ClassRule, Role, Target, When, computed, property};
+use crate::engine;
+use godot::classes::Timer;
+use godot::prelude::*;
+
+pub static TIMER: BuiltinCapturer = BuiltinCapturer {
+    id: "WSRF.Timer",
+    rules: &[ClassRule::new(
+        &["Timer"],
+        Stage::Playback,
+        &[
+            property("wait_time"),
+            property("one_shot"),
+            property("paused"),
+            property("stopped").probe("is_stopped").written_by_finish(),
+            computed("time_left", engine::get).role(Role::Progress),
+        ],
+    )
+    .finish(finish, When::Target(|target| target.get("stopped") == Some(false)))],
+};
+
+fn finish(node: &Gd<Node>, target: &Target) {
+    let mut timer = node.clone().cast::<Timer>();
+    match (target.get("stopped"), target.get::<f64>("time_left")) {
+        (None, _) => {}
+        (Some(true), _) => timer.stop(),
+        (Some(false), Some(left)) if target.resume && left > 0.0 => {
+            // `start` overwrites the wait time with its argument.
+            let wait_time = timer.get_wait_time();
+            timer.start_ex().time_sec(left).done();
+            timer.set_wait_time(wait_time);
+        }
+        (Some(false), _) => timer.start(),
+    }
+}

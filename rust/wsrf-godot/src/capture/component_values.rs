@@ -1,0 +1,267 @@
+//! One component's captured values.
+
+use super::layout::Layout;
+use super::rules::{Role, Target, When};
+use super::{Field, Stage};
+use crate::engine::raw::{self, ParentStatus, ReturnKind};
+use crate::engine::{Diagnostics, Handle};
+use crate::value::{Copies, Value};
+use godot::prelude::*;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct ComponentValues {
+    pub layout: Rc<Layout>,
+    /// What the layout's getters read. For most fields that is the value.
+    words: Box<[u64]>,
+    values: Rc<[Value]>,
+    /// The fields that may have changed although the words have not.
+    unprobed: Rc<[u32]>,
+    /// Some playback starts over even if nothing differs.
+    pub(super) restarts: bool,
+}
+
+impl ComponentValues {
+    /// `None` if game code has freed the node.
+    pub(super) fn capture(
+        layout: Rc<Layout>,
+        actor: &Gd<Node>,
+        node: &Gd<Node>,
+        handle: Handle,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Rc<Self>> {
+        let words = handle.read_all(&layout.probe)?;
+        let last = layout.last_captured.borrow().upgrade();
+        if let Some(last) = last.filter(|last| last.is_like(&words, node)) {
+            // Neighbours mostly differ in nothing but their place.
+            return Some(if *last.words == *words {
+                last
+            } else {
+                Rc::new(Self { words: words[..].into(), ..last.without_words() })
+            });
+        }
+        let capture = |field: &Field| match field.getter {
+            Some(getter) if getter.kind() != ReturnKind::StringName && words[field.word] == 0 => {
+                Value::Plain(Variant::nil())
+            }
+            _ => field.capture(actor, node, diagnostics),
+        };
+        let values =
+            layout.fields.iter().filter(|field| field.slot.is_some()).map(capture).collect();
+        let mut captured = Self {
+            layout,
+            words: words[..].into(),
+            values,
+            unprobed: Rc::default(),
+            restarts: false,
+        };
+        captured.unprobed = (0..captured.layout.fields.len() as u32)
+            .filter(|&at| captured.is_unprobed(at as usize))
+            .collect();
+        let target = Target { values: &|name| captured.by_name(name), resume: false };
+        let restarts = |when| matches!(when, When::Target(test) if test(&target));
+        captured.restarts = captured
+            .layout
+            .rules
+            .iter()
+            .filter_map(|rule| rule.finish)
+            .any(|finish| restarts(finish.when))
+            || captured.layout.fields.iter().any(|field| field.starts_over);
+
+        let captured = Rc::new(captured);
+        let is_own =
+            |value: &Value| matches!(value, Value::Private(_) | Value::Node(_) | Value::Skipped);
+        if captured.layout.can_share_values()
+            && !captured.values.iter().any(|value| value.any(is_own))
+        {
+            captured.layout.last_captured.replace(Rc::downgrade(&captured));
+        }
+        Some(captured)
+    }
+
+    fn is_unprobed(&self, at: usize) -> bool {
+        let field = &self.layout.fields[at];
+        let Some(slot) = field.slot.filter(|_| field.is_built_in()) else {
+            return false;
+        };
+        match (field.role, field.getter.map(|getter| getter.kind())) {
+            (Role::Progress, _) => false,
+            (Role::StateUnless(flag), _) => self.by_name(flag) != Some(true.to_variant()),
+            (_, Some(ReturnKind::List)) => self.words[field.word] != 0,
+            (_, Some(_)) => self.values[slot].has_private(),
+            (_, None) => true,
+        }
+    }
+
+    fn without_words(&self) -> Self {
+        let (layout, values, unprobed) =
+            (self.layout.clone(), self.values.clone(), self.unprobed.clone());
+        Self { layout, words: Box::default(), values, unprobed, restarts: self.restarts }
+    }
+
+    /// Whether `node`, whose getters read `words`, has this sheet's values apart from its placement.
+    fn is_like(&self, words: &[u64], node: &Gd<Node>) -> bool {
+        let Range { start, end } = self.layout.placement;
+        let mut unread = self.unprobed.iter().chain(&self.layout.progress);
+        self.words[..start] == words[..start]
+            && self.words[end..] == words[end..]
+            && unread.all(|&at| self.slot_matches(at as usize, node))
+    }
+
+    fn slot_matches(&self, at: usize, node: &Gd<Node>) -> bool {
+        let field = &self.layout.fields[at];
+        field.slot.is_none_or(|slot| self.values[slot].matches(&field.read(node)))
+    }
+
+    /// Whether no built-in field has changed.
+    pub(super) fn matches(&self, handle: Handle) -> bool {
+        self.examine(handle, None).is_some_and(|(_, stages)| stages == 0)
+    }
+
+    /// Where the node stands, and a bit for each stage in which a built-in field has changed.
+    pub(super) fn examine(
+        &self,
+        handle: Handle,
+        ahead: Option<Handle>,
+    ) -> Option<(ParentStatus, u16)> {
+        let (parent_status, mut stages) = handle.examine(&self.layout.probe, &self.words, ahead)?;
+        if !self.unprobed.is_empty() {
+            let node = handle.node()?;
+            for &at in &*self.unprobed {
+                let stage = self.layout.fields[at as usize].stage.bit();
+                if stages & stage == 0 && !self.slot_matches(at as usize, &node) {
+                    stages |= stage;
+                }
+            }
+        }
+        Some((parent_status, stages))
+    }
+
+    pub(super) fn prefetch(&self) {
+        raw::prefetch_value(&*self.words);
+    }
+
+    /// Whether one field is as captured. True for a freed node, which cannot be written.
+    pub(super) fn field_matches(&self, at: usize, handle: Handle, node: &Gd<Node>) -> bool {
+        let field = &self.layout.fields[at];
+        if let Some(getter) = &field.getter {
+            let count = getter.kind().words();
+            let same = handle
+                .read(getter)
+                .is_none_or(|live| live[..count] == self.words[field.word..][..count]);
+            if field.slot.is_none() || (same && !self.unprobed.contains(&(at as u32))) {
+                return same;
+            }
+        }
+        !node.is_instance_valid() || self.slot_matches(at, node)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (usize, &Field)> {
+        self.layout.fields.iter().enumerate()
+    }
+
+    pub(super) fn fields_in(&self, stage: Stage) -> impl Iterator<Item = (usize, &Field)> {
+        let start = self.layout.fields.partition_point(|field| field.stage < stage);
+        (start..)
+            .zip(&self.layout.fields[start..])
+            .take_while(move |(_, field)| field.stage == stage)
+    }
+
+    pub fn value(&self, at: usize) -> Value {
+        let field = &self.layout.fields[at];
+        match field.slot {
+            Some(slot) => self.values[slot].clone(),
+            None => Value::Plain(from_words(field, &self.words[field.word..])),
+        }
+    }
+
+    pub(super) fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub(super) fn live(&self, at: usize, handle: Handle, node: &Gd<Node>) -> Variant {
+        let field = &self.layout.fields[at];
+        match field.getter.filter(|_| field.slot.is_none()) {
+            Some(getter) => {
+                handle.read(&getter).map(|words| from_words(field, &words)).unwrap_or_default()
+            }
+            None => field.read(node),
+        }
+    }
+
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
+        self.layout
+            .fields
+            .iter()
+            .position(|field| field.stage != Stage::Script && &*field.label == name)
+    }
+
+    fn by_name(&self, name: &str) -> Option<Variant> {
+        match self.value(self.position(name)?) {
+            Value::Plain(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn replace_value(&mut self, at: usize, value: Value) {
+        if let Some(slot) = self.layout.fields[at].slot {
+            Rc::make_mut(&mut self.values)[slot] = value;
+        }
+    }
+
+    /// For a field that is a position, a transform or a late one.
+    pub(super) fn replace(&mut self, at: usize, value: &Variant) {
+        let field = &self.layout.fields[at];
+        match field.slot {
+            Some(_) => self.replace_value(at, Value::Plain(value.clone())),
+            None => {
+                let floats = match value.get_type() {
+                    VariantType::VECTOR2 => value.to::<Vector2>().to_array().to_vec(),
+                    _ => {
+                        let Transform3D { basis, origin } = value.to();
+                        basis.rows.iter().chain([&origin]).flat_map(|row| row.to_array()).collect()
+                    }
+                };
+                for (word, pair) in self.words[field.word..].iter_mut().zip(floats.chunks_exact(2))
+                {
+                    *word = u64::from(pair[0].to_bits()) | u64::from(pair[1].to_bits()) << 32;
+                }
+            }
+        }
+    }
+
+    /// Turns to the private resources of the actor's new nodes.
+    pub(super) fn use_copies(&mut self, copies: &Copies) {
+        for field in &self.layout.fields {
+            let Some(value) = field.slot.map(|slot| &self.values[slot]) else {
+                continue;
+            };
+            copies.use_copies(value);
+            if let (Value::Private(private), Some(_)) = (value, field.getter) {
+                let id = private.instance.borrow().as_ref().map(|own| own.instance_id().to_i64());
+                self.words[field.word] = id.unwrap_or(0) as u64;
+            }
+        }
+    }
+}
+
+/// Godot runs on little-endian machines only, so a word's first float is its low half.
+fn from_words(field: &Field, words: &[u64]) -> Variant {
+    let float = |at: usize| f32::from_bits((words[at / 2] >> (at % 2 * 32)) as u32);
+    let vector = |at: usize| Vector3::new(float(at), float(at + 1), float(at + 2));
+    match field.getter.map(|getter| getter.kind()) {
+        Some(ReturnKind::Bool) => (words[0] != 0).to_variant(),
+        Some(ReturnKind::Float) => f64::from_bits(words[0]).to_variant(),
+        Some(ReturnKind::Vector2) => Vector2::new(float(0), float(1)).to_variant(),
+        Some(ReturnKind::Vector3) => vector(0).to_variant(),
+        Some(ReturnKind::Color) => {
+            Color::from_rgba(float(0), float(1), float(2), float(3)).to_variant()
+        }
+        Some(ReturnKind::Transform3D) => {
+            Transform3D::new(Basis::from_rows(vector(0), vector(3), vector(6)), vector(9))
+                .to_variant()
+        }
+        _ => (words[0] as i64).to_variant(),
+    }
+}

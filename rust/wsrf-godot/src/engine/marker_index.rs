@@ -1,0 +1,63 @@
+//! Which nodes have a `WsrfStateNode` or a `WsrfLevel` child.
+//!
+//! The children report it as they are parented, which may be on a loading thread. Searching for
+//! them instead would cost a level's every child for each actor that enters.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+#[derive(Clone, Copy)]
+pub struct Marker {
+    pub node: InstanceId,
+    /// It was parented while a scene file was being instantiated, so that file describes its parent.
+    pub from_scene: bool,
+}
+
+type ByParent = FxHashMap<InstanceId, SmallVec<[Marker; 1]>>;
+
+#[derive(Default)]
+pub struct MarkerIndex(Mutex<ByParent>);
+
+pub static ACTORS: LazyLock<MarkerIndex> = LazyLock::new(MarkerIndex::default);
+pub static LEVELS: LazyLock<MarkerIndex> = LazyLock::new(MarkerIndex::default);
+
+impl MarkerIndex {
+    /// Returns the parent, for [`Self::remove`].
+    pub fn add(&self, child: &Gd<Node>) -> Option<InstanceId> {
+        let parent = child.get_parent()?;
+        // A scene's root gets its file's path only when all of its nodes have been made.
+        let from_scene =
+            parent.get_owner().is_some_and(|owner| owner.get_scene_file_path().is_empty());
+        let node = child.instance_id();
+        self.lock().entry(parent.instance_id()).or_default().push(Marker { node, from_scene });
+        Some(parent.instance_id())
+    }
+
+    pub fn remove(&self, parent: Option<InstanceId>, child: InstanceId) {
+        let Some(parent) = parent else {
+            return;
+        };
+        let mut markers = self.lock();
+        if let Some(children) = markers.get_mut(&parent) {
+            children.retain(|marker| marker.node != child);
+            if children.is_empty() {
+                markers.remove(&parent);
+            }
+        }
+    }
+
+    /// The first such child of `parent`. Any further one is a mistake, and has no effect.
+    pub fn of(&self, parent: InstanceId) -> Option<Marker> {
+        self.lock().get(&parent)?.first().copied()
+    }
+
+    pub fn has(&self, parent: &Gd<Node>) -> bool {
+        self.of(parent.instance_id_unchecked()).is_some()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, ByParent> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

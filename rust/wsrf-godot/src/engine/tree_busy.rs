@@ -1,0 +1,126 @@
+//! Tells the nodes that the engine is in the middle of adding to the tree or taking out of it.
+//! Game code runs then, and may ask for a reset. The engine does not refuse to move such a node,
+//! or to give it a child, but crashes later.
+
+use super::{Busy, name};
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, RefCell};
+
+thread_local! {
+    static REENTERING: RefCell<FxHashSet<InstanceId>> = RefCell::default();
+    /// Parents that have been found still. Asking makes the engine sort their children.
+    static STILL: RefCell<FxHashSet<InstanceId>> = RefCell::default();
+    /// Nodes that have been found still with all their descendants.
+    static STILL_THROUGHOUT: RefCell<FxHashSet<InstanceId>> = RefCell::default();
+    static IS_SAFE_MOMENT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Call as an operation starts or goes on. At a safe moment nothing is in transit.
+pub fn forget_checks(is_safe_moment: bool) {
+    STILL.take();
+    STILL_THROUGHOUT.take();
+    IS_SAFE_MOMENT.set(is_safe_moment);
+    if is_safe_moment {
+        REENTERING.take();
+    }
+}
+
+/// A node that has been ready before gives no sign of when it has finished entering. Its parent does.
+pub fn note_reentry(node: &Gd<Node>) {
+    let id = node.instance_id();
+    if let Some(parent) = node.get_parent() {
+        REENTERING.with_borrow_mut(|all| all.insert(id));
+        super::once(&parent, name!("child_order_changed"), move || {
+            _ = REENTERING.with_borrow_mut(|all| all.remove(&id))
+        });
+    }
+}
+
+/// Whether the engine is on its way through this node. May run game code.
+fn is_halfway(node: &Gd<Node>) -> bool {
+    if !super::in_tree(node) {
+        return false;
+    }
+    if node.get_child_count_ex().include_internal(true).done() == 0 {
+        return has_tree_hooks(node) && (!node.is_node_ready() || is_parent_locked(node));
+    }
+    // The last child enters last, and leaves first.
+    node.get_child_ex(-1).include_internal(true).done().is_some_and(|last| !last.is_inside_tree())
+}
+
+/// Whether game code may run as the node enters or leaves.
+fn has_tree_hooks(node: &Gd<Node>) -> bool {
+    let methods = [name!("_enter_tree"), name!("_exit_tree"), name!("_notification")];
+    let parent_listens = |parent: Gd<Node>| parent.has_connections(name!("child_exiting_tree"));
+    (node.get_script().is_some() && methods.into_iter().any(|method| node.has_method(method)))
+        || node.has_connections(name!("tree_entered"))
+        || node.has_connections(name!("tree_exiting"))
+        || node.get_parent().is_some_and(parent_listens)
+}
+
+/// While the first node of a subtree leaves, the only sign is that its parent refuses any change.
+/// So this makes a small one, and undoes it.
+fn is_parent_locked(node: &Gd<Node>) -> bool {
+    let Some(mut parent) = node.get_parent() else {
+        return false;
+    };
+    if let Some(first) = parent.get_child(0).filter(|_| parent.get_child_count() > 1) {
+        let is_here = |parent: &Gd<Node>| {
+            first.is_instance_valid() && first.get_parent().as_ref() == Some(parent)
+        };
+        parent.move_child(&first, 1);
+        if is_here(&parent) && first.get_index() == 0 {
+            return true;
+        }
+        if is_here(&parent) {
+            parent.move_child(&first, 0);
+        }
+        return false;
+    }
+    let visitor = Node::new_alloc();
+    parent.add_child_ex(&visitor).internal(InternalMode::BACK).done();
+    let is_refused = visitor.is_instance_valid() && visitor.get_parent().is_none();
+    if visitor.is_instance_valid() {
+        visitor.free();
+    }
+    is_refused
+}
+
+/// May run game code, and fails if that frees the node.
+pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
+    let id = node.instance_id();
+    if IS_SAFE_MOMENT.get() || STILL_THROUGHOUT.with_borrow(|still| still.contains(&id)) {
+        return Ok(());
+    }
+    let mut subtree = Vec::new();
+    super::walk(node, |inner| {
+        subtree.push(inner.clone());
+        true
+    });
+    let is_busy = REENTERING.with_borrow(|all| all.contains(&id))
+        || subtree.iter().any(is_halfway)
+        || !node.is_instance_valid();
+    if is_busy {
+        return Err(Busy);
+    }
+    STILL_THROUGHOUT.with_borrow_mut(|still| still.insert(id));
+    Ok(())
+}
+
+/// May run game code, and fails if that frees the parent.
+pub fn check_parent(parent: &Gd<Node>) -> Result<(), Busy> {
+    for node in super::ancestry(parent) {
+        let id = node.instance_id_unchecked();
+        if STILL.with_borrow(|still| still.contains(&id)) {
+            break;
+        }
+        if is_halfway(&node) || !node.is_instance_valid() {
+            STILL.take();
+            return Err(Busy);
+        }
+        STILL.with_borrow_mut(|still| still.insert(id));
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! What a game does to records by hand, besides what entering and leaving the tree does.
+
+use super::authored;
+use super::identity::Within;
+use super::settings::{self, ActorOrigin};
+use super::{containers, metadata, registration, state};
+use crate::engine::{self, marker_index, name};
+use crate::world;
+use godot::prelude::*;
+use wsrf_core::{ContainerId, Key, LocalId, StableId};
+
+/// Each outranks what the state node says.
+#[derive(Default)]
+pub struct Options {
+    pub id: Option<LocalId>,
+    pub regions: Option<PackedStringArray>,
+    pub policy: Option<Variant>,
+    pub priority: Option<i64>,
+    pub origin: ActorOrigin,
+}
+
+/// Registers a node that is in the tree, and takes its baseline.
+pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> {
+    let (id, label) = (actor.instance_id(), actor.get_name());
+    let existing = marker_index::ACTORS.of(id).and_then(|marker| engine::node(marker.node));
+    let state = existing.clone().unwrap_or_else(registration::new_state_node);
+    let new_id = options.id.filter(|id| metadata::id(actor).as_ref() != Some(id));
+    let new_origin = Some(options.origin).filter(|&origin| {
+        origin != ActorOrigin::Auto && origin != authored::settings(&state).origin
+    });
+    new_id
+        .as_ref()
+        .inspect(|id| actor.clone().set_meta(name!("wsrf_id"), &id.as_str().to_variant()));
+    new_origin.inspect(|&origin| {
+        engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant())
+    });
+    // Both are settled at registration, so for another of either that has to be done again.
+    let key = world::with(|world| world.key_of(id));
+    key.filter(|&key| is_another(key, actor, new_id.as_ref(), new_origin))
+        .into_iter()
+        .for_each(registration::unregister);
+    let overrides = settings::Overrides {
+        policy: options.policy,
+        regions: options.regions,
+        priority: options.priority,
+    };
+    overrides.show_on(&state);
+    if existing.is_none() && engine::move_under(actor, &state, None).is_err() {
+        state.free();
+        return Err(format!(
+            "\"{label}\" is busy with its children. Call it from that node's _ready, or deferred"
+        ));
+    }
+    let key = engine::in_tree(actor).then(|| registration::register_now(actor)).flatten();
+    if let Some(key) = key {
+        overrides.pin(key);
+        state::replace_baseline(key);
+    }
+    let registration = world::with(|world| world.registration(id));
+    registration
+        .map(|found| found.id)
+        .ok_or_else(|| format!("\"{label}\" is being freed. Register a living node"))
+}
+
+/// Each new node of an actor repeats the first one's options, and its record has those already.
+fn is_another(
+    key: Key,
+    actor: &Gd<Node>,
+    id: Option<&LocalId>,
+    origin: Option<ActorOrigin>,
+) -> bool {
+    let Some((known, is_placed)) = world::record(key, |record| (record.id(), record.is_placed()))
+    else {
+        return true;
+    };
+    let derive = |id| {
+        let (container, root) = containers::locate(actor)?;
+        let within = Within { container, root: &root };
+        Some(if is_placed { within.id_of(actor) } else { container.spawned(id) })
+    };
+    origin.is_some_and(|origin| (origin == ActorOrigin::Placed) != is_placed)
+        || id.is_some_and(|id| derive(id) != Some(known))
+}
+
+/// Returns whether the container was known.
+pub fn forget_container(id: ContainerId) -> bool {
+    let (is_known, members) =
+        world::with(|world| (world.records.kind_of(id).is_some(), world.records.members(id)));
+    members.into_iter().for_each(registration::unregister);
+    is_known
+}
+
+pub fn consume(key: Key, remove_actor: bool) -> Result<(), String> {
+    if let Err(mode) = world::with(|world| world.records.consume(key)) {
+        let label = world::label(key);
+        return Err(format!(
+            "\"{label}\" is {mode:?}, and only a OneShot actor can be consumed. Give it a policy with MODE_ONE_SHOT, or call queue_free()"
+        ));
+    }
+    let actor = world::data(key, |data| data.nodes?.actor.node()).flatten();
+    actor.filter(|_| remove_actor).iter_mut().for_each(|actor| actor.queue_free());
+    Ok(())
+}
+
+/// `None` is every outermost actor.
+pub fn shift(offset: &Variant, keys: Option<Vec<Key>>) {
+    let keys = world::with(|world| {
+        let outermost = || {
+            world
+                .records
+                .iter()
+                .filter(|(_, record)| record.depth == 0)
+                .map(|(key, _)| key)
+                .collect()
+        };
+        world.records.in_order(keys.unwrap_or_else(outermost))
+    });
+    keys.into_iter().for_each(|key| state::shift(key, offset));
+}
