@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod defaults;
 pub mod id;
 pub mod policy;
 pub mod precedence;
@@ -18,8 +19,9 @@ pub mod store;
 pub mod suggest;
 pub mod tag;
 
+pub use defaults::Defaults;
 pub use id::{ContainerId, LocalId, StableId};
-pub use policy::{Mode, Policy, Recreate, RuntimeBehavior, Strategy};
+pub use policy::{Mode, OnReturn, Policy, Recreate, RuntimeBehavior, Strategy};
 pub use record::{Origin, Presence, Profile, Record};
 pub use report::{Outcome, Phase, Report};
 pub use request::Request;

@@ -1,12 +1,13 @@
 //! The independent choices that say how an actor answers resets and saves.
 
-use crate::{Tags, numbered};
+use crate::{Defaults, Tags, numbered};
 
 numbered!(Mode {
     #[default]
     Resettable = "MODE_RESETTABLE",
     Persistent = "MODE_PERSISTENT",
     OneShot = "MODE_ONE_SHOT",
+    UntilDestroyed = "MODE_UNTIL_DESTROYED",
 });
 
 numbered!(Strategy {
@@ -31,6 +32,25 @@ numbered!(Recreate {
     Never = "RECREATE_NEVER",
 });
 
+numbered!(OnReturn {
+    #[default]
+    Auto = "RETURN_AUTO",
+    AsLeft = "RETURN_AS_LEFT",
+    AtBaseline = "RETURN_AT_BASELINE",
+});
+
+impl Mode {
+    /// Whether a reset can select a living actor of this mode.
+    pub fn answers_resets(self) -> bool {
+        matches!(self, Self::Resettable | Self::UntilDestroyed)
+    }
+
+    /// Whether the game uses up an actor of this mode by freeing it.
+    pub fn can_be_consumed(self) -> bool {
+        matches!(self, Self::OneShot | Self::UntilDestroyed)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Policy {
     pub triggers: Tags,
@@ -38,6 +58,7 @@ pub struct Policy {
     pub strategy: Strategy,
     pub runtime: RuntimeBehavior,
     pub recreate: Recreate,
+    pub on_return: OnReturn,
 }
 
 impl Default for Policy {
@@ -48,6 +69,7 @@ impl Default for Policy {
             strategy: Strategy::default(),
             runtime: RuntimeBehavior::default(),
             recreate: Recreate::default(),
+            on_return: OnReturn::default(),
         }
     }
 }
@@ -56,7 +78,7 @@ impl Policy {
     /// From the numbers that scripts, manifests and saves use. `None` if one stands for nothing.
     pub fn from_numbers(
         triggers: Tags,
-        [mode, strategy, runtime, recreate]: [i64; 4],
+        [mode, strategy, runtime, recreate, on_return]: [i64; 5],
     ) -> Option<Self> {
         Some(Self {
             triggers,
@@ -64,6 +86,7 @@ impl Policy {
             strategy: Strategy::from_number(strategy)?,
             runtime: RuntimeBehavior::from_number(runtime)?,
             recreate: Recreate::from_number(recreate)?,
+            on_return: OnReturn::from_number(on_return)?,
         })
     }
 
@@ -75,7 +98,18 @@ impl Policy {
         }
     }
 
+    /// Whether a living actor comes back at its baseline when its level returns or a save is loaded.
+    pub fn returns_at_baseline(&self, defaults: &Defaults) -> bool {
+        let is_recreated = self.effective_recreate() == Recreate::IfChanged;
+        self.mode.answers_resets()
+            && match self.on_return {
+                OnReturn::Auto => defaults.returns_recreated_at_baseline && is_recreated,
+                OnReturn::AsLeft => false,
+                OnReturn::AtBaseline => true,
+            }
+    }
+
     pub fn answers_no_reset(&self) -> bool {
-        self.mode == Mode::Resettable && self.triggers.is_empty()
+        self.mode.answers_resets() && self.triggers.is_empty()
     }
 }

@@ -5,6 +5,7 @@ mod apply;
 mod blueprint;
 mod capture;
 mod debug;
+mod defaults;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;

@@ -213,7 +213,7 @@ fn read_profile(profile: &wire::Profile) -> Result<Profile> {
         (tags, errors) if errors.is_empty() => Ok(tags),
         (_, errors) => Err(malformed(&errors[0])),
     };
-    let choices = [profile.mode, profile.strategy, profile.runtime, profile.recreate];
+    let choices = [profile.mode, profile.strategy, profile.runtime, profile.recreate, 0];
     Ok(Profile {
         policy: Policy::from_numbers(
             tags(TagKind::Reason, &profile.triggers)?,

@@ -13,7 +13,7 @@ use crate::capture::Scope;
 use crate::lifecycle::settings::ActorOrigin;
 use godot::prelude::*;
 use godot::register::private::constant::{ConstantKind, ExportConstant, IntegerConstant};
-use wsrf_core::{Mode, Phase, Presence, Recreate, RuntimeBehavior, Strategy};
+use wsrf_core::{Mode, OnReturn, Phase, Presence, Recreate, RuntimeBehavior, Strategy};
 
 /// An enum that scripts see.
 pub trait Named: Copy + std::fmt::Debug {
@@ -46,6 +46,7 @@ named! {
     Strategy => WsrfResetPolicy.RestoreStrategy,
     RuntimeBehavior => WsrfResetPolicy.RuntimeActorBehavior,
     Recreate => WsrfResetPolicy.Recreate,
+    OnReturn => WsrfResetPolicy.OnReturn,
 }
 
 fn register<E: Named>() {

@@ -2,11 +2,11 @@ use super::enums::Choice;
 use crate::engine;
 use godot::prelude::*;
 use wsrf_core::tag::SHIPPED_REASONS;
-use wsrf_core::{Mode, Policy, Recreate, RuntimeBehavior, Strategy};
+use wsrf_core::{Mode, OnReturn, Policy, Recreate, RuntimeBehavior, Strategy};
 
 /// Says which resets an actor answers, how it is restored and whether it is saved.
 ///
-/// The five choices are independent. Ready-made policies are in [code]addons/wsrf/presets/[/code].
+/// The choices are independent. Ready-made policies are in [code]addons/wsrf/presets/[/code].
 ///
 /// A record reads its policy when the actor registers. To change it in play, assign [member WsrfStateNode.reset_policy].
 #[derive(GodotClass)]
@@ -32,6 +32,10 @@ pub struct WsrfResetPolicy {
     #[export]
     #[var(get, set)]
     recreate: Choice<Recreate>,
+    /// How a living actor that answers resets comes back with its level, or from a save.
+    #[export]
+    #[var(get, set)]
+    on_return: Choice<OnReturn>,
 }
 
 #[godot_api]
@@ -75,6 +79,16 @@ impl WsrfResetPolicy {
     fn set_recreate(&mut self, value: Choice<Recreate>) {
         self.recreate.set(value, "recreate");
     }
+
+    #[func]
+    fn get_on_return(&self) -> Choice<OnReturn> {
+        self.on_return
+    }
+
+    #[func]
+    fn set_on_return(&mut self, value: Choice<OnReturn>) {
+        self.on_return.set(value, "on_return");
+    }
 }
 
 impl WsrfResetPolicy {
@@ -86,6 +100,7 @@ impl WsrfResetPolicy {
             policy.restore_strategy.number(),
             policy.runtime_actor_behavior.number(),
             policy.recreate.number(),
+            policy.on_return.number(),
         ];
         let choices = Policy::from_numbers(Policy::default().triggers, choices)?;
         Some((policy.reset_triggers.clone(), choices))

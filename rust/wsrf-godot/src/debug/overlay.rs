@@ -102,7 +102,7 @@ fn legend(corner: Vector2) -> impl Iterator<Item = Marker> {
 
 fn draw_marker(canvas: &mut Gd<Control>, marker: &Marker, is_named: bool) {
     let color = match marker.mode {
-        Mode::Resettable => Color::from_rgb(0.3, 0.9, 0.4),
+        Mode::Resettable | Mode::UntilDestroyed => Color::from_rgb(0.3, 0.9, 0.4),
         Mode::Persistent => Color::from_rgb(0.3, 0.6, 1.0),
         Mode::OneShot => Color::from_rgb(1.0, 0.6, 0.1),
     };

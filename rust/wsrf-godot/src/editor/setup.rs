@@ -10,7 +10,8 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 use super::project;
-use crate::manifest;
+use crate::{defaults, manifest};
+use wsrf_core::Defaults;
 
 pub const PROJECT_REGIONS: &str = "wsrf/tags/regions";
 pub const PROJECT_REASONS: &str = "wsrf/tags/reasons";
@@ -30,6 +31,7 @@ fn declare_settings() {
     let plain = (PropertyHint::NONE, "");
     let settings = [
         (manifest::PATH_SETTING, "".to_variant(), (PropertyHint::FILE_PATH, "*.tres")),
+        (defaults::SETTING, Defaults::FIRST_VERSION.to_variant(), plain),
         ("wsrf/debug/audit", false.to_variant(), plain),
         ("wsrf/capture/providers", list.clone(), (PropertyHint::TYPE_STRING, scripts.as_str())),
         ("wsrf/capture/disabled_capturers", list.clone(), plain),
@@ -135,6 +137,10 @@ fn has_autoload() -> bool {
 fn write_autoload() {
     let setting = format!("autoload/{AUTOLOAD}");
     let mut project = ProjectSettings::singleton();
+    if !has_autoload() {
+        // The project is new to WSRF, so no game of it depends on the older defaults.
+        project.set_setting(defaults::SETTING, &Defaults::LATEST_VERSION.to_variant());
+    }
     project.set_setting(&setting, &format!("*{AUTOLOAD_SCRIPT}").to_variant());
     let first = autoload_settings().iter().map(|name| project.get_order(name)).min();
     project.set_order(&setting, first.unwrap_or_default() - 1);

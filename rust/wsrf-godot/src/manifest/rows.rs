@@ -23,6 +23,7 @@ pub fn encode(actors: &[Listed]) -> VarDictionary {
             policy.strategy as i64,
             policy.runtime as i64,
             policy.recreate as i64,
+            policy.on_return as i64,
         ];
         rows.set(actor.id.to_string(), &row);
     }
@@ -56,7 +57,8 @@ fn actor(id: &Variant, row: &Variant) -> Option<Listed> {
             priority: number(3)?,
             policy: Policy::from_numbers(
                 tags(4, TagKind::Reason)?,
-                [number(5)?, number(6)?, number(7)?, number(8)?],
+                // A manifest that the first release wrote has no column for `on_return`.
+                [number(5)?, number(6)?, number(7)?, number(8)?, number(9).unwrap_or(0)],
             )?,
         },
     })

@@ -50,6 +50,7 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("MODE_RESETTABLE", "Resets select the actor. A snapshot holds it only if asked to include resettable actors."),
     ("MODE_PERSISTENT", "No reset selects the actor, and every snapshot holds its state, as for a shortcut that stays open."),
     ("MODE_ONE_SHOT", "As [constant MODE_PERSISTENT], and it is used up for good by [method WsrfStateNode.consume] or by being freed, as a unique pickup is."),
+    ("MODE_UNTIL_DESTROYED", "Resets select the actor while it lives. Once the game frees it, it is consumed, and every snapshot holds that, as for a boss."),
 
     ("STRATEGY_AUTOMATIC_THEN_INTERFACE", "A reset writes the captured properties, then calls [code]_wsrf_restore_state[/code]."),
     ("STRATEGY_AUTOMATIC", "A reset only writes the captured properties."),
@@ -63,4 +64,8 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a component that its scene gave it."),
     ("RECREATE_IF_CHANGED", "The actor is also replaced if any captured value differs. This stops a death sequence from killing a restored enemy."),
     ("RECREATE_NEVER", "A living actor is always restored in place."),
+
+    ("RETURN_AUTO", "At its baseline if [member recreate] is [constant RECREATE_IF_CHANGED], and else as it was left. Under version 1 of the defaults, always as it was left."),
+    ("RETURN_AS_LEFT", "The actor comes back with the state that it was left or saved in."),
+    ("RETURN_AT_BASELINE", "The actor comes back at its baseline, unless it was destroyed."),
 ];
