@@ -2,15 +2,18 @@
 
 #![no_main]
 
-use wsrf_core::snapshot::{self, FORMAT_VERSION, HEADER_BYTES, MAGIC, datum};
+use wsrf_core::snapshot::{self, Head, MAGIC, datum};
 use wsrf_core::{RecordStore, Request};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     try_save(bytes);
-    // No mutation keeps a checksum right, so the body gets a header that vouches for it.
-    let body = bytes.get(HEADER_BYTES..).unwrap_or_default();
-    let (version, checksum) = (FORMAT_VERSION, crc32fast::hash(body));
-    try_save(&[&MAGIC, &version.to_le_bytes()[..], &checksum.to_le_bytes(), body].concat());
+    // No mutation keeps a checksum right, so the bytes get a header that matches them: as the body
+    // of each format, and as a head.
+    let body = bytes.get(16..).unwrap_or_default();
+    try_save(&[&MAGIC, &[1, 0, 0, 0][..], &crc32fast::hash(body).to_le_bytes(), body].concat());
+    // A head is 20 zeros when it is empty.
+    try_save(&snapshot::seal(&[0; 20], bytes.get(52..).unwrap_or_default()).unwrap_or_default());
+    let _ = Head::of(&snapshot::seal(bytes, &[]).unwrap_or_default());
     let _ = datum::check(body, |_, path| assert_harmless(path));
 });
 

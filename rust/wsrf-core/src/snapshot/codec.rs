@@ -1,24 +1,26 @@
 //! Snapshots to and from bytes. Reading checks everything before it returns anything.
 
 use super::{
-    Address, Content, Entry, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ResourceName, SavedRecord,
-    Snapshot, SnapshotError, Spawn, check_resource_path, datum, wire,
+    Address, Content, Entry, Head, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ResourceName,
+    SavedRecord, Snapshot, SnapshotError, Spawn, check_resource_path, datum, envelope, wire,
 };
 use crate::{ContainerId, Policy, Profile, StableId, Tag, TagKind, Tags};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::{hash::Hash, sync::Arc};
-
-pub const MAGIC: [u8; 8] = *b"WSRFSAVE";
-pub const FORMAT_VERSION: u32 = 1;
-/// The magic number, the version and the body's CRC-32.
-pub const HEADER_BYTES: usize = 16;
 
 type Result<T> = std::result::Result<T, SnapshotError>;
 
-/// Refuses what [`decode`] would, so that nothing is written that cannot be read.
+/// Writes an empty head, so that the same state always gives the same bytes.
 pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
-    let (mut containers, mut profiles, mut addresses) = (Table::new(), Table::new(), Table::new());
+    encode_with_head(snapshot, &Head::default())
+}
+
+/// Refuses what [`decode`] would, so that nothing is written that cannot be read.
+pub fn encode_with_head(snapshot: &Snapshot, head: &Head) -> Result<Vec<u8>> {
+    let (mut containers, mut profiles, mut addresses) =
+        (IndexSet::new(), IndexSet::new(), IndexSet::new());
     let mut records = Vec::with_capacity(snapshot.records.len());
     // An address or a profile may be long and shared by many, so each is hashed only once.
     let mut shared_addresses = FxHashMap::default();
@@ -37,7 +39,7 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
                 datum::check(&entry.value, |_, _| {})?;
                 let address = *shared_addresses
                     .entry(Arc::as_ptr(&entry.address))
-                    .or_insert_with(|| addresses.index_of(&*entry.address));
+                    .or_insert_with(|| index_of(&mut addresses, &*entry.address));
                 written.push(wire::Entry { address, value: wire::Bytes(&entry.value) });
             }
         }
@@ -47,10 +49,10 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
         }
         records.push(wire::Record {
             id: record.id.to_bytes(),
-            container: containers.index_of(record.container.to_bytes()),
+            container: index_of(&mut containers, record.container.to_bytes()),
             profile: *shared_profiles
                 .entry(identity(&record.profile))
-                .or_insert_with(|| profiles.index_of(write_profile(&record.profile))),
+                .or_insert_with(|| index_of(&mut profiles, write_profile(&record.profile))),
             depth: record.depth,
             destroyed: record.destroyed,
             consumed: record.consumed,
@@ -66,27 +68,33 @@ pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
     }
     let body = wire::Body {
         covers_resettable: snapshot.covers_resettable,
-        containers: containers.rows,
-        profiles: profiles.rows,
-        addresses: addresses.rows.into_iter().map(write_address).collect(),
+        containers: containers.into_iter().collect(),
+        profiles: profiles.into_iter().collect(),
+        addresses: addresses.into_iter().map(write_address).collect(),
         records,
     };
     body.addresses.iter().try_for_each(check_address)?;
 
-    let mut bytes = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &[0; 4]].concat();
+    let mut bytes = Vec::new();
     wire::write(&body, &mut bytes);
-    let checksum = crc32fast::hash(&bytes[HEADER_BYTES..]);
-    bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
-    if bytes.len() > MAX_BYTES { Err(SnapshotError::TooLarge) } else { Ok(bytes) }
+    envelope::seal(&head.encode()?, &bytes)
 }
 
 /// Also returns the resources that its values name, whose UIDs only the engine can check.
 pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
-    let mut rest = verified_body(bytes)?;
-    let body: wire::Body = wire::read(&mut rest)?;
-    if !rest.is_empty() {
-        return Err(malformed("there are bytes behind its end"));
-    }
+    let parts = envelope::open(bytes)?;
+    Head::decode(parts.head)?;
+    let mut rest = parts.body;
+    let decoded = match parts.version {
+        1 => read_body(&wire::read::<wire::Format1Body>(&mut rest)?),
+        _ => read_body(&wire::read::<wire::Body>(&mut rest)?),
+    };
+    if rest.is_empty() { decoded } else { Err(malformed("there are bytes after its end")) }
+}
+
+fn read_body(
+    body: &wire::Body<impl Copy + Into<i64>, impl Copy + Into<i64>>,
+) -> Result<(Snapshot, Vec<ResourceName>)> {
     let profiles: Vec<_> = body.profiles.iter().map(read_profile).collect::<Result<_>>()?;
     let addresses: Vec<_> = body.addresses.iter().map(read_address).collect::<Result<_>>()?;
     let mut named = BTreeSet::new();
@@ -125,47 +133,17 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
     Ok((snapshot, named.into_iter().collect()))
 }
 
-/// The body, once the header has vouched for it.
-pub(super) fn verified_body(bytes: &[u8]) -> Result<&[u8]> {
-    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-        return Err(SnapshotError::Foreign);
-    }
-    let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or(SnapshotError::Truncated)?;
-    let (words, _) = header[MAGIC.len()..].as_chunks::<4>();
-    match u32::from_le_bytes(words[0]) {
-        0 => Err(malformed("its format version is 0")),
-        version if version > FORMAT_VERSION => Err(SnapshotError::Newer(version)),
-        _ if bytes.len() > MAX_BYTES => Err(SnapshotError::TooLarge),
-        _ if u32::from_le_bytes(words[1]) != crc32fast::hash(body) => Err(SnapshotError::Checksum),
-        _ => Ok(body),
-    }
-}
-
-/// Numbers distinct values in the order they are first seen.
-struct Table<T> {
-    rows: Vec<T>,
-    /// Keyed at random: the values may come from a save that was made to collide.
-    indices: HashMap<T, u32>,
-}
-
-impl<T: Clone + Eq + Hash> Table<T> {
-    fn new() -> Self {
-        Self { rows: Vec::new(), indices: HashMap::new() }
-    }
-
-    fn index_of(&mut self, value: T) -> u32 {
-        *self.indices.entry(value).or_insert_with_key(|value| {
-            self.rows.push(value.clone());
-            self.rows.len() as u32 - 1
-        })
-    }
+/// Numbers distinct values in the order in which they are first seen. The table's hash has a random
+/// key, because the values may come from a save that was made to collide.
+fn index_of<T: Eq + Hash>(table: &mut IndexSet<T>, value: T) -> u32 {
+    table.insert_full(value).0 as u32
 }
 
 /// The same for the clones of a profile. Unlike `==`, it tells spellings of a tag apart.
 fn identity(profile: &Profile) -> impl Hash + Eq {
     let policy = &profile.policy;
     let lists = [&policy.triggers, &profile.regions].map(|tags| tags.as_ptr());
-    let choices = (policy.mode, policy.strategy, policy.runtime, policy.recreate);
+    let choices = (policy.mode, policy.strategy, policy.runtime, policy.recreate, policy.on_return);
     (lists, choices, profile.priority)
 }
 
@@ -201,23 +179,25 @@ fn write_profile(profile: &Profile) -> wire::Profile<'_> {
         strategy: policy.strategy as u8,
         runtime: policy.runtime as u8,
         recreate: policy.recreate as u8,
+        on_return: policy.on_return as u8,
         priority: profile.priority,
         triggers: policy.triggers.written().collect(),
         regions: profile.regions.written().collect(),
     }
 }
 
-fn read_profile(profile: &wire::Profile) -> Result<Profile> {
+fn read_profile(profile: &wire::Profile<impl Copy + Into<i64>>) -> Result<Profile> {
     let unknown = || malformed("a policy has an unknown choice");
     let tags = |kind, written: &[&str]| match Tags::parse(kind, written) {
         (tags, errors) if errors.is_empty() => Ok(tags),
         (_, errors) => Err(malformed(&errors[0])),
     };
-    let choices = [profile.mode, profile.strategy, profile.runtime, profile.recreate, 0];
+    let [mode, strategy, runtime, recreate] =
+        [profile.mode, profile.strategy, profile.runtime, profile.recreate].map(i64::from);
     Ok(Profile {
         policy: Policy::from_numbers(
             tags(TagKind::Reason, &profile.triggers)?,
-            choices.map(i64::from),
+            [mode, strategy, runtime, recreate, profile.on_return.into()],
         )
         .ok_or_else(unknown)?,
         regions: tags(TagKind::Region, &profile.regions)?.or_default_region(),
@@ -232,10 +212,11 @@ fn write_address(address: &Address) -> wire::Address<'_> {
         capturer: &address.capturer,
         version: address.version,
         property: &address.property,
+        game_version: address.game_version,
     }
 }
 
-fn check_address(address: &wire::Address) -> Result<()> {
+fn check_address<V>(address: &wire::Address<V>) -> Result<()> {
     let names = [address.component, address.class, address.capturer, address.property];
     if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
         return Err(SnapshotError::long_name());
@@ -243,7 +224,7 @@ fn check_address(address: &wire::Address) -> Result<()> {
     Ok(())
 }
 
-fn read_address(address: &wire::Address) -> Result<Arc<Address>> {
+fn read_address(address: &wire::Address<impl Copy + Into<i64>>) -> Result<Arc<Address>> {
     check_address(address)?;
     Ok(Arc::new(Address {
         component: address.component.into(),
@@ -251,6 +232,7 @@ fn read_address(address: &wire::Address) -> Result<Arc<Address>> {
         capturer: address.capturer.into(),
         version: address.version,
         property: address.property.into(),
+        game_version: address.game_version.into(),
     }))
 }
 

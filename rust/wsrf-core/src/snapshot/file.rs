@@ -1,6 +1,6 @@
 //! Save files. At every moment of a write, the path holds a whole save: the old one or the new.
 
-use super::codec::verified_body;
+use super::envelope::{self, Header};
 use super::{HEADER_BYTES, MAX_BYTES, SnapshotError};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -77,19 +77,18 @@ pub fn load(path: &Path) -> Result<Loaded, FileError> {
 }
 
 fn read_verified(path: &Path) -> Result<Vec<u8>, FileError> {
-    let oversized = fs::metadata(path)?.len() > MAX_BYTES as u64;
-    // Of an oversized file only the header is read, which may say that it is newer.
-    let bytes = read(path, if oversized { HEADER_BYTES } else { MAX_BYTES })?;
-    match verified_body(&bytes) {
-        Ok(_) | Err(SnapshotError::Checksum) if oversized => Err(SnapshotError::TooLarge.into()),
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(error.into()),
-    }
+    read_header(path)?;
+    let bytes = read(path, MAX_BYTES)?;
+    envelope::open(&bytes)?;
+    Ok(bytes)
+}
+
+fn read_header(path: &Path) -> Result<Header, FileError> {
+    Ok(Header::read(&read(path, HEADER_BYTES)?, fs::metadata(path)?.len())?)
 }
 
 fn is_newer(path: &Path) -> bool {
-    read(path, HEADER_BYTES)
-        .is_ok_and(|header| matches!(verified_body(&header), Err(SnapshotError::Newer(_))))
+    matches!(read_header(path), Err(FileError::Refused(SnapshotError::Newer(_))))
 }
 
 fn read(path: &Path, at_most: usize) -> io::Result<Vec<u8>> {

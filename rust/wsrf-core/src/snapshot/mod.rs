@@ -2,23 +2,29 @@
 
 mod codec;
 pub mod datum;
+mod envelope;
 pub mod file;
+mod head;
 mod resource;
 mod wire;
 
-pub use codec::{FORMAT_VERSION, HEADER_BYTES, MAGIC, decode, encode};
+pub use codec::{decode, encode, encode_with_head};
+pub use envelope::{FORMAT_VERSION, HEADER_BYTES, MAGIC, seal};
+pub use head::Head;
 pub use resource::{ResourceName, check_resource_path};
 
 use crate::{ContainerId, Profile, StableId, Tag};
 use std::sync::Arc;
 
 pub const MAX_BYTES: usize = 256 << 20;
+/// The most that the [`Head`] may take, with its info and its thumbnail.
+pub const MAX_HEAD_BYTES: usize = 32 << 20;
 /// How many arrays, dictionaries and resources may lie inside each other.
 pub const MAX_NESTING: usize = 64;
 /// The longest path, class, capturer id or property name.
 pub const MAX_NAME_BYTES: usize = 4096;
 /// How many regions all records may be in together. Records share a list of regions in a save, but
-/// not in the ledger's index, so without this a small save could fill the memory.
+/// not in the record store's index, so without this a small save could fill the memory.
 pub const MAX_MEMBERSHIPS: usize = 1 << 22;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,6 +76,9 @@ pub struct Address {
     pub capturer: Arc<str>,
     pub version: u32,
     pub property: Arc<str>,
+    /// The version of the game that wrote the value. An entry that a later game does not read keeps
+    /// it through that game's saves. It is 0 in format 1.
+    pub game_version: i64,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -90,6 +99,8 @@ pub enum SnapshotError {
     Malformed(String),
     #[error("the save is over the limit of 256 MiB. Exclude large variables from it")]
     TooLarge,
+    #[error("the save's info and thumbnail are over the limit of 32 MiB. Make them smaller")]
+    HeadTooLarge,
     #[error("the save has a value nested deeper than the limit of {MAX_NESTING} levels")]
     TooDeep,
     #[error("the save names \"{0}\", which is a script, and a save may supply no code")]

@@ -1,25 +1,39 @@
-//! The body of format 1, field for field, and the only use of bincode. Changing anything here
+//! The body of a save, field for field, and the only use of bincode. Changing anything here
 //! changes the bytes.
 
 use super::{MAX_BYTES, SnapshotError};
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Body<'a> {
+/// Stands for a field that format 1 does not have. It takes no bytes, and counts as 0.
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct Absent;
+
+impl From<Absent> for i64 {
+    fn from(_: Absent) -> Self {
+        0
+    }
+}
+
+pub(super) type Format1Body<'a> = Body<'a, Absent, Absent>;
+
+/// `R` and `V` are the types of the fields that format 2 added: `on_return` and `game_version`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Body<'a, R = u8, V = i64> {
     pub covers_resettable: bool,
     pub containers: Vec<[u8; 16]>,
     #[serde(borrow)]
-    pub profiles: Vec<Profile<'a>>,
-    pub addresses: Vec<Address<'a>>,
+    pub profiles: Vec<Profile<'a, R>>,
+    pub addresses: Vec<Address<'a, V>>,
     pub records: Vec<Record<'a>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Profile<'a> {
+pub(super) struct Profile<'a, R = u8> {
     pub mode: u8,
     pub strategy: u8,
     pub runtime: u8,
     pub recreate: u8,
+    pub on_return: R,
     pub priority: i64,
     #[serde(borrow)]
     pub triggers: Vec<&'a str>,
@@ -27,12 +41,13 @@ pub(super) struct Profile<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Address<'a> {
+pub(super) struct Address<'a, V = i64> {
     pub component: &'a str,
     pub class: &'a str,
     pub capturer: &'a str,
     pub version: u32,
     pub property: &'a str,
+    pub game_version: V,
 }
 
 #[derive(Serialize, Deserialize)]

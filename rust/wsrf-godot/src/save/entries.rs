@@ -35,6 +35,7 @@ fn structure(component: &str, property: &str, value: &Variant) -> Entry {
         capturer: STRUCTURE.into(),
         version: 1,
         property: property.into(),
+        game_version: 0,
     };
     let mut entry = Entry { address: Arc::new(address), value: Vec::new() };
     plain::write(value, &mut entry.value);
@@ -158,6 +159,7 @@ impl Writer {
                 capturer: field.capturer.clone(),
                 version,
                 property: field.label.clone(),
+                game_version: super::migration::game_version(),
             })
         };
         if version != field.version() {

@@ -3,6 +3,7 @@
 mod entries;
 mod export;
 mod import;
+mod migration;
 mod plain;
 mod resources;
 mod values;

@@ -57,8 +57,8 @@ fn most_tags() -> Vec<String> {
 fn many_tiny_rows_cost_in_proportion() {
     // One more than a power of two leaves a growing list at its emptiest.
     let many = |row: Vec<u8>| vec![row; COUNT + 1];
-    assert_cheap(Save::with(|save| save.addresses = many(vec![0; 5])));
-    assert_cheap(Save::with(|save| save.profiles = many(vec![0; 7])));
+    assert_cheap(Save::with(|save| save.addresses = many(vec![0; 6])));
+    assert_cheap(Save::with(|save| save.profiles = many(vec![0; 8])));
     assert_cheap(Save::with(|save| save.records[0].state = many(forge::entry(0, &[0]))));
     assert_cheap(Save::with_value(&[vec![24], list(many(uint(0)))].concat()));
     assert_cheap(Save::with(|save| {
@@ -82,7 +82,7 @@ fn a_long_address_is_paid_for_once_however_many_entries_share_it() {
     }));
 }
 
-/// Each of these records would take 256 places in the ledger's index, for its 25 bytes.
+/// Each of these records would take 256 places in the record store's index, for its 25 bytes.
 #[test]
 fn region_memberships_have_a_limit_on_reading_and_on_writing() {
     let crowded = |count| {

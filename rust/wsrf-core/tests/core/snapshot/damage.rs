@@ -1,6 +1,7 @@
 //! Accidents: bytes that were cut short, flipped, or never were a save.
 
-use super::{forge::sealed, sample::rich};
+use super::forge::{body_of, prefix, sealed};
+use super::sample::rich;
 use crate::support::*;
 use wsrf_core::snapshot::{SnapshotError::*, *};
 
@@ -18,7 +19,8 @@ fn every_truncation_is_refused_as_one() {
 
 #[test]
 fn every_truncation_is_refused_even_with_a_matching_checksum() {
-    let body = &save()[HEADER_BYTES..];
+    let save = save();
+    let body = body_of(&save);
     for length in 0..body.len() {
         let result = decode(&sealed(&body[..length]));
         assert!(matches!(result, Err(Malformed(_))), "{length}: {result:?}");
@@ -32,9 +34,7 @@ fn every_single_flipped_bit_is_refused() {
         let mut flipped = save.clone();
         flipped[bit / 8] ^= 1 << (bit % 8);
         match (bit / 8, decode(&flipped)) {
-            (0..8, Err(Foreign))
-            | (8..12, Err(Newer(_) | Malformed(_)))
-            | (12.., Err(Checksum)) => {}
+            (0..8, Err(Foreign)) | (8.., Err(Checksum)) => {}
             other => panic!("{other:?}"),
         }
     }
@@ -57,7 +57,7 @@ fn a_changed_body_with_a_matching_checksum_is_refused_or_is_a_whole_snapshot() {
     let (save, mut random) = (save(), fastrand::Rng::with_seed(2));
     let mut accepted = 0;
     for _ in 0..3000 {
-        let mut body = save[HEADER_BYTES..].to_vec();
+        let mut body = body_of(&save).to_vec();
         let at = random.usize(..body.len());
         body[at] = random.u8(..);
         if let Ok((snapshot, _)) = decode(&sealed(&body)) {
@@ -69,10 +69,10 @@ fn a_changed_body_with_a_matching_checksum_is_refused_or_is_a_whole_snapshot() {
 }
 
 #[test]
-fn bytes_behind_the_end_are_refused() {
+fn bytes_after_the_end_are_refused() {
     let longer = [save(), vec![0]].concat();
     assert_eq!(decode(&longer), Err(Checksum));
-    assert_mentions(decode(&sealed(&longer[HEADER_BYTES..])).unwrap_err(), "end");
+    assert_mentions(decode(&sealed(body_of(&longer))).unwrap_err(), "end");
 }
 
 #[test]
@@ -84,12 +84,29 @@ fn other_files_are_foreign() {
 
 #[test]
 fn a_newer_format_is_named_whatever_follows_its_version() {
-    assert_eq!(decode(b"WSRFSAVE\x02\0\0\0 anything"), Err(Newer(2)));
+    assert_eq!(decode(&[prefix(3), b"anything".to_vec()].concat()), Err(Newer(3)));
+}
+
+#[test]
+fn a_save_of_either_format_that_is_damaged_only_in_its_version_is_not_newer() {
+    for save in [save(), super::evidence::read("tests/saves/v1/checkpoint.wsrf")] {
+        for version in (0..=u8::MAX).filter(|&version| version != save[8]) {
+            let mut damaged = save.clone();
+            damaged[8] = version;
+            assert_eq!(decode(&damaged), Err(Checksum), "{version}");
+        }
+    }
+}
+
+/// The first release reads 16 bytes, and calls any version over 1 newer before it checks the rest.
+#[test]
+fn the_first_release_finds_a_newer_version_where_it_looks() {
+    assert_eq!(&save()[..12], b"WSRFSAVE\x02\0\0\0");
 }
 
 #[test]
 fn a_save_over_256_mib_is_refused() {
     let mut bytes = vec![0; (256 << 20) + 1];
-    bytes[..HEADER_BYTES].copy_from_slice(&sealed(&[]));
+    bytes[..HEADER_BYTES].copy_from_slice(&sealed(&[])[..HEADER_BYTES]);
     assert_eq!(decode(&bytes), Err(TooLarge));
 }

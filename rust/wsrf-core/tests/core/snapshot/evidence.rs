@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 use wsrf_core::snapshot::datum::Token;
-use wsrf_core::snapshot::{Snapshot, decode, encode};
+use wsrf_core::snapshot::{Head, Snapshot, decode, encode};
 use wsrf_core::{ContainerId, LocalId, Mode};
 
-fn read(path: &str) -> Vec<u8> {
+pub fn read(path: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
 }
 
@@ -18,8 +18,11 @@ fn read_and_written_again(bytes: &[u8]) -> Snapshot {
 }
 
 #[test]
-fn the_first_save_keeps_its_bytes() {
-    let snapshot = read_and_written_again(&read("tests/saves/v1/checkpoint.wsrf"));
+fn the_save_of_format_1_is_read_whole_and_loses_nothing_in_format_2() {
+    let bytes = read("tests/saves/v1/checkpoint.wsrf");
+    let (snapshot, _) = decode(&bytes).unwrap();
+    assert_eq!(read_and_written_again(&encode(&snapshot).unwrap()), snapshot);
+    assert_eq!(Head::of(&bytes), Ok(Head::default()));
     assert!(snapshot.covers_resettable);
     assert_eq!(snapshot.records.len(), 17);
 }
@@ -39,6 +42,6 @@ fn the_example_in_the_manual_means_what_it_says() {
     assert_eq!((record.container, record.id), (level, level.child(&LocalId::path("Gate"))));
     assert_eq!(record.profile.policy.mode, Mode::Persistent);
     let entry = &record.content.state[0];
-    assert_eq!(&*entry.address.property, "health");
+    assert_eq!((&*entry.address.property, entry.address.game_version), ("health", 3));
     assert_eq!(Token::read(&mut &entry.value[..]), Ok(Token::Int(7)));
 }

@@ -9,7 +9,9 @@ use tempfile::TempDir;
 use wsrf_core::snapshot::file::{FileError, backup_path, load, save};
 use wsrf_core::snapshot::{MAX_BYTES, SnapshotError};
 
-const NEWER: &[u8] = b"WSRFSAVE\x02\0\0\0 from a later game";
+fn newer() -> Vec<u8> {
+    [super::forge::prefix(3), b"from a later game".to_vec()].concat()
+}
 
 fn numbered(generation: u32) -> Vec<u8> {
     save_number(generation, 8)
@@ -61,7 +63,9 @@ fn the_previous_save_becomes_the_backup() {
 fn a_damaged_file_falls_back_to_its_backup_and_never_replaces_it() {
     let mut flipped = numbered(2);
     flipped[40] ^= 1;
-    for damaged in [flipped, vec![], vec![0; 99]] {
+    let mut in_its_version = numbered(2);
+    in_its_version[9] ^= 1;
+    for damaged in [flipped, in_its_version, vec![], vec![0; 99]] {
         let (_folder, path) = slot(2);
         fs::write(&path, damaged).unwrap();
         let loaded = load(&path).unwrap();
@@ -88,26 +92,26 @@ fn a_deleted_save_does_not_come_back_from_its_backup() {
 }
 
 #[test]
-fn a_newer_file_is_neither_overwritten_nor_passed_over() {
+fn a_newer_file_is_neither_overwritten_nor_skipped() {
     let (_folder, path) = slot(2);
-    fs::write(&path, NEWER).unwrap();
-    assert_eq!(refusal(load(&path)), SnapshotError::Newer(2));
-    assert_eq!(refusal(save(&path, &numbered(3))), SnapshotError::Newer(2));
-    assert_eq!(both(&path), [NEWER.to_vec(), numbered(1)]);
+    fs::write(&path, newer()).unwrap();
+    assert_eq!(refusal(load(&path)), SnapshotError::Newer(3));
+    assert_eq!(refusal(save(&path, &numbered(3))), SnapshotError::Newer(3));
+    assert_eq!(both(&path), [newer(), numbered(1)]);
 }
 
 #[test]
 fn a_newer_backup_is_not_overwritten() {
     let (_folder, path) = slot(1);
-    fs::write(backup_path(&path), NEWER).unwrap();
+    fs::write(backup_path(&path), newer()).unwrap();
     save(&path, &numbered(2)).unwrap();
-    assert_eq!(both(&path), [numbered(2), NEWER.to_vec()]);
+    assert_eq!(both(&path), [numbered(2), newer()]);
 }
 
 #[test]
 fn of_an_oversized_file_only_the_header_is_read() {
     for (start, cause) in
-        [(numbered(1), SnapshotError::TooLarge), (NEWER.to_vec(), SnapshotError::Newer(2))]
+        [(numbered(1), SnapshotError::TooLarge), (newer(), SnapshotError::Newer(3))]
     {
         let (_folder, path) = slot(0);
         fs::write(&path, start).unwrap();

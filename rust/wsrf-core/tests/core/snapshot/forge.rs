@@ -1,4 +1,4 @@
-//! Writes format 1 by hand, as `docs/save-format.md` has it, so that it can break any rule.
+//! Writes format 2 by hand, as `docs/save-format.md` has it, so that it can break any rule.
 
 pub fn uint(number: u64) -> Vec<u8> {
     let bytes = number.to_le_bytes();
@@ -20,20 +20,40 @@ pub fn list(items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
     [uint(items.len() as u64), items.concat()].concat()
 }
 
-/// With a header that vouches for it.
+/// A head that says nothing.
+pub const EMPTY_HEAD: [u8; 20] = [0; 20];
+
+/// The 16 bytes that every format after the first starts with.
+pub fn prefix(version: u32) -> Vec<u8> {
+    let start = [&b"WSRFSAVE"[..], &version.to_le_bytes()].concat();
+    [&start[..], &crc32fast::hash(&start).to_le_bytes()].concat()
+}
+
+/// With a header whose lengths and checksums are right.
+pub fn sealed_with(head: &[u8], body: &[u8]) -> Vec<u8> {
+    let numbers = [head.len() as u32, body.len() as u32, crc32fast::hash(body)];
+    let header = [prefix(2), numbers.map(u32::to_le_bytes).concat()].concat();
+    let checksum = crc32fast::hash(&[&header, head].concat()).to_le_bytes();
+    [&header[..], &checksum, head, body].concat()
+}
+
 pub fn sealed(body: &[u8]) -> Vec<u8> {
-    let checksum = crc32fast::hash(body).to_le_bytes();
-    [&b"WSRFSAVE\x01\0\0\0"[..], &checksum, body].concat()
+    sealed_with(&EMPTY_HEAD, body)
+}
+
+/// The body of a save whose head is empty.
+pub fn body_of(save: &[u8]) -> &[u8] {
+    &save[32 + EMPTY_HEAD.len()..]
 }
 
 /// A Resettable one.
 pub fn profile(triggers: &[impl AsRef<[u8]>], regions: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let (triggers, regions) = (triggers.iter().map(text), regions.iter().map(text));
-    [vec![0; 5], list(triggers), list(regions)].concat()
+    [vec![0; 6], list(triggers), list(regions)].concat()
 }
 
 pub fn address(property: &str) -> Vec<u8> {
-    [text("."), text(""), text(""), uint(1), text(property)].concat()
+    [text("."), text(""), text(""), uint(1), text(property), uint(0)].concat()
 }
 
 pub fn entry(address: u64, value: &[u8]) -> Vec<u8> {

@@ -105,7 +105,7 @@ fn a_huge_length_is_refused_wherever_it_stands() {
         save.records[0].scene = Some("res://a.tscn".into());
         save.records[0].state.push(forge::entry(0, &[0]));
     });
-    let body = &valid[HEADER_BYTES..];
+    let body = forge::body_of(&valid);
     for length in [1 << 28, u32::MAX.into(), 1 << 62, u64::MAX] {
         for at in 0..body.len() {
             let forged = sealed(&[&body[..at], &uint(length)].concat());
@@ -157,7 +157,7 @@ fn the_tables_and_records_must_fit_each_other() {
     assert_mentions(cause(|s| s.records.push(s.records[0].clone())), "one id");
     assert_mentions(cause(|s| s.records[0].pending = Some("A..B")), "A..B");
     assert_mentions(cause(|s| s.profiles[0] = forge::profile(&["."], &["A"])), "empty");
-    for choice in 0..4 {
+    for choice in 0..5 {
         assert_mentions(refusal(Save::with(|s| s.profiles[0][choice] = 4)), "policy");
     }
 }

@@ -1,4 +1,4 @@
-//! What is written is read back, and format 1 never changes.
+//! What is written is read back, and a format never changes.
 
 use super::{forge, sample::*};
 use crate::support::*;
@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::{collection::vec, option, sample::select};
 use wsrf_core::snapshot::datum::{Bytes, Packed, Token};
 use wsrf_core::snapshot::*;
-use wsrf_core::{Mode, Recreate, RuntimeBehavior, TagKind};
+use wsrf_core::{Mode, OnReturn, Recreate, RuntimeBehavior, TagKind};
 
 fn read_back(snapshot: &Snapshot) -> Snapshot {
     decode(&encode(snapshot).unwrap()).unwrap().0
@@ -21,7 +21,7 @@ fn a_snapshot_is_read_back_with_the_resources_that_its_values_name() {
 }
 
 #[test]
-fn an_empty_snapshot_is_a_header_and_five_zeros() {
+fn an_empty_snapshot_is_an_empty_head_and_five_zeros() {
     assert_eq!(encode(&Snapshot::default()), Ok(forge::sealed(&[0; 5])));
 }
 
@@ -134,8 +134,11 @@ fn any_value() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn any_entries() -> impl Strategy<Value = Vec<Entry>> {
-    let one = ("[aé]{0,2}", any_value());
-    let one = one.prop_map(|(name, value)| Entry { value, ..entry(&name, &[]) });
+    let one = ("[aé]{0,2}", any_value(), -1..2_i64);
+    let one = one.prop_map(|(name, value, game_version)| {
+        let address = Address { game_version, ..(*entry(&name, &[]).address).clone() };
+        Entry { address: address.into(), value }
+    });
     vec(one, 0..3)
 }
 
@@ -143,7 +146,8 @@ prop_compose! {
     fn any_record()(
         (number, depth, destroyed, consumed) in (0..3_u32, any::<u32>(), any::<bool>(), any::<bool>()),
         (mode, runtime) in (select(Mode::ALL), select(RuntimeBehavior::ALL)),
-        (strategy, recreate) in (select(wsrf_core::Strategy::ALL), select(Recreate::ALL)),
+        (strategy, recreate, on_return) in
+            (select(wsrf_core::Strategy::ALL), select(Recreate::ALL), select(OnReturn::ALL)),
         priority in prop_oneof![Just(0), any::<i64>()],
         (triggers, regions) in (vec("[ab]", 0..2), vec("[ab]", 1..3)),
         pending in option::of("[a-z]{1,4}"),
@@ -156,7 +160,7 @@ prop_compose! {
             id: id(0),
             container: level(number),
             profile: wsrf_core::Profile {
-                policy: wsrf_core::Policy { triggers, mode, strategy, runtime, recreate },
+                policy: wsrf_core::Policy { triggers, mode, strategy, runtime, recreate, on_return },
                 regions: tags(TagKind::Region, &regions),
                 priority,
             },

@@ -5,5 +5,6 @@ mod files;
 mod forge;
 mod forgeries;
 mod format;
+mod head;
 mod interruptions;
 pub mod sample;

@@ -76,6 +76,7 @@ pub fn entry(property: &str, tokens: &[Token]) -> Entry {
             capturer: "WSRF.Script".into(),
             version: 1,
             property: property.into(),
+            game_version: 0,
         }),
         value: value(tokens),
     }

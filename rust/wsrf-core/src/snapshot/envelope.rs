@@ -1,0 +1,126 @@
+//! The header of a save: its format version, and the lengths and checksums of its head and body.
+
+use super::{MAX_BYTES, MAX_HEAD_BYTES, SnapshotError};
+
+pub const MAGIC: [u8; 8] = *b"WSRFSAVE";
+/// The format that this build writes. It reads every earlier one too.
+pub const FORMAT_VERSION: u32 = 2;
+/// The magic number and six numbers of four bytes each.
+pub const HEADER_BYTES: usize = 32;
+/// The magic number, the version and one checksum. Every format starts with these.
+const PREFIX_BYTES: usize = 16;
+
+type Result<T> = std::result::Result<T, SnapshotError>;
+
+/// The verified parts of a save.
+pub(super) struct Parts<'a> {
+    pub version: u32,
+    /// Format 1 has no head.
+    pub head: Option<&'a [u8]>,
+    pub body: &'a [u8],
+}
+
+/// What the first [`HEADER_BYTES`] of a save say about the rest.
+pub(super) enum Header {
+    Format1 { body_checksum: u32 },
+    Format2 { head_bytes: usize, body_checksum: u32, head_checksum: u32 },
+}
+
+impl Header {
+    /// `total` is the size of the whole save, of which `start` may be only the first bytes.
+    pub fn read(start: &[u8], total: u64) -> Result<Self> {
+        if !MAGIC.starts_with(&start[..start.len().min(MAGIC.len())]) {
+            return Err(SnapshotError::Foreign);
+        }
+        let number = |at: usize| {
+            let bytes = start.get(at..).and_then(<[u8]>::first_chunk);
+            bytes.map(|&bytes| u32::from_le_bytes(bytes)).ok_or(SnapshotError::Truncated)
+        };
+        let (version, checksum) = (number(8)?, number(12)?);
+        // In format 1 this checksum is the body's. In every later one it is the version's, so that
+        // a damaged version is not taken for a newer one.
+        if version != 1 && (version == 0 || checksum != crc32fast::hash(&start[..12])) {
+            return Err(SnapshotError::Checksum);
+        }
+        if version > FORMAT_VERSION {
+            return Err(SnapshotError::Newer(version));
+        }
+        if total > MAX_BYTES as u64 {
+            return Err(SnapshotError::TooLarge);
+        }
+        if version == 1 {
+            return Ok(Self::Format1 { body_checksum: checksum });
+        }
+        let (head_bytes, body_bytes) = (number(16)? as usize, number(20)? as usize);
+        let (body_checksum, head_checksum) = (number(24)?, number(28)?);
+        let stated = HEADER_BYTES as u64 + head_bytes as u64 + body_bytes as u64;
+        if stated != total || head_bytes > MAX_HEAD_BYTES {
+            return Err(SnapshotError::Checksum);
+        }
+        Ok(Self::Format2 { head_bytes, body_checksum, head_checksum })
+    }
+
+    /// How many of the save's first bytes [`Self::head`] needs.
+    pub fn head_end(&self) -> usize {
+        match *self {
+            Self::Format1 { .. } => PREFIX_BYTES,
+            Self::Format2 { head_bytes, .. } => HEADER_BYTES + head_bytes,
+        }
+    }
+
+    /// The verified head, from the save's first bytes.
+    pub fn head<'a>(&self, start: &'a [u8]) -> Result<Option<&'a [u8]>> {
+        let Self::Format2 { head_checksum, .. } = *self else {
+            return Ok(None);
+        };
+        let start = start.get(..self.head_end()).ok_or(SnapshotError::Truncated)?;
+        if head_checksum != checksum_of_head(start) {
+            return Err(SnapshotError::Checksum);
+        }
+        Ok(Some(&start[HEADER_BYTES..]))
+    }
+}
+
+/// Verifies every checksum of a whole save.
+pub(super) fn open(bytes: &[u8]) -> Result<Parts<'_>> {
+    let header = Header::read(bytes, bytes.len() as u64)?;
+    let (head, body) = (header.head(bytes)?, &bytes[header.head_end()..]);
+    let (version, checksum) = match header {
+        Header::Format1 { body_checksum } => (1, body_checksum),
+        Header::Format2 { body_checksum, .. } => (2, body_checksum),
+    };
+    if checksum != crc32fast::hash(body) {
+        return Err(SnapshotError::Checksum);
+    }
+    Ok(Parts { version, head, body })
+}
+
+/// Makes a save of the current format from its head and its body. It checks only their sizes.
+pub fn seal(head: &[u8], body: &[u8]) -> Result<Vec<u8>> {
+    let total = HEADER_BYTES + head.len() + body.len();
+    if head.len() > MAX_HEAD_BYTES {
+        return Err(SnapshotError::HeadTooLarge);
+    }
+    if total > MAX_BYTES {
+        return Err(SnapshotError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(total);
+    bytes.extend(MAGIC);
+    bytes.extend(FORMAT_VERSION.to_le_bytes());
+    let numbers =
+        [crc32fast::hash(&bytes), head.len() as u32, body.len() as u32, crc32fast::hash(body), 0];
+    bytes.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
+    bytes.extend(head);
+    let head_checksum = checksum_of_head(&bytes).to_le_bytes();
+    bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&head_checksum);
+    bytes.extend(body);
+    Ok(bytes)
+}
+
+/// Covers the header and the head, except the four bytes that hold this checksum.
+fn checksum_of_head(start: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&start[..HEADER_BYTES - 4]);
+    hasher.update(&start[HEADER_BYTES..]);
+    hasher.finalize()
+}
