@@ -5,6 +5,7 @@ use wsrf_core::*;
 fn the_default_policy_answers_the_six_shipped_reasons() {
     let reasons = "Rest PlayerDeath Checkpoint Region EncounterRestart Manual";
     let expected = Policy {
+        on_return: wsrf_core::OnReturn::Auto,
         triggers: Tags::parse(TagKind::Reason, reasons.split(' ')).0,
         mode: Mode::Resettable,
         strategy: Strategy::AutomaticThenInterface,
