@@ -70,6 +70,15 @@ pub fn once(node: &Gd<Node>, signal: &StringName, mut work: impl FnMut() + 'stat
     node.clone().connect_flags(signal, &Callable::from_fn("WSRF", move |_| work()), flags);
 }
 
+/// Runs `work` while `object` emits no signals.
+pub fn without_signals<T: Inherits<Object>, R>(object: &Gd<T>, work: impl FnOnce() -> R) -> R {
+    let was_blocking = call(object, name!("is_blocking_signals"), &[]);
+    call(object, name!("set_block_signals"), &[true.to_variant()]);
+    let result = work();
+    call(object, name!("set_block_signals"), &[was_blocking]);
+    result
+}
+
 pub fn in_tree(node: &Gd<Node>) -> bool {
     node.is_instance_valid() && node.is_inside_tree()
 }

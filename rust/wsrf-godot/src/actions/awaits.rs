@@ -1,0 +1,92 @@
+//! Coroutines that await one of an actor's own timers, animations, sounds or particles.
+//!
+//! An `await` is a connection from the signal to a `GDScriptFunctionState`. That object does not
+//! tell whose coroutine it is, so an `await` can only be found from the node that it waits for.
+
+use super::action::{Action, ActorNode, Kind, Moment, Wanted};
+use super::awaitable::{self, Awaitable};
+use crate::engine::{self, Handle, name};
+use godot::prelude::*;
+
+#[derive(Clone)]
+pub struct Await {
+    pub coroutine: InstanceId,
+    node: Handle,
+    rule: &'static Awaitable,
+    /// The seconds that have been let pass for it. The node's own clock does not move meanwhile.
+    waited: f64,
+}
+
+pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
+    let mut actions = Vec::new();
+    for &(actor, handle) in nodes {
+        let Some((rule, node)) = awaitable::rule_for(handle)
+            .filter(|rule| handle.has_listeners((rule.signal)()))
+            .zip(handle.node())
+        else {
+            continue;
+        };
+        let since = match wanted {
+            Wanted::Since(moment) => moment,
+            Wanted::Running if (rule.seconds_left)(&node).is_some() => Moment::default(),
+            Wanted::Running => continue,
+        };
+        let connections = node.get_signal_connection_list((rule.signal)());
+        let coroutines = connections.iter_shared().filter_map(|entry| coroutine_of(&entry));
+        actions.extend(coroutines.filter(|&id| Moment::of(id) > since).map(|coroutine| Action {
+            actor,
+            kind: Kind::Await(Await { coroutine, node: handle, rule, waited: 0.0 }),
+        }));
+    }
+    actions
+}
+
+fn coroutine_of(connection: &VarDictionary) -> Option<InstanceId> {
+    let target = connection.get("callable")?.try_to::<Callable>().ok()?.object_id()?;
+    let object = Gd::<RefCounted>::try_from_instance_id(target).ok()?;
+    object.is_class("GDScriptFunctionState").then_some(target)
+}
+
+impl Await {
+    /// The object of a coroutine's first `await` lives until the coroutine ends, but is no longer
+    /// valid once it has been resumed.
+    pub fn is_pending(&self) -> bool {
+        Gd::<RefCounted>::try_from_instance_id(self.coroutine)
+            .is_ok_and(|state| engine::call(&state, name!("is_valid"), &[]).booleanize())
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.seconds_left().is_some()
+    }
+
+    fn seconds_left(&self) -> Option<f64> {
+        let node = self.node.node().filter(|node| node.is_inside_tree() && self.is_pending())?;
+        (self.rule.seconds_left)(&node)
+    }
+
+    /// What the `await` will give: the animation's name if there is one, else null.
+    pub fn result(&self) -> Variant {
+        let name = |node: Gd<Node>| engine::get(&node, name!("assigned_animation"));
+        self.node.node().map(name).unwrap_or_default()
+    }
+
+    /// Lets the coroutine go on without the signal, which the node's other listeners do not hear.
+    pub fn resume(&self, result: &Variant) {
+        let (Some(mut node), signal) = (self.node.node(), (self.rule.signal)()) else {
+            return;
+        };
+        let connections = node.get_signal_connection_list(signal);
+        let own = connections.iter_shared().find(|each| coroutine_of(each) == Some(self.coroutine));
+        if let Some(callable) = own.map(|connection| connection.at("callable").to::<Callable>()) {
+            node.disconnect(signal, &callable);
+            callable.call(std::slice::from_ref(result));
+        }
+    }
+
+    pub fn advance(&mut self, seconds: f64) {
+        self.waited += seconds;
+        if self.seconds_left().is_some_and(|left| left <= self.waited) {
+            self.node.node().inspect(self.rule.finish);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Tells that a level is about to leave the tree, while all of its nodes are still there.
+//!
+//! The engine gives no such signal. Children leave before their parent, and an actor that is leaving
+//! cannot tell whether its level leaves too or it is only being moved. But children leave in the
+//! reverse of the order they were added in. So each level gets an internal child that is added last.
+
+use super::with_memory;
+use crate::engine::{self, name};
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+
+const WATCHER: &str = "WsrfExitWatcher";
+
+/// Call when an actor has entered the level. It may have been added after the level's watcher.
+pub fn watch(level: InstanceId) {
+    // In a deferred call no node is busy with its children.
+    if with_memory(|memory| memory.unwatched.insert(level) && memory.unwatched.len() == 1) {
+        Callable::from_fn("WSRF", |_| add_watchers()).call_deferred(&[]);
+    }
+}
+
+fn add_watchers() {
+    let levels = with_memory(|memory| std::mem::take(&mut memory.unwatched));
+    let Some(window) = window() else {
+        return;
+    };
+    let levels = levels.into_iter().filter_map(engine::node);
+    for level in levels.filter(|level| level.is_inside_tree() && *level != window) {
+        let id = level.instance_id();
+        let on_exit = move |_: &[&Variant]| {
+            if !is_quitting() {
+                super::finish_before_leaving(id);
+            }
+        };
+        add_watcher(&level).connect(name!("tree_exiting"), &Callable::from_fn("WSRF", on_exit));
+    }
+    add_watcher(&window);
+}
+
+/// The game's own listeners are not told of this node.
+fn add_watcher(parent: &Gd<Node>) -> Gd<Node> {
+    let mut watcher = Node::new_alloc();
+    watcher.set_name(WATCHER);
+    let swap = || {
+        if let Some(mut old) = parent.get_node_or_null(WATCHER) {
+            old.set_block_signals(true);
+            old.free();
+        }
+        parent.clone().add_child_ex(&watcher).internal(InternalMode::BACK).done();
+    };
+    engine::without_signals(&parent.get_tree(), || engine::without_signals(parent, swap));
+    watcher
+}
+
+fn window() -> Option<Gd<Node>> {
+    Some(engine::tree()?.get_root()?.upcast())
+}
+
+/// The window's own watcher leaves only when the game quits, and then before any level.
+fn is_quitting() -> bool {
+    let watcher = window().and_then(|window| window.get_node_or_null(WATCHER));
+    watcher.is_some_and(|watcher| !watcher.is_inside_tree())
+}

@@ -1,0 +1,201 @@
+//! What actors have under way: tweens, and coroutines that await their timers and animations.
+//!
+//! Such an *action* cannot be captured. It would write over a restored state, and a state that is
+//! taken in the middle of it stays half done. So it is finished first. An actor with one is *busy*.
+
+mod action;
+mod awaitable;
+mod awaits;
+mod endless;
+mod finish;
+mod level_exit;
+mod loops;
+mod tweens;
+
+pub use endless::start_over;
+
+use crate::engine::Handle;
+use crate::{defaults, world};
+use action::{Action, Kind, Moment, Wanted};
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use wsrf_core::{ContainerKind, Key};
+
+#[derive(Default)]
+struct Memory {
+    /// Only the actors that have something to be remembered.
+    actors: FxHashMap<Key, KnownActor>,
+    /// How many of those there were when the forgotten ones were last dropped.
+    actors_after_sweep: usize,
+    /// Actors with new nodes, whose tweens have not been looked for yet.
+    arrivals: Vec<Key>,
+    /// The roots of levels that wait for their exit watcher.
+    unwatched: FxHashSet<InstanceId>,
+    loops: loops::Loops,
+    is_finishing: bool,
+}
+
+#[derive(Default)]
+struct KnownActor {
+    /// The components whose signal a coroutine may await, so that a reset need not search for them.
+    awaitable: Vec<Handle>,
+    endless: Vec<endless::EndlessTween>,
+}
+
+impl Memory {
+    fn known<'a>(&'a self, actors: &'a [Key]) -> impl Iterator<Item = (Key, &'a KnownActor)> {
+        let actors = if self.actors.is_empty() { &[] } else { actors };
+        actors.iter().filter_map(|key| Some((*key, self.actors.get(key)?)))
+    }
+}
+
+thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
+
+/// `work` must not run game code, which may call back in.
+fn with_memory<T>(work: impl FnOnce(&mut Memory) -> T) -> T {
+    MEMORY.with_borrow_mut(work)
+}
+
+/// Lets go of the tweens that are being followed.
+pub fn clear() {
+    drop(MEMORY.take());
+}
+
+/// Those of these actors that are busy, in the order given. A loop does not make its actor busy.
+pub fn busy(actors: &[Key]) -> Vec<Key> {
+    loops::follow();
+    let actions = action::find(actors, Wanted::Running);
+    let busy: FxHashSet<_> =
+        actions.iter().filter(|action| !loops::is_loop(action)).map(|each| each.actor).collect();
+    actors.iter().copied().filter(|actor| busy.contains(actor)).collect()
+}
+
+/// Whether actions are being finished now. An operation that one of them asks for has to wait.
+pub fn is_finishing() -> bool {
+    with_memory(|memory| memory.is_finishing)
+}
+
+/// What an actor's actions mean for the choice between restoring and replacing it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Difference {
+    /// It was busy.
+    Changed,
+    /// It has lost an endless tween of its baseline.
+    Incomplete,
+}
+
+/// Finishes the actions of actors that are about to be restored, except of those that are
+/// `replaced_if_changed`: their actions end with their nodes. Game code has run unless the result is
+/// empty. [`after_restore`] must follow.
+pub fn before_restore(
+    actors: &[Key],
+    replaced_if_changed: impl Fn(Key) -> bool,
+) -> FxHashMap<Key, Difference> {
+    if !defaults::get().finishes_actions {
+        return FxHashMap::default();
+    }
+    find_tweens_of_arrivals();
+    loops::follow();
+    let mut running = running_in_baselines(actors);
+    // The present lap of a loop is finished only if it is a tween, which would write over the state.
+    running.retain(|action| matches!(action.kind, Kind::Tween(_)) || !loops::is_loop(action));
+    running.retain(Action::can_advance);
+    let replaced = running.extract_if(.., |action| replaced_if_changed(action.actor));
+    let replaced: FxHashSet<_> = replaced.map(|action| action.actor).collect();
+    let finished = finish::finish(running, || {
+        let mut running = running_in_baselines(actors);
+        running.retain(|action| !replaced.contains(&action.actor));
+        running
+    });
+    loops::protect_all(actors);
+    let busy = replaced.into_iter().chain(finished).map(|key| (key, Difference::Changed));
+    busy.chain(endless::with_killed_tween(actors).map(|key| (key, Difference::Incomplete)))
+        .collect()
+}
+
+fn running_in_baselines(actors: &[Key]) -> Vec<Action> {
+    let mut awaitable = Vec::new();
+    with_memory(|memory| {
+        for (key, known) in memory.known(actors) {
+            awaitable.extend(known.awaitable.iter().map(|&node| (key, node)));
+        }
+    });
+    action::find_in_baselines(actors, &awaitable, Wanted::Running)
+}
+
+/// Call when an operation has ended, and when the actors that have entered have their state.
+pub fn after_restore() {
+    find_tweens_of_arrivals();
+    loops::find_stuck();
+}
+
+/// Finishes the actions of a level's actors, whose state is about to be taken.
+fn finish_before_leaving(level: InstanceId) {
+    let actors = world::with(|world| {
+        let mut actors = world.records.members(*world.roots.get(&level)?);
+        actors.retain(|&key| world.records.get(key).is_some_and(|each| each.outlives_its_node()));
+        Some(actors)
+    });
+    let find_all = || action::find(actors.as_deref().unwrap_or_default(), Wanted::Running);
+    loops::follow();
+    let mut running = find_all();
+    running.retain(|action| !loops::is_loop(action) && action.can_advance());
+    finish::finish(running, find_all);
+}
+
+/// Call when an actor has entered and has its baseline, before it is given any other state.
+pub fn note_arrival(actor: Key, has_new_nodes: bool) {
+    if !defaults::get().finishes_actions {
+        return;
+    }
+    let level = world::with(|world| {
+        let kind = world.records.kind_of(world.records.get(actor)?.container());
+        world.root_of(actor).filter(|_| kind == Some(ContainerKind::Level))
+    });
+    level.into_iter().for_each(level_exit::watch);
+    if !has_new_nodes {
+        return;
+    }
+    let nodes = action::baseline_nodes(&[actor], |node| awaitable::rule_for(node).is_some());
+    with_memory(|memory| {
+        memory.arrivals.push(actor);
+        if nodes.is_empty() {
+            memory.actors.remove(&actor);
+        } else {
+            let awaitable = nodes.iter().map(|&(_, node)| node).collect();
+            memory.actors.insert(actor, KnownActor { awaitable, endless: Vec::new() });
+        }
+    });
+    for waiting in awaits::find(&nodes, Wanted::Since(Moment::default())) {
+        loops::protect(&waiting);
+        loops::add_from_baseline(waiting);
+    }
+}
+
+/// The engine lists all of its tweens at once, so this is done for many actors together.
+fn find_tweens_of_arrivals() {
+    let actors = with_memory(|memory| std::mem::take(&mut memory.arrivals));
+    let nodes = actors.iter().filter_map(|&actor| action::node_of(actor));
+    let Some(oldest) = nodes.map(|node| Moment::of(node.id())).min() else {
+        return;
+    };
+    for tween in action::find_in_baselines(&actors, &[], Wanted::Since(oldest)) {
+        match tween.endless_tween() {
+            Some(_) => endless::add(&tween),
+            None => loops::add_from_baseline(tween),
+        }
+    }
+    with_memory(|memory| {
+        if memory.actors.len() > 2 * memory.actors_after_sweep {
+            world::with(|world| memory.actors.retain(|&key, _| world.records.get(key).is_some()));
+            memory.actors_after_sweep = memory.actors.len();
+        }
+    });
+}
+
+/// Call at the start of each frame.
+pub fn tick() {
+    loops::resume_stuck();
+    loops::follow();
+}
