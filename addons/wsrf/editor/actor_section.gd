@@ -82,7 +82,7 @@ func _row(title: String, tip: String, control: Control) -> HBoxContainer:
 func _refresh() -> void:
 	if not is_instance_valid(_node):
 		return
-	Tools.forget_survey()
+	Tools.forget_outline()
 	var facts := Tools.describe(_node)
 	visible = not facts.is_empty()
 	if not visible:

@@ -11,8 +11,8 @@ static func pin(root: Node) -> void:
 
 
 ## The edited scene is surveyed once a frame. This makes a change show within the same frame.
-static func forget_survey() -> void:
-	ClassDB.class_call_static(NATIVE, &"forget_survey")
+static func forget_outline() -> void:
+	ClassDB.class_call_static(NATIVE, &"forget_outline")
 
 
 ## `stable_id`, `is_runtime`, effective `regions` and `warnings`. Empty outside the edited scene.

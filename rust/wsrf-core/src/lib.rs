@@ -7,6 +7,7 @@
 
 pub mod defaults;
 pub mod id;
+pub mod identity;
 pub mod policy;
 pub mod precedence;
 pub mod queue;

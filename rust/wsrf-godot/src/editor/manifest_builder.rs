@@ -24,7 +24,7 @@ pub fn is_level(outline: &Outline) -> bool {
 pub fn actors_of(outline: &Outline) -> Vec<Listed> {
     let ids = Ids::of(outline);
     let order = outline.in_tree_order().into_iter();
-    let listed = order.filter(|&at| !outline.is_runtime(at)).filter_map(|at| {
+    let listed = order.filter(|&at| !ids.is_runtime(at)).filter_map(|at| {
         let identity = ids.get(at)?;
         Some(Listed {
             id: identity.id,

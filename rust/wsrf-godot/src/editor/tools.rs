@@ -26,7 +26,7 @@ impl WsrfEditorTools {
     }
 
     #[func]
-    fn forget_survey() {
+    fn forget_outline() {
         Edited::forget();
     }
 
@@ -35,17 +35,17 @@ impl WsrfEditorTools {
         let Some((edited, at)) = Edited::around(&node) else {
             return VarDictionary::new();
         };
-        let (outline, ids) = (&edited.precheck.outline, &edited.precheck.ids);
+        let (outline, ids) = (&edited.checked.outline, &edited.checked.ids);
         let state = outline.state_node(at);
         let in_level =
             ids.get(at).filter(|it| it.level != ROOT || manifest_builder::is_level(outline));
         // A level's id comes from its file.
         let is_saved = !outline[ROOT].scene.is_empty();
-        let has_id = is_saved && state.is_some() && !outline.is_runtime(at);
+        let has_id = is_saved && state.is_some() && !ids.is_runtime(at);
         let stable_id = in_level.filter(|_| has_id).map(|it| it.id.to_string());
         vdict! {
             "stable_id" => stable_id.unwrap_or_default(),
-            "is_runtime" => outline.is_runtime(at),
+            "is_runtime" => ids.is_runtime(at),
             "regions" => &packed(outline.regions(at).0.or_default_region().written()),
             "warnings" => &packed(state.map(|state| edited.problems(state)).unwrap_or_default()),
         }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::checks::{self, Survey};
+use super::checks::{self, CheckedScene};
 use super::outline::{At, Files, Outline, ROOT};
 use super::{manifest_builder, project};
 use crate::manifest;
@@ -26,17 +26,17 @@ impl Finding {
 /// A scene's findings, except those that one of its instances has in its own file too.
 pub fn of_scene(scene: &str) -> Vec<Finding> {
     let mut files = Files::default();
-    let precheck = match precheck(&mut files, scene) {
-        Ok(precheck) => precheck,
+    let checked = match load_scene(&mut files, scene) {
+        Ok(checked) => checked,
         Err(findings) => return findings,
     };
-    let outline = &precheck.outline;
+    let outline = &checked.outline;
     let mut of_instances = FxHashMap::default();
     let mut findings = Vec::new();
     if outline.level_marker(ROOT).is_none() && is_level_with_actors(outline) {
         findings.extend(checks::lacks_uid(scene).map(Finding::of_file));
     }
-    for (at, message) in problems(&precheck) {
+    for (at, message) in problems(&checked) {
         let owners = std::iter::successors(outline[at].owner, |&at| outline[at].owner);
         if let Some(instance) = owners.filter(|&owner| owner != ROOT).last() {
             let file = outline[instance].scene.as_str();
@@ -65,7 +65,7 @@ pub fn of_manifest() -> Option<Finding> {
     Some(Finding::of_file(message))
 }
 
-fn precheck(files: &mut Files, scene: &str) -> Result<Survey, Vec<Finding>> {
+fn load_scene(files: &mut Files, scene: &str) -> Result<CheckedScene, Vec<Finding>> {
     let mut missing = project::dependencies(scene);
     missing.retain(|path| !project::exists(path));
     if !missing.is_empty() {
@@ -78,22 +78,22 @@ fn precheck(files: &mut Files, scene: &str) -> Result<Survey, Vec<Finding>> {
     }
     let unloadable = "The scene does not load. Godot's log says why; mend or delete it.";
     let outline = files.outline(scene);
-    outline.map(Survey::new).ok_or_else(|| vec![Finding::of_file(unloadable.to_owned())])
+    outline.map(CheckedScene::new).ok_or_else(|| vec![Finding::of_file(unloadable.to_owned())])
 }
 
 fn all_of(files: &mut Files, scene: &str) -> Vec<Finding> {
-    let Ok(precheck) = precheck(files, scene) else {
+    let Ok(checked) = load_scene(files, scene) else {
         return Vec::new();
     };
-    let found = problems(&precheck)
+    let found = problems(&checked)
         .into_iter()
-        .map(|(at, message)| Finding { node: precheck.outline.path(ROOT, at), message });
+        .map(|(at, message)| Finding { node: checked.outline.path(ROOT, at), message });
     found.collect()
 }
 
 /// Instantiates the scene only if it has property paths to check, and never adds it to the tree.
-fn problems(precheck: &Survey) -> Vec<(At, String)> {
-    let outline = &precheck.outline;
+fn problems(checked: &CheckedScene) -> Vec<(At, String)> {
+    let outline = &checked.outline;
     let instance = OnceCell::new();
     let instantiate = || try_load::<PackedScene>(&outline[ROOT].scene).ok()?.instantiate();
     let node_at = |at: At| {
@@ -101,7 +101,7 @@ fn problems(precheck: &Survey) -> Vec<(At, String)> {
         root.get_node_or_null(&outline.path(ROOT, at))
     };
     let found = outline.in_tree_order().into_iter().flat_map(|at| {
-        let messages = precheck.problems(at, &node_at);
+        let messages = checked.problems(at, &node_at);
         messages.into_iter().map(move |message| (at, message))
     });
     let found = found.collect();

@@ -1,9 +1,46 @@
-//! Where a placed actor's Stable ID comes from.
+//! Shows the game's nodes to the core's rules for ids.
 
 use super::{metadata, registration};
 use crate::engine::{self, marker_index};
 use godot::prelude::*;
+use wsrf_core::identity::{Container, Tree};
 use wsrf_core::{ContainerId, LocalId, StableId};
+
+/// The nodes of the running game.
+struct GameTree;
+
+impl Tree for GameTree {
+    type Node = Gd<Node>;
+
+    fn parent(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
+        node.get_parent()
+    }
+
+    fn owner(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
+        node.get_owner()
+    }
+
+    fn is_actor(&self, node: &Gd<Node>) -> bool {
+        marker_index::ACTORS.has(node)
+    }
+
+    fn pinned_id(&self, node: &Gd<Node>) -> Option<LocalId> {
+        metadata::id(node)
+    }
+
+    fn path(&self, top: &Gd<Node>, node: &Gd<Node>) -> String {
+        steady_path(top, node)
+    }
+
+    /// An outer actor's state node may not have entered yet, so this registers the actor first.
+    fn given_id(&self, node: &Gd<Node>) -> Option<StableId> {
+        registration::register(node)
+    }
+
+    fn is_below(&self, top: &Gd<Node>, node: &Gd<Node>) -> bool {
+        top.is_ancestor_of(node)
+    }
+}
 
 /// A container, with its root node.
 pub struct Within<'a> {
@@ -12,49 +49,23 @@ pub struct Within<'a> {
 }
 
 impl Within<'_> {
-    /// The id of a placed node.
+    /// The id that a placed node claims.
     pub fn id_of(&self, node: &Gd<Node>) -> StableId {
-        match metadata::id(node).filter(|_| node != self.root) {
-            Some(pinned) => self.derive(self.scope_of(node).as_ref(), &pinned),
-            None => self.id_by_path(node, 1),
-        }
+        self.rules().claimed_id(node)
     }
 
     /// What a node falls back to when its id is taken. `attempt` counts from 1.
     pub fn id_by_path(&self, node: &Gd<Node>, attempt: u32) -> StableId {
-        let scope = self.scope_of(node);
-        let mut path = steady_path(scope.as_ref().unwrap_or(self.root), node);
-        if attempt > 1 {
-            path += &format!("#{attempt}");
-        }
-        self.derive(scope.as_ref(), &LocalId::path(path))
+        self.rules().candidate(node, attempt).id
     }
 
     /// The nearest actor around `node`, within the container.
     pub fn enclosing_actor(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
-        let mut below = node.clone();
-        while below != *self.root {
-            below = below.get_parent()?;
-            if marker_index::ACTORS.has(&below) {
-                return Some(below);
-            }
-        }
-        None
+        self.rules().enclosing_actor(node)
     }
 
-    /// The scene instance that owns `node`, unless that is the container's root.
-    fn scope_of(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
-        node.get_owner().filter(|owner| owner != self.root && self.root.is_ancestor_of(owner))
-    }
-
-    fn derive(&self, scope: Option<&Gd<Node>>, local: &LocalId) -> StableId {
-        match scope {
-            None => self.container.child(local),
-            // An actor keeps the id of its first entry wherever it has been carried since.
-            Some(scope) => {
-                registration::register(scope).unwrap_or_else(|| self.id_of(scope)).child(local)
-            }
-        }
+    fn rules(&self) -> Container<'_, GameTree> {
+        Container { tree: &GameTree, id: self.container, root: self.root }
     }
 }
 

@@ -141,10 +141,10 @@ func test_no_id_is_shown_that_the_game_would_not_derive() -> void:
 	var rat := root.get_node("Rat")
 	check(not Tools.describe(rat).stable_id.is_empty())
 	root.scene_file_path = ""
-	Tools.forget_survey()
+	Tools.forget_outline()
 	check_eq(Tools.describe(rat).stable_id, "", "in a level that has no file yet")
 	rat.set_scene_instance_load_placeholder(true)
-	Tools.forget_survey()
+	Tools.forget_outline()
 	check_eq(Tools.describe(rat), {}, "on an instance that loads as a placeholder")
 
 

@@ -4,7 +4,7 @@ use godot::classes::ClassDb;
 use godot::prelude::*;
 use wsrf_core::{Mode, Recreate, RuntimeBehavior, TagKind, Tags};
 
-use super::Survey;
+use super::CheckedScene;
 use crate::editor::outline::{At, Outline, ROOT};
 use crate::editor::{manifest_builder, project};
 use crate::engine;
@@ -24,12 +24,12 @@ const MOVERS: [&str; 11] = [
 ];
 
 pub fn problems(
-    precheck: &Survey,
+    checked: &CheckedScene,
     actor: At,
     state: At,
     node_at: &dyn Fn(At) -> Option<Gd<Node>>,
 ) -> Vec<String> {
-    let outline = &precheck.outline;
+    let outline = &checked.outline;
     let mut problems = bad_tags(outline, actor, state);
     if outline[state].policy().answers_no_reset() {
         problems.push(
@@ -37,7 +37,7 @@ pub fn problems(
                 .to_owned(),
         );
     }
-    problems.extend(precheck.duplicate_id(actor));
+    problems.extend(checked.duplicate_id(actor));
     problems.extend(inherited_id(outline, actor, state));
 
     let extra = outline[state].texts("extra_properties");
@@ -50,10 +50,10 @@ pub fn problems(
     }
 
     for component in outline.components(actor) {
-        problems.extend(cannot_respawn(precheck, actor, component));
-        problems.extend(dies_again(precheck, actor, state, component));
+        problems.extend(cannot_respawn(checked, actor, component));
+        problems.extend(dies_again(checked, actor, state, component));
     }
-    problems.extend(moving_parent(precheck, actor));
+    problems.extend(moving_parent(checked, actor));
     problems
 }
 
@@ -88,8 +88,8 @@ fn inherited_id(outline: &Outline, actor: At, state: At) -> Option<String> {
     })
 }
 
-fn cannot_respawn(precheck: &Survey, actor: At, component: At) -> Option<String> {
-    let item = &precheck.outline[component];
+fn cannot_respawn(checked: &CheckedScene, actor: At, component: At) -> Option<String> {
+    let item = &checked.outline[component];
     let is_missing =
         |path: &str| !path.is_empty() && !path.contains("::") && !project::exists(path);
     let script = item.script();
@@ -100,7 +100,7 @@ fn cannot_respawn(precheck: &Survey, actor: At, component: At) -> Option<String>
     } else if is_missing(&file) {
         format!("script \"{file}\" is missing. Restore the file")
     } else {
-        let facts = precheck.scripts.facts(&script?);
+        let facts = checked.scripts.facts(&script?);
         if facts.is_abstract {
             format!("script \"{file}\" is abstract. Attach one that extends it")
         } else if !facts.can_attach {
@@ -112,14 +112,14 @@ fn cannot_respawn(precheck: &Survey, actor: At, component: At) -> Option<String>
     let place = if component == actor {
         "its".to_owned()
     } else {
-        format!("on \"{}\", the", precheck.outline.path(actor, component))
+        format!("on \"{}\", the", checked.outline.path(actor, component))
     };
     Some(format!("It could not be respawned: {place} {cause}."))
 }
 
-fn dies_again(precheck: &Survey, actor: At, state: At, component: At) -> Option<String> {
-    let outline = &precheck.outline;
-    let facts = precheck.scripts.facts(&outline[component].script()?);
+fn dies_again(checked: &CheckedScene, actor: At, state: At, component: At) -> Option<String> {
+    let outline = &checked.outline;
+    let facts = checked.scripts.facts(&outline[component].script()?);
     let names_actor = |receiver: &str| match receiver {
         "" | "self" => component == actor,
         "owner" => outline[component].owner == Some(actor),
@@ -131,7 +131,7 @@ fn dies_again(precheck: &Survey, actor: At, state: At, component: At) -> Option<
     let policy = outline[state].policy();
     let is_restored = policy.mode == Mode::Resettable
         && !policy.triggers.is_empty()
-        && (!outline.is_runtime(actor) || policy.runtime == RuntimeBehavior::Restore);
+        && (!checked.ids.is_runtime(actor) || policy.runtime == RuntimeBehavior::Restore);
     (is_restored && policy.effective_recreate() != Recreate::IfChanged).then(|| {
         format!(
             "{}() in \"{}\" awaits and then frees the actor. A reset during that wait would restore it, and it would die again. If only code spawns it, set its origin to Runtime Spawned. Otherwise give it a policy that recreates it If Changed and is not Interface Only, as the enemy preset does.",
@@ -141,8 +141,8 @@ fn dies_again(precheck: &Survey, actor: At, state: At, component: At) -> Option<
 }
 
 /// Nodes between the actor and its level are restored only as components of another actor.
-fn moving_parent(precheck: &Survey, actor: At) -> Option<String> {
-    let outline = &precheck.outline;
+fn moving_parent(checked: &CheckedScene, actor: At) -> Option<String> {
+    let outline = &checked.outline;
     let classes = ClassDb::singleton();
     let moves = |at: &At| {
         let class = outline[*at].class.as_str();
@@ -152,7 +152,7 @@ fn moving_parent(precheck: &Survey, actor: At) -> Option<String> {
     let above: Vec<_> = outline.ancestry(actor).skip(1).collect();
     let unmanaged = above.iter().rev().take_while(|&&at| !outline.is_actor(at));
     // A level takes its baselines along, so one that moves is no mistake.
-    let level = precheck.ids.get(actor)?.level;
+    let level = checked.ids.get(actor)?.level;
     let inside = |at: &At| outline.ancestry(*at).skip(1).any(|outer| outer == level);
     let is_plain_root = |at: &At| *at == level && outline.level_marker(level).is_none();
     let mover =

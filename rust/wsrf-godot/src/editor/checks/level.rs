@@ -2,19 +2,19 @@
 
 use godot::prelude::*;
 
-use super::Survey;
+use super::CheckedScene;
 use crate::editor::outline::{At, Files, ROOT};
 use crate::editor::{manifest_builder, project};
 use crate::manifest;
 
-pub fn problems(precheck: &Survey, level: At) -> Vec<String> {
-    let scene = &precheck.outline[level].scene;
+pub fn problems(checked: &CheckedScene, level: At) -> Vec<String> {
+    let scene = &checked.outline[level].scene;
     let mut problems = Vec::from_iter(lacks_uid(scene));
-    if !precheck.outline.is_actor(level) {
-        problems.extend(precheck.duplicate_id(level));
+    if !checked.outline.is_actor(level) {
+        problems.extend(checked.duplicate_id(level));
     }
     // Validation compares the whole manifest instead, in one finding.
-    let is_edited = precheck.outline[ROOT].node.is_some();
+    let is_edited = checked.outline[ROOT].node.is_some();
     if level == ROOT && is_edited && is_listed_wrongly(scene) == Some(true) {
         problems.push(
             "The manifest is stale: it does not match this level as it was last saved. Run the project, or use Project > Tools > WSRF > Rebuild Manifest."

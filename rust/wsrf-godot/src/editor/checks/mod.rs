@@ -16,13 +16,13 @@ pub use level::lacks_uid;
 use super::outline::{At, Ids, Outline, ROOT};
 
 /// One scene, ready to be checked.
-pub struct Survey {
+pub struct CheckedScene {
     pub outline: Outline,
     pub ids: Ids,
     scripts: scripts::Scripts,
 }
 
-impl Survey {
+impl CheckedScene {
     pub fn new(outline: Outline) -> Self {
         Self { ids: Ids::of(&outline), outline, scripts: scripts::Scripts::default() }
     }
@@ -57,7 +57,8 @@ impl Survey {
     /// A clash on the node's own id, or on that of a scene instance around it.
     fn duplicate_id(&self, at: At) -> Option<String> {
         let scopes = std::iter::successors(Some(at), |&at| self.outline[at].owner);
-        let (later, first) = scopes.filter_map(|at| Some((at, self.ids.get(at)?.rival?))).last()?;
+        let (later, first) =
+            scopes.filter_map(|at| Some((at, self.ids.get(at)?.first_claimant?))).last()?;
         Some(format!(
             "Duplicate id: \"{}\" claims the same wsrf_id as \"{}\". Give it another in the inspector.",
             self.outline.path(ROOT, later),
@@ -68,7 +69,7 @@ impl Survey {
 
 /// The edited scene, surveyed once for all the nodes that the editor asks about in one frame.
 pub struct Edited {
-    pub precheck: Survey,
+    pub checked: CheckedScene,
     places: FxHashMap<InstanceId, At>,
     frame: u64,
 }
@@ -87,7 +88,7 @@ impl Edited {
         let (frame, id) = (engine.get_process_frames(), node.instance_id());
         let recent = EDITED.take();
         let recent = recent.filter(|it| it.frame == frame && it.places.contains_key(&id));
-        let edited = recent.unwrap_or_else(|| Rc::new(Self::precheck(&root, frame)));
+        let edited = recent.unwrap_or_else(|| Rc::new(Self::read(&root, frame)));
         EDITED.set(Some(edited.clone()));
         let at = *edited.places.get(&id)?;
         Some((edited, at))
@@ -99,16 +100,16 @@ impl Edited {
     }
 
     pub fn problems(&self, at: At) -> Vec<String> {
-        let node_at = |at: At| self.precheck.outline[at].node.clone().filter(Gd::is_instance_valid);
-        self.precheck.problems(at, &node_at)
+        let node_at = |at: At| self.checked.outline[at].node.clone().filter(Gd::is_instance_valid);
+        self.checked.problems(at, &node_at)
     }
 
-    fn precheck(root: &Gd<Node>, frame: u64) -> Self {
+    fn read(root: &Gd<Node>, frame: u64) -> Self {
         let outline = Outline::of_nodes(root);
         let place = |at: At| Some((outline[at].node.as_ref()?.instance_id(), at));
         Self {
             places: outline.in_tree_order().into_iter().filter_map(place).collect(),
-            precheck: Survey::new(outline),
+            checked: CheckedScene::new(outline),
             frame,
         }
     }

@@ -9,14 +9,14 @@ mod read;
 use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use wsrf_core::identity::ActorOrigin;
 use wsrf_core::{LocalId, Policy, Profile, TagError, TagKind, Tags};
 
 pub use ids::Ids;
 pub use read::Files;
 
 use crate::engine::{self, Diagnostics};
-use crate::lifecycle::metadata;
-use crate::lifecycle::settings::{self, ActorOrigin};
+use crate::lifecycle::{metadata, settings};
 
 /// An item's place in its outline. The root's is [`ROOT`].
 pub type At = usize;
@@ -67,6 +67,11 @@ impl Item {
     /// A property that holds a string or an array of them.
     pub fn texts(&self, property: &str) -> Vec<String> {
         self.properties.get(property).map(engine::texts).unwrap_or_default()
+    }
+
+    /// What a state node's `actor_origin` asks for.
+    pub fn origin(&self) -> ActorOrigin {
+        self.get("actor_origin").and_then(ActorOrigin::from_number).unwrap_or_default()
     }
 
     pub fn policy_resource(&self) -> Option<Gd<Resource>> {
@@ -135,15 +140,6 @@ impl Outline {
 
     pub fn is_actor(&self, at: At) -> bool {
         self.state_node(at).is_some()
-    }
-
-    /// Whether its `actor_origin`, or that of an actor around it, makes it a runtime actor.
-    pub fn is_runtime(&self, actor: At) -> bool {
-        let in_level = self.ancestry(actor).take_while(|&at| self.level_marker(at).is_none());
-        let states = in_level.filter_map(|at| self.state_node(at));
-        let mut origins =
-            states.filter_map(|state| ActorOrigin::from_number(self[state].get("actor_origin")?));
-        origins.find(|&origin| origin != ActorOrigin::Auto) == Some(ActorOrigin::RuntimeSpawned)
     }
 
     /// The state node's regions, and the metadata of the node and its ancestors.
