@@ -1,7 +1,8 @@
 extends RefCounted
-## The kinds of actor that are measured, from the cheapest to the dearest.
+## The kinds of actor that are measured, from the smallest to the largest.
 
-const NAMES: Array[String] = ["bare", "mesh", "body", "scripted body", "every family"]
+const LARGEST := "many classes"
+const NAMES: Array[String] = ["bare", "mesh", "body", "scripted body", LARGEST]
 const TenVariables := preload("ten_variables.gd")
 
 
@@ -17,8 +18,8 @@ static func build(profile: String) -> Node3D:
 		add_part(actor, "Audio", AudioStreamPlayer.new()).stream = AudioStreamWAV.new()
 	if rank >= NAMES.find("scripted body"):
 		actor.set_script(TenVariables)
-	if profile == "every family":
-		_add_other_families(actor)
+	if profile == LARGEST:
+		_add_other_classes(actor)
 	return actor
 
 
@@ -29,7 +30,7 @@ static func add_part(actor: Node, name: String, part: Node) -> Node:
 	return part
 
 
-static func _add_other_families(actor: Node) -> void:
+static func _add_other_classes(actor: Node) -> void:
 	for type in ["Area3D", "CharacterBody3D", "Sprite3D", "OmniLight3D", "Skeleton3D", "Timer"]:
 		add_part(actor, type, ClassDB.instantiate(type))
 	var glow := Animation.new()

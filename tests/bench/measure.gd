@@ -1,6 +1,7 @@
 extends RefCounted
 ## The base of every measure. A measure defines `run(actors)` and leaves no level behind.
 
+const Clock := preload("clock.gd")
 const Level := preload("level.gd")
 const Table := preload("table.gd")
 const Workshop := preload("workshop.gd")
@@ -29,11 +30,11 @@ func level_of(count: int, setup := Workshop.RESETTABLE, profile := "body") -> Le
 func open(count: int, setup := Workshop.RESETTABLE, profile := "body") -> Level:
 	var level := level_of(count, setup, profile)
 	level.enter()
-	await settle(level)
+	await wait_until_asleep(level)
 	return level
 
 
-func settle(level: Level) -> void:
+func wait_until_asleep(level: Level) -> void:
 	await test.frames(2)
 	var awake := func(actor): return actor is RigidBody3D and not actor.sleeping
 	if level.actors().any(awake):
@@ -43,11 +44,14 @@ func settle(level: Level) -> void:
 
 ## Adds to the samples of `label` the microseconds that `work` takes for each of `count` actors.
 func time(label: String, count: int, work: Callable) -> Variant:
-	var start := Time.get_ticks_usec()
+	var start := Clock.usec()
 	var result: Variant = await work.call()
-	var elapsed := Time.get_ticks_usec() - start
-	_samples.get_or_add(label, []).append(elapsed / float(count))
+	add_sample(label, (Clock.usec() - start) / count)
 	return result
+
+
+func add_sample(label: String, value: float) -> void:
+	_samples.get_or_add(label, []).append(value)
 
 
 ## Disturbs the level, times `restore`, and checks that it undid that.

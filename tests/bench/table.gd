@@ -1,12 +1,19 @@
 extends RefCounted
 ## Prints the figures, and keeps count of the targets.
 
+var _headings := 0
 var _targets := 0
 var _missed := 0
 
 
+func is_empty() -> bool:
+	return _headings == 0
+
+
+## The time since the start tells where the benchmark's own minutes go.
 func heading(text: String) -> void:
-	print("\n", text)
+	_headings += 1
+	print("\n%s [at %d s]" % [text, roundi(Time.get_ticks_msec() / 1e3)])
 
 
 func figure(label: String, value: float, unit: String) -> void:
@@ -33,10 +40,10 @@ func print_totals() -> void:
 
 
 func _row(label: String, value: float, unit: String) -> String:
-	return "  %s%10.2f %s" % [label.rpad(52), value, unit]
+	return "  %s%10.2f %s" % [label.rpad(58), value, unit]
 
 
 func _judge(row: String, target: String, reached: bool) -> void:
 	_targets += 1
 	_missed += int(not reached)
-	print("%s%s%s" % [row.rpad(80), target.rpad(16), "reached" if reached else "MISSED"])
+	print("%s%s%s" % [row.rpad(86), target.rpad(16), "reached" if reached else "MISSED"])

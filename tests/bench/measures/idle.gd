@@ -1,7 +1,7 @@
 extends "../measure.gd"
 ## Bare actors, so that the engine's own work per actor does not drown any of WSRF's.
 
-const ROUNDS := 5
+const ROUNDS := 3
 const FRAMES := 200
 ## Visiting an actor at all takes longer than this.
 const NOISE_NS := 1.0

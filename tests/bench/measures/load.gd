@@ -1,6 +1,6 @@
 extends "../measure.gd"
 
-const ROUNDS := 7
+const ROUNDS := 5
 const WITH := "with state nodes, baselines included"
 const WITHOUT := "without"
 
@@ -20,4 +20,4 @@ func run(actors: int) -> void:
 		plain.discard()
 		await test.frames()
 	show([WITH, WITHOUT])
-	table.at_most("with against without", ratio(WITH, WITHOUT), "times as long", 2.5)
+	table.at_most("with against without", ratio(WITH, WITHOUT), "times as long", 1.8)

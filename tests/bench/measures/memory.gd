@@ -15,11 +15,11 @@ func run(actors: int) -> void:
 	for level: Level in levels:
 		var before := ResidentMemory.bytes()
 		level.enter()
-		await settle(level)
+		await wait_until_asleep(level)
 		sizes.append((ResidentMemory.bytes() - before) / 1024.0 / actors)
 	await time_reset("WSRF", levels[2])
 	table.figure("without state nodes", sizes[1], "KB an actor")
 	table.figure("with state nodes", sizes[2], "KB an actor")
-	table.at_most("WSRF's share, state node included", sizes[2] - sizes[1], "KB an actor", 4)
+	table.at_most("WSRF's share, state node included", sizes[2] - sizes[1], "KB an actor", 3.5)
 	for level: Level in levels:
 		level.discard()

@@ -1,7 +1,7 @@
 extends "../measure.gd"
 
 const Profiles := preload("../actor_profiles.gd")
-const ROUNDS := 5
+const ROUNDS := 3
 const COSTS := ["plain load", "load", "capture", "restore", "save"]
 
 
@@ -16,7 +16,7 @@ func run(actors: int) -> void:
 			await time_load(profile + " plain load", plain)
 			plain.discard()
 			await time_load(profile + " load", level)
-			await settle(level)
+			await wait_until_asleep(level)
 			await time_reset(profile + " restore", level)
 			await time_save(profile + " save", level)
 			await _time_capture(profile + " capture", level)

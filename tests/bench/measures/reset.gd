@@ -2,7 +2,7 @@ extends "../measure.gd"
 
 const DictionaryReset := preload("../dictionary_reset.gd")
 const TypedReset := preload("../typed_reset.gd")
-const ROUNDS := 9
+const ROUNDS := 7
 const DICTIONARY := "GDScript, a dictionary and set()"
 const TYPED := "typed GDScript that compares first"
 const RELOAD := "freeing and loading the level"
@@ -18,7 +18,7 @@ func run(actors: int) -> void:
 		await time_restore(DICTIONARY, plain, _restore.bind(DictionaryReset.new(plain.actors())))
 		await time_restore(TYPED, plain, _restore.bind(TypedReset.new(plain.actors())))
 		await time_restore(RELOAD, plain, _reload.bind(plain))
-		await settle(plain)
+		await wait_until_asleep(plain)
 	show(["WSRF", DICTIONARY, TYPED, RELOAD])
 	table.at_least("against the dictionary", ratio(DICTIONARY, "WSRF"), "times faster", 4)
 	table.at_least("against loading again", ratio(RELOAD, "WSRF"), "times faster", 6)

@@ -1,6 +1,6 @@
 extends "../measure.gd"
 
-const ROUNDS := 11
+const ROUNDS := 9
 const BARE := "instantiate() and add_child(), no state node"
 
 
@@ -18,7 +18,7 @@ func run(actors: int) -> void:
 		await test.frames()
 		test.check_eq([level.wrong_actors(), plain.wrong_actors()], [0, 0], "actors left wrong")
 	show(["WSRF", BARE])
-	table.at_most("WSRF against bare", ratio("WSRF", BARE), "times as long", 4)
+	table.at_most("WSRF against bare", ratio("WSRF", BARE), "times as long", 2)
 	level.discard()
 	plain.discard()
 

@@ -1,6 +1,6 @@
 extends "../measure.gd"
 
-const ROUNDS := 3
+const ROUNDS := 2
 const REPEATS := 2
 
 
@@ -11,7 +11,7 @@ func run(actors: int) -> void:
 	for turn in ROUNDS:
 		for level: Level in levels:
 			await time_load(_label("load", level.count), level)
-			await settle(level)
+			await wait_until_asleep(level)
 			for repeat in REPEATS:
 				await time_reset(_label("reset", level.count), level)
 			await time_save(_label("save", level.count), level)
