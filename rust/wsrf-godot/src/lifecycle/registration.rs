@@ -2,8 +2,7 @@
 
 use super::authored::{self, Settings};
 use super::identity::{Within, steady_path};
-use super::settings::{self, ActorOrigin};
-use super::{containers, departure, metadata, state};
+use super::{containers, departure, metadata, settings, state};
 use crate::blueprint::Blueprint;
 use crate::engine::marker_index::{self, Marker};
 use crate::engine::{self, Diagnostics, Handle, diagnostics};
@@ -11,6 +10,7 @@ use crate::events;
 use crate::world::{self, ActorData, Arrival, Left, Nodes, Registration};
 use godot::classes::ClassDb;
 use godot::prelude::*;
+use wsrf_core::identity::OriginFacts;
 use wsrf_core::{Key, LocalId, Mode, Origin, Presence, StableId};
 
 pub fn state_entered(state: &Gd<Node>) {
@@ -133,18 +133,13 @@ impl Entering<'_> {
             Some((world::with(|world| world.key_of(outer.instance_id()))?, outer))
         });
         let own = authored::settings(self.state);
-        let is_fixed = *self.actor == root
-            || (self.actor.get_owner().is_none() && engine::is_autoload(self.actor));
-        let is_placed = is_fixed
-            || match own.origin {
-                ActorOrigin::Auto => {
-                    let in_runtime = outer.as_ref().is_some_and(|(key, _)| {
-                        world::record(*key, |outer| outer.is_placed()) == Some(false)
-                    });
-                    self.actor.get_owner().is_some() && !in_runtime
-                }
-                chosen => chosen == ActorOrigin::Placed,
-            };
+        let has_owner = self.actor.get_owner().is_some();
+        let is_fixed = *self.actor == root || (!has_owner && engine::is_autoload(self.actor));
+        let is_in_runtime_actor = outer
+            .as_ref()
+            .is_some_and(|(key, _)| world::record(*key, |outer| outer.is_placed()) == Some(false));
+        let facts = OriginFacts { chosen: own.origin, is_fixed, has_owner, is_in_runtime_actor };
+        let is_placed = facts.is_placed();
         let part = outer
             .as_ref()
             .filter(|_| !is_placed)

@@ -7,12 +7,7 @@ use godot::prelude::*;
 use std::cell::RefCell;
 use wsrf_core::{Key, Policy, Profile, TagKind, Tags};
 
-wsrf_core::numbered!(ActorOrigin {
-    #[default]
-    Auto = "ORIGIN_AUTO",
-    Placed = "ORIGIN_PLACED",
-    RuntimeSpawned = "ORIGIN_RUNTIME_SPAWNED",
-});
+pub use wsrf_core::identity::ActorOrigin;
 
 const MAX_RECENT: usize = 16;
 
