@@ -1,40 +1,39 @@
 //! A scene file's rows by path. Exporting renumbers the rows, so a path is all that identifies one.
 
-use godot::classes::{ResourceLoader, SceneState};
+use super::bundle::{Bundle, NodeAddress, Row, Source};
+use super::{cache, locals};
+use godot::classes::SceneState;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::{cell::RefCell, rc::Rc};
+use smallvec::SmallVec;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
-type ByPath = FxHashMap<String, Vec<i32>>;
+type ByPath = FxHashMap<Box<str>, SmallVec<[u32; 4]>>;
 
 pub(super) struct SceneIndex {
-    pub state: Gd<SceneState>,
+    pub bundle: Bundle,
     /// The scene that this one inherits.
     pub base: Option<Rc<SceneIndex>>,
-    /// Of each row.
+    /// The path that each row's node has in an instance, which may differ from the stored one.
     paths: Vec<String>,
+    /// Each row is listed under its own path and under every path above it.
     rows: ByPath,
-    /// Under the paths of both ends.
+    /// The paths of each connection's source and target.
+    ends: Vec<[String; 2]>,
     connections: ByPath,
+    /// The indexes of the instanced scenes that had to be looked into.
+    inner: RefCell<FxHashMap<InstanceId, Option<Rc<SceneIndex>>>>,
+    ids: OnceCell<FxHashMap<i32, usize>>,
+    local_uses: OnceCell<FxHashMap<InstanceId, Vec<LocalUse>>>,
 }
 
-thread_local! {
-    static SCENES: RefCell<FxHashMap<String, Gd<PackedScene>>> = RefCell::default();
-    static INDEXES: RefCell<FxHashMap<String, Rc<SceneIndex>>> = RefCell::default();
-}
-
-/// Call when a level leaves: an index keeps all of its scene's resources in memory.
-pub fn clear() {
-    drop((SCENES.take(), INDEXES.take()));
-}
-
-pub(super) fn load(path: &str) -> Option<Gd<PackedScene>> {
-    SCENES.with_borrow(|scenes| scenes.get(path).cloned()).or_else(|| {
-        let exists = ResourceLoader::singleton().exists_ex(path).type_hint("PackedScene").done();
-        let scene = exists.then(|| try_load::<PackedScene>(path).ok()).flatten()?;
-        SCENES.with_borrow_mut(|scenes| scenes.insert(path.to_owned(), scene.clone()));
-        Some(scene)
-    })
+/// A property whose value holds a Local to Scene resource.
+pub(super) struct LocalUse {
+    pub row: usize,
+    pub property: StringName,
+    /// The resource's place in the list that [`locals::within`] gives for the value.
+    pub position: usize,
 }
 
 /// A path as `get_path_to` spells it, with nothing for the root.
@@ -43,7 +42,7 @@ pub(super) fn plain(path: &NodePath) -> String {
     if path == "." { String::new() } else { path.trim_start_matches("./").to_owned() }
 }
 
-/// Whether the root of the scene at `path` has a state node. `None` if it is no scene that loads.
+/// Whether the root of the scene at `path` has a state node. `None` if the scene cannot be loaded.
 pub fn is_actor_scene(path: &str) -> Option<bool> {
     fn layers(scene: Gd<PackedScene>) -> impl Iterator<Item = Gd<SceneState>> {
         let inherited = |state: &Gd<SceneState>| state.get_node_instance(0)?.get_state();
@@ -53,7 +52,7 @@ pub fn is_actor_scene(path: &str) -> Option<bool> {
         )
     }
     let is_state_node = |state: &Gd<SceneState>, row| state.get_node_type(row) == "WsrfStateNode";
-    Some(layers(load(path)?).any(|state| {
+    Some(layers(cache::load(path)?).any(|state| {
         let mut children = (1..state.get_node_count())
             .filter(|&row| !plain(&state.get_node_path(row)).contains('/'));
         children.any(|row| {
@@ -64,51 +63,160 @@ pub fn is_actor_scene(path: &str) -> Option<bool> {
 }
 
 impl SceneIndex {
-    pub fn of(path: &str) -> Option<Rc<Self>> {
-        INDEXES.with_borrow(|indexes| indexes.get(path).cloned()).or_else(|| {
-            let index = Rc::new(Self::read(&load(path)?)?);
-            INDEXES.with_borrow_mut(|indexes| indexes.insert(path.to_owned(), index.clone()));
-            Some(index)
-        })
+    pub fn read(scene: &Gd<PackedScene>) -> Option<Rc<Self>> {
+        let bundle = Bundle::of(scene)?;
+        let mut index = Self {
+            base: bundle.base.as_ref().and_then(Self::read),
+            bundle,
+            paths: vec![String::new()],
+            rows: ByPath::default(),
+            ends: Vec::new(),
+            connections: ByPath::default(),
+            inner: RefCell::default(),
+            ids: OnceCell::new(),
+            local_uses: OnceCell::new(),
+        };
+        for at in 1..index.bundle.rows.len() {
+            let path = index.path_of_row(&index.bundle.rows[at]);
+            list_under(&mut index.rows, &path, at);
+            index.paths.push(path);
+        }
+        for at in 0..index.bundle.connections.len() {
+            let ends = index.bundle.connections[at].ends.map(|end| index.path_of_node(end));
+            ends.iter().for_each(|end| list_under(&mut index.connections, end, at));
+            index.ends.push(ends);
+        }
+        Some(Rc::new(index))
     }
 
-    fn read(scene: &Gd<PackedScene>) -> Option<Self> {
-        let state = scene.get_state().filter(|state| state.get_node_count() > 0)?;
-        let (mut rows, mut connections) = (ByPath::default(), ByPath::default());
-        let paths: Vec<_> =
-            (0..state.get_node_count()).map(|row| plain(&state.get_node_path(row))).collect();
-        for (row, path) in (0..).zip(&paths) {
-            file(&mut rows, path, row);
-        }
-        for connection in 0..state.get_connection_count() {
-            for end in
-                [state.get_connection_source(connection), state.get_connection_target(connection)]
-            {
-                file(&mut connections, &plain(&end), connection);
-            }
-        }
-        let base = state.get_node_instance(0).and_then(|base| Self::read(&base)).map(Rc::new);
-        Some(Self { state, base, paths, rows, connections })
-    }
-
-    pub fn path(&self, row: i32) -> &str {
-        &self.paths[row as usize]
+    pub fn path(&self, row: usize) -> &str {
+        &self.paths[row]
     }
 
     /// The rows of the node at `path` and of those below it, in the scene's order.
-    pub fn rows(&self, path: &str) -> Vec<i32> {
-        self.rows.get(path).cloned().unwrap_or_default()
+    pub fn rows(&self, path: &str) -> impl Iterator<Item = usize> + use<'_> {
+        self.rows.get(path).into_iter().flatten().map(|&row| row as usize)
     }
 
-    pub fn connections(&self, path: &str) -> Vec<i32> {
-        self.connections.get(path).cloned().unwrap_or_default()
+    /// The row of the node at `path`, if this scene makes that node.
+    pub fn row_that_makes(&self, path: &str) -> Option<usize> {
+        let first = self.rows(path).next();
+        first.filter(|&row| self.paths[row] == path && self.bundle.rows[row].makes_node())
+    }
+
+    /// The connections with an end at or below `path`, each with the paths of its ends.
+    pub fn connections(&self, path: &str) -> impl Iterator<Item = (usize, &[String; 2])> {
+        let listed = self.connections.get(path).into_iter().flatten();
+        listed.map(|&at| (at as usize, &self.ends[at as usize]))
+    }
+
+    /// Where the scene uses a Local to Scene resource.
+    pub fn uses_of(&self, resource: InstanceId) -> &[LocalUse] {
+        let all = self.local_uses.get_or_init(|| {
+            let mut all = FxHashMap::<_, Vec<_>>::default();
+            for (row, stored) in self.bundle.rows.iter().enumerate() {
+                for property in self.bundle.properties(stored) {
+                    for (position, local) in locals::within(&property.value).iter().enumerate() {
+                        let found = LocalUse { row, property: property.name.clone(), position };
+                        all.entry(local.instance_id()).or_default().push(found);
+                    }
+                }
+            }
+            all
+        });
+        all.get(&resource).map_or(&[], Vec::as_slice)
+    }
+
+    /// A row may override a node that its own scene has since renamed or moved. The engine then
+    /// looks for the row's id in the nearest instance around it.
+    fn path_of_row(&self, row: &Row) -> String {
+        let mut path = self.path_of_node(row.parent);
+        path.extend((!path.is_empty()).then_some('/'));
+        path.extend(self.bundle.node_name_chars(row));
+        if row.makes_node() || row.id == 0 || self.has_node(&path) {
+            return path;
+        }
+        self.find_moved(&path, row.id).unwrap_or(path)
+    }
+
+    fn path_of_node(&self, node: i32) -> String {
+        match self.bundle.address(node) {
+            NodeAddress::Row(row) => self.paths.get(row).cloned().unwrap_or_default(),
+            NodeAddress::Path(path, ids) => {
+                let path = plain(&path);
+                let is_lost = !ids.is_empty() && !self.has_node(&path);
+                is_lost.then(|| self.follow_ids(ids.as_slice())).flatten().unwrap_or(path)
+            }
+        }
+    }
+
+    /// This scene, and those that it inherits.
+    fn with_bases(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |index| index.base.as_deref())
+    }
+
+    fn instanced_at(&self, row: usize) -> Option<Rc<Self>> {
+        let Source::Instance(scene) = self.bundle.source(&self.bundle.rows[row]) else {
+            return None;
+        };
+        let mut inner = self.inner.borrow_mut();
+        inner.entry(scene.instance_id()).or_insert_with(|| Self::read(&scene)).clone()
+    }
+
+    /// The scene of the nearest instance above `path`, with the length of that instance's path.
+    fn instance_around(&self, path: &str) -> Option<(Rc<Self>, usize)> {
+        path.rmatch_indices('/').find_map(|(end, _)| {
+            let instanced = |index: &Self| index.instanced_at(index.row_that_makes(&path[..end])?);
+            Some((self.with_bases().find_map(instanced)?, end))
+        })
+    }
+
+    fn has_node(&self, path: &str) -> bool {
+        path.is_empty()
+            || self.with_bases().any(|index| index.row_that_makes(path).is_some())
+            || self
+                .instance_around(path)
+                .is_some_and(|(inner, end)| inner.has_node(&path[end + 1..]))
+    }
+
+    /// The scene and the row that make the node with this id.
+    fn row_with_id(&self, id: i32) -> Option<(&Self, usize)> {
+        self.with_bases().find_map(|index| {
+            let ids = index.ids.get_or_init(|| {
+                let made = index.bundle.rows.iter().zip(0..).filter(|(row, _)| row.makes_node());
+                made.map(|(row, at)| (row.id, at)).collect()
+            });
+            Some((index, *ids.get(&id).filter(|&&row| row < index.paths.len())?))
+        })
+    }
+
+    fn find_moved(&self, path: &str, id: i32) -> Option<String> {
+        match self.instance_around(path) {
+            Some((inner, end)) => {
+                Some(format!("{}/{}", &path[..end], inner.find_moved(&path[end + 1..], id)?))
+            }
+            None => self.follow_ids(&[id]),
+        }
+    }
+
+    /// Each id but the last is that of an instance, in whose scene the next one is looked up.
+    fn follow_ids(&self, ids: &[i32]) -> Option<String> {
+        let (&id, rest) = ids.split_first()?;
+        let (index, row) = self.row_with_id(id)?;
+        Some(match rest {
+            [] => index.paths[row].clone(),
+            _ => format!("{}/{}", index.paths[row], index.instanced_at(row)?.follow_ids(rest)?),
+        })
     }
 }
 
-/// Files `entry` under `path` and under each path above it.
-fn file(map: &mut ByPath, path: &str, entry: i32) {
+/// Lists `entry` under `path` and under each path above it.
+fn list_under(map: &mut ByPath, path: &str, entry: usize) {
     for path in path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]) {
-        let entries = map.entry(path.to_owned()).or_default();
-        entries.extend((entries.last() != Some(&entry)).then_some(entry));
+        match map.get_mut(path) {
+            Some(entries) if entries.last() == Some(&(entry as u32)) => {}
+            Some(entries) => entries.push(entry as u32),
+            None => _ = map.insert(path.into(), [entry as u32].into_iter().collect()),
+        }
     }
 }

@@ -1,11 +1,15 @@
 //! How to make an actor again, as its author placed it.
 
+mod bundle;
+mod cache;
 mod index;
+mod layer;
+mod locals;
 mod recording;
 mod scene;
-mod stored;
 
-pub use index::{clear, is_actor_scene};
+pub use cache::{clear, release};
+pub use index::is_actor_scene;
 
 use crate::engine::marker_index::Marker;
 use crate::engine::{self, reflect};
@@ -81,7 +85,7 @@ impl Built {
 
 fn instantiate_file(path: &GString) -> Result<Gd<Node>, String> {
     instantiate(
-        &index::load(&path.to_string())
+        &cache::load(&path.to_string())
             .ok_or(format!("its scene \"{path}\" cannot be loaded. Restore that file"))?,
     )
 }
@@ -101,8 +105,9 @@ fn construct(class: &StringName) -> Result<Gd<Node>, String> {
     })
 }
 
-fn attach(node: &Gd<Node>, script: &Gd<Script>) -> Result<(), String> {
-    if !reflect::can_attach(script) {
+/// Gives a node another script, or none.
+fn attach(node: &Gd<Node>, script: Option<&Gd<Script>>) -> Result<(), String> {
+    if let Some(script) = script.filter(|script| !cache::can_attach(script)) {
         let path = script.get_path();
         return Err(format!(
             "its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"
@@ -114,7 +119,7 @@ fn attach(node: &Gd<Node>, script: &Gd<Script>) -> Result<(), String> {
     let stored = variables.iter().filter(|variable| variable.is_stored());
     let values: Vec<_> =
         stored.map(|variable| (&variable.name, engine::get(node, &variable.name))).collect();
-    engine::set(node, engine::name!("script"), &script.to_variant());
+    engine::set(node, engine::name!("script"), &script.cloned().to_variant());
     values.iter().for_each(|(name, value)| engine::set(node, name, value));
     Ok(())
 }

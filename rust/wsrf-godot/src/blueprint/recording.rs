@@ -158,7 +158,7 @@ impl Recording {
                 .as_ref()
                 .filter(|script| reflect::script_of(&node).as_ref() != Some(script))
             {
-                attach(&node, script)?;
+                attach(&node, Some(script))?;
             }
             nodes.push(node);
         }

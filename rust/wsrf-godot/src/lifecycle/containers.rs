@@ -199,7 +199,7 @@ fn close_now(root: InstanceId) {
         Some(kind)
     });
     if kind == Some(ContainerKind::Level) {
-        blueprint::clear();
+        blueprint::release(root);
     }
     kind.inspect(|_| events::schedule_flush());
 }
