@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod cells;
 pub mod defaults;
 pub mod id;
 pub mod identity;

@@ -16,6 +16,7 @@ mod events;
 mod inspect;
 mod lifecycle;
 mod manifest;
+mod missed;
 mod reset;
 mod save;
 mod value;

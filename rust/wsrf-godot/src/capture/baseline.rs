@@ -22,6 +22,7 @@ pub struct Baseline {
     pub internal_connections: Box<[Connection]>,
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
+    pub(super) joints: Box<[builtin::joints::KnownJoint]>,
 }
 
 #[derive(Clone)]
@@ -147,6 +148,7 @@ impl Baseline {
                 || component.captured.fields_in(Stage::Custom).next().is_some()
         });
         let mut baseline = Self {
+            joints: builtin::joints::find_joints(&components),
             components: components.into(),
             internal_connections: Box::default(),
             has_interface,

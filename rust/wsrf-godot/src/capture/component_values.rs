@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::rules::{Role, Target, When};
-use super::{Field, Stage};
+use super::{Field, Pace, Stage};
 use crate::engine::raw::{self, ParentStatus, ReturnKind};
 use crate::engine::{Diagnostics, Handle};
 use crate::value::{Copies, Value};
@@ -59,7 +59,7 @@ impl ComponentValues {
         captured.unprobed = (0..captured.layout.fields.len() as u32)
             .filter(|&at| captured.is_unprobed(at as usize))
             .collect();
-        let target = Target { values: &|name| captured.by_name(name), resume: false };
+        let target = Target { values: &|name| captured.by_name(name), pace: Pace::StartOver };
         let restarts = |when| matches!(when, When::Target(test) if test(&target));
         captured.restarts = captured
             .layout

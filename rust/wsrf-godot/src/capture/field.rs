@@ -1,5 +1,6 @@
 //! One captured value of a component: how it is read and written.
 
+use super::builtin;
 use super::external::External;
 use super::rules::{ClassRule, Probe, PropertyRule, ReadFn, Role, Write};
 use crate::engine::raw::{Getter, ReturnKind};
@@ -7,6 +8,7 @@ use crate::engine::{self, Diagnostics, name};
 use crate::value::{Value, items_of};
 use godot::prelude::*;
 use std::{rc::Rc, sync::Arc};
+use wsrf_core::cells::Grid;
 
 /// The order of restoring. Script variables lead, so that whatever their setters do to the nodes
 /// is put right afterwards; then it goes from structure to motion.
@@ -47,6 +49,8 @@ pub struct Field {
     pub(super) role: Role,
     /// A reset writes it even if it reads the same.
     pub(super) starts_over: bool,
+    pub(super) is_optional: bool,
+    pub(super) cells: Option<Grid>,
     pub(super) read: Option<ReadFn>,
     pub(super) write: Write,
     pub(super) getter: Option<Getter>,
@@ -68,6 +72,8 @@ impl Field {
             rule: None,
             role: Role::State,
             starts_over: false,
+            is_optional: false,
+            cells: None,
             read: None,
             write: Write::Property,
             getter: None,
@@ -91,6 +97,8 @@ impl Field {
         Self {
             rule: Some(rule),
             role: property_rule.role,
+            is_optional: property_rule.is_optional,
+            cells: property_rule.cells,
             read: property_rule.read,
             write: property_rule.write,
             getter,
@@ -120,7 +128,7 @@ impl Field {
 
     /// Whether it never holds a resource, so that a save may not give it one.
     pub fn is_plain(&self) -> bool {
-        self.external.is_some() || self.is_metadata()
+        self.external.is_some() || self.is_metadata() || self.is_optional || self.cells.is_some()
     }
 
     pub fn version(&self) -> u32 {
@@ -132,6 +140,8 @@ impl Field {
         match (self.stage, baseline, self.getter.map(|getter| getter.kind())) {
             (Stage::Script | Stage::External, ..) => self.declared,
             (Stage::Custom, ..) => VariantType::DICTIONARY,
+            _ if self.is_optional => VariantType::NIL,
+            _ if self.declared != VariantType::NIL => self.declared,
             (_, _, Some(ReturnKind::Resource)) => VariantType::OBJECT,
             (_, Value::Plain(value), kind)
                 if kind != Some(ReturnKind::List) && self.stage != Stage::Other =>
@@ -139,6 +149,36 @@ impl Field {
                 value.get_type()
             }
             _ => VariantType::NIL,
+        }
+    }
+
+    /// Whether a value that `capturer` saved under this field's name belongs to it. A property
+    /// that was saved as an extra, animated or stored one may have another capturer by now.
+    pub fn is_saved_by(&self, capturer: &str) -> bool {
+        let is_engine_property = self.is_built_in() && self.stage != Stage::Script;
+        let by_name = [builtin::ANIMATED, builtin::EXTRA, builtin::STORED];
+        self.stage != Stage::Audit
+            && (*self.capturer == *capturer || (is_engine_property && by_name.contains(&capturer)))
+    }
+
+    /// What a save holds for a value that differs from the first baseline's.
+    pub fn to_saved(&self, baseline: &Value, value: Value) -> Value {
+        match (self.cells, baseline, &value) {
+            (Some(grid), Value::Plain(old), Value::Plain(new)) => {
+                Value::Plain(builtin::cells::to_changes(grid, old, new))
+            }
+            _ => value,
+        }
+    }
+
+    /// The reverse of [`Self::to_saved`]. It also takes a value that was saved whole.
+    pub fn complete_saved(&self, baseline: &Value, saved: Value) -> Value {
+        match (self.cells, baseline) {
+            (Some(grid), Value::Plain(old)) => {
+                builtin::cells::from_saved(grid, old, &saved.build(&Variant::nil()))
+                    .map_or_else(|| baseline.clone(), Value::Plain)
+            }
+            _ => saved,
         }
     }
 
@@ -157,7 +197,7 @@ impl Field {
         diagnostics: &mut Diagnostics,
     ) -> Value {
         if self.is_metadata() && node.is_instance_valid() {
-            super::builtin::report_uncapturable_metadata(node, diagnostics);
+            builtin::report_uncapturable_metadata(node, diagnostics);
         }
         match (&self.external, self.stage) {
             (Some(external), _) => external.capture(actor, node, diagnostics),

@@ -1,5 +1,6 @@
 //! The fields of one kind of component, worked out once for all that are alike.
 
+use super::builtin::overlaps;
 use super::component_values::ComponentValues;
 use super::rules::{ClassRule, Role};
 use super::{Field, Scope, Stage, builtin, external};
@@ -21,6 +22,8 @@ pub struct Layout {
     pub(super) placement: Range<usize>,
     /// The fields with [`Role::Progress`].
     pub(super) progress: Box<[u32]>,
+    /// The field that tells which overlaps the node's script has heard of.
+    pub(super) known_overlaps: Option<usize>,
     /// A bit for each stage in which some part settles.
     pub(super) finishing: u16,
     pub(super) rules: Box<[&'static ClassRule]>,
@@ -40,6 +43,8 @@ pub(super) struct Traits {
     pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
+    pub is_body: bool,
+    pub is_joint: bool,
 }
 
 /// How one component's fields differ from those of its class and script.
@@ -55,6 +60,7 @@ pub(super) enum Source {
     Animated,
     Parameter,
     Extra,
+    Overlaps,
     Audit,
 }
 
@@ -130,6 +136,8 @@ impl Layout {
             is_mixer: node.is_class("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_class("AnimationTree")
                 && external::is_enabled(builtin::ANIMATION),
+            is_body: node.is_class("PhysicsBody3D") || node.is_class("PhysicsBody2D"),
+            is_joint: builtin::joints::is_joint(node),
         };
         Self::assemble(raw::class_name(node).to_string().into(), fields, rules.into(), traits)
     }
@@ -165,6 +173,7 @@ impl Layout {
         let (last_captured, variants) = Default::default();
         Self {
             class,
+            known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
             fields: fields.into(),
             probe,
             placement,
@@ -180,8 +189,14 @@ impl Layout {
     pub(super) fn with_overrides(
         self: Rc<Self>,
         node: &Gd<Node>,
-        overrides: LayoutOverrides,
+        mut overrides: LayoutOverrides,
     ) -> Rc<Self> {
+        if self.traits.scripted
+            && overlaps::listens_to_areas(node)
+            && external::is_enabled(builtin::COLLISION)
+        {
+            overrides.added.push((overlaps::LABEL.into(), Source::Overlaps));
+        }
         if overrides.added.is_empty() && overrides.excluded.is_empty() {
             return self;
         }
@@ -194,8 +209,9 @@ impl Layout {
 
     fn apply_overrides(&self, node: &Gd<Node>, overrides: &LayoutOverrides) -> Self {
         let excluded: Vec<String> = overrides.excluded.iter().map(StringName::to_string).collect();
-        let is_excluded =
-            |name: &str| excluded.iter().any(|excluded| builtin::overlaps(node, excluded, name));
+        let is_excluded = |name: &str| {
+            excluded.iter().any(|excluded| builtin::is_same_state(node, excluded, name))
+        };
         let mut fields = self.fields.to_vec();
         fields.retain(|field| !field.is_built_in() || !is_excluded(&field.label));
         for remainder in builtin::remainder(node, &excluded) {
@@ -212,7 +228,7 @@ impl Layout {
             let label = name.to_string();
             let covered = fields[..from_builtin]
                 .iter()
-                .any(|field| builtin::overlaps(node, &field.label, &label));
+                .any(|field| builtin::is_same_state(node, &field.label, &label));
             if covered || (*source != Source::Audit && is_excluded(&label)) || !added.insert(label)
             {
                 continue;
@@ -221,6 +237,7 @@ impl Layout {
                 Source::Animated => Field::new(name.clone(), builtin::ANIMATED, Stage::Other),
                 Source::Parameter => builtin::parameter(node, name),
                 Source::Extra => Field::new(name.clone(), builtin::EXTRA, Stage::Other),
+                Source::Overlaps => overlaps::field(),
                 Source::Audit => Field::new(name.clone(), "", Stage::Audit),
             });
         }

@@ -39,6 +39,7 @@ impl Baseline {
             Pass { baseline: self, target, pace, moved, first: true, stages: u16::MAX },
             self.dirty(target),
         );
+        self.note_joints(fresh || moved);
         for (at, connection) in (0..).zip(&self.internal_connections) {
             if target.cut.contains(&at) { connection.cut() } else { connection.make() }
         }
@@ -54,6 +55,7 @@ impl Baseline {
             Pass { baseline: self, target, pace, moved: false, first: true, stages },
             dirty.collect(),
         );
+        self.note_joints(false);
         if may_run_scripts {
             // A setter may have cut one.
             self.internal_connections.iter().for_each(Connection::make);
@@ -62,9 +64,12 @@ impl Baseline {
 
     fn write_values(&self, mut pass: Pass, mut dirty: Dirty) {
         let target = pass.target;
-        for _ in 0..ROUNDS {
+        for round in 0..ROUNDS {
             if !pass.write_stage(Stage::Script, &dirty) {
                 break;
+            }
+            if round == 0 {
+                self.rewind_overlaps(target);
             }
             dirty = self.dirty(target);
         }
@@ -299,7 +304,7 @@ impl Pass<'_> {
                 _ => None,
             }
         };
-        let target = Target { values: &values, resume: self.pace == Pace::Resume };
+        let target = Target { values: &values, pace: self.pace };
         let is_due = |when| match when {
             When::Differs => differs,
             When::Moved => differs || self.moved,

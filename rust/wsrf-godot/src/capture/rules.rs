@@ -1,9 +1,10 @@
 //! How a built-in capturer is declared. A property is named once, here, and capture, comparison,
 //! restoring, exclusion and saving all follow from that line.
 
-use super::Stage;
+use super::{Pace, Stage};
 use crate::engine;
 use godot::prelude::*;
+use wsrf_core::cells::Grid;
 
 pub type ReadFn = fn(&Gd<Node>, &StringName) -> Variant;
 pub type WriteFn = fn(&Gd<Node>, &StringName, &Variant);
@@ -41,8 +42,7 @@ pub enum When {
 /// The state that a component is being given.
 pub struct Target<'a> {
     pub values: &'a dyn Fn(&str) -> Option<Variant>,
-    /// Carry on from where it was, rather than start over.
-    pub resume: bool,
+    pub pace: Pace,
 }
 
 impl Target<'_> {
@@ -59,6 +59,10 @@ pub struct PropertyRule {
     pub read: Option<ReadFn>,
     pub write: Write,
     pub role: Role,
+    /// The value is nil when there is nothing to tell, so a save may hold either.
+    pub is_optional: bool,
+    /// The value is a set of cells, which is saved as its changes.
+    pub cells: Option<Grid>,
 }
 
 /// The native getter that tells cheaply whether the value has changed.
@@ -111,6 +115,8 @@ pub const fn property(name: &'static str) -> PropertyRule {
         read: None,
         write: Write::Property,
         role: Role::State,
+        is_optional: false,
+        cells: None,
     }
 }
 
@@ -152,6 +158,14 @@ impl PropertyRule {
 
     pub const fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+
+    pub const fn cells(self, grid: Grid) -> Self {
+        Self { cells: Some(grid), ..self }
     }
 }
 

@@ -131,6 +131,8 @@ impl Writer {
                 let what = describe(&paths[at], &field.label);
                 diagnostics.warn(format!("\"{what}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state"));
             }
+            let first = component.captured.value(index);
+            let value = if whole { value } else { field.to_saved(&first, value) };
             let (mut bytes, mut lost) = (Vec::new(), Vec::new());
             values::write(&value, &mut bytes, &mut lost);
             for resource in lost.iter().filter(|_| change.is_some()) {
@@ -340,13 +342,7 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
     let (address, captured) = (&*entry.address, &baseline.components[at].captured);
     let (capturer, component) = (&address.capturer, &address.component);
     let what = || describe(component, &address.property);
-    let is_it = |field: &Field| {
-        // A property may move between the capturers that find theirs by name.
-        let is_alike = field.capturer == *capturer
-            || (field.stage == Stage::Other
-                && [capture::ANIMATED, capture::EXTRA].contains(&&**capturer));
-        field.label == address.property && is_alike && field.stage != Stage::Audit
-    };
+    let is_it = |field: &Field| field.label == address.property && field.is_saved_by(capturer);
     let Some((index, field)) = captured.fields().find(|(_, field)| is_it(field)) else {
         let cause = match &**capturer {
             capture::CUSTOM => format!(
@@ -381,6 +377,7 @@ fn read_value(entry: &Entry, baseline: &Baseline, at: usize) -> Result<Change, (
     let value = values::read(&mut &entry.value[..], &like).map_err(|cause| {
         (format!("the saved \"{}\" holds {cause}, so it is left as authored", what()), true)
     })?;
+    let value = field.complete_saved(&like, value);
     let slot =
         Slot { kind: field.expected_type(&like), class: StringName::default(), script: None };
     let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.coerce(value) };

@@ -64,6 +64,7 @@ impl Connection {
     }
 
     pub fn incoming(node: &Gd<Node>) -> Vec<Self> {
+        engine::muted::interrupt();
         node.get_incoming_connections()
             .iter_shared()
             .filter_map(|entry| Self::read(&entry))
@@ -71,6 +72,7 @@ impl Connection {
     }
 
     pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
+        engine::muted::interrupt();
         let mut connections = Vec::new();
         for signal in reflect::signals(node).iter().filter(|signal| node.has_connections(*signal)) {
             let list = node.get_signal_connection_list(signal);
@@ -205,6 +207,7 @@ impl Connection {
     }
 
     fn ends(&self) -> Option<(Gd<Object>, Callable)> {
+        engine::muted::interrupt();
         let object = |id| Gd::<Object>::try_from_instance_id(id).ok();
         let source = object(self.source.id()).filter(|source| source.has_signal(&self.signal))?;
         let callable = match &self.call {

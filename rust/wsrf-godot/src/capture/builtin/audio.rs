@@ -1,7 +1,7 @@
 //! Sound players.
 
-use crate::capture::Stage;
-use crate::capture::rules::{BuiltinCapturer, ClassRule, Target, When, property};
+use crate::capture::rules::{BuiltinCapturer, ClassRule, Target, When, computed, property};
+use crate::capture::{Pace, Stage};
 use crate::engine::{self, name};
 use godot::classes::{AudioStream, AudioStreamRandomizer, AudioStreamSynchronized};
 use godot::prelude::*;
@@ -19,6 +19,10 @@ pub static AUDIO: BuiltinCapturer = BuiltinCapturer {
             property("autoplay"),
             // The `playing` property is false while the tree is paused.
             property("playing").probe("has_stream_playback").written_by_finish(),
+            computed("stream_paused", read_paused)
+                .probe("stream_paused")
+                .optional()
+                .written_by_finish(),
         ],
     )
     .finish(finish, When::Target(|target| target.get("playing") == Some(true)))],
@@ -29,21 +33,36 @@ fn finish(node: &Gd<Node>, target: &Target) {
         return;
     };
     let stream = engine::get(node, name!("stream")).try_to::<Gd<AudioStream>>().ok();
-    let goes_on = playing && (!target.resume || stream.as_ref().is_some_and(loops));
-    if goes_on
-        && (target.resume || stream.as_ref().is_some_and(is_fed))
-        && engine::call(node, name!("has_stream_playback"), &[]).booleanize()
-    {
-        return;
-    }
-    engine::call(node, name!("stop"), &[]);
-    if goes_on {
-        engine::call(node, name!("play"), &[]);
-        // The engine pauses only the sounds that are playing as a pause begins.
-        if engine::in_tree(node) && !node.can_process() {
-            engine::set(node, name!("stream_paused"), &true.to_variant());
+    let resumes = target.pace == Pace::Resume;
+    // `None` if the property is excluded, and then a sound that plays on is left as it is.
+    let paused = (target.values)("stream_paused").map(|paused| paused.booleanize());
+    let is_looping = || {
+        let by_player = engine::get(node, name!("parameters/looping")).try_to::<bool>();
+        by_player.unwrap_or_else(|_| stream.as_ref().is_some_and(loops))
+    };
+    let goes_on = playing && (!resumes || paused == Some(true) || is_looping());
+    let plays_on = goes_on
+        && (resumes || stream.as_ref().is_some_and(is_fed))
+        && engine::call(node, name!("has_stream_playback"), &[]).booleanize();
+    if !plays_on {
+        engine::call(node, name!("stop"), &[]);
+        if goes_on {
+            engine::call(node, name!("play"), &[]);
         }
     }
+    if goes_on && engine::in_tree(node) && (paused.is_some() || !plays_on) {
+        // The engine pauses only the sounds that are playing as a pause begins.
+        let paused = paused == Some(true) || !node.can_process();
+        engine::set(node, name!("stream_paused"), &paused.to_variant());
+    }
+}
+
+/// True if the game has paused the sound, else nil. The engine also pauses it along with its node,
+/// and as it leaves the tree.
+fn read_paused(node: &Gd<Node>, name: &StringName) -> Variant {
+    let is_paused =
+        engine::get(node, name).booleanize() && node.is_inside_tree() && node.can_process();
+    if is_paused { true.to_variant() } else { Variant::nil() }
 }
 
 /// The game keeps such a stream's playback and puts sound into it, so a new one would be silent.

@@ -11,7 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 pub static COLLISION: BuiltinCapturer = BuiltinCapturer {
-    id: "WSRF.Collision",
+    id: super::COLLISION,
     rules: &[
         ClassRule::new(
             &["CollisionObject3D", "CollisionObject2D"],
@@ -124,11 +124,13 @@ macro_rules! on_server {
     ($body:expr, |$server:ident, $rid:ident, $enums:ident| $code:expr) => {
         match $body {
             ServerBody::Spatial($rid) => {
+                #[allow(unused_imports, reason = "some calls take no enum")]
                 use physics_server_3d as $enums;
                 let $server = &mut PhysicsServer3D::singleton();
                 $code
             }
             ServerBody::Flat($rid) => {
+                #[allow(unused_imports, reason = "some calls take no enum")]
                 use physics_server_2d as $enums;
                 let $server = &mut PhysicsServer2D::singleton();
                 $code
@@ -188,6 +190,8 @@ impl ServerBody {
             self.set_mode(STATIC);
             self.set(TRANSFORM, &transform);
             self.set_mode(KINEMATIC);
+            // This wakes it for one step. Godot Physics tells an area only of bodies that are awake.
+            self.set(TRANSFORM, &transform);
             // Jolt drops a conveyor's speed with the mode.
             if node.is_class("AnimatableBody3D") {
                 for speed in [name!("constant_linear_velocity"), name!("constant_angular_velocity")]
@@ -195,6 +199,43 @@ impl ServerBody {
                     engine::set(node, speed, &engine::get(node, speed));
                 }
             }
+        }
+    }
+}
+
+/// Has an area look for sleeping bodies in the next step. Godot Physics does so only once it has moved.
+pub(super) fn refresh_area(area: &Gd<Node>) {
+    if let Some(area) = ServerBody::of(area) {
+        on_server!(area, |server, rid, _enums| {
+            let transform = server.area_get_transform(rid);
+            server.area_set_transform(rid, transform)
+        });
+    }
+}
+
+/// Runs `work` while the nodes stand at other global transforms, and then puts all back as it was.
+pub(super) fn with_nodes_at(places: &[(Gd<Node>, Variant)], work: impl FnOnce()) {
+    let note = |(node, _): &(Gd<Node>, Variant)| {
+        let flat = [name!("position"), name!("rotation"), name!("scale"), name!("skew")];
+        let local = if node.is_class("Node2D") { &flat[..] } else { &[name!("transform")] };
+        let local: Vec<_> = local.iter().map(|&name| (name, engine::get(node, name))).collect();
+        let states = [TRANSFORM, SLEEPING];
+        (local, ServerBody::of(node).map(|body| (body, states.map(|it| (it, body.get(it))))))
+    };
+    let before: Vec<_> = places.iter().map(note).collect();
+    let follow = |node: &Gd<Node>| {
+        let body = ServerBody::of(node).filter(|_| engine::in_tree(node));
+        body.inspect(|body| body.teleport(node, true)).is_some()
+    };
+    for (node, place) in places {
+        engine::set(node, name!("global_transform"), place);
+        follow(node);
+    }
+    work();
+    for ((node, _), (local, server)) in places.iter().zip(before) {
+        local.iter().for_each(|(name, value)| engine::set(node, name, value));
+        if let Some((body, states)) = server.filter(|_| follow(node)) {
+            states.iter().for_each(|(state, value)| body.set(*state, value));
         }
     }
 }

@@ -1,23 +1,26 @@
 //! The built-in capturers. A new family is one file, and one line in [`ALL`].
 
+mod angles;
 mod animated;
 mod animation;
 mod audio;
 mod blend_tree;
 mod bodies;
+pub(super) mod cells;
+pub(super) mod joints;
 mod looks;
 mod node;
+pub(super) mod overlaps;
 mod particles;
 mod spatial;
 mod supports;
 mod timer;
 
-pub(super) use animated::{animated, clear};
+pub(super) use animated::animated;
 pub(super) use blend_tree::{parameter, parameters};
 pub(super) use node::report_uncapturable_metadata;
 pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
-pub use supports::wake_unsupported;
 
 use super::rules::BuiltinCapturer;
 use godot::prelude::*;
@@ -38,6 +41,8 @@ pub(super) static ALL: [&BuiltinCapturer; 12] = [
 ];
 
 pub const NODE: &str = "WSRF.Node";
+pub const COLLISION: &str = "WSRF.Collision";
+pub const STORED: &str = "WSRF.Stored";
 pub const SPATIAL: &str = "WSRF.Spatial";
 pub const ANIMATION: &str = "WSRF.Animation";
 // These find their properties on each actor, rather than by class.
@@ -45,6 +50,21 @@ pub const ANIMATED: &str = "WSRF.Animated";
 pub const SCRIPT: &str = "WSRF.Script";
 pub const EXTRA: &str = "WSRF.Extra";
 pub const CUSTOM: &str = "WSRF.Custom";
+
+/// Lets go of every engine object that the capturers hold.
+pub(super) fn clear() {
+    animated::clear();
+    joints::clear();
+    overlaps::clear();
+}
+
+/// Does what must wait until every actor of an operation has its state. `is_restored` tells the
+/// bodies that have just been given theirs, and so must stay asleep.
+pub fn wake_unsupported(is_restored: impl FnMut(&Gd<Node>) -> bool) {
+    joints::connect_joints();
+    supports::wake_unsupported(is_restored);
+    crate::engine::muted::resume();
+}
 
 /// Those that can be turned off.
 pub(super) fn ids() -> impl Iterator<Item = &'static str> {
@@ -59,14 +79,14 @@ pub(super) fn names_for(node: &Gd<Node>) -> impl Iterator<Item = &'static str> {
 }
 
 /// Whether two names stand for the same state, or one for a part of the other's.
-pub(super) fn overlaps(node: &Gd<Node>, a: &str, b: &str) -> bool {
+pub(super) fn is_same_state(node: &Gd<Node>, a: &str, b: &str) -> bool {
     let is_part = |part: &str, whole: &str| {
         let rest = part.strip_prefix(whole);
         rest.is_some_and(|rest| {
             rest.starts_with('/') || (whole == "draw_pass" && rest.starts_with('_'))
         })
     };
-    a == b || is_part(a, b) || is_part(b, a) || spatial::overlaps(node, a, b)
+    a == b || is_part(a, b) || is_part(b, a) || spatial::is_same_state(node, a, b)
 }
 
 /// Stored properties that go with a node's place in the tree, or that only the editor changes.

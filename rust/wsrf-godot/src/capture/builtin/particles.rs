@@ -1,9 +1,9 @@
 //! Particle emitters.
 
-use crate::capture::Stage;
 use crate::capture::rules::{
     BuiltinCapturer, ClassRule, Target, When, property, read_slots, slots, write_slots,
 };
+use crate::capture::{Pace, Stage};
 use crate::engine::{self, name};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -53,8 +53,9 @@ fn finish(node: &Gd<Node>, target: &Target) {
     let Some(emitting) = target.get::<bool>("emitting") else {
         return;
     };
-    let is_spent = target.resume && engine::get(node, name!("one_shot")).booleanize();
-    if target.resume && !is_spent {
+    let resumes = target.pace == Pace::Resume;
+    let is_spent = resumes && engine::get(node, name!("one_shot")).booleanize();
+    if resumes && !is_spent {
         return engine::set(node, name!("emitting"), &emitting.to_variant());
     }
     if emitting && !is_spent {

@@ -1,7 +1,10 @@
 //! Where a node is and whether it shows, in 3D, 2D and the GUI.
 
+use super::angles;
 use crate::capture::component_values::ComponentValues;
-use crate::capture::rules::{BuiltinCapturer, ClassRule, PropertyRule, Target, When, property};
+use crate::capture::rules::{
+    BuiltinCapturer, ClassRule, PropertyRule, Role, Target, When, computed, property,
+};
 use crate::capture::{Field, Stage};
 use crate::engine::{self, name};
 use crate::value::Value;
@@ -21,7 +24,14 @@ pub static SPATIAL: BuiltinCapturer = BuiltinCapturer {
             &[property("progress")],
         ),
         ClassRule::new(&["Node3D"], Stage::Placement, &[placed("transform")])
-            .finish(reset_interpolation, When::Differs),
+            .finish(finish_transform, When::Differs),
+        // Two sets of angles can give one transform, so these are written even if that is the same.
+        ClassRule::new(
+            &["Node3D"],
+            Stage::Placement,
+            &[computed(angles::LABEL, angles::read).role(Role::Progress).optional()],
+        )
+        .finish(angles::write, When::Target(angles::are_in)),
         ClassRule::new(
             &["Node2D"],
             Stage::Placement,
@@ -65,7 +75,7 @@ const fn placed(name: &'static str) -> PropertyRule {
 }
 
 /// An `AnimatableBody` that syncs to physics takes back what is written to it.
-fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
+pub(super) fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
     let sync = name!("sync_to_physics");
     let is_platform = engine::cast::<AnimatableBody3D>(node).is_some()
         || engine::cast::<AnimatableBody2D>(node).is_some();
@@ -76,6 +86,13 @@ fn write_placement(node: &Gd<Node>, property: &StringName, value: &Variant) {
     engine::set(node, property, value);
     if syncs {
         engine::set(node, sync, &true.to_variant());
+    }
+}
+
+fn finish_transform(node: &Gd<Node>, target: &Target) {
+    angles::write(node, target);
+    if engine::in_tree(node) {
+        reset_interpolation(node, target);
     }
 }
 
@@ -107,7 +124,7 @@ const SIZE: u8 = 16;
 /// Which parts of a node's placement a property stands for.
 fn aspects(name: &str) -> u8 {
     match name.strip_prefix("global_").unwrap_or(name) {
-        "transform" => POSITION | ROTATION | SCALE | SKEW,
+        "transform" | angles::LABEL => POSITION | ROTATION | SCALE | SKEW,
         "basis" => ROTATION | SCALE,
         "position" => POSITION,
         "rotation" | "rotation_degrees" | "quaternion" => ROTATION,
@@ -118,7 +135,7 @@ fn aspects(name: &str) -> u8 {
     }
 }
 
-pub(super) fn overlaps(node: &Gd<Node>, a: &str, b: &str) -> bool {
+pub(super) fn is_same_state(node: &Gd<Node>, a: &str, b: &str) -> bool {
     let is_edge = |name: &str| name.starts_with("offset_") || name.starts_with("anchor");
     let moves_edges = |name: &str| aspects(name) & (POSITION | SIZE) != 0 || name == "layout_mode";
     if node.is_class("Control")

@@ -1,7 +1,7 @@
 //! Timers.
 
-use crate::capture::Stage;
 use crate::capture::rules::{BuiltinCapturer, ClassRule, Role, Target, When, computed, property};
+use crate::capture::{Pace, Stage};
 use crate::engine;
 use godot::classes::Timer;
 use godot::prelude::*;
@@ -15,19 +15,29 @@ pub static TIMER: BuiltinCapturer = BuiltinCapturer {
             property("wait_time"),
             property("one_shot"),
             property("paused"),
-            property("stopped").probe("is_stopped").written_by_finish(),
+            computed("stopped", read_stopped).written_by_finish(),
             computed("time_left", engine::get).role(Role::Progress),
         ],
     )
     .finish(finish, When::Target(|target| target.get("stopped") == Some(false)))],
 };
 
+/// A timer that is faster than the frames never has time left, so it calls itself stopped.
+fn read_stopped(node: &Gd<Node>, _: &StringName) -> Variant {
+    let is_stopped = engine::cast::<Timer>(node).is_none_or(|timer| {
+        timer.is_stopped()
+            && !timer.is_processing_internal()
+            && !timer.is_physics_processing_internal()
+    });
+    is_stopped.to_variant()
+}
+
 fn finish(node: &Gd<Node>, target: &Target) {
     let mut timer = node.clone().cast::<Timer>();
     match (target.get("stopped"), target.get::<f64>("time_left")) {
         (None, _) => {}
         (Some(true), _) => timer.stop(),
-        (Some(false), Some(left)) if target.resume && left > 0.0 => {
+        (Some(false), Some(left)) if target.pace == Pace::Resume && left > 0.0 => {
             // `start` overwrites the wait time with its argument.
             let wait_time = timer.get_wait_time();
             timer.start_ex().time_sec(left).done();
