@@ -1,11 +1,13 @@
 @tool
 extends VBoxContainer
-## Shows an actor's Stable ID, regions and warnings at the top of the inspector.
+## Shows an actor's preset, Stable ID, regions and warnings at the top of the inspector.
 ##
 ## It edits metadata on the actor's root, so it works on an instance without Editable Children.
 
 const Edits := preload("edits.gd")
 const Look := preload("look.gd")
+const PresetButton := preload("preset_button.gd")
+const Presets := preload("presets.gd")
 const TagPicker := preload("tag_picker.gd")
 const Tools := preload("tools.gd")
 
@@ -14,7 +16,20 @@ const LOCAL_ID_TIP := (
 	"The wsrf_id metadata, which tells this actor from the others of its scene.\n"
 	+ "Changing it changes the Stable ID, so existing saves no longer find the actor."
 )
+const PRESET_TIP := "The policy of its state node."
+const LOCKED_PRESET_TIP := "To change it, open the actor's scene or turn on Editable Children."
+## What stands in place of a Stable ID, by the reason why there is none.
+const MISSING_ID_TEXTS: Dictionary[String, String] = {
+	"spawned": "When spawned",
+	"per_instance": "One per instance",
+	"unsaved": "Save the scene",
+}
+const IF_CURRENT_TIP := (
+	"It has this id when this scene runs as the current scene.\n"
+	+ "Where the scene is placed in another, the actor gets an id in that one."
+)
 
+var preset := PresetButton.new()
 var stable_id := LineEdit.new()
 var local_id := LineEdit.new()
 var picker := TagPicker.new()
@@ -23,6 +38,7 @@ var warnings: Label
 
 var _node: Node
 var _copy: Button
+var _summary: Label
 
 
 func _init(node: Node = null) -> void:
@@ -32,14 +48,18 @@ func _init(node: Node = null) -> void:
 	title.theme_type_variation = &"HeaderSmall"
 
 	if node != null and Edits.state_node_of(node) != null:
+		_row("Preset", PRESET_TIP, preset)
+		_summary = Look.paragraph(self)
+		_summary.modulate.a = 0.7
 		_copy = Look.icon_button(
 			_row("Stable ID", STABLE_ID_TIP, stable_id), &"ActionCopy", "Copy", _copy_id
 		)
 		_row("Local ID", LOCAL_ID_TIP, local_id)
 	else:
-		for unused: Control in [stable_id, local_id]:
+		for unused: Control in [preset, stable_id, local_id]:
 			unused.hide()
 			add_child(unused)
+	preset.picked.connect(_apply_preset)
 	stable_id.editable = false
 	local_id.text_submitted.connect(func(_text: String) -> void: _apply_local_id())
 	local_id.focus_exited.connect(_apply_local_id)
@@ -89,17 +109,32 @@ func _refresh() -> void:
 		return
 	stable_id.text = facts.stable_id
 	stable_id.tooltip_text = facts.stable_id
-	stable_id.placeholder_text = "Given when spawned" if facts.is_runtime else "Needs a level"
-	if stable_id.text.is_empty() and not facts.is_runtime:
-		stable_id.tooltip_text = "Place this scene in a level, or mark its root as one and save it."
+	stable_id.placeholder_text = MISSING_ID_TEXTS.get(facts.id_state, "")
+	if facts.id_state == "if_current":
+		stable_id.tooltip_text += "\n" + IF_CURRENT_TIP
+	_show_preset()
 	if _copy != null:
 		_copy.disabled = stable_id.text.is_empty()
 	local_id.text = str(_node.get_meta(&"wsrf_id", ""))
 	local_id.placeholder_text = "Set per instance" if _node.owner == null else "Its path"
 	effective_regions.text = ", ".join(Array(facts.regions).map(Tools.short_tag))
-	picker.tags = Edits.regions_of(_node)
+	picker.entries = Edits.regions_of(_node)
 	warnings.text = "\n\n".join(facts.warnings)
 	warnings.visible = not warnings.text.is_empty()
+
+
+func _show_preset() -> void:
+	var state := Edits.state_node_of(_node)
+	if state == null or _summary == null:
+		return
+	preset.policy = state.reset_policy
+	preset.disabled = not Edits.can_take_policy(_node)
+	preset.tooltip_text = LOCKED_PRESET_TIP if preset.disabled else ""
+	_summary.text = Presets.describe(state.reset_policy)
+
+
+func _apply_preset(policy: WsrfResetPolicy) -> void:
+	Edits.make_resettable([_node], policy)
 
 
 func _copy_id() -> void:

@@ -4,16 +4,19 @@ extends EditorInspectorPlugin
 
 const ActorSection := preload("actor_section.gd")
 const Edits := preload("edits.gd")
+const ListProperty := preload("list_property.gd")
 const Look := preload("look.gd")
 const PresetProperty := preload("preset_property.gd")
 const Presets := preload("presets.gd")
-const TagProperty := preload("tag_property.gd")
+const PropertyPicker := preload("property_picker.gd")
+const TagPicker := preload("tag_picker.gd")
 
 const SHARED := "Presets are shared, and an upgrade replaces them. Choose Custom before editing."
 
 
 func _can_handle(object: Object) -> bool:
-	return object is WsrfStateNode or object is WsrfResetPolicy or _has_section(object)
+	var is_ours := object is WsrfStateNode or object is WsrfResetPolicy or object is WsrfLevel
+	return is_ours or _has_section(object)
 
 
 func _parse_begin(object: Object) -> void:
@@ -39,12 +42,21 @@ func _parse_property(
 	if object is WsrfStateNode and name == "reset_policy":
 		add_property_editor(name, PresetProperty.new(), false, "Preset")
 	elif object is WsrfStateNode and name == "regions":
-		add_property_editor(name, TagProperty.new(false))
+		add_property_editor(name, ListProperty.new(TagPicker.new(false)))
 		return true
-	elif object is WsrfResetPolicy and name == "reset_triggers":
-		add_property_editor(name, TagProperty.new(true))
+	elif object is WsrfStateNode and name in PropertyPicker.LISTS and object.get_parent() != null:
+		add_property_editor(name, ListProperty.new(PropertyPicker.new(object, name)))
+		return true
+	elif _is_list_of_reasons(object, name):
+		add_property_editor(name, ListProperty.new(TagPicker.new(true)))
 		return true
 	return false
+
+
+func _is_list_of_reasons(object: Object, property: String) -> bool:
+	if object is WsrfLevel:
+		return property == "clear_spawned_on"
+	return object is WsrfResetPolicy and property == "reset_triggers"
 
 
 func _has_section(object: Object) -> bool:

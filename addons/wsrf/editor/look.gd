@@ -7,6 +7,12 @@ static func icon(name: StringName) -> Texture2D:
 	return EditorInterface.get_editor_theme().get_icon(name, &"EditorIcons")
 
 
+## The icon of the node's engine class, or of a plain node if the theme has none.
+static func class_icon(node: Node) -> Texture2D:
+	var is_known := EditorInterface.get_editor_theme().has_icon(node.get_class(), &"EditorIcons")
+	return icon(node.get_class() if is_known else "Node")
+
+
 static func color(name: StringName) -> Color:
 	return EditorInterface.get_editor_theme().get_color(name, &"Editor")
 

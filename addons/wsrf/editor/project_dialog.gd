@@ -21,7 +21,7 @@ var _job := 0
 
 func _init() -> void:
 	ok_button_text = "Close"
-	# The list stays open beside the scene while its findings are mended.
+	# The list stays open beside the scene while its findings are fixed.
 	exclusive = false
 	var column := VBoxContainer.new()
 	add_child(column)

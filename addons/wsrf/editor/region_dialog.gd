@@ -38,7 +38,7 @@ func ask(nodes: Array) -> void:
 			_question.text += "\nThis replaces their present ones, which differ."
 			shared = PackedStringArray()
 			break
-	picker.tags = shared
+	picker.entries = shared
 	picker.field.clear()
 	popup_centered()
 	picker.field.grab_focus()
@@ -46,5 +46,5 @@ func ask(nodes: Array) -> void:
 
 func _assign() -> void:
 	if picker.submit():
-		Edits.assign_regions(_nodes, picker.tags)
+		Edits.assign_regions(_nodes, picker.entries)
 		hide()

@@ -27,13 +27,7 @@ func _popup_menu(_paths: PackedStringArray) -> void:
 ## The editor frees it when the menu closes.
 func preset_menu(nodes: Array[Node]) -> PopupMenu:
 	var menu := PopupMenu.new()
-	var policies: Array[WsrfResetPolicy] = [null]
-	menu.add_item("Default")
-	for path in Presets.paths():
-		policies.append(load(path))
-		menu.add_item(Presets.title(path))
-	for index in policies.size():
-		menu.set_item_tooltip(index, Presets.describe(policies[index]))
+	var policies := Presets.fill(menu)
 	menu.index_pressed.connect(
 		func(index: int) -> void: Edits.make_resettable(nodes, policies[index])
 	)

@@ -10,14 +10,24 @@ static func pin(root: Node) -> void:
 	ClassDB.class_call_static(NATIVE, &"pin", root)
 
 
-## The edited scene is surveyed once a frame. This makes a change show within the same frame.
+## The edited scene is read once a frame. This makes a change show within the same frame.
 static func forget_outline() -> void:
 	ClassDB.class_call_static(NATIVE, &"forget_outline")
 
 
-## `stable_id`, `is_runtime`, effective `regions` and `warnings`. Empty outside the edited scene.
+## `stable_id`, effective `regions`, `warnings`, and an `id_state` that says why an id is missing
+## or when it holds. Empty outside the edited scene.
 static func describe(node: Node) -> Dictionary:
 	return ClassDB.class_call_static(NATIVE, &"describe", node)
+
+
+static func has_latest_defaults() -> bool:
+	return ClassDB.class_call_static(NATIVE, &"has_latest_defaults")
+
+
+## Changes the project's setting, and saves it.
+static func use_latest_defaults() -> void:
+	ClassDB.class_call_static(NATIVE, &"use_latest_defaults")
 
 
 ## The shipped tags, then the project's.

@@ -6,6 +6,7 @@ const WINDOW := true
 const GREEN := Color(0.3, 0.9, 0.4)
 const BLUE := Color(0.3, 0.6, 1.0)
 const ORANGE := Color(1.0, 0.6, 0.1)
+const PURPLE := Color(0.85, 0.5, 1.0)
 ## From a ghost's middle to a point on its ring.
 const TO_RING := Vector2(7, 4)
 
@@ -79,6 +80,16 @@ func test_an_actor_behind_the_camera_or_gone_for_good_is_not_marked() -> void:
 	ring.queue_free()
 	for place: Vector2 in [_middle(), _middle() + TO_RING]:
 		check_near(await _pixel(place), await _pixel(Vector2.ONE), 0.02)
+
+
+func test_an_actor_that_resets_until_it_is_destroyed_has_its_own_colour_and_no_ghost() -> void:
+	var level := make_level()
+	var boss := make_actor(level, "Boss", Node2D.new(), "boss_until_defeated")
+	boss.position = Vector2(100, 100)
+	await _overlay_on(level)
+	check_near(await _pixel(Vector2(100, 100)), PURPLE, 0.02)
+	boss.queue_free()
+	check_near(await _pixel(Vector2(100, 100) + TO_RING), await _pixel(Vector2.ONE), 0.02)
 
 
 func _overlay_on(level: Node) -> WsrfDebugOverlay:

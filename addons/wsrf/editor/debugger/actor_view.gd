@@ -1,9 +1,11 @@
 @tool
 extends RichTextLabel
-## What a reset would do to the chosen actor, and what it would leave as it is.
+## How the chosen actor differs from its baseline, what a reset would do to it, and
+## what it would leave as it is.
 
 const Look := preload("../look.gd")
 
+const CHANGE_TITLES: Array[String] = ["Changed", "Baseline", "Now"]
 const AUDIT_OFF := "Turn on the project setting wsrf/debug/audit, and run again."
 
 var _shown := {}
@@ -23,6 +25,8 @@ func show_answer(answer: Dictionary) -> void:
 	_shown = answer
 	clear()
 	_section("What this reset would do", answer.explanation)
+	if answer.is_loaded:
+		_show_changes(answer.changes)
 	if not answer.is_audited:
 		_section("Changes that a reset leaves", AUDIT_OFF)
 	elif answer.is_loaded:
@@ -31,9 +35,34 @@ func show_answer(answer: Dictionary) -> void:
 	_section("Stable ID", answer.stable_id)
 
 
+func _show_changes(rows: Array) -> void:
+	if rows.is_empty():
+		_section("Changed", "Nothing. It is as in its baseline.")
+		return
+	push_table(CHANGE_TITLES.size())
+	for column in CHANGE_TITLES.size():
+		set_table_column_expand(column, true)
+		push_cell()
+		_add_title(CHANGE_TITLES[column])
+		pop()
+	for row: PackedStringArray in rows:
+		for text in row:
+			push_cell()
+			set_cell_padding(Rect2(0, 0, Look.scaled(8), 0))
+			add_text(text)
+			pop()
+	pop()
+	add_text("\n\n")
+
+
 func _section(title: String, body: String) -> void:
+	_add_title(title)
+	add_text("\n%s\n\n" % body)
+
+
+func _add_title(title: String) -> void:
 	push_color(Look.color(&"accent_color"))
 	push_bold()
-	add_text(title + "\n")
-	pop_all()
-	add_text(body + "\n\n")
+	add_text(title)
+	pop()
+	pop()

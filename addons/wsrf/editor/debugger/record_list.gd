@@ -10,7 +10,8 @@ const Tools := preload("../tools.gd")
 
 const PAGE_SIZE := 200
 const COLUMNS: Array[String] = ["Level", "Path", "Presence", "Regions", "Policy"]
-const MODES: Array[String] = ["Resettable", "Persistent", "OneShot"]
+const POLICY_COLUMN := 4
+const MODES: Array[String] = ["Resettable", "Persistent", "OneShot", "Until destroyed"]
 const PRESENCES: Array[String] = [
 	"Any presence", "Loaded", "Destroyed", "Streamed out", "Removed", "Detached"
 ]
@@ -46,7 +47,12 @@ func _init() -> void:
 	pending.toggled.connect(_turn_to.bind(0).unbind(1))
 	bar.add_child(pending)
 
-	table = Look.table(self, COLUMNS, [2, 4, 2, 2, 6])
+	table = Look.table(self, COLUMNS, [1, 1, 1, 1, 1])
+	# The last column wraps. The others are as wide as their texts, and the table scrolls if need be.
+	for column in POLICY_COLUMN:
+		table.set_column_clip_content(column, false)
+		table.set_column_expand(column, false)
+	table.set_column_custom_minimum_width(POLICY_COLUMN, Look.scaled(200))
 	table.hide_folding = true
 	table.item_selected.connect(_on_selected)
 
@@ -127,7 +133,10 @@ func _fill() -> void:
 	while root.get_child_count() > _rows.size():
 		root.get_child(-1).free()
 	while root.get_child_count() < _rows.size():
-		root.create_child()
+		var item := root.create_child()
+		for column in COLUMNS.size():
+			item.set_text_overrun_behavior(column, TextServer.OVERRUN_NO_TRIMMING)
+		item.set_autowrap_mode(POLICY_COLUMN, TextServer.AUTOWRAP_WORD_SMART)
 	table.set_block_signals(true)
 	table.deselect_all()
 	for index in _rows.size():
@@ -144,7 +153,7 @@ func _fill_row(item: TreeItem, record: Dictionary) -> void:
 	if record.pending_restore:
 		facts.insert(0, "Pending restore")
 	var policy := MODES[record.persistence_mode]
-	if record.persistence_mode == WsrfResetPolicy.MODE_RESETTABLE:
+	if not record.triggers.is_empty():
 		policy += ": " + _tags(record.triggers)
 
 	item.set_metadata(0, record.stable_id)
@@ -153,8 +162,8 @@ func _fill_row(item: TreeItem, record: Dictionary) -> void:
 	item.set_text(2, ", ".join(facts))
 	item.set_custom_color(2, Look.color(_color_of(record)))
 	item.set_text(3, _tags(record.regions))
-	item.set_text(4, policy)
-	item.set_tooltip_text(4, policy + "\n" + "\n".join(record.choices))
+	item.set_text(POLICY_COLUMN, policy)
+	item.set_tooltip_text(POLICY_COLUMN, policy + "\n" + "\n".join(record.choices))
 	if record.stable_id == chosen:
 		item.select(0)
 

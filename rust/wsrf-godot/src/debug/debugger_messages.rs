@@ -3,7 +3,7 @@
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
-use super::{history, levels, page};
+use super::{changes, history, levels, page};
 use crate::api::WsrfResetRequest;
 use crate::world;
 
@@ -73,7 +73,10 @@ fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
     } else {
         PackedStringArray::new().to_variant()
     };
+    let key = id.to_string().parse().ok().and_then(|id| world::with(|it| it.records.find(id)));
+    let changes = key.filter(|_| is_loaded).map(changes::of_actor).unwrap_or_default();
     let answer = vdict! {
+        "changes" => &changes,
         "stable_id" => &id,
         "explanation" => &explanation,
         "is_audited" => is_audited,

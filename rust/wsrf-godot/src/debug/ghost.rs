@@ -31,7 +31,10 @@ impl Placement {
 
 /// The nearest living ancestor, and the global transform. `None` if no reset would bring it back.
 pub fn home(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
-    let resettable = |key| Some(&world.records.get(key).filter(|it| it.is_resettable())?.data);
+    let resettable = |key| {
+        let record = world.records.get(key)?;
+        (record.policy().mode.answers_resets() && !record.is_consumed()).then_some(&record.data)
+    };
     let mut data = resettable(key)?;
     let mut placement = at_baseline(data, 0)?;
     for _ in 0..MOST_ANCESTORS {

@@ -1,5 +1,6 @@
 //! What a running game shows of its records: to the editor's debugger, and on its own screen.
 
+mod changes;
 mod debugger_messages;
 mod ghost;
 mod history;
@@ -8,6 +9,7 @@ mod markers;
 mod monitors;
 mod overlay;
 mod page;
+mod value_text;
 
 use godot::classes::{Engine, Os};
 use godot::prelude::*;

@@ -19,7 +19,7 @@ const RIM: Color = Color::from_rgba(0.0, 0.0, 0.0, 0.8);
 
 /// Marks each actor on the screen of a running game, in 3D and in 2D.
 ///
-/// A dot is a loaded actor: green if it is Resettable, blue if Persistent, orange if OneShot. A broken ring is a ghost: the place where a destroyed actor will return.
+/// A dot is a loaded actor: green if it is Resettable, blue if Persistent, orange if OneShot, purple if it resets until it is destroyed. A broken ring is a ghost: the place where a destroyed actor will return.
 ///
 /// Add one anywhere in the tree, and switch it with [member CanvasLayer.visible]. It costs nothing while hidden.
 #[derive(GodotClass)]
@@ -88,6 +88,7 @@ impl WsrfDebugOverlay {
 fn legend(corner: Vector2) -> impl Iterator<Item = Marker> {
     let rows = [
         ("Will return here", Mode::Resettable, true),
+        ("Until destroyed", Mode::UntilDestroyed, false),
         ("OneShot", Mode::OneShot, false),
         ("Persistent", Mode::Persistent, false),
         ("Resettable", Mode::Resettable, false),
@@ -102,7 +103,8 @@ fn legend(corner: Vector2) -> impl Iterator<Item = Marker> {
 
 fn draw_marker(canvas: &mut Gd<Control>, marker: &Marker, is_named: bool) {
     let color = match marker.mode {
-        Mode::Resettable | Mode::UntilDestroyed => Color::from_rgb(0.3, 0.9, 0.4),
+        Mode::Resettable => Color::from_rgb(0.3, 0.9, 0.4),
+        Mode::UntilDestroyed => Color::from_rgb(0.85, 0.5, 1.0),
         Mode::Persistent => Color::from_rgb(0.3, 0.6, 1.0),
         Mode::OneShot => Color::from_rgb(1.0, 0.6, 0.1),
     };

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use godot::prelude::*;
-use wsrf_core::{Mode, Presence, Record, Recreate, RuntimeBehavior, Strategy};
+use wsrf_core::{Mode, OnReturn, Presence, Record, Recreate, RuntimeBehavior, Strategy};
 
 use super::levels;
 use crate::{engine, world};
@@ -23,7 +23,7 @@ struct Filter {
 }
 
 impl Filter {
-    fn admits(&self, Row { level, path, record }: &Row) -> bool {
+    fn accepts(&self, Row { level, path, record }: &Row) -> bool {
         let mentions = |word: &String| {
             path.to_lowercase().contains(word)
                 || level.to_lowercase().contains(word)
@@ -59,7 +59,7 @@ pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
             path: world.label(key),
             record,
         });
-        let mut matching: Vec<_> = all.filter(|row| filter.admits(row)).collect();
+        let mut matching: Vec<_> = all.filter(|row| filter.accepts(row)).collect();
         let page = wanted.min(matching.len().saturating_sub(1) / size);
         let shown = sorted_part(&mut matching, page * size, size, Row::order);
         let records: Array<VarDictionary> = shown.iter().map(Row::describe).collect();
@@ -102,7 +102,9 @@ impl Row<'_> {
             Strategy::CONSTANTS[policy.strategy as usize],
             RuntimeBehavior::CONSTANTS[policy.runtime as usize],
             Recreate::CONSTANTS[policy.recreate as usize],
+            OnReturn::CONSTANTS[policy.on_return as usize],
         ];
+        let triggers = policy.triggers.written().filter(|_| policy.mode.answers_resets());
         vdict! {
             "stable_id" => record.id().to_string(),
             "level" => self.level,
@@ -113,7 +115,7 @@ impl Row<'_> {
             "pending_restore" => record.pending_reason().is_some(),
             "regions" => &engine::packed(record.profile().regions.written()),
             "persistence_mode" => policy.mode as i64,
-            "triggers" => &engine::packed(policy.triggers.written()),
+            "triggers" => &engine::packed(triggers),
             "choices" => &engine::packed(choices),
         }
     }

@@ -43,7 +43,7 @@ pub fn build() -> Result<VarDictionary, String> {
     let mut placed = FxHashSet::default();
     for scene in project::scenes() {
         let outline = files.outline(&scene).ok_or_else(|| {
-            format!("cannot build the manifest: \"{scene}\" does not load. Mend or delete it.")
+            format!("cannot build the manifest: \"{scene}\" does not load. Fix or delete it.")
         })?;
         if is_level(&outline) {
             let inner = outline.in_tree_order().into_iter().skip(1);
@@ -74,7 +74,7 @@ pub fn rebuild() -> Result<String, String> {
     let stored = manifest::read(&path);
     if stored.is_none() && FileAccess::file_exists(&path) {
         return Err(format!(
-            "\"{path}\" is no manifest, so it was left alone. Delete it, or set {} to another path.",
+            "\"{path}\" is not a manifest, so it was left alone. Delete it, or set {} to another path.",
             manifest::PATH_SETTING
         ));
     }

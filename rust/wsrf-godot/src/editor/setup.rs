@@ -28,10 +28,11 @@ thread_local! {
 fn declare_settings() {
     let list = PackedStringArray::new().to_variant();
     let scripts = format!("{}/{}:*.gd", VariantType::STRING.ord(), PropertyHint::FILE_PATH.ord());
+    let versions = format!("{},{}", Defaults::FIRST_VERSION, Defaults::LATEST_VERSION);
     let plain = (PropertyHint::NONE, "");
     let settings = [
         (manifest::PATH_SETTING, "".to_variant(), (PropertyHint::FILE_PATH, "*.tres")),
-        (defaults::SETTING, Defaults::FIRST_VERSION.to_variant(), plain),
+        (defaults::SETTING, Defaults::FIRST_VERSION.to_variant(), (PropertyHint::RANGE, &versions)),
         ("wsrf/debug/audit", false.to_variant(), plain),
         ("wsrf/capture/providers", list.clone(), (PropertyHint::TYPE_STRING, scripts.as_str())),
         ("wsrf/capture/disabled_capturers", list.clone(), plain),
@@ -59,13 +60,24 @@ fn declare_settings() {
 /// Call this as the library loads. If the editor has yet to start, it will find the autoload among
 /// the project's own, in time to compile the scripts that name it.
 pub fn prepare() {
-    declare_settings();
     let engine = Engine::singleton();
+    // A project without the autoload is new to WSRF, so no game of it needs the older defaults.
+    let names_defaults = ProjectSettings::singleton().has_setting(defaults::SETTING);
+    if engine.is_editor_hint() && !has_autoload() && !names_defaults {
+        choose_latest_defaults();
+    }
+    declare_settings();
     IS_LATE.set(engine.get_main_loop().is_some());
     if engine.is_editor_hint() && !IS_LATE.get() && !has_autoload() {
         write_autoload();
         IS_UNSAVED.set(true);
     }
+}
+
+/// Changes the setting, and does not save it.
+pub fn choose_latest_defaults() {
+    let latest = Defaults::LATEST_VERSION.to_variant();
+    ProjectSettings::singleton().set_setting(defaults::SETTING, &latest);
 }
 
 /// Adds the autoload to an editor that was running when the library loaded, and saves it in any case.
@@ -137,10 +149,6 @@ fn has_autoload() -> bool {
 fn write_autoload() {
     let setting = format!("autoload/{AUTOLOAD}");
     let mut project = ProjectSettings::singleton();
-    if !has_autoload() {
-        // The project is new to WSRF, so no game of it depends on the older defaults.
-        project.set_setting(defaults::SETTING, &Defaults::LATEST_VERSION.to_variant());
-    }
     project.set_setting(&setting, &format!("*{AUTOLOAD_SCRIPT}").to_variant());
     let first = autoload_settings().iter().map(|name| project.get_order(name)).min();
     project.set_order(&setting, first.unwrap_or_default() - 1);
@@ -167,7 +175,7 @@ fn autoload_settings() -> Vec<GString> {
     names.filter(|name| name.begins_with("autoload/")).collect()
 }
 
-/// The editor keeps the node of an autoload that is no tool script outside the tree.
+/// The editor keeps the node of an autoload that is not a tool script outside the tree.
 fn orphans() -> Vec<Gd<Node>> {
     let ids = Node::get_orphan_node_ids();
     ids.iter_shared()

@@ -2,16 +2,16 @@
 
 use godot::prelude::*;
 use wsrf_core::tag::{DEFAULT_REGION, SHIPPED_REASONS};
-use wsrf_core::{ContainerId, Tag, TagKind, Tags};
+use wsrf_core::{ContainerId, Defaults, Tag, TagKind, Tags};
 
 use super::checks::Edited;
 use super::outline::ROOT;
 use super::validation::{self, Finding};
 use super::{manifest_builder, pinning, project, setup};
 use crate::engine::{self, packed, reflect};
-use crate::manifest;
+use crate::{defaults, manifest};
 
-/// Scripts cannot name an internal class, so this is no part of the public interface. The base
+/// Scripts cannot name an internal class, so this is not part of the public interface. The base
 /// keeps it among the editor's classes.
 #[derive(GodotClass)]
 #[class(tool, no_init, internal, base = EditorScript)]
@@ -37,18 +37,38 @@ impl WsrfEditorTools {
         };
         let (outline, ids) = (&edited.checked.outline, &edited.checked.ids);
         let state = outline.state_node(at);
-        let in_level =
-            ids.get(at).filter(|it| it.level != ROOT || manifest_builder::is_level(outline));
         // A level's id comes from its file.
         let is_saved = !outline[ROOT].scene.is_empty();
-        let has_id = is_saved && state.is_some() && !ids.is_runtime(at);
-        let stable_id = in_level.filter(|_| has_id).map(|it| it.id.to_string());
+        let is_level = manifest_builder::is_level(outline);
+        let identity = ids.get(at).filter(|_| state.is_some());
+        let in_unmarked_scene = identity.is_some_and(|it| it.level == ROOT) && !is_level;
+        let id_state = match identity {
+            None => "none",
+            Some(identity) if identity.is_runtime => "spawned",
+            Some(_) if in_unmarked_scene && outline.is_actor(ROOT) => "per_instance",
+            Some(_) if !is_saved => "unsaved",
+            Some(_) if in_unmarked_scene => "if_current",
+            Some(_) => "known",
+        };
+        let has_id = ["if_current", "known"].contains(&id_state);
+        let stable_id = identity.filter(|_| has_id).map(|it| it.id.to_string());
         vdict! {
             "stable_id" => stable_id.unwrap_or_default(),
-            "is_runtime" => ids.is_runtime(at),
+            "id_state" => id_state,
             "regions" => &packed(outline.regions(at).0.or_default_region().written()),
             "warnings" => &packed(state.map(|state| edited.problems(state)).unwrap_or_default()),
         }
+    }
+
+    #[func]
+    fn has_latest_defaults() -> bool {
+        Some(defaults::read()) == Defaults::of_version(Defaults::LATEST_VERSION)
+    }
+
+    #[func]
+    fn use_latest_defaults() {
+        setup::choose_latest_defaults();
+        project::save_settings().unwrap_or_else(engine::diagnostics::error);
     }
 
     #[func]

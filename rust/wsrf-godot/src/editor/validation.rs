@@ -76,7 +76,7 @@ fn load_scene(files: &mut Files, scene: &str) -> Result<CheckedScene, Vec<Findin
         };
         return Err(missing.iter().map(describe).map(Finding::of_file).collect());
     }
-    let unloadable = "The scene does not load. Godot's log says why; mend or delete it.";
+    let unloadable = "The scene does not load. Godot's log says why; fix or delete it.";
     let outline = files.outline(scene);
     outline.map(CheckedScene::new).ok_or_else(|| vec![Finding::of_file(unloadable.to_owned())])
 }

@@ -41,7 +41,7 @@ func test_a_duplicate_id_names_both_actors() -> void:
 	_expect_in_file(level, "Second/State", '"Second" claims the same wsrf_id as "First"')
 	var root := await open(level)
 	await save()
-	check_eq(Tools.validate_scene(level), [], "opening and saving mends it")
+	check_eq(Tools.validate_scene(level), [], "opening and saving fixes it")
 	Edits.set_local_id(root.get_node("Second"), "rat")
 	await select([root.get_node("Second")])
 	check_has(in_inspector("actor_section")[0].warnings.text, "Duplicate id")
@@ -100,6 +100,7 @@ func test_a_moving_parent_unless_it_is_managed() -> void:
 
 
 func test_a_script_that_awaits_and_then_frees_its_actor() -> void:
+	set_setting(DEFAULTS_SETTING, 1)
 	var script := write("rat.gd", LATE_FREE % "queue_free()")
 	await _expect(write_actor("rat.tscn", {"script": script}), "State", "die() in")
 	var heir := write("heir.gd", 'extends "%s"\n' % script)
@@ -110,6 +111,7 @@ func test_a_script_that_awaits_and_then_frees_its_actor() -> void:
 
 
 func test_only_a_late_free_of_the_actor_itself_counts() -> void:
+	set_setting(DEFAULTS_SETTING, 1)
 	var on_root := {
 		"self.queue_free()": 1,
 		"queue_free.call_deferred()": 1,

@@ -14,9 +14,18 @@ func _ready():
 		add_child(extra)
 	await get_tree().process_frame
 	await get_tree().process_frame
+	$Gate.armour = 8
+	$Gate/State.capture_baseline()
 	$Doomed.queue_free()
 	$"Rat [b]".rotation_order = EULER_ORDER_ZYX
+	$Gate.position.x = 3
+	$Gate.health = 40
+	$Gate.bag.append("[b]key")
+	$Gate/Latch.free()
+	$Gate/Lamp.visible = false
+	$Gate.armour = 7
 """
+const GATE := "extends Node3D\nvar health := 100\nvar armour := 7\nvar bag := [1]\n"
 
 
 func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
@@ -56,6 +65,32 @@ func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
 	await until(func() -> bool: return tab.reset_button.disabled, "it notices the end")
 
 
+func test_it_shows_each_changed_value_beside_its_baseline_and_cuts_no_column_off() -> void:
+	var tab := await _play(0)
+	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
+	var table := tab.records.table
+	table.get_root().get_child(1).select(0)
+	await until(func() -> bool: return "Baseline" in tab.actor.get_parsed_text(), "the changes")
+	var text := tab.actor.get_parsed_text()
+	var rows := [
+		["position", "(0.0, 0.0, 0.0)", "(3.0, 0.0, 0.0)"],
+		["health", "100", "40"],
+		["armour", "8", "7"],
+		["Latch", "present", "gone"],
+		["Lamp:visible", "true", "false"],
+	]
+	for row: Array in rows:
+		check_has(text, "".join(row))
+	check("scale" not in text, "what has not changed is not listed")
+
+	var font := table.get_theme_font(&"font")
+	var font_size := table.get_theme_font_size(&"font_size")
+	for row: Array in _rows(tab):
+		for column in 4:
+			var width := font.get_string_size(row[column], 0, -1, font_size).x
+			check(table.get_column_width(column) >= width, row[column])
+
+
 func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open() -> void:
 	var tab := await _play(10_000)
 	await until(func() -> bool: return "10003 records" in tab.records.count.text, "the count", 90)
@@ -93,11 +128,14 @@ func test_a_level_that_never_loaded_is_named_and_its_pending_restore_can_be_foun
 
 func _play(extras: int) -> StateTab:
 	var rat := write_actor("rat.tscn", {}, {"regions": PackedStringArray(["Sewer"])})
+	var gate := write("gate.gd", GATE)
 	var nodes := [
 		["Level", "Node3D", {"script": write("game.gd", GAME % extras)}],
 		["Doomed", rat],
 		["Rat [b]", rat],
-		["Gate", "Node3D"],
+		["Gate", "Node3D", {"script": gate}],
+		["Gate/Latch", "Node3D"],
+		["Gate/Lamp", "Node3D"],
 		["Gate/State", "WsrfStateNode", {"reset_policy": PRESETS % "shortcut"}],
 	]
 	EditorInterface.play_custom_scene(write_scene("level.tscn", nodes))

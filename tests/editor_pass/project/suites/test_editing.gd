@@ -30,6 +30,52 @@ func test_make_resettable_gives_an_actor_the_preset_and_no_second_state_node() -
 	check_eq(root.get_node("A/State").reset_policy, null)
 
 
+func test_make_resettable_groups_every_preset_by_what_it_does() -> void:
+	var menu := panels().scene_menu.preset_menu([])
+	var groups := {}
+	for index in menu.item_count:
+		if menu.is_item_separator(index):
+			groups[menu.get_item_text(index)] = []
+		else:
+			groups.values()[-1].append(menu.get_item_text(index))
+	menu.free()
+	var resettable := [
+		"Boss Add", "Destructible Prop", "Enemy", "Player", "Puzzle", "Summoned Ally"
+	]
+	var expected := {
+		"Comes back in a reset": ["Default"] + resettable,
+		"Resets until it is destroyed": ["Boss Until Defeated"],
+		"Never resets, and is saved": ["Persistent", "Shortcut"],
+		"Never resets, and is used up once": ["Boss", "Chest", "Unique Pickup"],
+	}
+	check_eq(groups, expected)
+
+
+func test_an_actors_section_shows_its_preset_and_changes_it_unless_it_is_an_instance() -> void:
+	var rat := write_actor("rat.tscn", {}, {"reset_policy": PRESETS % "boss_until_defeated"})
+	var root := await open(write_level([["Rat", rat], ["A", "Node3D"], ["A/S", "WsrfStateNode"]]))
+	await select([root.get_node("Rat")])
+	var preset: OptionButton = in_inspector("actor_section")[0].preset
+	check_eq([preset.text, preset.disabled], ["Boss Until Defeated", true])
+	await select([root.get_node("A")])
+	preset = in_inspector("actor_section")[0].preset
+	check_eq([preset.text, preset.disabled], ["Default", false])
+	preset.item_selected.emit(_index_of(preset.get_popup(), "Player"))
+	await frames(3)
+	check_eq(root.get_node("A/S").reset_policy.resource_path, PRESETS % "player")
+	check_eq(in_inspector("actor_section")[0].preset.text, "Player")
+
+
+func test_a_scene_that_is_not_marked_shows_the_ids_that_it_has_when_it_is_run() -> void:
+	var nodes := [["Main", "Node2D"], ["Slime", "Sprite2D"], ["Slime/State", "WsrfStateNode"]]
+	var scene := write_scene("main.tscn", nodes)
+	await select([(await open(scene)).get_node("Slime")])
+	check_eq(in_inspector("actor_section")[0].stable_id.text, ids_in_game(scene).Slime)
+	await select([await open(write_actor("rat.tscn"))])
+	var field: LineEdit = in_inspector("actor_section")[0].stable_id
+	check_eq([field.text, field.placeholder_text], ["", "One per instance"])
+
+
 func test_mark_as_level_adds_one_marker_and_can_be_undone() -> void:
 	var root := await open(write_scene("room.tscn", [["Room", "Node3D"]]))
 	Edits.mark_as_level([root])
@@ -141,7 +187,7 @@ func _choose_preset(title: String) -> void:
 
 
 func _opened_tag_menu() -> PopupMenu:
-	var button: MenuButton = in_inspector("tag_property")[0].picker.menu
+	var button: MenuButton = in_inspector("list_property")[0].picker.menu
 	button.about_to_popup.emit()
 	return button.get_popup()
 

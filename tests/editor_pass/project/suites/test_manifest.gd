@@ -69,7 +69,7 @@ func test_a_path_that_cannot_hold_the_manifest_is_an_error_and_overwrites_nothin
 	set_setting(MANIFEST_SETTING, write("curve.tres", text))
 	var result := run_cli("manifest")
 	check_eq(result.exit_code, 1)
-	check_has(result.output, "no manifest")
+	check_has(result.output, "not a manifest")
 	check_eq(FileAccess.get_file_as_string(stem + "curve.tres"), text)
 	set_setting(MANIFEST_SETTING, "user://manifest.tres")
 	check_has(Tools.rebuild_manifest().message, "under res://")

@@ -13,19 +13,14 @@ func test_the_autoload_adds_itself_by_path_before_the_projects_own() -> void:
 
 
 func test_the_very_first_import_of_a_project_adds_the_autoload_and_ends_cleanly() -> void:
-	var project := ProjectSettings.globalize_path("user://first_import/")
-	_copy("res://addons/wsrf/", project + "addons/wsrf/")
 	var files := {
 		"project.godot": 'config_version=5\n[autoload]\nOwn="*res://own.gd"\n',
 		"own.gd": "extends Node\n",
 		"game.gd": "extends Node\nfunc rest():\n\tWorldStateSubsystem.reset_world(WsrfTags.REST)\n",
 	}
-	for file: String in files:
-		FileAccess.open(project + file, FileAccess.WRITE).store_string(files[file])
-	var result := run_godot(["--import"], project)
-	check_eq(result.exit_code, 0)
-	check(not "ERROR" in result.output and not "WARNING" in result.output, result.output)
-	check_has(FileAccess.get_file_as_string(project + "project.godot"), "WorldStateSubsystem=")
+	var saved := FileAccess.get_file_as_string(import_project("new", files) + "project.godot")
+	check_has(saved, "WorldStateSubsystem=")
+	check_has(saved, "compatibility/defaults=2")
 
 
 func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed() -> void:
@@ -34,6 +29,7 @@ func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed()
 		if property.name.begins_with("wsrf/"):
 			types[property.name] = property.type
 	var expected := {
+		"wsrf/compatibility/defaults": TYPE_INT,
 		"wsrf/manifest/path": TYPE_STRING,
 		"wsrf/debug/audit": TYPE_BOOL,
 		"wsrf/capture/providers": TYPE_PACKED_STRING_ARRAY,
@@ -42,7 +38,7 @@ func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed()
 		"wsrf/tags/reasons": TYPE_PACKED_STRING_ARRAY,
 	}
 	check_eq(types, expected)
-	ProjectSettings.save()
+	set_setting(DEFAULTS_SETTING, 1)
 	check(not "[wsrf]" in FileAccess.get_file_as_string("res://project.godot"))
 
 
@@ -111,11 +107,3 @@ func _public_classes() -> Array:
 func _help_page(type: String) -> String:
 	var page := EditorInterface.get_script_editor().find_children(type, "EditorHelp", true, false)
 	return page[0].find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
-
-
-func _copy(from: String, to: String) -> void:
-	DirAccess.make_dir_recursive_absolute(to)
-	for file in DirAccess.get_files_at(from):
-		DirAccess.copy_absolute(from + file, to + file)
-	for inner in DirAccess.get_directories_at(from):
-		_copy(from + inner + "/", to + inner + "/")

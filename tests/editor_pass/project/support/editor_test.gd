@@ -6,6 +6,7 @@ const Edits := preload("res://addons/wsrf/editor/edits.gd")
 const Panels := preload("res://addons/wsrf/editor/panels.gd")
 const Tools := preload("res://addons/wsrf/editor/tools.gd")
 
+const DEFAULTS_SETTING := "wsrf/compatibility/defaults"
 const MANIFEST_SETTING := "wsrf/manifest/path"
 const DEFAULT_MANIFEST := "res://wsrf_manifest.tres"
 const PRESETS := "res://addons/wsrf/presets/%s.tres"
@@ -176,6 +177,18 @@ func run_godot(arguments: Array, project := "res://") -> Dictionary:
 	return {"exit_code": code, "output": "".join(output)}
 
 
+## Makes a project of the addon and these files, imports it, and returns its folder.
+func import_project(name: String, files: Dictionary) -> String:
+	var project := ProjectSettings.globalize_path("user://%s/" % name)
+	_copy("res://addons/wsrf/", project + "addons/wsrf/")
+	for file: String in files:
+		FileAccess.open(project + file, FileAccess.WRITE).store_string(files[file])
+	var result := run_godot(["--import"], project)
+	check_eq(result.exit_code, 0)
+	check(not "ERROR" in result.output and not "WARNING" in result.output, result.output)
+	return project
+
+
 func run_cli(command: String) -> Dictionary:
 	return run_godot(["-s", "addons/wsrf/cli.gd", "--", command])
 
@@ -186,3 +199,11 @@ func _value_text(value: Variant, used: Array[String]) -> String:
 	if value not in used:
 		used.append(value)
 	return 'ExtResource("%d")' % (used.find(value) + 1)
+
+
+func _copy(from: String, to: String) -> void:
+	DirAccess.make_dir_recursive_absolute(to)
+	for file in DirAccess.get_files_at(from):
+		DirAccess.copy_absolute(from + file, to + file)
+	for inner in DirAccess.get_directories_at(from):
+		_copy(from + inner + "/", to + inner + "/")

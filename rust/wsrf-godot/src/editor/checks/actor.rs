@@ -2,9 +2,10 @@
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use wsrf_core::{Mode, Recreate, RuntimeBehavior, TagKind, Tags};
+use rustc_hash::FxHashSet;
+use wsrf_core::{Mode, TagKind, Tags};
 
-use super::CheckedScene;
+use super::{CheckedScene, awaits};
 use crate::editor::outline::{At, Outline, ROOT};
 use crate::editor::{manifest_builder, project};
 use crate::engine;
@@ -46,19 +47,23 @@ pub fn problems(
         && let Some(node) = node_at(actor)
     {
         let unmatched = crate::capture::unmatched_paths(&node, extra, excluded);
-        problems.extend(unmatched.iter().map(|cause| with_cure(cause)));
+        problems.extend(unmatched.iter().map(|cause| with_fix(cause)));
     }
 
+    let mut awaits = Vec::new();
     for component in outline.components(actor) {
         problems.extend(cannot_respawn(checked, actor, component));
-        problems.extend(dies_again(checked, actor, state, component));
+        awaits.extend(awaits::problems(checked, actor, state, component));
     }
+    // Several components may have one script.
+    let mut seen = FxHashSet::default();
+    problems.extend(awaits.into_iter().filter(|message| seen.insert(message.clone())));
     problems.extend(moving_parent(checked, actor));
     problems
 }
 
 /// The cause ends in a question if it suggests a name.
-fn with_cure(cause: &str) -> String {
+fn with_fix(cause: &str) -> String {
     let end = if cause.ends_with(['.', '?']) { "" } else { "." };
     format!("{cause}{end} Correct or remove that entry.")
 }
@@ -117,29 +122,6 @@ fn cannot_respawn(checked: &CheckedScene, actor: At, component: At) -> Option<St
     Some(format!("It could not be respawned: {place} {cause}."))
 }
 
-fn dies_again(checked: &CheckedScene, actor: At, state: At, component: At) -> Option<String> {
-    let outline = &checked.outline;
-    let facts = checked.scripts.facts(&outline[component].script()?);
-    let names_actor = |receiver: &str| match receiver {
-        "" | "self" => component == actor,
-        "owner" => outline[component].owner == Some(actor),
-        "get_parent" => outline[component].parent == Some(actor),
-        _ => false,
-    };
-    let late = facts.late_frees.iter().find(|late| names_actor(&late.receiver))?;
-
-    let policy = outline[state].policy();
-    let is_restored = policy.mode == Mode::Resettable
-        && !policy.triggers.is_empty()
-        && (!checked.ids.is_runtime(actor) || policy.runtime == RuntimeBehavior::Restore);
-    (is_restored && policy.effective_recreate() != Recreate::IfChanged).then(|| {
-        format!(
-            "{}() in \"{}\" awaits and then frees the actor. A reset during that wait would restore it, and it would die again. If only code spawns it, set its origin to Runtime Spawned. Otherwise give it a policy that recreates it If Changed and is not Interface Only, as the enemy preset does.",
-            late.function, late.script
-        )
-    })
-}
-
 /// Nodes between the actor and its level are restored only as components of another actor.
 fn moving_parent(checked: &CheckedScene, actor: At) -> Option<String> {
     let outline = &checked.outline;
@@ -151,7 +133,7 @@ fn moving_parent(checked: &CheckedScene, actor: At) -> Option<String> {
     };
     let above: Vec<_> = outline.ancestry(actor).skip(1).collect();
     let unmanaged = above.iter().rev().take_while(|&&at| !outline.is_actor(at));
-    // A level takes its baselines along, so one that moves is no mistake.
+    // A level takes its baselines along, so one that moves is not a mistake.
     let level = checked.ids.get(actor)?.level;
     let inside = |at: &At| outline.ancestry(*at).skip(1).any(|outer| outer == level);
     let is_plain_root = |at: &At| *at == level && outline.level_marker(level).is_none();

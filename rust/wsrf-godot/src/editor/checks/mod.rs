@@ -1,8 +1,10 @@
-//! The mistakes that can be seen before the game runs. Each message says how to mend one.
+//! The mistakes that can be seen before the game runs. Each message says how to fix one.
 
 mod actor;
+mod awaits;
 mod level;
 mod scripts;
+mod source;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,6 +12,7 @@ use std::rc::Rc;
 use godot::classes::{EditorInterface, Engine};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use wsrf_core::Defaults;
 
 pub use level::lacks_uid;
 
@@ -20,11 +23,17 @@ pub struct CheckedScene {
     pub outline: Outline,
     pub ids: Ids,
     scripts: scripts::Scripts,
+    defaults: Defaults,
 }
 
 impl CheckedScene {
     pub fn new(outline: Outline) -> Self {
-        Self { ids: Ids::of(&outline), outline, scripts: scripts::Scripts::default() }
+        Self {
+            ids: Ids::of(&outline),
+            outline,
+            scripts: scripts::Scripts::default(),
+            defaults: crate::defaults::read(),
+        }
     }
 
     /// The problems of a state node or a level marker. `node_at` is asked only where an outline
@@ -67,7 +76,7 @@ impl CheckedScene {
     }
 }
 
-/// The edited scene, surveyed once for all the nodes that the editor asks about in one frame.
+/// The edited scene, read once for all the nodes that the editor asks about in one frame.
 pub struct Edited {
     pub checked: CheckedScene,
     places: FxHashMap<InstanceId, At>,

@@ -100,7 +100,7 @@ impl Files {
         let rows = rows.or_insert_with(|| rows_of(scene).into()).clone();
         for (number, row) in rows.iter().enumerate() {
             let at = if number == 0 { Some(root) } else { draft.place(root, row) };
-            // The engine too passes over a change to a node that is gone.
+            // The engine also skips a change to a node that is gone.
             let Some(at) = at else { continue };
             if let Some(instance) = &row.instance {
                 self.lay_out(instance, at, draft);
