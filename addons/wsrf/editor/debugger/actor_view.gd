@@ -42,17 +42,21 @@ func _show_changes(rows: Array) -> void:
 	push_table(CHANGE_TITLES.size())
 	for column in CHANGE_TITLES.size():
 		set_table_column_expand(column, true)
-		push_cell()
+		_push_padded_cell()
 		_add_title(CHANGE_TITLES[column])
 		pop()
 	for row: PackedStringArray in rows:
 		for text in row:
-			push_cell()
-			set_cell_padding(Rect2(0, 0, Look.scaled(8), 0))
+			_push_padded_cell()
 			add_text(text)
 			pop()
 	pop()
 	add_text("\n\n")
+
+
+func _push_padded_cell() -> void:
+	push_cell()
+	set_cell_padding(Rect2(0, 0, Look.scaled(8), 0))
 
 
 func _section(title: String, body: String) -> void:

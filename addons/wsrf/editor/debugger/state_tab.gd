@@ -8,6 +8,7 @@ signal asked(message: String, question: Dictionary)
 
 const ActorView := preload("actor_view.gd")
 const Look := preload("../look.gd")
+const MissedList := preload("missed_list.gd")
 const RecordList := preload("record_list.gd")
 const ReportList := preload("report_list.gd")
 const Tools := preload("../tools.gd")
@@ -17,6 +18,7 @@ const POLL_SECONDS := 0.5
 var records := RecordList.new()
 var actor := ActorView.new()
 var reports := ReportList.new()
+var missed := MissedList.new()
 var region := LineEdit.new()
 var reason := LineEdit.new()
 var reset_button := Button.new()
@@ -47,6 +49,7 @@ func _init() -> void:
 	_details.size_flags_vertical = SIZE_EXPAND_FILL
 	_details.add_child(actor)
 	_details.add_child(reports)
+	_details.add_child(missed)
 	side.add_child(_details)
 
 	var poll := Timer.new()
@@ -64,6 +67,7 @@ func on_game_ready() -> void:
 	_is_waiting = false
 	reset_button.disabled = false
 	reports.forget()
+	missed.forget()
 	_ask()
 
 
@@ -78,6 +82,7 @@ func show_state(state: Dictionary) -> void:
 	_is_waiting = false
 	records.show_page(state)
 	reports.add(state.reports)
+	missed.add(state.missed)
 	if _must_ask_again:
 		_ask()
 
@@ -136,7 +141,7 @@ func _poll() -> void:
 		_ask()
 
 
-## One question at a time, so that they do not pile up behind a busy game.
+## One question at a time, so that they do not pile up while the game is busy.
 func _ask() -> void:
 	_must_ask_again = _is_waiting
 	if _is_waiting or not _is_live or not is_visible_in_tree():
@@ -145,7 +150,8 @@ func _ask() -> void:
 		_knows_levels = true
 		asked.emit("levels", Tools.level_names())
 	_is_waiting = true
-	asked.emit("state", records.question().merged({"reports_seen": reports.seen}))
+	var seen := {"reports_seen": reports.seen, "missed_seen": missed.seen}
+	asked.emit("state", records.question().merged(seen))
 	_ask_about_actor()
 
 

@@ -39,6 +39,8 @@ fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
             let mut state = page::of_records(&question)?;
             let seen = question.get("reports_seen")?.try_to().ok()?;
             state.set("reports", &history::after(seen));
+            let seen = question.get("missed_seen")?.try_to::<u32>().ok()?;
+            state.set("missed", &missed_after(seen as usize));
             send("state", &state);
         }
         "levels" => levels::learn(&question),
@@ -94,6 +96,21 @@ fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
         history::note(report);
     }
     Some(())
+}
+
+/// Only some at a time, because the debugger drops a message that is too large.
+fn missed_after(seen: usize) -> Array<VarDictionary> {
+    const MOST_AT_ONCE: usize = 50;
+    let unseen = crate::missed::list().into_iter().skip(seen).take(MOST_AT_ONCE);
+    let describe = |finding: crate::missed::Finding| {
+        let message = crate::engine::diagnostics::message(finding.message);
+        vdict! {
+            "scene" => finding.scene,
+            "property" => finding.property,
+            "message" => message.trim_start_matches("WSRF: "),
+        }
+    };
+    unseen.map(describe).collect()
 }
 
 fn request_in(question: &VarDictionary) -> Option<Variant> {
