@@ -5,9 +5,18 @@ use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 use std::{env, fs, path::Path};
 
-/// Methods of every node that `engine::raw` knows how to call, although they are no plain getters.
-const OTHERS: [&str; 7] =
-    ["get", "set", "has_meta", "has_connections", "get_index", "get_child", "get_child_count"];
+/// Methods that `engine::raw` knows how to call, although they are not plain getters.
+const OTHERS: [(&str, &str); 9] = [
+    ("ClassDB", "class_has_method"),
+    ("Object", "get"),
+    ("Object", "set"),
+    ("Object", "has_meta"),
+    ("Object", "has_connections"),
+    ("Node", "get_index"),
+    ("Node", "get_child"),
+    ("Node", "get_child_count"),
+    ("Object", "notify_property_list_changed"),
+];
 
 fn main() {
     let json = gdextension_api::version_4_5::load_extension_api_json();
@@ -22,7 +31,7 @@ fn main() {
 
     let mut rows = BTreeMap::new();
     for (&class, description) in &classes {
-        if !inherits(class, "Node") && class != "Object" {
+        if !inherits(class, "Node") && !OTHERS.iter().any(|other| other.0 == class) {
             continue;
         }
         let methods: HashMap<_, _> =
@@ -32,7 +41,7 @@ fn main() {
             Some((text(property, "name"), getter, property["index"].as_i64()))
         });
         for (name, method, index) in methods.iter().map(|(n, m)| (*n, *m, None)).chain(properties) {
-            let is_special = ["Object", "Node"].contains(&class) && OTHERS.contains(&name);
+            let is_special = OTHERS.contains(&(class, name));
             let kind = if is_special { Some("Other") } else { kind_of_getter(method, inherits) };
             if let Some(kind) = kind {
                 let (method, hash, index) =

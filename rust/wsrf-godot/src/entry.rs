@@ -17,13 +17,7 @@ unsafe extern "C" fn wsrf_init(
     initialization: *mut sys::GDExtensionInitialization,
 ) -> sys::GDExtensionBool {
     // SAFETY: the engine's arguments for an entry point.
-    unsafe {
-        gdext_rust_init(
-            engine::raw::notification_filter::wrap_interface(interface),
-            library,
-            initialization,
-        )
-    }
+    unsafe { gdext_rust_init(engine::raw::interface::wrap(interface), library, initialization) }
 }
 
 #[gdextension]

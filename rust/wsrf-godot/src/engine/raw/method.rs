@@ -1,5 +1,6 @@
 //! One native method, and how what it returns is read.
 
+use super::interface::originals;
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
@@ -49,9 +50,13 @@ const _: () = assert!(size_of::<Transform3D>() == size_of::<Words>());
 type Row = (&'static str, &'static str, &'static str, i64, i64, ReturnKind);
 static TABLE: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
 
+fn row(class: &str, name: &str) -> Option<&'static Row> {
+    TABLE.binary_search_by(|row| (row.0, row.1).cmp(&(class, name))).ok().map(|at| &TABLE[at])
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Method {
-    bind: sys::GDExtensionMethodBindPtr,
+    pub bind: sys::GDExtensionMethodBindPtr,
     pub argument: i64,
     pub kind: ReturnKind,
 }
@@ -87,25 +92,28 @@ node_methods!(
 );
 
 impl Method {
+    /// The method, or the getter of the property, that the class has or inherits.
     pub fn find(mut class: StringName, name: &str) -> Option<Self> {
         while !class.is_empty() {
-            let text = class.to_string();
-            if let Ok(at) = TABLE.binary_search_by(|row| (row.0, row.1).cmp(&(&text, name))) {
-                let (.., method, hash, argument, kind) = TABLE[at];
-                let method = StringName::from(method);
-                // SAFETY: both names outlive the call.
-                let bind = unsafe {
-                    interface_fn!(classdb_get_method_bind)(
-                        class.string_sys(),
-                        method.string_sys(),
-                        hash,
-                    )
-                };
-                return (!bind.is_null()).then_some(Self { bind, argument, kind });
+            if let Some(row) = row(&class.to_string(), name) {
+                return Self::bind(row);
             }
             class = ClassDb::singleton().get_parent_class(&class);
         }
         None
+    }
+
+    /// A method that this very class declares, and that no build of the engine leaves out.
+    pub fn of_every_engine(class: &str, name: &str) -> Self {
+        row(class, name).and_then(Self::bind).expect("every Godot 4 has it")
+    }
+
+    fn bind(&(class, _, method, hash, argument, kind): &Row) -> Option<Self> {
+        let (class, method) = (StringName::from(class), StringName::from(method));
+        // SAFETY: both names outlive the call.
+        let bind =
+            unsafe { (originals().find_method)(class.string_sys(), method.string_sys(), hash) };
+        (!bind.is_null()).then_some(Self { bind, argument, kind })
     }
 
     /// # Safety

@@ -13,8 +13,10 @@
 
 mod getter;
 mod handle;
+pub mod interface;
 mod method;
-pub mod notification_filter;
+mod missing_methods;
+mod notification_filter;
 mod object;
 mod probe;
 

@@ -1,12 +1,8 @@
 //! Keeps from gdext the notifications that a state node does not act on. It locks the instance for each
 //! one, which costs two system calls, and a state node gets four such as it loads.
-//!
-//! gdext has no option for this, so it is handed the engine's interface with one function wrapped.
 
 use godot::classes::notify::NodeNotification as Notification;
 use godot::sys::*;
-use std::ffi::{CStr, c_char};
-use std::mem::transmute;
 use std::sync::OnceLock;
 
 /// What `WsrfStateNode::on_notification` acts on.
@@ -18,37 +14,16 @@ const WANTED: [Notification; 5] = [
     Notification::UNPARENTED,
 ];
 
-type Register = unsafe extern "C" fn(
+pub(super) type Register = unsafe extern "C" fn(
     GDExtensionClassLibraryPtr,
     GDExtensionConstStringNamePtr,
     GDExtensionConstStringNamePtr,
     *const GDExtensionClassCreationInfo4,
 );
 
-static FIND: OnceLock<GDExtensionInterfaceGetProcAddress> = OnceLock::new();
-static REGISTER: OnceLock<Register> = OnceLock::new();
 static NOTIFY: OnceLock<GDExtensionClassNotification2> = OnceLock::new();
 
-pub fn wrap_interface(
-    engine: GDExtensionInterfaceGetProcAddress,
-) -> GDExtensionInterfaceGetProcAddress {
-    FIND.get_or_init(|| engine);
-    Some(find)
-}
-
-unsafe extern "C" fn find(name: *const c_char) -> GDExtensionInterfaceFunctionPtr {
-    // SAFETY: gdext passes a C string, and the function of this name has the type `Register`.
-    unsafe {
-        let found = (*FIND.get()?)?(name)?;
-        if CStr::from_ptr(name) != c"classdb_register_extension_class4" {
-            return Some(found);
-        }
-        REGISTER.get_or_init(|| transmute::<unsafe extern "C" fn(), Register>(found));
-        Some(transmute::<Register, unsafe extern "C" fn()>(register))
-    }
-}
-
-unsafe extern "C" fn register(
+pub(super) unsafe extern "C" fn register(
     library: GDExtensionClassLibraryPtr,
     class: GDExtensionConstStringNamePtr,
     base: GDExtensionConstStringNamePtr,
@@ -61,11 +36,11 @@ unsafe extern "C" fn register(
             NOTIFY.get_or_init(|| info.notification_func);
             info.notification_func = Some(notify);
             // Its one virtual method is the editor's, but gdext answers for `_ready` too.
-            if cfg!(not(feature = "editor")) {
+            if !is_editor_binary() {
                 info.get_virtual_func = None;
             }
         }
-        REGISTER.get().into_iter().for_each(|register| register(library, class, base, &info));
+        (super::interface::originals().register_class)(library, class, base, &info);
     }
 }
 
