@@ -3,6 +3,7 @@ extends Node3D
 
 const EDITOR_FOLDER := "res://addons/wsrf/editor"
 const COMMAND_LINE_TOOL := "res://addons/wsrf/cli.gd"
+const UNUSED_PRESET := "res://addons/wsrf/presets/chest.tres"
 
 var _heard: Array[WsrfResetReport] = []
 
@@ -22,6 +23,11 @@ func _ready() -> void:
 	_expect(report.was_successful(), "the reset failed")
 	_expect(_heard == [report], "the signal did not come once, with the report")
 	_expect(_door.position == Vector3.ZERO, "the door is still open")
+	_expect(Engine.has_meta(&"provider_was_asked"), "the provider is missing")
+	_expect(load(UNUSED_PRESET) is WsrfResetPolicy, "a preset that no scene names is missing")
+	_expect(get_tree().root.get_child_count() == 2, "the export added autoloads")
+	if ResourceLoader.exists("res://unused.tscn"):
+		print("unused.tscn is here")
 	if OS.has_feature("template"):
 		_expect(not DirAccess.dir_exists_absolute(EDITOR_FOLDER), EDITOR_FOLDER + " was exported")
 		_expect(not ResourceLoader.exists(COMMAND_LINE_TOOL), COMMAND_LINE_TOOL + " was exported")
