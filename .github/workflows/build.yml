@@ -25,9 +25,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, so that the library asks for an old glibc.
           - name: Linux
-            os: ubuntu-22.04
+            os: ubuntu-24.04
             archive: linux.x86_64
             executable: Godot_v*_linux.x86_64
             data: .local/share/godot
@@ -48,7 +47,7 @@ jobs:
             templates: macos.zip
             options: --headless
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       - name: Install Godot and its release template
         working-directory: ${{ runner.temp }}
@@ -88,34 +87,52 @@ jobs:
       - name: Test
         run: cargo xtask test ${{ matrix.options }}
 
-      - name: Build
-        run: cargo xtask build
+  android:
+    name: Android
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
 
-      - uses: actions/upload-artifact@v4
+      - name: Install Rust
+        run: |
+          rustup toolchain install 1.95.0 --profile minimal --target aarch64-linux-android
+          rustup default 1.95.0
+
+      # The runner has the NDK, and sets ANDROID_NDK_HOME.
+      - run: cargo xtask build --platform android
+
+      - uses: actions/upload-artifact@v6
         with:
-          name: libraries-${{ matrix.name }}
+          name: android
           path: addons/wsrf/bin/
           if-no-files-found: error
 
   package:
-    name: One zip for all three
-    needs: test
-    runs-on: ubuntu-latest
+    name: One zip
+    needs: [test, android]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    # The tools for other platforms are fetched on Debian. They link for glibc 2.28, as Godot does.
+    container: rust:1.95.0-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
-      - name: Install Rust
-        run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
+      - name: Install Python
+        run: apt-get update && apt-get install --yes python3-venv
 
-      - uses: actions/download-artifact@v4
+      - uses: mamba-org/setup-micromamba@v2
         with:
-          pattern: libraries-*
+          init-shell: none
+
+      - uses: actions/download-artifact@v7
+        with:
+          name: android
           path: addons/wsrf/bin
-          merge-multiple: true
 
-      - run: cargo xtask package --no-build
+      - run: cargo xtask package --all-platforms
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wsrf
           path: dist/wsrf-*.zip

@@ -5,14 +5,12 @@ const TIMEOUT_SECONDS := 120
 
 
 static func start(script_path: String, args: Array) -> int:
-	return OS.create_process(OS.get_executable_path(), _arguments(script_path, args))
+	return OS.create_process(_program(), _arguments(script_path, args))
 
 
 ## Pipes rather than `OS.execute`, which passes arguments through a shell and cannot time out.
 static func run(script_path: String, args: Array) -> Dictionary:
-	var child := OS.execute_with_pipe(
-		OS.get_executable_path(), _arguments(script_path, args), false
-	)
+	var child := OS.execute_with_pipe(_program(), _arguments(script_path, args), false)
 	if child.is_empty():
 		return {"exit_code": -1, "output": "the process did not start"}
 	var deadline := Time.get_ticks_msec() + (TIMEOUT_SECONDS + 10) * 1000
@@ -38,8 +36,16 @@ static func _drain(pipe: FileAccess, into: PackedByteArray) -> void:
 		chunk = pipe.get_buffer(4096)
 
 
+## A game for another processor cannot start itself without its emulator.
+static func _program() -> String:
+	var emulator := OS.get_environment("WSRF_TEST_EMULATOR")
+	return emulator if emulator else OS.get_executable_path()
+
+
 static func _arguments(script_path: String, args: Array) -> PackedStringArray:
 	var all := PackedStringArray(["--headless", "--no-header", "--fixed-fps", "60"])
+	if _program() != OS.get_executable_path():
+		all.insert(0, OS.get_executable_path())
 	if OS.has_feature("editor"):
 		all.append_array(["--path", ProjectSettings.globalize_path("res://")])
 	all.append_array(["--", "--timeout=%d" % TIMEOUT_SECONDS, "--script=" + script_path])

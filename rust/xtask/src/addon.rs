@@ -20,6 +20,24 @@ pub fn shipped_files() -> Result<Tree> {
     let name = "THIRD-PARTY-NOTICES.md";
     files::write(&workspace::scratch(name), notices::compose()?)?;
     tree.insert(name.into(), workspace::scratch(name));
+    tree.extend(manual()?.into_iter().map(|(name, path)| (Path::new("manual").join(name), path)));
+    Ok(tree)
+}
+
+/// The manual and its examples, laid out as in the repository so that its links work.
+fn manual() -> Result<Tree> {
+    let mut tree = Tree::new();
+    for name in ["README.md", "LICENSE"] {
+        tree.insert(name.into(), workspace::root().join(name));
+    }
+    for folder in ["docs", "tests/examples"] {
+        let found = files::list(&workspace::root().join(folder), &[])?.into_iter();
+        let sources = found.filter(|(name, _)| !files::is_sidecar(name));
+        tree.extend(sources.map(|(name, path)| (Path::new(folder).join(name), path)));
+    }
+    // Godot must not import the pictures, nor add the examples' classes to the user's project.
+    files::write(&workspace::scratch("gdignore"), "")?;
+    tree.insert(".gdignore".into(), workspace::scratch("gdignore"));
     Ok(tree)
 }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::{process, workspace};
+use crate::{files, process, workspace};
 
 const OLDEST: (u32, u32) = (4, 6);
 const ADVICE: &str = "Install Godot 4.6 or a later 4.x from https://godotengine.org/download, \
@@ -48,6 +48,24 @@ impl Godot {
         let version = process::output(Command::new(&executable).arg("--version"))?;
         ensure!(is_new_enough(&version), "{} is version {:?}", path.display(), version.trim());
         Ok(Self { executable })
+    }
+
+    /// Has this editor describe its API, and returns the file. It must use double precision.
+    pub fn double_precision_api(&self) -> Result<PathBuf> {
+        let folder = tempfile::tempdir()?;
+        let mut command = Command::new(&self.executable);
+        process::output(command.args(["--headless", "--dump-extension-api"]).current_dir(&folder))?;
+        let dump = folder.path().join("extension_api.json");
+        let api: serde_json::Value = serde_json::from_slice(&files::read(&dump)?)?;
+        ensure!(
+            api["header"]["precision"] == "double",
+            "{} uses single precision. Set GODOT to an editor that was built with precision=double",
+            self.executable.display()
+        );
+        // An equal file is left untouched, so that Cargo builds nothing again.
+        let kept = workspace::scratch("double-precision-api.json");
+        files::copy(&dump, &kept)?;
+        Ok(kept)
     }
 
     /// Debian's release template. Other builds find theirs among the user's installed templates.

@@ -6,15 +6,16 @@ use anyhow::{Result, ensure};
 
 use crate::addon;
 use crate::files::{self, Tree};
-use crate::library::{Builder, Library};
+use crate::library::Builder;
+use crate::platform::Platform;
 use crate::workspace::{ADDON, VERSION};
 
 /// Godot skips folders whose name starts with a dot.
 const SET_ASIDE: &str = ".wsrf-previous";
 
-pub fn run(builder: Builder, project: &Path) -> Result<()> {
+pub fn run(builder: Builder, project: &Path, platforms: &[Platform]) -> Result<()> {
     let project = project_folder(project)?;
-    builder.provide(Library::SHIPPED)?;
+    builder.provide_shipped(platforms)?;
     let set_aside = install(&addon::shipped_files()?, &project)?;
     println!("WSRF {VERSION} is in {}.", project.join(ADDON).display());
     if set_aside > 0 {

@@ -12,8 +12,14 @@ use crate::project::Project;
 use crate::workspace::{self, ADDON};
 use crate::{addon, files, package};
 
-const GAME: &str = "tests/install/game";
-const DOCUMENTS: [&str; 3] = ["README.md", "LICENSE", "THIRD-PARTY-NOTICES.md"];
+pub const GAME: &str = "tests/install/game";
+const DOCUMENTS: [&str; 5] = [
+    "README.md",
+    "LICENSE",
+    "THIRD-PARTY-NOTICES.md",
+    "manual/docs/tutorial.md",
+    "manual/tests/examples/path_capturer.gd",
+];
 const SUCCESS: &str = "the crate is back";
 
 pub fn run(godot: &Godot) -> Result<()> {
@@ -42,9 +48,10 @@ pub fn run(godot: &Godot) -> Result<()> {
     files::remove(&home)
 }
 
-fn play(game: &Game) -> Result<()> {
+/// Plays the game in [`GAME`], which must get its crate back, and returns the log.
+pub fn play(game: &Game) -> Result<String> {
     let outcome = game.session("play")?.run(&STEADY_FRAMES, Watch::Quietly)?;
     outcome.ensure_clean()?;
     ensure!(outcome.text.contains(SUCCESS), outcome.describe_end());
-    Ok(())
+    Ok(outcome.text)
 }

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::godot::Godot;
 use crate::library::{Builder, Library};
+use crate::platform::Platform;
 use crate::project::Project;
 use crate::workspace::{self, ADDON, DEMO, TESTS};
-use crate::{files, process, sidecars};
+use crate::{files, process, sidecars, tools};
 
 /// Godot exempts addons from warnings unless the directory rules are emptied.
 const STRICT_TYPING: &str = "
@@ -19,20 +20,23 @@ gdscript/warnings/directory_rules={}
 CompileAll=\"res://compile_all.gd\"
 ";
 
-pub fn run(builder: Builder) -> Result<()> {
+pub fn run(builder: Builder, all_platforms: bool) -> Result<()> {
     let clippy = "clippy --workspace --all-targets";
-    let checks: [(&str, &dyn Fn() -> Result<()>); 6] = [
+    let checks: [(&str, &dyn Fn() -> Result<()>); 8] = [
         ("rustfmt", &|| cargo("fmt --all --check")),
         ("gdformat", &|| gdtoolkit("gdformat", &["--check"])),
         ("gdlint", &|| gdtoolkit("gdlint", &[])),
         ("clippy", &|| cargo(&format!("{clippy} -- -D warnings"))),
-        ("clippy with the editor's tools", &|| {
-            cargo(&format!("{clippy} --all-features -- -D warnings"))
+        ("clippy without the editor's tools", &|| {
+            cargo(&format!("{clippy} --no-default-features -- -D warnings"))
         }),
         ("Godot's own checks", &|| in_godot(builder)),
+        ("the web", &|| type_check(Platform::Web)),
+        ("Android", &|| type_check(Platform::Android)),
     ];
+    let checks = &checks[..checks.len() - if all_platforms { 0 } else { 2 }];
     let mut failed = Vec::new();
-    for (name, check) in checks {
+    for &(name, check) in checks {
         println!("== {name}");
         if let Err(error) = check() {
             println!("{error:#}");
@@ -46,6 +50,13 @@ pub fn run(builder: Builder) -> Result<()> {
 
 fn cargo(arguments: &str) -> Result<()> {
     process::run(workspace::tool("cargo").args(arguments.split(' ')))
+}
+
+/// This needs no linker, and so no SDK.
+fn type_check(platform: Platform) -> Result<()> {
+    let mut cargo = tools::cross_cargo(&[])?;
+    cargo.args(["check", "-Zbuild-std", "--package", "wsrf-godot", "--no-default-features"]);
+    process::run(cargo.args(["--target", platform.triple()]))
 }
 
 fn gdtoolkit(program: &str, options: &[&str]) -> Result<()> {

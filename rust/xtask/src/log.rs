@@ -19,7 +19,9 @@ pub fn plain(text: &str) -> String {
 
 /// Each error, warning, leak, panic and crash, with the lines that say where.
 pub fn complaints(text: &str) -> Vec<String> {
-    entries(text, |line| is_fault(line) || is_complaint(line))
+    let mut found = entries(text, |line| is_fault(line) || is_complaint(line));
+    found.dedup();
+    found
 }
 
 /// Each panic and crash.

@@ -3,6 +3,8 @@
 mod addon;
 mod demo;
 mod editor_pass;
+mod emulated;
+mod export_check;
 mod files;
 mod game;
 mod godot;
@@ -13,6 +15,7 @@ mod lint;
 mod log;
 mod notices;
 mod package;
+mod platform;
 mod process;
 mod project;
 mod scripts;
@@ -21,6 +24,8 @@ mod suite;
 mod suites;
 mod tally;
 mod test;
+mod tools;
+mod trimmed_check;
 mod workspace;
 
 use std::path::PathBuf;
@@ -28,7 +33,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use library::{Builder, Library};
+use library::Builder;
+use platform::Platform;
 
 /// Builds, runs, tests and packages WSRF.
 ///
@@ -39,12 +45,32 @@ use library::{Builder, Library};
 struct Arguments {
     #[command(subcommand)]
     command: Task,
-    /// Use the libraries that are in addons/wsrf/bin instead of building them
-    #[arg(long, global = true)]
-    no_build: bool,
+    #[command(flatten)]
+    builder: Builder,
+}
+
+/// The platforms to build for. Without either option, it is this machine.
+#[derive(clap::Args)]
+struct Platforms {
+    /// Build for Windows, macOS and Linux, with tools that are fetched on Debian
+    #[arg(long)]
+    all_platforms: bool,
+    /// Build for this platform. It can be given more than once
+    #[arg(long, ignore_case = true)]
+    platform: Vec<Platform>,
+}
+
+impl Platforms {
+    fn list(mut self) -> Vec<Platform> {
+        if self.all_platforms {
+            self.platform.extend(Platform::DESKTOP);
+        }
+        self.platform
+    }
 }
 
 #[derive(Subcommand)]
+
 enum Task {
     /// Play the demo, or watch its scripted tour where there is no display
     Demo {
@@ -55,15 +81,21 @@ enum Task {
     /// Run the Rust tests and everything that needs the engine
     Test(test::Options),
     /// Check formatting, lints and static types, in Rust and GDScript
-    Lint,
+    Lint {
+        /// Also type-check for the web and Android, with tools that are fetched on Debian
+        #[arg(long)]
+        all_platforms: bool,
+    },
     /// Build the optimised libraries into addons/wsrf/bin
-    Build,
+    Build(Platforms),
     /// Write dist/wsrf-<version>.zip, with every platform's libraries found in addons/wsrf/bin
-    Package,
+    Package(Platforms),
     /// Put the addon into a Godot project, or upgrade it there
     Install {
         /// The folder that holds project.godot
         project: PathBuf,
+        #[command(flatten)]
+        platforms: Platforms,
     },
     /// Run the benchmark in a release export
     Bench {
@@ -85,15 +117,14 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let builder = Builder::new(arguments.no_build);
-    let result = match arguments.command {
+    let Arguments { command, builder } = Arguments::parse();
+    let result = match command {
         Task::Demo { headless } => demo::run(builder, headless),
         Task::Test(options) => test::run(builder, &options),
-        Task::Lint => lint::run(builder),
-        Task::Build => builder.provide(Library::SHIPPED),
-        Task::Package => package::run(builder),
-        Task::Install { project } => install::run(builder, &project),
+        Task::Lint { all_platforms } => lint::run(builder, all_platforms),
+        Task::Build(platforms) => builder.provide_shipped(&platforms.list()),
+        Task::Package(platforms) => package::run(builder, &platforms.list()),
+        Task::Install { project, platforms } => install::run(builder, &project, &platforms.list()),
         Task::Bench { arguments } => scripts::bench(builder, &arguments),
         Task::Chaos { resets, seed } => scripts::chaos(builder, resets, seed),
         Task::Api => scripts::api(builder),

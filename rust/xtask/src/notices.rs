@@ -5,12 +5,12 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use serde_json::Value;
 
+use crate::platform::Platform;
 use crate::{files, process, workspace};
 
-const PLATFORMS: [&str; 3] =
-    ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 const LICENCE_FILES: [&str; 4] = ["LICENSE", "LICENCE", "COPYING", "NOTICE"];
 const PREFACE: &str = "\
 # Third-party notices
@@ -55,19 +55,24 @@ pub fn compose() -> Result<String> {
     Ok(notices)
 }
 
+fn triples() -> impl Iterator<Item = &'static str> {
+    let with_microsofts_tools = "x86_64-pc-windows-msvc";
+    Platform::value_variants().iter().map(|one| one.triple()).chain([with_microsofts_tools])
+}
+
 /// As `name v1.2.3`. Macros and build scripts leave none of their own code in the library.
 fn linked_crates() -> Result<BTreeSet<String>> {
     let mut cargo = workspace::tool("cargo");
     cargo.args(["tree", "--package", "wsrf-godot", "--all-features", "--no-dedupe"]);
     cargo.args(["--edges", "normal,no-proc-macro", "--prefix", "none"]);
-    cargo.args(PLATFORMS.map(|platform| format!("--target={platform}")));
+    cargo.args(triples().map(|platform| format!("--target={platform}")));
     Ok(process::output(&mut cargo)?.lines().map(str::to_owned).collect())
 }
 
 fn metadata() -> Result<Value> {
     let mut cargo = workspace::tool("cargo");
     cargo.args(["metadata", "--format-version=1", "--all-features"]);
-    cargo.args(PLATFORMS.map(|platform| format!("--filter-platform={platform}")));
+    cargo.args(triples().map(|platform| format!("--filter-platform={platform}")));
     Ok(serde_json::from_str(&process::output(&mut cargo)?)?)
 }
 

@@ -9,11 +9,12 @@ use zip::write::SimpleFileOptions;
 
 use crate::addon;
 use crate::files::{self, Tree};
-use crate::library::{Builder, Library};
+use crate::library::Builder;
+use crate::platform::Platform;
 use crate::workspace::{self, ADDON, VERSION};
 
-pub fn run(builder: Builder) -> Result<()> {
-    builder.provide(Library::SHIPPED)?;
+pub fn run(builder: Builder, platforms: &[Platform]) -> Result<()> {
+    builder.provide_shipped(platforms)?;
     let tree = addon::shipped_files()?;
     let path = workspace::root().join("dist").join(format!("wsrf-{VERSION}.zip"));
     files::write(&path, zip(&tree)?)?;

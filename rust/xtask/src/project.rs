@@ -57,40 +57,75 @@ impl Project {
         Game::in_editor_binary(&self.godot.executable, &self.folder(), &self.home.join("runs"))
     }
 
-    /// Makes a release export for this machine, with the test project's presets.
+    /// Makes a release export of all resources, for this machine.
     pub fn export(&self) -> Result<Game> {
+        self.export_with(&Preset::for_this_machine(&self.godot)?)
+    }
+
+    /// Makes a release export.
+    pub fn export_with(&self, preset: &Preset) -> Result<Game> {
         let folder = self.home.join("export");
         files::make_empty_folder(&folder)?;
-        let (preset, name) = match OS {
-            "windows" => ("Windows Desktop", "game.exe"),
-            "macos" => ("macOS", "game.app"),
-            _ => ("Linux", "game"),
-        };
-        let mut presets =
-            files::read_text(&workspace::root().join(TESTS).join("export_presets.cfg"))?;
-        if ARCH == "aarch64" {
-            presets = presets.replace("\"x86_64\"", "\"arm64\"");
-        }
+        files::write(&self.folder().join("export_presets.cfg"), &preset.file)?;
+        let mut executable = folder.join(preset.executable);
 
         let mut command = Command::new(&self.godot.executable);
         command.args(["--headless", "--path"]).arg(self.folder());
-        command.args(["--export-release", preset]).arg(folder.join(name));
+        command.args(["--export-release", preset.name]).arg(&executable);
         // Without a template of our own, Godot needs the user's data folder to find theirs.
-        if let Some(template) = self.godot.template_beside() {
-            presets = presets.replace("release=\"\"", &format!("release={template:?}"));
+        if preset.has_template {
             game::isolate(&mut command, &self.home.join("runs/export"));
         }
-        files::write(&self.folder().join("export_presets.cfg"), presets)?;
         process::record(&mut command, &self.home.join("runs/export/log.txt"), Watch::Quietly)?
             .ensure_clean()
             .context("the export failed: are this Godot's export templates installed?")?;
 
-        let mut executable = folder.join(name);
-        if OS == "macos" {
+        if files::has_extension(&executable, "app") {
             let programs = files::list(&executable.join("Contents/MacOS"), &[])?;
             executable =
                 programs.into_values().next().context("the exported app holds no program")?;
         }
         Ok(Game::exported(&executable, &self.home.join("export-runs")))
+    }
+}
+
+/// One of the test project's export presets.
+pub struct Preset {
+    name: &'static str,
+    executable: &'static str,
+    /// The text of `export_presets.cfg`.
+    file: String,
+    has_template: bool,
+}
+
+impl Preset {
+    pub fn for_this_machine(godot: &Godot) -> Result<Self> {
+        let processor = if ARCH == "aarch64" { "arm64" } else { "x86_64" };
+        Self::for_platform(OS, processor, godot.template_beside())
+    }
+
+    /// Without a `template`, Godot takes one of the user's installed templates.
+    pub fn for_platform(system: &str, processor: &str, template: Option<PathBuf>) -> Result<Self> {
+        let (name, executable) = match system {
+            "windows" => ("Windows Desktop", "game.exe"),
+            "macos" => ("macOS", "game.app"),
+            _ => ("Linux", "game"),
+        };
+        let mut file = files::read_text(&workspace::root().join(TESTS).join("export_presets.cfg"))?
+            .replace("\"x86_64\"", &format!("{processor:?}"));
+        if let Some(template) = &template {
+            file = file.replace("release=\"\"", &format!("release={template:?}"));
+        }
+        Ok(Self { name, executable, file, has_template: template.is_some() })
+    }
+
+    /// Exports only what `lines` select.
+    pub fn selecting(self, lines: &str) -> Self {
+        let replace = |line| match line {
+            "export_filter=\"all_resources\"" => lines,
+            _ if line.starts_with("include_filter=") => "include_filter=\"\"",
+            _ => line,
+        };
+        Self { file: Vec::from_iter(self.file.lines().map(replace)).join("\n"), ..self }
     }
 }

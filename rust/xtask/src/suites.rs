@@ -16,7 +16,7 @@ const JOLT_SETTINGS: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"\n";
 
 /// Runs every suite on Godot Physics, and those that ask for it on Jolt.
 pub fn run(game: &Game, place: &str, suites: &[&Suite], tally: &Tally) -> Result<()> {
-    Pass { game, place, physics: "godot", tally }.run(suites);
+    run_on_godot_physics(game, place, suites, tally);
 
     let mut on_jolt = suites.to_vec();
     on_jolt.retain(|suite| suite.declares("PHYSICS"));
@@ -24,6 +24,11 @@ pub fn run(game: &Game, place: &str, suites: &[&Suite], tally: &Tally) -> Result
     files::write(&game.override_file, JOLT_SETTINGS)?;
     Pass { game, place: &format!("{place}, Jolt"), physics: "jolt", tally }.run(&on_jolt);
     files::remove(&game.override_file)
+}
+
+/// For an engine that has no Jolt.
+pub fn run_on_godot_physics(game: &Game, place: &str, suites: &[&Suite], tally: &Tally) {
+    Pass { game, place, physics: "godot", tally }.run(suites);
 }
 
 struct Pass<'a> {

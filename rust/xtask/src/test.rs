@@ -1,23 +1,29 @@
 //! `cargo xtask test`.
 
+use std::process::Command;
+
 use anyhow::Result;
 
 use crate::godot::Godot;
 use crate::library::{Builder, Library};
+use crate::platform::Platform;
 use crate::process::{self, Watch};
 use crate::project::Project;
 use crate::suite::Suite;
 use crate::tally::{Score, Tally};
 use crate::workspace::{self, DEMO, TESTS};
-use crate::{demo, editor_pass, install_check, suites};
+use crate::{demo, editor_pass, emulated, export_check, install_check, suites, trimmed_check};
 
 const TOUR: &str = "tour";
 const EDITOR_PASS: &str = "editor_pass";
+const TRIMMED: &str = "trimmed_engine";
+const EXPORT_MODES: &str = "export_modes";
 const INSTALL: &str = "install";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Part of a suite's path or a test's name, or `path:name`; or `tour`, `editor_pass` or `install`
+    /// Part of a suite's path or a test's name, or `path:name`; or `tour`, `editor_pass`,
+    /// `trimmed_engine`, `export_modes` or `install`
     filter: Option<String>,
     /// With a filter, run the suites in a release export too. Without one they always are
     #[arg(long)]
@@ -25,29 +31,51 @@ pub struct Options {
     /// Leave out the suites that need a window
     #[arg(long)]
     headless: bool,
+    /// Test `windows` under Wine or `linux-arm64` under qemu, with tools that are fetched on Debian
+    #[arg(long, ignore_case = true)]
+    platform: Option<Platform>,
+    /// For Windows: only run the core's tests and load the library, which needs no Godot to be built
+    #[arg(long, requires = "platform")]
+    no_engine: bool,
 }
 
 pub fn run(builder: Builder, options: &Options) -> Result<()> {
     let filter = options.filter.as_deref().unwrap_or_default().trim().to_lowercase();
-    let wanted = |check: &str| check.starts_with(&filter);
-    let godot = Godot::find()?;
     let tally = Tally::default();
+    match options.platform {
+        Some(platform) => {
+            let plan = emulated::Plan { filter: &filter, with_engine: !options.no_engine };
+            emulated::run(builder, platform, &plan, &tally)?
+        }
+        None => on_this_machine(builder, options, &filter, &tally)?,
+    }
+    // An error would be printed after the totals, which are to be the last line.
+    std::process::exit(i32::from(!tally.finish()))
+}
 
-    tally.count("Rust", || rust_tests(&filter));
+fn on_this_machine(builder: Builder, options: &Options, filter: &str, tally: &Tally) -> Result<()> {
+    let wanted = |check: &str| check.starts_with(filter);
+    let godot = Godot::find()?;
 
-    let all = Suite::matching(&filter)?;
+    tally.count("Rust", || {
+        let mut cargo = workspace::tool("cargo");
+        cargo.args(["test", "--workspace", "--exclude", "wsrf-godot"]);
+        rust_tests(cargo, filter)
+    });
+
+    let all = Suite::matching(filter)?;
     let (mut chosen, left_out): (Vec<_>, Vec<_>) =
         all.iter().partition(|suite| !(options.headless && suite.declares("WINDOW")));
     for suite in left_out {
         println!("skip {}: it needs a window", suite.path);
     }
-    if !chosen.is_empty() || wanted(TOUR) || wanted(EDITOR_PASS) {
+    if !chosen.is_empty() || [TOUR, EDITOR_PASS, TRIMMED, EXPORT_MODES].into_iter().any(wanted) {
         builder.provide(&[Library::Debug])?;
     }
     if !chosen.is_empty() {
         tally.count("the test project", || {
             let game = Project::stage(&godot, TESTS, "test")?.game();
-            suites::run(&game, "editor binary", &chosen, &tally).map(|()| Score::default())
+            suites::run(&game, "editor binary", &chosen, tally).map(|()| Score::default())
         });
     }
     if wanted(TOUR) {
@@ -59,6 +87,9 @@ pub fn run(builder: Builder, options: &Options) -> Result<()> {
     if wanted(EDITOR_PASS) {
         tally.count(EDITOR_PASS, || editor_pass::run(&godot));
     }
+    if wanted(TRIMMED) && cfg!(target_os = "linux") {
+        tally.count(TRIMMED, || trimmed_check::run(&godot, tally).map(|()| Score::default()));
+    }
 
     // The optimised libraries take minutes to build, so all that needs them comes last.
     chosen.retain(|suite| !suite.declares("EDITOR_BINARY_ONLY"));
@@ -66,30 +97,23 @@ pub fn run(builder: Builder, options: &Options) -> Result<()> {
         builder.provide(&[Library::Template])?;
         tally.count("the test project's export", || {
             let game = Project::stage(&godot, TESTS, "test")?.export()?;
-            suites::run(&game, "release export", &chosen, &tally).map(|()| Score::default())
+            suites::run(&game, "release export", &chosen, tally).map(|()| Score::default())
         });
+    }
+    if wanted(EXPORT_MODES) {
+        builder.provide(&[Library::Template])?;
+        tally.count(EXPORT_MODES, || export_check::run(&godot, tally).map(|()| Score::default()));
     }
     if wanted(INSTALL) {
         builder.provide(Library::SHIPPED)?;
         tally.count(INSTALL, || install_check::run(&godot).map(Score::one_pass));
     }
-
-    // An error would be printed after the totals, which are to be the last line.
-    std::process::exit(i32::from(!tally.finish()))
+    Ok(())
 }
 
-fn rust_tests(filter: &str) -> Result<Score> {
-    let mut cargo = workspace::tool("cargo");
-    cargo.args([
-        "test",
-        "--no-fail-fast",
-        "--package",
-        "wsrf-core",
-        "--package",
-        "xtask",
-        "--",
-        filter,
-    ]);
+/// Runs a `cargo test` command, and counts its tests.
+pub fn rust_tests(mut cargo: Command, filter: &str) -> Result<Score> {
+    cargo.args(["--no-fail-fast", "--", filter]);
     let outcome =
         process::record(&mut cargo, &workspace::scratch("rust-tests.txt"), Watch::Quietly)?;
     let ending = |verdict| {

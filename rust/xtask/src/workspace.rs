@@ -1,6 +1,7 @@
 //! Where things are in the checkout.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -31,7 +32,7 @@ pub fn scratch(name: impl AsRef<Path>) -> PathBuf {
 }
 
 /// A program that runs in the checkout's root.
-pub fn tool(program: &str) -> Command {
+pub fn tool(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());
     command

@@ -1,0 +1,112 @@
+//! `cargo xtask test --platform`: the tests that can be run for another platform, in an emulator.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::game::Game;
+use crate::godot::Godot;
+use crate::library::{Builder, Library, Target};
+use crate::platform::Platform;
+use crate::process::{self, Watch};
+use crate::project::{Preset, Project};
+use crate::suite::Suite;
+use crate::tally::{Score, Tally};
+use crate::workspace::{self, TESTS};
+use crate::{suites, test, tools};
+
+/// What to run. Without an engine, only the Windows tests that need none are left.
+pub struct Plan<'a> {
+    pub filter: &'a str,
+    pub with_engine: bool,
+}
+
+pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> Result<()> {
+    match platform {
+        Platform::Windows => windows_without_engine(builder, plan, tally)?,
+        Platform::LinuxArm64 => {}
+        _ => bail!("only `windows` and `linux-arm64` can be run here, under Wine and qemu"),
+    }
+    let all = Suite::matching(plan.filter)?;
+    let can_run =
+        |suite: &&Suite| !suite.declares("WINDOW") && !suite.declares("EDITOR_BINARY_ONLY");
+    let chosen: Vec<_> = all.iter().filter(can_run).collect();
+    if !plan.with_engine || chosen.is_empty() {
+        return Ok(());
+    }
+
+    builder.provide_one(Library::Template, Target::Cross(platform))?;
+    // This machine's editor imports and exports the project.
+    builder.provide(&[Library::Debug])?;
+    let project = Project::stage(&Godot::find()?, TESTS, platform.tags().0)?;
+    if platform == Platform::Windows {
+        // Jolt would double the time that this engine takes to build.
+        suites::run_on_godot_physics(&windows_game(&project)?, "Windows", &chosen, tally);
+        Ok(())
+    } else {
+        suites::run(&arm64_game(&project)?, "Linux arm64", &chosen, tally)
+    }
+}
+
+fn windows_without_engine(builder: Builder, plan: &Plan, tally: &Tally) -> Result<()> {
+    let wine = tools::install("wine")?;
+    tally.count("the core's Rust tests (Windows)", || {
+        let (mut cargo, _) = Platform::Windows.cargo("test")?;
+        cargo.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", script("wine"));
+        cargo.env("WSRF_WINE", &wine).args(["--package", "wsrf-core", "--tests"]);
+        test::rust_tests(cargo, plan.filter)
+    });
+    // The suites load the library in a real engine, which says more.
+    if !plan.with_engine {
+        tally.count("loading the library (Windows)", || {
+            let library = builder.build(Library::Debug, Target::Cross(Platform::Windows))?;
+            load_under_wine(&wine, &library).map(Score::one_pass)
+        });
+    }
+    Ok(())
+}
+
+/// Wine has no compiler's runtime, so this also shows that the library needs none.
+fn load_under_wine(wine: &Path, library: &Path) -> Result<()> {
+    let loader = workspace::scratch("load.exe");
+    let compiler = tools::install("mingw")?.join("bin/x86_64-w64-mingw32-gcc");
+    process::run(workspace::tool(compiler).arg(script("load.c")).arg("-o").arg(&loader))?;
+    let mut command = workspace::tool(script("wine"));
+    command.env("WSRF_WINE", wine).arg(&loader).arg(library);
+    process::record(&mut command, &loader.with_extension("txt"), Watch::Quietly)?.ensure_clean()
+}
+
+fn windows_game(project: &Project) -> Result<Game> {
+    let template = tools::install("windows-godot")?.join("template.exe");
+    let game = project.export_with(&Preset::for_platform("windows", "x86_64", Some(template))?)?;
+    let on_drive = |path: &Path| OsString::from(format!("Z:{}", path.display()).replace('/', "\\"));
+    let command_line = vec![
+        script("wine").into(),
+        "cmd".into(),
+        "/c".into(),
+        on_drive(&script("isolated.bat")),
+        on_drive(game.executable()),
+    ];
+    Ok(game.emulated(command_line, vec![("WSRF_WINE", tools::install("wine")?.into())]))
+}
+
+fn arm64_game(project: &Project) -> Result<Game> {
+    let home = tools::install("qemu")?;
+    let (qemu, system) = (home.join("usr/bin/qemu-aarch64"), home.join("arm64"));
+    let template = system.join("usr/bin/godot-template-release");
+    let game = project.export_with(&Preset::for_platform("linux", "arm64", Some(template))?)?;
+    let command_line = vec![qemu.clone().into(), game.executable().into()];
+    let environment = vec![
+        ("QEMU_LD_PREFIX", system.into()),
+        // The default processor signs every return address, which is very slow to emulate.
+        ("QEMU_CPU", "cortex-a72".into()),
+        // A test that starts a second game needs it too.
+        ("WSRF_TEST_EMULATOR", qemu.into()),
+    ];
+    Ok(game.emulated(command_line, environment))
+}
+
+fn script(name: &str) -> PathBuf {
+    workspace::root().join("rust/xtask/scripts").join(name)
+}
