@@ -19,5 +19,6 @@ mod manifest;
 mod missed;
 mod reset;
 mod save;
+mod slots;
 mod value;
 mod world;

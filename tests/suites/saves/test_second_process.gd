@@ -26,7 +26,9 @@ func test_same_play_gives_the_same_bytes_in_another_process() -> void:
 	check_child("second_run.gd", ["change_gate_and_save", path])
 	var level := await open()
 	change(level.get_node("Gate"))
-	check_eq(world.export_persistent_snapshot(), FileAccess.get_file_as_bytes(path))
+	check_eq(
+		body_of(world.export_persistent_snapshot()), body_of(FileAccess.get_file_as_bytes(path))
+	)
 
 
 func _saved(include_resettable := false) -> String:

@@ -1,18 +1,21 @@
 //! Save files. At every moment of a write, the path holds a whole save: the old one or the new.
 
 use super::envelope::{self, Header};
-use super::{HEADER_BYTES, MAX_BYTES, SnapshotError};
+use super::{HEADER_BYTES, Head, MAX_BYTES, SnapshotError};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{self, Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use tempfile::NamedTempFile;
 
 const DRAFT_PREFIX: &str = ".wsrf-";
 const DRAFT_SUFFIX: &str = ".tmp";
 /// No write takes this long, so an older draft belongs to no living process.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+/// The pauses between the tries of a change that another program blocks, in milliseconds.
+const RETRY_PAUSES: [u64; 7] = [5, 10, 20, 40, 80, 160, 320];
 
+/// Why a save file could not be read or changed.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error("{0}. Check the path, its permissions and the free space")]
@@ -23,12 +26,14 @@ pub enum FileError {
     Refused(#[from] SnapshotError),
 }
 
+/// A save whose checksums match.
 #[derive(Debug)]
 pub struct Loaded {
     pub bytes: Vec<u8>,
     pub is_backup: bool,
 }
 
+/// Where the previous save is kept.
 pub fn backup_path(path: &Path) -> PathBuf {
     path.with_added_extension("bak")
 }
@@ -59,15 +64,79 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     Ok(publish(next, path)?)
 }
 
-/// Falls back to the backup only for a damaged file: not for a missing or a newer one.
+/// Reads a whole save. It falls back to the backup only for a damaged file: not for a missing or a
+/// newer one.
 pub fn load(path: &Path) -> Result<Loaded, FileError> {
-    match read_verified(path) {
-        Ok(bytes) => Ok(Loaded { bytes, is_backup: false }),
+    read_or_backup(path, read_verified).map(|(bytes, is_backup)| Loaded { bytes, is_backup })
+}
+
+/// As [`load`], but reads only the head. One that has no time gets the time of its file.
+pub fn load_head(path: &Path) -> Result<Head, FileError> {
+    let read_head = |path: &Path| {
+        let (header, mut start, file) = open(path)?;
+        let rest = header.head_end().saturating_sub(start.len());
+        (&file).take(rest as u64).read_to_end(&mut start)?;
+        let mut head = Head::decode(header.head(&start)?)?;
+        if head.saved_at == 0.0 {
+            let age = file.metadata()?.modified()?.duration_since(UNIX_EPOCH);
+            head.saved_at = age.unwrap_or_default().as_secs_f64();
+        }
+        Ok(head)
+    };
+    read_or_backup(path, read_head).map(|(head, _)| head)
+}
+
+/// The names of the saves in a folder whose head can be read, newest first, without backups.
+pub fn list(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut saves: Vec<_> = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| !name.ends_with(".bak") && !is_draft(name))
+        .filter_map(|name| Some((load_head(&folder.join(&name)).ok()?.saved_at, name)))
+        .collect();
+    saves.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    saves.into_iter().map(|(_, name)| name).collect()
+}
+
+/// Deletes a save and its backup. The backup goes first, so that a failure leaves the newer save.
+pub fn delete(path: &Path) -> Result<(), FileError> {
+    let mut was_there = false;
+    for file in [&backup_path(path), path] {
+        match retry_if_blocked(|| fs::remove_file(file)) {
+            Ok(()) => was_there = true,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    if was_there { Ok(()) } else { Err(FileError::Missing) }
+}
+
+/// Tries again for up to 0.7 seconds while another program blocks the file, as a virus scanner or a
+/// cloud service does on Windows.
+pub fn retry_if_blocked<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    // Windows says ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION or ERROR_LOCK_VIOLATION.
+    let is_blocked = |error: &io::Error| {
+        error.kind() == io::ErrorKind::ResourceBusy
+            || (cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33)))
+    };
+    for pause in RETRY_PAUSES {
+        match attempt() {
+            Err(error) if is_blocked(&error) => std::thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    attempt()
+}
+
+/// Also returns whether it was the backup that was read.
+fn read_or_backup<T>(
+    path: &Path,
+    read: impl Fn(&Path) -> Result<T, FileError>,
+) -> Result<(T, bool), FileError> {
+    match read(path) {
+        Ok(found) => Ok((found, false)),
         Err(FileError::Refused(damage)) if !matches!(damage, SnapshotError::Newer(_)) => {
-            match read_verified(&backup_path(path)) {
-                Ok(bytes) => Ok(Loaded { bytes, is_backup: true }),
-                Err(_) => Err(damage.into()),
-            }
+            read(&backup_path(path)).map(|found| (found, true)).map_err(|_| damage.into())
         }
         Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
             Err(FileError::Missing)
@@ -77,29 +146,31 @@ pub fn load(path: &Path) -> Result<Loaded, FileError> {
 }
 
 fn read_verified(path: &Path) -> Result<Vec<u8>, FileError> {
-    read_header(path)?;
-    let bytes = read(path, MAX_BYTES)?;
+    let (_, mut bytes, file) = open(path)?;
+    file.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
     envelope::open(&bytes)?;
     Ok(bytes)
 }
 
-fn read_header(path: &Path) -> Result<Header, FileError> {
-    Ok(Header::read(&read(path, HEADER_BYTES)?, fs::metadata(path)?.len())?)
-}
-
 fn is_newer(path: &Path) -> bool {
-    matches!(read_header(path), Err(FileError::Refused(SnapshotError::Newer(_))))
+    matches!(open(path), Err(FileError::Refused(SnapshotError::Newer(_))))
 }
 
-fn read(path: &Path, at_most: usize) -> io::Result<Vec<u8>> {
+/// Returns the header, its bytes, and the file to read the rest from. The path is opened only once,
+/// because another thread may replace its file at any moment.
+fn open(path: &Path) -> Result<(Header, Vec<u8>, File), FileError> {
     // Opening a pipe would block, and a save must never take a device's place.
     if !fs::metadata(path)?.is_file() {
         let cause = "the path names a folder or a device, not a file";
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause).into());
     }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(at_most as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let (file, mut start) = (retry_if_blocked(|| File::open(path))?, Vec::new());
+    (&file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+    Ok((Header::read(&start, file.metadata()?.len())?, start, file))
+}
+
+fn is_draft(name: &str) -> bool {
+    name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)
 }
 
 /// A whole file on the disk under a name of its own. It is deleted unless it is published.
@@ -115,7 +186,14 @@ fn draft(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 }
 
 fn publish(draft: NamedTempFile, path: &Path) -> io::Result<()> {
-    draft.persist(path)?;
+    let mut draft = Some(draft);
+    retry_if_blocked(|| {
+        let failure = draft.take().and_then(|file| file.persist(path).err());
+        failure.map_or(Ok(()), |failure| {
+            draft = Some(failure.file);
+            Err(failure.error)
+        })
+    })?;
     // The rename lasts only once the folder is written too. Windows cannot open a folder for that.
     #[cfg(unix)]
     if let Some(folder) = path.parent() {
@@ -134,10 +212,7 @@ fn remove_abandoned_drafts(folder: &Path) {
         let name = entry.file_name();
         let name = name.to_string_lossy();
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if name.starts_with(DRAFT_PREFIX)
-            && name.ends_with(DRAFT_SUFFIX)
-            && age().is_some_and(|age| age > ABANDONED_AFTER)
-        {
+        if is_draft(&name) && age().is_some_and(|age| age > ABANDONED_AFTER) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -2,9 +2,7 @@
 
 use crate::engine::diagnostics;
 use crate::{lifecycle, world};
-use godot::classes::ProjectSettings;
 use godot::prelude::*;
-use std::path::PathBuf;
 use wsrf_core::Key;
 
 pub type Checked<T> = Result<T, String>;
@@ -31,6 +29,12 @@ pub fn answer<T: Default>(method: &str, work: impl FnOnce() -> Checked<T>) -> T 
 
 pub fn refuse(method: &str, cause: &str) {
     diagnostics::error(format!("{method}() is refused: {cause}"));
+}
+
+/// Logs why a method did not change a save file, and returns the number that scripts get for that.
+pub fn refuse_save(method: &str, error: &crate::slots::SaveError) -> godot::global::Error {
+    refuse(method, &error.to_string());
+    error.code()
 }
 
 pub fn key_of(stable_id: &str) -> Option<Key> {
@@ -60,20 +64,4 @@ pub fn in_tree(argument: &Variant) -> Checked<Gd<Node>> {
         Some(node) => Err(format!("\"{}\" is not in the tree. Add it first", node.get_name())),
         None => Err("its node is null. Pass a node that is in the tree".into()),
     }
-}
-
-pub fn save_path(typed: &GString) -> Checked<PathBuf> {
-    let typed = typed.to_string();
-    let path = match typed.trim() {
-        path if path.starts_with("user://") => {
-            ProjectSettings::singleton().globalize_path(path).to_string()
-        }
-        path => path.to_owned(),
-    };
-    let fix = || {
-        format!(
-            "the path \"{typed}\" is neither under user:// nor absolute. Use one such as user://slot1.save"
-        )
-    };
-    Some(PathBuf::from(path)).filter(|path| path.is_absolute()).ok_or_else(fix)
 }

@@ -12,6 +12,8 @@ mod options;
 mod policy;
 mod report;
 mod request;
+mod save_options;
+mod save_report;
 mod state_node;
 mod subsystem;
 

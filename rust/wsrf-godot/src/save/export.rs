@@ -3,15 +3,16 @@
 use super::entries::Writer;
 use super::resources;
 use crate::blueprint::{self, Blueprint};
-use crate::engine::Diagnostics;
+use crate::engine::{Diagnostics, diagnostics};
 use crate::lifecycle::{arrival, departure, state};
 use crate::world::{self, ActorData};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-use wsrf_core::snapshot::{self, Content, Entry, Snapshot, SnapshotError, Spawn};
+use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
 use wsrf_core::{Key, Presence};
 
-pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
+/// Takes the state of all that a snapshot covers. `warn` gets a message for each thing that is lost.
+pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
     arrival::take_first_baselines();
     let keys = world::with(|world| world.records.stored(with_resettable));
     let mut writer = Writer::default();
@@ -23,9 +24,12 @@ pub fn export(with_resettable: bool) -> Result<Vec<u8>, SnapshotError> {
         records.extend(
             content.and_then(|content| world::record(key, |record| record.to_saved(content))),
         );
+        for note in std::mem::take(&mut diagnostics.warnings) {
+            warn(diagnostics::message(diagnostics::about(&world::label(key), &note)));
+        }
         diagnostics.log(|| world::label(key));
     }
-    snapshot::encode(&Snapshot { covers_resettable: with_resettable, records })
+    Snapshot { covers_resettable: with_resettable, records }
 }
 
 fn content_of(

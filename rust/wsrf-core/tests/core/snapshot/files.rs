@@ -3,10 +3,11 @@
 use super::sample::save_number;
 use crate::support::*;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
-use wsrf_core::snapshot::file::{FileError, backup_path, load, save};
+use wsrf_core::snapshot::file::{FileError, backup_path, load, load_head, retry_if_blocked, save};
 use wsrf_core::snapshot::{MAX_BYTES, SnapshotError};
 
 fn newer() -> Vec<u8> {
@@ -167,4 +168,28 @@ fn a_save_clears_away_abandoned_drafts_and_nothing_else() {
     save(&path, &numbered(1)).unwrap();
     let kept = [".wsrf-in-use.tmp", ".wsrf-notes", "other.tmp", "slot.save"];
     assert_eq!(names(&folder), kept);
+}
+
+#[test]
+fn a_change_that_another_program_blocks_is_tried_again_but_not_for_ever() {
+    let tries_until = |free_after: u32, kind: ErrorKind| {
+        let mut tries = 0;
+        let result = retry_if_blocked(|| {
+            tries += 1;
+            if tries > free_after { Ok(()) } else { Err(kind.into()) }
+        });
+        (result.is_ok(), tries)
+    };
+    assert_eq!(tries_until(3, ErrorKind::ResourceBusy), (true, 4));
+    assert_eq!(tries_until(100, ErrorKind::ResourceBusy), (false, 8));
+    assert_eq!(tries_until(3, ErrorKind::StorageFull), (false, 1));
+}
+
+#[test]
+fn the_head_of_a_large_save_is_read_without_its_body() {
+    let (_folder, path) = slot(0);
+    save(&path, &save_number(1, 4 << 20)).unwrap();
+    let (head, peak) = super::cost::measured(move || load_head(&path));
+    assert_eq!(head.unwrap().game_version, 0);
+    assert!(peak < 1 << 16, "it took {peak} bytes");
 }

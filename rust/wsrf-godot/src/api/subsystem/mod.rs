@@ -3,6 +3,7 @@
 mod records;
 mod resets;
 mod saves;
+mod slots;
 
 use super::{WsrfResetReport, WsrfResetRequest};
 use crate::engine::{Handle, name};
@@ -84,6 +85,7 @@ impl INode for WsrfSubsystem {
             NodeNotification::EXIT_TREE
                 if events::subsystem().is_some_and(|first| first == *self.base()) =>
             {
+                crate::slots::close();
                 debug::detach();
                 events::set_subsystem(None);
             }
@@ -92,8 +94,9 @@ impl INode for WsrfSubsystem {
     }
 
     #[func(gd_self)]
-    fn process(_this: Gd<Self>, _delta: f64) {
+    fn process(_this: Gd<Self>, delta: f64) {
         scheduler::tick(false);
+        crate::slots::tick(delta);
     }
 
     #[func(gd_self)]

@@ -6,14 +6,12 @@ use crate::api::arguments::{self, Checked, answer};
 use crate::engine::diagnostics;
 use crate::reset::scheduler::{self, Work};
 use crate::save;
+use crate::slots::storage::{self, SavePath};
+use crate::slots::{self, SaveError};
 use godot::global::Error;
 use godot::prelude::*;
-use std::io::ErrorKind;
 use wsrf_core::Report;
-use wsrf_core::snapshot::Snapshot;
-use wsrf_core::snapshot::file::{self, FileError};
-
-const BUSY: &str = "a reset or an import is under way. Save once its report has completed";
+use wsrf_core::snapshot::{self, Head, Snapshot};
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
@@ -26,87 +24,89 @@ impl WsrfSubsystem {
         #[opt(default = false)] include_resettable: bool,
     ) -> PackedByteArray {
         answer("export_persistent_snapshot", || {
-            export(include_resettable).map(PackedByteArray::from).map_err(|(_, cause)| cause)
+            if slots::is_world_changing() {
+                return Err(SaveError::Busy.to_string());
+            }
+            let snapshot = save::take_snapshot(include_resettable, &mut diagnostics::warn);
+            snapshot::encode(&snapshot)
+                .map(PackedByteArray::from)
+                .map_err(|error| error.to_string())
         })
     }
 
     /// Replaces the state of what the snapshot covers, in a live world or before any level is loaded. Damaged, foreign or newer bytes are refused, and change nothing.
     #[func(gd_self)]
     fn import_persistent_snapshot(_this: Gd<Self>, bytes: PackedByteArray) -> Gd<WsrfResetReport> {
-        import("import", |_| save::read(bytes.as_slice()))
+        import("import", |_| Ok((save::read(bytes.as_slice())?, None)))
     }
 
     /// Writes a snapshot to a [code]user://[/code] or absolute path, atomically, and keeps the previous save as [code]<path>.bak[/code]. Returns [constant ERR_BUSY] during a reset or a pending import.
+    ///
+    /// It saves at once, and logs a warning that names the actors that are busy. [method save_game] waits for them instead.
     #[func(gd_self)]
     fn save_to_file(
         _this: Gd<Self>,
         path: GString,
         #[opt(default = false)] include_resettable: bool,
     ) -> Error {
-        let write = || {
-            arguments::enter().map_err(|cause| (Error::ERR_UNAVAILABLE, cause))?;
-            let place =
-                arguments::save_path(&path).map_err(|cause| (Error::ERR_FILE_BAD_PATH, cause))?;
-            file::save(&place, &export(include_resettable)?).map_err(|error| {
-                (code_of(&error), format!("\"{path}\" cannot be written: {error}"))
-            })
-        };
-        write().map_or_else(
-            |(code, cause)| {
-                arguments::refuse("save_to_file", &cause);
-                code
-            },
-            |()| Error::OK,
-        )
+        match checked_path(&path).and_then(|path| slots::save_now(&path, include_resettable)) {
+            Ok(()) => Error::OK,
+            Err(error) => arguments::refuse_save("save_to_file", &error),
+        }
     }
 
-    /// Imports what [method save_to_file] wrote. If the file is damaged, it loads the backup, with a warning.
+    /// Imports what [method save_to_file] or [method save_game] wrote, and changes no scene. If the file is damaged, it loads the backup, with a warning.
     #[func(gd_self)]
     fn load_from_file(_this: Gd<Self>, path: GString) -> Gd<WsrfResetReport> {
         import("load", |report| {
-            let loaded = file::load(&arguments::save_path(&path)?)
-                .map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
-            if loaded.is_backup {
-                report.warnings.push(diagnostics::message(format!(
-                    "\"{path}\" is damaged, so the save before it was loaded from \"{path}.bak\""
-                )));
-            }
-            save::read(&loaded.bytes)
+            read_file(&path, report).map(|(snapshot, head)| (snapshot, Some(head.play_time)))
         })
     }
 
     /// Starts a new game: every placed actor goes back to its first baseline, and spawned ones are removed.
     #[func(gd_self)]
     fn clear_session(_this: Gd<Self>) -> Gd<WsrfResetReport> {
-        import("new game", |_| Ok(Snapshot { covers_resettable: true, records: Vec::new() }))
+        import("new game", |_| {
+            Ok((Snapshot { covers_resettable: true, records: Vec::new() }, Some(0.0)))
+        })
     }
 }
 
-fn export(include_resettable: bool) -> Result<Vec<u8>, (Error, String)> {
-    if scheduler::is_busy() {
-        return Err((Error::ERR_BUSY, BUSY.into()));
-    }
-    save::export(include_resettable).map_err(|error| (Error::ERR_INVALID_DATA, error.to_string()))
+/// The first thing that a method with a path does.
+pub(super) fn checked_path(typed: &GString) -> Result<SavePath, SaveError> {
+    arguments::enter().map_err(SaveError::Unavailable)?;
+    SavePath::parse(typed)
 }
 
-fn import(title: &str, read: impl FnOnce(&mut Report) -> Checked<Snapshot>) -> Gd<WsrfResetReport> {
+/// Reads and checks a save, after the saves that were asked for earlier have been written.
+pub(super) fn read_file(path: &GString, report: &mut Report) -> Checked<(Snapshot, Head)> {
+    let path = SavePath::parse(path).map_err(|error| error.to_string())?;
+    slots::finish_saves();
+    let loaded =
+        storage::read(&path).map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
+    if loaded.is_backup {
+        report.warnings.push(diagnostics::message(format!(
+            "\"{path}\" is damaged, so the save before it was loaded from \"{path}.bak\""
+        )));
+    }
+    let head = Head::of(&loaded.bytes).map_err(|error| error.to_string())?;
+    Ok((save::read(&loaded.bytes)?, head))
+}
+
+/// `read` gives the snapshot, and the play time that the game goes on from if that changes.
+fn import(
+    title: &str,
+    read: impl FnOnce(&mut Report) -> Checked<(Snapshot, Option<f64>)>,
+) -> Gd<WsrfResetReport> {
     let mut report = Report::new(title);
     match arguments::enter().and_then(|()| read(&mut report)) {
-        Ok(snapshot) => {
+        Ok((snapshot, play_time)) => {
+            slots::finish_saves();
+            play_time.into_iter().for_each(slots::set_play_time);
             let sink = WsrfResetReport::new_gd();
             scheduler::submit(Work::Import(snapshot), report, Box::new(sink.clone()));
             sink
         }
         Err(cause) => WsrfResetReport::refusal(report, &cause),
-    }
-}
-
-fn code_of(error: &FileError) -> Error {
-    match error {
-        FileError::Refused(_) => Error::ERR_FILE_UNRECOGNIZED,
-        FileError::Io(error) if error.kind() == ErrorKind::PermissionDenied => {
-            Error::ERR_FILE_NO_PERMISSION
-        }
-        FileError::Io(_) | FileError::Missing => Error::ERR_FILE_CANT_WRITE,
     }
 }

@@ -1,0 +1,47 @@
+use crate::slots::storage::SavePath;
+use crate::slots::{Description, SaveError, SaveRequest};
+use godot::classes::Image;
+use godot::prelude::*;
+
+/// Settings for [method WsrfSubsystem.save_game].
+///
+/// They are copied when that method is called, so one object can be changed and used again.
+#[derive(GodotClass)]
+#[class(init)]
+pub struct WsrfSaveOptions {
+    /// Saves the Resettable actors too, as a quick-save does.
+    #[var]
+    include_resettable: bool,
+    /// What a list of slots shows, such as the name of the place. It may hold only plain data, up to 1 MiB. [method WsrfSubsystem.read_save_info] gives it back.
+    #[var]
+    #[init(val = Info(VarDictionary::new().upcast_any_dictionary()))]
+    info: Info,
+    /// A picture for a list of slots, stored as PNG. One with a side over 2,048 pixels is scaled down.
+    #[var]
+    thumbnail: Option<Gd<Image>>,
+    /// The most seconds to wait for busy actors. After that they are saved as they are, with a warning.
+    #[var]
+    #[init(val = 5.0)]
+    max_wait: f64,
+}
+
+/// Lets the property take a typed dictionary too, which gdext's `VarDictionary` refuses.
+#[derive(Clone, GodotConvert)]
+#[godot(transparent)]
+pub struct Info(AnyDictionary);
+
+impl godot::register::property::SimpleVar for Info {}
+
+impl WsrfSaveOptions {
+    pub(super) fn request(&self, path: SavePath) -> Result<SaveRequest, SaveError> {
+        if self.max_wait.is_nan() || self.max_wait < 0.0 {
+            return Err(SaveError::BadWait(self.max_wait));
+        }
+        Ok(SaveRequest {
+            path,
+            include_resettable: self.include_resettable,
+            description: Description::new(&self.info.0.to_variant(), self.thumbnail.as_ref())?,
+            max_wait: self.max_wait,
+        })
+    }
+}

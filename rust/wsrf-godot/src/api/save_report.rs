@@ -1,0 +1,70 @@
+use super::arguments;
+use crate::engine::{self, diagnostics, name};
+use crate::slots::{SaveError, SaveOutcome};
+use godot::global::Error;
+use godot::prelude::*;
+
+/// How a call of [method WsrfSubsystem.save_game] went.
+///
+/// It is pending until the file is on the disk. Only a call that is refused at once is never pending:
+/// ```gdscript
+/// if report.is_pending():
+///     await report.completed
+/// ```
+#[derive(GodotClass)]
+#[class(init)]
+pub struct WsrfSaveReport {
+    /// [constant OK] once the save is on the disk, and [constant ERR_BUSY] while it is pending. The cause of any other error is in Godot's log.
+    #[var(no_set)]
+    #[init(val = Error::OK)]
+    error: Error,
+    /// What the save does not hold as it should, such as actors that were still busy. If no script keeps this report, they go to Godot's log instead.
+    #[var(no_set)]
+    warnings: PackedStringArray,
+    is_pending: bool,
+    base: Base<RefCounted>,
+}
+
+#[godot_api]
+impl WsrfSaveReport {
+    /// The save is on the disk, or has failed.
+    #[signal]
+    fn completed(report: Gd<WsrfSaveReport>);
+
+    /// Whether the save is waiting or being written, so that [signal completed] is yet to come.
+    #[func]
+    fn is_pending(&self) -> bool {
+        self.is_pending
+    }
+}
+
+impl WsrfSaveReport {
+    pub(super) fn pending() -> Gd<Self> {
+        let mut report = Self::new_gd();
+        report.bind_mut().error = Error::ERR_BUSY;
+        report.bind_mut().is_pending = true;
+        report
+    }
+
+    pub(super) fn refusal(error: &SaveError) -> Gd<Self> {
+        let mut report = Self::new_gd();
+        report.bind_mut().error = arguments::refuse_save("save_game", error);
+        report
+    }
+
+    pub(super) fn complete(mut report: Gd<Self>, SaveOutcome { result, warnings }: SaveOutcome) {
+        // An autosave often drops its report, and its warnings must not get lost with it.
+        if report.get_reference_count() == 1 && !report.has_connections(name!("completed")) {
+            warnings.iter().for_each(diagnostics::warn);
+        }
+        let error =
+            result.map_or_else(|error| arguments::refuse_save("save_game", &error), |()| Error::OK);
+        {
+            let mut shown = report.bind_mut();
+            (shown.error, shown.is_pending) = (error, false);
+            shown.warnings = engine::packed(warnings);
+        }
+        let argument = report.to_variant();
+        report.emit_signal(name!("completed"), &[argument]);
+    }
+}
