@@ -5,9 +5,11 @@ extends Node
 signal announced(text: String)
 
 const BLOODSTAIN := preload("res://actors/bloodstain.tscn")
+const TITLE := "res://ui/title.tscn"
+const FIRST_LEVEL := "res://levels/hall.tscn"
 
-## The file that [method save_game] writes and [method load_game] reads.
-var save_path := "user://demo.save"
+## Where the saves are, and which slot is being played.
+var slots := Slots.new()
 
 
 func _ready() -> void:
@@ -16,21 +18,33 @@ func _ready() -> void:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_WM_CLOSE_REQUEST:
+		if is_in_level():
+			# Quitting finishes a save that is under way.
+			slots.save(slots.autosave_path(), get_tree().current_scene)
 		quit()
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"save_game"):
+	if not is_in_level():
+		if event.is_action_pressed(&"quit"):
+			quit()
+	elif event.is_action_pressed(&"save_game"):
 		save_game()
 	elif event.is_action_pressed(&"load_game"):
 		load_game()
 	elif event.is_action_pressed(&"new_game"):
 		new_game()
 	elif event.is_action_pressed(&"quit"):
-		quit()
+		go_to_title()
 	elif event.is_action_pressed(&"rest"):
 		# A fire within reach would have taken the key first.
 		announce("Stand by the fire to rest.")
+
+
+## Whether a level is being played, and not the title screen.
+func is_in_level() -> bool:
+	var scene := get_tree().current_scene
+	return scene != null and scene.scene_file_path != TITLE
 
 
 ## Shows [param text] to the player.
@@ -42,6 +56,7 @@ func announce(text: String) -> void:
 func rest(region: String) -> void:
 	WorldStateSubsystem.reset_world_region(region, WsrfTags.REST)
 	announce("You rest. What was lost returns.")
+	_autosave()
 
 
 ## Leaves the player's coins at [param place], then resets all that answers to a death.
@@ -60,26 +75,45 @@ func die(place: Vector3) -> void:
 func travel(level: String) -> void:
 	if level != get_tree().current_scene.scene_file_path:
 		get_tree().change_scene_to_file(level)
+		await get_tree().scene_changed
+		_autosave()
 
 
-## Writes a quick-save. Without [code]true[/code], it would hold only what a rest leaves alone.
-func save_game() -> void:
-	Progress.level = get_tree().current_scene.scene_file_path
-	var error := WorldStateSubsystem.save_to_file(save_path, true)
-	announce("Saved." if error == OK else "Could not save: %s." % error_string(error))
-
-
-## Brings every level, loaded or not, to the state in the save.
-func load_game() -> void:
-	if FileAccess.file_exists(save_path):
-		_resume(WorldStateSubsystem.load_from_file(save_path), "Loaded.")
+## Continues from the newest save of [param slot], or starts a new game in it.
+func play(slot: int) -> void:
+	slots.current = slot
+	var path := slots.newest(slot)
+	if path:
+		_continue_from(path)
 	else:
-		announce("There is no save yet.")
+		new_game()
 
 
-## Forgets all progress. The save file stays.
+## Writes the quick-save. The game goes on meanwhile.
+func save_game() -> void:
+	if await _save(slots.quick_save_path()):
+		announce("Saved.")
+
+
+## Brings every level, loaded or not, to the state in the quick-save.
+func load_game() -> void:
+	if FileAccess.file_exists(slots.quick_save_path()):
+		_continue_from(slots.quick_save_path())
+	else:
+		announce("There is no quick-save yet.")
+
+
+## Forgets all progress. The save files stay.
 func new_game() -> void:
-	_resume(WorldStateSubsystem.clear_session(), "A new game begins.")
+	if await _succeeds(WorldStateSubsystem.clear_session()):
+		travel(FIRST_LEVEL)
+		announce("A new game begins.")
+
+
+## Saves, and then shows the slots.
+func go_to_title() -> void:
+	if await _save(slots.autosave_path()):
+		get_tree().change_scene_to_file(TITLE)
 
 
 ## Ends the game, after the mixer has let go of its sounds: Godot reports playing ones as leaks.
@@ -93,9 +127,30 @@ func quit(exit_code: int = 0) -> void:
 	get_tree().quit(exit_code)
 
 
-func _resume(report: WsrfResetReport, greeting: String) -> void:
+func _continue_from(path: String) -> void:
+	if await _succeeds(WorldStateSubsystem.continue_game(path)):
+		announce("Loaded.")
+
+
+func _succeeds(report: WsrfResetReport) -> bool:
 	if report.is_pending():
 		await report.completed
-	if report.was_executed:
-		travel(Progress.level)
-	announce(greeting if report.was_successful() else "\n".join(report.errors))
+	if not report.was_successful():
+		announce("\n".join(report.errors))
+	return report.was_successful()
+
+
+func _autosave() -> void:
+	# The thumbnail is of the last frame, so the level must have been drawn as it is now.
+	await get_tree().create_timer(0.1).timeout
+	if is_in_level():
+		_save(slots.autosave_path())
+
+
+func _save(path: String) -> bool:
+	var report := slots.save(path, get_tree().current_scene)
+	if report.is_pending():
+		await report.completed
+	if report.error != OK:
+		announce("Could not save: %s." % error_string(report.error))
+	return report.error == OK

@@ -5,8 +5,6 @@ extends Node
 var coins := 0
 ## Whether the amulet has been taken from the vault.
 var has_amulet := false
-## The level that the game resumes in.
-var level := "res://levels/hall.tscn"
 
 
 func _ready() -> void:

@@ -3,17 +3,21 @@ extends Tour
 
 
 func _play() -> void:
-	if not FileAccess.file_exists(Game.save_path):
+	if not Game.slots.newest(2):
 		check(false, "there is a save to load: run --tour first")
 		return
 	await _load()
 	await _start_over()
+	await _delete_the_slot()
 
 
 func _load() -> void:
 	print("Load the save of another process")
 	var notes: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(NOTES_PATH))
-	await press(&"load_game")
+	var save := WorldStateSubsystem.read_save_info(Game.slots.newest(2))
+	check(save.info.coins == notes["coins"] and save.play_time > 10.0, "the slot shows the game")
+	check(card(1).play_button.text == "New game", "and another slot is empty")
+	await click(card(2).play_button)
 	var player: Player = find("Player")
 	var door: Door = find("Vault/Door")
 	var stain: Bloodstain = members(&"bloodstain").front()
@@ -50,12 +54,23 @@ func _start_over() -> void:
 	await use("Painting")
 	check(find("Coins/Coin2") != null, "the painting has its coin")
 
-	print("Load, then start over, without leaving the hall")
+	print("Load, then start over without leaving the hall")
 	await press(&"load_game")
 	check(_is_shortcut_open() and members(&"bloodstain").size() == 1, "the save is back")
 	await press(&"new_game")
 	check(not _is_shortcut_open() and members(&"bloodstain").is_empty(), "and gone again")
 	check(find("Vault/Amulet") and count(CRATES) == 3, "the amulet and the crate are made anew")
+
+
+func _delete_the_slot() -> void:
+	print("Leave to the title screen, and delete the slot")
+	await press(&"quit")
+	await wait_until(func() -> bool: return get_tree().current_scene is Control)
+	check(Game.slots.newest(2) == Game.slots.autosave_path(), "leaving has saved the game")
+	await click(card(2).delete_button)
+	check(card(2).play_button.text == "Continue", "one click deletes nothing")
+	await click(card(2).delete_button)
+	check(card(2).play_button.text == "New game", "the second one empties the slot")
 
 
 func _is_shortcut_open() -> bool:

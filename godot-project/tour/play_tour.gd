@@ -3,6 +3,7 @@ extends Tour
 
 
 func _play() -> void:
+	await _start_in_an_empty_slot()
 	await _break_and_rest()
 	await _fight_and_rest()
 	await _open_the_vault()
@@ -10,6 +11,15 @@ func _play() -> void:
 	await _die()
 	await _visit_the_painting()
 	await _save()
+
+
+func _start_in_an_empty_slot() -> void:
+	print("Start in the second slot")
+	Game.slots.erase(2)
+	await click(card(2).play_button)
+	check(Game.is_in_level() and find("Player"), "the hall is entered")
+	await wait_until(FileAccess.file_exists.bind(Game.slots.autosave_path()))
+	check(Game.slots.newest(2) == Game.slots.autosave_path(), "and the game has saved itself")
 
 
 func _break_and_rest() -> void:
@@ -139,9 +149,9 @@ func _save() -> void:
 	await approach("Enemies/Guard2")
 	await press(&"attack")
 	await go(BY_THE_BONFIRE + Vector3.BACK)
-	DirAccess.remove_absolute(Game.save_path)
 	await press(&"save_game")
-	check(FileAccess.file_exists(Game.save_path), "the save is written")
+	await wait_until(FileAccess.file_exists.bind(Game.slots.quick_save_path()))
+	check(Game.slots.newest(2) == Game.slots.quick_save_path(), "the save is written")
 	var notes := {"coins": Progress.coins, "dropped": find("Bloodstain").get(&"coins")}
 	FileAccess.open(NOTES_PATH, FileAccess.WRITE).store_string(JSON.stringify(notes))
 

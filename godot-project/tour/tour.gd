@@ -22,7 +22,7 @@ var _failures := 0
 
 func _ready() -> void:
 	OS.add_logger(_problems)
-	Game.save_path = "user://tour.save"
+	Game.slots.root = "user://tour"
 	WorldStateSubsystem.world_reset_completed.connect(_on_reset_completed)
 	WorldStateSubsystem.snapshot_imported.connect(_on_report)
 	get_tree().create_timer(TIME_LIMIT_SECONDS).timeout.connect(_on_time_up)
@@ -81,6 +81,24 @@ func press(action: StringName) -> void:
 		Input.parse_input_event(event)
 	Input.flush_buffered_events()
 	await wait(0.3)
+
+
+## The title screen's card for [param slot].
+func card(slot: int) -> SlotCard:
+	return find("%Cards").get_child(slot - 1)
+
+
+## Clicks [param button].
+func click(button: Button) -> void:
+	button.pressed.emit()
+	await wait(0.3)
+
+
+## Waits until [param holds] returns [code]true[/code], as for a file that another thread writes.
+func wait_until(holds: Callable) -> void:
+	while not holds.call():
+		OS.delay_msec(5)
+		await get_tree().process_frame
 
 
 ## Holds the key of [param action] for [param seconds].

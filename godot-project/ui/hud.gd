@@ -15,6 +15,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	get_tree().call_group(&"level_hud", &"set_visible", Game.is_in_level())
 	var player: Player = get_tree().get_first_node_in_group(&"player")
 	if player:
 		_health.value = player.health
