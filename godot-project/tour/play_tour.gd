@@ -18,7 +18,7 @@ func _start_in_an_empty_slot() -> void:
 	Game.slots.erase(2)
 	await click(card(2).play_button)
 	check(Game.is_in_level() and find("Player"), "the hall is entered")
-	await wait_until(FileAccess.file_exists.bind(Game.slots.autosave_path()))
+	await wait_until(func() -> bool: return FileAccess.file_exists(Game.slots.autosave_path()))
 	check(Game.slots.newest(2) == Game.slots.autosave_path(), "and the game has saved itself")
 
 
@@ -150,7 +150,7 @@ func _save() -> void:
 	await press(&"attack")
 	await go(BY_THE_BONFIRE + Vector3.BACK)
 	await press(&"save_game")
-	await wait_until(FileAccess.file_exists.bind(Game.slots.quick_save_path()))
+	await wait_until(func() -> bool: return FileAccess.file_exists(Game.slots.quick_save_path()))
 	check(Game.slots.newest(2) == Game.slots.quick_save_path(), "the save is written")
 	var notes := {"coins": Progress.coins, "dropped": find("Bloodstain").get(&"coins")}
 	FileAccess.open(NOTES_PATH, FileAccess.WRITE).store_string(JSON.stringify(notes))

@@ -23,6 +23,7 @@ const MEASURES := {
 	"enemies": preload("measures/enemies.gd"),
 	"idle": preload("measures/idle.gd"),
 	"saves": preload("measures/saves.gd"),
+	"slots": preload("measures/slots.gd"),
 	"profiles": preload("measures/profiles.gd"),
 	"scale": preload("measures/scale.gd"),
 	"siblings": preload("shapes/siblings.gd"),
