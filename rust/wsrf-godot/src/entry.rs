@@ -26,10 +26,7 @@ unsafe impl ExtensionLibrary for Wsrf {
         if stage == InitStage::Scene {
             api::register_enums();
             api::register_readers();
-            events::on_flush(|| {
-                reset::scheduler::flush();
-                crate::slots::advance();
-            });
+            events::on_flush(reset::scheduler::flush);
         }
         #[cfg(feature = "editor")]
         if stage == InitStage::Editor {
@@ -40,7 +37,6 @@ unsafe impl ExtensionLibrary for Wsrf {
     // Scripts and resources must be let go while their languages and servers still run.
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
-            crate::slots::clear();
             reset::scheduler::clear();
             world::close();
             blueprint::clear();
