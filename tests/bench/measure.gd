@@ -1,5 +1,5 @@
 extends RefCounted
-## The base of every measure. A measure defines `run(actors)` and leaves no level behind.
+## The base of every measure. A measure defines `run(actors)` and discards its levels.
 
 const Clock := preload("clock.gd")
 const Level := preload("level.gd")

@@ -9,6 +9,7 @@ use crate::world;
 
 const PREFIX: &str = "wsrf";
 
+/// Starts answering, if a debugger is attached.
 pub fn open(subsystem: InstanceId) {
     let mut debugger = EngineDebugger::singleton();
     if !debugger.is_active() || debugger.has_capture(PREFIX) {
@@ -20,6 +21,7 @@ pub fn open(subsystem: InstanceId) {
     send("ready", &VarDictionary::new());
 }
 
+/// Stops answering, and tells the tab so.
 pub fn close() {
     let mut debugger = EngineDebugger::singleton();
     if debugger.has_capture(PREFIX) {

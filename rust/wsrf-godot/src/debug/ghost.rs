@@ -58,6 +58,7 @@ pub fn home(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
     None
 }
 
+/// `None` for a node that has no place in 2D or 3D.
 pub fn global_transform(node: &Gd<Node>) -> Option<Variant> {
     let is_placed = node.is_class("Node3D") || node.is_class("CanvasItem");
     is_placed.then(|| engine::call(node, name!("get_global_transform"), &[]))

@@ -26,6 +26,7 @@ thread_local! {
     static HISTORY: RefCell<History> = RefCell::default();
 }
 
+/// Starts listening to the subsystem's reports, once.
 pub fn follow(subsystem: &Gd<Node>) {
     let id = Some(subsystem.instance_id());
     if HISTORY.with_borrow_mut(|history| std::mem::replace(&mut history.followed, id)) == id {
@@ -45,11 +46,13 @@ pub fn follow(subsystem: &Gd<Node>) {
     }
 }
 
+/// `None` unless `value` is a `WsrfResetReport`.
 pub fn report_in(value: &Variant) -> Option<Report> {
     let report = value.try_to::<Gd<WsrfResetReport>>().ok()?;
     Some(report.bind().report().clone())
 }
 
+/// Keeps a report, if a debugger is attached.
 pub fn note(report: Report) {
     if !EngineDebugger::singleton().is_active() {
         return;
@@ -63,6 +66,7 @@ pub fn note(report: Report) {
     });
 }
 
+/// How long the last reset took.
 pub fn last_reset() -> Duration {
     HISTORY.with_borrow(|history| history.last_reset)
 }

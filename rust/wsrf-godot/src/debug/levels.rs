@@ -9,6 +9,7 @@ use wsrf_core::ContainerId;
 use crate::engine;
 use crate::world::World;
 
+/// A name for each container.
 pub type Names = FxHashMap<ContainerId, String>;
 
 thread_local! {

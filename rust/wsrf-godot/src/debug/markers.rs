@@ -7,6 +7,7 @@ use godot::classes::{CanvasItem, Viewport};
 use godot::prelude::*;
 use wsrf_core::{Key, Mode, Presence};
 
+/// One actor's mark on the screen.
 pub struct Marker {
     pub at: Vector2,
     pub name: GString,
@@ -15,6 +16,7 @@ pub struct Marker {
     pub is_ghost: bool,
 }
 
+/// The markers of the actors that this viewport shows.
 pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
     let (camera, screen) = (viewport.get_camera_3d(), viewport.get_visible_rect());
     let project = |node: &Gd<Node>, global: &Variant| {

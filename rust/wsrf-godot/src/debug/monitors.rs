@@ -23,6 +23,7 @@ const LAST_RESET: &str = "WSRF/Last Reset";
 const QUANTITY: i64 = 0;
 const SECONDS: i64 = 2;
 
+/// Adds the monitors that are not there yet.
 pub fn add() {
     let mut performance = Performance::singleton();
     for (name, read) in MONITORS {
@@ -34,6 +35,7 @@ pub fn add() {
     }
 }
 
+/// Removes the monitors again.
 pub fn remove() {
     let mut performance = Performance::singleton();
     for (name, _) in MONITORS {

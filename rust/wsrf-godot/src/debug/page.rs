@@ -40,6 +40,7 @@ impl Filter {
 /// A shorter word, such as "bed" or "12", begins some id by chance.
 const ID_PREFIX: usize = 8;
 
+/// The answer to the tab's question, or `None` if that lacks a field.
 pub fn of_records(question: &VarDictionary) -> Option<VarDictionary> {
     let number = |key: &str| question.get(key)?.try_to::<i64>().ok();
     let search = question.get("search")?.stringify().to_string().to_lowercase();

@@ -95,6 +95,7 @@ pub fn rebuild() -> Result<String, String> {
     ))
 }
 
+/// Rebuilds the manifest if the project has one, and logs a failure.
 pub fn rebuild_if_in_use() {
     if manifest::path().is_some()
         && let Err(error) = rebuild()

@@ -27,11 +27,13 @@ pub fn scenes() -> Vec<String> {
     found
 }
 
+/// Whether the project starts with this scene.
 pub fn is_main_scene(path: &str) -> bool {
     let main = ProjectSettings::singleton().get_setting("application/run/main_scene");
     !path.is_empty() && resolve(&main.stringify().to_string()).is_some_and(|main| main == path)
 }
 
+/// `None` if the file has no UID.
 pub fn uid_of(path: &str) -> Option<i64> {
     Some(reflect::uid_of(path)).filter(|&uid| uid >= 0)
 }
@@ -67,6 +69,7 @@ pub fn exists(path: &str) -> bool {
     FileAccess::file_exists(path)
 }
 
+/// Writes `project.godot`.
 pub fn save_settings() -> Result<(), String> {
     match ProjectSettings::singleton().save() {
         Error::OK => Ok(()),

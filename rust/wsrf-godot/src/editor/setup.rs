@@ -13,7 +13,9 @@ use super::project;
 use crate::{defaults, manifest};
 use wsrf_core::Defaults;
 
+/// The setting with the regions that the pickers offer.
 pub const PROJECT_REGIONS: &str = "wsrf/tags/regions";
+/// The setting with the reasons that the pickers offer.
 pub const PROJECT_REASONS: &str = "wsrf/tags/reasons";
 
 const AUTOLOAD: &str = "WorldStateSubsystem";

@@ -10,6 +10,7 @@ use super::outline::{At, Files, Outline, ROOT};
 use super::{manifest_builder, project};
 use crate::manifest;
 
+/// One problem in a scene file.
 #[derive(Clone, PartialEq)]
 pub struct Finding {
     /// The path from the scene's root.

@@ -24,6 +24,7 @@ const MOVERS: [&str; 11] = [
     "SpringArm3D",
 ];
 
+/// The messages for one actor, whose state node is `state`.
 pub fn problems(
     checked: &CheckedScene,
     actor: At,

@@ -7,6 +7,7 @@ use crate::editor::outline::{At, Files, ROOT};
 use crate::editor::{manifest_builder, project};
 use crate::manifest;
 
+/// The messages for a node that has a level marker.
 pub fn problems(checked: &CheckedScene, level: At) -> Vec<String> {
     let scene = &checked.outline[level].scene;
     let mut problems = Vec::from_iter(lacks_uid(scene));
@@ -24,6 +25,7 @@ pub fn problems(checked: &CheckedScene, level: At) -> Vec<String> {
     problems
 }
 
+/// The message for a level whose file has no UID.
 pub fn lacks_uid(scene: &str) -> Option<String> {
     (!scene.is_empty() && project::uid_of(scene).is_none()).then(|| {
         format!(

@@ -27,6 +27,7 @@ pub struct CheckedScene {
 }
 
 impl CheckedScene {
+    /// Derives the scene's ids, and reads the project's defaults.
     pub fn new(outline: Outline) -> Self {
         Self {
             ids: Ids::of(&outline),
@@ -108,6 +109,7 @@ impl Edited {
         EDITED.take();
     }
 
+    /// The problems of a state node or a level marker of the edited scene.
     pub fn problems(&self, at: At) -> Vec<String> {
         let node_at = |at: At| self.checked.outline[at].node.clone().filter(Gd::is_instance_valid);
         self.checked.problems(at, &node_at)
@@ -124,6 +126,7 @@ impl Edited {
     }
 }
 
+/// The configuration warnings of a state node or a level marker.
 pub fn warnings_for(node: &Gd<Node>) -> PackedStringArray {
     let problems = Edited::around(node).map(|(edited, at)| edited.problems(at));
     problems.iter().flatten().map(GString::from).collect()

@@ -14,6 +14,7 @@ use crate::engine::reflect;
 #[derive(Default)]
 pub struct Scripts(RefCell<FxHashMap<InstanceId, Rc<Facts>>>);
 
+/// What was found in one script.
 pub struct Facts {
     pub is_abstract: bool,
     pub can_attach: bool,
@@ -22,6 +23,7 @@ pub struct Facts {
 }
 
 impl Scripts {
+    /// Examines the script, unless that has been done.
     pub fn facts(&self, script: &Gd<Script>) -> Rc<Facts> {
         let mut known = self.0.borrow_mut();
         let facts = known.entry(script.instance_id());

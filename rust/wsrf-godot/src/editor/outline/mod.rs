@@ -20,8 +20,10 @@ use crate::lifecycle::{metadata, settings};
 
 /// An item's place in its outline. The root's is [`ROOT`].
 pub type At = usize;
+/// The place of the scene's root.
 pub const ROOT: At = 0;
 
+/// The metadata that pins a node's local id.
 pub const ID_META: &str = "wsrf_id";
 
 /// One node.
@@ -42,23 +44,28 @@ pub struct Item {
     level_marker: Option<At>,
 }
 
+/// The nodes of one scene, with those of its instances.
 pub struct Outline {
     items: Vec<Item>,
 }
 
 impl Item {
+    /// Whether it is a `WsrfStateNode`.
     pub fn is_state_node(&self) -> bool {
         self.class == "WsrfStateNode"
     }
 
+    /// Whether it is a `WsrfLevel`.
     pub fn is_level_marker(&self) -> bool {
         self.class == "WsrfLevel"
     }
 
+    /// The script that is attached to it.
     pub fn script(&self) -> Option<Gd<Script>> {
         self.get("script")
     }
 
+    /// Its `wsrf_id`, if that is text or a whole number.
     pub fn pin(&self) -> Option<LocalId> {
         let pin = self.properties.get("metadata/wsrf_id").filter(|pin| metadata::is_id(pin))?;
         LocalId::pinned(&pin.stringify().to_string())
@@ -74,10 +81,12 @@ impl Item {
         self.get("actor_origin").and_then(ActorOrigin::from_number).unwrap_or_default()
     }
 
+    /// A state node's `reset_policy`.
     pub fn policy_resource(&self) -> Option<Gd<Resource>> {
         self.get("reset_policy")
     }
 
+    /// A state node's policy, which is the default one if it has none.
     pub fn policy(&self) -> Policy {
         settings::read_policy(&self.policy_resource().to_variant(), &mut Diagnostics::default())
             .unwrap_or_default()
@@ -109,6 +118,7 @@ impl Outline {
         Self { items }
     }
 
+    /// All items, each parent before its children.
     pub fn in_tree_order(&self) -> Vec<At> {
         self.below(ROOT, |_| true)
     }
@@ -123,6 +133,7 @@ impl Outline {
         std::iter::successors(Some(at), |&at| self[at].parent)
     }
 
+    /// The path from an ancestor down to `to`.
     pub fn path(&self, from: At, to: At) -> String {
         let steps = self.ancestry(to).take_while(|&at| at != from);
         let mut names: Vec<_> = steps.map(|at| self[at].name.as_str()).collect();
@@ -130,14 +141,17 @@ impl Outline {
         if names.is_empty() { ".".to_owned() } else { names.join("/") }
     }
 
+    /// The first state node among the children. Only that one counts.
     pub fn state_node(&self, actor: At) -> Option<At> {
         self[actor].state_node
     }
 
+    /// The first `WsrfLevel` among the children.
     pub fn level_marker(&self, level: At) -> Option<At> {
         self[level].level_marker
     }
 
+    /// Whether the node has a state node.
     pub fn is_actor(&self, at: At) -> bool {
         self.state_node(at).is_some()
     }
@@ -152,6 +166,7 @@ impl Outline {
         Tags::parse(TagKind::Region, own.into_iter().flatten().chain(inherited))
     }
 
+    /// What the actor's record will say of its policy, regions and priority.
     pub fn profile(&self, actor: At) -> Option<Profile> {
         let state = &self[self.state_node(actor)?];
         Some(Profile {
