@@ -113,6 +113,7 @@ func new_game() -> void:
 ## Saves, and then shows the slots.
 func go_to_title() -> void:
 	if await _save(slots.autosave_path()):
+		announce("")
 		get_tree().change_scene_to_file(TITLE)
 
 
