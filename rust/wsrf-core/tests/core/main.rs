@@ -1,5 +1,6 @@
 //! The core's tests: one module per topic, in one binary so that they link once.
 
+mod cells;
 mod identity;
 mod ids;
 mod importing;

@@ -128,7 +128,7 @@ impl Field {
 
     /// Whether it never holds a resource, so that a save may not give it one.
     pub fn is_plain(&self) -> bool {
-        self.external.is_some() || self.is_metadata() || self.is_optional || self.cells.is_some()
+        self.external.is_some() || self.is_metadata() || self.cells.is_some()
     }
 
     pub fn version(&self) -> u32 {
@@ -141,7 +141,6 @@ impl Field {
             (Stage::Script | Stage::External, ..) => self.declared,
             (Stage::Custom, ..) => VariantType::DICTIONARY,
             _ if self.is_optional => VariantType::NIL,
-            _ if self.declared != VariantType::NIL => self.declared,
             (_, _, Some(ReturnKind::Resource)) => VariantType::OBJECT,
             (_, Value::Plain(value), kind)
                 if kind != Some(ReturnKind::List) && self.stage != Stage::Other =>

@@ -43,6 +43,8 @@ pub(super) struct Traits {
     pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
+    /// One of its setters may undo the work of another, as a `max_length` does to a `text`.
+    pub has_stored: bool,
     pub is_body: bool,
     pub is_joint: bool,
 }
@@ -92,7 +94,7 @@ impl Layout {
     fn build(node: &Gd<Node>, scope: Scope) -> Self {
         let externals = external::matching(node);
         let (mut fields, mut rules) = (Vec::new(), Vec::new());
-        for capturer in builtin::ALL.iter().filter(|capturer| external::is_enabled(capturer.id)) {
+        for capturer in builtin::ALL.iter().filter(|capturer| builtin::is_on(capturer.id)) {
             for rule in capturer
                 .rules
                 .iter()
@@ -106,6 +108,9 @@ impl Layout {
                 rules.push(rule);
             }
         }
+        let stored = builtin::is_on(builtin::STORED).then(|| builtin::stored::fields(node));
+        let has_stored = stored.as_ref().is_some_and(|stored| !stored.is_empty());
+        fields.extend(stored.into_iter().flatten());
         let script = reflect::script_of(node);
         if let Some(script) = &script {
             let wanted = |variable: &&reflect::Property| {
@@ -136,6 +141,7 @@ impl Layout {
             is_mixer: node.is_class("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_class("AnimationTree")
                 && external::is_enabled(builtin::ANIMATION),
+            has_stored,
             is_body: node.is_class("PhysicsBody3D") || node.is_class("PhysicsBody2D"),
             is_joint: builtin::joints::is_joint(node),
         };

@@ -76,7 +76,7 @@ impl Baseline {
         // An animation that was sought, or a script that heard of a write, may have written too.
         let may_write_back = self.components.iter().any(|component| {
             let traits = component.captured.layout.traits;
-            traits.scripted || traits.is_mixer
+            traits.scripted || traits.is_mixer || traits.has_stored
         });
         for _ in 0..ROUNDS {
             let wrote =

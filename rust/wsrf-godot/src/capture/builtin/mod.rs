@@ -6,13 +6,16 @@ mod animation;
 mod audio;
 mod blend_tree;
 mod bodies;
+mod cameras;
 pub(super) mod cells;
 pub(super) mod joints;
 mod looks;
+mod navigation;
 mod node;
 pub(super) mod overlaps;
 mod particles;
 mod spatial;
+pub(super) mod stored;
 mod supports;
 mod timer;
 
@@ -23,9 +26,10 @@ pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
 
 use super::rules::BuiltinCapturer;
+use crate::engine::{self, name};
 use godot::prelude::*;
 
-pub(super) static ALL: [&BuiltinCapturer; 12] = [
+pub(super) static ALL: [&BuiltinCapturer; 13] = [
     &node::NODE,
     &spatial::SPATIAL,
     &bodies::COLLISION,
@@ -38,6 +42,7 @@ pub(super) static ALL: [&BuiltinCapturer; 12] = [
     &particles::PARTICLES,
     &animation::ANIMATION,
     &timer::TIMER,
+    &stored::STORED,
 ];
 
 pub const NODE: &str = "WSRF.Node";
@@ -54,6 +59,7 @@ pub const CUSTOM: &str = "WSRF.Custom";
 /// Lets go of every engine object that the capturers hold.
 pub(super) fn clear() {
     animated::clear();
+    cameras::clear();
     joints::clear();
     overlaps::clear();
 }
@@ -63,12 +69,25 @@ pub(super) fn clear() {
 pub fn wake_unsupported(is_restored: impl FnMut(&Gd<Node>) -> bool) {
     joints::connect_joints();
     supports::wake_unsupported(is_restored);
-    crate::engine::muted::resume();
+    engine::muted::resume();
 }
 
 /// Those that can be turned off.
 pub(super) fn ids() -> impl Iterator<Item = &'static str> {
     ALL.iter().map(|capturer| capturer.id).chain([ANIMATED, SCRIPT])
+}
+
+/// Whether the capturer runs in this game.
+pub(super) fn is_on(id: &str) -> bool {
+    super::external::is_enabled(id)
+        && (id != STORED || crate::defaults::get().captures_stored_properties)
+}
+
+fn with_signals_blocked(node: &Gd<Node>, work: impl FnOnce()) {
+    let was_blocked = engine::call(node, name!("is_blocking_signals"), &[]);
+    engine::call(node, name!("set_block_signals"), &[true.to_variant()]);
+    work();
+    engine::call(node, name!("set_block_signals"), &[was_blocked]);
 }
 
 /// The names that the families capture of `node`. Some are no property.

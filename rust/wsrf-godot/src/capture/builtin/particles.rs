@@ -102,14 +102,13 @@ fn stop_gpu(node: &Gd<Node>) {
 
 /// Runs out the cycle that `begin` starts, with nobody hearing it end.
 fn quietly(node: &Gd<Node>, begin: impl FnOnce()) {
-    let was_blocked = engine::call(node, name!("is_blocking_signals"), &[]);
-    engine::call(node, name!("set_block_signals"), &[true.to_variant()]);
-    begin();
-    let step = i32::from(NodeNotification::INTERNAL_PROCESS).to_variant();
-    for _ in (0..MOST_STEPS).take_while(|_| is_running(node)) {
-        engine::call(node, name!("notification"), std::slice::from_ref(&step));
-    }
-    engine::call(node, name!("set_block_signals"), &[was_blocked]);
+    super::with_signals_blocked(node, || {
+        begin();
+        let step = i32::from(NodeNotification::INTERNAL_PROCESS).to_variant();
+        for _ in (0..MOST_STEPS).take_while(|_| is_running(node)) {
+            engine::call(node, name!("notification"), std::slice::from_ref(&step));
+        }
+    });
 }
 
 fn is_running(node: &Gd<Node>) -> bool {
