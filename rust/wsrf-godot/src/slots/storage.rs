@@ -1,7 +1,7 @@
 //! The paths of saves, and the slots' only use of the file system.
 
 use super::SaveError;
-use godot::classes::ProjectSettings;
+use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use std::path::PathBuf;
 use wsrf_core::snapshot::Head;
@@ -51,7 +51,9 @@ impl std::fmt::Display for SavePath {
 
 /// Replaces the file atomically, and keeps the previous save as its backup. Any thread may call it.
 pub fn write(path: &SavePath, bytes: &[u8]) -> Result<(), SaveError> {
-    file::save(&path.absolute, bytes).map_err(|error| path.error(error))
+    file::save(&path.absolute, bytes).map_err(|error| path.error(error))?;
+    keep_in_browser();
+    Ok(())
 }
 
 /// Reads a whole save, or its backup if it is damaged.
@@ -72,5 +74,17 @@ pub fn list(folder: &SavePath) -> PackedStringArray {
 
 /// Deletes a save and its backup.
 pub(super) fn delete(path: &SavePath) -> Result<(), SaveError> {
-    file::delete(&path.absolute).map_err(|error| path.error(error))
+    file::delete(&path.absolute).map_err(|error| path.error(error))?;
+    keep_in_browser();
+    Ok(())
+}
+
+/// On the web, `user://` is in memory. Godot copies it to the browser's database after its own
+/// writes, and must be told of ours.
+fn keep_in_browser() {
+    if cfg!(target_family = "wasm")
+        && let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge")
+    {
+        bridge.call_deferred("force_fs_sync", &[]);
+    }
 }

@@ -49,7 +49,9 @@ impl Getter {
             match (&self.slots, method.kind.words()) {
                 (None, 1) => take(&[method.word(object, method.argument)]),
                 (None, 2) => take(&method.call(object, &[at(&method.argument)], [0; 2])),
-                (None, _) => take(&method.call(object, &[at(&method.argument)], Words::default())),
+                (None, words) => {
+                    take(&method.call(object, &[at(&method.argument)], Words::default())[..words])
+                }
                 (Some(count), _) => {
                     let mut slots = 0..count.word(object, 0) as i64;
                     take(&[slots.any(|slot| method.word(object, slot) != 0).into()])

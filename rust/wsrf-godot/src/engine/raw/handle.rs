@@ -20,7 +20,7 @@ pub struct Handle {
     address: usize,
 }
 
-/// Where a node stands.
+/// A node's parent, and whether the node is queued for deletion.
 #[derive(Clone, Copy, Debug)]
 pub struct ParentStatus {
     pub parent: Option<InstanceId>,
@@ -80,7 +80,7 @@ impl Handle {
         Some(words)
     }
 
-    /// The readings of all its getters, one behind another.
+    /// The readings of all its getters, one after another.
     pub fn read_all(self, probe: &Probe) -> Option<SmallVec<[u64; 64]>> {
         let (node, mut all) = (look_up(self.id)?, SmallVec::new());
         for getter in probe.getters() {
@@ -91,7 +91,7 @@ impl Handle {
         Some(all)
     }
 
-    /// Where the node stands, and the marks of the getters that no longer read as `expected`.
+    /// The node's parent status, and the marks of the getters that no longer read as `expected`.
     /// `ahead` is a node that is soon to be examined.
     pub fn examine(
         self,

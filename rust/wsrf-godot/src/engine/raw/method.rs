@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 pub(super) type Pointer = sys::GDExtensionObjectPtr;
 
-/// What a getter returns, and how that is told in 64-bit words.
+/// What a getter returns, and how that is stored in 64-bit words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReturnKind {
     Bool,
@@ -26,25 +26,29 @@ pub enum ReturnKind {
     Node,
     /// Its length.
     List,
-    /// No getter: only this module calls it.
+    /// Not a getter. Only this module calls it.
     Other,
 }
 
 impl ReturnKind {
+    /// How many words a reading takes. Vectors take more in a double-precision build.
     #[inline]
     pub fn words(self) -> usize {
-        match self {
-            Self::Vector3 | Self::Color => 2,
-            Self::Transform3D => 6,
-            _ => 1,
-        }
+        let bytes = match self {
+            Self::Vector2 => size_of::<Vector2>(),
+            Self::Vector3 => size_of::<Vector3>(),
+            Self::Color => size_of::<Color>(),
+            Self::Transform3D => size_of::<Transform3D>(),
+            _ => WORD,
+        };
+        bytes.div_ceil(WORD)
     }
 }
 
-pub type Words = [u64; 6];
+const WORD: usize = size_of::<u64>();
 
-// A build with double precision needs other kinds.
-const _: () = assert!(size_of::<Transform3D>() == size_of::<Words>());
+/// Room for the largest reading.
+pub type Words = [u64; size_of::<Transform3D>() / WORD];
 
 /// Class, property or method, its getter, that getter's hash and argument; sorted.
 type Row = (&'static str, &'static str, &'static str, i64, i64, ReturnKind);

@@ -46,7 +46,7 @@ pub fn prefetch_value<T: ?Sized>(value: &T) {
     prefetch(std::ptr::from_ref(value).addr(), size_of_val(value));
 }
 
-/// Reading a node's name writes to the count that lies with its text.
+/// Reading a node's name writes to the reference count that is stored with its text.
 pub fn prefetch_name(name: &godot::builtin::StringName) {
     prefetch(method::address_of(name) as usize, 1);
 }

@@ -38,7 +38,7 @@ pub(super) unsafe fn class_of(object: Pointer) -> Class {
 }
 
 /// # Safety
-/// `node` is null or a living `T`. A node has no count to raise.
+/// `node` is null or a living `T`. A node has no reference count to raise.
 pub(super) unsafe fn wrap<T: Inherits<Node>>(node: Pointer) -> Option<Gd<T>> {
     unsafe { Gd::from_sys_init_opt(|out| out.cast::<Pointer>().write(node)) }
 }

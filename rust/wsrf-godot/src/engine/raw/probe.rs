@@ -8,7 +8,7 @@ use std::ops::Range;
 pub struct Probe {
     class: Option<Class>,
     getters: Vec<Getter>,
-    // A loop for each of the commonest kinds spares the processor a guess at every getter.
+    // A loop for each of the commonest kinds saves the processor a branch at every getter.
     flags: Vec<Step<Method>>,
     numbers: Vec<Step<Method>>,
     others: Vec<Step<Getter>>,
@@ -16,7 +16,7 @@ pub struct Probe {
 
 struct Step<T> {
     read: T,
-    /// Where its reading lies among all.
+    /// The position of its reading among all readings.
     word: u32,
     mark: u16,
 }
