@@ -1,14 +1,17 @@
 //! Every rule of the World State Reset Framework, and no engine.
 //!
 //! The [`RecordStore`] holds one [`Record`] per actor and decides what a departure, a reset or an import
-//! means for it. The engine side reports what happened and carries the decisions out.
+//! means for it. The engine's side reports what happened, and carries the decisions out.
 
 #![forbid(unsafe_code)]
 
 pub mod cells;
+pub mod decide;
 pub mod defaults;
+pub mod departure;
 pub mod id;
 pub mod identity;
+pub mod life;
 pub mod policy;
 pub mod precedence;
 pub mod queue;
@@ -21,13 +24,15 @@ pub mod store;
 pub mod suggest;
 pub mod tag;
 
+pub use decide::{Cause, Goal, Target};
 pub use defaults::Defaults;
+pub use departure::{Departure, Left};
 pub use id::{ContainerId, LocalId, StableId};
 pub use policy::{Mode, OnReturn, Policy, Recreate, RuntimeBehavior, Strategy};
 pub use record::{Origin, Presence, Profile, Record};
 pub use report::{Outcome, Phase, Report};
 pub use request::Request;
-pub use store::{Action, ContainerKind, Departure, Key, RecordStore, Return};
+pub use store::{ContainerKind, Key, RecordStore, Return};
 pub use tag::{Tag, TagError, TagKind, Tags};
 
 /// Declares an enum whose values count up from 0, as the constants that scripts see do.

@@ -1,4 +1,4 @@
-//! Puts each job behind those that it needs, as far as rings of them allow.
+//! Puts each job after those that it needs, as far as cycles allow.
 
 /// `jobs`, and all that they need, once each. Otherwise they keep their order.
 pub fn order(jobs: impl IntoIterator<Item = usize>, needs: &[Vec<usize>]) -> Vec<usize> {
@@ -25,12 +25,12 @@ mod tests {
     use super::order;
 
     #[test]
-    fn a_job_comes_behind_what_it_needs_and_the_others_keep_their_order() {
+    fn a_job_comes_after_what_it_needs_and_the_others_keep_their_order() {
         assert_eq!(order(0..4, &[vec![], vec![3], vec![], vec![0]]), [0, 3, 1, 2]);
     }
 
     #[test]
-    fn a_ring_is_broken_at_its_first_job() {
+    fn a_cycle_is_broken_at_its_first_job() {
         assert_eq!(order(0..3, &[vec![1, 0], vec![2], vec![0]]), [2, 1, 0]);
     }
 

@@ -1,6 +1,7 @@
 //! What is known of one actor.
 
-use crate::{ContainerId, Mode, Policy, RuntimeBehavior, StableId, Tag, Tags, numbered};
+use crate::life::{Life, Stage};
+use crate::{ContainerId, Policy, Return, RuntimeBehavior, StableId, Tag, Tags, numbered};
 
 numbered!(Presence {
     #[default]
@@ -29,23 +30,25 @@ pub struct Profile {
     pub priority: i64,
 }
 
-/// The facts about an actor. `D`, its body, is whatever the engine side keeps beside them.
+/// The facts about an actor. `D` is the data that the engine's side keeps beside them, and `N` is
+/// what it uses to find the actor's nodes.
 #[derive(Debug)]
-pub struct Record<D> {
+pub struct Record<D, N = ()> {
     pub(crate) id: StableId,
     pub(crate) container: ContainerId,
     pub(crate) origin: Origin,
     pub(crate) profile: Profile,
-    pub(crate) presence: Presence,
+    pub(crate) life: Life<N>,
+    /// The presence that the game was last told of.
     pub(crate) announced: Presence,
-    /// Dead in its own right, not merely freed along with an ancestor.
+    /// It is dead in its own right, and was not merely freed along with an ancestor.
     pub(crate) destroyed: bool,
     pub(crate) consumed: bool,
     /// The reason of the reset that selected it while it was away.
     pub(crate) pending: Option<Tag>,
-    /// Known only from the manifest so far.
+    /// Only the manifest knows it so far.
     pub(crate) listed: bool,
-    /// The manifest has it, and its level has yet to bear that out. An import leaves this as it is.
+    /// The manifest has it, and its level has not yet shown that it has. An import leaves this as it is.
     pub(crate) expected: bool,
     /// An import brought or changed it, and its level has not yet carried that out.
     pub(crate) imported: bool,
@@ -54,7 +57,7 @@ pub struct Record<D> {
     pub data: D,
 }
 
-impl<D> Record<D> {
+impl<D, N: Copy> Record<D, N> {
     pub fn id(&self) -> StableId {
         self.id
     }
@@ -79,8 +82,48 @@ impl<D> Record<D> {
         &self.profile.policy
     }
 
+    pub fn life(&self) -> &Life<N> {
+        &self.life
+    }
+
     pub fn presence(&self) -> Presence {
-        self.presence
+        self.life.presence()
+    }
+
+    /// Its nodes, in the tree or not.
+    pub fn nodes(&self) -> Option<N> {
+        self.life.nodes()
+    }
+
+    /// Whether it has nodes that did not leave with their level.
+    pub fn has_node(&self) -> bool {
+        matches!(self.presence(), Presence::Loaded | Presence::Detached)
+    }
+
+    /// See [`Stage::is_entering`].
+    pub fn is_entering(&self) -> bool {
+        self.life.stage().is_some_and(Stage::is_entering)
+    }
+
+    /// See [`Stage::needs_state`].
+    pub fn needs_state(&self) -> bool {
+        self.life.stage().is_some_and(Stage::needs_state)
+    }
+
+    /// Whether its nodes hold its state, so that reading them loses nothing.
+    pub fn is_readable(&self) -> bool {
+        self.nodes().is_some() && !self.needs_state() && !self.imported
+    }
+
+    /// What it is due when its level, or a new node of its own, enters the tree.
+    pub fn due(&self) -> Return {
+        let is_removed = !self.is_placed() && self.policy().runtime == RuntimeBehavior::Remove;
+        match self.pending {
+            Some(_) if is_removed => Return::Remove,
+            Some(_) => Return::Restart,
+            None if self.destroyed => Return::TakeOut,
+            None => Return::Resume,
+        }
     }
 
     pub fn is_destroyed(&self) -> bool {
@@ -103,8 +146,9 @@ impl<D> Record<D> {
         self.imported
     }
 
+    /// Whether resets select it now, and only a checkpoint holds it.
     pub fn is_resettable(&self) -> bool {
-        self.policy().mode == Mode::Resettable
+        self.policy().mode.answers_resets() && !self.consumed
     }
 
     /// Whether it is kept when its node leaves with its level.
@@ -115,7 +159,7 @@ impl<D> Record<D> {
     /// Whether a snapshot holds it, and so whether importing one replaces it.
     pub(crate) fn is_covered(&self, with_resettable: bool) -> bool {
         let ignored = !self.is_placed() && self.policy().runtime == RuntimeBehavior::Ignore;
-        self.presence != Presence::Removed
+        self.presence() != Presence::Removed
             && (!self.is_resettable() || (with_resettable && !ignored))
     }
 

@@ -46,6 +46,8 @@ pub struct Report {
     pub was_queued: bool,
     pub was_executed: bool,
     pub is_pending: bool,
+    /// From 0 to 1.
+    pub progress: f64,
 }
 
 impl Report {
@@ -61,6 +63,7 @@ impl Report {
             was_queued: false,
             was_executed: false,
             is_pending: false,
+            progress: 0.0,
         }
     }
 
@@ -74,6 +77,18 @@ impl Report {
 
     pub fn scheduled(&self) -> u32 {
         if self.was_executed { self.counts.iter().sum() } else { 0 }
+    }
+
+    /// `done` of the phase's `total` tasks are over. A respawn can add tasks, but progress never falls.
+    pub fn note_progress(&mut self, phase: Phase, done: usize, total: usize) {
+        let phases_done = f64::from(phase as u8 - 1) + done as f64 / (total + 1) as f64;
+        self.progress = self.progress.max(phases_done / (Phase::ALL.len() - 1) as f64);
+    }
+
+    /// The last phase is over, and every actor has been counted.
+    pub fn finish(&mut self) {
+        self.duration += self.phase_times.iter().sum();
+        (self.was_executed, self.is_pending, self.progress) = (true, false, 1.0);
     }
 
     pub fn refuse(&mut self, error: String) {

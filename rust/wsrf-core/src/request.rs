@@ -17,11 +17,13 @@ pub enum RequestError {
     NoReason,
     #[error(transparent)]
     Tag(#[from] TagError),
-    #[error("the container_context \"{0}\" is no container id. Take one from get_container_id()")]
+    #[error(
+        "the container_context \"{0}\" is not a container id. Take one from get_container_id()"
+    )]
     Container(String),
 }
 
-/// Why a request passes an actor by.
+/// Why a request does not select an actor.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotSelected {
     #[error("it is {0:?}, and resets select only Resettable actors")]
@@ -36,6 +38,8 @@ pub enum NotSelected {
     Container,
     #[error("an earlier reset removed it")]
     Removed,
+    #[error("it has been consumed, and its mode is UntilDestroyed")]
+    Consumed,
 }
 
 impl Request {
@@ -80,7 +84,7 @@ impl Request {
         placed: bool,
         container: ContainerId,
     ) -> Result<(), NotSelected> {
-        if policy.mode != Mode::Resettable {
+        if !policy.mode.answers_resets() {
             Err(NotSelected::Mode(policy.mode))
         } else if !placed && policy.runtime == RuntimeBehavior::Ignore {
             Err(NotSelected::Ignored)

@@ -50,7 +50,7 @@ impl Tag {
         if written.len() > MAX_TAG_BYTES {
             return Err(TagError::TooLong(written.len()));
         }
-        // Which small sigma a capital becomes depends on the letters behind it, even past a dot.
+        // Which small sigma a capital becomes depends on the letters after it, even past a dot.
         let lower = written.to_lowercase().replace('ς', "σ");
         let parts: Vec<&str> = lower.split('.').map(str::trim).collect();
         if parts.contains(&"") {
@@ -116,7 +116,7 @@ impl fmt::Display for Tag {
 pub struct Tags(Arc<[Tag]>);
 
 impl Tags {
-    /// Passes over blank entries and repeats. A bad entry costs only itself.
+    /// Skips blank entries and repeats. A bad entry costs only itself.
     pub fn parse<S: AsRef<str>>(
         kind: TagKind,
         entries: impl IntoIterator<Item = S>,

@@ -1,4 +1,4 @@
-//! The way up: the subsystem's signals, and a request to be called back soon.
+//! The way up: the subsystem's signals, and a request to be called back at the end of the frame.
 
 use crate::engine::{Handle, name};
 use godot::prelude::*;
@@ -6,53 +6,69 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 use wsrf_core::StableId;
 
-/// Nothing tells that the deferred calls have run out, so the call back goes to the end of their
-/// queue this many times. It then comes after those that they defer in turn.
+/// Nothing tells that the deferred calls have run out, so the flush goes to the end of their queue
+/// this many times. It then comes after the calls that those defer in turn.
 const DEFERRALS: u32 = 64;
 
 static ON_FLUSH: OnceLock<fn()> = OnceLock::new();
 
+struct Events {
+    subsystem: Cell<Option<Handle>>,
+    game_code_runs: Cell<u64>,
+    deferrals_left: Cell<u32>,
+}
+
 thread_local! {
-    static SUBSYSTEM: Cell<Option<Handle>> = const { Cell::new(None) };
-    static GAME_CODE_RUNS: Cell<u64> = const { Cell::new(0) };
-    static DEFERRALS_LEFT: Cell<u32> = const { Cell::new(0) };
+    static EVENTS: Events = const {
+        Events {
+            subsystem: Cell::new(None),
+            game_code_runs: Cell::new(0),
+            deferrals_left: Cell::new(0),
+        }
+    };
 }
 
 pub fn on_flush(callback: fn()) {
     ON_FLUSH.get_or_init(|| callback);
 }
 
-/// Has the callback run once this frame's deferred calls have.
+/// Has the flush run after this frame's deferred calls.
 pub fn schedule_flush() {
-    if DEFERRALS_LEFT.replace(DEFERRALS) == 0 {
+    if EVENTS.with(|events| events.deferrals_left.replace(DEFERRALS)) == 0 {
         defer_again();
     }
 }
 
 fn defer_again() {
-    let again =
-        Callable::from_fn("WSRF", |_| match DEFERRALS_LEFT.replace(DEFERRALS_LEFT.get() - 1) {
-            1 => ON_FLUSH.get().into_iter().for_each(|callback| callback()),
-            _ => defer_again(),
-        });
+    let count_down =
+        |events: &Events| events.deferrals_left.replace(events.deferrals_left.get() - 1);
+    let again = Callable::from_fn("WSRF", move |_| match EVENTS.with(count_down) {
+        1 => ON_FLUSH.get().into_iter().for_each(|callback| callback()),
+        _ => defer_again(),
+    });
     again.call_deferred(&[]);
 }
 
+fn subsystem_handle() -> Option<Handle> {
+    EVENTS.with(|events| events.subsystem.get())
+}
+
 pub fn subsystem() -> Option<Gd<Node>> {
-    SUBSYSTEM.get()?.node()
+    subsystem_handle()?.node()
 }
 
 pub fn set_subsystem(subsystem: Option<Handle>) {
-    SUBSYSTEM.set(subsystem);
+    EVENTS.with(|events| events.subsystem.set(subsystem));
 }
 
-/// Call when game code may run, which makes whatever has been seen of the world stale.
+/// Call this when game code may run, which makes whatever has been seen of the world stale.
 pub fn note_game_code_ran() {
-    GAME_CODE_RUNS.set(GAME_CODE_RUNS.get() + 1);
+    EVENTS.with(|events| events.game_code_runs.set(events.game_code_runs.get() + 1));
 }
 
+/// A number that changes whenever game code may have run.
 pub fn game_code_runs() -> u64 {
-    GAME_CODE_RUNS.get()
+    EVENTS.with(|events| events.game_code_runs.get())
 }
 
 pub fn emit(signal: &StringName, arguments: &[Variant]) {
@@ -63,10 +79,10 @@ pub fn emit(signal: &StringName, arguments: &[Variant]) {
 }
 
 pub fn has_listeners(signal: &StringName) -> bool {
-    SUBSYSTEM.get().is_some_and(|subsystem| subsystem.has_listeners(signal))
+    subsystem_handle().is_some_and(|subsystem| subsystem.has_listeners(signal))
 }
 
-/// Spells the id out only if someone listens.
+/// Emits a signal about one actor. Its id is turned into text only if something listens.
 pub fn emit_for(signal: &StringName, id: StableId, second: &Variant) {
     if has_listeners(signal) {
         emit(signal, &[id.to_string().to_variant(), second.clone()]);

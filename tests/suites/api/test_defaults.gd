@@ -55,7 +55,7 @@ func test_state_node_constants_count_from_zero_in_named_enums() -> void:
 
 func test_policy_constants_count_from_zero_in_named_enums() -> void:
 	var behaviors := "REMOVE_ON_MATCHING_RESET PRESERVE RESTORE_TO_CAPTURED_STATE IGNORE"
-	_check_enum("WsrfResetPolicy", "MODE_", "RESETTABLE PERSISTENT ONE_SHOT")
+	_check_enum("WsrfResetPolicy", "MODE_", "RESETTABLE PERSISTENT ONE_SHOT UNTIL_DESTROYED")
 	_check_enum("WsrfResetPolicy", "STRATEGY_", "AUTOMATIC_THEN_INTERFACE AUTOMATIC INTERFACE_ONLY")
 	_check_enum("WsrfResetPolicy", "RUNTIME_", behaviors)
 	_check_enum("WsrfResetPolicy", "RECREATE_", "IF_INCOMPLETE IF_CHANGED NEVER")

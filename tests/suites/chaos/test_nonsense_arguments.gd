@@ -33,7 +33,10 @@ func test_requests_and_options_survive_any_field() -> void:
 			var request := _sensible({"class_name": "WsrfResetRequest"}) as WsrfResetRequest
 			request.set(field, value)
 			world.explain_reset(id_at(_level, "Rat"), request)
-			check(not world.request_reset(request).is_pending(), field)
+			var report := world.request_reset(request)
+			if request.frame_budget_ms > 0 and report.is_pending():
+				await report.completed
+			check(not report.is_pending(), field)
 		for field in _fields("WsrfRegistrationOptions"):
 			var options := WsrfRegistrationOptions.new()
 			options.set(field, value)

@@ -16,7 +16,7 @@ pub(super) struct SelectionGroup {
 }
 
 impl SelectionGroup {
-    fn of<D>(record: &Record<D>) -> Self {
+    fn of<D, N: Copy>(record: &Record<D, N>) -> Self {
         Self {
             container: record.container,
             policy: record.policy().clone(),
@@ -35,7 +35,7 @@ struct Region {
 pub(super) struct RegionIndex(BTreeMap<Box<str>, Region>);
 
 impl RegionIndex {
-    pub fn add<D>(&mut self, key: Key, record: &Record<D>) {
+    pub fn add<D, N: Copy>(&mut self, key: Key, record: &Record<D, N>) {
         for tag in record.profile.regions.iter() {
             let region = match self.0.get_mut(tag.key()) {
                 Some(region) => region,
@@ -48,7 +48,7 @@ impl RegionIndex {
         }
     }
 
-    pub fn remove<D>(&mut self, key: Key, record: &Record<D>) {
+    pub fn remove<D, N: Copy>(&mut self, key: Key, record: &Record<D, N>) {
         let group = SelectionGroup::of(record);
         for tag in record.profile.regions.iter() {
             let Some(region) = self.0.get_mut(tag.key()) else {

@@ -5,10 +5,10 @@ mod life;
 mod saving;
 mod selection;
 
-pub use life::{Departure, Return};
+pub use life::Return;
 pub use saving::{Import, Imported};
-pub use selection::Action;
 
+use crate::life::Life;
 use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
 use foldhash::HashMap;
 use index::RegionIndex;
@@ -22,7 +22,7 @@ slotmap::new_key_type! {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ContainerKind {
-    /// Remembered while it is away.
+    /// It is remembered while it is away.
     #[default]
     Level,
     /// Its records go when it leaves, and are never saved.
@@ -37,8 +37,8 @@ struct Container {
 }
 
 #[derive(Debug)]
-pub struct RecordStore<D> {
-    records: SlotMap<Key, Record<D>>,
+pub struct RecordStore<D, N = ()> {
+    records: SlotMap<Key, Record<D, N>>,
     /// Maps by id are keyed at random: the ids may come from a save that was made to collide.
     by_id: HashMap<StableId, Key>,
     regions: RegionIndex,
@@ -50,7 +50,7 @@ pub struct RecordStore<D> {
     discarded: Vec<D>,
 }
 
-impl<D> Default for RecordStore<D> {
+impl<D, N> Default for RecordStore<D, N> {
     fn default() -> Self {
         Self {
             records: SlotMap::default(),
@@ -65,7 +65,7 @@ impl<D> Default for RecordStore<D> {
     }
 }
 
-impl<D> RecordStore<D> {
+impl<D, N: Copy> RecordStore<D, N> {
     /// Adds a record that has no node yet, in place of any that had its id.
     pub fn insert(
         &mut self,
@@ -83,7 +83,7 @@ impl<D> RecordStore<D> {
             container,
             origin,
             profile,
-            presence: Presence::StreamedOut,
+            life: Life::Away,
             announced: Presence::Unknown,
             destroyed: false,
             consumed: false,
@@ -128,7 +128,7 @@ impl<D> RecordStore<D> {
         true
     }
 
-    /// The bodies of forgotten records. The caller drops them, since that may run game code.
+    /// The data of forgotten records. The caller drops it, since that may run game code.
     pub fn take_discarded(&mut self) -> Vec<D> {
         std::mem::take(&mut self.discarded)
     }
@@ -137,15 +137,15 @@ impl<D> RecordStore<D> {
         self.by_id.get(&id).copied()
     }
 
-    pub fn get(&self, key: Key) -> Option<&Record<D>> {
+    pub fn get(&self, key: Key) -> Option<&Record<D, N>> {
         self.records.get(key)
     }
 
-    pub fn get_mut(&mut self, key: Key) -> Option<&mut Record<D>> {
+    pub fn get_mut(&mut self, key: Key) -> Option<&mut Record<D, N>> {
         self.records.get_mut(key)
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Key, &Record<D>)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Key, &Record<D, N>)> {
         self.records.iter()
     }
 
@@ -153,7 +153,7 @@ impl<D> RecordStore<D> {
         if let Some(record) = self.records.get_mut(key) {
             self.regions.remove(key, record);
             record.profile = profile;
-            if record.presence != Presence::Removed {
+            if record.presence() != Presence::Removed {
                 self.regions.add(key, record);
             }
         }
@@ -179,11 +179,11 @@ impl<D> RecordStore<D> {
         self.map_in_order(keys, |key, _| key)
     }
 
-    /// Reads the records as they lie in memory, which is much faster than in their order.
+    /// Reads the records in their order in memory, which is much faster than in sorted order.
     fn map_in_order<T>(
         &self,
         keys: impl IntoIterator<Item = Key>,
-        mut map: impl FnMut(Key, &Record<D>) -> T,
+        mut map: impl FnMut(Key, &Record<D, N>) -> T,
     ) -> Vec<T> {
         let mut keys: Vec<_> = keys.into_iter().collect();
         keys.sort_unstable();
@@ -217,21 +217,12 @@ impl<D> RecordStore<D> {
         let mut changes: Vec<_> = forgotten.map(|id| (id, Presence::Unknown)).collect();
         for key in std::mem::take(&mut self.touched) {
             if let Some(record) = self.records.get_mut(key)
-                && record.announced != record.presence
+                && record.announced != record.presence()
             {
-                record.announced = record.presence;
-                changes.push((record.id, record.presence));
+                record.announced = record.presence();
+                changes.push((record.id, record.presence()));
             }
         }
         changes
-    }
-
-    fn set_presence(&mut self, key: Key, presence: Presence) {
-        if let Some(record) = self.records.get_mut(key)
-            && record.presence != presence
-        {
-            record.presence = presence;
-            self.touched.push(key);
-        }
     }
 }

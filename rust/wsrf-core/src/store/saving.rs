@@ -22,7 +22,7 @@ pub struct Import {
     pub surplus: Vec<Key>,
 }
 
-impl<D> Record<D> {
+impl<D, N: Copy> Record<D, N> {
     /// The record as a snapshot holds it.
     pub fn to_saved(&self, content: Content) -> SavedRecord {
         SavedRecord {
@@ -38,18 +38,18 @@ impl<D> Record<D> {
     }
 
     /// Drops the facts that its mode rules out.
-    fn apply_authored_mode(&mut self) {
-        self.consumed &= self.policy().mode == Mode::OneShot;
+    pub(super) fn apply_authored_mode(&mut self) {
+        self.consumed &= self.policy().mode.can_be_consumed();
         if !self.is_resettable() {
             self.pending = None;
         }
     }
 }
 
-impl<D: Default> RecordStore<D> {
+impl<D: Default, N: Copy> RecordStore<D, N> {
     /// The records that a snapshot holds, by id, so that the same world gives the same bytes.
     pub fn stored(&self, with_resettable: bool) -> Vec<Key> {
-        let told = |record: &Record<D>| !record.listed || record.pending.is_some();
+        let told = |record: &Record<D, N>| !record.listed || record.pending.is_some();
         let stored = self.covered(with_resettable).filter(|(_, record)| told(record));
         let mut keys: Vec<_> = stored.map(|(key, record)| (record.id, key)).collect();
         keys.sort_unstable();
@@ -109,7 +109,7 @@ impl<D: Default> RecordStore<D> {
         let saved_mode = saved.profile.policy.mode;
         let known = self.find(saved.id).filter(|&key| {
             let record = &self.records[key];
-            record.presence != Presence::Removed
+            record.presence() != Presence::Removed
                 && (record.is_placed() || record.origin == origin)
                 && (record.expected || is_authored(&record.data))
         });
@@ -137,7 +137,7 @@ impl<D: Default> RecordStore<D> {
         Imported { key, content: saved.content, overruled }
     }
 
-    fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D>)> {
+    fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D, N>)> {
         let levels = self.containers.values().filter(|c| c.kind == ContainerKind::Level);
         let records = levels.flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
         records.filter(move |(_, record)| record.is_covered(with_resettable))

@@ -1,31 +1,22 @@
-//! Whom a reset selects, and what it does to each.
+//! Which records a reset selects, and the facts that an operation decides by.
 
 use super::{Key, RecordStore};
+use crate::decide::{Cause, Facts};
+use crate::life::Stage;
 use crate::request::NotSelected;
-use crate::{Presence, Record, Request, RuntimeBehavior, Tag, suggest};
+use crate::{Presence, Record, Request, Tag, suggest};
 
-/// What a reset does to a record that it selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Restore,
-    Respawn,
-    Remove,
-    Skip,
-    /// Its level is away. A node that was carried out of it is taken out meanwhile.
-    Defer,
-}
-
-impl<D> RecordStore<D> {
+impl<D, N: Copy> RecordStore<D, N> {
     /// Starts a reset: the selected records, in order.
     pub fn select(&mut self, request: &Request) -> Vec<Key> {
         self.plan(request, |key, _, _| key)
     }
 
-    /// As [`Self::select`], with what `task` makes of each record and its action.
+    /// As [`Self::select`], with what `task` makes of each record and its facts.
     pub fn plan<T>(
         &mut self,
         request: &Request,
-        task: impl Fn(Key, &Record<D>, Action) -> T,
+        task: impl Fn(Key, &Record<D, N>, Facts) -> T,
     ) -> Vec<T> {
         for key in std::mem::take(&mut self.removed) {
             self.forget(key);
@@ -34,56 +25,43 @@ impl<D> RecordStore<D> {
         let matching = groups
             .filter(|(c, _)| request.matches_policy(&c.policy, c.placed, c.container).is_ok());
         let keys = matching.flat_map(|(_, keys)| keys).copied();
-        self.map_in_order(keys, |key, record| task(key, record, self.action(key)))
+        let task = |key, record: &Record<D, N>| {
+            record.is_resettable().then(|| task(key, record, self.facts_of(record, Cause::Reset)))
+        };
+        self.map_in_order(keys, task).into_iter().flatten().collect()
     }
 
     /// The same rule as [`Self::select`], for one record and with the cause.
     pub fn would_select(&self, key: Key, request: &Request) -> Result<(), NotSelected> {
-        let record = self.get(key).filter(|record| record.presence != Presence::Removed);
+        let record = self.get(key).filter(|record| record.presence() != Presence::Removed);
         let record = record.ok_or(NotSelected::Removed)?;
         request.matches_policy(record.policy(), record.is_placed(), record.container)?;
+        if !record.is_resettable() {
+            return Err(NotSelected::Consumed);
+        }
         let mut regions = record.profile.regions.iter();
         regions.any(|region| request.covers_region(region)).then_some(()).ok_or(NotSelected::Region)
     }
 
-    pub fn action(&self, key: Key) -> Action {
-        let Some(record) = self.get(key) else {
-            return Action::Skip;
-        };
-        if record.is_placed() {
-            return match record.presence {
-                _ if !self.is_loaded(record.container) => Action::Defer,
-                Presence::Loaded | Presence::Detached => Action::Restore,
-                Presence::Destroyed => Action::Respawn,
-                _ => Action::Defer,
-            };
-        }
-        match (record.presence, record.policy().runtime) {
-            (Presence::Loaded, RuntimeBehavior::Remove) => Action::Remove,
-            (Presence::Loaded, RuntimeBehavior::Restore) => Action::Restore,
-            (Presence::StreamedOut, RuntimeBehavior::Remove | RuntimeBehavior::Restore) => {
-                Action::Defer
-            }
-            _ => Action::Skip,
-        }
+    /// What [`decide`](crate::decide::decide) needs. The caller corrects the two facts that only
+    /// the engine knows: whether there is a baseline, and whether the level is still entering.
+    pub fn facts(&self, key: Key, cause: Cause) -> Option<Facts> {
+        Some(self.facts_of(self.get(key)?, cause))
     }
 
-    /// Leaves the reset for the return of the record's level. Call once it has no node in the tree.
-    pub fn defer(&mut self, key: Key, reason: Tag) {
-        self.set_presence(key, Presence::StreamedOut);
-        if let Some(record) = self.records.get_mut(key) {
-            record.pending = Some(reason);
-        }
-    }
-
-    /// The record stays, as `Removed`, until the next reset starts.
-    pub fn mark_removed(&mut self, key: Key) {
-        if let Some(record) = self.records.get(key)
-            && record.presence != Presence::Removed
-        {
-            self.regions.remove(key, record);
-            self.removed.push(key);
-            self.set_presence(key, Presence::Removed);
+    fn facts_of(&self, record: &Record<D, N>, cause: Cause) -> Facts {
+        Facts {
+            cause,
+            presence: record.presence(),
+            is_placed: record.is_placed(),
+            is_resettable: record.is_resettable(),
+            is_level_loaded: self.is_loaded(record.container),
+            is_entering: record.is_entering(),
+            has_baseline: true,
+            has_new_nodes: record.life.stage().is_some_and(Stage::has_new_nodes),
+            is_imported: record.imported,
+            due: record.due(),
+            runtime: record.policy().runtime,
         }
     }
 

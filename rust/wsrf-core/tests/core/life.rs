@@ -6,8 +6,8 @@ fn only_freeing_that_very_actor_kills_and_consumes_it() {
     for (how, presence, dead) in [
         (Freed, Presence::Destroyed, true),
         (FreedWithAncestor, Presence::Destroyed, false),
-        (StreamedOut, Presence::StreamedOut, false),
-        (Detached, Presence::Detached, false),
+        (STREAMED_OUT, Presence::StreamedOut, false),
+        (DETACHED, Presence::Detached, false),
     ] {
         let mut world = World::new();
         let key = world.add(PLACED, with_mode(Mode::OneShot));
@@ -24,7 +24,7 @@ fn only_a_one_shot_actor_is_consumed() {
     let chest = world.add(PLACED, with_mode(Mode::OneShot));
     assert_eq!(world.store.consume(chest), Ok(()));
     assert!(world[chest].is_consumed());
-    assert_eq!(world.store.on_return(chest), Some(Return::Resume));
+    assert_eq!(world.store.due(chest), Some(Return::Resume));
     for mode in [Mode::Resettable, Mode::Persistent] {
         let key = world.add(PLACED, with_mode(mode));
         assert_eq!(world.store.consume(key), Err(mode));
@@ -65,10 +65,10 @@ fn leaving_and_coming_back_revives_nothing() {
     assert_eq!(world.presence(dead), Presence::StreamedOut);
     assert_eq!(world.presence(alive), Presence::StreamedOut);
     world.store.open_container(level(0), ContainerKind::Level);
-    assert_eq!(world.store.on_return(alive), Some(Return::Resume));
-    assert_eq!(world.store.on_return(dead), Some(Return::TakeOut));
+    assert_eq!(world.store.due(alive), Some(Return::Resume));
+    assert_eq!(world.store.due(dead), Some(Return::TakeOut));
     world.store.mark_absent(dead);
-    assert_eq!(world.store.action(dead), Action::Respawn);
+    assert_eq!(world.store.reset_goal(dead), Goal::Respawn);
 }
 
 #[test]
@@ -80,9 +80,9 @@ fn a_deferred_reset_revives_once_when_the_level_returns() {
     world.store.defer(key, reason("Rest"));
     assert_eq!(world[key].pending_reason(), Some(&reason("rest")));
     assert!(world[key].is_destroyed());
-    assert_eq!(world.store.on_return(key), Some(Return::Restart));
+    assert_eq!(world.store.due(key), Some(Return::Restart));
     world.store.mark_restored(key);
-    assert_eq!(world.store.on_return(key), Some(Return::Resume));
+    assert_eq!(world.store.due(key), Some(Return::Resume));
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_deferred_reset_treats_a_runtime_actor_as_its_policy_says() {
         let mut world = World::new();
         let key = world.add(UNNAMED, with_runtime(runtime));
         world.store.defer(key, reason("Rest"));
-        assert_eq!(world.store.on_return(key), Some(expected));
+        assert_eq!(world.store.due(key), Some(expected));
     }
 }
 
@@ -105,7 +105,7 @@ fn an_actor_that_a_reset_removed_does_not_return_with_its_level() {
     world.unload();
     world.store.open_container(level(0), ContainerKind::Level);
     let members = world.store.members(level(0));
-    let due = members.iter().find_map(|&key| world.store.on_return(key));
+    let due = members.iter().find_map(|&key| world.store.due(key));
     assert!(matches!(due, None | Some(Return::Remove)), "{due:?}");
 }
 
@@ -117,9 +117,10 @@ fn reloading_the_scene_restarts_only_resettable_actors_that_left_with_it() {
     let summoned = world.add(UNNAMED, profile(&[]));
     world.store.depart(rat, Freed);
     world.store.depart(relic, Freed);
-    world.store.depart(summoned, StreamedOut);
-    world.store.get_mut(carried).unwrap().data = false;
-    assert_eq!(world.store.restart(level(0), |left| !left), [rat]);
+    world.store.depart(summoned, STREAMED_OUT);
+
+    assert_eq!(world.store.restart(level(0)), [rat]);
+    assert_eq!(world.presence(carried), Presence::Loaded);
     assert!(!world[rat].is_destroyed() && world[relic].is_destroyed());
     assert_eq!(world.presence(summoned), Presence::Unknown);
 }
@@ -132,7 +133,7 @@ fn a_listed_actor_is_counted_until_its_level_turns_out_not_to_hold_it() {
     }
     let keys = world.store.select(&rest_in(""));
     assert_eq!(world.presence(keys[0]), Presence::StreamedOut);
-    assert_eq!(world.store.action(keys[0]), Action::Defer);
+    assert_eq!(world.store.reset_goal(keys[0]), Goal::Defer);
     world.store.open_container(level(0), ContainerKind::Level);
     world.store.enter(keys[0]);
     keys.iter().for_each(|&key| world.store.mark_absent(key));
@@ -162,7 +163,7 @@ fn an_id_has_one_record_and_an_old_key_never_finds_a_later_one() {
     assert!(!store.forget(old));
     assert_eq!(store.find(id(1)), Some(new));
     assert_eq!(store.in_order([old, new, new]), [new]);
-    assert_eq!(store.on_return(new), Some(Return::Resume));
+    assert_eq!(store.due(new), Some(Return::Resume));
     assert_eq!(store.ids_in(Some(&region("Old")), true), []);
     assert_eq!(store.take_discarded(), [true]);
 }
@@ -187,8 +188,8 @@ fn only_a_presence_that_differs_from_the_last_one_is_announced() {
     let store = &mut world.store;
     store.depart(fleeting, Freed);
     assert_eq!(store.take_presence_changes(), [(id(1), Presence::Loaded)]);
-    store.depart(key, Detached);
-    store.enter(key);
+    store.depart(key, DETACHED);
+    store.reenter(key);
     assert_eq!(store.take_presence_changes(), []);
     store.depart(key, Freed);
     assert_eq!(store.take_presence_changes(), [(id(1), Presence::Unknown)]);

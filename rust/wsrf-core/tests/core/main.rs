@@ -1,6 +1,8 @@
 //! The core's tests: one module per topic, in one binary so that they link once.
 
 mod cells;
+mod decisions;
+mod departures;
 mod identity;
 mod ids;
 mod importing;

@@ -30,7 +30,7 @@ fn choices_keep_their_numbers() {
 #[test]
 fn a_number_out_of_range_is_no_choice() {
     assert_eq!(Mode::from_number(2), Some(Mode::OneShot));
-    for number in [-1, 3, i64::MIN, i64::MAX] {
+    for number in [-1, 4, i64::MIN, i64::MAX] {
         assert_eq!(Mode::from_number(number), None);
     }
 }

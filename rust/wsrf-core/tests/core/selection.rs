@@ -90,19 +90,19 @@ fn order_is_by_depth_then_priority_then_id() {
 fn the_action_follows_from_origin_and_presence() {
     use {Departure::*, RuntimeBehavior::*};
     for (origin, runtime, departure, expected) in [
-        (PLACED, Remove, None, Action::Restore),
-        (PLACED, Remove, Some(Detached), Action::Restore),
-        (PLACED, Remove, Some(Freed), Action::Respawn),
-        (PLACED, Remove, Some(FreedWithAncestor), Action::Respawn),
-        (PLACED, Remove, Some(StreamedOut), Action::Defer),
-        (UNNAMED, Remove, None, Action::Remove),
-        (UNNAMED, Restore, None, Action::Restore),
-        (UNNAMED, Preserve, None, Action::Skip),
-        (UNNAMED, Remove, Some(Detached), Action::Skip),
-        (UNNAMED, Restore, Some(Detached), Action::Skip),
-        (UNNAMED, Restore, Some(Freed), Action::Skip),
-        (UNNAMED, Remove, Some(StreamedOut), Action::Defer),
-        (UNNAMED, Preserve, Some(StreamedOut), Action::Skip),
+        (PLACED, Remove, None, Goal::Restore),
+        (PLACED, Remove, Some(DETACHED), Goal::Restore),
+        (PLACED, Remove, Some(Freed), Goal::Respawn),
+        (PLACED, Remove, Some(FreedWithAncestor), Goal::Respawn),
+        (PLACED, Remove, Some(STREAMED_OUT), Goal::Defer),
+        (UNNAMED, Remove, None, Goal::Remove),
+        (UNNAMED, Restore, None, Goal::Restore),
+        (UNNAMED, Preserve, None, Goal::Ended(Outcome::Skipped)),
+        (UNNAMED, Remove, Some(DETACHED), Goal::Ended(Outcome::Skipped)),
+        (UNNAMED, Restore, Some(DETACHED), Goal::Ended(Outcome::Skipped)),
+        (UNNAMED, Restore, Some(Freed), Goal::Ended(Outcome::Skipped)),
+        (UNNAMED, Remove, Some(STREAMED_OUT), Goal::Defer),
+        (UNNAMED, Preserve, Some(STREAMED_OUT), Goal::Ended(Outcome::Skipped)),
     ] {
         let mut world = World::new();
         let key = world.add(origin, with_runtime(runtime));
@@ -110,7 +110,7 @@ fn the_action_follows_from_origin_and_presence() {
             world.store.depart(key, how);
         }
         let case = (origin, runtime, departure);
-        assert_eq!(world.store.action(key), expected, "{case:?}");
+        assert_eq!(world.store.reset_goal(key), expected, "{case:?}");
     }
 }
 
@@ -120,7 +120,7 @@ fn an_actor_carried_out_of_a_level_that_left_waits_for_it() {
     let key = world.add(PLACED, profile(&[]));
     world.store.close_container(level(0));
     assert_eq!(world.presence(key), Presence::Loaded);
-    assert_eq!(world.store.action(key), Action::Defer);
+    assert_eq!(world.store.reset_goal(key), Goal::Defer);
 }
 
 #[test]
@@ -190,7 +190,8 @@ fn matches(record: &Record<bool>, request: &Request) -> bool {
     };
     let policy = record.policy();
     record.presence() != Presence::Removed
-        && policy.mode == Mode::Resettable
+        && matches!(policy.mode, Mode::Resettable | Mode::UntilDestroyed)
+        && !record.is_consumed()
         && (record.is_placed() || policy.runtime != RuntimeBehavior::Ignore)
         && policy.triggers.contains(&request.reason)
         && request.region.as_ref().is_none_or(in_region)

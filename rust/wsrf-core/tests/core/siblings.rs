@@ -57,3 +57,32 @@ proptest! {
         prop_assert_eq!(arranged(str::from_utf8(&now).unwrap()).into_bytes(), baseline);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    /// Runs of one position are what games do: each new child goes before the same sibling.
+    #[test]
+    fn children_that_join_anywhere_get_ranks_in_their_order(
+        joins in prop::collection::vec((any::<prop::sample::Index>(), 1..200_usize), 1..3),
+    ) {
+        let mut ranks = vec![0.0, 1.0, 2.0];
+        for (place, count) in joins {
+            let start = place.index(3);
+            let first = ranks.iter().position(|&rank| rank == start as f64).unwrap();
+            for at in first..first + count {
+                ranks.insert(at, wsrf_core::siblings::rank_between(at.checked_sub(1).map(|at| ranks[at]), ranks[at]));
+            }
+        }
+        prop_assert!(ranks.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn new_ranks_keep_any_order_of_actors(order in Just((0..8).collect::<Vec<u8>>()).prop_shuffle()) {
+        use wsrf_core::siblings::{Child, ranks_that_keep};
+        let child = |&rank: &u8| Child { rank: Some(rank.into()), is_actor: true };
+        let ranks = ranks_that_keep(&order.iter().map(child).collect::<Vec<_>>());
+        prop_assert_eq!(ranks.is_none(), order.is_sorted());
+        prop_assert!(ranks.is_none_or(|ranks| ranks.is_sorted_by(|a, b| a < b)));
+    }
+}

@@ -96,7 +96,7 @@ impl World {
         let mut loaded = self.store.members(level(0));
         loaded.retain(|&key| self.presence(key) == Presence::Loaded);
         for &key in &loaded {
-            self.store.depart(key, Departure::StreamedOut);
+            self.store.depart(key, STREAMED_OUT);
         }
         self.store.close_container(level(0));
         for &key in &loaded {
@@ -122,4 +122,34 @@ impl std::ops::Index<Key> for World {
 pub fn assert_mentions(text: impl ToString, part: &str) {
     let text = text.to_string();
     assert!(text.contains(part), "no {part:?} in {text:?}");
+}
+
+pub const STREAMED_OUT: Departure = Departure::StreamedOut(Left::WithContainer);
+pub const DETACHED: Departure = Departure::Detached(Left::Alone);
+
+/// Short ways to do and ask what the engine's side does.
+pub trait Play {
+    /// New nodes enter, and are accepted at once.
+    fn enter(&mut self, key: Key);
+    /// What a reset that selects the record does to it, going by the record alone.
+    fn reset_goal(&self, key: Key) -> Goal;
+    fn due(&self, key: Key) -> Option<Return>;
+}
+
+impl<D> Play for RecordStore<D> {
+    fn enter(&mut self, key: Key) {
+        self.bind(key, (), life::Binding::First);
+        self.accept(key, false);
+    }
+
+    fn reset_goal(&self, key: Key) -> Goal {
+        let facts = self.facts(key, Cause::Reset);
+        facts.map_or(Goal::Ended(Outcome::Skipped), |facts| {
+            decide::decide(&facts, &mut decide::NotExamined)
+        })
+    }
+
+    fn due(&self, key: Key) -> Option<Return> {
+        self.get(key).filter(|record| record.presence() != Presence::Removed).map(Record::due)
+    }
 }

@@ -134,7 +134,7 @@ pub fn baseline_nodes(actors: &[Key], is_wanted: impl Fn(Handle) -> bool) -> Vec
 
 /// The actor's node, if it has one.
 pub fn node_of(actor: Key) -> Option<Handle> {
-    world::data(actor, |data| Some(data.nodes?.actor))?
+    world::record(actor, |record| Some(record.nodes()?.actor))?
 }
 
 /// An actor inside another is not part of it. One that is off the tree or about to be freed has no

@@ -133,7 +133,7 @@ pub fn after_restore() {
 /// Finishes the actions of a level's actors, whose state is about to be taken.
 fn finish_before_leaving(level: InstanceId) {
     let actors = world::with(|world| {
-        let mut actors = world.records.members(*world.roots.get(&level)?);
+        let mut actors = world.records.members(world.containers.at(level)?);
         actors.retain(|&key| world.records.get(key).is_some_and(|each| each.outlives_its_node()));
         Some(actors)
     });

@@ -1,5 +1,5 @@
 use crate::engine::{self, diagnostics};
-use crate::reset::scheduler::ReportSink;
+use crate::reset::ReportSink;
 use godot::prelude::*;
 use wsrf_core::{Outcome, Report};
 
@@ -41,7 +41,7 @@ pub struct WsrfResetReport {
     /// The time that the work took, in milliseconds, with the game's callbacks and without waiting.
     #[var(no_set)]
     duration_ms: f64,
-    /// Each names an actor, the cause and the cure. They reach Godot's log too.
+    /// Each names an actor, the cause and the fix. They reach Godot's log too.
     #[var(no_set)]
     errors: PackedStringArray,
     /// What was not as expected, but failed no actor.
@@ -53,6 +53,9 @@ pub struct WsrfResetReport {
     /// Whether the operation has run to its end.
     #[var(no_set)]
     was_executed: bool,
+    /// How much of the work is done, from 0 to 1. It grows from frame to frame under a [member WsrfResetRequest.frame_budget_ms].
+    #[var(no_set)]
+    progress: f64,
     #[init(val = Report::new("operation"))]
     report: Report,
     base: Base<RefCounted>,
@@ -113,6 +116,7 @@ impl ReportSink for Gd<WsrfResetReport> {
         shown.duration_ms = report.duration.as_secs_f64() * 1000.0;
         shown.errors = engine::packed(&report.errors);
         shown.warnings = engine::packed(&report.warnings);
+        shown.progress = report.progress;
         shown.was_queued = report.was_queued;
         shown.was_executed = report.was_executed;
         shown.report = report.clone();

@@ -27,6 +27,9 @@ pub struct WsrfResetRequest {
     /// Limits the reset to one container: see [method WsrfSubsystem.get_container_id]. Empty means all.
     #[var]
     pub(super) container_context: GString,
+    /// Spreads the reset over frames, with about this many milliseconds of work in each. 0 does it all at once. The report is pending meanwhile, and an actor that has been changed is paused until the last phase.
+    #[var]
+    pub(super) frame_budget_ms: f64,
 }
 
 impl WsrfResetRequest {
@@ -36,8 +39,16 @@ impl WsrfResetRequest {
         initiator: Variant,
         include_child_regions: bool,
     ) -> Self {
-        let (context, container_context) = Default::default();
-        Self { reason, region, initiator, context, include_child_regions, container_context }
+        let (context, container_context, frame_budget_ms) = Default::default();
+        Self {
+            reason,
+            region,
+            initiator,
+            context,
+            include_child_regions,
+            container_context,
+            frame_budget_ms,
+        }
     }
 
     pub(super) fn parse(&self) -> Checked<Request> {

@@ -6,7 +6,7 @@ use crate::capture::{Scope, Selection};
 use crate::engine::{self, marker_index};
 use crate::lifecycle::authored::Settings;
 use crate::lifecycle::settings::{self, ActorOrigin};
-use crate::lifecycle::{commands, departure, registration, state};
+use crate::lifecycle::{baseline, commands, deaths, departure, registration};
 use crate::{inspect, world};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -67,8 +67,7 @@ impl WsrfStateNode {
     #[func(gd_self)]
     fn get_stable_id(this: Gd<Self>) -> GString {
         answer("get_stable_id", || {
-            let registration =
-                world::with(|world| world.registrations.get(&this.instance_id()).copied());
+            let registration = world::with(|world| world.registry.get(this.instance_id()));
             Ok(registration.map(|found| GString::from(&found.id.to_string())).unwrap_or_default())
         })
     }
@@ -96,7 +95,7 @@ impl WsrfStateNode {
     /// Makes the actor's present state its baseline.
     #[func(gd_self)]
     fn capture_baseline(this: Gd<Self>) {
-        answer("capture_baseline", || required_key(&this).map(state::replace_baseline));
+        answer("capture_baseline", || required_key(&this).map(baseline::replace));
     }
 
     /// Uses up a OneShot actor for good. With [param remove_actor] false it stays in the level, as an opened chest does. In any other persistence mode this is an error.
@@ -168,7 +167,7 @@ impl INode for WsrfStateNode {
             }
             NodeNotification::PREDELETE => {
                 if self.has_entered {
-                    departure::state_freed(&self.base_mut());
+                    deaths::state_freed(&self.base_mut());
                 }
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id());
             }
@@ -215,7 +214,7 @@ fn key_of(state: InstanceId) -> Option<Key> {
 
 /// The record that the node stands or stood for, which a dying node may still ask about.
 fn registered_key(state: &Gd<WsrfStateNode>) -> Option<Key> {
-    world::with(|world| Some(world.registrations.get(&state.instance_id())?.key))
+    world::with(|world| Some(world.registry.get(state.instance_id())?.key))
 }
 
 fn required_key(state: &Gd<WsrfStateNode>) -> Checked<Key> {

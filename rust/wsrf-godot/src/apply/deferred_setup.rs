@@ -8,7 +8,7 @@ use crate::world::{self, View};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::rc::Rc;
-use wsrf_core::Key;
+use wsrf_core::{Key, Target};
 
 #[derive(Clone)]
 pub struct DeferredSetupGuard(Rc<RefCell<GuardState>>);
@@ -48,9 +48,9 @@ impl DeferredSetupGuard {
             let baseline = &data.first.as_ref()?.baseline;
             let own = baseline.positions();
             let crossing = data
-                .rare()
+                .extra()
                 .into_iter()
-                .flat_map(|rare| &rare.connections)
+                .flat_map(|extra| &*extra.respawn.connections)
                 .map(|(connection, _)| connection);
             let incoming = crossing
                 .chain(&baseline.internal_connections)
@@ -71,9 +71,10 @@ impl DeferredSetupGuard {
         let deferred_setup = self.clone();
         let call = move |_: &[&Variant]| {
             let mut guard = deferred_setup.0.borrow_mut();
-            let view =
-                world::data(guard.key, |data| data.view(false).filter(|_| !data.is_awaiting))
-                    .flatten();
+            let view = world::record(guard.key, |record| {
+                View::of(record, Target::Baseline).filter(|_| !record.needs_state())
+            })
+            .flatten();
             view.filter(|view| view.nodes.actor.id() == guard.actor)
                 .into_iter()
                 .for_each(|view| work(&mut guard, view));

@@ -7,18 +7,59 @@ pub mod remove;
 pub mod repair;
 pub mod respawn;
 
-use crate::engine::{self, Busy};
-use crate::world::{self, Base, Place, StateOwner, View};
+use crate::engine::panics::Panic;
+use crate::engine::{self, Busy, Diagnostics};
+use crate::world::{self, Place, StateOwner, View};
 use godot::prelude::*;
-use wsrf_core::Recreate;
+use wsrf_core::{Key, Recreate, Target};
 
 /// Why an actor cannot be put in its place.
 pub enum Obstacle {
     Busy,
     /// The place is inside an actor that is destroyed or off the tree.
     Inside,
-    /// The cause and the cure.
-    Failed(String),
+    Failed(Failure),
+}
+
+/// Why an actor has failed. Each message gives the cause and the fix.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("its parent \"{0}\" was freed. Give that node a WsrfStateNode so that it respawns too")]
+    ParentFreed(String),
+    #[error("its parent has been moved inside it. Reset that node too, or move it out")]
+    ParentInside,
+    #[error(
+        "its saved parent \"{0}\" does not exist. Spawn such actors under a node that their level always has"
+    )]
+    SavedParentMissing(String),
+    #[error("it is the root of its container, which comes back only when that is loaded again")]
+    ContainerRoot,
+    #[error("its script freed it while it was being made")]
+    FreedWhileBuilt,
+    #[error(
+        "game code freed or moved its nodes in the middle of a change. Use queue_free() in callbacks"
+    )]
+    TreeChanged,
+    /// The blueprint's own message.
+    #[error("{0}")]
+    Build(String),
+    #[error(transparent)]
+    Panic(Panic),
+}
+
+impl Obstacle {
+    /// Only a failure is an error. An actor that cannot be placed for now is just skipped.
+    pub fn report(self, diagnostics: &mut Diagnostics) {
+        if let Self::Failed(failure) = self {
+            diagnostics.error(failure.to_string());
+        }
+    }
+}
+
+impl From<Failure> for Obstacle {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
 }
 
 impl From<Busy> for Obstacle {
@@ -30,7 +71,7 @@ impl From<Busy> for Obstacle {
 /// The engine cannot be asked whether a node is busy with its children, and logs an error when it
 /// is tried. These are the cases that can be told without trying.
 pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
-    if world::with(|world| world.is_safe_moment) {
+    if engine::tree_busy::is_safe_moment() {
         return Ok(());
     }
     let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
@@ -40,11 +81,7 @@ pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
 /// The living node that `place` is under.
 pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
     world::with(|world| {
-        let root = place
-            .parent
-            .container
-            .and_then(|id| world.containers.get(&id))
-            .map(|loaded| loaded.root);
+        let root = place.parent.container.and_then(|id| world.containers.root(id));
         let is_queued_for_deletion = |parent: &Gd<Node>| {
             engine::Handle::of(parent)
                 .ancestry(root)
@@ -56,21 +93,24 @@ pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
         {
             return Ok(parent);
         }
-        let outer = match place.parent.base {
-            Base::Actor(id) => world.records.find(id).and_then(|key| world.records.get(key)),
-            _ => None,
-        };
+        let outer = world.outer_of(place).and_then(|key| world.records.get(key));
         let is_gone = |nodes: Option<world::Nodes>| {
             nodes.is_none_or(|nodes| engine::is_dying(nodes.actor.id()))
         };
         Err(match outer {
-            Some(outer) if is_gone(outer.data.nodes) => Obstacle::Inside,
-            _ => Obstacle::Failed(format!(
-                "its parent \"{}\" was freed. Give that node a WsrfStateNode so that it respawns too",
-                place.parent.label()
-            )),
+            Some(outer) if is_gone(outer.nodes()) => Obstacle::Inside,
+            _ => Failure::ParentFreed(place.parent.label().to_owned()).into(),
         })
     })
+}
+
+/// Where to respawn: where the target state has the actor, if that place is there, and else the
+/// baseline's place.
+pub fn place_to_respawn(key: Key, target: Target) -> Option<Place> {
+    let (own, home) = world::data(key, |data| {
+        (data.state(target).and_then(|state| state.place.clone()), data.home().cloned())
+    })?;
+    own.filter(|place| parent_of(place).is_ok()).or(home)
 }
 
 /// Gives a living actor its parent, name and owner. Returns whether it had lost its parent or owner.
@@ -89,16 +129,11 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     let parent = parent_of(place)?;
     let moves = parent_now != Some(parent.instance_id());
     if moves {
-        if !node.is_inside_tree()
-            && view.is_being_freed()
-            && !world::with(|world| world.is_safe_moment)
-        {
+        if !node.is_inside_tree() && view.is_being_freed() && !engine::tree_busy::is_safe_moment() {
             return Err(Obstacle::Busy);
         }
         if parent == node || node.is_ancestor_of(&parent) {
-            return Err(Obstacle::Failed(
-                "its parent has been moved inside it. Reset that node too, or move it out".into(),
-            ));
+            return Err(Failure::ParentInside.into());
         }
         node.get_parent().iter().chain([&parent]).try_for_each(check_idle)?;
         name.inspect(|name| _ = make_room(&parent, name));
@@ -125,7 +160,7 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     Ok(moves || !has_owner)
 }
 
-/// Takes a dying namesake out of the way, beside which the engine would make up a name.
+/// Takes out a dying node that has this name, since the engine would make up another name beside it.
 /// Returns whether there was one, in which case game code may have run.
 pub fn make_room(parent: &Gd<Node>, name: &StringName) -> bool {
     let namesake =

@@ -5,7 +5,7 @@ use crate::engine::{self, Busy, Handle};
 use crate::world::{self, Anchor, Place};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::rc::Rc;
+
 use wsrf_core::Key;
 use wsrf_core::siblings::{Sibling, arrange};
 
@@ -16,51 +16,45 @@ pub struct Placed {
     pub place: Place,
 }
 
-/// Goes through the children of each parent in `disturbed`. May be called again after [`Busy`].
-pub fn restore_order(disturbed: &[Rc<Anchor>], actors: &[Placed]) -> Result<(), Busy> {
+/// Goes through the children of one parent. It may be called again after [`Busy`].
+pub fn restore_order(anchor: &Anchor, actors: &[Placed]) -> Result<(), Busy> {
+    let Some(mut parent) = engine::node(anchor.id()) else {
+        return Ok(());
+    };
     let by_node: FxHashMap<_, _> =
         actors.iter().map(|placed| (placed.actor.id(), placed)).collect();
-    for anchor in disturbed {
-        let Some(mut parent) = engine::node(anchor.id()) else {
+    let placed = |child: &Gd<Node>| by_node.get(&child.instance_id_unchecked());
+    let children: Vec<_> = engine::children(&parent).collect();
+    let siblings: Vec<_> = world::with(|world| {
+        let describe = |child| match placed(child) {
+            Some(placed) => Sibling { rank: Some(placed.place.rank), movable: true },
+            None => Sibling { rank: anchor.rank_of(world, child), movable: false },
+        };
+        children.iter().map(describe).collect()
+    });
+    let order = (0..).zip(arrange(&siblings));
+    for (index, at) in order.skip_while(|&(index, at)| index as usize == at) {
+        let child = &children[at];
+        // Moving a child runs game code, which may change the others.
+        let is_there = parent.is_instance_valid()
+            && child.is_instance_valid()
+            && child.get_parent().as_ref() == Some(&parent);
+        if is_there && index < parent.get_child_count() && child.get_index() != index {
+            check_idle(&parent)?;
+            parent.move_child(child, index);
+        }
+    }
+    let mut misnamed = Vec::new();
+    for (child, placed) in children.iter().filter_map(|child| Some((child, placed(child)?))) {
+        let (Some(index), name) = (placed.actor.index(), &placed.place.name) else {
             continue;
         };
-        let children: Vec<_> = engine::children(&parent).collect();
-        let placed = |child: &Gd<Node>| {
-            by_node
-                .get(&child.instance_id_unchecked())
-                .filter(|placed| placed.place.parent.id() == anchor.id())
-        };
-        let siblings: Vec<_> = world::with(|world| {
-            let describe = |child| match placed(child) {
-                Some(placed) => Sibling { rank: Some(placed.place.rank), movable: true },
-                None => Sibling { rank: anchor.rank_of(world, child), movable: false },
-            };
-            children.iter().map(describe).collect()
-        });
-        let order = (0..).zip(arrange(&siblings));
-        for (index, at) in order.skip_while(|&(index, at)| index as usize == at) {
-            let child = &children[at];
-            // Moving a child runs game code, which may change the others.
-            let is_there = parent.is_instance_valid()
-                && child.is_instance_valid()
-                && child.get_parent().as_ref() == Some(&parent);
-            if is_there && index < parent.get_child_count() && child.get_index() != index {
-                check_idle(&parent)?;
-                parent.move_child(child, index);
-            }
+        world::data(placed.key, |data| data.index = index);
+        if !placed.actor.is_named(name) && engine::own_name(name).is_some() {
+            misnamed.push((child, name));
         }
-        let mut misnamed = Vec::new();
-        for (child, placed) in children.iter().filter_map(|child| Some((child, placed(child)?))) {
-            let (Some(index), name) = (placed.actor.index(), &placed.place.name) else {
-                continue;
-            };
-            world::data(placed.key, |data| data.index = index);
-            if !placed.actor.is_named(name) && engine::own_name(name).is_some() {
-                misnamed.push((child, name));
-            }
-        }
-        restore_names(&misnamed);
     }
+    restore_names(&misnamed);
     Ok(())
 }
 

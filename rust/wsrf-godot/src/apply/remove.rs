@@ -4,11 +4,12 @@ use super::{check_idle, parent_of};
 use crate::engine::{self, Busy, marker_index, name};
 use crate::lifecycle::{departure, respawn_data};
 use crate::value::connection::Connection;
-use crate::world::{self, Base, World};
-use godot::prelude::*;
-use wsrf_core::Key;
 
-/// Never `free()`: the actor may be inside one of its own signals.
+use crate::world::{self, World};
+use godot::prelude::*;
+use wsrf_core::{Key, Target};
+
+/// This never calls `free()`, because the actor may be inside one of its own signals.
 pub fn discard(node: InstanceId) -> Result<(), Busy> {
     let Some(mut node) = engine::node(node) else {
         return Ok(());
@@ -20,9 +21,9 @@ pub fn discard(node: InstanceId) -> Result<(), Busy> {
 
 /// Discards the nodes that stand for no record.
 pub fn discard_duplicates() -> Result<(), Busy> {
-    while let Some(duplicate) = world::with(|world| world.duplicate_nodes.pop()) {
+    while let Some(duplicate) = world::with(|world| world.registry.take_duplicate()) {
         discard(duplicate)
-            .inspect_err(|Busy| world::with(|world| world.duplicate_nodes.push(duplicate)))?;
+            .inspect_err(|Busy| world::with(|world| world.registry.add_duplicate(duplicate)))?;
     }
     Ok(())
 }
@@ -31,14 +32,14 @@ pub fn discard_duplicates() -> Result<(), Busy> {
 /// the operation removes as well. May be called again after [`Busy`].
 pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
     let mut incoming = Vec::new();
-    if let Some(actor) = world::data(key, |data| data.nodes?.actor.node()).flatten() {
+    if let Some(actor) = world::actor(key) {
         actor.get_parent().iter().chain([&actor]).try_for_each(check_idle)?;
         engine::tree_busy::check_movable(&actor)?;
         incoming = respawn_data::note(key);
         move_out_carried(key, &actor, is_going)?;
-        departure::disown(key);
+        departure::release(key);
     }
-    let old_nodes = world::data(key, |data| data.rare()?.old_nodes).flatten();
+    let old_nodes = world::data(key, |data| data.extra()?.respawn.old_nodes).flatten();
     old_nodes.map_or(Ok(()), |old_nodes| discard(old_nodes.actor.id()))?;
     // It lives until the frame ends, and must not answer signals beside its replacement.
     incoming.iter().for_each(Connection::cut);
@@ -98,7 +99,7 @@ pub fn move_out_carried(
         }
     }
     for inner in going {
-        departure::disown(inner);
+        departure::release(inner);
         world::with(|world| world.records.mark_removed(inner));
     }
     Ok(())
@@ -117,15 +118,27 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
     {
         return true;
     }
-    let around = |key: &Key| match world.records.get(*key)?.data.home()?.parent.base {
-        Base::Actor(id) => world.records.find(id),
-        _ => None,
+    // New nodes stand where their scene puts them, but the actor stands where it was left or saved.
+    let is_saved_elsewhere = record.is_placed() && record.data.is_saved_elsewhere();
+    let around = |key: &Key| {
+        let record = world.records.get(*key)?;
+        let is_due = record.needs_state() || record.is_imported();
+        world.outer_of(record.data.place(if is_due { Target::Stored } else { Target::Baseline })?)
     };
-    let came_inside = record.is_placed() || record.data.rare().is_some_and(|rare| rare.came_inside);
-    // A replaced baseline can make a ring, which the count ends.
+    let came_inside =
+        record.is_placed() || record.data.extra().is_some_and(|extra| extra.nesting.came_inside);
+    // A replaced baseline can make a cycle, which the count ends.
     let mut enclosing =
         std::iter::successors(around(&inner), around).take(record.depth as usize + 1);
-    came_inside && (record.data.first.is_none() || enclosing.any(|key| key == outer))
+    let is_placed_inside = record.data.first.is_none() || enclosing.any(|key| key == outer);
+    came_inside && (record.is_destroyed() || (!is_saved_elsewhere && is_placed_inside))
+}
+
+/// Whether a living actor is part of the nearest actor around it.
+pub fn is_in_its_outer(world: &World, key: Key) -> bool {
+    let nodes = world.records.get(key).and_then(|record| record.nodes());
+    let mut above = nodes.into_iter().flat_map(|nodes| nodes.actor.ancestry(None)).skip(1);
+    above.find_map(|(node, _)| world.key_of(node)).is_some_and(|outer| belongs(world, key, outer))
 }
 
 fn is_within(world: &World, node: &Gd<Node>, actor: Key) -> bool {

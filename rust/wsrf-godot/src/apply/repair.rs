@@ -18,13 +18,13 @@ const PATH_HOLDERS: [(&str, &[&str]); 4] = [
 /// Finds the exported references in the world, once for each load of a container. A freed node's
 /// id stays in a variable, so a respawn is not too late for that.
 pub fn watch_exports() {
-    for container in world::with(|world| std::mem::take(&mut world.unwatched)) {
+    for container in world::with(|world| world.containers.take_unwatched()) {
         let loaded = world::with(|world| {
-            world.containers.get(&container).and_then(|loaded| engine::node(loaded.root))
+            world.containers.get(container).and_then(|loaded| engine::node(loaded.root))
         });
         let watched = loaded.map(|root| watch(&root));
         world::with(|world| {
-            Some(std::mem::replace(&mut world.containers.get_mut(&container)?.watched, watched?))
+            Some(std::mem::replace(&mut world.containers.get_mut(container)?.watched, watched?))
         });
     }
 }
@@ -34,7 +34,7 @@ fn watch(root: &Gd<Node>) -> Watched {
     let (mut watched, mut exports) = (Watched::default(), Vec::new());
     let mut path_holders = FxHashMap::default();
     engine::walk(root, |node| {
-        if node != root && world::with(|world| world.roots.contains_key(&node.instance_id())) {
+        if node != root && world::with(|world| world.containers.at(node.instance_id()).is_some()) {
             return false;
         }
         let variables =
@@ -75,7 +75,11 @@ fn watch(root: &Gd<Node>) -> Watched {
 /// Has the joints and remote transforms whose path leads into a `respawned` actor find their target again.
 pub fn repair_paths(respawned: &FxHashSet<InstanceId>) {
     let holders: Vec<_> = world::with(|world| {
-        world.containers.values().flat_map(|loaded| loaded.watched.path_holders.clone()).collect()
+        world
+            .containers
+            .iter()
+            .flat_map(|(_, loaded)| loaded.watched.path_holders.clone())
+            .collect()
     });
     for (holder, property) in
         holders.iter().flat_map(|(holder, paths)| paths.iter().map(move |path| (holder, path)))

@@ -2,14 +2,14 @@
 
 use super::deferred_setup::DeferredSetupGuard;
 use super::prebuilt::PrebuiltActors;
-use super::{Obstacle, check_idle, make_room, parent_of, remove, repair};
+use super::{Failure, Obstacle, check_idle, make_room, parent_of, remove, repair};
 use crate::blueprint::Built;
 use crate::engine::{self, marker_index, name};
 use crate::lifecycle::{arrival, registration};
 use crate::value::connection::Connection;
 use crate::world::{self, Place};
 use godot::prelude::*;
-use wsrf_core::{Departure, Key, Presence};
+use wsrf_core::Key;
 
 /// Replaces the record's node, if it has one. `prepare` gets the new one before it enters the tree.
 /// Returns the records that have new nodes: this one, and those of the actors inside it.
@@ -27,22 +27,12 @@ pub fn respawn(
     }
     repair::watch_exports();
     // The old node goes only once there is a new one, so that a failure loses nothing.
-    let built = prebuilt.build(key).map_err(Obstacle::Failed)?;
+    let built = prebuilt.build(key).map_err(Failure::Build)?;
     let root = built.root.clone();
     let entered = remove::take_out(key, is_going)
         .map_err(Obstacle::from)
         .and_then(|()| enter(key, place, built, prepare));
-    world::with(|world| {
-        world.claims.clear();
-        // The old node has gone, and game code has kept the new one from entering.
-        let is_lost = world.records.get(key).is_some_and(|record| {
-            record.data.nodes.is_none()
-                && matches!(record.presence(), Presence::Loaded | Presence::Detached)
-        });
-        if is_lost {
-            world.records.depart(key, Departure::FreedWithAncestor);
-        }
-    });
+    world::with(|world| world.registry.clear_claims());
     if entered.is_err() && root.is_instance_valid() && root.get_parent().is_none() {
         root.free();
     }
@@ -63,7 +53,7 @@ fn enter(
         parent = parent_of(place)?;
     }
     if !root.is_instance_valid() {
-        return Err(Obstacle::Failed("its script freed it while it was being made".into()));
+        return Err(Failure::FreedWhileBuilt.into());
     }
     let (start, authorities) = claim(key, &root).ok_or(Obstacle::Inside)?;
     if let Some((_, authority)) = authorities.first() {
@@ -101,7 +91,7 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::NodeRef
     let mut claims = vec![(root.clone(), key)];
     let mut next = 0;
     while let Some((outer, key)) = claims.get(next).cloned() {
-        let inner = world::data(key, |data| data.rare().map(|rare| rare.inner.clone()))
+        let inner = world::data(key, |data| data.extra().map(|extra| extra.nesting.inner.clone()))
             .flatten()
             .unwrap_or_default();
         let found =
@@ -114,10 +104,10 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::NodeRef
         root.clone().add_child(&registration::new_state_node());
     }
     world::with(|world| {
-        world.claims.extend(claims.iter().map(|(node, key)| (node.instance_id(), *key)));
+        claims.iter().for_each(|(node, key)| world.registry.claim(node.instance_id(), *key));
         Some((
-            world.arrivals.len(),
-            world.records.get_mut(key)?.data.take(|rare| &mut rare.authorities),
+            world.arrivals.entered().len(),
+            world.records.get_mut(key)?.data.take(|extra| &mut extra.respawn.authorities),
         ))
     })
 }
@@ -126,16 +116,18 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::NodeRef
 /// actor waits with that actor.
 pub fn reconnect(key: Key) {
     let connections = world::data(key, |data| {
-        data.take(|rare| &mut rare.has_respawn_data);
-        data.take(|rare| &mut rare.connections)
+        data.take(|extra| &mut extra.respawn.is_noted);
+        data.take(|extra| &mut extra.respawn.connections)
     });
-    for (connection, peer) in connections.unwrap_or_default() {
+    for (connection, peer) in connections.unwrap_or_default().into_inner() {
         let waits = peer.filter(|&peer| {
-            world::record(peer, |peer| peer.is_placed() && peer.data.nodes.is_none()) == Some(true)
+            world::record(peer, |peer| peer.is_placed() && peer.nodes().is_none()) == Some(true)
         });
         match waits {
             Some(peer) => {
-                world::data(peer, |peer| peer.rare_mut().connections.push((connection, Some(key))));
+                world::data(peer, |peer| {
+                    peer.extra_mut().respawn.connections.get_mut().push((connection, Some(key)))
+                });
             }
             None if connection.has_twin() => {}
             None => connection.make(),

@@ -19,7 +19,7 @@ type Row = [String; 3];
 
 /// Each row has three texts. This runs game code.
 pub fn of_actor(key: Key) -> Array<PackedStringArray> {
-    let Some(view) = world::data(key, |data| data.view(false)).flatten() else {
+    let Some(view) = world::view(key, wsrf_core::Target::Baseline) else {
         return Array::new();
     };
     let first = &view.first.baseline;

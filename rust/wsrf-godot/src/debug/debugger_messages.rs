@@ -70,7 +70,7 @@ fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
     let id = question.get("stable_id")?;
     let explanation = subsystem.call("explain_reset", &[id.clone(), request_in(question)?]);
     // Asking without the setting, or about an actor that has no node, would fill the log.
-    let is_audited = world::with(|world| world.audit);
+    let is_audited = world::with(|world| world.is_audited());
     let is_loaded = subsystem.call("find_loaded_actor", std::slice::from_ref(&id)).booleanize();
     let audit = if is_audited && is_loaded {
         subsystem.call("audit_actor", std::slice::from_ref(&id))

@@ -36,7 +36,7 @@ pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
         (node.get_viewport().as_ref() == Some(viewport) && screen.contains_point(at)).then_some(at)
     };
     world::with(|world| {
-        let marker = |(key, record): (Key, &wsrf_core::Record<_>)| {
+        let marker = |(key, record): (Key, &world::Record)| {
             let is_ghost = record.presence() == Presence::Destroyed;
             let (node, global) =
                 if is_ghost { ghost::home(world, key)? } else { present(world, key)? };

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use godot::prelude::*;
-use wsrf_core::{Mode, OnReturn, Presence, Record, Recreate, RuntimeBehavior, Strategy};
+use wsrf_core::{Mode, OnReturn, Presence, Recreate, RuntimeBehavior, Strategy};
 
 use super::levels;
 use crate::{engine, world};
@@ -11,7 +11,7 @@ use crate::{engine, world};
 struct Row<'a> {
     level: &'a str,
     path: String,
-    record: &'a Record<world::ActorData>,
+    record: &'a world::Record,
 }
 
 struct Filter {

@@ -3,6 +3,7 @@
 pub mod diagnostics;
 pub mod marker_index;
 pub mod muted;
+pub mod panics;
 pub mod raw;
 pub mod reflect;
 pub mod tree_busy;

@@ -6,34 +6,42 @@ use super::{Busy, name};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-thread_local! {
-    static REENTERING: RefCell<FxHashSet<InstanceId>> = RefCell::default();
-    /// Parents that have been found still. Asking makes the engine sort their children.
-    static STILL: RefCell<FxHashSet<InstanceId>> = RefCell::default();
-    /// Nodes that have been found still with all their descendants.
-    static STILL_THROUGHOUT: RefCell<FxHashSet<InstanceId>> = RefCell::default();
-    static IS_SAFE_MOMENT: Cell<bool> = const { Cell::new(false) };
+#[derive(Default)]
+struct Checks {
+    reentering: FxHashSet<InstanceId>,
+    /// Parents that were found not to be busy. Asking again would make the engine sort their children.
+    idle: FxHashSet<InstanceId>,
+    /// Nodes that were found not to be busy, along with all their descendants.
+    idle_throughout: FxHashSet<InstanceId>,
+    is_safe_moment: bool,
 }
 
-/// Call as an operation starts or goes on. At a safe moment nothing is in transit.
+thread_local!(static CHECKS: RefCell<Checks> = RefCell::default());
+
+/// Call this as an operation starts or goes on.
 pub fn forget_checks(is_safe_moment: bool) {
-    STILL.take();
-    STILL_THROUGHOUT.take();
-    IS_SAFE_MOMENT.set(is_safe_moment);
-    if is_safe_moment {
-        REENTERING.take();
-    }
+    let reentering = if is_safe_moment { FxHashSet::default() } else { CHECKS.take().reentering };
+    CHECKS.set(Checks { reentering, is_safe_moment, ..Checks::default() });
+}
+
+/// Whether no node can be busy with its children, as in a deferred call.
+pub fn is_safe_moment() -> bool {
+    CHECKS.with_borrow(|checks| checks.is_safe_moment)
+}
+
+pub fn end_safe_moment() {
+    CHECKS.with_borrow_mut(|checks| checks.is_safe_moment = false);
 }
 
 /// A node that has been ready before gives no sign of when it has finished entering. Its parent does.
 pub fn note_reentry(node: &Gd<Node>) {
     let id = node.instance_id();
     if let Some(parent) = node.get_parent() {
-        REENTERING.with_borrow_mut(|all| all.insert(id));
+        CHECKS.with_borrow_mut(|checks| checks.reentering.insert(id));
         super::once(&parent, name!("child_order_changed"), move || {
-            _ = REENTERING.with_borrow_mut(|all| all.remove(&id))
+            _ = CHECKS.with_borrow_mut(|checks| checks.reentering.remove(&id))
         });
     }
 }
@@ -79,11 +87,11 @@ fn is_parent_locked(node: &Gd<Node>) -> bool {
         }
         return false;
     }
-    let visitor = Node::new_alloc();
-    parent.add_child_ex(&visitor).internal(InternalMode::BACK).done();
-    let is_refused = visitor.is_instance_valid() && visitor.get_parent().is_none();
-    if visitor.is_instance_valid() {
-        visitor.free();
+    let probe = Node::new_alloc();
+    parent.add_child_ex(&probe).internal(InternalMode::BACK).done();
+    let is_refused = probe.is_instance_valid() && probe.get_parent().is_none();
+    if probe.is_instance_valid() {
+        probe.free();
     }
     is_refused
 }
@@ -91,7 +99,7 @@ fn is_parent_locked(node: &Gd<Node>) -> bool {
 /// May run game code, and fails if that frees the node.
 pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
     let id = node.instance_id();
-    if IS_SAFE_MOMENT.get() || STILL_THROUGHOUT.with_borrow(|still| still.contains(&id)) {
+    if is_safe_moment() || CHECKS.with_borrow(|checks| checks.idle_throughout.contains(&id)) {
         return Ok(());
     }
     let mut subtree = Vec::new();
@@ -99,13 +107,13 @@ pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
         subtree.push(inner.clone());
         true
     });
-    let is_busy = REENTERING.with_borrow(|all| all.contains(&id))
+    let is_busy = CHECKS.with_borrow(|checks| checks.reentering.contains(&id))
         || subtree.iter().any(is_halfway)
         || !node.is_instance_valid();
     if is_busy {
         return Err(Busy);
     }
-    STILL_THROUGHOUT.with_borrow_mut(|still| still.insert(id));
+    CHECKS.with_borrow_mut(|checks| checks.idle_throughout.insert(id));
     Ok(())
 }
 
@@ -113,14 +121,14 @@ pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
 pub fn check_parent(parent: &Gd<Node>) -> Result<(), Busy> {
     for node in super::ancestry(parent) {
         let id = node.instance_id_unchecked();
-        if STILL.with_borrow(|still| still.contains(&id)) {
+        if CHECKS.with_borrow(|checks| checks.idle.contains(&id)) {
             break;
         }
         if is_halfway(&node) || !node.is_instance_valid() {
-            STILL.take();
+            CHECKS.with_borrow_mut(|checks| checks.idle.clear());
             return Err(Busy);
         }
-        STILL.with_borrow_mut(|still| still.insert(id));
+        CHECKS.with_borrow_mut(|checks| checks.idle.insert(id));
     }
     Ok(())
 }

@@ -1,94 +1,103 @@
-//! Takes in the actors that have entered: first baselines, and baselines turned to new nodes.
+//! Accepts the actors that have entered: takes first baselines, and points others at new nodes.
 
-use super::containers;
-use super::state::{self, Rebind};
+use super::baseline::{self, Rebind};
+use super::{state, temporary};
+use crate::defaults;
 use crate::engine::diagnostics;
-use crate::world::{self, Arrival, World};
-use wsrf_core::{Key, Presence, Return};
+use crate::world::{self, Record, World};
+use wsrf_core::life::Stage;
+use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
+
+/// What the end of a frame leaves to do.
+#[derive(Default)]
+pub struct Accepted {
+    /// The records that need a state, a respawn or removal, in the order to handle them.
+    pub due: Vec<Key>,
+    /// The levels that have entered.
+    pub levels: Vec<ContainerId>,
+}
 
 /// Whether an actor has entered but not had its `_ready`. A baseline would miss what that does.
 pub fn has_unready() -> bool {
     world::with(|world| {
-        let nodes =
-            world.arrivals.iter().rev().filter_map(|&key| world.records.get(key)?.data.nodes);
-        nodes
-            .filter_map(|nodes| nodes.actor.node())
-            .any(|actor| actor.is_inside_tree() && !actor.is_node_ready())
+        let entered = world.arrivals.entered().iter().rev();
+        let mut actors = entered.filter_map(|&key| world.records.get(key)?.nodes()?.actor.node());
+        actors.any(|actor| actor.is_inside_tree() && !actor.is_node_ready())
     })
 }
 
 /// Whether anything waits that must be done before the next physics step.
 pub fn is_urgent() -> bool {
     world::with(|world| {
-        let is_due = |&key: &Key| {
-            world.records.get(key).is_some_and(|record| {
-                record.data.is_awaiting || record.is_imported() || record.pending_reason().is_some()
-            })
+        let is_due = |record: &Record| {
+            record.needs_state() || record.is_imported() || record.pending_reason().is_some()
         };
-        let is_returning = |id| {
-            world.containers.get(id).is_some_and(|loaded| loaded.is_remembered)
-                && world.records.is_loaded(*id)
+        let is_returning = |&id: &ContainerId| {
+            world.containers.get(id).is_some_and(|it| it.is_remembered)
+                && world.records.is_loaded(id)
         };
-        !world.duplicate_nodes.is_empty()
-            || world.arrivals.iter().any(is_due)
-            || world.changed_containers.iter().any(is_returning)
+        !world.registry.duplicates().is_empty()
+            || world.arrivals.entered().iter().filter_map(|&key| world.records.get(key)).any(is_due)
+            || world.containers.changed().iter().any(is_returning)
     })
 }
 
-/// Takes in all arrivals. Returns the records that need more: a state, a respawn or removal.
-pub fn accept_all() -> Vec<Key> {
-    let mut due = Vec::new();
-    // Capturing is game code, which may spawn more.
-    while let Some(keys) = world::with(|world| {
-        Some(std::mem::take(&mut world.arrivals)).filter(|keys| !keys.is_empty())
-    }) {
-        world::with(|world| world.batch += 1);
-        due.extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload)));
+pub fn accept_all() -> Accepted {
+    let mut accepted = Accepted::default();
+    // Capturing runs game code, which may spawn more.
+    while world::with(|world| !world.arrivals.entered().is_empty()) {
+        let keys = world::with(|world| world.arrivals.take_batch());
+        accepted.due.extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload)));
     }
     world::with(|world| {
-        due.extend(std::mem::take(&mut world.recalled));
-        for container in std::mem::take(&mut world.changed_containers) {
-            let Some(loaded) =
-                world.containers.get_mut(&container).filter(|_| world.records.is_loaded(container))
-            else {
-                continue;
-            };
-            let (is_tentative, is_same_root) = (loaded.is_tentative, loaded.is_same_root);
-            if std::mem::take(&mut loaded.is_remembered) {
-                let absent = world.records.members(container).into_iter();
-                due.extend(
-                    absent.filter(|&key| is_missed(world, key, is_same_root)).collect::<Vec<_>>(),
-                );
-            }
-            world.changed_containers.extend(is_tentative.then_some(container));
+        accepted.due.extend(world.arrivals.take_recalled());
+        for id in world.containers.take_changed() {
+            accept_container(world, id, &mut accepted);
         }
-        world.records.in_order(due)
-    })
+        accepted.due = world.records.in_order(std::mem::take(&mut accepted.due));
+    });
+    accepted
+}
+
+fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted) -> Option<()> {
+    let container = world.loaded(id)?;
+    let (is_tentative, is_same_root) = (container.is_tentative, container.is_same_root);
+    let is_level = container.kind == ContainerKind::Level && id != ContainerId::tree_root();
+    if std::mem::take(&mut container.is_remembered) {
+        let members = world.records.members(id).into_iter();
+        accepted.due.extend(members.filter(|&key| is_missing(world, key, is_same_root)));
+    }
+    if is_tentative {
+        world.containers.note_change(id);
+    } else if is_level && !accepted.levels.contains(&id) {
+        accepted.levels.push(id);
+    }
+    Some(())
 }
 
 /// Takes the first baselines only, and leaves the rest to [`accept_all`].
 pub fn take_first_baselines() {
-    world::with(|world| world.batch += 1);
-    for key in world::with(|world| world.arrivals.clone()) {
-        if world::data(key, |data| data.arrival) == Some(Some(Arrival::First)) {
-            state::replace_baseline(key);
+    let entered = world::with(|world| {
+        world.arrivals.start_batch();
+        world.arrivals.entered().to_vec()
+    });
+    for key in entered {
+        if state::stage(key) == Some(Stage::NeedsBaseline) {
+            baseline::replace(key);
         }
     }
 }
 
-/// Takes in what a respawn has brought of actors that had a record, from `start` on in the arrivals.
+/// Accepts the actors that a respawn has brought and that had a record before. They lie among the
+/// arrivals from `start` on.
 pub fn accept_respawned(start: usize, respawned: Key) -> Vec<Key> {
-    let keys: Vec<_> = world::with(|world| {
-        let is_copy = |key: &mut Key| {
-            let record = world
-                .records
-                .get(*key)
-                .filter(|record| !world.changed_containers.contains(&record.container()));
-            *key == respawned
-                || record.is_some_and(|record| record.data.arrival == Some(Arrival::Copy))
+    let keys = world::with(|world| {
+        let is_copy = |record: &Record| {
+            matches!(record.life().stage(), Some(Stage::NeedsBinding { .. }))
+                && !world.containers.changed().contains(&record.container())
         };
-        let start = start.min(world.arrivals.len());
-        world.arrivals.extract_if(start.., is_copy).collect()
+        let is_wanted = |key| key == respawned || world.records.get(key).is_some_and(is_copy);
+        world.arrivals.take_from(start, is_wanted)
     });
     keys.into_iter().filter(|&key| accept(key, Rebind::Respawn)).collect()
 }
@@ -98,56 +107,54 @@ fn apply_authored_mode(key: Key) {
     let overruled = world::with(|world| {
         world.records.apply_authored_mode(key);
         let record = world.records.get_mut(key)?;
-        let saved = record.data.take(|rare| &mut rare.saved_mode)?;
+        let saved = record.data.take(|extra| &mut extra.imported.mode)?;
         (saved != record.policy().mode).then(|| state::overruled(saved, record.policy().mode))
     });
     overruled.inspect(|note| diagnostics::warn(diagnostics::about(&world::label(key), note)));
 }
 
+/// Returns whether an operation has to give the actor a state, or take it out.
 fn accept(key: Key, cause: Rebind) -> bool {
     apply_authored_mode(key);
-    let arrival = world::record(key, |record| {
-        let is_here = record.data.nodes.is_some() && record.presence() == Presence::Loaded;
-        let arrival = record.data.arrival.take();
-        arrival.filter(|&arrival| is_here || arrival == Arrival::Copy)
-    });
-    match arrival.flatten() {
-        None => return false,
-        Some(Arrival::First) => state::take_first_baseline(key),
-        Some(Arrival::Copy) => state::rebind(key, cause),
-        Some(Arrival::Same) => {}
+    let found = world::record(key, |record| Some((record.life().stage()?, record.presence())));
+    let Some((stage, presence)) = found.flatten().filter(|(stage, _)| stage.is_entering()) else {
+        return false;
+    };
+    let is_in_tree = presence == Presence::Loaded;
+    match stage {
+        Stage::NeedsBinding { .. } => baseline::rebind(key, cause),
+        // One that has left again had its baseline taken as it left.
+        Stage::NeedsBaseline if is_in_tree => baseline::take_first(key),
+        _ => {}
     }
-    containers::warn_if_temporary(key);
+    temporary::warn_if_forgotten(key);
+    let is_back = matches!(stage, Stage::Entered { has_new_nodes: false, .. });
     let is_due = world::with(|world| {
-        let has_work = world.records.on_return(key)? != Return::Resume;
-        let record = world.records.get_mut(key)?;
-        record.data.is_awaiting |= has_work || record.is_imported();
-        record.data.has_new_nodes &= record.data.is_awaiting;
-        Some(record.data.is_awaiting)
+        let policy = world.records.get(key)?.policy();
+        let starts_over = is_back && policy.returns_at_baseline(defaults::get());
+        Some(world.records.accept(key, starts_over))
     });
-    is_due == Some(true)
+    is_due == Some(true) && (is_in_tree || matches!(stage, Stage::NeedsBinding { .. }))
 }
 
-/// Settles a record whose level has returned without it. Returns whether it should be made again.
-fn is_missed(world: &mut World, key: Key, is_same_root: bool) -> bool {
-    let Some(record) =
-        world.records.get(key).filter(|record| record.presence() == Presence::StreamedOut)
-    else {
+/// Handles a record whose level has returned without it. Returns whether it should be made again.
+fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
+    let record = world.records.get(key);
+    let Some(record) = record.filter(|record| record.presence() == Presence::StreamedOut) else {
         return false;
     };
     let is_due = record.is_imported() || record.pending_reason().is_some();
     if !record.is_placed() {
-        let is_kept = is_due || !record.is_resettable();
+        let is_kept = is_due || record.outlives_its_node();
         if !is_kept {
             world.records.forget(key);
         }
         return is_kept;
     }
-    // One that only a save knows may be spawned yet, or belong to another version of the game.
+    // One that only a save knows may still be spawned, or belong to another version of the game.
     if record.data.first.is_some() || record.is_listed_only() {
-        let is_due = is_due && is_same_root;
         world.records.mark_absent(key);
-        return is_due;
+        return is_due && is_same_root;
     }
     false
 }

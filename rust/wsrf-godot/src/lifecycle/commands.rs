@@ -3,13 +3,13 @@
 use super::authored;
 use super::identity::Within;
 use super::settings::{self, ActorOrigin};
-use super::{containers, metadata, registration, state};
+use super::{baseline, containers, metadata, registration};
 use crate::engine::{self, marker_index, name};
 use crate::world;
 use godot::prelude::*;
 use wsrf_core::{ContainerId, Key, LocalId, StableId};
 
-/// Each outranks what the state node says.
+/// Each wins over what the state node says.
 #[derive(Default)]
 pub struct Options {
     pub id: Option<LocalId>,
@@ -34,17 +34,17 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     new_origin.inspect(|&origin| {
         engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant())
     });
-    // Both are settled at registration, so for another of either that has to be done again.
+    // The id and the origin are fixed at registration, so a new one needs a new registration.
     let key = world::with(|world| world.key_of(id));
     key.filter(|&key| is_another(key, actor, new_id.as_ref(), new_origin))
         .into_iter()
         .for_each(registration::unregister);
-    let overrides = settings::Overrides {
+    let overrides = world::Overrides {
         policy: options.policy,
         regions: options.regions,
         priority: options.priority,
     };
-    overrides.show_on(&state);
+    settings::show_overrides(&overrides, &state);
     if existing.is_none() && engine::move_under(actor, &state, None).is_err() {
         state.free();
         return Err(format!(
@@ -53,8 +53,8 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     }
     let key = engine::in_tree(actor).then(|| registration::register_now(actor)).flatten();
     if let Some(key) = key {
-        overrides.pin(key);
-        state::replace_baseline(key);
+        settings::set_overrides(key, overrides);
+        baseline::replace(key);
     }
     let registration = world::with(|world| world.registration(id));
     registration
@@ -94,10 +94,10 @@ pub fn consume(key: Key, remove_actor: bool) -> Result<(), String> {
     if let Err(mode) = world::with(|world| world.records.consume(key)) {
         let label = world::label(key);
         return Err(format!(
-            "\"{label}\" is {mode:?}, and only a OneShot actor can be consumed. Give it a policy with MODE_ONE_SHOT, or call queue_free()"
+            "\"{label}\" is {mode:?}, and only a OneShot or UntilDestroyed actor can be consumed. Give it a policy with MODE_ONE_SHOT, or call queue_free()"
         ));
     }
-    let actor = world::data(key, |data| data.nodes?.actor.node()).flatten();
+    let actor = world::actor(key);
     actor.filter(|_| remove_actor).iter_mut().for_each(|actor| actor.queue_free());
     Ok(())
 }
@@ -115,5 +115,5 @@ pub fn shift(offset: &Variant, keys: Option<Vec<Key>>) {
         };
         world.records.in_order(keys.unwrap_or_else(outermost))
     });
-    keys.into_iter().for_each(|key| state::shift(key, offset));
+    keys.into_iter().for_each(|key| baseline::shift(key, offset));
 }

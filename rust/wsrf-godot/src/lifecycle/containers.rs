@@ -1,13 +1,13 @@
 //! Finds the container that a node is in, and follows containers in and out of the tree.
 
-use super::identity::{Within, steady_path};
-use super::{departure, registration};
+use super::identity::Within;
+use super::{current_scene, deaths, departure, temporary};
 use crate::engine::{self, diagnostics, marker_index, name, reflect};
-use crate::world::{self, Arrival, LoadedContainer, World};
+use crate::world::{self, LoadedContainer};
 use crate::{blueprint, events};
 use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::{ContainerId, ContainerKind, LocalId, Presence};
+use wsrf_core::{ContainerId, ContainerKind};
 
 /// The container of a node in the tree, with its root. Opens it if it is new.
 pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
@@ -15,9 +15,9 @@ pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
     engine::ancestry(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
 }
 
-/// The container of a node in the tree. An actor's is the one it first entered in.
+/// The container of a node in the tree. An actor's is the one that it first entered in.
 pub fn id_around(node: &Gd<Node>) -> ContainerId {
-    watch_current_scene();
+    current_scene::watch();
     let own = world::with(|world| {
         Some(world.records.get(world.key_of(node.instance_id())?)?.container())
     });
@@ -25,7 +25,7 @@ pub fn id_around(node: &Gd<Node>) -> ContainerId {
 }
 
 fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<ContainerId> {
-    if let Some(id) = world::with(|world| world.roots.get(&node.instance_id()).copied()) {
+    if let Some(id) = world::with(|world| world.containers.at(node.instance_id())) {
         // A temporary container that comes straight back, as in `reparent`, has never left.
         if !world::with(|world| world.records.is_loaded(id)) {
             open(id, node, ContainerKind::Temporary, false);
@@ -36,7 +36,7 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
     if is_current || marker_index::LEVELS.has(node) {
         let id = open_level(node);
         if is_current {
-            note_current(id, node);
+            current_scene::note(id, node);
         }
         return Some(id);
     }
@@ -62,7 +62,7 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
                 true,
             )
         }
-        None => open_temporary(node),
+        None => temporary::open(node),
     })
 }
 
@@ -80,10 +80,9 @@ fn level_id(root: &Gd<Node>) -> ContainerId {
     )
 }
 
-fn live_root(id: ContainerId) -> Option<InstanceId> {
-    world::with(|world| {
-        world.containers.get(&id).filter(|_| world.records.is_loaded(id)).map(|loaded| loaded.root)
-    })
+/// The container's root, if it is in the tree.
+pub(super) fn live_root(id: ContainerId) -> Option<InstanceId> {
+    world::with(|world| Some(world.loaded(id)?.root))
 }
 
 fn open_level(root: &Gd<Node>) -> ContainerId {
@@ -93,7 +92,7 @@ fn open_level(root: &Gd<Node>) -> ContainerId {
         Some(_)
             if world::with(|world| world.records.kind_of(id)) == Some(ContainerKind::Temporary) =>
         {
-            evict(id)
+            temporary::give_another_id(id)
         }
         Some(_) => {
             // Scenes that code built have no file, so nothing says that two are copies.
@@ -104,9 +103,9 @@ fn open_level(root: &Gd<Node>) -> ContainerId {
                     root.get_path()
                 ));
             }
-            let id = open_temporary(root);
+            let id = temporary::open(root);
             world::with(|world| {
-                world.containers.get_mut(&id).map(|loaded| loaded.has_warned = true)
+                world.containers.get_mut(id).map(|loaded| loaded.has_warned = true)
             });
             return id;
         }
@@ -115,49 +114,31 @@ fn open_level(root: &Gd<Node>) -> ContainerId {
     open(id, root, ContainerKind::Level, false)
 }
 
-fn open_temporary(root: &Gd<Node>) -> ContainerId {
-    let outer = root.get_parent().and_then(|parent| locate(&parent));
-    let (outer, path) = outer.map_or((ContainerId::tree_root(), String::new()), |(id, top)| {
-        (id, steady_path(&top, root))
-    });
-    let place = outer.child(&LocalId::path(path));
-    let is_free = |id: &ContainerId| world::with(|world| !world.containers.contains_key(id));
-    let id = (0..)
-        .map(|attempt| ContainerId::temporary(place, attempt))
-        .find(is_free)
-        .expect("the range is endless");
-    open(id, root, ContainerKind::Temporary, false)
-}
-
-fn open(id: ContainerId, node: &Gd<Node>, kind: ContainerKind, is_tentative: bool) -> ContainerId {
-    departure::read_deaths(true);
+pub(super) fn open(
+    id: ContainerId,
+    node: &Gd<Node>,
+    kind: ContainerKind,
+    is_tentative: bool,
+) -> ContainerId {
+    deaths::read(deaths::Moment::BetweenDeletions);
     let root = node.instance_id();
     world::with(|world| {
-        let old = world.containers.get(&id).map(|loaded| (loaded.root, loaded.kind));
-        if let Some((old_root, ContainerKind::Temporary)) =
-            old.filter(|(old_root, _)| *old_root != root)
-        {
-            forget_temporary(world, id);
-            world.roots.remove(&old_root);
-        }
-        let is_remembered = kind == ContainerKind::Level && world.records.kind_of(id).is_some();
+        let old = world.containers.get(id).map(|old| (old.root, old.kind));
         let is_same_root = old.is_some_and(|(old_root, _)| old_root == root);
-        world.containers.insert(
-            id,
-            LoadedContainer {
-                root,
-                kind,
-                is_tentative,
-                is_remembered,
-                is_same_root,
-                has_warned: false,
-                watched: Default::default(),
-            },
-        );
-        world.roots.insert(root, id);
-        world.unwatched.insert(id);
+        if matches!(old, Some((_, ContainerKind::Temporary))) && !is_same_root {
+            temporary::forget(world, id);
+        }
+        let container = LoadedContainer {
+            root,
+            kind,
+            is_tentative,
+            is_remembered: kind == ContainerKind::Level && world.records.kind_of(id).is_some(),
+            is_same_root,
+            has_warned: false,
+            watched: Default::default(),
+        };
+        world.containers.open(id, container);
         world.records.open_container(id, kind);
-        world.changed_containers.push(id);
     });
     if node.get_parent().is_some() {
         engine::once(node, name!("tree_exited"), move || close(root));
@@ -184,19 +165,10 @@ fn close_now(root: InstanceId) {
         .map(|node| node.instance_id())
         .collect();
     let kind = world::with(|world| {
-        let id = *world.roots.get(&root)?;
-        let kind = world.containers.get(&id)?.kind;
-        if kind == ContainerKind::Level {
-            world.roots.remove(&root);
-        }
+        let id = world.containers.at(root)?;
         world.records.close_container(id);
-        world.changed_containers.push(id);
-        world.unwatched.remove(&id);
-        if world.scene.last.is_some_and(|(_, current)| above.contains(&current)) {
-            world.scene.left_with_it.push(id);
-            world.scene.left_in_frame = Some(Engine::singleton().get_process_frames());
-        }
-        Some(kind)
+        world.containers.close(id, &above, Engine::singleton().get_process_frames());
+        Some(world.containers.get(id)?.kind)
     });
     if kind == Some(ContainerKind::Level) {
         blueprint::release(root);
@@ -204,7 +176,7 @@ fn close_now(root: InstanceId) {
     kind.inspect(|_| events::schedule_flush());
 }
 
-/// Streams out a level that is queued for deletion, so that its new copy can take over.
+/// Streams out a level that is queued for deletion, so that its records are free for what comes next.
 fn hand_over(root: InstanceId) {
     let mut nodes = Vec::new();
     engine::node(root).inspect(|root| {
@@ -217,173 +189,26 @@ fn hand_over(root: InstanceId) {
         if let Some(key) = world::with(|world| world.key_of(node))
             && departure::depart(key, Some(root))
         {
-            departure::disown(key);
+            departure::release(key);
         }
         close_now(node);
     }
 }
 
-/// Gives another id to a temporary container that has a level's.
-fn evict(id: ContainerId) {
-    let root = live_root(id).and_then(engine::node);
+/// Streams out each level that is queued for deletion, as if it had left already.
+pub(super) fn close_queued_levels() {
+    let roots: Vec<_> = world::with(|world| {
+        let containers = world.containers.iter().filter(|(id, _)| world.records.is_loaded(*id));
+        let levels = containers.filter(|(_, container)| container.kind == ContainerKind::Level);
+        levels.map(|(_, level)| level.root).collect()
+    });
+    roots.into_iter().filter(|&root| engine::is_dying(root)).for_each(hand_over);
+}
+
+/// Makes a container's root an ordinary node again. The records stay.
+pub(super) fn drop_root(id: ContainerId) {
     world::with(|world| {
         world.records.close_container(id);
-        world.containers.remove(&id).map(|loaded| world.roots.remove(&loaded.root));
+        world.containers.remove(id);
     });
-    root.inspect(|root| {
-        open_temporary(root);
-        registration::register_again(root);
-    });
-}
-
-/// Call when the current scene may have changed.
-pub fn watch_current_scene() {
-    let Some(current) = engine::tree()
-        .and_then(|tree| tree.get_current_scene())
-        .filter(|scene| scene.is_inside_tree())
-    else {
-        return;
-    };
-    let root = current.instance_id();
-    let (is_noted, known) = world::with(|world| {
-        let known = world.roots.get(&root).and_then(|id| Some((*id, world.containers.get(id)?)));
-        (
-            world.scene.last.is_some_and(|(_, last)| last == root),
-            known.map(|(id, loaded)| {
-                (id, loaded.is_tentative || loaded.kind == ContainerKind::Level)
-            }),
-        )
-    });
-    match known {
-        Some(_) if is_noted => {}
-        Some((id, true)) => {
-            world::with(|world| {
-                world.records.open_container(id, ContainerKind::Level);
-                if let Some(loaded) = world.containers.get_mut(&id) {
-                    (loaded.kind, loaded.is_tentative) = (ContainerKind::Level, false);
-                }
-            });
-            note_current(id, &current);
-        }
-        _ => {
-            if let Some((id, _)) = known {
-                world::with(|world| {
-                    world.records.close_container(id);
-                    (world.containers.remove(&id), world.roots.remove(&root))
-                });
-            }
-            locate(&current);
-            // Its actors entered before anything said that it is a level.
-            if current.is_node_ready() {
-                registration::register_again(&current);
-            }
-        }
-    }
-}
-
-/// The current scene's Resettable records restart if it replaces a copy of itself.
-fn note_current(id: ContainerId, root: &Gd<Node>) {
-    let dropped = world::with(|world| {
-        let scene = &mut world.scene;
-        let last = scene.last.replace((id, root.instance_id()));
-        let (levels, left) = (std::mem::take(&mut scene.left_with_it), scene.left_in_frame.take());
-        let is_reload =
-            last.is_some_and(|(last, old_root)| last == id && old_root != root.instance_id());
-        let is_restored = left.is_some() && scene.imported_in_frame >= left;
-        let mut dropped = Vec::new();
-        for level in levels.into_iter().filter(|_| is_reload && !is_restored) {
-            for key in
-                world.records.restart(level, |data| data.nodes.is_some() && data.arrival.is_none())
-            {
-                let Some(data) = world.records.get_mut(key).map(|record| &mut record.data) else {
-                    continue;
-                };
-                data.arrival = data.arrival.map(|_| Arrival::First);
-                data.nodes = data.nodes.filter(|_| data.arrival.is_some());
-                data.is_awaiting = false;
-                dropped.push((
-                    data.drop_baseline(),
-                    data.replaced_baseline.take(),
-                    data.stored_state.take(),
-                    data.take(|rare| &mut rare.saved),
-                ));
-            }
-        }
-        dropped
-    });
-    drop(dropped);
-}
-
-/// Whether a scene has entered that may yet be made current, and so must not be acted on.
-pub fn is_undecided(for_import: bool) -> bool {
-    world::with(|world| {
-        let mut containers = world
-            .changed_containers
-            .iter()
-            .filter_map(|id| world.containers.get(id).filter(|_| world.records.is_loaded(*id)));
-        containers.any(|loaded| loaded.is_tentative && (loaded.is_remembered || for_import))
-    })
-}
-
-/// The frame is over, and these scenes were not made current.
-pub fn decide_tentative() {
-    for id in world::with(|world| world.changed_containers.clone()) {
-        let loaded = world::with(|world| {
-            let loaded = world.containers.get_mut(&id).filter(|_| world.records.is_loaded(id))?;
-            std::mem::take(&mut loaded.is_tentative).then_some(loaded.is_remembered)
-        });
-        if loaded == Some(true) {
-            evict(id);
-        }
-    }
-}
-
-/// Forgets the temporary containers that have left.
-pub(super) fn drop_departed() {
-    world::with(|world| {
-        for id in &world.changed_containers.clone() {
-            let Some(loaded) = world.containers.get(id).filter(|_| !world.records.is_loaded(*id))
-            else {
-                continue;
-            };
-            if loaded.kind == ContainerKind::Temporary {
-                world.roots.remove(&loaded.root);
-                forget_temporary(world, *id);
-            }
-            if world.records.kind_of(*id).is_none() {
-                world.containers.remove(id);
-            }
-        }
-    });
-}
-
-/// An actor that was carried out is none from here on, since the next copy will have its id.
-fn forget_temporary(world: &mut World, id: ContainerId) {
-    for key in world.records.members(id) {
-        let carried =
-            world.records.get(key).filter(|record| record.presence() != Presence::StreamedOut);
-        if let Some(nodes) = carried.and_then(|record| record.data.nodes) {
-            world.registrations.remove(&nodes.state.id());
-        }
-    }
-    world.records.forget_container(id);
-}
-
-pub(super) fn warn_if_temporary(key: wsrf_core::Key) {
-    let root = world::with(|world| {
-        let record = world.records.get(key).filter(|record| !record.is_resettable())?;
-        let loaded = world
-            .containers
-            .get_mut(&record.container())
-            .filter(|loaded| loaded.kind == ContainerKind::Temporary && !loaded.is_tentative)?;
-        (!std::mem::replace(&mut loaded.has_warned, true)).then_some(loaded.root)
-    });
-    if let Some(root) = root.and_then(engine::node) {
-        diagnostics::warn(format!(
-            "\"{}\" is Persistent or OneShot, but \"{}\" is a temporary container that forgets it on leaving. \
-             Give that scene's root a WsrfLevel child",
-            world::label(key),
-            root.get_name()
-        ));
-    }
 }

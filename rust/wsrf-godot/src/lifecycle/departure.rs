@@ -1,42 +1,37 @@
-//! Tells why an actor left the tree, and keeps what a return or a respawn will need.
+//! Follows an actor out of the tree, and keeps what a return or a respawn will need.
 
-use super::{registration, respawn_data, state};
+use super::{baseline, registration, respawn_data, state};
 use crate::engine::{self, name};
 use crate::events;
-use crate::world::{self, Arrival, Left, Nodes, World};
+use crate::world::{self, Nodes, View, World};
 use godot::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
-use wsrf_core::{ContainerKind, Departure, Key, Presence};
+use smallvec::SmallVec;
+use wsrf_core::departure::{Ancestor, why_it_left};
+use wsrf_core::life::Stage;
+use wsrf_core::{ContainerKind, Departure, Key, Left, Presence, Target};
 
-/// State nodes that were freed off the tree, on any thread, each with whether its actor was queued.
-static DEATHS: Mutex<Vec<(InstanceId, bool)>> = Mutex::new(Vec::new());
-static HAS_DEATHS: AtomicBool = AtomicBool::new(false);
-
-/// `_exit_tree` is too early to tell why, but the last chance to see where the actor stood.
+/// `_exit_tree` is too early to tell why the actor leaves, but the last moment to read it in the tree.
 pub fn state_exiting(state: &Gd<Node>) {
     let id = state.instance_id();
     let leaving = world::with(|world| {
-        world.registrations.get_mut(&id)?.has_left = true;
+        world.registry.set_has_left(id, true)?;
         let key = world.key_of_state(id)?;
         let record = world.records.get(key)?;
-        let actor = record.data.nodes?.actor;
-        let is_kept = record.outlives_its_node() || !engine::is_dying(actor.id());
-        let needs_baseline = record.data.first.is_none() && is_kept;
-        let may_return = record.outlives_its_node()
-            && !actor.parent_status()?.queued
-            && !record.data.view(false).is_some_and(|view| view.is_being_freed());
-        world.leaving.push(actor);
-        Some((key, actor.id(), needs_baseline, may_return))
+        let actor = record.nodes()?.actor;
+        let is_being_freed = actor.parent_status()?.queued
+            || View::of(record, Target::Baseline).is_some_and(|view| view.is_being_freed());
+        let is_kept = record.outlives_its_node() || !is_being_freed;
+        world.departures.begin(actor);
+        Some((key, actor.id(), is_kept, is_being_freed))
     });
-    let Some((key, actor, needs_baseline, may_return)) = leaving else {
+    let Some((key, actor, is_kept, is_being_freed)) = leaving else {
         return;
     };
     engine::once(state, name!("tree_exited"), move || exited(id, actor));
-    if needs_baseline {
-        state::take_first_baseline(key);
+    if is_kept {
+        baseline::ensure_first(key);
     }
-    if may_return {
+    if !is_being_freed {
         state::take_exit_state(key);
     }
 }
@@ -44,108 +39,59 @@ pub fn state_exiting(state: &Gd<Node>) {
 fn exited(state: InstanceId, actor: InstanceId) {
     end_leaving_with_the_removal(actor);
     let key = world::with(|world| world.key_of_state(state));
-    let is_quitting =
-        engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree());
-    let (Some(key), Some(state), false) = (key, engine::node(state), is_quitting) else {
+    let (Some(key), Some(state)) = (key, engine::node(state)) else {
         return;
     };
-    if state.get_parent().is_none_or(|parent| parent.instance_id() != actor) {
+    if engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree()) {
+        leave_at_quit(key);
+    } else if state.get_parent().is_none_or(|parent| parent.instance_id() != actor) {
         registration::unregister(key);
     } else if !state.is_inside_tree() {
         depart(key, None);
     }
-    drop(world::with(|world| world.exit_state.remove(&key)));
+    world::with(|world| drop(world.departures.take_exit_state(key)));
+}
+
+/// A destructor may still save the game, so the actor leaves as it would with its level.
+fn leave_at_quit(key: Key) {
+    state::store(key);
+    world::with(|world| {
+        world.departures.note_quit();
+        let how = examine(world, key, None).map(|found| found.how);
+        let death =
+            how.filter(|how| matches!(how, Departure::Freed | Departure::FreedWithAncestor));
+        world.records.depart(key, death.unwrap_or(Departure::StreamedOut(Left::WithContainer)));
+    });
 }
 
 /// The removed node's `tree_exited` comes last. Until then nothing tells `free()` from
 /// `remove_child()`, and putting a node back that is being freed would crash the engine.
 fn end_leaving_with_the_removal(actor: InstanceId) {
-    let end = |top: InstanceId| {
-        world::with(|world| {
-            world.removal = None;
-            world
-                .leaving
-                .retain(|actor| actor.ancestry(None).last().is_some_and(|(last, _)| *last != top));
-        });
-    };
     let Some(top) = engine::node(actor).and_then(|actor| engine::ancestry(&actor).last()) else {
         return;
     };
     let id = top.instance_id();
     if top.is_inside_tree() {
-        world::with(|world| world.leaving.retain(|other| other.id() != actor));
-    } else if world::with(|world| world.removal.replace(id)) != Some(id) {
-        engine::once(&top, name!("tree_exited"), move || end(id));
+        world::with(|world| world.departures.end_for(actor));
+    } else if world::with(|world| world.departures.set_removed_node(id)) {
+        let end = move || world::with(|world| world.departures.end_below(id));
+        engine::once(&top, name!("tree_exited"), end);
     }
-}
-
-/// Called on any thread, as the state node is freed.
-pub fn state_freed(state: &Gd<Node>) {
-    if state.is_inside_tree() {
-        // Only the state node is going, so its parent is no actor any more.
-        let key = world::with(|world| world.key_of_state(state.instance_id()));
-        key.into_iter().for_each(registration::unregister);
-    }
-    let queued = state.get_parent().is_some_and(|actor| actor.is_queued_for_deletion());
-    DEATHS.lock().unwrap_or_else(PoisonError::into_inner).push((state.instance_id(), queued));
-    HAS_DEATHS.store(true, Ordering::Release);
-}
-
-/// A node that is freed off the tree died in its own right if its parent lives. But game code can
-/// call in halfway through that parent's deletion, so that is judged only when `is_settled`.
-pub fn read_deaths(is_settled: bool) {
-    if !HAS_DEATHS.load(Ordering::Acquire) {
-        return;
-    }
-    let mut deaths = DEATHS.lock().unwrap_or_else(PoisonError::into_inner);
-    let count = deaths.len();
-    world::with(|world| {
-        deaths.retain(|&(state, queued)| !judge_death(world, state, queued, is_settled))
-    });
-    HAS_DEATHS.store(!deaths.is_empty(), Ordering::Release);
-    if count > 0 && !world::with(|world| world.is_safe_moment) {
-        events::schedule_flush();
-    }
-}
-
-/// Returns false to be asked again later.
-fn judge_death(world: &mut World, state: InstanceId, queued: bool, is_settled: bool) -> bool {
-    if let Some((key, record)) =
-        world.key_of_state(state).and_then(|key| Some((key, world.records.get_mut(key)?)))
-    {
-        let is_own = match record.data.left {
-            Some(Left::Alone) => true,
-            Some(Left::With { .. }) if queued => true,
-            Some(Left::With { parent }) if parent.lookup_validity() && !is_settled => return false,
-            Some(Left::With { parent }) => parent.lookup_validity(),
-            Some(Left::AsRoot) | None => false,
-        };
-        let nodes = record.data.nodes.take();
-        if record.presence() != Presence::StreamedOut {
-            record.data.rare_mut().old_nodes = nodes;
-        }
-        world
-            .records
-            .depart(key, if is_own { Departure::Freed } else { Departure::FreedWithAncestor });
-    }
-    world.registrations.remove(&state);
-    true
 }
 
 /// Whether the actor, or an ancestor inside its container, is queued for deletion.
 pub fn is_queued_for_deletion(world: &World, key: Key) -> bool {
+    let record = world.records.get(key).filter(|record| record.has_node());
+    let Some(nodes) = record.and_then(|record| record.nodes()) else {
+        return false;
+    };
     let root = world.root_of(key);
-    let record = world.records.get(key).filter(|record| record.presence() != Presence::StreamedOut);
-    let nodes = record.and_then(|record| record.data.nodes);
-    nodes.is_some_and(|nodes| {
-        let ancestry = nodes.actor.ancestry(root);
-        let inside = ancestry.iter().take_while(|(node, _)| Some(*node) != root);
-        let mut own_level = inside.take_while(|(node, _)| {
-            ancestry.last().is_some_and(|(top, _)| Some(*top) == root)
-                || !world.roots.contains_key(node)
-        });
-        own_level.any(|(_, queued)| *queued)
-    })
+    let ancestry = nodes.actor.ancestry(root);
+    let is_in_own_container = ancestry.last().is_some_and(|(top, _)| Some(*top) == root);
+    let is_inside = |(node, _): &&(InstanceId, bool)| {
+        Some(*node) != root && (is_in_own_container || world.containers.at(*node).is_none())
+    };
+    ancestry.iter().take_while(is_inside).any(|(_, is_queued)| *is_queued)
 }
 
 /// An actor whose `queue_free()` is pending counts as destroyed from here on.
@@ -153,38 +99,64 @@ pub fn notice_queued_deletion(key: Key) -> bool {
     world::with(|world| is_queued_for_deletion(world, key)) && depart(key, None)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Why {
-    Freed,
-    FreedWithAncestor,
-    StreamedOut,
-    /// It had been carried into another level, which has left.
-    Stranded,
-    Detached,
+/// Records every deletion that the game has queued, of levels and actors alike. An import does this
+/// first, since a deletion that was recorded after it would overwrite what it brought.
+pub fn notice_all_queued_deletions() {
+    super::containers::close_queued_levels();
+    let dying: Vec<_> = world::with(|world| {
+        let records = world.records.iter();
+        let nodes = records.filter_map(|(key, record)| Some((key, record.nodes()?.actor)));
+        let dying = nodes.filter(|(_, actor)| actor.ancestry(None).iter().any(|node| node.1));
+        dying.map(|(key, _)| key).collect()
+    });
+    // Inner actors go first, as they do when the engine frees them.
+    for key in world::with(|world| world.records.in_order(dying)).into_iter().rev() {
+        if world::record(key, |record| record.has_node()) == Some(true) {
+            depart(key, world::actor(key).and_then(|actor| queued_level_above(&actor)));
+        }
+        world::with(|world| {
+            let is_own_death = examine(world, key, None)?.how == Departure::Freed;
+            let how = if is_own_death { Departure::Freed } else { Departure::FreedWithAncestor };
+            let is_away = world.records.get(key)?.presence() == Presence::StreamedOut;
+            is_away.then(|| world.records.depart(key, how))
+        });
+    }
 }
 
+fn queued_level_above(actor: &Gd<Node>) -> Option<InstanceId> {
+    let queued = engine::ancestry(actor).filter(|node| node.is_queued_for_deletion());
+    let mut ids = queued.map(|node| node.instance_id());
+    ids.find(|&node| world::with(|world| world.containers.at(node).is_some()))
+}
+
+/// What the nodes above a leaving actor show.
 #[derive(Clone, Copy)]
-struct Verdict {
+struct Examined {
     nodes: Nodes,
-    why: Why,
-    left: Left,
-    carrier: Option<Key>,
+    how: Departure,
+    /// The nearest actor around it.
+    outer: Option<Key>,
+    /// Its record may be asked for its state after this departure.
     is_remembered: bool,
 }
 
 /// `top` is the root of a level that counts as having left, although it is still in the tree.
 /// Returns false if game code has kept the actor here after all.
 pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
-    let Some(Verdict { nodes, why, left, is_remembered, .. }) =
-        world::with(|world| judge(world, key, top))
+    let Some(Examined { nodes, how, is_remembered, .. }) =
+        world::with(|world| examine(world, key, top))
     else {
         return true;
     };
-    if is_remembered && why != Why::Freed && !matches!((why, left), (Why::Detached, Left::Alone)) {
-        state::keep(key);
-    }
-    if is_remembered && why != Why::StreamedOut {
-        respawn_data::note(key);
+    if is_remembered {
+        // An actor that is noticed before it leaves the tree may be in its first frame.
+        baseline::ensure_first(key);
+        if how.keeps_state() {
+            state::store(key);
+        }
+        if !matches!(how, Departure::StreamedOut(_)) {
+            respawn_data::note(key);
+        }
     }
     // Those run game code, which may have moved the actor.
     let is_in_tree = nodes.actor.node().is_some_and(|actor| actor.is_inside_tree());
@@ -194,102 +166,82 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
                 Some(top) => nodes.actor.ancestry(None).iter().all(|(node, _)| *node != top),
                 None => !is_queued_for_deletion(world, key),
             };
-        let verdict = judge(world, key, top).filter(|now| !stays && now.nodes.actor == nodes.actor);
-        verdict.and_then(|verdict| conclude(world, key, verdict));
+        let now = examine(world, key, top).filter(|now| !stays && now.nodes.actor == nodes.actor);
+        now.and_then(|now| record_departure(world, key, now));
         stays
     });
     events::schedule_flush();
     !stays
 }
 
-fn judge(world: &World, key: Key, top: Option<InstanceId>) -> Option<Verdict> {
+fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined> {
     let (record, root) = (world.records.get(key)?, world.root_of(key));
-    let nodes = record.data.nodes?;
+    let nodes = record.nodes()?;
     let mut ancestry = nodes.actor.ancestry(root);
-    ancestry.truncate(
-        ancestry.iter().position(|(node, _)| Some(*node) == top).map_or(usize::MAX, |at| at + 1),
-    );
-    let reaches_root = ancestry.last().is_some_and(|(last, _)| Some(*last) == root);
-    let why = ancestry.iter().enumerate().find_map(|(height, &(node, queued))| {
-        let is_level = world.roots.get(&node).and_then(|id| world.records.kind_of(*id))
-            == Some(ContainerKind::Level);
-        match (Some(node) == root, queued) {
-            (true, _) => Some(Why::StreamedOut),
-            (_, true) if height == 0 => Some(Why::Freed),
-            _ if is_level && !reaches_root => Some(Why::Stranded),
-            (_, true) => Some(Why::FreedWithAncestor),
-            _ => None,
-        }
-    });
-    let left = match ancestry.get(1) {
-        _ if Some(nodes.actor.id()) == root => Left::AsRoot,
-        Some(&(parent, _)) => Left::With { parent },
-        None => Left::Alone,
+    if let Some(at) = ancestry.iter().position(|(node, _)| Some(*node) == top) {
+        ancestry.truncate(at + 1);
+    }
+    let kind_at = |node| world.records.kind_of(world.containers.at(node)?);
+    let describe = |&(node, is_queued_for_deletion): &(InstanceId, bool)| Ancestor {
+        id: node.to_i64(),
+        is_queued_for_deletion,
+        is_own_root: Some(node) == root,
+        is_level_root: kind_at(node) == Some(ContainerKind::Level),
     };
-    let carrier =
-        ancestry.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
-    let outlives = record.outlives_its_node();
-    let is_temporary = world.records.kind_of(record.container()) == Some(ContainerKind::Temporary);
-    let why = why.unwrap_or(Why::Detached);
-    let is_remembered = outlives && !(is_temporary && why == Why::StreamedOut);
-    Some(Verdict { nodes, why, left, carrier, is_remembered })
+    let how = why_it_left(&ancestry.iter().map(describe).collect::<SmallVec<[_; 8]>>());
+    let outer = ancestry.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
+    let is_remembered = match how {
+        // A checkpoint holds even a passing runtime actor while its level is kept off the tree.
+        Departure::StreamedOut(_) => {
+            world.records.kind_of(record.container()) != Some(ContainerKind::Temporary)
+        }
+        _ => record.outlives_its_node(),
+    };
+    Some(Examined { nodes, how, outer, is_remembered })
 }
 
-fn conclude(world: &mut World, key: Key, verdict: Verdict) -> Option<()> {
-    let Verdict { nodes, why, left, carrier, .. } = verdict;
+fn record_departure(world: &mut World, key: Key, examined: Examined) -> Option<()> {
+    let Examined { nodes, how, outer, .. } = examined;
     let record = world.records.get_mut(key)?;
-    let (outlives, data) = (record.outlives_its_node(), &mut record.data);
-    data.left = Some(left);
-    if !matches!(why, Why::StreamedOut | Why::Detached) {
-        data.nodes = None;
-        data.rare_mut().old_nodes = Some(nodes);
+    let may_return_with_outer = record.outlives_its_node()
+        && matches!(how, Departure::FreedWithAncestor | Departure::Detached(_));
+    if !how.keeps_nodes() {
+        record.data.extra_mut().respawn.old_nodes = Some(nodes);
     }
-    if why == Why::Stranded {
-        state::use_baseline_place(data);
-        world.duplicate_nodes.push(nodes.actor.id());
-        world.recalled.push(key);
-        // So that a lasting runtime actor's record is kept, as when its own level leaves.
-        world.records.depart(key, Departure::StreamedOut);
+    if how == Departure::LeftWithOtherLevel {
+        state::use_baseline_place(&mut record.data);
+        world.registry.add_duplicate(nodes.actor.id());
+        world.arrivals.recall(key);
     }
-    world.records.depart(
-        key,
-        match why {
-            Why::Freed => Departure::Freed,
-            Why::FreedWithAncestor | Why::Stranded => Departure::FreedWithAncestor,
-            Why::StreamedOut => Departure::StreamedOut,
-            Why::Detached => Departure::Detached,
-        },
-    );
-    let may_ride = matches!(why, Why::FreedWithAncestor | Why::Detached) && outlives;
-    let freed_with_it =
-        &mut world.records.get_mut(carrier.filter(|_| may_ride)?)?.data.rare_mut().freed_with_it;
+    world.records.depart(key, how);
+    let outer = world.records.get_mut(outer.filter(|_| may_return_with_outer)?)?;
+    let freed_with_it = &mut outer.data.extra_mut().nesting.freed_with_it;
+    // A pooled actor leaves again and again. Looking at the newest entries keeps the list short.
     if !freed_with_it.iter().rev().take(64).any(|inner| *inner == key) {
         freed_with_it.push(key);
     }
     Some(())
 }
 
-/// Parts a record from its node without that counting as a departure.
-pub fn disown(key: Key) -> Option<Nodes> {
-    world::data(key, |data| {
-        let nodes = data.nodes.take()?;
-        data.arrival = None;
-        data.rare_mut().old_nodes = Some(nodes);
+/// Parts a record from its nodes without that counting as a death, and returns them.
+pub fn release(key: Key) -> Option<Nodes> {
+    world::with(|world| {
+        let nodes = world.records.release(key)?;
+        world.records.get_mut(key)?.data.extra_mut().respawn.old_nodes = Some(nodes);
         Some(nodes)
-    })?
+    })
 }
 
 /// Undoes a registration that turns out to have been to the wrong container.
 pub(super) fn withdraw(key: Key) {
     world::with(|world| {
-        let record = world.records.get_mut(key)?;
-        let was_known = record.is_imported()
-            || matches!(record.data.arrival, Some(Arrival::Copy | Arrival::Same));
-        (record.data.nodes, record.data.arrival) = (None, None);
-        if was_known {
-            world.records.depart(key, Departure::StreamedOut)
+        let record = world.records.get(key)?;
+        let stage = record.life().stage();
+        let was_known = matches!(stage, Some(Stage::NeedsBinding { .. } | Stage::Entered { .. }));
+        if was_known || record.is_imported() {
+            world.records.mark_away(key);
         } else {
-            _ = world.records.forget(key)
+            world.records.forget(key);
         }
         Some(())
     });

@@ -2,75 +2,78 @@
 
 pub mod arrival;
 pub mod authored;
+pub mod baseline;
 pub mod commands;
 pub mod containers;
+pub mod current_scene;
+pub mod deaths;
 pub mod departure;
+mod entering;
 mod identity;
 pub mod metadata;
+pub mod pause;
 pub mod registration;
 pub mod respawn_data;
 pub mod settings;
 pub mod state;
+mod temporary;
 
-use crate::engine;
-use crate::world::{self, ActorData};
+use crate::manifest::{self, Listed};
+use crate::world::{self, ActorData, Record, World};
+use crate::{engine, events};
+use wsrf_core::ContainerKind;
 
 /// Reads the project's settings and manifest, at first use. Returns false once the engine shuts down.
 pub fn start() -> bool {
-    let (is_started, is_closed) =
-        world::with(|world| (std::mem::replace(&mut world.is_started, true), world.is_closed));
-    if !is_started && !is_closed {
-        let (audit, manifest) =
-            (engine::setting("wsrf/debug/audit").booleanize(), crate::manifest::load());
-        world::with(|world| {
-            world.audit = audit;
-            // No actor has entered yet, so a level that is here has yet to show what it holds.
-            let here: Vec<_> =
-                world.roots.values().copied().filter(|&id| world.records.is_loaded(id)).collect();
-            here.iter().for_each(|&id| world.records.close_container(id));
-            for listed in manifest {
-                let mut data = ActorData::default();
-                data.rare_mut().listed_path = listed.path;
-                data.rare_mut().listed_policy = Some(listed.profile.policy.clone());
-                world.records.list(listed.id, listed.container, listed.profile, data);
-            }
-            for id in here {
-                if let Some(loaded) = world.containers.get_mut(&id) {
-                    loaded.is_remembered = world.records.kind_of(id).is_some();
-                    let kind = if loaded.is_remembered {
-                        wsrf_core::ContainerKind::Level
-                    } else {
-                        loaded.kind
-                    };
-                    loaded.kind = kind;
-                    world.records.open_container(id, kind);
-                    world.changed_containers.push(id);
-                }
-            }
-        });
-        crate::events::schedule_flush();
+    let is_audited = || engine::setting("wsrf/debug/audit").booleanize();
+    let (is_new, is_closed) = world::with(|world| (world.start(is_audited), world.is_closed()));
+    if is_new {
+        let listed = manifest::load();
+        world::with(|world| add_listed(world, listed));
+        events::schedule_flush();
     }
     !is_closed
 }
 
-/// Brings the facts up to date. It runs no game code but the destructors of what records held.
+fn add_listed(world: &mut World, listed: Vec<Listed>) {
+    // No actor has entered yet, so a level that is here has not shown what it holds.
+    let ids = world.containers.iter().map(|(id, _)| id);
+    let here: Vec<_> = ids.filter(|&id| world.records.is_loaded(id)).collect();
+    here.iter().for_each(|&id| world.records.close_container(id));
+    for Listed { id, container, profile, path } in listed {
+        let mut data = ActorData::default();
+        let listing = &mut data.extra_mut().listing;
+        (listing.path, listing.policy) = (path, Some(profile.policy.clone()));
+        world.records.list(id, container, profile, data);
+    }
+    for id in here {
+        if let Some(container) = world.containers.get_mut(id) {
+            container.is_remembered = world.records.kind_of(id).is_some();
+            if container.is_remembered {
+                container.kind = ContainerKind::Level;
+            }
+            world.records.open_container(id, container.kind);
+            world.containers.note_change(id);
+        }
+    }
+}
+
+/// Brings the records up to date. The only game code that this runs is destructors.
 pub fn update_records() {
-    departure::read_deaths(false);
-    containers::drop_departed();
-    let discarded = world::with(|world| {
-        let discarded = world.records.take_discarded();
+    deaths::read(deaths::Moment::Any);
+    temporary::forget_departed();
+    world::with(|world| {
         // Nothing will bring back what came inside an actor that is forgotten.
-        for &part in discarded.iter().filter_map(ActorData::rare).flat_map(|rare| &rare.parts) {
-            let is_orphan = |data: &ActorData| {
-                data.nodes.is_none()
-                    && data.stored_state.as_ref().is_none_or(|kept| kept.place.is_none())
-                    && data.outer().is_some()
-            };
-            if world.records.get(part).is_some_and(|part| is_orphan(&part.data)) {
-                world.records.forget(part);
+        let is_orphan = |part: &Record| {
+            let was_carried_off = part.data.stored_state.iter().any(|state| state.place.is_some());
+            part.nodes().is_none() && !was_carried_off && part.data.outer().is_some()
+        };
+        for data in world.records.take_discarded() {
+            for &part in data.extra().iter().flat_map(|extra| &extra.nesting.parts) {
+                if world.records.get(part).is_some_and(is_orphan) {
+                    world.records.forget(part);
+                }
             }
         }
-        discarded
     });
-    drop(discarded);
 }

@@ -11,9 +11,11 @@ use wsrf_core::Key;
 /// Finding them is slow, so it waits until the actor leaves.
 /// Returns the connections through which the actor hears from outside.
 pub fn note(key: Key) -> Vec<Connection> {
-    let Some(Some((nodes, first_baseline))) = world::data(key, |data| {
-        let is_stand_in = data.rare().is_some_and(|rare| rare.has_respawn_data) && data.is_awaiting;
-        Some((data.nodes?, data.first.clone().filter(|_| !is_stand_in)?))
+    let Some(Some((nodes, first_baseline))) = world::record(key, |record| {
+        let is_noted = record.data.extra().is_some_and(|extra| extra.respawn.is_noted);
+        // New nodes that never had their state have none of the connections that play made.
+        let is_stand_in = is_noted && record.needs_state();
+        Some((record.nodes()?, record.data.first.clone().filter(|_| !is_stand_in)?))
     }) else {
         return Vec::new();
     };
@@ -44,7 +46,7 @@ pub fn note(key: Key) -> Vec<Connection> {
     if authorities.iter().all(|(_, authority)| *authority == 1) {
         authorities.clear();
     }
-    let old = world::with(|world| {
+    world::with(|world| {
         let peer = |other| {
             let actor = engine::ancestry(&engine::node(other)?)
                 .find(|above| marker_index::ACTORS.has(above))?;
@@ -52,14 +54,15 @@ pub fn note(key: Key) -> Vec<Connection> {
         };
         let connections =
             connections.into_iter().map(|(other, connection)| (connection, peer(other))).collect();
-        let rare = world.records.get_mut(key)?.data.rare_mut();
-        rare.has_respawn_data = true;
-        rare.authorities = authorities
+        let respawn = &mut world.records.get_mut(key)?.data.extra_mut().respawn;
+        respawn.is_noted = true;
+        respawn.authorities = authorities
             .into_iter()
             .map(|(node, authority)| (NodeRef::new(node), authority))
             .collect();
-        Some(std::mem::replace(&mut rare.connections, connections))
+        respawn.connections.set(connections);
+        Some(())
     });
-    drop(old);
+
     incoming
 }

@@ -2,7 +2,7 @@
 
 use super::authored::{self, Settings};
 use crate::engine::{self, Diagnostics, name};
-use crate::world;
+use crate::world::{self, Overrides};
 use godot::prelude::*;
 use std::cell::RefCell;
 use wsrf_core::{Key, Policy, Profile, TagKind, Tags};
@@ -54,8 +54,8 @@ pub(super) fn read_profile(
     key: Option<Key>,
     diagnostics: &mut Diagnostics,
 ) -> Profile {
-    let Overrides { policy, regions, priority } = key.map(Overrides::of).unwrap_or_default();
-    let listed = key.and_then(|key| world::data(key, |data| data.rare()?.listed_policy.clone())?);
+    let Overrides { policy, regions, priority } = key.map(overrides_of).unwrap_or_default();
+    let listed = key.and_then(|key| world::data(key, |data| data.extra()?.listing.policy.clone())?);
     let mut written = regions.as_ref().unwrap_or(&own.regions).to_vec();
     for above in engine::ancestry(actor).take_while(|_| regions.is_none()) {
         written.extend(super::metadata::regions(&above).iter().flat_map(engine::strings));
@@ -70,45 +70,33 @@ pub(super) fn read_profile(
     }
 }
 
-/// What was set in play, and outranks what a new node says.
-#[derive(Default)]
-pub(super) struct Overrides {
-    pub policy: Option<Variant>,
-    pub regions: Option<PackedStringArray>,
-    pub priority: Option<i64>,
+pub(super) fn overrides_of(key: Key) -> Overrides {
+    world::data(key, |data| Some(data.extra()?.overrides.clone())).flatten().unwrap_or_default()
 }
 
-impl Overrides {
-    pub fn of(key: Key) -> Self {
-        let copy = |rare: &world::Rare| Self {
-            policy: rare.policy.clone(),
-            regions: rare.regions.clone(),
-            priority: rare.priority,
-        };
-        world::data(key, |data| data.rare().map(copy)).flatten().unwrap_or_default()
+/// Writes the settings to a state node, so that the game reads there what holds.
+pub(super) fn show_overrides(overrides: &Overrides, state: &Gd<Node>) {
+    let properties = [
+        (name!("reset_policy"), overrides.policy.clone()),
+        (name!("regions"), overrides.regions.as_ref().map(ToGodot::to_variant)),
+        (name!("reset_priority"), overrides.priority.as_ref().map(ToGodot::to_variant)),
+    ];
+    for (property, value) in properties {
+        value.inspect(|value| engine::set(state, property, value));
     }
+}
 
-    pub fn show_on(&self, state: &Gd<Node>) {
-        self.policy.iter().for_each(|policy| engine::set(state, name!("reset_policy"), policy));
-        self.regions
-            .iter()
-            .for_each(|regions| engine::set(state, name!("regions"), &regions.to_variant()));
-        self.priority.iter().for_each(|priority| {
-            engine::set(state, name!("reset_priority"), &priority.to_variant())
-        });
-    }
-
-    pub fn pin(self, key: Key) {
-        self.policy.into_iter().for_each(|policy| set_policy(key, policy));
-        self.regions.iter().for_each(|regions| set_regions(key, regions));
-        self.priority.into_iter().for_each(|priority| set_priority(key, priority));
-    }
+pub(super) fn set_overrides(key: Key, overrides: Overrides) {
+    overrides.policy.into_iter().for_each(|policy| set_policy(key, policy));
+    overrides.regions.iter().for_each(|regions| set_regions(key, regions));
+    overrides.priority.into_iter().for_each(|priority| set_priority(key, priority));
 }
 
 pub fn set_policy(key: Key, resource: Variant) {
     let mut diagnostics = Diagnostics::default();
     let policy = read_policy(&resource, &mut diagnostics).unwrap_or_default();
-    let old = world::data(key, |data| data.rare_mut().policy.replace(resource));
+    let old =
+        world::data(key, |data| data.extra_mut().overrides.get_mut().policy.replace(resource));
     update(key, diagnostics, |profile| profile.policy = policy);
     drop(old);
 }
@@ -116,12 +104,12 @@ pub fn set_policy(key: Key, resource: Variant) {
 pub fn set_regions(key: Key, regions: &PackedStringArray) {
     let mut diagnostics = Diagnostics::default();
     let parsed = tags(TagKind::Region, regions.as_slice(), &mut diagnostics);
-    world::data(key, |data| data.rare_mut().regions = Some(regions.clone()));
+    world::data(key, |data| data.extra_mut().overrides.get_mut().regions = Some(regions.clone()));
     update(key, diagnostics, |profile| profile.regions = parsed.or_default_region());
 }
 
 pub fn set_priority(key: Key, priority: i64) {
-    world::data(key, |data| data.rare_mut().priority = Some(priority));
+    world::data(key, |data| data.extra_mut().overrides.get_mut().priority = Some(priority));
     update(key, Diagnostics::default(), |profile| profile.priority = priority);
 }
 

@@ -1,15 +1,22 @@
-//! Takes an operation's tasks through the phases, with the signals between them.
+//! Takes an operation's tasks through the phases, with the signals between them. A job can stop
+//! between any two actors, and go on later.
 
-use super::task::{Goal, Task};
+use super::budget::Deadline;
+use super::precheck::Prechecks;
+use super::steps::Attachments;
+use super::surroundings::OtherGoals;
+use super::task::Task;
+use crate::apply::Failure;
 use crate::apply::prebuilt::PrebuiltActors;
-use crate::engine::{Busy, Diagnostics, diagnostics, name};
+use crate::engine::{Busy, Diagnostics, diagnostics, name, panics, tree_busy};
+use crate::lifecycle::pause;
 use crate::{events, lifecycle, world};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::time::Instant;
-use wsrf_core::{Key, Outcome, Phase, Report, Tag};
+use wsrf_core::{Goal, Key, Outcome, Phase, Report, Tag};
 
 pub enum JobKind {
     Reset {
@@ -21,240 +28,262 @@ pub enum JobKind {
     Return,
 }
 
+/// Why a job has stopped before its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    /// It has used its budget for this frame.
+    OutOfTime,
+    /// A parent is busy with its children.
+    Blocked,
+}
+
+impl From<Busy> for Stop {
+    fn from(_: Busy) -> Self {
+        Self::Blocked
+    }
+}
+
 pub struct Job {
     pub kind: JobKind,
     pub report: Report,
     pub(super) tasks: Vec<Task>,
-    /// Actors that are to be replaced.
-    pub(super) replaced: FxHashSet<InstanceId>,
+    /// Some living actor is to be replaced.
+    pub(super) has_replacements: bool,
+    /// Some actor that is to respawn points at a node outside itself.
+    pub(super) has_references: bool,
     pub(super) prebuilt: PrebuiltActors,
-    /// Tasks that take their turn in this phase before the others; the last is next.
+    pub(super) attachments: Attachments,
+    pub(super) prechecks: Prechecks,
+    pub(super) deadline: Deadline,
+    /// This frame's share has done some work. Every share does, however small the budget.
+    has_worked: bool,
+    /// Tasks that take their turn in this phase before the others. The last is next.
     urgent: Vec<usize>,
-    /// Made when a task is first looked for by its record.
+    /// It is filled when a task is first looked for by its record.
     positions: FxHashMap<Key, usize>,
-    phase: Phase,
-    /// The next task, once the phase has been announced.
+    /// The scheduler shares this, to tell the game.
+    phase: Rc<Cell<Phase>>,
+    /// The next task. It is `None` until the phase has been announced.
     cursor: Option<usize>,
-    /// The count of stirs at the last survey of all tasks.
-    prechecked_at: Option<u64>,
-    /// The tasks before this one have been surveyed for restoring.
-    prechecked_to: usize,
-}
-
-thread_local!(static PHASE: Cell<Phase> = const { Cell::new(Phase::Idle) });
-
-pub fn current_phase() -> Phase {
-    PHASE.get()
-}
-
-/// For an operation that a panic has ended.
-pub(super) fn abandon() {
-    PHASE.set(Phase::Idle);
 }
 
 impl Job {
-    pub fn new(kind: JobKind, report: Report, tasks: Vec<Task>) -> Self {
-        if !matches!(kind, JobKind::Return) {
-            PHASE.set(Phase::Preparing);
-        }
+    pub fn new(kind: JobKind, report: Report, tasks: Vec<Task>, phase: Rc<Cell<Phase>>) -> Self {
+        phase.set(Phase::Preparing);
         Self {
             kind,
             report,
             tasks,
-            replaced: FxHashSet::default(),
+            has_replacements: false,
+            has_references: false,
             prebuilt: PrebuiltActors::default(),
+            attachments: Attachments::default(),
+            prechecks: Prechecks::default(),
+            deadline: Deadline::default(),
+            has_worked: false,
             urgent: Vec::new(),
             positions: FxHashMap::default(),
-            phase: Phase::Preparing,
+            phase,
             cursor: None,
-            prechecked_at: None,
-            prechecked_to: 0,
         }
     }
 
-    /// Goes on from where it paused.
-    pub fn run(&mut self) -> Result<(), Busy> {
+    /// Goes on from where it stopped, until it is done or has to stop again.
+    pub(super) fn step(&mut self, deadline: Deadline) -> Result<(), Stop> {
         events::note_game_code_ran();
-        self.prechecked_to = 0;
+        (self.deadline, self.has_worked, self.prechecks) = (deadline, false, Prechecks::default());
         loop {
-            let began = Instant::now();
-            let result = self.run_phase();
-            self.report.phase_times[self.phase as usize] += began.elapsed();
+            let (began, phase) = (Instant::now(), self.phase.get());
+            let result = self.run_phase(phase);
+            self.report.phase_times[phase as usize] += began.elapsed();
+            self.report.note_progress(phase, self.cursor.unwrap_or(0), self.tasks.len());
             result?;
-            let Some(next) = self.phase.next() else {
+            let Some(next) = phase.next() else {
                 break;
             };
-            (self.phase, self.cursor) = (next, None);
+            self.phase.set(next);
+            self.cursor = None;
         }
-        self.tasks
-            .iter()
-            .filter(|task| task.is_counted)
-            .for_each(|task| self.report.add(task.outcome()));
-        self.report.duration += self.report.phase_times.iter().sum();
-        (self.report.was_executed, self.report.is_pending) = (true, false);
-        PHASE.set(Phase::Idle);
+        let counted = self.tasks.iter().filter(|task| task.is_counted);
+        counted.for_each(|task| self.report.add(task.outcome()));
+        self.report.finish();
         Ok(())
     }
 
-    fn run_phase(&mut self) -> Result<(), Busy> {
+    /// Call this before each piece of work.
+    pub(super) fn check_time(&mut self) -> Result<(), Stop> {
+        let has_worked = std::mem::replace(&mut self.has_worked, true);
+        if has_worked && self.deadline.has_passed() { Err(Stop::OutOfTime) } else { Ok(()) }
+    }
+
+    fn run_phase(&mut self, phase: Phase) -> Result<(), Stop> {
         if self.cursor.is_none() {
             self.cursor = Some(0);
-            if !matches!(self.kind, JobKind::Return) {
-                PHASE.set(self.phase);
-            }
             self.announce(name!("reset_phase_started"));
-            self.look_ahead();
+            self.start_phase(phase);
         }
         while let Some(&at) = self.urgent.last() {
-            if self.tasks[at].takes_part_in(self.phase) {
-                self.step(at)?;
+            if self.tasks[at].takes_part_in(phase) {
+                self.check_time()?;
+                self.run_task(at, phase)?;
             }
             self.urgent.pop();
         }
         // A respawn may add tasks, for the actors that it brings along.
-        while let Some(at) = self.next_step() {
-            self.cursor = Some(at);
-            self.step(at)?;
-            self.cursor = Some(at + 1);
+        while let Some(from) = self.cursor.filter(|&from| from < self.tasks.len()) {
+            self.check_time()?;
+            let (to, is_fresh) = self.precheck_from(from, phase);
+            let has_replacements = self.has_replacements;
+            let has_work = |task: &mut Task| {
+                task.takes_part_in(phase) && !task.try_skip(phase, is_fresh, has_replacements)
+            };
+            let found = self.tasks[from..to].iter_mut().position(has_work).map(|at| from + at);
+            self.cursor = Some(found.unwrap_or(to));
+            if let Some(at) = found {
+                self.run_task(at, phase)?;
+                self.cursor = Some(at + 1);
+            }
         }
-        self.prebuilt = PrebuiltActors::default();
-        if self.phase == Phase::RestoringAttachments {
-            self.restore_attachments()?;
-        }
+        self.end_phase(phase)?;
         lifecycle::update_records();
         events::announce_presence();
         self.announce(name!("reset_phase_completed"));
         Ok(())
     }
 
-    fn look_ahead(&mut self) {
-        let game_code_runs = events::game_code_runs();
-        match (self.phase, &self.kind) {
-            (Phase::Preparing, JobKind::Reset { .. }) => {
-                self.precheck(0..self.tasks.len());
-                self.prechecked_at = Some(game_code_runs);
-            }
-            (Phase::RespawningMissingActors, _) => {
-                self.urgent = self.plan_respawns();
-                self.urgent.reverse();
-            }
-            (Phase::Finalizing, _) if self.prechecked_at != Some(game_code_runs) => {
-                self.precheck_completion();
-                self.prechecked_at = Some(game_code_runs);
-            }
+    fn start_phase(&mut self, phase: Phase) {
+        panics::panic_if_asked("phase");
+        self.prechecks.start_phase();
+        if phase == Phase::RespawningMissingActors && self.has_references {
+            self.urgent = self.plan_respawns();
+            self.urgent.reverse();
+        }
+    }
+
+    fn end_phase(&mut self, phase: Phase) -> Result<(), Stop> {
+        match phase {
+            Phase::RespawningMissingActors => self.prebuilt = PrebuiltActors::default(),
+            Phase::RestoringAttachments => self.restore_attachments()?,
             _ => {}
         }
-    }
-
-    /// The next task that the phase has work for.
-    fn next_step(&mut self) -> Option<usize> {
-        let (mut from, phase) = (self.cursor?, self.phase);
-        while from < self.tasks.len() {
-            let is_fresh = self.prechecked_at == Some(events::game_code_runs());
-            let to = if phase == Phase::RestoringAutomaticState {
-                self.precheck_rank(from, is_fresh)
-            } else {
-                self.tasks.len()
-            };
-            let has_work = |task: &mut Task| {
-                task.takes_part_in(phase) && !task.can_skip(phase, is_fresh, &self.replaced)
-            };
-            if let Some(found) = self.tasks[from..to].iter_mut().position(has_work) {
-                return Some(from + found);
-            }
-            from = to;
-        }
-        None
-    }
-
-    /// Actors of one rank come in no order that a game can rely on, but those of the next must be
-    /// seen as these have left them. Returns where the rank ends.
-    fn precheck_rank(&mut self, at: usize, is_fresh: bool) -> usize {
-        if at >= self.prechecked_to {
-            let alike = self.tasks[at..].iter().take_while(|task| task.rank == self.tasks[at].rank);
-            self.prechecked_to = at + alike.count();
-            if !is_fresh {
-                self.precheck(at..self.prechecked_to);
-            }
-        }
-        self.prechecked_to
+        Ok(())
     }
 
     /// Whatever goes wrong with one actor, the others go on.
-    fn step(&mut self, at: usize) -> Result<(), Busy> {
+    fn run_task(&mut self, at: usize, phase: Phase) -> Result<(), Busy> {
         let mut diagnostics = Diagnostics::default();
-        let phase = self.phase;
-        // The other steps can tell whether they run game code.
-        if !matches!(phase, Phase::Preparing | Phase::RestoringAutomaticState | Phase::Finalizing) {
+        // The other phases' steps can tell whether they run game code.
+        if matches!(
+            phase,
+            Phase::RemovingRuntimeActors
+                | Phase::RespawningMissingActors
+                | Phase::RestoringCustomState
+        ) {
             events::note_game_code_ran();
         }
-        let result = catch_unwind(AssertUnwindSafe(|| match phase {
-            Phase::Preparing => self.prepare(at, &mut diagnostics),
-            Phase::RemovingRuntimeActors => self.remove(at),
-            Phase::RespawningMissingActors => self.respawn(at, &mut diagnostics),
-            Phase::RestoringAutomaticState => self.restore(at, &mut diagnostics),
-            Phase::RestoringCustomState => self.restore_custom(at, &mut diagnostics),
-            _ => self.finalize(at, &mut diagnostics),
-        }));
-        let is_stuck = matches!(result, Ok(Err(Busy))) && world::with(|world| world.is_safe_moment);
-        if result.is_err() || is_stuck {
-            diagnostics.error("game code freed or moved its nodes in the middle of a change. Use queue_free() in callbacks");
+        let result = panics::catch(|| {
+            panics::panic_if_asked("task");
+            self.run_step(at, phase, &mut diagnostics)
+        });
+        let failure = match result {
+            Ok(Ok(())) => None,
+            // No parent is busy at a safe moment, so waiting would not help.
+            Ok(Err(Busy)) if tree_busy::is_safe_moment() => Some(Failure::TreeChanged),
+            Ok(Err(Busy)) => {
+                self.report_diagnostics(at, diagnostics);
+                return Err(Busy);
+            }
+            Err(panic) => Some(Failure::Panic(panic)),
+        };
+        if let Some(failure) = failure {
+            diagnostics.error(failure.to_string());
             self.tasks[at].goal = Goal::Ended(Outcome::Failed);
         }
-        if !diagnostics.is_empty() {
-            self.report_diagnostics(at, diagnostics);
-        }
-        if is_stuck { Ok(()) } else { result.unwrap_or(Ok(())) }
+        self.report_diagnostics(at, diagnostics);
+        Ok(())
     }
 
-    fn report_diagnostics(&mut self, at: usize, diagnostics: Diagnostics) {
+    fn run_step(&mut self, at: usize, phase: Phase, found: &mut Diagnostics) -> Result<(), Busy> {
+        match phase {
+            Phase::Preparing => self.prepare(at, found),
+            Phase::RemovingRuntimeActors => self.remove(at)?,
+            Phase::RespawningMissingActors => self.respawn(at, found)?,
+            Phase::RestoringAutomaticState => self.unpaused(at, |job| job.restore(at, found))?,
+            Phase::RestoringAttachments => _ = self.note_attachments(at),
+            Phase::RestoringCustomState => self.unpaused(at, |job| job.restore_custom(at, found)),
+            Phase::Finalizing | Phase::Idle => self.finalize(at, found),
+        }
+        Ok(())
+    }
+
+    /// Under a budget, an actor that has been written to is paused until it is finalized. The pause
+    /// is lifted while it is written to, because its process mode is part of its state.
+    fn unpaused<T>(&mut self, at: usize, write: impl FnOnce(&mut Self) -> T) -> T {
+        if self.deadline.is_limited() {
+            pause::resume(self.tasks[at].key);
+        }
+        let result = write(self);
+        self.pause_under_budget(at);
+        result
+    }
+
+    pub(super) fn pause_under_budget(&mut self, at: usize) {
+        if self.deadline.is_limited() && self.tasks[at].goal == Goal::Restore {
+            events::note_game_code_ran();
+            pause::pause(self.tasks[at].key);
+        }
+    }
+
+    fn report_diagnostics(&mut self, at: usize, found: Diagnostics) {
+        if found.is_empty() {
+            return;
+        }
         let task = &mut self.tasks[at];
-        let label = Some(world::label(task.key))
-            .filter(|label| !label.is_empty())
-            .unwrap_or_else(|| task.id.to_string());
-        self.report.warnings.extend(
-            diagnostics
-                .warnings
-                .iter()
-                .map(|note| diagnostics::message(diagnostics::about(&label, note))),
-        );
-        if !diagnostics.errors.is_empty() && !std::mem::replace(&mut task.has_failed, true) {
-            let verb =
-                if self.phase == Phase::RespawningMissingActors { "respawn" } else { "restore" };
-            let error = diagnostics::message(format!(
-                "cannot {verb} {}",
-                diagnostics::about(&label, &diagnostics.errors.join("; "))
-            ));
+        let label = Some(world::label(task.key)).filter(|label| !label.is_empty());
+        let label = label.unwrap_or_else(|| task.id.to_string());
+        let about = |note: &str| diagnostics::about(&label, note);
+        let warnings = found.warnings.iter().map(|note| diagnostics::message(about(note)));
+        self.report.warnings.extend(warnings);
+        if !found.errors.is_empty() && !std::mem::replace(&mut task.has_failed, true) {
+            let is_respawn = self.phase.get() == Phase::RespawningMissingActors;
+            let verb = if is_respawn { "respawn" } else { "restore" };
+            let error = format!("cannot {verb} {}", about(&found.errors.join("; ")));
             diagnostics::error(&error);
-            self.report.errors.push(error);
+            self.report.errors.push(diagnostics::message(error));
             task.is_counted = true;
         }
     }
 
     fn announce(&self, signal: &StringName) {
         if let JobKind::Reset { request, .. } = &self.kind {
-            events::emit(signal, &[(self.phase as i64).to_variant(), request.clone()]);
+            events::emit(signal, &[(self.phase.get() as i64).to_variant(), request.clone()]);
         }
     }
 
+    /// Where the record's task lies among the tasks.
     pub(super) fn position(&mut self, key: Key) -> Option<usize> {
-        self.index();
+        self.index_tasks();
         self.positions.get(&key).copied()
     }
 
     /// Tells the runtime actors that this job removes.
     pub(super) fn removals(&mut self) -> impl Fn(Key) -> bool {
-        self.index();
+        self.index_tasks();
         |key| self.positions.get(&key).is_some_and(|&at| self.tasks[at].goal == Goal::Remove)
     }
 
-    pub(super) fn goal_of(&mut self, key: Key) -> Option<Goal> {
+    fn index_tasks(&mut self) {
+        let new = self.tasks.iter().enumerate().skip(self.positions.len());
+        self.positions.extend(new.map(|(at, task)| (task.key, at)));
+    }
+}
+
+impl OtherGoals for Job {
+    fn goal_of(&mut self, key: Key) -> Option<Goal> {
         self.position(key).map(|at| self.tasks[at].goal)
     }
 
-    fn index(&mut self) {
-        let known = self.positions.len();
-        self.positions
-            .extend(self.tasks.iter().enumerate().skip(known).map(|(at, task)| (task.key, at)));
+    fn may_replace_any(&self) -> bool {
+        self.has_replacements
     }
 }

@@ -2,12 +2,12 @@
 //! when the level loaded.
 
 use super::job::Job;
-use super::task::Goal;
+
 use crate::apply::prebuilt::PrebuiltActors;
-use crate::world::{self, Base};
+use crate::world::{self};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use wsrf_core::precedence;
+use wsrf_core::{Goal, precedence};
 
 impl Job {
     /// The tasks to take first, and in this order. Empty if no respawn needs another.
@@ -20,9 +20,7 @@ impl Job {
             .iter()
             .map(|(_, first_baseline)| first_baseline.baseline.foreign_targets())
             .collect();
-        if targets.iter().all(Vec::is_empty) {
-            return Vec::new();
-        }
+
         let mut homes = FxHashMap::<InstanceId, (usize, usize)>::default();
         for (at, first_baseline) in &due {
             homes.extend(
@@ -53,13 +51,10 @@ impl Job {
     fn outermost(&mut self, mut at: usize) -> usize {
         loop {
             let outer = world::with(|world| {
-                match world.records.get(self.tasks[at].key)?.data.home()?.parent.base {
-                    Base::Actor(id) => world.records.find(id),
-                    _ => None,
-                }
+                world.outer_of(world.records.get(self.tasks[at].key)?.data.home()?)
             });
             let outer = outer.and_then(|outer| self.position(outer));
-            // Outer actors are sorted first, which also rules out a ring.
+            // Outer actors are sorted first, which also rules out a cycle.
             match outer.filter(|&outer| {
                 outer < at && matches!(self.tasks[outer].goal, Goal::Respawn | Goal::Follow)
             }) {

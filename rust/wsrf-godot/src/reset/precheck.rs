@@ -1,27 +1,45 @@
-//! Looks at many actors in one go, so that the phases can pass by those that need nothing.
+//! Looks at many actors in one go, so that the phases can skip those that need nothing.
 //!
 //! A reset's time goes into waiting for memory. The phases take actors by Stable ID, which is a
-//! random order; a survey changes nothing, so it may take them in the order they were made in.
+//! random order. A precheck changes nothing, so it may take them in the order they were made in.
 
-use super::job::Job;
-use super::task::{Goal, Task};
+use super::job::{Job, JobKind};
+use super::task::Task;
 use crate::capture::RestoreWork;
 use crate::engine::{Handle, name, raw};
-use crate::lifecycle::{departure, state};
-use crate::world::{self, ActorData, View};
+use crate::lifecycle::{deaths, state};
+use crate::world::{self, Record, View};
 use crate::{engine, events};
 use godot::prelude::*;
 use std::ops::Range;
-use wsrf_core::{Presence, Record};
+use wsrf_core::{Goal, Phase, Presence};
 
 /// How many actors ahead memory is asked for.
 const LOOKAHEAD: usize = 2;
+/// How many tasks are prechecked between two looks at the clock, under a budget.
+const BUDGETED_BATCH: usize = 64;
 
-/// What a survey saw of an actor that is in the tree, under its parent and complete.
+/// What a precheck saw of an actor that is in the tree, under its parent and complete.
 #[derive(Clone, Copy)]
 pub struct PrecheckResult {
     pub restore_work: RestoreWork,
     pub has_interface: bool,
+}
+
+/// Which tasks have been prechecked, and when. Times are counts of [`events::game_code_runs`].
+#[derive(Default)]
+pub struct Prechecks {
+    /// The tasks before this one are covered for the present phase.
+    end: usize,
+    last_at: Option<u64>,
+    /// When all tasks were prechecked at once. Later phases reuse that if no game code has run.
+    all_at: Option<u64>,
+}
+
+impl Prechecks {
+    pub fn start_phase(&mut self) {
+        self.end = 0;
+    }
 }
 
 /// An actor whose record has nothing under way.
@@ -35,7 +53,39 @@ struct Candidate {
 }
 
 impl Job {
-    pub(super) fn precheck(&mut self, range: Range<usize>) {
+    /// Prechecks the tasks from `from` on, if the phase has a use for that and it is not done yet.
+    /// Returns where the covered tasks end, and whether no game code has run since.
+    pub(super) fn precheck_from(&mut self, from: usize, phase: Phase) -> (usize, bool) {
+        let (now, count) = (Some(events::game_code_runs()), self.tasks.len());
+        let is_useful = match phase {
+            Phase::Preparing => matches!(self.kind, JobKind::Reset { .. }),
+            _ => matches!(phase, Phase::RestoringAutomaticState | Phase::Finalizing),
+        };
+        if !is_useful {
+            return (count, false);
+        }
+        if from >= self.prechecks.end {
+            let most = if self.deadline.is_limited() { BUDGETED_BATCH } else { count };
+            // Actors of one rank come in no order that a game can rely on, but those of the next
+            // must be seen as these have left them.
+            let is_in_batch = |task: &&Task| {
+                phase != Phase::RestoringAutomaticState || task.rank == self.tasks[from].rank
+            };
+            let end = from + self.tasks[from..].iter().take(most).take_while(is_in_batch).count();
+            match phase {
+                _ if self.prechecks.all_at == now => {}
+                Phase::Finalizing => self.precheck_completion(from..end),
+                _ => self.precheck(from..end),
+            }
+            if phase == Phase::Preparing && end - from == count {
+                self.prechecks.all_at = now;
+            }
+            (self.prechecks.end, self.prechecks.last_at) = (end, now);
+        }
+        (self.prechecks.end, self.prechecks.last_at == now)
+    }
+
+    fn precheck(&mut self, range: Range<usize>) {
         self.tasks[range.clone()].iter_mut().for_each(|task| task.prechecked = None);
         let candidates = self.candidates(range);
         let has_start_listeners = listens(name!("actor_reset_started"), name!("reset_started"));
@@ -52,11 +102,10 @@ impl Job {
                 later.view.place().inspect(|place| raw::prefetch_name(&place.name));
                 raw::prefetch_value(&self.tasks[later.at]);
             }
-            let task = &mut self.tasks[candidate.at];
-            task.prechecked = candidate.look(task, &mut parents, ahead(LOOKAHEAD));
+            let (task, view) = (&mut self.tasks[candidate.at], &candidate.view);
+            task.prechecked = candidate.examine(task, &mut parents, ahead(LOOKAHEAD));
             if !task.was_started {
-                task.has_no_listeners =
-                    !has_start_listeners(&candidate.view) && !has_end_listeners(&candidate.view);
+                task.has_no_listeners = !has_start_listeners(view) && !has_end_listeners(view);
                 task.is_concluded = candidate.is_marked;
             }
         }
@@ -64,12 +113,14 @@ impl Job {
 
     /// Marks the actors that are still there as restored, and finds out which have listeners.
     /// The others are left to their own turn.
-    pub(super) fn precheck_completion(&mut self) {
-        self.tasks
-            .iter_mut()
-            .for_each(|task| (task.has_no_listeners, task.is_concluded) = (false, false));
-        let candidates = self.candidates(0..self.tasks.len());
+    fn precheck_completion(&mut self, range: Range<usize>) {
+        for task in &mut self.tasks[range.clone()] {
+            (task.has_no_listeners, task.is_concluded) = (false, false);
+        }
+        let candidates = self.candidates(range);
         let has_end_listeners = listens(name!("actor_reset_completed"), name!("reset_completed"));
+        let is_paused =
+            |key| self.deadline.is_limited() && world::with(|world| world.paused.contains(key));
         let mut parents = Parents::default();
         for (next, candidate) in (4 * LOOKAHEAD..).zip(&candidates) {
             if let Some(Candidate { at, view, .. }) = candidates.get(next) {
@@ -77,85 +128,61 @@ impl Job {
                 view.nodes.actor.prefetch_head();
                 view.nodes.state.prefetch_head();
             }
-            if parents.of_living(candidate).is_some() {
-                let task = &mut self.tasks[candidate.at];
+            let task = &mut self.tasks[candidate.at];
+            if parents.of_living(candidate).is_some() && !is_paused(task.key) {
                 if !candidate.is_marked {
                     state::mark_restored(task.key);
                 }
-                (task.is_concluded, task.has_no_listeners) =
-                    (true, !has_end_listeners(&candidate.view));
+                task.is_concluded = true;
+                task.has_no_listeners = !has_end_listeners(&candidate.view);
             }
         }
     }
 
     fn candidates(&self, range: Range<usize>) -> Vec<Candidate> {
-        departure::read_deaths(false);
+        deaths::read(deaths::Moment::Any);
         let living = range.filter(|&at| self.tasks[at].goal == Goal::Restore);
         let mut order: Vec<(i64, usize)> = living.map(|at| (self.tasks[at].age, at)).collect();
         order.sort_unstable();
+        let is_at_rest = |record: &&Record| {
+            record.presence() == Presence::Loaded
+                && !record.is_entering()
+                && record.data.saved().is_none()
+        };
         let mut candidates = Vec::with_capacity(order.len());
         world::with(|world| {
-            let mut loaded = None;
+            let mut last_root = None;
             for (next, &(_, at)) in (4 * LOOKAHEAD..).zip(&order) {
                 order.get(next).inspect(|(_, later)| raw::prefetch_value(&self.tasks[*later]));
-                let Task { key, resume, .. } = self.tasks[at];
-                let is_settled = |record: &&Record<ActorData>| {
-                    record.presence() == Presence::Loaded
-                        && record.data.arrival.is_none()
-                        && record.data.saved().is_none()
-                };
-                let Some(record) = world.records.get(key).filter(is_settled) else {
+                let Task { key, method, .. } = self.tasks[at];
+                let Some(record) = world.records.get(key).filter(is_at_rest) else {
                     continue;
                 };
                 let container = record.container();
-                if loaded.is_none_or(|(known, _)| known != container) {
-                    loaded = world
-                        .root_of(key)
-                        .filter(|_| world.records.is_loaded(container))
-                        .map(|root| (container, root));
+                if last_root.is_none_or(|(known, _)| known != container) {
+                    let root = world.root_of(key).filter(|_| world.records.is_loaded(container));
+                    last_root = root.map(|root| (container, root));
                 }
-                let found = loaded.zip(record.data.view(resume));
-                candidates.extend(found.map(|((_, root), view)| Candidate {
-                    at,
-                    view,
-                    root,
-                    index: record.data.index,
-                    is_marked: state::is_marked_restored(record),
-                }));
+                if let Some(((_, root), view)) = last_root.zip(View::of(record, method.target)) {
+                    let (index, is_marked) = (record.data.index, state::is_marked_restored(record));
+                    candidates.push(Candidate { at, view, root, index, is_marked });
+                }
             }
         });
         candidates
     }
-
-    /// Asks for the memory of the next actor that has values to be written.
-    pub(super) fn prefetch_after(&self, at: usize) {
-        let is_due = |task: &&Task| {
-            task.prechecked.is_none_or(|prechecked| prechecked.restore_work != RestoreWork::Nothing)
-        };
-        let mut due = self.tasks[at + 1..].iter().take(64).filter(is_due);
-        world::with(|world| {
-            let mut next = || world.records.get(due.next()?.key);
-            let (soon, later) = (next(), next());
-            soon.and_then(|record| record.data.nodes).inspect(|nodes| nodes.actor.prefetch());
-            soon.and_then(|record| record.data.first.as_ref())
-                .inspect(|known| known.baseline.prefetch(0));
-            later
-                .and_then(|record| record.data.first.as_deref())
-                .inspect(|known| raw::prefetch_value(*known));
-        });
-    }
 }
 
-/// Tells whether anyone would hear of an actor's start or completion.
+/// Tells whether anything would learn of an actor's start or completion.
 fn listens(global: &StringName, local: &'static StringName) -> impl Fn(&View) -> bool + use<> {
-    let has_listeners = events::has_listeners(global);
+    let is_global = events::has_listeners(global);
     move |view| {
-        has_listeners || view.first.baseline.has_interface || view.nodes.state.has_listeners(local)
+        is_global || view.first.baseline.has_interface || view.nodes.state.has_listeners(local)
     }
 }
 
 impl Candidate {
-    fn look(
+    fn examine(
         &self,
         task: &Task,
         parents: &mut Parents,
@@ -179,20 +206,15 @@ impl Candidate {
     }
 }
 
-/// Remembers the last parent that is not going, since neighbours mostly share theirs.
+/// Remembers the last parent that is not being freed, since neighbours mostly share theirs.
 #[derive(Default)]
 struct Parents(Option<InstanceId>);
 
 impl Parents {
     /// `None` if the actor or an ancestor in its container is freed or queued for deletion.
     fn of_living(&mut self, candidate: &Candidate) -> Option<InstanceId> {
-        let parent = candidate
-            .view
-            .nodes
-            .actor
-            .parent_status()
-            .filter(|parent_status| !parent_status.queued)?
-            .parent?;
+        let status = candidate.view.nodes.actor.parent_status();
+        let parent = status.filter(|status| !status.queued)?.parent?;
         if self.0 != Some(parent) {
             let ancestry = Handle::of(&engine::node(parent)?).ancestry(Some(candidate.root));
             self.0 = ancestry.iter().all(|(_, queued)| !queued).then_some(parent);

@@ -1,61 +1,53 @@
-//! Decides when operations run: at once if that is safe, else first in, first out.
+//! Decides when operations run: at once if that is safe, and else first in, first out.
 
-use super::job::{self, Job, JobKind};
-use super::plan;
+use super::budget::{Budget, Deadline};
+use super::job::Stop;
+use super::operation::{self, Active, Operation, ReportSink, Work};
 use crate::apply::remove;
-use crate::engine::{self, Busy, diagnostics, name};
-use crate::lifecycle::{self, arrival, containers, departure, state};
-use crate::{capture, events, save, world};
+use crate::engine::{diagnostics, panics, tree_busy};
+use crate::lifecycle::{self, arrival, baseline, current_scene, deaths};
+use crate::{capture, events, world};
 use godot::classes::Engine;
-use godot::prelude::*;
+use godot::obj::Singleton;
 use std::cell::{Cell, RefCell};
-use std::time::Instant;
+use std::rc::Rc;
 use wsrf_core::queue::{MAX_CHAIN, Queue, Turn};
-use wsrf_core::snapshot::Snapshot;
-use wsrf_core::{Phase, Report, Request};
-
-pub use job::current_phase;
-
-/// The report that the caller holds.
-pub trait ReportSink {
-    fn publish(&self, report: &Report);
-    fn object(&self) -> Variant;
-}
-
-pub enum Work {
-    Reset { request: Request, object: Variant },
-    Import(Snapshot),
-}
-
-impl Work {
-    fn is_import(&self) -> bool {
-        matches!(self, Self::Import(_))
-    }
-}
-
-struct Operation {
-    work: Work,
-    report: Report,
-    sink: Box<dyn ReportSink>,
-}
-
-struct Active {
-    job: Job,
-    sink: Option<Box<dyn ReportSink>>,
-    names_region: bool,
-}
+use wsrf_core::{Phase, Report};
 
 #[derive(Default)]
 struct Scheduler {
     queue: Queue<Operation>,
-    paused: Option<Active>,
+    /// The job that met a busy parent. It goes on at the next flush.
+    blocked: Option<Active>,
+    /// The job that has used its budget, with the frame in which it did.
+    out_of_time: Option<(Active, u64)>,
+    /// The phase of the operation under way.
+    phase: Rc<Cell<Phase>>,
+    /// The queue is being run, so any call comes from an operation's callback.
+    is_running: bool,
+    /// A flush came at a moment when it could not run.
+    is_flush_overdue: bool,
+    /// The last physics frame whose callbacks are over.
+    physics_frame: Option<u64>,
 }
 
-thread_local! {
-    static SCHEDULER: RefCell<Scheduler> = RefCell::default();
-    static IS_RUNNING: Cell<bool> = const { Cell::new(false) };
-    /// The last physics frame whose callbacks are over.
-    static PHYSICS_FRAME: Cell<Option<u64>> = const { Cell::new(None) };
+thread_local!(static SCHEDULER: RefCell<Scheduler> = RefCell::default());
+
+/// `work` must not run game code.
+fn with<T>(work: impl FnOnce(&mut Scheduler) -> T) -> T {
+    SCHEDULER.with_borrow_mut(work)
+}
+
+impl Scheduler {
+    fn has_work(&self) -> bool {
+        !self.queue.is_empty() || self.blocked.is_some() || self.out_of_time.is_some()
+    }
+
+    /// The server reports contacts before the tree's `physics_frame`, and refuses changes meanwhile.
+    fn is_in_physics_callback(&self) -> bool {
+        let engine = Engine::singleton();
+        engine.is_in_physics_frame() && self.physics_frame != Some(engine.get_physics_frames())
+    }
 }
 
 pub fn clear() {
@@ -63,43 +55,42 @@ pub fn clear() {
 }
 
 pub fn note_physics_frame() {
-    PHYSICS_FRAME.set(Some(Engine::singleton().get_physics_frames()));
+    with(|scheduler| scheduler.physics_frame = Some(Engine::singleton().get_physics_frames()));
 }
 
-/// The server reports contacts before the tree's `physics_frame`, and refuses changes meanwhile.
-fn in_physics_callback() -> bool {
-    let engine = Engine::singleton();
-    engine.is_in_physics_frame() && PHYSICS_FRAME.get() != Some(engine.get_physics_frames())
+pub fn current_phase() -> Phase {
+    with(|scheduler| scheduler.phase.get())
 }
 
 /// Whether a save would catch the world halfway.
 pub fn is_busy() -> bool {
-    let is_import = |operation: &Operation| operation.work.is_import();
-    current_phase() != Phase::Idle
-        || SCHEDULER.with_borrow(|scheduler| scheduler.queue.waiting().any(is_import))
+    with(|scheduler| {
+        scheduler.phase.get() != Phase::Idle
+            || scheduler.queue.waiting().any(|operation| operation.work.is_import())
+    })
 }
 
 /// Whether an operation that is asked for now is queued.
 pub fn must_wait(is_import: bool) -> bool {
-    if IS_RUNNING.get() || capture::is_reading() {
+    if with(|scheduler| scheduler.is_running) || capture::is_reading() {
         return true;
     }
-    containers::watch_current_scene();
-    let is_first =
-        SCHEDULER.with_borrow(|scheduler| scheduler.queue.is_empty() && scheduler.paused.is_none());
-    let is_mid_removal = world::with(|world| !world.leaving.is_empty());
-    !is_first || is_mid_removal || in_physics_callback() || !can_start(is_import)
+    current_scene::watch();
+    with(|scheduler| scheduler.has_work() || scheduler.is_in_physics_callback())
+        || world::with(|world| world.departures.is_under_way())
+        || !can_start(is_import)
 }
 
-pub fn submit(work: Work, mut report: Report, sink: Box<dyn ReportSink>) {
-    let is_nested = IS_RUNNING.get();
-    report.was_queued = must_wait(work.is_import());
-    report.is_pending = true;
+pub fn submit(work: Work, budget: Budget, mut report: Report, sink: Box<dyn ReportSink>) {
+    let waits = must_wait(work.is_import());
+    (report.was_queued, report.is_pending) = (waits, true);
     sink.publish(&report);
-    let waits = report.was_queued;
-    let operation = Operation { work, report, sink };
-    match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.push(operation, is_nested).err()) {
-        Some(refused) => refuse_loop(refused, false),
+    let operation = Operation { work, budget, report, sink };
+    match with(|scheduler| scheduler.queue.push(operation, scheduler.is_running).err()) {
+        Some(mut refused) => {
+            refused.report.was_queued = false;
+            refuse_loop(refused);
+        }
         None if waits => events::schedule_flush(),
         None => run_queue(false),
     }
@@ -107,192 +98,137 @@ pub fn submit(work: Work, mut report: Report, sink: Box<dyn ReportSink>) {
 
 /// A reset would take baselines of actors that have not had their `_ready`. An import needs none yet.
 fn can_start(is_import: bool) -> bool {
-    !containers::is_undecided(is_import) && (is_import || !arrival::has_unready())
+    !current_scene::is_undecided(is_import) && (is_import || !arrival::has_unready())
 }
 
-/// Runs once a frame's deferred calls have, when no node can be busy.
+/// Runs after a frame's deferred calls, when no node can be busy.
 pub fn flush() {
-    if world::with(|world| world.is_closed) {
+    if world::with(|world| world.is_closed()) {
         return;
     }
-    if IS_RUNNING.get() || in_physics_callback() {
+    let is_overdue = with(|scheduler| {
         // The next `_process` or `_physics_process` asks again.
-        return IS_OVERDUE.set(true);
+        scheduler.is_flush_overdue = scheduler.is_running || scheduler.is_in_physics_callback();
+        scheduler.is_flush_overdue
+    });
+    if !is_overdue {
+        deaths::read(deaths::Moment::BetweenDeletions);
+        current_scene::watch();
+        current_scene::decide_tentative();
+        run_queue(true);
     }
-    departure::read_deaths(true);
-    containers::watch_current_scene();
-    containers::decide_tentative();
-    run_queue(true);
 }
-
-thread_local!(static IS_OVERDUE: Cell<bool> = const { Cell::new(false) });
 
 /// Runs before every other node's `_process` or `_physics_process`. A level that was added from
 /// `physics_frame` ticks before any deferred call, and must have its state by then.
 pub fn tick(is_physics: bool) {
-    containers::watch_current_scene();
+    current_scene::watch();
     if !is_physics {
-        state::do_late_reads();
+        baseline::do_late_reads();
     }
-    let is_waiting = SCHEDULER
-        .with_borrow(|scheduler| !scheduler.queue.is_empty() || scheduler.paused.is_some());
-    if IS_OVERDUE.take() || is_waiting || (is_physics && arrival::is_urgent()) {
+    let is_waiting = with(|scheduler| scheduler.is_flush_overdue || scheduler.has_work());
+    if is_waiting || (is_physics && arrival::is_urgent()) {
         flush();
     } else {
         lifecycle::update_records();
     }
 }
 
-/// Makes sure that an exception in the middle of a pump does not block all later ones.
-struct RunningGuard;
-
-impl Drop for RunningGuard {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            job::abandon();
-        }
-        IS_RUNNING.set(false);
-        world::with(|world| world.is_safe_moment = false);
-    }
-}
-
 fn run_queue(is_safe_moment: bool) {
-    IS_RUNNING.set(true);
-    let running = RunningGuard;
-    engine::tree_busy::forget_checks(is_safe_moment);
-    world::with(|world| {
-        world.is_safe_moment = is_safe_moment;
-        if is_safe_moment {
-            world.leaving.clear();
-            world.removal = None;
-        }
-    });
+    with(|scheduler| scheduler.is_running = true);
+    tree_busy::forget_checks(is_safe_moment);
     if is_safe_moment {
-        drop(world::with(|world| std::mem::take(&mut world.exit_state)));
+        world::with(|world| world.departures.end_all());
     }
-    let result = run_all(is_safe_moment);
-    drop(running);
-    if result.is_err() {
-        events::schedule_flush();
+    let result = panics::catch(|| run_all(is_safe_moment));
+    tree_busy::end_safe_moment();
+    with(|scheduler| scheduler.is_running = false);
+    match result {
+        Ok(Err(Stop::Blocked)) => events::schedule_flush(),
+        // The next tick goes on with whatever is left.
+        Ok(_) => {}
+        Err(panic) => diagnostics::error(panic.to_string()),
     }
 }
 
-fn run_all(is_safe_moment: bool) -> Result<(), Busy> {
-    if let Some(paused) = SCHEDULER.with_borrow_mut(|scheduler| scheduler.paused.take()) {
-        drive(paused)?;
+fn run_all(is_safe_moment: bool) -> Result<(), Stop> {
+    if let Some(blocked) = with(|scheduler| scheduler.blocked.take()) {
+        let deadline = blocked.budget().start();
+        run(blocked, deadline)?;
     }
+    continue_budgeted()?;
     let mut must_restore_arrivals = is_safe_moment;
     loop {
-        let next_can_start = SCHEDULER.with_borrow(|scheduler| {
-            scheduler.queue.waiting().next().map(|next| can_start(next.work.is_import()))
-        });
-        if next_can_start == Some(false) && !is_safe_moment {
-            return Err(Busy);
+        let is_import = with(|it| it.queue.waiting().next().map(|next| next.work.is_import()));
+        if !is_safe_moment && is_import.is_some_and(|is_import| !can_start(is_import)) {
+            return Err(Stop::Blocked);
         }
-        // What a callback spawns has its baseline taken after its own deferred calls, if nothing hurries it.
-        if std::mem::take(&mut must_restore_arrivals) || next_can_start.is_some() {
+        // What a callback spawns has its baseline taken after its own deferred calls, unless
+        // another operation needs it sooner.
+        if std::mem::take(&mut must_restore_arrivals) || is_import.is_some() {
             lifecycle::update_records();
             if is_safe_moment || !arrival::has_unready() {
                 restore_arrivals()?;
             }
             events::announce_presence();
         }
-        match SCHEDULER.with_borrow_mut(|scheduler| scheduler.queue.next_turn()) {
-            Some(Turn::Run(operation)) => drive(begin(operation))?,
-            Some(Turn::Refuse(operation)) => refuse_loop(operation, true),
+        match with(|scheduler| scheduler.queue.next_turn()) {
+            Some(Turn::Run(operation)) => {
+                let deadline = operation.budget.start();
+                let active = operation.begin(with(|scheduler| scheduler.phase.clone()));
+                active.map_or(Ok(()), |active| run(active, deadline))?;
+            }
+            Some(Turn::Refuse(operation)) => refuse_loop(operation),
             None => return Ok(()),
         }
     }
 }
 
+/// Levels come and go while a job with a budget is under way. They get their state first, and then
+/// the job has its share of this frame, if it has not had that yet.
+fn continue_budgeted() -> Result<(), Stop> {
+    let Some((mut active, last_frame)) = with(|scheduler| scheduler.out_of_time.take()) else {
+        return Ok(());
+    };
+    if world::with(|world| !world.containers.changed().is_empty()) {
+        active.defer_departed();
+    }
+    with(|scheduler| scheduler.out_of_time = Some((active, last_frame)));
+    lifecycle::update_records();
+    restore_arrivals()?;
+    events::announce_presence();
+    let is_due = |(_, last): &mut (Active, u64)| *last != Engine::singleton().get_process_frames();
+    let (active, _) = with(|it| it.out_of_time.take_if(is_due)).ok_or(Stop::OutOfTime)?;
+    let deadline = active.budget().start();
+    run(active, deadline)
+}
+
 /// Gives the actors that have entered their baselines and their state.
-fn restore_arrivals() -> Result<(), Busy> {
+fn restore_arrivals() -> Result<(), Stop> {
     remove::discard_duplicates()?;
-    let due = arrival::accept_all();
-    let tasks: Vec<_> = world::with(|world| {
-        due.into_iter().filter_map(|key| plan::returning(world, key, false)).collect()
+    let accepted = arrival::accept_all();
+    if accepted.due.is_empty() && accepted.levels.is_empty() {
+        return Ok(());
+    }
+    run(Active::of_return(accepted), Deadline::default())
+}
+
+fn run(active: Active, deadline: Deadline) -> Result<(), Stop> {
+    let Some((active, stop)) = active.run(deadline) else {
+        return Ok(());
+    };
+    let frame = Engine::singleton().get_process_frames();
+    with(|scheduler| match stop {
+        Stop::Blocked => scheduler.blocked = Some(active),
+        Stop::OutOfTime => scheduler.out_of_time = Some((active, frame)),
     });
-    if tasks.is_empty() {
-        return Ok(());
-    }
-    drive(Active {
-        job: Job::new(JobKind::Return, Report::new(""), tasks),
-        sink: None,
-        names_region: false,
-    })
+    Err(stop)
 }
 
-fn begin(Operation { work, mut report, sink }: Operation) -> Active {
-    let began = Instant::now();
-    let (kind, tasks, names_region) = match work {
-        Work::Reset { request, object } => {
-            let tasks = world::with(|world| plan::reset(world, &request, &object));
-            if tasks.is_empty() {
-                report.warnings = world::with(|world| world.records.unknown_tags(&request));
-            }
-            (
-                JobKind::Reset { reason: request.reason, request: object },
-                tasks,
-                request.region.is_some(),
-            )
-        }
-        Work::Import(snapshot) => {
-            let (changed, surplus) = save::import(snapshot, &mut report);
-            (JobKind::Import, world::with(|world| plan::import(world, changed, surplus)), false)
-        }
-    };
-    report.duration += began.elapsed();
-    let job = Job::new(kind, report, tasks);
-    if let JobKind::Reset { request, .. } = &job.kind {
-        events::emit(name!("world_reset_started"), std::slice::from_ref(request));
-        if names_region {
-            events::emit(name!("region_reset_started"), std::slice::from_ref(request));
-        }
-    }
-    Active { job, sink: Some(sink), names_region }
-}
-
-fn drive(mut active: Active) -> Result<(), Busy> {
-    if active.job.run().is_err() {
-        SCHEDULER.with_borrow_mut(|scheduler| scheduler.paused = Some(active));
-        return Err(Busy);
-    }
-    let Active { job, sink, names_region } = active;
-    let Some(sink) = sink else {
-        job.report.warnings.iter().for_each(diagnostics::warn);
-        return Ok(());
-    };
-    sink.publish(&job.report);
-    match &job.kind {
-        JobKind::Reset { request, .. } => {
-            let arguments = [request.clone(), sink.object()];
-            if names_region {
-                events::emit(name!("region_reset_completed"), &arguments);
-            }
-            events::emit(name!("world_reset_completed"), &arguments);
-        }
-        _ => events::emit(name!("snapshot_imported"), &[sink.object()]),
-    }
-    complete(&*sink);
-    Ok(())
-}
-
-fn complete(sink: &dyn ReportSink) {
-    let object = sink.object();
-    object.to::<Gd<Object>>().emit_signal(name!("completed"), std::slice::from_ref(&object));
-}
-
-fn refuse_loop(Operation { mut report, sink, .. }: Operation, was_waiting: bool) {
-    let error = diagnostics::message(format!(
-        "the {} is refused: {MAX_CHAIN} resets in a row were asked for from within other resets, which is a loop. \
-         Find the callback or signal handler that asks for one every time",
-        report.title
-    ));
-    diagnostics::error(&error);
-    report.was_queued = was_waiting;
-    report.refuse(error);
-    sink.publish(&report);
-    if was_waiting {
-        complete(&*sink);
-    }
+fn refuse_loop(Operation { report, sink, .. }: Operation) {
+    let outcome = format!(
+        "is refused: {MAX_CHAIN} resets in a row were asked for from within other resets, which is \
+         a loop. Find the callback or signal handler that asks for one every time"
+    );
+    operation::fail(report, &*sink, &outcome);
 }

@@ -220,10 +220,6 @@ pub struct SavedPlace {
     rank: Option<f64>,
 }
 
-pub fn names_parent(entries: &[Entry]) -> bool {
-    entries.iter().any(|entry| &*entry.address.property == PARENT)
-}
-
 pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     let mut place = SavedPlace::default();
     for entry in entries

@@ -5,11 +5,11 @@ use super::resources;
 use crate::blueprint::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
 use crate::lifecycle::{arrival, departure, state};
-use crate::world::{self, ActorData};
+use crate::world::{self, Record};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
+use wsrf_core::Key;
 use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
-use wsrf_core::{Key, Presence};
 
 /// Takes the state of all that a snapshot covers. `warn` gets a message for each thing that is lost.
 pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
@@ -40,8 +40,7 @@ fn content_of(
 ) -> Option<Content> {
     let (saved, is_live, is_placed, is_dead) = world::record(key, |record| {
         let data = &record.data;
-        let is_live =
-            data.nodes.is_some() && record.presence() != Presence::StreamedOut && !data.is_awaiting;
+        let is_live = record.has_node() && record.is_readable();
         (data.saved().cloned(), is_live, record.is_placed(), record.is_destroyed())
     })?;
     if saved.is_some() {
@@ -52,7 +51,8 @@ fn content_of(
     let (first_baseline, replaced_baseline, stored, container, unapplied) =
         world::record(key, |record| {
             let data = &record.data;
-            let unapplied = data.rare().map(|rare| rare.unapplied.clone()).unwrap_or_default();
+            let unapplied =
+                data.extra().map(|extra| extra.imported.unapplied.clone()).unwrap_or_default();
             (
                 data.first.clone(),
                 data.replaced_baseline.clone(),
@@ -90,26 +90,26 @@ fn content_of(
 
 fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {
     let (file, wsrf_id) = world::with(|world| {
-        let data = &world.records.get(key)?.data;
-        let mut source = data;
+        let record = world.records.get(key)?;
+        let mut source = record;
         // A part comes back with its whole. One that has no scene names that one's, and is never spawned.
-        while let Some((whole, is_inline)) = source.outer() {
+        while let Some((whole, is_inline)) = source.data.outer() {
             let whole = world.records.find(whole).and_then(|whole| world.records.get(whole));
             match whole
                 .filter(|whole| whole.is_placed() || with_resettable || !whole.is_resettable())
             {
-                Some(whole) if is_inline && !whole.is_placed() => source = &whole.data,
+                Some(whole) if is_inline && !whole.is_placed() => source = whole,
                 _ if is_inline => return None,
                 None if is_at_home(source) => return None,
                 _ => break,
             }
         }
-        let file = if let Blueprint::File(file) = &source.blueprint {
+        let file = if let Blueprint::File(file) = &*source.data.blueprint {
             file.to_string()
         } else {
             String::new()
         };
-        Some((file, data.rare().map(|rare| rare.wsrf_id.clone())))
+        Some((file, record.data.extra().map(|extra| extra.wsrf_id.clone())))
     })?;
     let scene =
         resources::name_of(&file).ok().filter(|_| blueprint::is_actor_scene(&file) == Some(true));
@@ -119,8 +119,9 @@ fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> O
     Some(Box::new(Spawn { scene: scene?, wsrf_id: wsrf_id.unwrap_or_default() }))
 }
 
-fn is_at_home(data: &ActorData) -> bool {
-    match data.nodes.and_then(|nodes| nodes.actor.parent_status()) {
+fn is_at_home(record: &Record) -> bool {
+    let data = &record.data;
+    match record.nodes().and_then(|nodes| nodes.actor.parent_status()) {
         Some(parent_status) => {
             data.home().is_none_or(|home| parent_status.parent == Some(home.parent.id()))
         }

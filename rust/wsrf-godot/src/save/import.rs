@@ -2,18 +2,19 @@
 
 use super::entries::{self, SavedPlace, Writer};
 use super::{resources, values};
-use crate::apply::Obstacle;
+use crate::apply::{Failure, Obstacle};
 use crate::blueprint::{self, Blueprint};
 use crate::capture;
 use crate::engine::{self, Diagnostics, diagnostics, name};
 use crate::lifecycle::state;
-use crate::world::{self, ActorData, Anchor, Base, Place, View};
+use crate::world::{self, Anchor, Base, Place, View, World};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use wsrf_core::snapshot::{self, Content, Entry, Snapshot};
-use wsrf_core::{Key, Report};
+use wsrf_core::store::Imported;
+use wsrf_core::{Key, Report, Target};
 
 /// Refuses the whole snapshot, with the cause, before anything changes.
 pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
@@ -32,7 +33,7 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
         let exists = godot::classes::ResourceLoader::singleton().exists(&path);
         if exists && blueprint::is_actor_scene(&path) != Some(true) {
             return Err(format!(
-                "the save would spawn \"{path}\", which is no scene whose root is an actor. Give that root a WsrfStateNode"
+                "the save would spawn \"{path}\", which is not a scene whose root is an actor. Give that root a WsrfStateNode"
             ));
         }
     }
@@ -41,69 +42,65 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
 
 /// Returns the records that it changed, and the runtime actors that it does not mention.
 pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
-    let (mut dropped, mut stale) = (Vec::new(), Vec::new());
-    let result = world::with(|world| {
+    world::with(|world| {
         if snapshot.covers_resettable {
-            world.scene.imported_in_frame = Some(Engine::singleton().get_process_frames());
+            world.containers.note_checkpoint(Engine::singleton().get_process_frames());
         }
         let import = world.records.import(snapshot, |data| data.root.is_some());
         let mut changed = Vec::with_capacity(import.changed.len());
-        for imported in import.changed {
-            let label = imported.overruled.map(|_| world.label(imported.key)).unwrap_or_default();
-            let is_here = world
-                .records
-                .get(imported.key)
-                .is_some_and(|record| world.records.is_loaded(record.container()));
-            let Some(record) = world.records.get_mut(imported.key) else {
-                continue;
-            };
-            let overruled =
-                imported.overruled.map(|saved| state::overruled(saved, record.policy().mode));
-            report.warnings.extend(
-                overruled.map(|note| diagnostics::message(diagnostics::about(&label, &note))),
-            );
-            let (is_placed, is_changed, data) =
-                (record.is_placed(), record.is_imported(), &mut record.data);
-            if let Some(spawn) = imported.content.spawn.as_ref().filter(|_| !is_placed) {
-                let file =
-                    resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
-                data.rare_mut().wsrf_id = spawn.wsrf_id.clone();
-                let is_inline = data.outer().is_some_and(|(_, is_inline)| is_inline);
-                data.blueprint =
-                    if is_inline { Blueprint::None } else { Blueprint::File(file.as_str().into()) };
+        for Imported { key, content, overruled } in import.changed {
+            if let Some((saved, record)) = overruled.zip(world.records.get(key)) {
+                let note = state::overruled(saved, record.policy().mode);
+                let warning = diagnostics::about(&world.label(key), &note);
+                report.warnings.push(diagnostics::message(warning));
             }
-            dropped.push((
-                data.replaced_baseline.take(),
-                data.stored_state.take(),
-                data.take(|rare| &mut rare.request),
-            ));
-            if is_placed && data.nodes.is_none() && !is_here {
-                // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
-                stale.push(data.drop_baseline());
-            }
-            data.take(|rare| &mut rare.unapplied);
-            data.take(|rare| &mut rare.saved);
-            if imported.content != Content::default() {
-                data.rare_mut().saved = Some(imported.content);
-            }
-            changed.extend(is_changed.then_some(imported.key));
+            changed.extend(store_content(world, key, content).and_then(|is| is.then_some(key)));
         }
         (changed, import.surplus)
-    });
-    drop((dropped, stale));
-    result
+    })
+}
+
+/// Puts what was saved in place of the record's states. Returns whether the import changed the record.
+fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> {
+    // A level that is kept off the tree comes back as it is, and needs the baseline for a respawn.
+    let is_level_gone = !world.root_of(key).is_some_and(|root| root.lookup_validity());
+    let record = world.records.get_mut(key)?;
+    let (is_placed, has_nodes) = (record.is_placed(), record.nodes().is_some());
+    let data = &mut record.data;
+    if let Some(spawn) = content.spawn.as_ref().filter(|_| !is_placed) {
+        let file = resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
+        data.extra_mut().wsrf_id = spawn.wsrf_id.clone();
+        let is_inline = data.outer().is_some_and(|(_, is_inline)| is_inline);
+        data.blueprint.set(if is_inline {
+            Blueprint::None
+        } else {
+            Blueprint::File(file.as_str().into())
+        });
+    }
+    data.replaced_baseline.clear();
+    data.stored_state.clear();
+    if is_placed && !has_nodes && is_level_gone {
+        // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
+        data.drop_baseline();
+    }
+    data.take(|extra| &mut extra.pending_request);
+    data.take(|extra| &mut extra.imported.unapplied);
+    data.take(|extra| &mut extra.imported.content);
+    if content != Content::default() {
+        data.extra_mut().imported.content = Some(content);
+    }
+    Some(record.is_imported())
 }
 
 /// Whether the saved parent is not there, so that reading should wait until all respawns are over.
 pub fn awaits_parent(key: Key) -> bool {
-    let is_moved = |data: &mut ActorData| {
-        data.saved().is_some_and(|saved| entries::names_parent(&saved.state))
-    };
     let container =
-        world::record(key, |record| is_moved(&mut record.data).then(|| record.container()))
-            .flatten();
-    container.is_some_and(|container| {
-        matches!(entries::read_place(&saved_entries(key, true), container).parent, Some(Err(_)))
+        world::record(key, |record| record.data.is_saved_elsewhere().then(|| record.container()));
+    container.flatten().is_some_and(|container| {
+        matches!(
+            entries::read_place(&saved_entries(key, Target::Stored), container).parent,
+            Some(Err(_))
+        )
     })
 }
 
@@ -112,9 +109,10 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
     let taken = world::with(|world| {
         let container = world.records.get(key)?.container();
         let is_here = world.records.is_loaded(container);
-        let data = &mut world.records.get_mut(key)?.data;
-        let first_baseline = data.first.clone().filter(|_| is_here && data.arrival.is_none())?;
-        Some((data.take(|rare| &mut rare.saved)?, first_baseline, container))
+        let record =
+            world.records.get_mut(key).filter(|record| is_here && !record.is_entering())?;
+        let (first_baseline, data) = (record.data.first.clone()?, &mut record.data);
+        Some((data.take(|extra| &mut extra.imported.content)?, first_baseline, container))
     });
     let Some((saved, first_baseline, container)) = taken else {
         return;
@@ -132,11 +130,12 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
     });
     let stored =
         entries::read(saved.state, &first_baseline, container, &mut unapplied, diagnostics);
+    let (replaced_baseline, stored) = (replaced_baseline.map(Rc::new), Rc::new(stored));
     world::data(key, |data| {
-        (data.replaced_baseline, data.stored_state) =
-            (replaced_baseline.map(Rc::new), Some(Rc::new(stored)));
+        data.replaced_baseline.set(replaced_baseline.clone());
+        data.stored_state.set(Some(stored.clone()));
         if !unapplied.is_empty() {
-            data.rare_mut().unapplied = unapplied;
+            data.extra_mut().imported.unapplied = unapplied;
         }
     });
 }
@@ -160,38 +159,41 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
         );
         let mut entry = Entry { address, value: Vec::new() };
         values::write(&change.value, &mut entry.value, &mut Vec::new());
-        world::data(key, |data| data.rare_mut().unapplied.push(entry));
+        world::data(key, |data| data.extra_mut().imported.unapplied.push(entry));
     }
 }
 
-fn saved_entries(key: Key, resume: bool) -> Vec<Entry> {
+fn saved_entries(key: Key, target: Target) -> Vec<Entry> {
     let saved = world::data(key, |data| {
-        data.saved().map(|saved| if resume { &saved.state } else { &saved.baseline }).cloned()
+        data.saved()
+            .map(|saved| if target == Target::Stored { &saved.state } else { &saved.baseline })
+            .cloned()
     });
     saved.flatten().unwrap_or_default()
 }
 
 /// Where to make a runtime actor that only a save knows.
-pub fn place_to_spawn(key: Key, resume: bool) -> Result<Place, Obstacle> {
+pub fn place_to_spawn(key: Key, target: Target) -> Result<Place, Obstacle> {
     let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
     let SavedPlace { parent, name, .. } =
-        entries::read_place(&saved_entries(key, resume), container);
+        entries::read_place(&saved_entries(key, target), container);
     let parent = parent
         .or_else(|| {
             world::with(|world| Anchor::find(world, Base::Container(container), "")).map(Ok)
         })
         .ok_or(Obstacle::Inside)?;
-    let parent = parent.map_err(|path| Obstacle::Failed(format!("its saved parent \"{path}\" does not exist. Spawn such actors under a node that their level always has")))?;
+    let parent = parent.map_err(Failure::SavedParentMissing)?;
     Ok(Place { parent, owner: None, name: name.unwrap_or_else(|| "@".into()), rank: f64::MAX })
 }
 
 /// Gives such an actor its id and its transform, which its `_ready` may need.
-pub fn prepare_spawn(key: Key, resume: bool, node: &Gd<Node>) {
-    let wsrf_id = world::data(key, |data| data.rare().map(|rare| rare.wsrf_id.clone())).flatten();
+pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
+    let wsrf_id =
+        world::data(key, |data| data.extra().map(|extra| extra.wsrf_id.clone())).flatten();
     if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty()) {
         node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
     }
-    for entry in saved_entries(key, resume) {
+    for entry in saved_entries(key, target) {
         let address = &entry.address;
         let is_placement = &*address.component == "."
             && &*address.capturer == capture::SPATIAL

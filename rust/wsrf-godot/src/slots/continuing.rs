@@ -2,7 +2,7 @@
 
 use super::with;
 use crate::engine::{self, diagnostics, name};
-use crate::reset::scheduler::{self, ReportSink, Work};
+use crate::reset::{Budget, ReportSink, Work, scheduler};
 use crate::{events, save::resources};
 use godot::classes::ResourceLoader;
 use godot::classes::object::ConnectFlags;
@@ -38,7 +38,7 @@ struct Load {
 }
 
 enum Step {
-    Waiting { snapshot: Snapshot, play_time: f64, import_sink: Box<dyn ReportSink> },
+    Waiting { snapshot: Snapshot, budget: Budget, play_time: f64, import_sink: Box<dyn ReportSink> },
     Importing,
     ChangingScene,
     SceneEntered,
@@ -65,6 +65,7 @@ impl ReportSink for ImportSink {
 /// `import_sink` the one for `snapshot_imported`, which comes before the scene has entered.
 pub fn continue_game(
     (mut snapshot, head): (Snapshot, Head),
+    budget: Budget,
     report: &mut Report,
     [sink, import_sink]: [Box<dyn ReportSink>; 2],
 ) -> Result<(), String> {
@@ -78,7 +79,7 @@ pub fn continue_game(
     snapshot.covers_resettable = true;
     report.is_pending = true;
     sink.publish(report);
-    let step = Step::Waiting { snapshot, play_time: head.play_time, import_sink };
+    let step = Step::Waiting { snapshot, budget, play_time: head.play_time, import_sink };
     let load = Load { step, scene, report: Rc::new(report.clone().into()), sink };
     with(|slots| slots.loads.0.push_back(load));
     // The caller may be a node of the current scene, which cannot be freed under it.
@@ -122,7 +123,7 @@ fn take_step() -> bool {
         return false;
     };
     match (step, scene) {
-        (Step::Waiting { snapshot, play_time, import_sink }, scene) => {
+        (Step::Waiting { snapshot, budget, play_time, import_sink }, scene) => {
             // The old scene goes first, so that nothing it does as it leaves reaches the loaded game.
             if scene.is_some() {
                 tree.unload_current_scene();
@@ -130,7 +131,7 @@ fn take_step() -> bool {
             super::set_play_time(play_time);
             let so_far = report.borrow().clone();
             let sink = Box::new(ImportSink { shown: import_sink, copy: report });
-            scheduler::submit(Work::Import(snapshot), so_far, sink);
+            scheduler::submit(Work::Import(snapshot), budget, so_far, sink);
         }
         (Step::Importing, Some(scene)) => change_scene(&mut tree, &scene, &report),
         (Step::SceneEntered, _) => complete(),

@@ -1,107 +1,64 @@
 //! Everything that WSRF remembers. It belongs to the main thread.
+//!
+//! Each part of the [`World`] keeps its fields to itself, so its methods are all that can happen to it.
 
 mod actor_data;
+mod arrivals;
+mod containers;
+mod departures;
+mod held;
+mod paused;
 mod place;
+mod registry;
+mod sibling_order;
+mod view;
 
-pub use actor_data::{
-    ActorData, Arrival, FirstBaseline, Left, Nodes, Rare, State, StateOwner, View,
-};
+pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
+pub use containers::{LoadedContainer, Watched};
+pub use held::Held;
+pub use paused::Paused;
 pub use place::{Anchor, Base, Place};
+pub use registry::Registration;
+pub use view::View;
 
 use crate::engine::{self, marker_index};
-use crate::value::NodeRef;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
-use wsrf_core::{ContainerId, ContainerKind, Key, Record, RecordStore, StableId};
+use wsrf_core::{ContainerId, Key, RecordStore, Target};
+
+pub type Record = wsrf_core::Record<ActorData, Nodes>;
 
 #[derive(Default)]
 pub struct World {
-    pub records: RecordStore<ActorData>,
-    /// By state node.
-    pub registrations: FxHashMap<InstanceId, Registration>,
-    pub containers: FxHashMap<ContainerId, LoadedContainer>,
-    /// The root of each container that is here.
-    pub roots: FxHashMap<InstanceId, ContainerId>,
-    pub scene: CurrentScene,
-    /// Actors that are about to enter for a respawn, with the records they stand for.
-    pub claims: FxHashMap<InstanceId, Key>,
-    /// Records whose nodes have entered, and wait for a baseline or for their state.
-    pub arrivals: Vec<Key>,
-    /// Containers that have entered or left since the last flush.
-    pub changed_containers: Vec<ContainerId>,
-    /// Containers whose [`Watched`] is yet to be found.
-    pub unwatched: FxHashSet<ContainerId>,
-    /// Records that should have a node again.
-    pub recalled: Vec<Key>,
-    /// Nodes that stand for no record, and must go.
-    pub duplicate_nodes: Vec<InstanceId>,
-    /// Actors that the engine is in the middle of taking out of the tree.
-    pub leaving: Vec<engine::Handle>,
-    /// Their states, taken while they were still in the tree.
-    pub exit_state: FxHashMap<Key, (State, engine::Diagnostics)>,
-    /// The node whose removal that is.
-    pub removal: Option<InstanceId>,
-    /// Baselines to complete in a later frame, each with that frame.
-    pub late_reads: Vec<(Key, u64)>,
-    /// Counts the batches of baselines.
-    pub batch: u64,
-    /// No node can be busy with its children, as in a deferred call.
-    pub is_safe_moment: bool,
-    pub audit: bool,
-    pub is_started: bool,
-    pub is_closed: bool,
+    pub records: RecordStore<ActorData, Nodes>,
+    pub registry: registry::Registry,
+    pub containers: containers::Containers,
+    pub arrivals: arrivals::Arrivals,
+    pub departures: departures::Departures,
+    pub paused: paused::PausedActors,
+    session: Session,
 }
 
-/// What a state node stands for. It keeps its id even once it no longer is the record's node.
-#[derive(Clone, Copy)]
-pub struct Registration {
-    pub key: Key,
-    pub id: StableId,
-    pub has_left: bool,
-}
-
-/// A container's node in the tree.
-pub struct LoadedContainer {
-    pub root: InstanceId,
-    pub kind: ContainerKind,
-    /// It may yet be made the current scene in this frame, and has that level's id meanwhile.
-    pub is_tentative: bool,
-    /// Its level had records before it entered.
-    pub is_remembered: bool,
-    /// It is the very node that left.
-    pub is_same_root: bool,
-    pub has_warned: bool,
-    pub watched: Watched,
-}
-
-/// What points at nodes in a container, found at the first respawn after it has loaded.
-#[derive(Default)]
-pub struct Watched {
-    /// The targets of exported properties.
-    pub targets: Vec<NodeRef>,
-    /// Nodes with the properties that hold their paths.
-    pub path_holders: Vec<(NodeRef, &'static [&'static str])>,
-}
-
-/// What tells a reload of the current scene from a change of scene.
-#[derive(Default)]
-pub struct CurrentScene {
-    pub last: Option<(ContainerId, InstanceId)>,
-    pub left_with_it: Vec<ContainerId>,
-    pub left_in_frame: Option<u64>,
-    /// When a snapshot that covers Resettable records was last imported.
-    pub imported_in_frame: Option<u64>,
+#[derive(Clone, Copy, Default)]
+enum Session {
+    #[default]
+    NotStarted,
+    Running {
+        is_audited: bool,
+    },
+    /// The engine is shutting down, and the records are gone.
+    Closed,
 }
 
 thread_local!(static WORLD: RefCell<World> = RefCell::default());
 
-/// `work` must not run game code, which may call back in.
+/// Borrows the world. `work` must not run game code, which may call back in. It may drop a [`Held`]
+/// value, whose destructors then run once the borrow has ended.
 pub fn with<T>(work: impl FnOnce(&mut World) -> T) -> T {
-    WORLD.with_borrow_mut(work)
+    held::dropping_afterwards(|| WORLD.with_borrow_mut(work))
 }
 
-pub fn record<T>(key: Key, work: impl FnOnce(&mut Record<ActorData>) -> T) -> Option<T> {
+pub fn record<T>(key: Key, work: impl FnOnce(&mut Record) -> T) -> Option<T> {
     with(|world| world.records.get_mut(key).map(work))
 }
 
@@ -109,9 +66,18 @@ pub fn data<T>(key: Key, work: impl FnOnce(&mut ActorData) -> T) -> Option<T> {
     record(key, |record| work(&mut record.data))
 }
 
-pub fn close() {
-    drop(WORLD.replace(World { is_closed: true, ..World::default() }));
-    place::clear();
+pub fn nodes(key: Key) -> Option<Nodes> {
+    record(key, |record| record.nodes())?
+}
+
+/// The actor's own node, in the tree or not.
+pub fn actor(key: Key) -> Option<Gd<Node>> {
+    nodes(key)?.actor.node()
+}
+
+/// `None` if the record has no nodes or no baseline.
+pub fn view(key: Key, target: Target) -> Option<View> {
+    record(key, |record| View::of(record, target))?
 }
 
 /// The actor's path within its container, for messages.
@@ -119,9 +85,33 @@ pub fn label(key: Key) -> String {
     with(|world| world.label(key))
 }
 
+pub fn close() {
+    drop(WORLD.replace(World { session: Session::Closed, ..World::default() }));
+    place::clear();
+}
+
 impl World {
+    /// Returns whether this call started it.
+    pub fn start(&mut self, is_audited: impl FnOnce() -> bool) -> bool {
+        let is_new = matches!(self.session, Session::NotStarted);
+        if is_new {
+            self.session = Session::Running { is_audited: is_audited() };
+        }
+        is_new
+    }
+
+    pub fn is_closed(&self) -> bool {
+        matches!(self.session, Session::Closed)
+    }
+
+    /// Whether baselines hold what `audit_actor` needs.
+    pub fn is_audited(&self) -> bool {
+        matches!(self.session, Session::Running { is_audited: true })
+    }
+
+    /// What the actor stands for, or stood for before another node took its place.
     pub fn registration(&self, actor: InstanceId) -> Option<Registration> {
-        self.registrations.get(&marker_index::ACTORS.of(actor)?.node).copied()
+        self.registry.get(marker_index::ACTORS.of(actor)?.node)
     }
 
     /// The record whose node `actor` is now.
@@ -129,31 +119,46 @@ impl World {
         self.key_of_state(marker_index::ACTORS.of(actor)?.node)
     }
 
+    /// The record whose state node `state` is now.
     pub fn key_of_state(&self, state: InstanceId) -> Option<Key> {
-        let key = self.registrations.get(&state)?.key;
-        (self.records.get(key)?.data.nodes?.state.id() == state).then_some(key)
+        let key = self.registry.get(state)?.key;
+        (self.records.get(key)?.nodes()?.state.id() == state).then_some(key)
     }
 
+    /// The root that the record's container has, or had when it was last in the tree.
     pub fn root_of(&self, key: Key) -> Option<InstanceId> {
-        Some(self.containers.get(&self.records.get(key)?.container())?.root)
+        self.containers.root(self.records.get(key)?.container())
+    }
+
+    /// The container, if it is in the tree.
+    pub fn loaded(&mut self, id: ContainerId) -> Option<&mut LoadedContainer> {
+        self.containers.get_mut(id).filter(|_| self.records.is_loaded(id))
+    }
+
+    /// The actor that `place` is in, if it is in one that has a record.
+    pub fn outer_of(&self, place: &Place) -> Option<Key> {
+        match place.parent.base {
+            Base::Actor(id) => self.records.find(id),
+            _ => None,
+        }
     }
 
     pub fn label(&self, key: Key) -> String {
-        let Some(data) = self.records.get(key).map(|record| &record.data) else {
+        let Some(record) = self.records.get(key) else {
             return String::new();
         };
-        if let Some(home) = data.first.as_ref().and_then(|known| known.home.as_ref()) {
+        if let Some(home) = record.data.first.as_ref().and_then(|first| first.home.as_ref()) {
             return home.label();
         }
-        match (
-            data.nodes.and_then(|nodes| nodes.actor.node()),
-            self.root_of(key).and_then(engine::node),
-        ) {
+        let actor = record.nodes().and_then(|nodes| nodes.actor.node());
+        match (actor, self.root_of(key).and_then(engine::node)) {
             (Some(actor), Some(root)) if root.is_ancestor_of(&actor) => {
                 root.get_path_to(&actor).to_string()
             }
             (Some(actor), _) => actor.get_name().to_string(),
-            (None, _) => data.rare().map(|rare| rare.listed_path.clone()).unwrap_or_default(),
+            (None, _) => {
+                record.data.extra().map(|extra| extra.listing.path.clone()).unwrap_or_default()
+            }
         }
     }
 }

@@ -37,6 +37,8 @@ pub const AUTHORED: &[Part] = &[
     part("crate", PLACED, Resettable, Remove),
     part("gate", PLACED, Persistent, Remove),
     part("relic", PLACED, OneShot, Remove),
+    part("boss", PLACED, UntilDestroyed, Remove),
+    part("knight", PLACED, Resettable, Remove),
 ];
 
 pub const SPAWNED: &[Part] = &[
@@ -62,11 +64,19 @@ impl Part {
         }
     }
 
+    /// Whether its policy recreates it when it has changed, as an enemy's does.
+    pub fn is_recreated(&self) -> bool {
+        ["boss", "knight"].contains(&self.name)
+    }
+
     pub fn profile(&self) -> Profile {
         let mut profile = profile(&[self.region]);
         profile.priority = self.priority;
         profile.policy.mode = self.mode;
         profile.policy.runtime = self.runtime;
+        if self.is_recreated() {
+            profile.policy.recreate = Recreate::IfChanged;
+        }
         profile.policy.triggers = tags(TagKind::Reason, self.triggers);
         profile
     }

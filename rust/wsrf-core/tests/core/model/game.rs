@@ -4,6 +4,8 @@ use super::cast::{AUTHORED, Part};
 use super::{Facts, Reset};
 use crate::snapshot::sample::{entry, spawn};
 use crate::support::*;
+use wsrf_core::decide::{Method, NotExamined, decide};
+use wsrf_core::departure::{Ancestor, why_it_ended, why_it_left};
 use wsrf_core::snapshot::datum::Token;
 use wsrf_core::snapshot::{Content, Snapshot, decode, encode};
 use wsrf_core::*;
@@ -29,7 +31,7 @@ impl Game {
         }
         for key in self.store.members(level(number)) {
             if self.record(key).presence() != Presence::Removed {
-                self.settle(key);
+                self.carry_out(key, Cause::Return, None);
             }
         }
     }
@@ -39,11 +41,13 @@ impl Game {
         leaving.retain(|&key| self.has_node(key));
         for &key in &leaving {
             self.take_out(key);
-            self.store.depart(key, Departure::StreamedOut);
+            let root = Ancestor { is_own_root: true, is_level_root: true, ..Ancestor::default() };
+            self.store.depart(key, why_it_left(&[Ancestor::default(), root]));
         }
         self.store.close_container(level(number));
         for key in leaving {
-            self.store.depart(key, Departure::FreedWithAncestor);
+            let left = self.record(key).life().left();
+            self.store.depart(key, why_it_ended(left, false, |_| Some(false)).unwrap());
         }
     }
 
@@ -51,7 +55,7 @@ impl Game {
         // A new node takes the record over from an old one.
         self.nodes.retain(|&node| node != id);
         let key = self.register(id, number, part);
-        self.settle(key);
+        self.carry_out(key, Cause::Return, None);
     }
 
     pub fn change(&mut self, id: StableId, value: u8) {
@@ -64,7 +68,8 @@ impl Game {
 
     pub fn kill(&mut self, id: StableId) {
         self.take_out(self.key(id));
-        self.store.depart(self.key(id), Departure::Freed);
+        let queued = Ancestor { is_queued_for_deletion: true, ..Ancestor::default() };
+        self.store.depart(self.key(id), why_it_left(&[queued]));
     }
 
     pub fn reset(&mut self, reset: &Reset) -> Vec<(StableId, Outcome)> {
@@ -77,7 +82,7 @@ impl Game {
         let mut report = Report::new("reset");
         let mut outcomes = Vec::new();
         for key in self.store.select(&request) {
-            let outcome = self.reset_one(key, &request);
+            let outcome = self.carry_out(key, Cause::Reset, Some(&request.reason));
             report.add(outcome);
             outcomes.push((self.record(key).id(), outcome));
         }
@@ -118,9 +123,7 @@ impl Game {
                 Some(Ok(Token::Int(value))) => value as u8,
                 _ => 0,
             };
-            if self.store.is_loaded(self.record(changed.key).container()) {
-                self.settle(changed.key);
-            }
+            self.carry_out(changed.key, Cause::Import, None);
         }
     }
 
@@ -166,50 +169,38 @@ impl Game {
         key
     }
 
-    fn reset_one(&mut self, key: Key, request: &Request) -> Outcome {
-        let outcome = match self.store.action(key) {
-            Action::Skip => return Outcome::Skipped,
-            Action::Defer => {
-                self.store.defer(key, request.reason.clone());
+    /// Decides as the engine's side does, and does to the list of nodes what that does to the tree.
+    fn carry_out(&mut self, key: Key, cause: Cause, reason: Option<&Tag>) -> Outcome {
+        let facts = self.store.facts(key, cause).unwrap();
+        let defaults = Defaults::of_version(Defaults::LATEST_VERSION).unwrap();
+        let method = Method::of(&facts, self.record(key).policy(), &defaults);
+        let outcome = match decide(&facts, &mut NotExamined) {
+            Goal::Ended(outcome) => return outcome,
+            Goal::Defer => {
+                reason.inspect(|&reason| self.store.defer(key, reason.clone()));
                 return Outcome::PendingRestore;
             }
-            Action::Remove => {
+            Goal::Remove => {
                 self.take_out(key);
                 self.store.mark_removed(key);
                 return Outcome::Removed;
             }
-            Action::Respawn => {
+            Goal::TakeOut => {
+                self.take_out(key);
+                self.store.mark_absent(key);
+                return Outcome::Removed;
+            }
+            Goal::Respawn | Goal::Follow => {
                 self.bring_in(key);
                 Outcome::Respawned
             }
-            Action::Restore => Outcome::Restored,
+            Goal::Restore => Outcome::Restored,
         };
-        self.data(key).value = 0;
+        if method.target == Target::Baseline {
+            self.data(key).value = 0;
+        }
         self.store.mark_restored(key);
         outcome
-    }
-
-    /// Carries out what a record of a loaded level is due.
-    fn settle(&mut self, key: Key) {
-        match self.store.on_return(key).unwrap() {
-            Return::TakeOut => {
-                self.take_out(key);
-                self.store.mark_absent(key);
-            }
-            Return::Remove => {
-                self.take_out(key);
-                self.store.mark_removed(key);
-            }
-            due @ (Return::Restart | Return::Resume) => {
-                if self.record(key).presence() != Presence::Loaded {
-                    self.bring_in(key);
-                }
-                if due == Return::Restart {
-                    self.data(key).value = 0;
-                }
-                self.store.mark_restored(key);
-            }
-        }
     }
 
     fn bring_in(&mut self, key: Key) {

@@ -15,7 +15,13 @@ struct Actor {
 
 impl Actor {
     fn lasts(&self) -> bool {
-        self.part.mode != Mode::Resettable
+        matches!(self.part.mode, Mode::Persistent | Mode::OneShot) || self.facts.consumed
+    }
+
+    fn come_back(&mut self) {
+        if self.part.is_recreated() && !self.lasts() && !self.facts.dead {
+            self.facts.value = 0;
+        }
     }
 
     fn does(&self, behavior: RuntimeBehavior) -> bool {
@@ -59,6 +65,7 @@ impl Reference {
         for &part in AUTHORED {
             self.spawn(part.id(level, 0), level, part);
         }
+        self.actors.values_mut().filter(|actor| actor.level == level).for_each(Actor::come_back);
         self.carry_out_resets();
     }
 
@@ -79,7 +86,7 @@ impl Reference {
 
     pub fn consume(&mut self, id: StableId) -> bool {
         let actor = self.actors.get_mut(&id).unwrap();
-        actor.facts.consumed = actor.part.mode == Mode::OneShot;
+        actor.facts.consumed = matches!(actor.part.mode, Mode::OneShot | Mode::UntilDestroyed);
         actor.facts.consumed
     }
 
@@ -123,7 +130,12 @@ impl Reference {
             actor.facts = Facts::default();
             actor.part.origin == PLACED && self.visited.contains(&actor.level)
         });
-        self.actors.extend(&save.actors);
+        for (&id, &(mut actor)) in &save.actors {
+            if self.loaded.contains(&actor.level) {
+                actor.come_back();
+            }
+            self.actors.insert(id, actor);
+        }
         self.carry_out_resets();
     }
 

@@ -7,7 +7,7 @@ mod slots;
 
 use super::{WsrfResetReport, WsrfResetRequest};
 use crate::engine::{Handle, name};
-use crate::lifecycle::containers;
+use crate::lifecycle::{containers, current_scene};
 use crate::reset::scheduler;
 use crate::{debug, events};
 use godot::classes::node::ProcessMode;
@@ -70,6 +70,10 @@ impl WsrfSubsystem {
     #[signal]
     fn actor_presence_changed(stable_id: GString, presence: i64);
 
+    /// A level has entered the tree, and its actors have their state. Its [code]_ready[/code] is too early to ask whether the boss is dead. It also comes the first time that a level enters.
+    #[signal]
+    fn level_restored(container_id: GString);
+
     /// An import, a load or [method clear_session] has ended.
     #[signal]
     fn snapshot_imported(report: Gd<WsrfResetReport>);
@@ -115,7 +119,7 @@ fn attach(subsystem: &mut Gd<Node>) {
     let listener = |work: fn()| Callable::from_linked_fn("WSRF", subsystem, move |_| work());
     tree.connect(name!("physics_frame"), &listener(scheduler::note_physics_frame));
     if let Some(mut root) = tree.get_root() {
-        root.connect(name!("child_entered_tree"), &listener(containers::watch_current_scene));
+        root.connect(name!("child_entered_tree"), &listener(current_scene::watch));
         containers::locate(&root.upcast());
     }
     debug::attach(subsystem.clone());

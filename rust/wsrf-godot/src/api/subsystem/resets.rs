@@ -6,7 +6,7 @@ use crate::api::defaulted::{Defaulted, null};
 use crate::api::{WsrfResetReport, WsrfResetRequest};
 use crate::inspect;
 use crate::lifecycle::containers;
-use crate::reset::scheduler::{self, Work};
+use crate::reset::{Budget, Work, scheduler};
 use godot::prelude::*;
 use wsrf_core::Report;
 
@@ -123,13 +123,14 @@ fn in_region(request: WsrfResetRequest) -> Checked<Gd<WsrfResetRequest>> {
 fn reset(request: impl FnOnce() -> Checked<Gd<WsrfResetRequest>>) -> Gd<WsrfResetReport> {
     let parsed = arguments::enter().and_then(|()| request()).and_then(|object| {
         let request = object.bind().parse()?;
-        Ok((request, object))
+        let budget = Budget::from_milliseconds(object.bind().frame_budget_ms);
+        Ok((request, budget.map_err(|error| error.to_string())?, object))
     });
-    let (request, mut object) = match parsed {
+    let (request, budget, mut object) = match parsed {
         Ok(parsed) => parsed,
         Err(cause) => return WsrfResetReport::refusal(Report::new("reset"), &cause),
     };
-    if scheduler::must_wait(false) {
+    if budget.is_limited() || scheduler::must_wait(false) {
         // The caller may change its request meanwhile, to ask for another reset.
         let copy = object.bind().clone();
         object = Gd::from_object(copy);
@@ -138,6 +139,7 @@ fn reset(request: impl FnOnce() -> Checked<Gd<WsrfResetRequest>>) -> Gd<WsrfRese
     let report = Report::new(request.title());
     scheduler::submit(
         Work::Reset { request, object: object.to_variant() },
+        budget,
         report,
         Box::new(sink.clone()),
     );

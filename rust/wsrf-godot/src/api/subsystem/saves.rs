@@ -4,7 +4,7 @@ use super::WsrfSubsystem;
 use crate::api::WsrfResetReport;
 use crate::api::arguments::{self, Checked, answer};
 use crate::engine::diagnostics;
-use crate::reset::scheduler::{self, Work};
+use crate::reset::{Budget, Work, scheduler};
 use crate::save;
 use crate::slots::storage::{self, SavePath};
 use crate::slots::{self, SaveError};
@@ -104,7 +104,12 @@ fn import(
             slots::finish_saves();
             play_time.into_iter().for_each(slots::set_play_time);
             let sink = WsrfResetReport::new_gd();
-            scheduler::submit(Work::Import(snapshot), report, Box::new(sink.clone()));
+            scheduler::submit(
+                Work::Import(snapshot),
+                Budget::default(),
+                report,
+                Box::new(sink.clone()),
+            );
             sink
         }
         Err(cause) => WsrfResetReport::refusal(report, &cause),

@@ -7,6 +7,7 @@ use crate::api::arguments::{self, answer};
 use crate::api::defaulted::{Defaulted, null};
 use crate::api::save_options::WsrfSaveOptions;
 use crate::api::save_report::WsrfSaveReport;
+use crate::reset::Budget;
 use crate::slots::{self, SaveError, storage};
 use godot::global::Error;
 use godot::prelude::*;
@@ -43,14 +44,26 @@ impl WsrfSubsystem {
     /// Forgets the running game, loads the save, and changes to the scene that it was made in. The report completes when that scene has its state.
     ///
     /// A save that cannot be loaded, or whose scene the game does not ship, is refused at once and changes nothing. Otherwise the current scene is freed, so await the report from an autoload.
+    ///
+    /// With a [param frame_budget_ms] above 0, the import is spread over frames, as a reset with a [member WsrfResetRequest.frame_budget_ms] is.
     #[func(gd_self)]
-    fn continue_game(_this: Gd<Self>, path: GString) -> Gd<WsrfResetReport> {
+    fn continue_game(
+        _this: Gd<Self>,
+        path: GString,
+        #[opt(default = 0.0)] frame_budget_ms: f64,
+    ) -> Gd<WsrfResetReport> {
         let mut report = Report::new("load");
         let started = arguments::enter().and_then(|()| {
+            let budget = Budget::from_milliseconds(frame_budget_ms).map_err(|it| it.to_string())?;
             let save = read_file(&path, &mut report)?;
             let shown = WsrfResetReport::new_gd();
             let import_sink = Box::new(WsrfResetReport::new_gd());
-            slots::continue_game(save, &mut report, [Box::new(shown.clone()), import_sink])?;
+            slots::continue_game(
+                save,
+                budget,
+                &mut report,
+                [Box::new(shown.clone()), import_sink],
+            )?;
             Ok(shown)
         });
         started.unwrap_or_else(|cause| WsrfResetReport::refusal(report, &cause))

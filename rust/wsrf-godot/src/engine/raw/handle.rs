@@ -55,11 +55,7 @@ impl Handle {
         look_up(self.id).is_some()
     }
 
-    pub fn prefetch(self) {
-        prefetch(self.address, NODE_BYTES);
-    }
-
-    /// Enough for its signals and its place in the tree.
+    /// Fetches enough of the node for its signals and its place in the tree.
     pub fn prefetch_head(self) {
         prefetch(self.address, HEAD_BYTES);
     }

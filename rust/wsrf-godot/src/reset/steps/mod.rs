@@ -1,19 +1,22 @@
 //! What each phase does to one actor. Game code may have done anything since the step before, so
-//! each looks at the record afresh.
+//! each step reads the record again.
 
+mod attachments;
 mod prepare;
 mod remove;
 mod respawn;
 mod restore;
 
+pub(super) use attachments::Attachments;
+
 use super::task::Task;
 use crate::engine::{Diagnostics, name};
-use crate::world::{self, Place, View};
-use crate::{apply, events};
+use crate::events;
+use crate::world::{self, View};
 use wsrf_core::Key;
 
 fn view_of(task: &Task) -> Option<View> {
-    world::data(task.key, |data| data.view(task.resume))?
+    world::view(task.key, task.method.target)
 }
 
 /// `None` if the record is gone.
@@ -21,22 +24,20 @@ fn is_level_away(key: Key) -> Option<bool> {
     world::with(|world| Some(!world.records.is_loaded(world.records.get(key)?.container())))
 }
 
-/// Where to respawn: where the target state has it, if that is there, else the baseline's place.
-fn place_of(key: Key, resume: bool) -> Option<Place> {
-    let (stored, home) = world::data(key, |data| {
-        (data.target(resume).and_then(|state| state.place.clone()), data.home().cloned())
-    })?;
-    stored.filter(|stored| apply::parent_of(stored).is_ok()).or(home)
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Notice {
+    Started,
+    Completed,
 }
 
-/// The state node's signal and the scripts' callbacks. Nodes hear of completion only if they heard of the start.
-fn notify_actor(task: &mut Task, completed: bool, diagnostics: &mut Diagnostics) {
-    let Some(request) =
-        task.request.as_ref().filter(|_| task.was_started && task.was_started_locally == completed)
+/// Emits the state node's signal, and calls the scripts' callbacks. Nodes are told of the
+/// completion only if they were told of the start.
+fn notify_actor(task: &mut Task, notice: Notice, diagnostics: &mut Diagnostics) {
+    let completed = notice == Notice::Completed;
+    let is_due = task.was_started && task.was_started_locally == completed;
+    let Some((request, view)) =
+        task.request.as_ref().filter(|_| is_due).and_then(|it| Some((it, view_of(task)?)))
     else {
-        return;
-    };
-    let Some(view) = view_of(task) else {
         return;
     };
     task.was_started_locally = true;

@@ -1,40 +1,33 @@
-//! Takes out the nodes that are to go, and leaves a note for the actors whose level is away.
+//! Takes out the nodes that are to go, and leaves the reset pending for actors whose level is away.
 
 use crate::apply::remove;
 use crate::engine::Busy;
-use crate::lifecycle::departure;
+use crate::lifecycle::{deaths, departure, pause};
 use crate::reset::job::{Job, JobKind};
-use crate::reset::task::{Goal, Task};
+use crate::reset::task::Task;
 use crate::world;
-use wsrf_core::{Departure, Key, Outcome, Presence};
+use wsrf_core::{Cause, Goal, Key, Outcome, Presence};
 
 impl Job {
     pub(in crate::reset) fn remove(&mut self, at: usize) -> Result<(), Busy> {
-        let Task { key, goal, .. } = self.tasks[at];
-        departure::read_deaths(false);
+        let Task { key, goal, cause, .. } = self.tasks[at];
+        deaths::read(deaths::Moment::Any);
         departure::notice_queued_deletion(key);
-        let Some((presence, has_node)) =
-            world::record(key, |record| (record.presence(), record.data.nodes.is_some()))
-        else {
-            self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
-            return Ok(());
-        };
-        let outcome = match goal {
-            Goal::Remove
-                if presence == Presence::StreamedOut
-                    && matches!(self.kind, JobKind::Reset { .. }) =>
-            {
+        let found = world::record(key, |record| (record.presence(), record.nodes().is_some()));
+        let outcome = match (found, goal) {
+            (None, _) => Outcome::Skipped,
+            (Some((Presence::StreamedOut, _)), Goal::Remove) if cause == Cause::Reset => {
                 self.defer(key)
             }
-            Goal::Remove => {
+            (_, Goal::Remove) => {
                 remove::take_out(key, self.removals())?;
                 world::with(|world| world.records.mark_removed(key));
                 Outcome::Removed
             }
-            Goal::TakeOut => {
+            (Some((_, had_nodes)), Goal::TakeOut) => {
                 remove::take_out(key, self.removals())?;
                 world::with(|world| world.records.mark_absent(key));
-                if has_node { Outcome::Removed } else { Outcome::Skipped }
+                if had_nodes { Outcome::Removed } else { Outcome::Skipped }
             }
             _ => self.leave_to_its_level(key)?,
         };
@@ -45,9 +38,9 @@ impl Job {
     /// For an actor whose level is away. One that was carried out of it will return with it.
     pub(super) fn leave_to_its_level(&mut self, key: Key) -> Result<Outcome, Busy> {
         let presence = world::record(key, |record| record.presence());
-        if matches!(presence, Some(Presence::Loaded | Presence::Detached)) {
+        if presence.is_some_and(|presence| presence != Presence::StreamedOut) {
             remove::take_out(key, self.removals())?;
-            world::with(|world| world.records.depart(key, Departure::StreamedOut));
+            world::with(|world| world.records.mark_away(key));
         }
         Ok(self.defer(key))
     }
@@ -55,8 +48,23 @@ impl Job {
     pub(super) fn defer(&self, key: Key) -> Outcome {
         if let JobKind::Reset { reason, request } = &self.kind {
             world::with(|world| world.records.defer(key, reason.clone()));
-            drop(world::data(key, |data| data.rare_mut().request.replace(request.clone())));
+            world::data(key, |data| data.extra_mut().pending_request.set(Some(request.clone())));
         }
         Outcome::PendingRestore
+    }
+
+    /// Ends the tasks whose level has left between two frames of the job. The level's return does
+    /// their work, and may come before the job reaches them.
+    pub(in crate::reset) fn defer_departed(&mut self) {
+        for at in 0..self.tasks.len() {
+            let Task { key, goal, .. } = self.tasks[at];
+            let has_left = |record: &mut world::Record| {
+                record.presence() == Presence::StreamedOut || record.is_entering()
+            };
+            if !matches!(goal, Goal::Ended(_)) && world::record(key, has_left) == Some(true) {
+                pause::resume(key);
+                self.tasks[at].goal = Goal::Ended(self.defer(key));
+            }
+        }
     }
 }

@@ -1,39 +1,42 @@
 //! Gives a living actor its state, and tells it that the reset is complete.
 
-use super::{is_level_away, notify_actor, view_of};
-use crate::apply::order::{self, Placed};
-use crate::apply::{self, Obstacle, repair};
-use crate::capture::{self, Pace, RestoreWork};
-use crate::engine::{self, Busy, Diagnostics, marker_index, name};
-use crate::lifecycle::{departure, state};
-use crate::reset::job::{Job, JobKind};
-use crate::reset::task::{Goal, Task};
+use super::{Notice, is_level_away, notify_actor};
+use crate::apply::{self, Obstacle};
+use crate::capture::{Pace, RestoreWork};
+use crate::engine::{Busy, Diagnostics, name};
+use crate::lifecycle::{deaths, departure, pause, state};
+use crate::reset::job::Job;
+use crate::reset::task::Task;
 use crate::world::{self, View};
 use crate::{events, save};
-use rustc_hash::FxHashSet;
-use wsrf_core::{Outcome, Presence};
+use wsrf_core::{Cause, Goal, Outcome, Presence, Target};
+
+impl Task {
+    /// A stored state is a moment of play, so its timers and animations go on from there.
+    fn pace(&self) -> Pace {
+        match self.method.target {
+            Target::Stored => Pace::Resume,
+            Target::Baseline => Pace::StartOver,
+        }
+    }
+}
 
 impl Job {
     /// The actor, if it is still there to be restored. Otherwise the task ends.
-    fn view(&mut self, at: usize) -> Option<View> {
-        let Task { key, resume, .. } = self.tasks[at];
-        departure::read_deaths(false);
+    fn view_or_end(&mut self, at: usize) -> Option<View> {
+        let Task { key, method, .. } = self.tasks[at];
+        deaths::read(deaths::Moment::Any);
         let found = world::record(key, |record| {
-            (record.presence(), record.data.arrival, record.data.view(resume))
+            (record.presence(), record.is_entering(), View::of(record, method.target))
         });
         let outcome = match found {
-            Some((Presence::Loaded | Presence::Detached, None, Some(view)))
+            Some((Presence::Loaded | Presence::Detached, false, Some(view)))
                 if view.nodes.actor.is_alive() =>
             {
                 return Some(view);
             }
-            Some((Presence::StreamedOut, ..)) => self.defer(key),
-            // Its level has been replaced meanwhile, and the new copy waits for its state.
-            Some((Presence::Loaded, Some(_), _)) => {
-                let outcome = self.defer(key);
-                world::with(|world| world.records.enter(key));
-                outcome
-            }
+            // Its level has left, or has been replaced by a copy that waits for its state.
+            Some((Presence::StreamedOut, ..) | (Presence::Loaded, true, _)) => self.defer(key),
             _ => Outcome::Skipped,
         };
         self.tasks[at].goal = Goal::Ended(outcome);
@@ -45,143 +48,114 @@ impl Job {
         at: usize,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Busy> {
-        self.prefetch_after(at);
-        let restore_work = self.tasks[at].prechecked.map(|prechecked| prechecked.restore_work);
-        if !matches!(restore_work, Some(RestoreWork::Values(_))) {
-            events::note_game_code_ran();
-            let Task { key, resume, .. } = self.tasks[at];
-            departure::notice_queued_deletion(key);
-            if matches!(self.kind, JobKind::Reset { .. })
-                && is_level_away(key) == Some(true)
-                && world::record(key, |record| record.is_placed()) == Some(true)
-            {
-                self.tasks[at].goal = Goal::Ended(self.leave_to_its_level(key)?);
-                return Ok(());
+        if let Some(RestoreWork::Values(changed)) =
+            self.tasks[at].prechecked.map(|it| it.restore_work)
+        {
+            if let Some(view) = self.view_or_end(at) {
+                let (task, baseline) = (&self.tasks[at], &view.first.baseline);
+                if baseline.may_run_scripts(changed) {
+                    events::note_game_code_ran();
+                }
+                if task.method.writes_automatic_state() {
+                    view.with_delta(|target| baseline.restore_values(target, task.pace(), changed));
+                }
             }
-            save::apply_saved(key, diagnostics);
-            let stored = world::data(key, |data| data.target(resume)?.place.clone()).flatten();
-            // What carried it has not come back.
-            if resume && stored.is_some_and(|stored| apply::parent_of(&stored).is_err()) {
-                world::data(key, state::use_baseline_place);
-            }
+            return Ok(());
         }
-        let Some(view) = self.view(at) else {
+        events::note_game_code_ran();
+        let Task { key, cause, method, .. } = self.tasks[at];
+        departure::notice_queued_deletion(key);
+        let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
+        if cause == Cause::Reset && is_placed && is_level_away(key) == Some(true) {
+            self.tasks[at].goal = Goal::Ended(self.leave_to_its_level(key)?);
+            return Ok(());
+        }
+        save::apply_saved(key, diagnostics);
+        let place = world::data(key, |data| data.stored_state.as_ref()?.place.clone()).flatten();
+        // What carried the actor has not come back.
+        if method.target == Target::Stored && place.is_some_and(|it| apply::parent_of(&it).is_err())
+        {
+            world::data(key, state::use_baseline_place);
+        }
+        self.restore_fully(at, diagnostics)
+    }
+
+    fn restore_fully(&mut self, at: usize, diagnostics: &mut Diagnostics) -> Result<(), Busy> {
+        let Some(view) = self.view_or_end(at) else {
             return Ok(());
         };
-        let task = &mut self.tasks[at];
-        let pace = if task.resume { Pace::Resume } else { Pace::StartOver };
-        if let Some(RestoreWork::Values(dirty)) = restore_work {
-            if view.first.baseline.may_run_scripts(dirty) {
-                events::note_game_code_ran();
-            }
-            if task.wants_automatic() {
-                view.with_delta(|target| view.first.baseline.restore_values(target, pace, dirty));
-            }
-            return Ok(());
-        }
-        let actor = view.nodes.actor;
-        let parent = actor.parent_status().and_then(|parent_status| parent_status.parent);
-        let replaced = match (task.wants_automatic() || parent.is_none())
-            .then(|| apply::put_back(&view, parent))
-        {
+        let (task, actor) = (&mut self.tasks[at], view.nodes.actor);
+        let (key, method) = (task.key, task.method);
+        let parent = actor.parent_status().and_then(|status| status.parent);
+        let is_put_back = method.writes_automatic_state() || parent.is_none();
+        let was_moved = match is_put_back.then(|| apply::put_back(&view, parent)) {
             None => false,
-            Some(Ok(replaced)) => replaced,
+            Some(Ok(was_moved)) => was_moved,
             Some(Err(Obstacle::Busy)) => return Err(Busy),
+            // Its baseline's place is inside a destroyed actor, so it returns where it was left.
+            Some(Err(Obstacle::Inside))
+                if task.cause != Cause::Reset && method.target == Target::Baseline =>
+            {
+                task.method.target = Target::Stored;
+                return self.restore_fully(at, diagnostics);
+            }
             Some(Err(obstacle)) => {
-                if let Obstacle::Failed(cause) = obstacle {
-                    diagnostics.error(cause);
-                }
-                if task.resume {
+                obstacle.report(diagnostics);
+                if task.cause != Cause::Reset {
                     // Otherwise it would wait for its state for ever, and nothing of it be saved.
-                    state::mark_restored(task.key);
+                    state::mark_restored(key);
                 }
                 task.goal = Goal::Ended(Outcome::Skipped);
                 return Ok(());
             }
         };
-        if task.wants_automatic() {
+        if method.writes_automatic_state() {
+            let (baseline, pace) = (&view.first.baseline, task.pace());
             view.with_delta(|target| {
-                view.first.baseline.restore(target, pace, replaced, task.is_fresh, diagnostics)
+                baseline.restore(target, pace, was_moved, method.has_new_nodes, diagnostics)
             });
-            let is_misnamed = || view.place().is_some_and(|place| !actor.is_named(&place.name));
-            task.is_displaced |= replaced
+            task.is_displaced |= was_moved
                 || view.is_elsewhere()
-                || is_misnamed()
-                || actor.index() != world::data(task.key, |data| data.index);
+                || view.place().is_some_and(|place| !actor.is_named(&place.name))
+                || actor.index() != world::data(key, |data| data.index);
             if !diagnostics.declined.is_empty() {
-                save::keep_declined(task.key, &view, &diagnostics.declined);
+                save::keep_declined(key, &view, &diagnostics.declined);
             }
         }
         Ok(())
     }
 
-    pub(in crate::reset) fn restore_attachments(&mut self) -> Result<(), Busy> {
-        repair::repair_references();
-        let respawned = self.tasks.iter().filter(|task| task.was_respawned);
-        let respawned: FxHashSet<_> =
-            respawned.filter_map(|task| Some(view_of(task)?.nodes.actor.id())).collect();
-        if !respawned.is_empty() {
-            repair::repair_paths(&respawned);
-        }
-        capture::wake_unsupported(|data| {
-            let actor = engine::ancestry(data).find(|above| marker_index::ACTORS.has(above));
-            let key =
-                actor.and_then(|actor| world::with(|world| world.key_of(actor.instance_id())));
-            key.and_then(|key| self.goal_of(key)) == Some(Goal::Restore)
-        });
-        let mut parents = FxHashSet::default();
-        let displaced =
-            self.tasks.iter().filter(|task| task.is_displaced && task.goal == Goal::Restore);
-        let mut disturbed: Vec<_> =
-            displaced.filter_map(|task| Some(view_of(task)?.place()?.parent.clone())).collect();
-        disturbed.retain(|parent| parents.insert(parent.id()));
-        let restored = self.tasks.iter().filter(|task| {
-            !parents.is_empty() && task.goal == Goal::Restore && task.wants_automatic()
-        });
-        let placed = |task: &Task| {
-            let view = view_of(task)?;
-            let place = view.place().filter(|place| parents.contains(&place.parent.id()))?.clone();
-            Some(Placed { key: task.key, actor: view.nodes.actor, place })
-        };
-        order::restore_order(&disturbed, &restored.filter_map(placed).collect::<Vec<_>>())
-    }
-
-    pub(in crate::reset) fn restore_custom(
-        &mut self,
-        at: usize,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<(), Busy> {
-        if let Some(view) = self
-            .view(at)
-            .filter(|view| view.first.baseline.has_interface && self.tasks[at].wants_custom())
-        {
-            if departure::notice_queued_deletion(self.tasks[at].key) {
+    pub(in crate::reset) fn restore_custom(&mut self, at: usize, diagnostics: &mut Diagnostics) {
+        let Task { key, method, .. } = self.tasks[at];
+        let is_due =
+            |view: &View| view.first.baseline.has_interface && method.writes_custom_state();
+        match self.view_or_end(at).filter(is_due) {
+            None => {}
+            Some(_) if departure::notice_queued_deletion(key) => {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
-            } else {
+            }
+            Some(view) => {
                 view.with_delta(|target| view.first.baseline.restore_custom(target, diagnostics));
             }
         }
-        Ok(())
     }
 
-    pub(in crate::reset) fn finalize(
-        &mut self,
-        at: usize,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<(), Busy> {
-        let key = self.tasks[at].key;
-        if self.tasks[at].goal == Goal::Restore && !self.tasks[at].is_concluded {
+    pub(in crate::reset) fn finalize(&mut self, at: usize, diagnostics: &mut Diagnostics) {
+        let Task { key, goal, is_concluded, .. } = self.tasks[at];
+        if self.deadline.is_limited() {
+            pause::resume(key);
+        }
+        if goal == Goal::Restore && !is_concluded {
             if world::with(|world| departure::is_queued_for_deletion(world, key)) {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
-            } else if self.view(at).is_some() {
+            } else if self.view_or_end(at).is_some() {
                 state::mark_restored(key);
             }
         }
         let task = &mut self.tasks[at];
         if let Some(request) = task.request.clone().filter(|_| task.was_started) {
-            notify_actor(task, true, diagnostics);
+            notify_actor(task, Notice::Completed, diagnostics);
             events::emit_for(name!("actor_reset_completed"), task.id, &request);
         }
-        Ok(())
     }
 }

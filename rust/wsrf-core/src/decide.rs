@@ -1,0 +1,184 @@
+//! What an operation does to one actor. Resets, imports, returns and `explain_reset` all ask here.
+
+use crate::{Defaults, Outcome, Policy, Presence, Recreate, Return, RuntimeBehavior, Strategy};
+
+/// Why an operation handles an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A reset selected it.
+    Reset,
+    /// An import changed its record.
+    Import,
+    /// It is a runtime actor that an import covers and does not mention.
+    NotInImport,
+    /// Its level, or a new node of its own, has entered the tree.
+    Return,
+    /// The actor around it has respawned.
+    OuterRespawn,
+}
+
+/// What is to become of an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// It keeps its nodes, and they are given a state.
+    Restore,
+    /// It gets new nodes, and they are given a state.
+    Respawn,
+    /// It is inside an actor that is replaced, which may bring it new nodes.
+    Follow,
+    /// A runtime actor's nodes and record both go.
+    Remove,
+    /// It is dead, so a node that stands for it goes.
+    TakeOut,
+    /// It waits for its level. A node that was carried out of that level goes meanwhile.
+    Defer,
+    /// Nothing more is to be done.
+    Ended(Outcome),
+}
+
+/// The state that an actor is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Baseline,
+    /// The state that it left with, or that an import brought.
+    Stored,
+}
+
+/// What a decision needs to know of a record.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts {
+    pub cause: Cause,
+    pub presence: Presence,
+    pub is_placed: bool,
+    /// It answers resets, and has not been consumed.
+    pub is_resettable: bool,
+    pub is_level_loaded: bool,
+    /// Its nodes, or those of its level, have entered the tree and are not accepted yet.
+    pub is_entering: bool,
+    pub has_baseline: bool,
+    pub has_new_nodes: bool,
+    pub is_imported: bool,
+    pub due: Return,
+    pub runtime: RuntimeBehavior,
+}
+
+/// What only the engine can tell. Asking may run game code, so nothing is asked without need.
+pub trait Surroundings {
+    /// Whether the actor's place is inside a destroyed actor that the operation does not bring back.
+    fn parent_stays_destroyed(&mut self) -> bool;
+    /// Whether the operation replaces an actor around this one.
+    fn outer_is_replaced(&mut self) -> bool;
+    /// Whether the living actor has changed so that its policy replaces it.
+    fn must_be_recreated(&mut self) -> bool;
+}
+
+/// The surroundings of an actor that nobody has looked at yet, for a first plan.
+pub struct NotExamined;
+
+impl Surroundings for NotExamined {
+    fn parent_stays_destroyed(&mut self) -> bool {
+        false
+    }
+
+    fn outer_is_replaced(&mut self) -> bool {
+        false
+    }
+
+    fn must_be_recreated(&mut self) -> bool {
+        false
+    }
+}
+
+pub fn decide(facts: &Facts, surroundings: &mut impl Surroundings) -> Goal {
+    let goal = match facts.cause {
+        Cause::Reset => goal_of_reset(facts),
+        Cause::NotInImport => Goal::Remove,
+        Cause::Import | Cause::Return | Cause::OuterRespawn => goal_of_return(facts),
+    };
+    match goal {
+        Goal::Respawn if surroundings.parent_stays_destroyed() => Goal::Ended(Outcome::Skipped),
+        Goal::Restore if facts.is_placed && surroundings.outer_is_replaced() => Goal::Follow,
+        Goal::Restore if facts.is_placed && surroundings.must_be_recreated() => Goal::Respawn,
+        _ => goal,
+    }
+}
+
+fn goal_of_reset(facts: &Facts) -> Goal {
+    if facts.is_placed {
+        return match facts.presence {
+            _ if !facts.is_level_loaded => Goal::Defer,
+            Presence::Loaded | Presence::Detached => Goal::Restore,
+            Presence::Destroyed => Goal::Respawn,
+            _ => Goal::Defer,
+        };
+    }
+    match (facts.presence, facts.runtime) {
+        (Presence::Loaded, RuntimeBehavior::Remove) => Goal::Remove,
+        (Presence::Loaded, RuntimeBehavior::Restore) => Goal::Restore,
+        (Presence::StreamedOut, RuntimeBehavior::Remove | RuntimeBehavior::Restore) => Goal::Defer,
+        _ => Goal::Ended(Outcome::Skipped),
+    }
+}
+
+fn goal_of_return(facts: &Facts) -> Goal {
+    match facts.due {
+        _ if facts.presence == Presence::Removed => Goal::Ended(Outcome::Skipped),
+        _ if facts.is_entering && facts.is_level_loaded => Goal::Ended(Outcome::PendingRestore),
+        _ if !facts.is_level_loaded && (facts.cause == Cause::Import || !facts.has_node()) => {
+            Goal::Defer
+        }
+        Return::Remove => Goal::Remove,
+        Return::TakeOut => Goal::TakeOut,
+        _ if facts.has_node() => Goal::Restore,
+        // Only a save knows this actor. The game may still spawn it.
+        _ if facts.is_placed && !facts.has_baseline => Goal::Ended(Outcome::PendingRestore),
+        _ => Goal::Respawn,
+    }
+}
+
+impl Facts {
+    fn has_node(&self) -> bool {
+        matches!(self.presence, Presence::Loaded | Presence::Detached)
+    }
+}
+
+/// Which state an actor is given, and how. An operation keeps this even if the policy changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Method {
+    pub target: Target,
+    pub strategy: Strategy,
+    pub recreate: Recreate,
+    /// The nodes have never had a state, so the strategy does not limit what they get.
+    pub has_new_nodes: bool,
+}
+
+impl Method {
+    pub fn of(facts: &Facts, policy: &Policy, defaults: &Defaults) -> Self {
+        let recreate = policy.effective_recreate();
+        if facts.cause == Cause::Reset {
+            let strategy = policy.strategy;
+            return Self { target: Target::Baseline, strategy, recreate, has_new_nodes: false };
+        }
+        let comes_back = facts.is_resettable && facts.cause != Cause::OuterRespawn;
+        let starts_over =
+            facts.due == Return::Restart || (comes_back && policy.returns_at_baseline(defaults));
+        let has_new_nodes = facts.cause != Cause::Import && facts.has_node() && facts.has_new_nodes;
+        // Nodes that left with the stored state and have come back with it need no replacement.
+        let has_target_already = !starts_over && !facts.is_imported;
+        let is_kept = has_new_nodes || has_target_already || !facts.is_placed;
+        Self {
+            target: if starts_over { Target::Baseline } else { Target::Stored },
+            strategy: Strategy::AutomaticThenInterface,
+            recreate: if is_kept { Recreate::Never } else { recreate },
+            has_new_nodes,
+        }
+    }
+
+    pub fn writes_automatic_state(&self) -> bool {
+        self.has_new_nodes || self.strategy != Strategy::InterfaceOnly
+    }
+
+    pub fn writes_custom_state(&self) -> bool {
+        self.has_new_nodes || self.strategy != Strategy::Automatic
+    }
+}

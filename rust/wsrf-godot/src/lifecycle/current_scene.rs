@@ -1,0 +1,82 @@
+//! Follows the current scene, which is a level without a `WsrfLevel`.
+//!
+//! A scene enters the tree before it is made current. So a scene under the tree's root is
+//! *tentative* until the end of that frame: it has a level's id, which it loses if it stays just a scene.
+
+use super::{containers, registration, temporary};
+use crate::engine;
+use crate::world;
+use godot::prelude::*;
+use wsrf_core::{ContainerId, ContainerKind};
+
+/// Call this when the current scene may have changed.
+pub fn watch() {
+    let current = engine::tree().and_then(|tree| tree.get_current_scene());
+    let Some(current) = current.filter(|scene| scene.is_inside_tree()) else {
+        return;
+    };
+    let root = current.instance_id();
+    let (is_noted, known) = world::with(|world| {
+        let known = world.containers.at(root).and_then(|id| {
+            let container = world.containers.get(id)?;
+            Some((id, container.is_tentative || container.kind == ContainerKind::Level))
+        });
+        (world.containers.is_current_scene(root), known)
+    });
+    match known {
+        Some(_) if is_noted => {}
+        Some((id, true)) => {
+            world::with(|world| {
+                world.records.open_container(id, ContainerKind::Level);
+                let container = world.containers.get_mut(id)?;
+                (container.kind, container.is_tentative) = (ContainerKind::Level, false);
+                Some(())
+            });
+            note(id, &current);
+        }
+        _ => {
+            known.inspect(|(id, _)| containers::drop_root(*id));
+            containers::locate(&current);
+            // Its actors entered before anything said that it is a level.
+            if current.is_node_ready() {
+                registration::register_again(&current);
+            }
+        }
+    }
+}
+
+/// The current scene's Resettable records start afresh if it replaces a copy of itself.
+pub(super) fn note(id: ContainerId, root: &Gd<Node>) {
+    world::with(|world| {
+        for level in world.containers.set_current_scene(id, root.instance_id()) {
+            for key in world.records.restart(level) {
+                if let Some(record) = world.records.get_mut(key) {
+                    record.data.drop_baseline();
+                    record.data.take(|extra| &mut extra.imported.content);
+                }
+            }
+        }
+    });
+}
+
+/// Whether a scene has entered that may still be made current, so that an operation has to wait.
+pub fn is_undecided(for_import: bool) -> bool {
+    world::with(|world| {
+        let changed = world.containers.changed().iter().filter(|&&id| world.records.is_loaded(id));
+        let mut containers = changed.filter_map(|&id| world.containers.get(id));
+        containers.any(|it| it.is_tentative && (it.is_remembered || for_import))
+    })
+}
+
+/// The frame is over, so the tentative scenes were not made current.
+pub fn decide_tentative() {
+    for id in world::with(|world| world.containers.changed().to_vec()) {
+        let has_levels_records = world::with(|world| {
+            let container = world.loaded(id)?;
+            std::mem::take(&mut container.is_tentative).then_some(container.is_remembered)
+        });
+        if has_levels_records == Some(true) {
+            temporary::give_another_id(id);
+        }
+    }
+}

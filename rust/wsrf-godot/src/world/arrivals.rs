@@ -1,0 +1,64 @@
+//! The records that wait for the end of the frame.
+
+use wsrf_core::Key;
+
+#[derive(Default)]
+pub struct Arrivals {
+    /// Their nodes have entered, and wait for a baseline or for their state.
+    entered: Vec<Key>,
+    /// They have lost their nodes through no death of their own, and should get new ones.
+    recalled: Vec<Key>,
+    /// Baselines to complete in a later frame, each with that frame.
+    late_reads: Vec<(Key, u64)>,
+    /// Counts the groups of baselines that were taken together.
+    batch: u64,
+}
+
+impl Arrivals {
+    pub fn add(&mut self, key: Key) {
+        self.entered.push(key);
+    }
+
+    /// In the order in which they entered.
+    pub fn entered(&self) -> &[Key] {
+        &self.entered
+    }
+
+    /// Takes all that have entered, as a new batch.
+    pub fn take_batch(&mut self) -> Vec<Key> {
+        self.start_batch();
+        std::mem::take(&mut self.entered)
+    }
+
+    /// Takes those from position `start` on that `is_wanted` accepts.
+    pub fn take_from(&mut self, start: usize, is_wanted: impl Fn(Key) -> bool) -> Vec<Key> {
+        let start = start.min(self.entered.len());
+        self.entered.extract_if(start.., |key| is_wanted(*key)).collect()
+    }
+
+    pub fn start_batch(&mut self) {
+        self.batch += 1;
+    }
+
+    pub fn batch(&self) -> u64 {
+        self.batch
+    }
+
+    pub fn recall(&mut self, key: Key) {
+        self.recalled.push(key);
+    }
+
+    pub fn take_recalled(&mut self) -> Vec<Key> {
+        std::mem::take(&mut self.recalled)
+    }
+
+    pub fn add_late_read(&mut self, key: Key, frame: u64) {
+        self.late_reads.push((key, frame));
+    }
+
+    /// `frame` is asked only if there is any, since this runs in every frame.
+    pub fn take_late_reads(&mut self, frame: impl FnOnce() -> u64) -> Vec<Key> {
+        let frame = (!self.late_reads.is_empty()).then(frame);
+        self.late_reads.extract_if(.., |(_, due)| Some(*due) <= frame).map(|(key, _)| key).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! The actors that the engine is in the middle of taking out of the tree.
+
+use super::{Held, State};
+use crate::engine::{Diagnostics, Handle};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use wsrf_core::Key;
+
+#[derive(Default)]
+pub struct Departures {
+    leaving: Vec<Handle>,
+    /// The node whose removal takes them out.
+    removed_node: Option<InstanceId>,
+    /// Their states, taken while they were still in the tree.
+    exit_states: FxHashMap<Key, Held<(State, Diagnostics)>>,
+    /// The tree's root has left, so the game is ending.
+    is_quitting: bool,
+}
+
+impl Departures {
+    pub fn begin(&mut self, actor: Handle) {
+        self.leaving.push(actor);
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        !self.leaving.is_empty()
+    }
+
+    /// Notes the node that is being removed. Returns whether that is news.
+    pub fn set_removed_node(&mut self, top: InstanceId) -> bool {
+        self.removed_node.replace(top) != Some(top)
+    }
+
+    /// The actor is in the tree again.
+    pub fn end_for(&mut self, actor: InstanceId) {
+        self.leaving.retain(|other| other.id() != actor);
+    }
+
+    /// The removal of `top` is over, for all the actors below it.
+    pub fn end_below(&mut self, top: InstanceId) {
+        self.removed_node = None;
+        self.leaving.retain(|actor| actor.ancestry(None).last().is_some_and(|last| last.0 != top));
+    }
+
+    /// Call this at a moment when no node can be leaving.
+    pub fn end_all(&mut self) {
+        *self = Self { is_quitting: self.is_quitting, ..Self::default() };
+    }
+
+    pub fn set_exit_state(&mut self, key: Key, state: State, diagnostics: Diagnostics) {
+        self.exit_states.entry(key).or_default().set((state, diagnostics));
+    }
+
+    pub fn exit_state(&self, key: Key) -> Option<&State> {
+        self.exit_states.get(&key).map(|held| &(**held).0)
+    }
+
+    pub fn take_exit_state(&mut self, key: Key) -> Option<Held<(State, Diagnostics)>> {
+        self.exit_states.remove(&key)
+    }
+
+    pub fn note_quit(&mut self) {
+        self.is_quitting = true;
+    }
+
+    pub fn is_quitting(&self) -> bool {
+        self.is_quitting
+    }
+}
