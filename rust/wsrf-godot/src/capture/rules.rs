@@ -6,15 +6,18 @@ use crate::engine;
 use godot::prelude::*;
 use wsrf_core::cells::Grid;
 
+/// Reads the named value of a node.
 pub type ReadFn = fn(&Gd<Node>, &StringName) -> Variant;
+/// Writes the named value of a node.
 pub type WriteFn = fn(&Gd<Node>, &StringName, &Variant);
 
+/// The rules that one id in `disabled_capturers` turns off.
 pub struct BuiltinCapturer {
     pub id: &'static str,
     pub rules: &'static [ClassRule],
 }
 
-/// What a family captures of some classes and their subclasses.
+/// What a capturer reads of some classes and their subclasses.
 pub struct ClassRule {
     pub classes: &'static [&'static str],
     pub stage: Stage,
@@ -22,14 +25,14 @@ pub struct ClassRule {
     pub finish: Option<Finish>,
 }
 
-/// Restores what no plain write can, after the part's other properties.
+/// Restores what no plain write can, after the rule's other properties.
 #[derive(Clone, Copy)]
 pub struct Finish {
     pub run: fn(&Gd<Node>, &Target),
     pub when: When,
 }
 
-/// Besides whenever one of the part's properties differs.
+/// When a [`Finish`] runs. It always does if one of its rule's properties differs.
 #[derive(Clone, Copy)]
 pub enum When {
     Differs,
@@ -52,6 +55,7 @@ impl Target<'_> {
     }
 }
 
+/// How one value is read, compared and written.
 #[derive(Clone, Copy)]
 pub struct PropertyRule {
     pub name: &'static str,
@@ -74,21 +78,23 @@ pub enum Probe {
     Slots(&'static str, &'static str),
 }
 
+/// How a value is written.
 #[derive(Clone, Copy)]
 pub enum Write {
     Property,
     Setter(&'static str),
     With(WriteFn),
-    /// The part's [`Finish`] does it.
+    /// The rule's [`Finish`] does it.
     ByFinish,
 }
 
+/// What a difference in a value means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     State,
     /// It cannot differ while this earlier flag is set, so it need not be read then.
     StateUnless(&'static str),
-    /// It runs on by itself, so a difference is no change. It is kept for resuming.
+    /// It runs on by itself, so a difference is not a change. It is kept for resuming.
     Progress,
     /// It is nil until the node has been processed once, and is read again then.
     Late,
@@ -108,6 +114,7 @@ impl ClassRule {
     }
 }
 
+/// A property that is read through its native getter, and written by name.
 pub const fn property(name: &'static str) -> PropertyRule {
     PropertyRule {
         name,
@@ -129,6 +136,7 @@ pub const fn accessors(
     PropertyRule { write: Write::Setter(setter), ..property(name).probe(getter) }
 }
 
+/// A value that `read` works out. With no probe, it is read in every comparison.
 pub const fn computed(name: &'static str, read: ReadFn) -> PropertyRule {
     PropertyRule { probe: Probe::None, read: Some(read), ..property(name) }
 }
@@ -169,6 +177,7 @@ impl PropertyRule {
     }
 }
 
+/// Reads the value of a [`slots`] rule.
 pub fn read_slots(node: &Gd<Node>, count: &StringName, slot: &StringName) -> Variant {
     let count = engine::call(node, count, &[]).try_to::<i64>().unwrap_or(0);
     let slots: VarArray =
@@ -177,6 +186,7 @@ pub fn read_slots(node: &Gd<Node>, count: &StringName, slot: &StringName) -> Var
     if is_empty { Variant::nil() } else { slots.to_variant() }
 }
 
+/// Writes the value of a [`slots`] rule.
 pub fn write_slots(node: &Gd<Node>, count: &StringName, set_slot: &StringName, value: &Variant) {
     let slots = crate::value::items_of(value);
     for at in 0..engine::call(node, count, &[]).try_to::<i64>().unwrap_or(0) {

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+/// A node that is one of the actor's components.
 pub(super) struct Found {
     pub node: Gd<Node>,
     pub handle: Handle,
@@ -15,7 +16,7 @@ pub(super) struct Found {
     pub index: u32,
 }
 
-/// In tree order. Leaves out other actors, the state node, and whatever is about to be freed.
+/// Lists the components in tree order. It leaves out other actors, the state node, and whatever is about to be freed.
 pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
     let state = marker_index::ACTORS.of(actor.instance_id_unchecked()).map(|marker| marker.node);
     let mut found = Vec::with_capacity(8);

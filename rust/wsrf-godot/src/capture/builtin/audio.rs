@@ -42,7 +42,7 @@ fn finish(node: &Gd<Node>, target: &Target) {
     };
     let goes_on = playing && (!resumes || paused == Some(true) || is_looping());
     let plays_on = goes_on
-        && (resumes || stream.as_ref().is_some_and(is_fed))
+        && (resumes || stream.as_ref().is_some_and(is_filled_by_game))
         && engine::call(node, name!("has_stream_playback"), &[]).booleanize();
     if !plays_on {
         engine::call(node, name!("stop"), &[]);
@@ -66,7 +66,7 @@ fn read_paused(node: &Gd<Node>, name: &StringName) -> Variant {
 }
 
 /// The game keeps such a stream's playback and puts sound into it, so a new one would be silent.
-fn is_fed(stream: &Gd<AudioStream>) -> bool {
+fn is_filled_by_game(stream: &Gd<AudioStream>) -> bool {
     stream.is_class("AudioStreamGenerator") || stream.is_class("AudioStreamPolyphonic")
 }
 

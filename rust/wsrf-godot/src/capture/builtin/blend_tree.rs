@@ -9,14 +9,15 @@ use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::prelude::*;
 
+/// The parameters that hold state.
 pub fn parameters(tree: &Gd<Node>) -> impl Iterator<Item = StringName> + use<> {
     let is_state = |property: &reflect::Property| {
         let name = property.name.to_string();
-        let is_told =
+        let is_written =
             property.is_stored() && !property.is_read_only() && !name.ends_with("request");
-        let is_asked =
+        let is_requested =
             ["/playback", "/active", "/current_state"].iter().any(|end| name.ends_with(end));
-        name.starts_with("parameters/") && (is_told || is_asked)
+        name.starts_with("parameters/") && (is_written || is_requested)
     };
     reflect::properties(tree).into_iter().filter(is_state).map(|property| property.name)
 }
@@ -34,7 +35,7 @@ pub fn parameter(tree: &Gd<Node>, name: &StringName) -> Field {
         _ if is_grouped(tree, &field.label) => {
             asked(|_, _| Variant::nil(), |_, _, _| {}, Role::State)
         }
-        // A journey that has been asked for cannot be seen until it begins.
+        // A call of `travel` cannot be seen until the machine is next processed.
         _ if playback(tree, name).is_some() => {
             Field { starts_over: true, ..asked(read_machine, write_machine, Role::Late) }
         }
@@ -46,7 +47,7 @@ pub fn parameter(tree: &Gd<Node>, name: &StringName) -> Field {
     }
 }
 
-/// A grouped machine is its parent's to drive, and refuses to be started.
+/// A grouped machine is driven by its parent, and cannot be started.
 fn is_grouped(tree: &Gd<Node>, parameter: &str) -> bool {
     let Some(path) =
         parameter.strip_prefix("parameters/").and_then(|rest| rest.strip_suffix("/playback"))

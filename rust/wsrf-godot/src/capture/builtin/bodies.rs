@@ -1,5 +1,5 @@
 //! Collision and motion. The physics server has its own copy of a body's state, a step ahead of
-//! the node's, so it is asked and told directly.
+//! the node's, so that copy is read and written directly.
 
 use crate::capture::Stage;
 use crate::capture::rules::{BuiltinCapturer, ClassRule, Role, Target, When, computed, property};
@@ -115,21 +115,21 @@ const KINEMATIC: i32 = 1;
 
 #[derive(Clone, Copy)]
 enum ServerBody {
-    Spatial(Rid),
-    Flat(Rid),
+    In3D(Rid),
+    In2D(Rid),
 }
 
 /// Runs the same code on the 3D or the 2D server.
 macro_rules! on_server {
     ($body:expr, |$server:ident, $rid:ident, $enums:ident| $code:expr) => {
         match $body {
-            ServerBody::Spatial($rid) => {
+            ServerBody::In3D($rid) => {
                 #[allow(unused_imports, reason = "some calls take no enum")]
                 use physics_server_3d as $enums;
                 let $server = &mut PhysicsServer3D::singleton();
                 $code
             }
-            ServerBody::Flat($rid) => {
+            ServerBody::In2D($rid) => {
                 #[allow(unused_imports, reason = "some calls take no enum")]
                 use physics_server_2d as $enums;
                 let $server = &mut PhysicsServer2D::singleton();
@@ -142,8 +142,8 @@ macro_rules! on_server {
 impl ServerBody {
     fn of(node: &Gd<Node>) -> Option<Self> {
         match engine::cast::<CollisionObject3D>(node) {
-            Some(body) => Some(Self::Spatial(body.get_rid())),
-            None => Some(Self::Flat(engine::cast::<CollisionObject2D>(node)?.get_rid())),
+            Some(body) => Some(Self::In3D(body.get_rid())),
+            None => Some(Self::In2D(engine::cast::<CollisionObject2D>(node)?.get_rid())),
         }
     }
 
@@ -256,11 +256,11 @@ macro_rules! on_rigid {
     ($node:expr, |$rigid:ident, $body:ident| $code:expr) => {
         match engine::cast::<RigidBody3D>($node) {
             Some($rigid) => {
-                let $body = || ServerBody::Spatial($rigid.get_rid());
+                let $body = || ServerBody::In3D($rigid.get_rid());
                 Some($code)
             }
             None => engine::cast::<RigidBody2D>($node).map(|$rigid| {
-                let $body = || ServerBody::Flat($rigid.get_rid());
+                let $body = || ServerBody::In2D($rigid.get_rid());
                 $code
             }),
         }
@@ -271,15 +271,15 @@ fn is_frozen(node: &Gd<Node>) -> bool {
     on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()) == Some(true)
 }
 
-/// Node and server must agree. The node lags behind a push, and Jolt calls a body asleep until its
-/// first step. To the server a frozen body is static, which it reports as it pleases.
+/// Node and server must agree. The node shows a push one step late, and Jolt calls a body asleep until its
+/// first step. To the server a frozen body is static, and what it reports of one varies.
 fn is_asleep(node: &Gd<Node>) -> bool {
     on_rigid!(node, |rigid, body| rigid.is_sleeping()
         && (body().get(SLEEPING).booleanize() || rigid.is_freeze_enabled()))
         == Some(true)
 }
 
-/// Zero while frozen or asleep, whatever remnant the server has kept.
+/// Zero while frozen or asleep, whatever velocity the server has kept.
 fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
     let state = if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY };
     let Some((velocity, may_rest)) = on_rigid!(node, |rigid, body| (

@@ -1,4 +1,4 @@
-//! The built-in capturers. A new family is one file, and one line in [`ALL`].
+//! The built-in capturers. A new one is one file, and one line in [`ALL`].
 
 mod angles;
 mod animated;
@@ -72,7 +72,7 @@ pub fn wake_unsupported(is_restored: impl FnMut(&Gd<Node>) -> bool) {
     engine::muted::resume();
 }
 
-/// Those that can be turned off.
+/// The ids of the capturers that can be turned off.
 pub(super) fn ids() -> impl Iterator<Item = &'static str> {
     ALL.iter().map(|capturer| capturer.id).chain([ANIMATED, SCRIPT])
 }
@@ -90,11 +90,11 @@ fn with_signals_blocked(node: &Gd<Node>, work: impl FnOnce()) {
     engine::call(node, name!("set_block_signals"), &[was_blocked]);
 }
 
-/// The names that the families capture of `node`. Some are no property.
+/// The names that the rules capture of `node`. Some of them are not properties.
 pub(super) fn names_for(node: &Gd<Node>) -> impl Iterator<Item = &'static str> {
     let rules = ALL.iter().flat_map(|capturer| capturer.rules);
-    let rules = rules.filter(|part| part.classes.iter().any(|class| node.is_class(*class)));
-    rules.flat_map(|part| part.properties).map(|property_rule| property_rule.name)
+    let rules = rules.filter(|rule| rule.classes.iter().any(|class| node.is_class(*class)));
+    rules.flat_map(|rule| rule.properties).map(|property_rule| property_rule.name)
 }
 
 /// Whether two names stand for the same state, or one for a part of the other's.
@@ -108,7 +108,7 @@ pub(super) fn is_same_state(node: &Gd<Node>, a: &str, b: &str) -> bool {
     a == b || is_part(a, b) || is_part(b, a) || spatial::is_same_state(node, a, b)
 }
 
-/// Stored properties that go with a node's place in the tree, or that only the editor changes.
+/// Whether a stored property goes with a node's place in the tree, or only the editor changes it.
 pub(super) fn is_structure(name: &str) -> bool {
     ["name", "owner", "unique_name_in_owner", "scene_file_path", "_import_path"].contains(&name)
         || name.starts_with("metadata/")

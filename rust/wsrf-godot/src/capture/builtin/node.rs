@@ -69,7 +69,7 @@ fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)>
     metadata(node).filter(|(_, value)| Value::capture(value).is_ok_and(|value| value.is_plain()))
 }
 
-/// An entry that cannot be captured costs only itself.
+/// Reports each entry that cannot be captured. The other entries are captured all the same.
 pub fn report_uncapturable_metadata(node: &Gd<Node>, diagnostics: &mut Diagnostics) {
     for (name, value) in metadata(node) {
         if let Err(cause) = Value::capture(&value) {

@@ -34,7 +34,7 @@ pub static PARTICLES: BuiltinCapturer = BuiltinCapturer {
                 }),
             ],
         ),
-        // Always settled: particles outlive `emitting`, which a live one-shot may report as false.
+        // This always runs, because particles outlive `emitting`, which a live one-shot may report as false.
         ClassRule::new(
             &["GPUParticles3D", "GPUParticles2D", "CPUParticles3D", "CPUParticles2D"],
             Stage::Playback,
@@ -75,7 +75,7 @@ fn clear(node: &Gd<Node>) {
 
 fn stop_cpu(node: &Gd<Node>) {
     if is_running(node) || engine::get(node, name!("emitting")).booleanize() {
-        quietly(node, || {
+        run_out_cycle(node, || {
             clear(node);
             // It lets its first particles out as it restarts. Setting the amount ends them.
             engine::set(node, name!("amount"), &engine::get(node, name!("amount")));
@@ -89,7 +89,7 @@ fn stop_gpu(node: &Gd<Node>) {
     }
     // A cycle's length is fixed as it begins.
     let lifetime = engine::get(node, name!("lifetime"));
-    quietly(node, || {
+    run_out_cycle(node, || {
         engine::set(node, name!("lifetime"), &f32::EPSILON.to_variant());
         engine::call(node, name!("restart"), &[]);
         // While time stands still the cycle cannot run out. Asking for a second cancels its signal.
@@ -100,8 +100,8 @@ fn stop_gpu(node: &Gd<Node>) {
     });
 }
 
-/// Runs out the cycle that `begin` starts, with nobody hearing it end.
-fn quietly(node: &Gd<Node>, begin: impl FnOnce()) {
+/// Steps to the end of the cycle that `begin` starts, without emitting `finished`.
+fn run_out_cycle(node: &Gd<Node>, begin: impl FnOnce()) {
     super::with_signals_blocked(node, || {
         begin();
         let step = i32::from(NodeNotification::INTERNAL_PROCESS).to_variant();

@@ -14,7 +14,7 @@ use godot::prelude::*;
 pub static SPATIAL: BuiltinCapturer = BuiltinCapturer {
     id: super::SPATIAL,
     rules: &[
-        // `top_level` leads, since setting it changes the local transform.
+        // `top_level` comes first, since setting it changes the local transform.
         ClassRule::new(&["Node3D", "CanvasItem"], Stage::Placement, &[property("top_level")]),
         ClassRule::new(&["BoneAttachment3D"], Stage::Tree, &[property("bone_name")]),
         // A follower works out its transform from this, so the transform alone would not last.
@@ -102,7 +102,7 @@ fn reset_interpolation(node: &Gd<Node>, _: &Target) {
     }
 }
 
-/// A container has the last word on its children's places, and may have been resized since.
+/// A container decides its children's places, and may have been resized since.
 fn lay_out(node: &Gd<Node>, _: &Target) {
     if let Some(mut container) =
         node.get_parent().and_then(|parent| engine::cast::<Container>(&parent))
@@ -111,6 +111,7 @@ fn lay_out(node: &Gd<Node>, _: &Target) {
     }
 }
 
+/// Whether the field is part of where a node stands.
 pub fn is_placement(field: &Field) -> bool {
     field.stage == Stage::Placement
 }

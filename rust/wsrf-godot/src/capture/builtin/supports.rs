@@ -27,15 +27,15 @@ pub(super) fn note_teleport(body: &Gd<Node>, from: Variant) {
 /// `is_restored` tells the bodies that have just been given their state, and so must stay asleep.
 pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
     let teleported = TELEPORTED.take();
-    let (spatial, flat) = (LazyCell::new(Spatial::new), LazyCell::new(Flat::new));
+    let (in_3d, in_2d) = (LazyCell::new(Contacts3D::new), LazyCell::new(Contacts2D::new));
     let mut touching = Vec::new();
     for (body, from) in teleported {
         if let Some(body) = raw::find::<PhysicsBody3D>(body).filter(|body| body.is_inside_tree()) {
-            spatial.find_touching(body.get_rid(), from.to(), &mut touching);
+            in_3d.find_touching(body.get_rid(), from.to(), &mut touching);
         } else if let Some(body) =
             raw::find::<PhysicsBody2D>(body).filter(|body| body.is_inside_tree())
         {
-            flat.find_touching(body.get_rid(), from.to(), &mut touching);
+            in_2d.find_touching(body.get_rid(), from.to(), &mut touching);
         }
     }
     for neighbour in
@@ -49,13 +49,13 @@ pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
     }
 }
 
-struct Spatial {
+struct Contacts3D {
     test: Gd<PhysicsTestMotionParameters3D>,
     result: Gd<PhysicsTestMotionResult3D>,
     is_jolt: bool,
 }
 
-impl Spatial {
+impl Contacts3D {
     fn new() -> Self {
         let mut test = PhysicsTestMotionParameters3D::new_gd();
         test.set_margin(REACH_3D);
@@ -86,9 +86,9 @@ impl Spatial {
     }
 }
 
-struct Flat(Gd<PhysicsTestMotionParameters2D>, Gd<PhysicsTestMotionResult2D>);
+struct Contacts2D(Gd<PhysicsTestMotionParameters2D>, Gd<PhysicsTestMotionResult2D>);
 
-impl Flat {
+impl Contacts2D {
     fn new() -> Self {
         let mut test = PhysicsTestMotionParameters2D::new_gd();
         test.set_margin(REACH_2D);
@@ -96,7 +96,7 @@ impl Flat {
         Self(test, PhysicsTestMotionResult2D::new_gd())
     }
 
-    /// In 2D a test tells of one body only.
+    /// In 2D a test finds only one body.
     fn find_touching(&self, body: Rid, place: Transform2D, found: &mut Vec<u64>) {
         if !PhysicsServer2D::singleton().body_get_space(body).is_valid() {
             return;
