@@ -21,6 +21,7 @@ func test_an_await_on_a_tree_timer_is_named_with_its_line_and_its_fix() -> void:
 func test_each_await_that_wsrf_cannot_finish_is_named() -> void:
 	var bodies := {
 		"var timer := get_tree().create_timer(1)\n\tawait timer.timeout": "tween_interval(1)",
+		'await get_tree().create_timer(get_meta("t")).timeout': "tween_interval(seconds)",
 		"clock = get_tree().create_timer(3)\n\tawait self.clock.timeout": "tween_interval(3)",
 		"await (\n\t\tget_tree()\n\t\t. create_timer(4)\n\t\t. timeout\n\t)": "tween_interval(4)",
 		"var tween := get_tree().create_tween()\n\tawait tween.finished": "bound to no node",

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 const IGNORE_COMMENT: &str = "wsrf:ignore";
 /// The signals with which a tween, a timer, an animation, a sound or an emitter ends.
 const END_SIGNALS: [&str; 3] = ["finished", "timeout", "animation_finished"];
+/// What stands in place of each string while the code is read.
+const HIDDEN_STRING: &str = "_hidden_string_";
 
 /// One `await`.
 pub struct Await {
@@ -99,7 +101,9 @@ fn assignment(statement: &str) -> Option<(&str, bool, &str)> {
 /// What an expression makes, if that is something that WSRF cannot see.
 fn source_of(expression: &str) -> Option<Awaited> {
     if let Some((_, arguments)) = expression.split_once("create_timer(") {
-        return Some(Awaited::TreeTimer(until_unnested(arguments, ",").trim().to_owned()));
+        let seconds = until_unnested(arguments, ",").trim();
+        let seconds = if seconds.contains(HIDDEN_STRING) { "seconds" } else { seconds };
+        return Some(Awaited::TreeTimer(seconds.to_owned()));
     }
     let is_unbound = expression.contains("get_tree().create_tween(");
     (is_unbound && !expression.contains(".bind_node(")).then_some(Awaited::UnboundTween)
@@ -174,7 +178,7 @@ fn statements(code: &str) -> Vec<(usize, String)> {
     all
 }
 
-/// A string becomes one underscore, and every line keeps its number. The one string that matters,
+/// A string becomes one word, and every line keeps its number. The one string that matters,
 /// as in `call_deferred("queue_free")`, becomes a plain call.
 fn without_comments_and_strings(source: &str) -> String {
     let source = source
@@ -192,7 +196,7 @@ fn without_comments_and_strings(source: &str) -> String {
             (None, _) => code.push(character),
             (Some('"' | '\''), '\\') => is_escaped = true,
             (Some(end), _) if end == character => {
-                code.push(if end == '\n' { end } else { '_' });
+                code.push_str(if end == '\n' { "\n" } else { HIDDEN_STRING });
                 closer = None;
             }
             (Some(_), _) => {}
