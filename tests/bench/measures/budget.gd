@@ -30,7 +30,7 @@ func run(actors: int) -> void:
 func _frame_times_of_reset(actors: int) -> Array[float]:
 	var request := WsrfResetRequest.new()
 	request.reason = WsrfTags.REST
-	request.set(&"frame_budget_ms", BUDGET_MSEC)
+	request.frame_budget_ms = BUDGET_MSEC
 	var frames: Array[float] = []
 	var start := Clock.usec()
 	var report := world.request_reset(request)
