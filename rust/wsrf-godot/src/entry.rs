@@ -38,6 +38,7 @@ unsafe impl ExtensionLibrary for Wsrf {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
             reset::scheduler::clear();
+            crate::actions::clear();
             world::close();
             blueprint::clear();
             capture::clear();

@@ -1,6 +1,5 @@
 //! The World State Reset Framework as a Godot extension. `docs/architecture.md` has the map.
 
-#[allow(dead_code, unused_imports, reason = "the job and the saves do not call it yet")]
 mod actions;
 mod api;
 mod apply;

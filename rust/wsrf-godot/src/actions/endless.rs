@@ -40,9 +40,12 @@ pub fn with_killed_tween(actors: &[Key]) -> impl Iterator<Item = Key> {
     of(actors).into_iter().filter(|(_, endless)| endless.tween().is_none()).map(|(key, _)| key)
 }
 
-/// A tween reads its starting values at its next step, so this may come before the restoring.
-pub fn start_over(actors: &[Key]) {
-    for (_, endless) in of(actors) {
+/// Each tween reads its starting values from the restored actor, at its next step.
+pub fn start_over(actors: impl Iterator<Item = Key>) {
+    if with_memory(|memory| memory.actors.is_empty()) {
+        return;
+    }
+    for (_, endless) in of(&actors.collect::<Vec<_>>()) {
         if let Some(mut tween) = endless.tween() {
             tween.stop();
             if endless.was_running {

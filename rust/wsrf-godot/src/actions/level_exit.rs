@@ -29,7 +29,9 @@ fn add_watchers() {
         let id = level.instance_id();
         let on_exit = move |_: &[&Variant]| {
             if !is_quitting() {
+                let outer = with_memory(|memory| memory.leaving_level.replace(id));
                 super::finish_before_leaving(id);
+                with_memory(|memory| memory.leaving_level = outer);
             }
         };
         add_watcher(&level).connect(name!("tree_exiting"), &Callable::from_fn("WSRF", on_exit));
@@ -50,6 +52,20 @@ fn add_watcher(parent: &Gd<Node>) -> Gd<Node> {
     };
     engine::without_signals(&parent.get_tree(), || engine::without_signals(parent, swap));
     watcher
+}
+
+/// Call as a state node is freed inside the tree. Returns whether that is because a finishing action
+/// has called `free()` on a child of the level's root. The root cannot let go of a child while it
+/// leaves, and the engine would crash on the freed one. So the actor is queued for deletion instead.
+pub fn postpone_free(state: &Gd<Node>) -> bool {
+    let level = with_memory(|memory| memory.leaving_level);
+    let is_level = |parent: Gd<Node>| Some(parent.instance_id()) == level;
+    let actor = state.get_parent().filter(|actor| actor.get_parent().is_some_and(is_level));
+    actor.is_some_and(|mut actor| {
+        actor.cancel_free();
+        actor.queue_free();
+        true
+    })
 }
 
 fn window() -> Option<Gd<Node>> {

@@ -108,7 +108,7 @@ pub fn protect(action: &Action) {
 }
 
 /// Call once the protected actors have their state.
-pub fn find_stuck() {
+pub fn find_stuck_loops() {
     let mut at_risk = with(|loops| std::mem::take(&mut loops.at_risk));
     at_risk.retain(|(action, _)| action.is_pending() && !action.is_running());
     with(|loops| loops.stuck.extend(at_risk));

@@ -13,6 +13,8 @@ mod loops;
 mod tweens;
 
 pub use endless::start_over;
+pub use level_exit::postpone_free;
+pub use loops::find_stuck_loops;
 
 use crate::engine::Handle;
 use crate::{defaults, world};
@@ -20,7 +22,7 @@ use action::{Action, Kind, Moment, Wanted};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
-use wsrf_core::{ContainerKind, Key};
+use wsrf_core::{ContainerKind, Key, Recreate};
 
 #[derive(Default)]
 struct Memory {
@@ -32,6 +34,8 @@ struct Memory {
     arrivals: Vec<Key>,
     /// The roots of levels that wait for their exit watcher.
     unwatched: FxHashSet<InstanceId>,
+    /// The root of the level whose actions are being finished as it leaves.
+    leaving_level: Option<InstanceId>,
     loops: loops::Loops,
     is_finishing: bool,
 }
@@ -85,21 +89,37 @@ pub enum Difference {
     Incomplete,
 }
 
+impl Difference {
+    /// Whether an actor with this choice in its policy is replaced because of the difference.
+    pub fn replaces_under(self, recreate: Recreate) -> bool {
+        match recreate {
+            Recreate::IfChanged => true,
+            Recreate::IfIncomplete => self == Self::Incomplete,
+            Recreate::Never => false,
+        }
+    }
+}
+
+/// What [`before_restore`] would say of the actor. This finishes nothing.
+pub fn difference_of(actor: Key) -> Option<Difference> {
+    if !defaults::get().finishes_actions {
+        None
+    } else if endless::with_killed_tween(&[actor]).next().is_some() {
+        Some(Difference::Incomplete)
+    } else {
+        (!in_the_way(&[actor]).is_empty()).then_some(Difference::Changed)
+    }
+}
+
 /// Finishes the actions of actors that are about to be restored, except of those that are
 /// `replaced_if_changed`: their actions end with their nodes. Game code has run unless the result is
-/// empty. [`after_restore`] must follow.
+/// empty. [`find_stuck_loops`] must follow.
 pub fn before_restore(
     actors: &[Key],
     replaced_if_changed: impl Fn(Key) -> bool,
 ) -> FxHashMap<Key, Difference> {
-    if !defaults::get().finishes_actions {
-        return FxHashMap::default();
-    }
     find_tweens_of_arrivals();
-    loops::follow();
-    let mut running = running_in_baselines(actors);
-    // The present lap of a loop is finished only if it is a tween, which would write over the state.
-    running.retain(|action| matches!(action.kind, Kind::Tween(_)) || !loops::is_loop(action));
+    let mut running = in_the_way(actors);
     running.retain(Action::can_advance);
     let replaced = running.extract_if(.., |action| replaced_if_changed(action.actor));
     let replaced: FxHashSet<_> = replaced.map(|action| action.actor).collect();
@@ -114,6 +134,14 @@ pub fn before_restore(
         .collect()
 }
 
+/// The present lap of a loop is in the way only if it is a tween, which would write over the state.
+fn in_the_way(actors: &[Key]) -> Vec<Action> {
+    loops::follow();
+    let mut running = running_in_baselines(actors);
+    running.retain(|action| matches!(action.kind, Kind::Tween(_)) || !loops::is_loop(action));
+    running
+}
+
 fn running_in_baselines(actors: &[Key]) -> Vec<Action> {
     let mut awaitable = Vec::new();
     with_memory(|memory| {
@@ -122,12 +150,6 @@ fn running_in_baselines(actors: &[Key]) -> Vec<Action> {
         }
     });
     action::find_in_baselines(actors, &awaitable, Wanted::Running)
-}
-
-/// Call when an operation has ended, and when the actors that have entered have their state.
-pub fn after_restore() {
-    find_tweens_of_arrivals();
-    loops::find_stuck();
 }
 
 /// Finishes the actions of a level's actors, whose state is about to be taken.
@@ -174,7 +196,7 @@ pub fn note_arrival(actor: Key, has_new_nodes: bool) {
 }
 
 /// The engine lists all of its tweens at once, so this is done for many actors together.
-fn find_tweens_of_arrivals() {
+pub fn find_tweens_of_arrivals() {
     let actors = with_memory(|memory| std::mem::take(&mut memory.arrivals));
     let nodes = actors.iter().filter_map(|&actor| action::node_of(actor));
     let Some(oldest) = nodes.map(|node| Moment::of(node.id())).min() else {

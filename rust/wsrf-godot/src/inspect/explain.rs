@@ -2,7 +2,7 @@
 
 use crate::apply::{self, Obstacle};
 use crate::reset::surroundings::{self, Examiner, OtherGoals};
-use crate::{defaults, world};
+use crate::{actions, defaults, world};
 use rustc_hash::FxHashMap;
 use wsrf_core::decide::{Facts, Method, decide};
 use wsrf_core::{Cause, Goal, Key, Presence, Recreate, Request};
@@ -25,7 +25,8 @@ impl OtherGoals for DryRun<'_> {
             let facts = facts(world, key)?;
             Some((facts, Method::of(&facts, world.records.get(key)?.policy(), defaults::get())))
         })?;
-        let goal = decide(&facts, &mut Examiner { key, method, others: self });
+        let difference = actions::difference_of(key);
+        let goal = decide(&facts, &mut Examiner { key, method, difference, others: self });
         self.goals.insert(key, Some(goal));
         Some(goal)
     }

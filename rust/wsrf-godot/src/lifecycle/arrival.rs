@@ -2,9 +2,9 @@
 
 use super::baseline::{self, Rebind};
 use super::{state, temporary};
-use crate::defaults;
 use crate::engine::diagnostics;
 use crate::world::{self, Record, World};
+use crate::{actions, defaults};
 use wsrf_core::life::Stage;
 use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
 
@@ -129,6 +129,7 @@ fn accept(key: Key, cause: Rebind) -> bool {
     }
     temporary::warn_if_forgotten(key);
     let is_back = matches!(stage, Stage::Entered { has_new_nodes: false, .. });
+    actions::note_arrival(key, !is_back);
     let is_due = world::with(|world| {
         let policy = world.records.get(key)?.policy();
         let starts_over = is_back && policy.returns_at_baseline(defaults::get());

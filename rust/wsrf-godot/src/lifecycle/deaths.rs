@@ -32,9 +32,14 @@ pub enum Moment {
 /// Called on any thread, as the state node is freed.
 pub fn state_freed(state: &Gd<Node>) {
     if state.is_inside_tree() {
-        // Only the state node is going, so its parent is not an actor any more.
-        let key = world::with(|world| world.key_of_state(state.instance_id()));
-        key.into_iter().for_each(registration::unregister);
+        match world::with(|world| world.key_of_state(state.instance_id())) {
+            Some(key) if crate::actions::postpone_free(state) => {
+                super::departure::notice_queued_deletion(key);
+            }
+            // Only the state node is going, so its parent is not an actor any more.
+            Some(key) => registration::unregister(key),
+            None => {}
+        }
     }
     let was_queued = state.get_parent().is_some_and(|actor| actor.is_queued_for_deletion());
     let mut deaths = DEATHS.state_nodes.lock().unwrap_or_else(PoisonError::into_inner);

@@ -2,6 +2,7 @@
 //! between any two actors, and go on later.
 
 use super::budget::Deadline;
+use super::busy_actors;
 use super::precheck::Prechecks;
 use super::steps::Attachments;
 use super::surroundings::OtherGoals;
@@ -129,10 +130,17 @@ impl Job {
             }
             self.urgent.pop();
         }
+        let mut finished_to = 0;
         // A respawn may add tasks, for the actors that it brings along.
         while let Some(from) = self.cursor.filter(|&from| from < self.tasks.len()) {
             self.check_time()?;
+            if from >= finished_to {
+                let is_due = phase == Phase::RestoringAutomaticState && self.deadline.is_limited();
+                finished_to =
+                    if is_due { busy_actors::before_turn(&self.tasks, from) } else { usize::MAX };
+            }
             let (to, is_fresh) = self.precheck_from(from, phase);
+            let to = to.min(finished_to);
             let has_replacements = self.has_replacements;
             let has_work = |task: &mut Task| {
                 task.takes_part_in(phase) && !task.try_skip(phase, is_fresh, has_replacements)

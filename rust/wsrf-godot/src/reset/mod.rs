@@ -2,6 +2,7 @@
 //! that is taken through the phases one step at a time, so that it can stop and go on later.
 
 mod budget;
+mod busy_actors;
 mod job;
 mod operation;
 mod plan;

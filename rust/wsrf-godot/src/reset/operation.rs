@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, Deadline};
 use super::job::{Job, JobKind, Stop};
-use super::plan;
+use super::{busy_actors, plan};
 use crate::engine::{diagnostics, name, panics};
 use crate::lifecycle::arrival::Accepted;
 use crate::lifecycle::{departure, pause};
@@ -81,16 +81,21 @@ fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Tas
     panics::panic_if_asked("plan");
     match work {
         Work::Reset { request, object } => {
-            let tasks = world::with(|world| plan::reset(world, &request, &object));
+            let tasks = busy_actors::plan_reset(|| {
+                world::with(|world| plan::reset(world, &request, &object))
+            });
             if tasks.is_empty() {
                 report.warnings = world::with(|world| world.records.unknown_tags(&request));
             }
             (JobKind::Reset { reason: request.reason, request: object }, tasks)
         }
         Work::Import(snapshot) => {
+            let differences = busy_actors::before_import(snapshot.covers_resettable);
             departure::notice_all_queued_deletions();
             let (changed, surplus) = save::import(snapshot, report);
-            (JobKind::Import, world::with(|world| plan::import(world, changed, surplus)))
+            let mut tasks = world::with(|world| plan::import(world, changed, surplus));
+            busy_actors::mark(&mut tasks, &differences);
+            (JobKind::Import, tasks)
         }
     }
 }
@@ -139,9 +144,11 @@ impl Active {
             Ending::Operation { sink, names_region, phase } => {
                 pause::resume_all();
                 phase.set(Phase::Idle);
+                busy_actors::after_job(&job.tasks);
                 (sink, names_region)
             }
             Ending::Return { levels } => {
+                busy_actors::after_job(&job.tasks);
                 job.report.warnings.iter().for_each(diagnostics::warn);
                 for level in levels {
                     events::emit(name!("level_restored"), &[level.to_string().to_variant()]);

@@ -6,7 +6,7 @@ use super::operation::{self, Active, Operation, ReportSink, Work};
 use crate::apply::remove;
 use crate::engine::{diagnostics, panics, tree_busy};
 use crate::lifecycle::{self, arrival, baseline, current_scene, deaths};
-use crate::{capture, events, world};
+use crate::{actions, capture, events, world};
 use godot::classes::Engine;
 use godot::obj::Singleton;
 use std::cell::{Cell, RefCell};
@@ -72,7 +72,7 @@ pub fn is_busy() -> bool {
 
 /// Whether an operation that is asked for now is queued.
 pub fn must_wait(is_import: bool) -> bool {
-    if with(|scheduler| scheduler.is_running) || capture::is_reading() {
+    if with(|scheduler| scheduler.is_running) || capture::is_reading() || actions::is_finishing() {
         return true;
     }
     current_scene::watch();
@@ -125,6 +125,7 @@ pub fn tick(is_physics: bool) {
     current_scene::watch();
     if !is_physics {
         baseline::do_late_reads();
+        actions::tick();
     }
     let is_waiting = with(|scheduler| scheduler.is_flush_overdue || scheduler.has_work());
     if is_waiting || (is_physics && arrival::is_urgent()) {
@@ -208,6 +209,7 @@ fn restore_arrivals() -> Result<(), Stop> {
     remove::discard_duplicates()?;
     let accepted = arrival::accept_all();
     if accepted.due.is_empty() && accepted.levels.is_empty() {
+        super::busy_actors::after_arrivals();
         return Ok(());
     }
     run(Active::of_return(accepted), Deadline::default())

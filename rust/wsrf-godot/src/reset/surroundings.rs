@@ -1,5 +1,6 @@
 //! Answers the core's questions about an actor's nodes, for a job and for `explain_reset` alike.
 
+use crate::actions::Difference;
 use crate::apply::{self, Obstacle};
 use crate::world;
 use wsrf_core::decide::{Method, Surroundings};
@@ -17,6 +18,7 @@ pub trait OtherGoals {
 pub struct Examiner<'a, Others> {
     pub key: Key,
     pub method: Method,
+    pub difference: Option<Difference>,
     pub others: &'a mut Others,
 }
 
@@ -33,7 +35,10 @@ impl<Others: OtherGoals> Surroundings for Examiner<'_, Others> {
         let can_respawn = world::data(self.key, |data| data.can_respawn()) == Some(true);
         let view = world::view(self.key, self.method.target).filter(|_| can_respawn);
         let (recreate, with_custom) = (self.method.recreate, self.method.writes_custom_state());
-        view.is_some_and(|view| apply::is_recreated(&view, recreate, with_custom))
+        let actions_replace_it = self.difference.is_some_and(|it| it.replaces_under(recreate));
+        view.is_some_and(|view| {
+            actions_replace_it || apply::is_recreated(&view, recreate, with_custom)
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an operation has to do for one actor, and how far it has got.
 
 use super::precheck::PrecheckResult;
+use crate::actions::Difference;
 use crate::capture::RestoreWork;
 use crate::defaults;
 use crate::world::Record;
@@ -38,6 +39,8 @@ pub struct Task {
     /// It may be out of order among its siblings, or have the wrong name.
     pub is_displaced: bool,
     pub has_failed: bool,
+    /// What its actions mean for the choice between restoring and replacing it.
+    pub difference: Option<Difference>,
 }
 
 impl Task {
@@ -62,6 +65,7 @@ impl Task {
             was_respawned: false,
             is_displaced: false,
             has_failed: false,
+            difference: None,
         }
     }
 
@@ -77,7 +81,7 @@ impl Task {
     /// Whether the precheck shows that the actor is not replaced, alone or with one around it.
     /// `has_replacements` says that the operation replaces some living actor.
     pub fn is_sure_to_stay(&self, has_replacements: bool) -> bool {
-        self.prechecked.is_some_and(|seen| {
+        self.prechecked.filter(|_| self.difference.is_none()).is_some_and(|seen| {
             let is_unchanged = seen.restore_work.is_unchanged() && !seen.has_interface;
             (self.method.recreate != Recreate::IfChanged || is_unchanged)
                 && (self.rank.0 == 0 || !has_replacements)

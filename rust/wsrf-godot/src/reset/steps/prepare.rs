@@ -36,10 +36,13 @@ impl Job {
 
     /// The plan was made from the records alone. Now that it is this actor's turn, its nodes count too.
     pub(super) fn decide_again(&mut self, at: usize) {
-        let Task { key, cause, method, runtime, .. } = self.tasks[at];
+        let Task { key, cause, method, runtime, difference, .. } = self.tasks[at];
         let facts = world::with(|world| plan::facts(world, key, cause));
         let goal = facts.map_or(Goal::Ended(Outcome::Skipped), |facts| {
-            decide(&Facts { runtime, ..facts }, &mut Examiner { key, method, others: self })
+            decide(
+                &Facts { runtime, ..facts },
+                &mut Examiner { key, method, difference, others: self },
+            )
         });
         self.tasks[at].goal = goal;
         if matches!(goal, Goal::Respawn | Goal::Follow) {

@@ -49,7 +49,9 @@ impl Job {
             Some((_, true)) => Goal::Ended(Outcome::Respawned),
             // The outer actor's respawn has not brought it, so it had been carried in.
             Some((true, _)) if goal == Goal::Follow => {
-                let is_recreated = Examiner { key, method, others: self }.must_be_recreated();
+                let is_recreated =
+                    Examiner { key, method, difference: self.tasks[at].difference, others: self }
+                        .must_be_recreated();
                 if is_recreated { Goal::Respawn } else { Goal::Restore }
             }
             _ => Goal::Respawn,
