@@ -41,6 +41,7 @@ unsafe impl ExtensionLibrary for Wsrf {
             crate::actions::clear();
             world::close();
             blueprint::clear();
+            crate::apply::repair::clear();
             capture::clear();
             lifecycle::settings::clear();
             value::node_ref::take_stale();

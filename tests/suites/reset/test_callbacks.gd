@@ -27,7 +27,7 @@ func test_actor_that_dooms_its_parent_as_it_is_replaced_is_destroyed() -> void:
 	await start()
 	var id := id_of(rat)
 	disturb(rat)
-	rat.tree_exiting.connect(crate.queue_free)
+	crate.child_exiting_tree.connect(crate.queue_free.unbind(1))
 	check_counts(rest(), {"skipped": 2})
 	await frames(2)
 	check_presence(id, WsrfSubsystem.PRESENCE_DESTROYED)

@@ -91,6 +91,38 @@ func test_a_path_that_is_meant_as_a_path_stays_one() -> void:
 	await _holds_through_respawn(["Statue"], seen, [[^"Head"], ^"Head"])
 
 
+func test_a_2d_root_has_its_owner_and_unique_names_as_it_enters_the_tree() -> void:
+	await _check_what_enter_tree_finds("FlatScout")
+
+
+func test_a_3d_root_has_its_owner_and_unique_names_as_it_enters_the_tree() -> void:
+	if OS.has_feature("editor"):
+		expect_warning("will make owner 'Quarry' inconsistent")
+	elif OS.is_debug_build():
+		# A debug export has no source code to tell that the script needs its owner.
+		check(not load(FOLDER + "scout.gd").has_source_code())
+		return
+	await _check_what_enter_tree_finds("Scout")
+
+
+func test_an_editor_connection_hears_what_ready_emits() -> void:
+	await _open_quarry()
+	check_eq(level.wakings, 1)
+	await destroy(["Golem"])
+	rest_cleanly()
+	check_eq(level.wakings, 2)
+
+
+func _check_what_enter_tree_finds(path: String) -> void:
+	await _open_quarry()
+	var entered := []
+	var note := func(node): entered.append(str(node.name))
+	tree.node_added.connect(note)
+	await _holds_through_respawn([path], func(): return at(path).get_meta("_found"), [level, true])
+	tree.node_added.disconnect(note)
+	check_eq(entered, [path, "WsrfStateNode"], "no other node was announced")
+
+
 func _open_quarry() -> void:
 	await open(QUARRY)
 

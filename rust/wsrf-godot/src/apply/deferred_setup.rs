@@ -1,14 +1,21 @@
-//! A respawned actor's `_ready` may defer part of its set-up, which then runs on top of a baseline
-//! that already includes it. Two deferred calls of our own bracket the actor's, and undo that.
+//! A respawned actor's `_ready` may defer part of its set-up. That would run on top of a baseline
+//! which includes its effects already. So WSRF defers one call before the actor's and one after.
+//! The first shows the set-up the values that `_ready` left, and the second writes the state again.
 
+use super::respawn::FREED_ITSELF;
+use crate::blueprint::setup_sample::{PropertyPath, SetupSample};
 use crate::capture::Delta;
-use crate::engine;
+use crate::engine::{self, diagnostics};
 use crate::value::connection::Connection;
+use crate::value::identical;
 use crate::world::{self, View};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wsrf_core::{Key, Target};
+
+/// The stored properties that say where a node is, in 2D and in 3D.
+const PLACE: [&str; 5] = ["transform", "position", "rotation", "scale", "skew"];
 
 #[derive(Clone)]
 pub struct DeferredSetupGuard(Rc<RefCell<GuardState>>);
@@ -20,6 +27,10 @@ struct GuardState {
     connections: Vec<Connection>,
     /// The actor's variables just before its deferred calls.
     state: Option<Delta>,
+    /// The properties that the set-up will write, each with the value that `_ready` left.
+    after_ready: Vec<(PropertyPath, Variant)>,
+    /// The engine's properties among those, each with the value that it has to get back.
+    to_write_back: Vec<(Gd<Node>, StringName, Variant)>,
 }
 
 impl DeferredSetupGuard {
@@ -36,6 +47,8 @@ impl DeferredSetupGuard {
             actor,
             connections: Vec::new(),
             state: None,
+            after_ready: Vec::new(),
+            to_write_back: Vec::new(),
         })));
         deferred_setup.defer(GuardState::before);
         Some(deferred_setup)
@@ -64,6 +77,12 @@ impl DeferredSetupGuard {
         })
         .flatten()
         .unwrap_or_default();
+        if let Some(actor) = engine::node(guard.actor)
+            && let Some(sample) = SetupSample::of(&actor)
+        {
+            let read = |path: &PropertyPath| Some((path.clone(), path.read(&actor)?.1));
+            guard.after_ready = sample.deferred_writes.iter().filter_map(read).collect();
+        }
         self.defer(GuardState::after);
     }
 
@@ -85,6 +104,10 @@ impl DeferredSetupGuard {
 
 impl GuardState {
     fn before(&mut self, view: View) {
+        let Some(actor) = view.nodes.actor.node().filter(|actor| !actor.is_queued_for_deletion())
+        else {
+            return;
+        };
         self.state = Some(view.first.baseline.diff_variables());
         // One with a dying end would not be made again, and so be lost for the next respawn.
         self.connections.retain(|connection| {
@@ -94,13 +117,34 @@ impl GuardState {
                     .any(|end| engine::is_dying(end.id()))
         });
         self.connections.iter().for_each(Connection::cut);
+        for (path, after_ready) in std::mem::take(&mut self.after_ready) {
+            let Some((node, now)) = path.read(&actor) else {
+                continue;
+            };
+            let is_written = !identical(&now, &after_ready);
+            if is_written {
+                engine::set(&node, &path.property.name, &after_ready);
+            }
+            // A property that WSRF has not written may be one that it does not capture, so what the
+            // set-up gives it has to stay. But the root got its place before it entered the tree.
+            let is_place = node == actor && PLACE.iter().any(|name| path.property.name == *name);
+            if !path.property.is_variable() && (is_written || is_place) {
+                self.to_write_back.push((node, path.property.name, now));
+            }
+        }
     }
 
     fn after(&mut self, view: View) {
         let Some(state) = self.state.take() else {
             return;
         };
+        if view.nodes.actor.node().is_some_and(|actor| actor.is_queued_for_deletion()) {
+            diagnostics::warn(diagnostics::about(&world::label(self.key), FREED_ITSELF));
+        }
         self.connections.iter().for_each(Connection::make);
+        for (node, property, value) in self.to_write_back.drain(..) {
+            engine::set(&node, &property, &value);
+        }
         view.first.baseline.restore_variables(&state);
     }
 }

@@ -1,7 +1,9 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
 mod deferred_setup;
+mod listeners;
 pub mod order;
+mod owners;
 pub mod prebuilt;
 pub mod remove;
 pub mod repair;

@@ -1,15 +1,21 @@
 //! Gives a record a new node.
 
 use super::deferred_setup::DeferredSetupGuard;
+use super::listeners::MutedListeners;
 use super::prebuilt::PrebuiltActors;
-use super::{Failure, Obstacle, check_idle, make_room, parent_of, remove, repair};
+use super::{Failure, Obstacle, check_idle, make_room, owners, parent_of, remove, repair};
 use crate::blueprint::Built;
-use crate::engine::{self, marker_index, name};
+use crate::engine::{self, Diagnostics, marker_index, name};
 use crate::lifecycle::{arrival, registration};
 use crate::value::connection::Connection;
 use crate::world::{self, Place};
 use godot::prelude::*;
 use wsrf_core::Key;
+
+/// The warning for an actor that does not outlive its own set-up.
+pub(super) const FREED_ITSELF: &str = "it freed itself as it respawned. Its script may check a \
+    note of its death that is kept outside it, as in an autoload or the game's own save data. \
+    Clear that note before the reset, or give the actor a policy that does not respawn it";
 
 /// Replaces the record's node, if it has one. `prepare` gets the new one before it enters the tree.
 /// Returns the records that have new nodes: this one, and those of the actors inside it.
@@ -19,19 +25,28 @@ pub fn respawn(
     prebuilt: &mut PrebuiltActors,
     prepare: impl FnOnce(&Gd<Node>),
     is_going: impl Fn(Key) -> bool,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Key>, Obstacle> {
     let parent = parent_of(place)?;
     check_idle(&parent)?;
     if !parent.is_inside_tree() {
         return Err(Obstacle::Inside);
     }
-    repair::watch_exports();
     // The old node goes only once there is a new one, so that a failure loses nothing.
     let built = prebuilt.build(key).map_err(Failure::Build)?;
     let root = built.root.clone();
-    let entered = remove::take_out(key, is_going)
-        .map_err(Obstacle::from)
-        .and_then(|()| enter(key, place, built, prepare));
+    let living = world::actor(key);
+    let listeners = living.as_ref().map(MutedListeners::mute).transpose();
+    let entered = listeners.map_err(Obstacle::from).and_then(|listeners| {
+        let taken_out = remove::take_out(key, is_going).map_err(Obstacle::from);
+        listeners.iter().for_each(MutedListeners::unmute);
+        let entered = taken_out.and_then(|()| enter(key, place, built, prepare, living.is_some()));
+        listeners.into_iter().for_each(MutedListeners::carry_over);
+        entered
+    });
+    if entered.is_ok() && (!root.is_instance_valid() || root.is_queued_for_deletion()) {
+        diagnostics.warn(FREED_ITSELF);
+    }
     world::with(|world| world.registry.clear_claims());
     if entered.is_err() && root.is_instance_valid() && root.get_parent().is_none() {
         root.free();
@@ -44,6 +59,7 @@ fn enter(
     place: &Place,
     built: Built,
     prepare: impl FnOnce(&Gd<Node>),
+    replaces_living: bool,
 ) -> Result<Vec<Key>, Obstacle> {
     let Built { root, mut owned, connections } = built;
     prepare(&root);
@@ -61,28 +77,55 @@ fn enter(
     }
     let owner = place.owner.as_ref().and_then(|owner| world::with(|world| owner.node(world)));
     owned.extend(owner.map(|owner| (root.instance_id(), owner.instance_id())));
-    // An owner must be an ancestor, which it is only now, and `_ready` may need its % names.
-    engine::once(&root, name!("tree_entered"), move || {
-        for (mut node, owner) in
-            owned.iter().filter_map(|&(node, owner)| engine::node(node).zip(engine::node(owner)))
-        {
-            if owner.is_ancestor_of(&node) {
-                node.set_owner(&owner);
-            }
-        }
-    });
+    owners::assign(&root, &parent, owned);
+    // As in a scene, the editor's connections hear what `_ready` emits. But a listener that was not
+    // told of the old node's exit must not be told of an entry.
+    let is_early = |connection: &&Connection| {
+        let is_entry = [name!("tree_entered"), name!("ready")].contains(&&connection.signal);
+        connection.is_from_editor() && !(replaces_living && is_entry)
+    };
+    connections.iter().filter(is_early).for_each(Connection::make);
     let deferred_setup = DeferredSetupGuard::open(key, root.instance_id());
     engine::move_under(&parent, &root, name)?;
 
-    let arrived = arrival::accept_respawned(start, key);
+    let arrived = accept(start, key, &root);
+    if replaces_living {
+        repair::finish_in_this_frame();
+    }
     deferred_setup.iter().for_each(DeferredSetupGuard::close);
     for (node, authority) in authorities.iter().skip(1) {
         node.node().inspect(|node| {
             node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done()
         });
     }
-    connections.iter().for_each(Connection::make);
+    connections.iter().filter(|connection| !is_early(connection)).for_each(Connection::make);
     Ok(arrived)
+}
+
+/// Binds the baselines to the new nodes, and notes which old node each of those replaces.
+fn accept(start: usize, key: Key, root: &Gd<Node>) -> Vec<Key> {
+    let keys =
+        world::with(|world| world.arrivals.entered().get(start..).unwrap_or_default().to_vec());
+    let old: Vec<_> = keys.iter().map(|&key| node_ids(key)).collect();
+    let arrived = arrival::accept_respawned(start, key);
+    let pairs = keys.iter().zip(old).flat_map(|(&key, old)| old.into_iter().zip(node_ids(key)));
+    let moves = pairs.filter_map(|(old, new)| old.zip(new)).filter(|(old, new)| old != new);
+    if root.is_instance_valid() {
+        repair::note_respawn(root, &moves.collect::<Vec<_>>());
+    }
+    arrived
+}
+
+/// The nodes that a record's baseline is bound to: its state node, and then its components.
+fn node_ids(key: Key) -> Vec<Option<InstanceId>> {
+    let ids = world::record(key, |record| {
+        let old_nodes = record.data.extra().and_then(|extra| extra.respawn.old_nodes);
+        let state = old_nodes.or(record.nodes())?.state;
+        let components = record.data.first.as_ref()?.baseline.components.iter();
+        let handles = [Some(state)].into_iter().chain(components.map(|it| it.handle()));
+        Some(handles.map(|handle| Some(handle?.id())).collect())
+    });
+    ids.flatten().unwrap_or_default()
 }
 
 /// Tells registration whom the new nodes stand for, since their paths may have changed since their

@@ -21,7 +21,7 @@ thread_local! {
 }
 
 /// Drops every scene.
-pub fn clear() {
+pub(super) fn clear() {
     drop(SCENES.take());
 }
 

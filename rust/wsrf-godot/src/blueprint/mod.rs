@@ -7,8 +7,9 @@ mod layer;
 mod locals;
 mod recording;
 mod scene;
+pub mod setup_sample;
 
-pub use cache::{clear, release};
+pub use cache::release;
 pub use index::is_actor_scene;
 
 use crate::engine::marker_index::Marker;
@@ -42,8 +43,16 @@ pub struct Built {
     pub connections: Vec<Connection>,
 }
 
+/// Drops what is known of scenes and scripts, before the engine shuts down.
+pub fn clear() {
+    cache::clear();
+    setup_sample::clear();
+}
+
 impl Blueprint {
+    /// Call as the actor enters the tree.
     pub fn for_placed(actor: &Gd<Node>, marker: Marker) -> Self {
+        setup_sample::SetupSample::take(actor);
         let placed = actor.get_owner().and_then(|owner| {
             let placement = Placement::of(actor, &owner)?;
             // Looking into the scene would mean loading its file again, so that is the last resort.

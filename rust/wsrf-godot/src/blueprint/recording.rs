@@ -85,7 +85,14 @@ impl Recording {
             };
             for (at, (row, node)) in self.rows.iter().zip(&nodes).enumerate() {
                 for (property, value) in &row.values {
-                    value.with_nodes(&or_null).restore(node, property);
+                    let value = value.with_nodes(&or_null);
+                    match value {
+                        // Reading first is an error for an item that this adds, such as a bone.
+                        Value::Plain(_) if property.contains("/") => {
+                            engine::set(node, property, &value.build(&Variant::nil()))
+                        }
+                        _ => value.restore(node, property),
+                    }
                 }
                 for (property, object) in
                     row.borrowed.iter().filter(|(name, _)| !engine::get(node, name).booleanize())

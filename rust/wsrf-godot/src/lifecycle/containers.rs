@@ -135,7 +135,6 @@ pub(super) fn open(
             is_remembered: kind == ContainerKind::Level && world.records.kind_of(id).is_some(),
             is_same_root,
             has_warned: false,
-            watched: Default::default(),
         };
         world.containers.open(id, container);
         world.records.open_container(id, kind);

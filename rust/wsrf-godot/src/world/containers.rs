@@ -1,8 +1,7 @@
 //! The containers' root nodes, and which containers have just entered or left.
 
-use crate::value::NodeRef;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use wsrf_core::{ContainerId, ContainerKind};
 
 /// A container's node in the tree. A level keeps this while it is away.
@@ -17,16 +16,6 @@ pub struct LoadedContainer {
     pub is_same_root: bool,
     /// The game has been told that it is temporary.
     pub has_warned: bool,
-    pub watched: Watched,
-}
-
-/// What points at nodes in a container. It is found at the first respawn after that has loaded.
-#[derive(Default)]
-pub struct Watched {
-    /// The targets of exported properties.
-    pub targets: Vec<NodeRef>,
-    /// Nodes with the properties that hold their paths.
-    pub path_holders: Vec<(NodeRef, &'static [&'static str])>,
 }
 
 #[derive(Default)]
@@ -35,8 +24,6 @@ pub struct Containers {
     by_root: FxHashMap<InstanceId, ContainerId>,
     /// Those that have entered or left since the last flush.
     changed: Vec<ContainerId>,
-    /// Those whose [`Watched`] is yet to be found.
-    unwatched: FxHashSet<ContainerId>,
     scene: CurrentScene,
 }
 
@@ -75,7 +62,6 @@ impl Containers {
     pub fn open(&mut self, id: ContainerId, container: LoadedContainer) {
         self.by_root.insert(container.root, id);
         self.by_id.insert(id, container);
-        self.unwatched.insert(id);
         self.note_change(id);
     }
 
@@ -85,7 +71,6 @@ impl Containers {
         if let Some(level) = self.by_id.get(&id).filter(|it| it.kind == ContainerKind::Level) {
             self.by_root.remove(&level.root);
         }
-        self.unwatched.remove(&id);
         self.note_change(id);
         if self.scene.last.is_some_and(|(_, current)| ancestry.contains(&current)) {
             self.scene.left_with_it.push(id);
@@ -111,10 +96,6 @@ impl Containers {
 
     pub fn take_changed(&mut self) -> Vec<ContainerId> {
         std::mem::take(&mut self.changed)
-    }
-
-    pub fn take_unwatched(&mut self) -> FxHashSet<ContainerId> {
-        std::mem::take(&mut self.unwatched)
     }
 
     pub fn is_current_scene(&self, root: InstanceId) -> bool {

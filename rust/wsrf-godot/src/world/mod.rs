@@ -14,7 +14,7 @@ mod sibling_order;
 mod view;
 
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
-pub use containers::{LoadedContainer, Watched};
+pub use containers::LoadedContainer;
 pub use held::Held;
 pub use paused::Paused;
 pub use place::{Anchor, Base, Place};

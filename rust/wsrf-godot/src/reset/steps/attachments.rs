@@ -9,7 +9,7 @@ use crate::reset::job::{Job, Stop};
 use crate::reset::surroundings::OtherGoals;
 use crate::world::{self, Anchor};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use wsrf_core::Goal;
 
@@ -19,7 +19,6 @@ const BATCH: usize = 256;
 /// What the phase has left to do.
 #[derive(Default)]
 pub struct Attachments {
-    respawned: FxHashSet<InstanceId>,
     /// The parents whose children may be out of order, in the order they were found.
     parents: Vec<Rc<Anchor>>,
     /// For each of those parents, the actors that may be moved.
@@ -34,7 +33,6 @@ impl Job {
     pub(in crate::reset) fn note_attachments(&mut self, at: usize) -> Option<()> {
         let (task, attachments) = (&self.tasks[at], &mut self.attachments);
         let view = view_of(task)?;
-        attachments.respawned.extend(task.was_respawned.then(|| view.nodes.actor.id()));
         let parent = &view.place().filter(|_| task.is_displaced)?.parent;
         attachments.children.entry(parent.id()).or_insert_with(|| {
             attachments.parents.push(parent.clone());
@@ -47,6 +45,9 @@ impl Job {
     pub(in crate::reset) fn restore_attachments(&mut self) -> Result<(), Stop> {
         if !self.attachments.are_references_repaired {
             self.check_time()?;
+            while repair::repair_some_holders() {
+                self.check_time()?;
+            }
             self.attachments.are_references_repaired = true;
             self.repair_references();
         }
@@ -70,10 +71,6 @@ impl Job {
 
     fn repair_references(&mut self) {
         repair::repair_references();
-        let respawned = std::mem::take(&mut self.attachments.respawned);
-        if !respawned.is_empty() {
-            repair::repair_paths(&respawned);
-        }
         capture::wake_unsupported(|body| {
             let actor = engine::ancestry(body).find(|above| marker_index::ACTORS.has(above));
             let key =

@@ -23,7 +23,7 @@ impl Job {
         self.tasks[at].goal = self.goal_at_respawn(at)?;
         match self.tasks[at].goal {
             Goal::Restore => notify_actor(&mut self.tasks[at], Notice::Started, diagnostics),
-            Goal::Respawn => match self.make_nodes(at) {
+            Goal::Respawn => match self.make_nodes(at, diagnostics) {
                 Ok(arrived) => self.bind_respawned(at, arrived, diagnostics),
                 Err(Obstacle::Busy) => return Err(Busy),
                 Err(obstacle) => {
@@ -59,7 +59,11 @@ impl Job {
     }
 
     /// Returns the records that have new nodes: this one, and those of the actors inside it.
-    fn make_nodes(&mut self, at: usize) -> Result<Vec<Key>, Obstacle> {
+    fn make_nodes(
+        &mut self,
+        at: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Key>, Obstacle> {
         let (key, target) = (self.tasks[at].key, self.tasks[at].method.target);
         let known =
             world::data(key, |data| Some((data.first.clone()?, data.state(target).cloned())));
@@ -74,7 +78,8 @@ impl Job {
             None => save::prepare_spawn(key, target, node),
         };
         let mut prebuilt = std::mem::take(&mut self.prebuilt);
-        let arrived = respawn::respawn(key, &place, &mut prebuilt, prepare, self.removals());
+        let arrived =
+            respawn::respawn(key, &place, &mut prebuilt, prepare, self.removals(), diagnostics);
         self.prebuilt = prebuilt;
         arrived
     }

@@ -1,0 +1,311 @@
+//! Knows which nodes of the tree can refer to an actor, so that a respawn need not read them all.
+//!
+//! Nothing tells when a variable is assigned. So a respawn reads the holders that referred to the
+//! actor when they were last read, the nodes that have entered since, and a fixed amount of the
+//! others. In most games that is all of them. The rest are read in the frames that follow.
+
+use super::cached_nodes::{PathSearch, place_key};
+use super::variables::{self, Search};
+use crate::engine::{self, marker_index, name};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, VecDeque};
+
+/// How many values one turn reads from each queue.
+const BUDGET: usize = 2048;
+/// How many nodes a repair reads before it lets a reset look at the clock.
+const STEP: usize = 64;
+/// What a holder costs before its first value, counted in values.
+const HOLDER_COST: usize = 4;
+/// At least this many nodes may enter between respawns before the index is given up.
+const MIN_ENTERED: usize = 4096;
+
+#[derive(Default)]
+struct Holders {
+    /// `None` until the first respawn, and once it has been given up.
+    index: Option<Index>,
+    /// The new node for each old one, until every holder has been read.
+    successors: FxHashMap<InstanceId, InstanceId>,
+    /// The roots of the new actors, each with the round that made it.
+    respawned: FxHashMap<InstanceId, u64>,
+    /// The keys under which this round's holders are listed.
+    due: Vec<u64>,
+    /// Counts the repairs.
+    round: u64,
+    repair: Option<Repair>,
+    is_finish_scheduled: bool,
+    is_next_turn_scheduled: bool,
+}
+
+/// A repair that has begun.
+struct Repair {
+    reader: Reader,
+    first_round: u64,
+    /// The keys whose holders have not been looked up.
+    keys: Vec<u64>,
+    /// The holders that have been looked up and not read.
+    known: Vec<InstanceId>,
+}
+
+struct Index {
+    /// The round in which each holder was last read.
+    read_in: FxHashMap<InstanceId, u64>,
+    /// Each holder under the ids of its variables' targets, and under the places on its paths.
+    by_target: BTreeSet<(u64, InstanceId)>,
+    /// Holders outside actors, holders inside actors, and holders that exceed the budget alone.
+    /// Each has the round in which it was queued, so those that are due are at the front.
+    queues: [VecDeque<(InstanceId, u64)>; 3],
+    /// What is left to read of the tree as it was when the index was begun.
+    unread_branches: Vec<InstanceId>,
+    /// The nodes that have entered the tree and have not been read.
+    entered: Vec<InstanceId>,
+    /// How many more may enter. After that, reading the whole tree costs no more than they did, and
+    /// it also drops what is out of date.
+    allowance: usize,
+    on_node_added: Callable,
+}
+
+const LARGE: usize = 2;
+
+thread_local!(static HOLDERS: RefCell<Holders> = RefCell::default());
+
+/// `work` must not run game code.
+fn with<T>(work: impl FnOnce(&mut Holders) -> T) -> T {
+    HOLDERS.with_borrow_mut(work)
+}
+
+fn with_index<T>(work: impl FnOnce(&mut Index) -> T) -> Option<T> {
+    with(|holders| holders.index.as_mut().map(work))
+}
+
+pub(super) fn clear() {
+    drop(HOLDERS.take());
+}
+
+/// Notes that `actor` has respawned. `moves` has the old and the new id of each of its nodes.
+pub fn note_respawn(actor: &Gd<Node>, moves: &[(InstanceId, InstanceId)]) {
+    let (name, parent) = (actor.get_name(), actor.get_parent().map(|parent| parent.instance_id()));
+    with(|holders| {
+        holders.successors.extend(moves.iter().copied());
+        holders.respawned.insert(actor.instance_id(), holders.round + 1);
+        holders.due.extend(moves.iter().map(|(old, _)| old.to_i64() as u64));
+        holders.due.push(place_key(parent, &name));
+        holders.due.extend(actor.is_unique_name_in_owner().then(|| place_key(None, &name)));
+    });
+}
+
+/// Repairs some of what refers to the actors that have respawned. Returns whether it has to be
+/// called again. Runs game code.
+pub fn repair_some_holders() -> bool {
+    let Some(mut repair) = with(Holders::take_repair) else {
+        return false;
+    };
+    for _ in 0..STEP {
+        let entered = with(|holders| holders.index.get_or_insert_with(Index::new).next_entered());
+        if let Some(node) = entered {
+            repair.reader.read_entered(node, repair.first_round - 1);
+        } else if let Some(holder) = repair.known.pop() {
+            repair.reader.read_once(holder);
+        } else if let Some(key) = repair.keys.pop() {
+            with_index(|index| repair.known.extend(index.listed_under(key)));
+        } else {
+            repair.reader.take_turn(LARGE);
+            return with(|holders| !holders.due.is_empty());
+        }
+    }
+    with(|holders| holders.repair = Some(repair));
+    true
+}
+
+/// A replaced node is freed when the frame ends. So even a reset that is spread over frames has to
+/// repair its holders before then.
+pub fn finish_in_this_frame() {
+    if !with(|holders| std::mem::replace(&mut holders.is_finish_scheduled, true)) {
+        let finish = |_: &[&Variant]| {
+            with(|holders| holders.is_finish_scheduled = false);
+            while repair_some_holders() {}
+        };
+        Callable::from_fn("WSRF", finish).call_deferred(&[]);
+    }
+}
+
+impl Index {
+    fn new() -> Self {
+        let on_node_added = Callable::from_fn("WSRF", |arguments| {
+            with(|holders| {
+                let index = holders.index.as_mut()?;
+                index.entered.push(arguments.first()?.object_id_unchecked()?);
+                index.allowance = index.allowance.saturating_sub(1);
+                // The holders that are still due would be lost with it.
+                let is_outdated = index.allowance == 0 && !holders.is_next_turn_scheduled;
+                holders.index.take_if(|_| is_outdated)
+            });
+        });
+        let mut tree = engine::tree();
+        tree.iter_mut().for_each(|tree| _ = tree.connect(name!("node_added"), &on_node_added));
+        Self {
+            read_in: FxHashMap::default(),
+            by_target: BTreeSet::new(),
+            queues: Default::default(),
+            unread_branches: Vec::from_iter(
+                tree.and_then(|tree| Some(tree.get_root()?.instance_id())),
+            ),
+            entered: Vec::new(),
+            allowance: MIN_ENTERED,
+            on_node_added,
+        }
+    }
+
+    /// The next node that has not been read since it entered the tree.
+    fn next_entered(&mut self) -> Option<InstanceId> {
+        let Some(id) = self.unread_branches.pop() else {
+            return self.entered.pop();
+        };
+        let children = engine::node(id).into_iter().flat_map(|node| engine::children(&node).rev());
+        self.unread_branches.extend(children.map(|child| child.instance_id_unchecked()));
+        self.allowance += 1;
+        Some(id)
+    }
+
+    fn listed_under(&self, key: u64) -> impl Iterator<Item = InstanceId> {
+        let from = self.by_target.range((key, InstanceId::from_i64(1))..);
+        from.take_while(move |(found, _)| *found == key).map(|&(_, holder)| holder)
+    }
+
+    fn is_due(&self, queue: usize, round: u64) -> bool {
+        self.queues[queue].front().is_some_and(|&(_, queued_in)| queued_in < round)
+    }
+}
+
+impl Drop for Index {
+    fn drop(&mut self) {
+        if let Some(mut tree) = engine::tree() {
+            tree.disconnect(name!("node_added"), &self.on_node_added);
+        }
+    }
+}
+
+/// An actor may have respawned several times since a variable was read.
+fn successor(old: InstanceId) -> Option<InstanceId> {
+    with(|holders| {
+        let next = |node: &InstanceId| holders.successors.get(node).copied();
+        std::iter::successors(next(&old), next).take(holders.successors.len()).last()
+    })
+}
+
+struct Reader {
+    round: u64,
+    variables: Search<'static>,
+    paths: PathSearch,
+}
+
+impl Reader {
+    fn new(round: u64) -> Self {
+        Self { round, variables: Search::new(&successor), paths: PathSearch::default() }
+    }
+
+    fn read_entered(&mut self, id: InstanceId, last: u64) {
+        if with_index(|index| index.read_in.contains_key(&id)) == Some(false)
+            && let Some(cost) = self.read(id, last)
+        {
+            let is_in_actor = engine::node(id).is_some_and(|node| {
+                engine::ancestry(&node).any(|it| marker_index::ACTORS.has(&it))
+            });
+            let queue = if cost > BUDGET { LARGE } else { usize::from(is_in_actor) };
+            with_index(|index| index.queues[queue].push_back((id, self.round)));
+        }
+    }
+
+    /// Reads a holder unless this round has. Returns the cost, or `None` if it is no longer a holder.
+    fn read_once(&mut self, id: InstanceId) -> Option<usize> {
+        match with_index(|index| index.read_in.get(&id).copied())?? {
+            last if last >= self.round => Some(1),
+            last => self.read(id, last).or_else(|| {
+                with_index(|index| index.read_in.remove(&id));
+                None
+            }),
+        }
+    }
+
+    /// `last` is the round in which the node was last read.
+    fn read(&mut self, id: InstanceId, last: u64) -> Option<usize> {
+        let node = engine::node(id)?;
+        let has_variables = variables::can_hold_nodes(&node);
+        // The variables of a replaced actor must go on pointing at its own nodes.
+        if has_variables && engine::is_dying(id) {
+            return None;
+        }
+        let is_new = |actor| with(|holders| holders.respawned.get(&actor) > Some(&last));
+        if !self.paths.repair(&node, &is_new) && !has_variables || !node.is_instance_valid() {
+            return None;
+        }
+        self.variables.repair(&node);
+        let targets = self.variables.targets.iter().map(|target| target.to_i64() as u64);
+        with_index(|index| {
+            index.read_in.insert(id, self.round);
+            let keys = targets.chain(self.paths.places.iter().copied());
+            index.by_target.extend(keys.map(|key| (key, id)));
+        });
+        Some(HOLDER_COST * (1 + self.paths.places.len()) + self.variables.cost)
+    }
+
+    /// Reads holders from the first `queues` queues, and leaves the rest to the next frame.
+    fn take_turn(&mut self, queues: usize) {
+        for queue in 0..queues {
+            let mut spent = 0;
+            while spent < BUDGET
+                && let Some(holder) = self.pop_due(queue)
+            {
+                let cost = self.read_once(holder);
+                spent += cost.unwrap_or(1);
+                let queue = if cost > Some(BUDGET) { LARGE } else { queue };
+                cost.and_then(|_| {
+                    with_index(|index| index.queues[queue].push_back((holder, self.round)))
+                });
+            }
+        }
+        with(Holders::end_turn);
+    }
+
+    fn pop_due(&self, queue: usize) -> Option<InstanceId> {
+        let due = with_index(|index| {
+            index.is_due(queue, self.round).then(|| index.queues[queue].pop_front())
+        });
+        Some(due???.0)
+    }
+}
+
+impl Holders {
+    /// The repair that has begun, with whatever has respawned since.
+    fn take_repair(&mut self) -> Option<Repair> {
+        if self.due.is_empty() {
+            return self.repair.take();
+        }
+        self.round += 1;
+        let (first_round, mut keys, known) = match self.repair.take() {
+            Some(begun) => (begun.first_round, begun.keys, begun.known),
+            None => (self.round, Vec::new(), Vec::new()),
+        };
+        keys.append(&mut self.due);
+        Some(Repair { reader: Reader::new(self.round), first_round, keys, known })
+    }
+
+    fn end_turn(&mut self) {
+        let is_due = |index: &Index| (0..=LARGE).any(|queue| index.is_due(queue, self.round));
+        if !self.index.as_ref().is_some_and(is_due) {
+            // An operation that is under way has yet to repair what it has respawned.
+            if self.due.is_empty() && self.repair.is_none() {
+                (self.successors, self.respawned) = Default::default();
+            }
+        } else if !std::mem::replace(&mut self.is_next_turn_scheduled, true) {
+            let next_turn = Callable::from_fn("WSRF", |_| {
+                with(|holders| holders.is_next_turn_scheduled = false);
+                Reader::new(with(|holders| holders.round)).take_turn(LARGE + 1);
+            });
+            let once = godot::classes::object::ConnectFlags::ONE_SHOT;
+            engine::tree()
+                .map(|mut tree| tree.connect_flags(name!("process_frame"), &next_turn, once));
+        }
+    }
+}

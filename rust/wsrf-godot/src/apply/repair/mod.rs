@@ -1,0 +1,49 @@
+//! Points other nodes' references at the nodes that have replaced their targets.
+
+mod cached_nodes;
+mod holders;
+mod variables;
+
+pub use holders::{finish_in_this_frame, note_respawn, repair_some_holders};
+
+use crate::engine;
+use crate::value::node_ref::{self, Stale};
+use crate::value::{NodeRef, Value};
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Drops what is known of the tree, before the engine shuts down.
+pub fn clear() {
+    holders::clear();
+    variables::clear();
+    cached_nodes::clear();
+}
+
+/// Repairs the variables that pointed at another actor in their own actor's baseline. Unlike
+/// [`repair_some_holders`], this also follows an actor that has returned with its level.
+pub fn repair_references() {
+    let stale = node_ref::take_stale();
+    let moves: FxHashMap<_, _> = stale.iter().map(|stale| (stale.old, stale.new)).collect();
+    let mut repaired = FxHashSet::default();
+    for Stale { holder, new, .. } in stale {
+        // An array that points at a thousand actors is gone through once.
+        let Some(node) = engine::node(holder.node)
+            .filter(|_| repaired.insert((holder.node, holder.property.clone())))
+        else {
+            continue;
+        };
+        let live = engine::get(&node, &holder.property);
+        let is_null = live.is_nil()
+            || (live.get_type() == VariantType::OBJECT && live.object_id_unchecked().is_none());
+        let value = match Value::capture(&live) {
+            _ if is_null && holder.missed_it => Value::Node(NodeRef::new(new)),
+            Ok(value) => value.with_nodes(&|old| {
+                Value::Node(
+                    moves.get(&old.id()).map_or_else(|| old.clone(), |new| NodeRef::new(*new)),
+                )
+            }),
+            Err(_) => continue,
+        };
+        value.restore(&node, &holder.property);
+    }
+}
