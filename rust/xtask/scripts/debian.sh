@@ -44,6 +44,16 @@ unpack() {
   done
 }
 
+# unpack_source SUITE PACKAGE FOLDER: the source as its authors released it, without Debian's patches.
+unpack_source() {
+  local listing uri name hash
+  listing=$(private_apt "$1" amd64 source --print-uris "$2" | grep -E '\.orig\.tar\.[a-z0-9]+ ')
+  read -r uri name _ hash <<<"$listing"
+  /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User="$(id -un)" download-file "${uri//\'/}" "$scratch/$name" "$hash"
+  mkdir -p "$3"
+  tar -xf "$scratch/$name" -C "$3" --strip-components=1
+}
+
 # private_patchelf FOLDER ARGUMENT...: runs the patchelf that was unpacked there.
 private_patchelf() {
   local libraries loaders
