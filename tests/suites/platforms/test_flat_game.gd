@@ -37,6 +37,13 @@ func test_a_save_is_loaded_and_a_level_returns_as_it_was_left() -> void:
 	_check_all_at(await _open(), 40.0)
 
 
+func test_the_overlay_draws() -> void:
+	var level := await _open()
+	level.add_child(WsrfDebugOverlay.new())
+	await frames(3)
+	check_eq(WorldStateSubsystem.get_actor_ids().size(), CLASSES.size())
+
+
 func _open() -> Node:
 	var level := Node2D.new()
 	level.name = "Flat"

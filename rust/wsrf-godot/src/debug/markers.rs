@@ -18,7 +18,9 @@ pub struct Marker {
 
 /// The markers of the actors that this viewport shows.
 pub fn on_screen(viewport: &Gd<Viewport>) -> Vec<Marker> {
-    let (camera, screen) = (viewport.get_camera_3d(), viewport.get_visible_rect());
+    // An engine without 3D lacks this method, so it is called only for a 3D actor.
+    let camera = std::cell::LazyCell::new(|| viewport.get_camera_3d());
+    let screen = viewport.get_visible_rect();
     let project = |node: &Gd<Node>, global: &Variant| {
         let at = match global.try_to::<Transform3D>().map(|it| it.origin) {
             Ok(point) => camera
