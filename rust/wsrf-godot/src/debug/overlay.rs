@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use godot::builtin::RealConv;
 use godot::classes::control::MouseFilter;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{CanvasLayer, Control, ICanvasLayer};
@@ -94,7 +95,7 @@ fn legend(corner: Vector2) -> impl Iterator<Item = Marker> {
         ("Resettable", Mode::Resettable, false),
     ];
     (1u8..).zip(rows).map(move |(row, (name, mode, is_ghost))| Marker {
-        at: corner - Vector2::new(135.0, 22.0 * f32::from(row)),
+        at: corner - Vector2::new(135.0, 22.0 * real::from(row)),
         name: name.into(),
         mode,
         is_ghost,
@@ -122,7 +123,7 @@ fn draw_marker(canvas: &mut Gd<Control>, marker: &Marker, is_named: bool) {
         canvas.draw_circle(marker.at, RADIUS, color);
     }
     if is_named && let Some(font) = canvas.get_theme_default_font() {
-        let at = marker.at + Vector2::new(RADIUS + 8.0, 5.0);
+        let at = marker.at + Vector2::new(real::from_f32(RADIUS) + 8.0, 5.0);
         let outline = canvas.draw_string_outline_ex(&font, at, &marker.name);
         outline.font_size(FONT_SIZE).size(5).modulate(RIM).done();
         let text = canvas.draw_string_ex(&font, at, &marker.name);

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use crate::value::Value;
 
 const MOST_CHARACTERS: usize = 120;
-const PRECISION: f32 = 0.001;
+const PRECISION: real = 0.001;
 
 /// Rows of a name, the text of `before` and the text of `after`.
 pub fn differences(name: &str, before: &Value, after: &Value) -> Vec<[String; 3]> {

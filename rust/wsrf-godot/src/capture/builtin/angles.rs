@@ -6,15 +6,15 @@
 
 use crate::capture::rules::Target;
 use crate::engine::{self, name};
+use godot::builtin::real_consts::{FRAC_PI_2, PI};
 use godot::prelude::*;
-use std::f32::consts::{FRAC_PI_2, PI};
 
 /// As a part of `transform`, it is excluded along with that.
 pub const LABEL: &str = "transform/angles";
 
-const TOLERANCE: f32 = 1e-4;
+const TOLERANCE: real = 1e-4;
 /// Near the end of their range, angles are worked out less exactly.
-const MARGIN: f32 = 0.05;
+const MARGIN: real = 0.05;
 
 /// The rotation and the scale, or nil if the engine would work out the same.
 pub fn read(node: &Gd<Node>, _: &StringName) -> Variant {
@@ -23,7 +23,7 @@ pub fn read(node: &Gd<Node>, _: &StringName) -> Variant {
     };
     let (rotation, scale) = (node.get_rotation(), node.get_scale());
     let is_within =
-        |limit: f32| rotation.to_array().iter().all(|angle| angle.abs() < limit - MARGIN);
+        |limit: real| rotation.to_array().iter().all(|angle| angle.abs() < limit - MARGIN);
     let is_positive = scale.to_array().iter().all(|&factor| factor > TOLERANCE);
     if is_positive && is_within(FRAC_PI_2) {
         return Variant::nil();
