@@ -26,6 +26,7 @@ unsafe impl ExtensionLibrary for Wsrf {
         if stage == InitStage::Scene {
             api::register_enums();
             api::register_readers();
+            world::addressing::register();
             events::on_flush(reset::scheduler::flush);
         }
         #[cfg(feature = "editor")]
@@ -44,7 +45,8 @@ unsafe impl ExtensionLibrary for Wsrf {
             crate::apply::repair::clear();
             capture::clear();
             lifecycle::settings::clear();
-            value::node_ref::take_stale();
+            value::clear();
+            crate::save::clear();
             engine::reflect::clear();
         }
     }

@@ -1,8 +1,9 @@
 //! Snapshots to and from bytes. Reading checks everything before it returns anything.
 
 use super::{
-    Address, Content, Entry, Head, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ResourceName,
-    SavedRecord, Snapshot, SnapshotError, Spawn, check_resource_path, datum, envelope, wire,
+    Address, Content, Entry, Head, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ObjectName,
+    ResourceName, SavedObject, SavedRecord, Snapshot, SnapshotError, Source, Spawn,
+    check_resource_path, datum, envelope, objects, wire,
 };
 use crate::{ContainerId, Policy, Profile, StableId, Tag, TagKind, Tags};
 use indexmap::IndexSet;
@@ -25,17 +26,14 @@ pub fn encode_with_head(snapshot: &Snapshot, head: &Head) -> Result<Vec<u8>> {
     // An address or a profile may be long and shared by many, so each is hashed only once.
     let mut shared_addresses = FxHashMap::default();
     let mut shared_profiles = FxHashMap::default();
-    let mut size = 0;
+    check_size(snapshot)?;
     check_records(&snapshot.records)?;
+    objects::check(&snapshot.objects, |_, _| {})?;
     for record in &snapshot.records {
         let content = &record.content;
         let mut lists = [&content.baseline, &content.state].map(|list| (list, Vec::new()));
         for (list, written) in &mut lists {
             for entry in *list {
-                size += entry.value.len();
-                if size > MAX_BYTES {
-                    return Err(SnapshotError::TooLarge);
-                }
                 datum::check(&entry.value, |_, _| {})?;
                 let address = *shared_addresses
                     .entry(Arc::as_ptr(&entry.address))
@@ -72,6 +70,7 @@ pub fn encode_with_head(snapshot: &Snapshot, head: &Head) -> Result<Vec<u8>> {
         profiles: profiles.into_iter().collect(),
         addresses: addresses.into_iter().map(write_address).collect(),
         records,
+        objects: snapshot.objects.iter().map(write_object).collect::<Vec<_>>(),
     };
     body.addresses.iter().try_for_each(check_address)?;
 
@@ -86,14 +85,15 @@ pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
     Head::decode(parts.head)?;
     let mut rest = parts.body;
     let decoded = match parts.version {
-        1 => read_body(&wire::read::<wire::Format1Body>(&mut rest)?),
-        _ => read_body(&wire::read::<wire::Body>(&mut rest)?),
+        1 => read_body(&wire::read::<wire::Format1Body>(&mut rest)?, &[]),
+        _ => wire::read::<wire::Body>(&mut rest).and_then(|body| read_body(&body, &body.objects)),
     };
     if rest.is_empty() { decoded } else { Err(malformed("there are bytes after its end")) }
 }
 
 fn read_body(
-    body: &wire::Body<impl Copy + Into<i64>, impl Copy + Into<i64>>,
+    body: &wire::Body<impl Copy + Into<i64>, impl Copy + Into<i64>, impl Sized>,
+    objects: &[wire::Object],
 ) -> Result<(Snapshot, Vec<ResourceName>)> {
     let profiles: Vec<_> = body.profiles.iter().map(read_profile).collect::<Result<_>>()?;
     let addresses: Vec<_> = body.addresses.iter().map(read_address).collect::<Result<_>>()?;
@@ -129,7 +129,11 @@ fn read_body(
         });
     }
     check_records(&records)?;
-    let snapshot = Snapshot { covers_resettable: body.covers_resettable, records };
+    let objects: Vec<_> = objects.iter().map(read_object).collect();
+    objects::check(&objects, |uid, path| {
+        named.insert(ResourceName { uid, path: path.to_owned() });
+    })?;
+    let snapshot = Snapshot { covers_resettable: body.covers_resettable, records, objects };
     Ok((snapshot, named.into_iter().collect()))
 }
 
@@ -145,6 +149,20 @@ fn identity(profile: &Profile) -> impl Hash + Eq {
     let lists = [&policy.triggers, &profile.regions].map(|tags| tags.as_ptr());
     let choices = (policy.mode, policy.strategy, policy.runtime, policy.recreate, policy.on_return);
     (lists, choices, profile.priority)
+}
+
+/// This comes before any other check, because a writer stops in the middle of a value once it is
+/// over the limit.
+fn check_size(snapshot: &Snapshot) -> Result<()> {
+    let contents = snapshot.records.iter().map(|record| &record.content);
+    let entries = contents.flat_map(|content| content.baseline.iter().chain(&content.state));
+    let values =
+        entries.map(|entry| &entry.value).chain(snapshot.objects.iter().map(|it| &it.value));
+    if values.map(Vec::len).sum::<usize>() > MAX_BYTES {
+        Err(SnapshotError::TooLarge)
+    } else {
+        Ok(())
+    }
 }
 
 fn check_records(records: &[SavedRecord]) -> Result<()> {
@@ -234,6 +252,38 @@ fn read_address(address: &wire::Address<impl Copy + Into<i64>>) -> Result<Arc<Ad
         property: address.property.into(),
         game_version: address.game_version.into(),
     }))
+}
+
+fn write_object(object: &SavedObject) -> wire::Object<'_> {
+    wire::Object {
+        name: object.name.0,
+        is_baseline: object.is_baseline,
+        actor: object.actor.to_bytes(),
+        source: match &object.source {
+            Source::Actor => wire::Source::Actor,
+            Source::ReadOnly => wire::Source::ReadOnly,
+            Source::Outside => wire::Source::Outside,
+            Source::File(file) => wire::Source::File { uid: file.uid, path: &file.path },
+        },
+        value: wire::Bytes(&object.value),
+    }
+}
+
+fn read_object(object: &wire::Object) -> SavedObject {
+    SavedObject {
+        name: ObjectName(object.name),
+        is_baseline: object.is_baseline,
+        actor: StableId::from_bytes(object.actor),
+        source: match object.source {
+            wire::Source::Actor => Source::Actor,
+            wire::Source::ReadOnly => Source::ReadOnly,
+            wire::Source::Outside => Source::Outside,
+            wire::Source::File { uid, path } => {
+                Source::File(ResourceName { uid, path: path.into() })
+            }
+        },
+        value: object.value.0.to_vec(),
+    }
 }
 
 fn read_spawn(spawn: &wire::Spawn) -> Result<Box<Spawn>> {

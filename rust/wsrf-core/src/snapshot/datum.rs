@@ -3,7 +3,7 @@
 //! The order of the variants and their fields is part of the format.
 
 pub use super::wire::Bytes;
-use super::{MAX_NESTING, SnapshotError, check_resource_path, wire};
+use super::{MAX_NAME_BYTES, MAX_NESTING, ObjectName, SnapshotError, check_resource_path, wire};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub enum Token<'a> {
         element: Typing<'a>,
         len: u32,
     },
-    /// Followed by `len` keys, each with its value behind it.
+    /// Followed by `len` keys, each followed by its value.
     Dictionary {
         key: Typing<'a>,
         value: Typing<'a>,
@@ -50,15 +50,84 @@ pub enum Token<'a> {
         uid: i64,
         path: &'a str,
     },
-    /// A resource of the actor's own, followed by `len` property names, each with its value.
-    /// `script` is a `class_name`, never a path.
+    /// A private resource or a script object, followed by `len` property names, each with its value.
+    /// `script` is looked up among the classes that the game declares, and never loaded as a path.
     Private {
         class: &'a str,
         script: &'a str,
         len: u32,
     },
-    /// Stands for what is never saved, such as a node. The game's own value stays.
+    /// Stands for what cannot be saved, such as a lambda. The game's own value stays.
     Unsaved,
+    /// One of the save's objects.
+    Object(ObjectName),
+    /// The node at `path` below `base`.
+    Node {
+        base: NodeBase,
+        path: &'a str,
+    },
+    /// A method, followed by its object and then by `bound` arguments.
+    Callable {
+        method: &'a str,
+        bound: u32,
+        unbound: u32,
+    },
+    /// A signal, followed by its object.
+    Signal(&'a str),
+    /// A value of a double-precision build, with the numbers of its 32-bit token in their order.
+    Doubles(Shape, Bytes<'a>),
+}
+
+/// The node that a saved path starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NodeBase {
+    /// The actor with this Stable ID.
+    Actor([u8; 16]),
+    /// The root of the container with this id.
+    Container([u8; 16]),
+}
+
+/// The types that are made of the engine's `real_t`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    Vector2,
+    Rect2,
+    Vector3,
+    Transform2D,
+    Vector4,
+    Plane,
+    Quaternion,
+    Aabb,
+    Basis,
+    Transform3D,
+    Projection,
+    PackedVector2,
+    PackedVector3,
+    PackedVector4,
+}
+
+impl Shape {
+    /// How many numbers make one value, or one element of a packed array.
+    pub fn numbers(self) -> usize {
+        match self {
+            Self::Vector2 | Self::PackedVector2 => 2,
+            Self::Vector3 | Self::PackedVector3 => 3,
+            Self::Rect2 | Self::Vector4 | Self::Plane | Self::Quaternion | Self::PackedVector4 => 4,
+            Self::Transform2D | Self::Aabb => 6,
+            Self::Basis => 9,
+            Self::Transform3D => 12,
+            Self::Projection => 16,
+        }
+    }
+
+    fn fits(self, bytes: usize) -> bool {
+        match self {
+            Self::PackedVector2 | Self::PackedVector3 | Self::PackedVector4 => {
+                bytes.is_multiple_of(8 * self.numbers())
+            }
+            _ => bytes == 8 * self.numbers(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,13 +174,29 @@ impl<'a> Token<'a> {
     }
 
     /// How many values follow as its contents.
-    fn contents(&self) -> Option<u64> {
+    pub fn contents(&self) -> Option<u64> {
         match *self {
             Self::Array { len, .. } => Some(len.into()),
             Self::Dictionary { len, .. } | Self::Private { len, .. } => Some(u64::from(len) * 2),
+            Self::Callable { bound, .. } => Some(u64::from(bound) + 1),
+            Self::Signal(_) => Some(1),
             _ => None,
         }
     }
+}
+
+/// The tokens of a value that has been checked.
+pub fn tokens(mut bytes: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    std::iter::from_fn(move || (!bytes.is_empty()).then(|| Token::read(&mut bytes).ok()).flatten())
+}
+
+/// Takes one value that has been checked off the front of `bytes`, and returns its bytes.
+pub fn take<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
+    let (whole, mut lacking) = (*bytes, 1);
+    while let Some(token) = (lacking > 0).then(|| Token::read(bytes).ok()).flatten() {
+        lacking = lacking - 1 + token.contents().unwrap_or(0);
+    }
+    &whole[..whole.len() - bytes.len()]
 }
 
 /// Checks that `bytes` is exactly one value within the limits, and passes on each resource it names.
@@ -131,6 +216,16 @@ pub fn check<'a>(
             }
             Token::Packed(kind, Bytes(data)) if data.len() % kind.element_bytes() != 0 => {
                 return malformed("a packed array ends inside an element");
+            }
+            Token::Doubles(shape, Bytes(data)) if !shape.fits(data.len()) => {
+                return malformed("a value has the wrong count of numbers");
+            }
+            Token::Node { path: name, .. }
+            | Token::Callable { method: name, .. }
+            | Token::Signal(name)
+                if name.len() > MAX_NAME_BYTES =>
+            {
+                return Err(SnapshotError::long_name());
             }
             _ => {}
         }

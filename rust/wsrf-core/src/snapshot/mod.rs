@@ -5,12 +5,14 @@ pub mod datum;
 mod envelope;
 pub mod file;
 mod head;
+mod objects;
 mod resource;
 mod wire;
 
 pub use codec::{decode, encode, encode_with_head};
 pub use envelope::{FORMAT_VERSION, HEADER_BYTES, MAGIC, seal};
 pub use head::Head;
+pub use objects::{ObjectName, SavedObject, Source};
 pub use resource::{ResourceName, check_resource_path};
 
 use crate::{ContainerId, Profile, StableId, Tag};
@@ -31,6 +33,8 @@ pub const MAX_MEMBERSHIPS: usize = 1 << 22;
 pub struct Snapshot {
     pub covers_resettable: bool,
     pub records: Vec<SavedRecord>,
+    /// What the records' values refer to.
+    pub objects: Vec<SavedObject>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

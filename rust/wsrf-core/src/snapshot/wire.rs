@@ -14,17 +14,37 @@ impl From<Absent> for i64 {
     }
 }
 
-pub(super) type Format1Body<'a> = Body<'a, Absent, Absent>;
+pub(super) type Format1Body<'a> = Body<'a, Absent, Absent, Absent>;
 
-/// `R` and `V` are the types of the fields that format 2 added: `on_return` and `game_version`.
+/// `R`, `V` and `O` are the types of the fields that format 2 added: `on_return`, `game_version` and
+/// `objects`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Body<'a, R = u8, V = i64> {
+pub(super) struct Body<'a, R = u8, V = i64, O = Vec<Object<'a>>> {
     pub covers_resettable: bool,
     pub containers: Vec<[u8; 16]>,
     #[serde(borrow)]
     pub profiles: Vec<Profile<'a, R>>,
     pub addresses: Vec<Address<'a, V>>,
     pub records: Vec<Record<'a>>,
+    pub objects: O,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Object<'a> {
+    pub name: u64,
+    pub is_baseline: bool,
+    pub actor: [u8; 16],
+    #[serde(borrow)]
+    pub source: Source<'a>,
+    pub value: Bytes<'a>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Source<'a> {
+    Actor,
+    ReadOnly,
+    Outside,
+    File { uid: i64, path: &'a str },
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use wsrf_core::*;
 fn export(world: &World, covers_resettable: bool) -> Snapshot {
     let keys = world.store.stored(covers_resettable).into_iter();
     let records = keys.map(|key| world[key].to_saved(Content::default()));
-    Snapshot { covers_resettable, records: records.collect() }
+    Snapshot { covers_resettable, records: records.collect(), objects: Vec::new() }
 }
 
 fn import(world: &mut World, snapshot: Snapshot) -> Import {

@@ -47,6 +47,9 @@ pub struct WsrfStateNode {
     /// Properties to leave alone, written as in [member extra_properties]. A bare path, [code]"Hud:"[/code], excludes that subtree.
     #[export]
     excluded_properties: PackedStringArray,
+    /// Properties whose [code].tres[/code] files are part of this actor, written as in [member extra_properties]: a quest, an inventory. Such a file is reset and saved with the actor, and its baseline is what the file had. Any other resource file is never written to.
+    #[export]
+    owned_resources: PackedStringArray,
     marked: Option<InstanceId>,
     /// Only a node that has entered a game's tree can have a record.
     has_entered: bool,
@@ -159,6 +162,11 @@ impl INode for WsrfStateNode {
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id())
             }
             NodeNotification::ENTER_TREE if engine::is_game() => {
+                if let Some(actor) =
+                    self.marked.filter(|_| !self.has_entered).and_then(engine::node)
+                {
+                    crate::value::makers::watch(&actor);
+                }
                 registration::state_entered(&self.base_mut());
                 self.has_entered = true;
             }
@@ -168,6 +176,7 @@ impl INode for WsrfStateNode {
             NodeNotification::PREDELETE => {
                 if self.has_entered {
                     deaths::state_freed(&self.base_mut());
+                    self.marked.into_iter().for_each(crate::value::makers::forget);
                 }
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id());
             }
@@ -196,6 +205,8 @@ impl WsrfStateNode {
                 audit: false,
                 extra: texts(&state.extra_properties),
                 excluded: texts(&state.excluded_properties),
+                owned: texts(&state.owned_resources),
+                claimant: None,
             },
         })
     }

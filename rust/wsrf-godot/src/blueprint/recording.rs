@@ -1,7 +1,7 @@
 //! An actor that no scene file describes, noted node by node as it first enters the tree.
 
 use super::{Built, attach, complete, construct};
-use crate::engine::{self, raw, reflect};
+use crate::engine::{self, raw, reflect, variables};
 use crate::value::{NodeRef, Value, connection::Connection, identical};
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
@@ -54,7 +54,7 @@ impl Recording {
         {
             row.values = stored_values(node, &row.class);
             let skipped = row.values.iter().filter(|(_, value)| matches!(value, Value::Skipped));
-            let borrowed = skipped.map(|(name, _)| (name.clone(), engine::get(node, name)));
+            let borrowed = skipped.map(|(name, _)| (name.clone(), variables::read(node, name)));
             row.borrowed =
                 borrowed.filter(|(_, value)| value.get_type() == VariantType::OBJECT).collect();
         }
@@ -94,8 +94,10 @@ impl Recording {
                         _ => value.restore(node, property),
                     }
                 }
-                for (property, object) in
-                    row.borrowed.iter().filter(|(name, _)| !engine::get(node, name).booleanize())
+                for (property, object) in row
+                    .borrowed
+                    .iter()
+                    .filter(|(name, _)| !variables::read(node, name).booleanize())
                 {
                     engine::set(node, property, object);
                 }
@@ -223,7 +225,7 @@ fn stored_values(node: &Gd<Node>, class: &StringName) -> Vec<(StringName, Value)
         .into_iter()
         .filter(|property| property.is_stored() || property.is_variable());
     let read = |property: reflect::Property| {
-        let live = engine::get(node, &property.name);
+        let live = variables::read(node, &property.name);
         let default =
             || ClassDb::singleton().class_get_property_default_value(class, &property.name);
         let is_default = !property.is_variable() && identical(&default(), &live);

@@ -5,20 +5,25 @@ use super::layout::{Layout, Source};
 use super::reading::Reading;
 use super::rules::Role;
 use super::scan::{self, Found};
-use super::{Delta, Selection, Stage, builtin};
+use super::{Selection, Stage, builtin};
 use crate::engine::{self, Diagnostics, Handle, name};
 use crate::value::connection::Connection;
-use crate::value::node_ref;
-use crate::value::{Copies, Value};
+use crate::value::{Claims, Objects, Value};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::rc::Rc;
+use wsrf_core::StableId;
 
 #[derive(Clone)]
 pub struct Baseline {
+    /// `None` unless it is an actor's first baseline.
+    pub actor: Option<StableId>,
     /// Parents first, and the actor's own node before all.
     pub components: Box<[Component]>,
-    /// Connections from a component's signal to a component's script.
+    /// The objects that the components' values lead to, and that are the actor's to restore.
+    pub objects: Objects,
+    /// Connections from a component's signal to a component.
     pub internal_connections: Box<[Connection]>,
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
@@ -39,6 +44,8 @@ pub struct Component {
     pub(super) authored: bool,
     /// It came with a replaced baseline, and is no part of the first.
     pub(super) later: bool,
+    /// How many connections led to it when they were last looked at.
+    pub(super) incoming: Cell<u32>,
 }
 
 impl Component {
@@ -100,6 +107,9 @@ impl Baseline {
             }
         }
 
+        let mut claims = Claims::new(actor, selection.claimant);
+        selection.claim_owned_resources(&found, &mut all_overrides, &mut claims, diagnostics);
+
         // A component that is left out takes its subtree along, so the others' parents shift.
         let mut kept: Vec<Option<u32>> = vec![None; found.len()];
         let mut components = Vec::with_capacity(found.len());
@@ -118,6 +128,7 @@ impl Baseline {
                 actor,
                 &node,
                 handle,
+                &mut claims,
                 diagnostics,
             ) else {
                 continue;
@@ -135,12 +146,16 @@ impl Baseline {
                 bound: true,
                 authored,
                 later: false,
+                incoming: Cell::new(0),
             });
         }
-        actor.is_instance_valid().then(|| Self::of(components))
+        let objects = claims.finish(diagnostics);
+        actor
+            .is_instance_valid()
+            .then(|| Self::of(selection.claimant.map(|it| it.id), components, objects))
     }
 
-    fn of(components: Vec<Component>) -> Self {
+    fn of(actor: Option<StableId>, components: Vec<Component>, objects: Objects) -> Self {
         let has_interface = components.iter().any(|component| {
             let traits = component.captured.layout.traits;
             traits.has_started_callback
@@ -149,30 +164,15 @@ impl Baseline {
         });
         let mut baseline = Self {
             joints: builtin::joints::find_joints(&components),
+            actor,
             components: components.into(),
+            objects,
             internal_connections: Box::default(),
             has_interface,
         };
         baseline.internal_connections = baseline.find_internal_connections().into();
         baseline.hold_references(false);
         baseline
-    }
-
-    fn find_internal_connections(&self) -> Vec<Connection> {
-        let scripted =
-            self.components.iter().filter(|component| component.captured.layout.traits.scripted);
-        let mut internal_connections: Vec<_> = scripted
-            .filter_map(Component::node)
-            .flat_map(|node| Connection::incoming(&node))
-            .collect();
-        if !internal_connections.is_empty() {
-            let own = self.positions();
-            internal_connections.retain(|connection| {
-                own.contains_key(&connection.source.id())
-                    && super::external::is_enabled(builtin::NODE)
-            });
-        }
-        internal_connections
     }
 
     /// Where each component's node lies among them.
@@ -182,118 +182,6 @@ impl Baseline {
 
     pub fn paths(&self) -> Vec<String> {
         scan::paths(self.components.iter().map(|component| (component.parent, &component.name)))
-    }
-
-    /// Turns to the nodes of the same path and class in `actor`, which replaces the old ones, and
-    /// has `deltas` do the same. With `only_unbound`, the others stay as they are.
-    pub fn rebind(&mut self, actor: &Gd<Node>, deltas: &[&Delta], only_unbound: bool) {
-        let found = scan::scan(actor);
-        let alike = found.len() == self.components.len()
-            && found
-                .iter()
-                .zip(&self.components)
-                .skip(1)
-                .all(|(new, old)| new.parent == old.parent && new.name == old.name);
-        let counterparts: Vec<Option<&Found>> = if alike {
-            found.iter().map(Some).collect()
-        } else {
-            let by_path: FxHashMap<_, _> = scan::paths_of(&found).into_iter().zip(&found).collect();
-            self.paths().iter().map(|path| by_path.get(path).copied()).collect()
-        };
-        let mut fresh = Vec::new();
-        for (at, (component, new)) in self.components.iter_mut().zip(counterparts).enumerate() {
-            if only_unbound && component.bound {
-                continue;
-            }
-            let new = new.filter(|new| new.handle.class() == component.handle.class());
-            component.bound = new.is_some();
-            if let Some(new) = new {
-                node_ref::forward(component.handle.id(), new.handle.id());
-                (component.handle, component.owner) = (new.handle, new.handle.owner());
-                component.authored |= component.owner.is_some();
-                fresh.push((at, new));
-            }
-        }
-        if !only_unbound {
-            self.replace_lambda_connections();
-            self.hold_references(true);
-        }
-        self.use_new_private_resources(&fresh, deltas);
-    }
-
-    /// A lambda died with its node, and the new node's `_ready` has made another.
-    fn replace_lambda_connections(&mut self) {
-        if self.internal_connections.iter().any(Connection::is_lambda) {
-            let mut new = self.find_internal_connections();
-            for connection in
-                self.internal_connections.iter_mut().filter(|connection| connection.is_lambda())
-            {
-                let same = |new: &Connection| {
-                    new.is_lambda()
-                        && new.source.id() == connection.source.id()
-                        && new.signal == connection.signal
-                };
-                if let Some(at) = new.iter().position(same) {
-                    *connection = new.remove(at);
-                }
-            }
-        }
-    }
-
-    fn use_new_private_resources(&mut self, fresh: &[(usize, &Found)], deltas: &[&Delta]) {
-        let has_private =
-            |captured: &ComponentValues| captured.values().iter().any(Value::has_private);
-        let mut copies = Copies::default();
-        for &(at, new) in fresh.iter().filter(|(at, _)| has_private(&self.components[*at].captured))
-        {
-            let captured = &self.components[at].captured;
-            for (at, field) in captured.fields().filter(|(at, _)| captured.value(*at).has_private())
-            {
-                copies.find(&captured.value(at), &field.read(&new.node));
-            }
-        }
-        for component in
-            self.components.iter_mut().filter(|component| has_private(&component.captured))
-        {
-            Rc::make_mut(&mut component.captured).use_copies(&copies);
-        }
-        deltas
-            .iter()
-            .flat_map(|delta| &delta.changes)
-            .for_each(|change| copies.use_copies(&change.value));
-    }
-
-    /// Takes in the components of `present` that are new, for a replaced baseline. Those of another
-    /// copy of the actor are none of its own.
-    pub fn extend(&mut self, present: &Self) {
-        if present.components[0].handle != self.components[0].handle {
-            return;
-        }
-        let mut positions = self.positions();
-        let mut components = std::mem::take(&mut self.components).into_vec();
-        for new in &present.components {
-            if !positions.contains_key(&new.handle.id()) {
-                let parent = positions[&present.components[new.parent as usize].handle.id()];
-                positions.insert(new.handle.id(), components.len() as u32);
-                components.push(Component { parent, later: true, ..new.clone() });
-            }
-        }
-        self.components = components.into();
-        self.has_interface |= present.has_interface;
-        let identity = |connection: &Connection| {
-            (
-                connection.source.id(),
-                connection.signal.clone(),
-                connection.target.id(),
-                connection.method().cloned(),
-            )
-        };
-        let known: FxHashSet<_> = self.internal_connections.iter().map(identity).collect();
-        let new = present
-            .internal_connections
-            .iter()
-            .filter(|connection| !known.contains(&identity(connection)));
-        self.internal_connections = self.internal_connections.iter().chain(new).cloned().collect();
     }
 
     /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].

@@ -5,7 +5,7 @@ use super::rules::{Role, Target, When};
 use super::{Field, Pace, Stage};
 use crate::engine::raw::{self, ParentStatus, ReturnKind};
 use crate::engine::{Diagnostics, Handle};
-use crate::value::{Copies, Value};
+use crate::value::{Claims, LiveKey, Value};
 use godot::prelude::*;
 use std::ops::Range;
 use std::rc::Rc;
@@ -29,11 +29,12 @@ impl ComponentValues {
         actor: &Gd<Node>,
         node: &Gd<Node>,
         handle: Handle,
+        claims: &mut Claims,
         diagnostics: &mut Diagnostics,
     ) -> Option<Rc<Self>> {
         let words = handle.read_all(&layout.probe)?;
         let last = layout.last_captured.borrow().upgrade();
-        if let Some(last) = last.filter(|last| last.is_like(&words, node)) {
+        if let Some(last) = last.filter(|last| !claims.owns_files() && last.is_like(&words, node)) {
             // Neighbours mostly differ in nothing but their place.
             return Some(if *last.words == *words {
                 last
@@ -45,7 +46,7 @@ impl ComponentValues {
             Some(getter) if getter.kind() != ReturnKind::StringName && words[field.word] == 0 => {
                 Value::Plain(Variant::nil())
             }
-            _ => field.capture(actor, node, diagnostics),
+            _ => field.capture(actor, node, &mut claims.walker, diagnostics),
         };
         let values =
             layout.fields.iter().filter(|field| field.slot.is_some()).map(capture).collect();
@@ -70,8 +71,9 @@ impl ComponentValues {
             || captured.layout.fields.iter().any(|field| field.starts_over);
 
         let captured = Rc::new(captured);
-        let is_own =
-            |value: &Value| matches!(value, Value::Private(_) | Value::Node(_) | Value::Skipped);
+        let is_own = |value: &Value| {
+            matches!(value, Value::Object(_) | Value::Node(_) | Value::Opaque(_) | Value::Skipped)
+        };
         if captured.layout.can_share_values()
             && !captured.values.iter().any(|value| value.any(is_own))
         {
@@ -89,7 +91,8 @@ impl ComponentValues {
             (Role::Progress, _) => false,
             (Role::StateUnless(flag), _) => self.by_name(flag) != Some(true.to_variant()),
             (_, Some(ReturnKind::List)) => self.words[field.word] != 0,
-            (_, Some(_)) => self.values[slot].has_private(),
+            // The instance changes when an actor that has it gets a new copy.
+            (_, Some(_)) => matches!(self.values[slot], Value::Object(_)),
             (_, None) => true,
         }
     }
@@ -100,7 +103,7 @@ impl ComponentValues {
         Self { layout, words: Box::default(), values, unprobed, restarts: self.restarts }
     }
 
-    /// Whether `node`, whose getters read `words`, has this sheet's values apart from its placement.
+    /// Whether `node`, whose getters read `words`, has these values apart from its placement.
     fn is_like(&self, words: &[u64], node: &Gd<Node>) -> bool {
         let Range { start, end } = self.layout.placement;
         let mut unread = self.unprobed.iter().chain(&self.layout.progress);
@@ -176,8 +179,9 @@ impl ComponentValues {
         }
     }
 
-    pub(super) fn values(&self) -> &[Value] {
-        &self.values
+    /// The fields whose values are not in the words, with those values.
+    pub fn held(&self) -> impl Iterator<Item = (&Field, &Value)> {
+        self.layout.fields.iter().filter_map(|field| Some((field, &self.values[field.slot?])))
     }
 
     pub(super) fn live(&self, at: usize, handle: Handle, node: &Gd<Node>) -> Variant {
@@ -231,17 +235,25 @@ impl ComponentValues {
         }
     }
 
+    /// The words that should have the id of a resource's present instance, with that id.
+    fn object_words(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.held().filter_map(|(field, value)| match (value, field.getter) {
+            (Value::Object(object), Some(_)) => match object.key() {
+                LiveKey::Object(id) => Some((field.word, id.to_i64() as u64)),
+                LiveKey::Container(_) => None,
+            },
+            _ => None,
+        })
+    }
+
+    pub(super) fn has_stale_words(&self) -> bool {
+        self.object_words().any(|(word, id)| self.words[word] != id)
+    }
+
     /// Turns to the private resources of the actor's new nodes.
-    pub(super) fn use_copies(&mut self, copies: &Copies) {
-        for field in &self.layout.fields {
-            let Some(value) = field.slot.map(|slot| &self.values[slot]) else {
-                continue;
-            };
-            copies.use_copies(value);
-            if let (Value::Private(private), Some(_)) = (value, field.getter) {
-                let id = private.instance.borrow().as_ref().map(|own| own.instance_id().to_i64());
-                self.words[field.word] = id.unwrap_or(0) as u64;
-            }
+    pub(super) fn refresh_words(&mut self) {
+        for (word, id) in self.object_words().collect::<Vec<_>>() {
+            self.words[word] = id;
         }
     }
 }

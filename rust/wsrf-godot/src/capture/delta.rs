@@ -4,8 +4,10 @@ use super::reading::Reading;
 use super::rules::Role;
 use super::{Baseline, Component, Stage, builtin};
 use crate::engine::{Diagnostics, Handle};
-use crate::value::Value;
+use crate::value::connection::Connection;
+use crate::value::{self, ObjectChanges, Value, Walker};
 use godot::prelude::*;
+use std::cell::LazyCell;
 
 #[derive(Clone, Default)]
 pub struct Delta {
@@ -13,10 +15,14 @@ pub struct Delta {
     pub changes: Vec<Change>,
     /// Sorted. Components that are gone, with those that went along.
     pub missing: Vec<u32>,
-    /// Components that have another parent, each with that parent.
+    /// Sorted. Components that have another parent, each with that parent.
     pub moved: Vec<(u32, u32)>,
-    /// Wires that are disconnected.
+    /// Sorted. The baseline's connections that are disconnected.
     pub cut: Vec<u32>,
+    /// The connections between components that play has made.
+    pub connected: Vec<Connection>,
+    /// What the objects hold that have changed or are new.
+    pub objects: ObjectChanges,
 }
 
 #[derive(Clone)]
@@ -30,12 +36,19 @@ pub struct Change {
 
 impl Delta {
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.is_intact()
+        self.changes.is_empty() && self.objects.is_empty() && self.is_intact()
     }
 
     /// Whether only values differ.
     pub fn is_intact(&self) -> bool {
-        self.missing.is_empty() && self.moved.is_empty() && self.cut.is_empty()
+        self.missing.is_empty()
+            && self.moved.is_empty()
+            && self.cut.is_empty()
+            && self.connected.is_empty()
+    }
+
+    pub(super) fn is_cut(&self, connection: u32) -> bool {
+        self.cut.binary_search(&connection).is_ok()
     }
 
     pub fn change(&self, component: usize, field: usize) -> Option<&Change> {
@@ -52,8 +65,8 @@ impl Delta {
     }
 
     pub(super) fn parent_of(&self, at: usize, component: &Component) -> usize {
-        let moved = self.moved.iter().find(|(moved, _)| *moved as usize == at);
-        moved.map_or(component.parent, |(_, parent)| *parent) as usize
+        let moved = self.moved.binary_search_by_key(&at, |(moved, _)| *moved as usize);
+        moved.map_or(component.parent, |moved| self.moved[moved].1) as usize
     }
 
     /// Puts the actor's own transform back to what it is in `home`.
@@ -81,6 +94,20 @@ impl Delta {
     pub fn sort(&mut self) {
         self.changes.sort_by_key(|change| (change.component, change.field));
         self.missing.sort_unstable();
+        self.moved.sort_unstable();
+        self.cut.sort_unstable();
+    }
+
+    /// Notes where the nodes are that it refers to, so that they are found after a reload.
+    fn locate_nodes(&self) {
+        let in_objects = self.objects.rows().iter().flat_map(|row| &*row.contents.values);
+        for value in self.changes.iter().map(|change| &change.value).chain(in_objects) {
+            value.visit(&mut |value| {
+                if let Value::Node(node) = value {
+                    node.locate();
+                }
+            });
+        }
     }
 }
 
@@ -101,6 +128,7 @@ impl Baseline {
         let Some(actor) = self.components[0].node() else {
             return delta;
         };
+        let (mut walker, positions) = (Walker::deep(), LazyCell::new(|| self.positions()));
         for (at, component) in self.components.iter().enumerate() {
             let handle = if at == 0 { component.handle() } else { component.living() };
             let parent = handle
@@ -108,8 +136,7 @@ impl Baseline {
                 .and_then(|parent_status| parent_status.parent);
             if at > 0 {
                 let stayed = parent == Some(self.components[component.parent as usize].handle.id());
-                let new_parent =
-                    (!stayed).then(|| self.positions().get(&parent?).copied()).flatten();
+                let new_parent = (!stayed).then(|| positions.get(&parent?).copied()).flatten();
                 let is_inside = |handle: Handle| {
                     handle
                         .ancestry(None)
@@ -127,7 +154,7 @@ impl Baseline {
                 delta.moved.extend(new_parent.map(|parent| (at as u32, parent)));
             }
             if let Some(handle) = handle {
-                self.diff_component(at, handle, &actor, &mut delta, diagnostics);
+                self.diff_component(at, handle, &actor, &mut delta, &mut walker, diagnostics);
             }
         }
         delta.cut = (0..)
@@ -135,6 +162,11 @@ impl Baseline {
             .filter(|(_, connection)| connection.is_cut())
             .map(|(at, _)| at)
             .collect();
+        delta.connected = self.new_connections(&Delta::default());
+        delta.objects = self.objects.diff(walker, &actor, diagnostics);
+        if crate::defaults::get().captures_objects {
+            delta.locate_nodes();
+        }
         delta
     }
 
@@ -144,6 +176,7 @@ impl Baseline {
         handle: Handle,
         actor: &Gd<Node>,
         delta: &mut Delta,
+        walker: &mut Walker,
         diagnostics: &mut Diagnostics,
     ) {
         let captured = &self.components[at].captured;
@@ -157,14 +190,23 @@ impl Baseline {
                 return;
             };
             let value = if matches!(field.stage, Stage::External | Stage::Custom) {
-                let value = field.capture(actor, node, diagnostics);
+                let value = field.capture(actor, node, walker, diagnostics);
                 (!captured.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
             } else if captured.field_matches(index, handle, node) {
                 None
             } else if field.is_words() {
                 Some(Value::Plain(captured.live(index, handle, node)))
             } else {
-                Some(field.capture(actor, node, diagnostics))
+                Some(match field.capture(actor, node, walker, diagnostics) {
+                    // Otherwise the variable would return with the node that it had at first.
+                    Value::Node(freed)
+                        if crate::defaults::get().captures_objects
+                            && !freed.id().lookup_validity() =>
+                    {
+                        Value::Plain(Variant::nil())
+                    }
+                    value => value,
+                })
             };
             let change = |value| Change {
                 component: at as u32,
@@ -213,7 +255,7 @@ impl Baseline {
                 Stage::Custom if !with_custom => false,
                 Stage::External | Stage::Custom => {
                     let live = field
-                        .capture(&actor, &node, &mut Diagnostics::default())
+                        .capture(&actor, &node, &mut Walker::flat(), &mut Diagnostics::default())
                         .build(&Variant::nil());
                     !self.target_value(target, at, index).matches(&live)
                 }
@@ -221,13 +263,26 @@ impl Baseline {
                     !unchanged
                         && field.role != Role::Progress
                         && !self.is_at_target(target, at, index, &node)
+                        && !self.is_equal_container(target, at, index, &node)
                 }
             })
         };
         present.any(differs)
-            || (0..)
-                .zip(&self.internal_connections)
-                .any(|(at, connection)| !target.cut.contains(&at) && connection.is_cut())
+            || !self.objects.matches(&target.objects)
+            || self.connections_differ(target)
+    }
+
+    /// Whether the variable has another array or dictionary with the same items, as after `path = []`.
+    fn is_equal_container(&self, target: &Delta, at: usize, field: usize, node: &Gd<Node>) -> bool {
+        let Value::Object(object) = self.target_value(target, at, field) else {
+            return false;
+        };
+        let Component { captured, handle, .. } = &self.components[at];
+        let live = captured.live(field, *handle, node);
+        object.is_container()
+            && value::is_alike(&object.live(), &live)
+            && !value::is_read_only(&live)
+            && self.objects.contents(&object, &target.objects).is_some_and(|it| it.matches(&live))
     }
 
     pub fn target_value(&self, target: &Delta, component: usize, field: usize) -> Value {

@@ -4,8 +4,10 @@ use super::builtin;
 use super::external::External;
 use super::rules::{ClassRule, Probe, PropertyRule, ReadFn, Role, Write};
 use crate::engine::raw::{Getter, ReturnKind};
-use crate::engine::{self, Diagnostics, name};
-use crate::value::{Value, items_of};
+use crate::engine::variables::{self, Access};
+use crate::engine::{self, Diagnostics, name, reflect};
+use crate::value::{Value, Walker, items_of};
+use godot::classes::Script;
 use godot::prelude::*;
 use std::{rc::Rc, sync::Arc};
 use wsrf_core::cells::Grid;
@@ -45,6 +47,8 @@ pub struct Field {
     /// Nil if it may hold anything.
     pub declared: VariantType,
     pub external: Option<Rc<External>>,
+    /// Reading it gives the stored array or dictionary, which can then be restored in place.
+    pub is_direct: bool,
     pub(super) rule: Option<&'static ClassRule>,
     pub(super) role: Role,
     /// A reset writes it even if it reads the same.
@@ -69,6 +73,7 @@ impl Field {
             stage,
             declared: VariantType::NIL,
             external: None,
+            is_direct: false,
             rule: None,
             role: Role::State,
             starts_over: false,
@@ -80,6 +85,17 @@ impl Field {
             word: 0,
             slot: None,
         }
+    }
+
+    /// `None` for a variable that cannot be read without running its getter.
+    pub(super) fn from_variable(script: &Gd<Script>, variable: &reflect::Property) -> Option<Self> {
+        let access = variables::access(script, &variable.name);
+        (access != Access::Unreadable).then(|| Self {
+            declared: variable.declared,
+            is_direct: access != Access::Accessors,
+            read: (access == Access::Stored).then_some(variables::read_stored),
+            ..Self::new(variable.name.clone(), super::builtin::SCRIPT, Stage::Script)
+        })
     }
 
     pub(super) fn from_rule(
@@ -193,6 +209,7 @@ impl Field {
         &self,
         actor: &Gd<Node>,
         node: &Gd<Node>,
+        walker: &mut Walker,
         diagnostics: &mut Diagnostics,
     ) -> Value {
         if self.is_metadata() && node.is_instance_valid() {
@@ -201,15 +218,16 @@ impl Field {
         match (&self.external, self.stage) {
             (Some(external), _) => external.capture(actor, node, diagnostics),
             (_, Stage::Custom) => capture_custom(node, diagnostics),
-            _ => Value::capture(&self.read(node)).unwrap_or_else(|cause| {
-                if self.stage != Stage::Audit {
+            (_, Stage::Audit) => Value::capture(&self.read(node)).unwrap_or_default(),
+            _ => walker
+                .member(&self.read(node), self.stage == Stage::Script, self.is_direct)
+                .unwrap_or_else(|cause| {
                     let name = &self.name;
                     diagnostics.error(format!(
                         "\"{name}\" {cause}, so it is left alone. List it in excluded_properties"
                     ));
-                }
-                Value::Skipped
-            }),
+                    Value::Skipped
+                }),
         }
     }
 
@@ -246,10 +264,11 @@ fn capture_custom(node: &Gd<Node>, diagnostics: &mut Diagnostics) -> Value {
     };
     let mut values = Vec::new();
     for pair in items_of(&state).chunks_exact(2) {
-        let captured = pair.iter().map(Value::capture).collect::<Result<Vec<_>, _>>();
+        let capture = |live| Walker::flat().inside(1).member(live, false, false);
+        let captured = pair.iter().map(capture).collect::<Result<Vec<_>, _>>();
         let has =
             |pair: &[Value], test: fn(&Value) -> bool| pair.iter().any(|value| value.any(test));
-        let pathless = |value: &Value| matches!(value, Value::Private(_));
+        let pathless = |value: &Value| matches!(value, Value::Object(_));
         let fault = match captured {
             Err(cause) => format!("{cause}. Store less"),
             Ok(pair) if has(&pair, |value| matches!(value, Value::Node(_))) => {

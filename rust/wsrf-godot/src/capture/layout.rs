@@ -36,6 +36,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Traits {
     pub scripted: bool,
+    pub script: Option<InstanceId>,
     pub has_started_callback: bool,
     pub has_completed_callback: bool,
     /// Writing its place or its playback may run game code.
@@ -113,14 +114,17 @@ impl Layout {
         fields.extend(stored.into_iter().flatten());
         let script = reflect::script_of(node);
         if let Some(script) = &script {
+            crate::engine::variables::note_file(node);
             let wanted = |variable: &&reflect::Property| {
                 external::is_enabled(builtin::SCRIPT)
                     && (scope != Scope::Exported || variable.is_stored())
             };
-            fields.extend(reflect::variables(script).iter().filter(wanted).map(|variable| Field {
-                declared: variable.declared,
-                ..Field::new(variable.name.clone(), builtin::SCRIPT, Stage::Script)
-            }));
+            fields.extend(
+                reflect::variables(script)
+                    .iter()
+                    .filter(wanted)
+                    .filter_map(|it| Field::from_variable(script, it)),
+            );
         }
         for external in externals {
             let field = Field::new(StringName::default(), &external.id, Stage::External);
@@ -133,6 +137,7 @@ impl Layout {
         }
         let traits = Traits {
             scripted: script.is_some(),
+            script: script.as_ref().map(Gd::instance_id),
             has_started_callback: node.has_method(name!("_wsrf_reset_started")),
             has_completed_callback: node.has_method(name!("_wsrf_reset_completed")),
             writes_run_scripts: script.is_some()

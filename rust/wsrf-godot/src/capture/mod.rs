@@ -7,11 +7,13 @@
 mod baseline;
 mod builtin;
 mod component_values;
+mod connections;
 mod delta;
 pub mod external;
 mod field;
 mod layout;
 mod reading;
+mod rebind;
 mod references;
 mod restore;
 mod restore_work;

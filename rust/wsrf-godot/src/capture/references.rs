@@ -5,17 +5,31 @@ use crate::engine;
 use crate::value::node_ref::Holder;
 use crate::value::{NodeRef, Value};
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use std::cell::LazyCell;
 use std::rc::Rc;
 
 impl Baseline {
-    /// Each variable that holds a node, with its component.
+    /// Each variable that leads to a node, with its component. The actor's objects are shown as
+    /// lists of what they hold.
     pub fn references(&self) -> impl Iterator<Item = (usize, &StringName, Value)> {
-        let variables = self.components.iter().enumerate().flat_map(|(at, component)| {
-            let fields = component.captured.fields_in(Stage::Script);
-            fields.map(move |(index, field)| (at, &field.name, component.captured.value(index)))
+        let (has_nodes, mut seen) = (self.objects.has_nodes(), FxHashSet::default());
+        let expanded = self.variables().map(move |(at, name, value)| {
+            (
+                at,
+                name,
+                if has_nodes { self.objects.expand(value, &mut seen, 0) } else { value.clone() },
+            )
         });
-        variables.filter(|(_, _, value)| value.any(|value| matches!(value, Value::Node(_))))
+        expanded.filter(|(_, _, value)| value.any(|value| matches!(value, Value::Node(_))))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = (usize, &StringName, &Value)> {
+        self.components.iter().enumerate().flat_map(|(at, component)| {
+            let held =
+                component.captured.held().take_while(|(field, _)| field.stage == Stage::Script);
+            held.map(move |(field, value)| (at, &field.name, value))
+        })
     }
 
     /// The nodes outside the actor that it points at.
@@ -25,9 +39,21 @@ impl Baseline {
         targets
     }
 
-    /// Has the actor's variables mended when another actor that they point at respawns.
+    /// Has the actor's variables repaired when another actor that they point at respawns.
     pub(super) fn hold_references(&self, fresh: bool) {
+        for (at, property, value) in self.variables() {
+            if let Value::Object(object) = value
+                && !object
+                    .row()
+                    .is_some_and(|(table, _)| table.is_in_file || self.objects.has(&table))
+            {
+                object.add_watcher(self.components[at].handle.id(), property);
+            }
+        }
         self.visit_foreign(|at, property, target| {
+            if crate::defaults::get().captures_objects && !target.has_address() {
+                target.locate();
+            }
             if let Some(holder) = self.components[at].handle() {
                 let missed_it = fresh && engine::is_dying(target.id());
                 target.add_holder(Holder {

@@ -4,9 +4,10 @@ use super::restore_work::Changed;
 use super::rules::{ClassRule, Finish, Role, Target, When, Write};
 use super::{Baseline, Component, Delta, Stage, builtin};
 use crate::engine::{self, Diagnostics, name};
-use crate::value::{Value, connection::Connection};
+use crate::value::Value;
 use godot::prelude::*;
 use smallvec::SmallVec;
+use std::cell::LazyCell;
 
 /// What becomes of timers, animations, sounds and particles.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,14 +36,16 @@ impl Baseline {
     ) {
         let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
         let moved = replaced || restructured;
+        let unwanted = self.new_connections(target);
+        if self.restore_objects(target, pace) {
+            self.rewind_overlaps(target);
+        }
         self.write_values(
             Pass { baseline: self, target, pace, moved, first: true, stages: u16::MAX },
             self.dirty(target),
         );
         self.note_joints(fresh || moved);
-        for (at, connection) in (0..).zip(&self.internal_connections) {
-            if target.cut.contains(&at) { connection.cut() } else { connection.make() }
-        }
+        self.restore_connections(target, &unwanted);
         self.restore_external(target, diagnostics);
     }
 
@@ -50,6 +53,7 @@ impl Baseline {
     pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed) {
         let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
         let may_run_scripts = self.may_run_scripts(changed);
+        let unwanted = self.new_connections(target);
         let stages = if may_run_scripts { u16::MAX } else { changed.stages };
         self.write_values(
             Pass { baseline: self, target, pace, moved: false, first: true, stages },
@@ -58,8 +62,13 @@ impl Baseline {
         self.note_joints(false);
         if may_run_scripts {
             // A setter may have cut one.
-            self.internal_connections.iter().for_each(Connection::make);
+            self.restore_connections(target, &unwanted);
         }
+    }
+
+    /// Returns whether any object was written to.
+    fn restore_objects(&self, target: &Delta, pace: Pace) -> bool {
+        self.objects.restore(&target.objects, pace == Pace::Resume)
     }
 
     fn write_values(&self, mut pass: Pass, mut dirty: Dirty) {
@@ -71,6 +80,8 @@ impl Baseline {
             if round == 0 {
                 self.rewind_overlaps(target);
             }
+            // A setter may have changed an object.
+            self.restore_objects(target, pass.pace);
             dirty = self.dirty(target);
         }
         // An animation that was sought, or a script that heard of a write, may have written too.
@@ -171,7 +182,7 @@ impl Baseline {
         fresh: bool,
         diagnostics: &mut Diagnostics,
     ) -> bool {
-        let mut restructured = false;
+        let (mut restructured, paths) = (false, LazyCell::new(|| self.paths()));
         for (at, component) in self.components.iter().enumerate().skip(1) {
             let parent_status = component
                 .handle()
@@ -186,7 +197,7 @@ impl Baseline {
                     restructured |= put_back(component, parent).is_some();
                 }
                 None if !target.lacks(at) && !component.later && (component.authored || !fresh) => {
-                    let path = &self.paths()[at];
+                    let path = &paths[at];
                     diagnostics.warn(format!(
                         "its component \"{path}\" is missing, and a lone component is never made up. \
                          Hide it rather than free it, or let the policy's recreate replace the actor"
@@ -268,7 +279,7 @@ impl Pass<'_> {
                 let is_forced = starts_over
                     && field.starts_over
                     && !component.captured.live(index, component.handle, &node).is_nil();
-                // What its part is about to settle need not be compared.
+                // What its rule is about to write need not be compared.
                 let is_left_to_finish = self.moved
                     && matches!(
                         (field.write, field.rule.and_then(|rule| rule.finish)),
@@ -308,7 +319,7 @@ impl Pass<'_> {
         let is_due = |when| match when {
             When::Differs => differs,
             When::Moved => differs || self.moved,
-            // Playback that has been settled once may differ by design, as a sound that is not replayed.
+            // Playback that has been set once may differ by design, as a sound that is not replayed.
             When::Target(test) => self.first && (differs || test(&target)),
         };
         let finish = rule.finish.filter(|finish| is_due(finish.when) && engine::in_tree(node));

@@ -39,7 +39,9 @@ impl Baseline {
     /// `None` unless every component is there, under its parent. `ahead` is soon to be asked too.
     pub fn restore_work(&self, target: &Delta, ahead: Option<&Self>) -> Option<RestoreWork> {
         let (mut changed, mut restarts) = (Changed::default(), false);
-        let mut is_simple = self.components.len() <= u32::BITS as usize && target.is_intact();
+        let mut is_simple = self.components.len() <= u32::BITS as usize
+            && target.is_intact()
+            && target.objects.is_empty();
         for (at, component) in self.components.iter().enumerate() {
             let ahead = ahead.and_then(|ahead| ahead.components.get(at)).map(|twin| twin.handle);
             let (parent_status, stages) = component.captured.examine(component.handle()?, ahead)?;
@@ -55,7 +57,9 @@ impl Baseline {
         }
         Some(match changed.components {
             _ if !is_simple
-                || self.internal_connections.iter().any(|connection| connection.is_cut()) =>
+                || self.internal_connections.iter().any(|connection| connection.is_cut())
+                || !self.objects.matches(&target.objects)
+                || self.may_have_new_connections() =>
             {
                 RestoreWork::Anything
             }

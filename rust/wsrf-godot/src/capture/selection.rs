@@ -4,6 +4,7 @@ use super::builtin;
 use super::layout::{LayoutOverrides, Source};
 use super::scan::{self, Found};
 use crate::engine::{Diagnostics, reflect};
+use crate::value::{Claimant, Claims};
 use godot::prelude::*;
 use wsrf_core::suggest;
 
@@ -20,6 +21,9 @@ pub struct Selection {
     pub audit: bool,
     pub extra: Vec<String>,
     pub excluded: Vec<String>,
+    pub owned: Vec<String>,
+    /// `None` unless this is an actor's first baseline.
+    pub claimant: Option<Claimant>,
 }
 
 /// Where an entry points: a component and one of its properties, or its whole subtree.
@@ -58,6 +62,31 @@ impl Selection {
         all
     }
 
+    /// Makes the resource files that `owned_resources` names part of the actor.
+    pub(super) fn claim_owned_resources(
+        &self,
+        found: &[Found],
+        all: &mut [Option<LayoutOverrides>],
+        claims: &mut Claims,
+        diagnostics: &mut Diagnostics,
+    ) {
+        for (at, property) in resolve(found, &self.owned, "owned_resources", diagnostics) {
+            let (Some(overrides), Some(property)) = (&mut all[at], property) else {
+                diagnostics.warn("an entry of owned_resources names no captured property. Write it as Node:property");
+                continue;
+            };
+            let live = crate::engine::variables::read(&found[at].node, &property);
+            if claims.own_files(&live, diagnostics) == 0
+                && crate::value::LiveKey::of(&live).is_none()
+            {
+                diagnostics.warn(format!(
+                    "\"{property}\" in owned_resources holds no resource. Assign the file before the end of the actor's first frame"
+                ));
+            }
+            overrides.added.push((property, Source::Extra));
+        }
+    }
+
     /// Call last: the first source to name a property has it.
     pub(super) fn add_stored(&self, node: &Gd<Node>, overrides: &mut LayoutOverrides) {
         if self.scope != Scope::Everything && !self.audit {
@@ -83,7 +112,7 @@ impl Selection {
 #[cfg(feature = "editor")]
 pub fn unmatched_paths(actor: &Gd<Node>, extra: Vec<String>, excluded: Vec<String>) -> Vec<String> {
     let mut diagnostics = Diagnostics::default();
-    Selection { scope: Scope::Standard, audit: false, extra, excluded }
+    Selection { extra, excluded, ..Selection::default() }
         .layout_overrides(&scan::scan(actor), &mut diagnostics);
     diagnostics.warnings
 }

@@ -7,6 +7,7 @@ pub mod panics;
 pub mod raw;
 pub mod reflect;
 pub mod tree_busy;
+pub mod variables;
 
 pub use diagnostics::Diagnostics;
 pub use raw::{Handle, get, set};

@@ -12,6 +12,8 @@ pub struct Property {
     pub name: StringName,
     /// Nil if it may hold anything.
     pub declared: VariantType,
+    /// It may hold an array, a dictionary or an object that is not a node.
+    pub may_hold_object: bool,
     usage: u64,
 }
 
@@ -49,12 +51,25 @@ fn parse(list: &Array<VarDictionary>) -> impl Iterator<Item = Property> {
         let [name, declared, usage] = keys.each_ref().map(|key| entry.get(key).unwrap_or_default());
         let usage = usage.try_to::<i64>().ok()? as u64;
         let declared = VariantType::try_from_ord(declared.try_to().ok()?)?;
+        let may_hold_object = match declared {
+            VariantType::OBJECT => !is_node_class(&entry.get("class_name")?.stringify()),
+            _ => {
+                [VariantType::NIL, VariantType::ARRAY, VariantType::DICTIONARY].contains(&declared)
+            }
+        };
         (usage & headings == 0).then(|| Property {
+            may_hold_object,
             name: (&name.stringify()).into(),
             declared,
             usage,
         })
     })
+}
+
+/// False also for a `class_name`, whose base only its script knows.
+fn is_node_class(class: &GString) -> bool {
+    let (class, classes) = (StringName::from(class), ClassDb::singleton());
+    classes.class_exists(&class) && classes.is_parent_class(&class, "Node")
 }
 
 /// Includes those that the object makes up as it goes, such as a mesh's surface overrides.

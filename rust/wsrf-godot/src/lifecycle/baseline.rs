@@ -11,13 +11,14 @@ use std::rc::Rc;
 use wsrf_core::Key;
 use wsrf_core::life::Stage;
 
-fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
+fn capture(key: Key, is_first: bool, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
+    let claimant = is_first.then(|| super::ownership::claimant(key)).flatten();
     let (nodes, blueprint, audit) = world::with(|world| {
         let record = world.records.get(key)?;
         Some((record.nodes()?, record.data.blueprint.clone(), world.is_audited()))
     })?;
     let selection =
-        Selection { audit, ..super::authored::settings(&nodes.state.node()?).selection };
+        Selection { audit, claimant, ..super::authored::settings(&nodes.state.node()?).selection };
     let is_recorded = |node| blueprint.has_recorded(node);
     Some((nodes, Baseline::capture(&nodes.actor.node()?, &selection, is_recorded, diagnostics)?))
 }
@@ -31,7 +32,7 @@ pub(super) fn ensure_first(key: Key) {
 
 pub(super) fn take_first(key: Key) {
     let mut diagnostics = Diagnostics::default();
-    if let Some((nodes, baseline)) = capture(key, &mut diagnostics) {
+    if let Some((nodes, baseline)) = capture(key, true, &mut diagnostics) {
         // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
         let mut baseline = Some(baseline);
         world::with(|world| store_first(world, key, nodes, &mut baseline));
@@ -151,7 +152,7 @@ pub fn replace(key: Key) {
 
 fn replace_later(key: Key) {
     // Whatever is wrong with a value was reported at the first baseline, or will be below.
-    let extended = capture(key, &mut Diagnostics::default()).and_then(|(_, present)| {
+    let extended = capture(key, false, &mut Diagnostics::default()).and_then(|(_, present)| {
         let mut first = FirstBaseline::clone(&*world::data(key, |data| data.first.clone())??);
         first.baseline.extend(&present);
         Some(Rc::new(first))

@@ -11,6 +11,7 @@ pub mod departure;
 mod entering;
 mod identity;
 pub mod metadata;
+mod ownership;
 pub mod pause;
 pub mod registration;
 pub mod respawn_data;

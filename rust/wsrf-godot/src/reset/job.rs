@@ -162,6 +162,9 @@ impl Job {
     fn start_phase(&mut self, phase: Phase) {
         panics::panic_if_asked("phase");
         self.prechecks.start_phase();
+        if phase == Phase::RestoringAutomaticState {
+            self.restore_shared_objects();
+        }
         if phase == Phase::RespawningMissingActors && self.has_references {
             self.urgent = self.plan_respawns();
             self.urgent.reverse();

@@ -9,6 +9,7 @@ mod plan;
 mod precedence;
 mod precheck;
 pub mod scheduler;
+mod shared;
 mod steps;
 pub mod surroundings;
 mod task;

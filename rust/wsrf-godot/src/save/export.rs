@@ -1,6 +1,7 @@
 //! Writes the records that a snapshot holds.
 
 use super::entries::Writer;
+use super::objects::{self, List};
 use super::resources;
 use crate::blueprint::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
@@ -14,6 +15,8 @@ use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
 /// Takes the state of all that a snapshot covers. `warn` gets a message for each thing that is lost.
 pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
     arrival::take_first_baselines();
+    objects::write_pending();
+    crate::value::outside::forget();
     let keys = world::with(|world| world.records.stored(with_resettable));
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
@@ -29,7 +32,11 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
         }
         diagnostics.log(|| world::label(key));
     }
-    Snapshot { covers_resettable: with_resettable, records }
+    let objects = writer.objects.finish(&records, |actor, note| {
+        let label = world::with(|world| world.records.find(actor).map(|key| world.label(key)));
+        warn(diagnostics::message(diagnostics::about(&label.unwrap_or_default(), &note)));
+    });
+    Snapshot { covers_resettable: with_resettable, records, objects }
 }
 
 fn content_of(
@@ -65,11 +72,12 @@ fn content_of(
     if let Some(first_baseline) = first_baseline {
         let first = world::State::default();
         let whole = !is_placed && !is_dead;
+        let actor = world::record(key, |record| record.id())?;
         if replaced_baseline.is_some() || whole {
             content.baseline = writer.write(
                 &first_baseline,
                 replaced_baseline.as_deref().unwrap_or(&first),
-                container,
+                (actor, container, List::Baseline),
                 whole,
                 &mut Diagnostics::default(),
             );
@@ -78,7 +86,7 @@ fn content_of(
             content.state = writer.write(
                 &first_baseline,
                 present.as_ref().or(stored.as_deref()).unwrap_or(&first),
-                container,
+                (actor, container, List::State),
                 whole,
                 diagnostics,
             );

@@ -1,6 +1,7 @@
 //! Checks a snapshot, gives its facts to the records, and reads its state once they have a baseline.
 
-use super::entries::{self, SavedPlace, Writer};
+use super::entries::{self, Addresses, SavedPlace};
+use super::objects::{self, List};
 use super::{resources, values};
 use crate::apply::{Failure, Obstacle};
 use crate::blueprint::{self, Blueprint};
@@ -41,7 +42,8 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
 }
 
 /// Returns the records that it changed, and the runtime actors that it does not mention.
-pub fn import(snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
+pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
+    objects::accept(std::mem::take(&mut snapshot.objects));
     world::with(|world| {
         if snapshot.covers_resettable {
             world.containers.note_checkpoint(Engine::singleton().get_process_frames());
@@ -124,12 +126,19 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
             saved.baseline,
             &first_baseline,
             container,
+            List::Baseline,
             &mut Vec::new(),
             &mut Diagnostics::default(),
         )
     });
-    let stored =
-        entries::read(saved.state, &first_baseline, container, &mut unapplied, diagnostics);
+    let stored = entries::read(
+        saved.state,
+        &first_baseline,
+        container,
+        List::State,
+        &mut unapplied,
+        diagnostics,
+    );
     let (replaced_baseline, stored) = (replaced_baseline.map(Rc::new), Rc::new(stored));
     world::data(key, |data| {
         data.replaced_baseline.set(replaced_baseline.clone());
@@ -151,14 +160,13 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
             continue;
         };
         let layout = &baseline.components[at].captured.layout;
-        let address = Writer::default().address(
+        let address = Addresses::default().of(
             &paths[at],
             &layout.class,
             &layout.fields[index],
             change.version,
         );
-        let mut entry = Entry { address, value: Vec::new() };
-        values::write(&change.value, &mut entry.value, &mut Vec::new());
+        let entry = Entry { address, value: values::write_plain(&change.value) };
         world::data(key, |data| data.extra_mut().imported.unapplied.push(entry));
     }
 }

@@ -1,12 +1,16 @@
 //! Records to and from snapshots.
 
+mod classes;
 mod entries;
 mod export;
 mod import;
 pub mod info;
 mod migration;
+mod objects;
 mod plain;
 pub mod resources;
+mod sizes;
+mod slot;
 mod values;
 
 pub use export::take_snapshot;
@@ -16,3 +20,10 @@ pub use import::{
 #[cfg(feature = "editor")]
 pub use migration::GAME_VERSION;
 pub use migration::game_version;
+pub use objects::write_pending as write_pending_objects;
+
+/// Lets go of every engine object that saving and loading have held on to.
+pub fn clear() {
+    objects::clear();
+    classes::clear();
+}

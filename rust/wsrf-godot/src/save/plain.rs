@@ -150,6 +150,11 @@ pub fn read(token: &Token) -> Option<Variant> {
         | Token::Dictionary { .. }
         | Token::Shared { .. }
         | Token::Private { .. }
+        | Token::Object(_)
+        | Token::Node { .. }
+        | Token::Callable { .. }
+        | Token::Signal(_)
+        | Token::Doubles(..)
         | Token::Unsaved => return None,
     })
 }

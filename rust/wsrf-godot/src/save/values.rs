@@ -1,278 +1,189 @@
-//! Captured values to and from datums.
+//! Writes captured values as tokens.
 
-use super::{plain, resources};
-use crate::engine::{name, reflect};
-use crate::value::{self, Items, Private, Value};
-use godot::classes::{ClassDb, Script};
+use super::{classes, plain, resources, slot};
+use crate::engine::reflect;
+use crate::value::node_ref::NodeAddress;
+use crate::value::{self, Contents, Method, NodeRef, ObjectRef, Value};
+use godot::classes::Script;
 use godot::prelude::*;
 use std::rc::Rc;
+use wsrf_core::snapshot::ObjectName;
 use wsrf_core::snapshot::datum::{Token, Typing};
 
-/// Adds a clause to `lost` for each resource that cannot be stored.
-pub fn write(value: &Value, out: &mut Vec<u8>, lost: &mut Vec<String>) {
+/// Names what a value refers to. The defaults are for plain data, which refers to nothing.
+pub trait References {
+    fn object(&mut self, _object: &ObjectRef) -> Option<ObjectName> {
+        None
+    }
+
+    fn node(&mut self, _node: &NodeRef) -> Option<Rc<NodeAddress>> {
+        None
+    }
+
+    /// Empty for a script that a save cannot name.
+    fn class_name(&mut self, script: &Gd<Script>) -> String {
+        script.get_global_name().to_string()
+    }
+
+    /// Takes a clause for something that is not saved.
+    fn lose(&mut self, _what: String) {}
+
+    /// Whether the save is over its limit, with `unfinished` more bytes.
+    fn is_full(&self, _unfinished: usize) -> bool {
+        false
+    }
+}
+
+/// For a value that holds no object and no node.
+pub fn write_plain(value: &Value) -> Vec<u8> {
+    struct Plain;
+    impl References for Plain {}
+    let mut bytes = Vec::new();
+    write(value, &mut bytes, &mut Plain);
+    bytes
+}
+
+/// Writes one value. Once the save is too big, it writes nothing more.
+pub fn write(value: &Value, out: &mut Vec<u8>, references: &mut impl References) {
+    if !references.is_full(out.len())
+        && let Err(lost) = try_write(value, out, references)
+    {
+        lost.into_iter().for_each(|what| references.lose(what));
+        Token::Unsaved.write(out);
+    }
+}
+
+/// Fails before it has written anything, with a clause if the game should be told.
+fn try_write(
+    value: &Value,
+    out: &mut Vec<u8>,
+    references: &mut impl References,
+) -> Result<(), Option<String>> {
+    const USE_A_FILE: &str = "so that is not saved. Use a resource file under res://";
+    let outside = |path: &dyn std::fmt::Display| {
+        format!("\"{path}\", which is a script or lies outside res://, {USE_A_FILE}")
+    };
     match value {
         Value::Plain(value) => plain::write(value, out),
-        Value::Skipped | Value::Node(_) => Token::Unsaved.write(out),
-        Value::Shared(resource) => match resources::name_of(&resource.get_path().to_string()) {
-            Ok(name) if !resource.is_class("Script") => {
-                Token::Shared { uid: name.uid, path: &name.path }.write(out)
-            }
-            _ => {
-                lost.push(format!(
-                    "\"{}\", which is a script or lies outside res://",
-                    resource.get_path()
+        Value::Skipped => return Err(None),
+        Value::Opaque(_) => {
+            return Err(Some("a lambda or an object of the engine, so that is not saved. Use a method, or _wsrf_capture_state".into()));
+        }
+        Value::Node(_) if !crate::defaults::get().captures_objects => return Err(None),
+        Value::Node(node) => match references.node(node) {
+            Some(address) => Token::Node { base: address.base, path: &address.path }.write(out),
+            None if value.is_gone() => Token::Nil.write(out),
+            None => {
+                return Err(Some(
+                    "a node that is not in the tree, so that is not saved. Add it to the level"
+                        .into(),
                 ));
-                Token::Unsaved.write(out);
             }
         },
-        Value::Private(private) if value::is_bulk(&private.class) => {
-            lost.push(format!("a {} that has no file", private.class));
-            Token::Unsaved.write(out);
+        Value::Method(method) => write_method(method, out, references)?,
+        Value::Shared(resource) => {
+            let name = resources::name_of(&resource.get_path().to_string())
+                .ok()
+                .filter(|_| !resource.is_class("Script"));
+            let name = name.ok_or_else(|| outside(&resource.get_path()))?;
+            Token::Shared { uid: name.uid, path: &name.path }.write(out);
         }
-        Value::Private(private) => {
-            let (class, script) = (private.class.to_string(), global_name(private.script.as_ref()));
-            // A script without a class_name cannot be named, but must not be taken for none.
-            let script =
-                if private.script.is_some() && script.is_empty() { NAMELESS } else { &script };
-            Token::Private { class: &class, script, len: private.fields.len() as u32 }.write(out);
-            for (name, value) in &private.fields {
-                Token::StringName(&name.to_string()).write(out);
-                write(value, out, lost);
+        Value::Object(object) => {
+            let class = object
+                .live()
+                .try_to::<Gd<RefCounted>>()
+                .map(|it| StringName::from(&it.get_class()));
+            if let Some(class) = class.ok().filter(value::is_bulk) {
+                return Err(Some(format!("a {class} that has no file, {USE_A_FILE}")));
             }
+            let name = references
+                .object(object)
+                .ok_or_else(|| value::path_of(&object.live()).map(|it| outside(&it)))?;
+            Token::Object(name).write(out);
         }
         Value::Array(items) | Value::Dictionary(items) => {
-            let slots = slots(&items.empty);
-            let names: Vec<_> = slots
-                .iter()
-                .map(|slot| (slot.class.to_string(), global_name(slot.script.as_ref())))
-                .collect();
-            let typing = |at: usize| Typing {
-                variant_type: slots[at].kind.ord() as u8,
-                class: &names[at].0,
-                script: &names[at].1,
-            };
-            let len = (items.values.len() / slots.len()) as u32;
-            match value {
-                Value::Array(_) => Token::Array { element: typing(0), len }.write(out),
-                _ => Token::Dictionary { key: typing(0), value: typing(1), len }.write(out),
-            }
-            items.values.iter().for_each(|value| write(value, out, lost));
+            write_items(&items.empty, &items.values, out, references)
         }
     }
+    Ok(())
 }
 
-const NAMELESS: &str = "?";
-
-fn global_name(script: Option<&Gd<Script>>) -> String {
-    script.map(|script| script.get_global_name().to_string()).unwrap_or_default()
-}
-
-/// Reads a datum that has been checked. `like` is the value that the baseline has in its place,
-/// which knows the types and scripts that a save cannot name. Fails with what the datum holds.
-pub fn read(bytes: &mut &[u8], like: &Value) -> Result<Value, String> {
-    let token = Token::read(bytes).map_err(|error| error.to_string())?;
-    match token {
-        Token::Shared { uid, path } => resources::find(uid, path)
-            .map(Value::Shared)
-            .ok_or(format!("the resource \"{path}\", which cannot be found")),
-        Token::Private { class, script, len } => read_private(bytes, like, class, script, len),
-        Token::Array { element, len } => read_items(bytes, like, &[element], len).map(Value::Array),
-        Token::Dictionary { key, value, len } => {
-            read_items(bytes, like, &[key, value], len).map(Value::Dictionary)
-        }
-        _ => Ok(plain::read(&token).map(Value::Plain).unwrap_or_default()),
-    }
-}
-
-fn read_private(
-    bytes: &mut &[u8],
-    like: &Value,
-    class: &str,
-    script_name: &str,
-    len: u32,
-) -> Result<Value, String> {
-    let (class, classes) = (StringName::from(class), ClassDb::singleton());
-    let like = if let Value::Private(like) = like {
-        Some(like).filter(|like| like.class == class)
-    } else {
-        None
-    };
-    let script = match script_name {
-        "" => None,
-        NAMELESS => like.and_then(|like| like.script.clone()),
-        name => reflect::global_class(name).filter(|script| {
-            let base = script.get_instance_base_type();
-            reflect::can_attach(script)
-                && classes.is_parent_class(&base, "Resource")
-                && classes.is_parent_class(&class, &base)
-        }),
-    };
-    let is_data = classes.class_exists(&class)
-        && classes.is_parent_class(&class, "Resource")
-        && classes.can_instantiate(&class)
-        && !value::is_bulk(&class);
-    if !is_data || (script.is_none() && !script_name.is_empty()) {
+fn write_method(
+    method: &Method,
+    out: &mut Vec<u8>,
+    references: &mut impl References,
+) -> Result<(), String> {
+    let name = method.name.to_string();
+    if !method.may_be_saved() {
         return Err(format!(
-            "a {class} that cannot be made again, as when its script has no class_name"
+            "the engine's method {name}(), which a save may not name. Call it from a method of a script"
         ));
     }
-    let field = |_| {
-        let Ok(Token::StringName(name)) = Token::read(bytes) else {
-            return Err("a resource whose property has no name".to_owned());
-        };
-        let name = StringName::from(name);
-        let known = like.and_then(|like| like.fields.iter().find(|(known, _)| *known == name));
-        Ok((name, read(bytes, known.map_or(&Value::Skipped, |(_, value)| value))?))
-    };
-    let fields = (0..len).map(field).collect::<Result<_, _>>()?;
-    // Its own copy may be shared among the actor's components, so it is that one which gets the values.
-    let own =
-        like.filter(|like| like.script == script).and_then(|like| like.instance.borrow().clone());
-    Ok(Value::Private(Rc::new(Private {
-        instance: own.into(),
-        class,
-        script,
-        fields,
-        is_from_save: true,
-    })))
-}
-
-fn read_items(
-    bytes: &mut &[u8],
-    like: &Value,
-    saved: &[Typing],
-    len: u32,
-) -> Result<Rc<Items>, String> {
-    let like = match (like, saved.len()) {
-        (Value::Array(like), 1) | (Value::Dictionary(like), 2) => Some(like),
-        _ => None,
-    };
-    let is_typed = |like: &&Rc<Items>| like.empty.call(name!("is_typed"), &[]).booleanize();
-    let empty = like.filter(is_typed).map_or_else(|| make_empty(saved), |like| like.empty.clone());
-    let slots = slots(&empty);
-    let mut values = Vec::new();
-    for at in 0..len as usize * saved.len() {
-        let value =
-            read(bytes, like.and_then(|like| like.values.get(at)).unwrap_or(&Value::Skipped))?;
-        let slot = &slots[at % slots.len()];
-        values
-            .push(slot.coerce(value).ok_or_else(|| {
-                format!("an element that is not of the type {}", slot.describe())
-            })?);
-    }
-    Ok(Rc::new(Items { empty, values: values.into() }))
-}
-
-/// What one place may hold: a variable, or a container's elements, keys or values.
-pub struct Slot {
-    pub kind: VariantType,
-    pub class: StringName,
-    pub script: Option<Gd<Script>>,
-}
-
-fn slots(container: &Variant) -> Vec<Slot> {
-    let parts: &[&str] =
-        if container.get_type() == VariantType::ARRAY { &[""] } else { &["key_", "value_"] };
-    let slot = |part: &&str| {
-        let ask = |question: &str| container.call(&format!("get_typed_{part}{question}"), &[]);
-        let kind = VariantType::from_ord(ask("builtin").to());
-        let is_object = kind == VariantType::OBJECT;
-        Slot {
-            kind,
-            class: if is_object { ask("class_name").to() } else { StringName::default() },
-            script: is_object.then(|| ask("script").try_to().ok()).flatten(),
+    match method.is_signal {
+        true => Token::Signal(&name).write(out),
+        false => Token::Callable {
+            method: &name,
+            bound: method.bound.len() as u32,
+            unbound: method.unbound,
         }
-    };
-    parts.iter().map(slot).collect()
+        .write(out),
+    }
+    [&method.target]
+        .into_iter()
+        .chain(&method.bound)
+        .for_each(|value| write(value, out, references));
+    Ok(())
 }
 
-impl Slot {
-    /// The value as it fits here, if it does.
-    pub fn coerce(&self, value: Value) -> Option<Value> {
-        let is_a = |class: &StringName, script: Option<Gd<Script>>| {
-            let mut scripts = std::iter::successors(script, |script| script.get_base_script());
-            let has_class =
-                self.class.is_empty() || ClassDb::singleton().is_parent_class(class, &self.class);
-            self.kind == VariantType::OBJECT
-                && has_class
-                && self.script.as_ref().is_none_or(|wanted| scripts.any(|script| script == *wanted))
-        };
-        let fits = match &value {
-            _ if self.kind == VariantType::NIL => true,
-            Value::Skipped | Value::Node(_) => self.kind == VariantType::OBJECT,
-            Value::Plain(plain) => match (plain.get_type(), self.kind) {
-                (VariantType::INT, VariantType::FLOAT) => {
-                    return Some(Value::Plain((plain.to::<i64>() as f64).to_variant()));
-                }
-                (VariantType::STRING_NAME, VariantType::STRING) => {
-                    return Some(Value::Plain(plain.stringify().to_variant()));
-                }
-                (VariantType::STRING, VariantType::STRING_NAME) => {
-                    return Some(Value::Plain(StringName::from(&plain.stringify()).to_variant()));
-                }
-                (VariantType::NIL, wanted) => wanted == VariantType::OBJECT,
-                (saved, wanted) => saved == wanted,
-            },
-            Value::Shared(resource) => {
-                is_a(&StringName::from(&resource.get_class()), reflect::script_of(resource))
-            }
-            Value::Private(private) => is_a(&private.class, private.script.clone()),
-            Value::Array(_) => self.kind == VariantType::ARRAY,
-            Value::Dictionary(_) => self.kind == VariantType::DICTIONARY,
-        };
-        fits.then_some(value)
+fn write_items(
+    container: &Variant,
+    values: &[Value],
+    out: &mut Vec<u8>,
+    references: &mut impl References,
+) {
+    let slots = slot::slots(container);
+    let name = |slot: &slot::Slot| {
+        (
+            slot.class.to_string(),
+            slot.script.as_ref().map(|it| references.class_name(it)).unwrap_or_default(),
+        )
+    };
+    let names: Vec<_> = slots.iter().map(name).collect();
+    let typing = |at: usize| Typing {
+        variant_type: slots[at].kind.ord() as u8,
+        class: &names[at].0,
+        script: &names[at].1,
+    };
+    let len = (values.len() / slots.len()) as u32;
+    match slots.len() {
+        1 => Token::Array { element: typing(0), len }.write(out),
+        _ => Token::Dictionary { key: typing(0), value: typing(1), len }.write(out),
     }
-
-    pub fn describe(&self) -> String {
-        if self.class.is_empty() {
-            godot::global::type_string(self.kind.ord().into()).to_string()
-        } else {
-            self.class.to_string()
-        }
-    }
+    values.iter().for_each(|value| write(value, out, references));
 }
 
-/// A type that this build does not know gives an untyped container.
-fn make_empty(saved: &[Typing]) -> Variant {
-    let untyped = if saved.len() == 1 {
-        VarArray::new().to_variant()
-    } else {
-        VarDictionary::new().to_variant()
+/// Writes a row of the save's objects. `live` tells the class or the element types.
+pub fn write_contents(
+    live: &Variant,
+    contents: &Contents,
+    out: &mut Vec<u8>,
+    references: &mut impl References,
+) {
+    let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
+        return write_items(live, &contents.values, out, references);
     };
-    if saved.iter().all(|typing| typing.variant_type == 0) {
-        return untyped;
+    let script =
+        reflect::script_of(&object).map(|script| classes::name_of(&script)).unwrap_or_default();
+    Token::Private {
+        class: &object.get_class().to_string(),
+        script: &script,
+        len: contents.values.len() as u32,
     }
-    let mut arguments = VarArray::new();
-    arguments.push(&untyped);
-    for typing in saved {
-        let is_object = i32::from(typing.variant_type) == VariantType::OBJECT.ord();
-        let script = (is_object && !typing.script.is_empty())
-            .then(|| reflect::global_class(typing.script))
-            .flatten();
-        let class = script
-            .as_ref()
-            .map_or_else(|| typing.class.into(), |script| script.get_instance_base_type());
-        let is_known = i32::from(typing.variant_type) < VariantType::MAX.ord()
-            && (!is_object || ClassDb::singleton().class_exists(&class));
-        let class = if is_known && is_object { class } else { StringName::default() };
-        arguments.extend([
-            if is_known { typing.variant_type } else { 0 }.to_variant(),
-            class.to_variant(),
-            script.to_variant(),
-        ]);
+    .write(out);
+    for (member, value) in
+        contents.members.iter().flat_map(|members| members.iter()).zip(&*contents.values)
+    {
+        Token::StringName(&member.name.to_string()).write(out);
+        write(value, out, references);
     }
-    // gdext has no constructor for a type that is known only at run time.
-    let mut expression = godot::classes::Expression::new_gd();
-    let (code, names) = if saved.len() == 1 {
-        ("Array(a, b, c, d)", "abcd")
-    } else {
-        ("Dictionary(a, b, c, d, e, f, g)", "abcdefg")
-    };
-    expression
-        .parse_ex(code)
-        .input_names(&crate::engine::packed(names.chars().map(String::from)))
-        .done();
-    Some(expression.execute_ex().inputs(&arguments).done())
-        .filter(|typed| !typed.is_nil())
-        .unwrap_or(untyped)
 }

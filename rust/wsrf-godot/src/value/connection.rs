@@ -1,6 +1,6 @@
 //! A signal connection that can be made again, between whichever nodes stand for its ends by then.
 
-use super::NodeRef;
+use super::{Method, NodeRef, ObjectRef, Value};
 use crate::engine::{self, name, reflect};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -26,7 +26,7 @@ enum Call {
         callable: Callable,
         object: InstanceId,
     },
-    /// Another signal's `emit`. The engine does not tell whose, so the link's target is its source.
+    /// Another signal's `emit`. The engine does not tell whose, so the connection's target is its source.
     Relay(Callable),
 }
 
@@ -34,6 +34,8 @@ enum Call {
 enum Bound {
     Node(NodeRef),
     Other(Variant),
+    /// A node in it is looked up only when the connection is made.
+    Saved(Value),
 }
 
 impl Bound {
@@ -69,6 +71,20 @@ impl Connection {
             .iter_shared()
             .filter_map(|entry| Self::read(&entry))
             .collect()
+    }
+
+    /// The connections of one of the engine's lists whose source `is_wanted`.
+    pub fn listed_from(
+        list: &Array<VarDictionary>,
+        mut is_wanted: impl FnMut(InstanceId) -> bool,
+    ) -> impl Iterator<Item = Self> {
+        let source = |entry: &VarDictionary| {
+            entry.get(name!("signal"))?.try_to::<Signal>().ok()?.object_id()
+        };
+        let wanted = move |entry: &VarDictionary| {
+            source(entry).is_some_and(|id| !id.is_ref_counted() && is_wanted(id))
+        };
+        list.iter_shared().filter(wanted).filter_map(|entry| Self::read(&entry))
     }
 
     pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
@@ -160,6 +176,56 @@ impl Connection {
         matches!(self.call, Call::Lambda { .. })
     }
 
+    pub fn is_same_lambda(&self, other: &Self) -> bool {
+        matches!((&self.call, &other.call), (Call::Lambda { callable: a, .. }, Call::Lambda { callable: b, .. }) if a == b)
+    }
+
+    /// Whether it is a lambda whose object has been freed.
+    pub fn is_dead_lambda(&self) -> bool {
+        matches!(&self.call, Call::Lambda { object, .. } if !object.lookup_validity())
+    }
+
+    /// Its method with the bound arguments, and its flags. `None` for a lambda or a relay.
+    pub fn to_saved(&self) -> Option<(Method, u64)> {
+        let Call::Method { name, bound, unbound } = &self.call else {
+            return None;
+        };
+        let value = |argument: &Bound| match argument {
+            Bound::Node(node) => Value::Node(node.clone()),
+            Bound::Other(live) => ObjectRef::find(live)
+                .map_or_else(|| Value::capture(live).unwrap_or_default(), Value::Object),
+            Bound::Saved(value) => value.clone(),
+        };
+        let method = Method {
+            target: Value::Node(self.target.clone()),
+            name: name.clone(),
+            bound: bound.iter().map(value).collect(),
+            unbound: *unbound as u32,
+            is_signal: false,
+            is_from_save: false,
+        };
+        Some((method, self.flags.ord()))
+    }
+
+    /// The inverse of [`Self::to_saved`]. Both must have a node as their target.
+    pub fn from_saved(signal: &Method, method: &Method, flags: u64) -> Option<Self> {
+        let (Value::Node(source), Value::Node(target)) = (&signal.target, &method.target) else {
+            return None;
+        };
+        let bound = method.bound.iter().cloned().map(Bound::Saved).collect();
+        Some(Self {
+            source: source.clone(),
+            signal: signal.name.clone(),
+            target: target.clone(),
+            call: Call::Method {
+                name: method.name.clone(),
+                bound,
+                unbound: method.unbound as usize,
+            },
+            flags: ConnectFlags::from_ord(flags),
+        })
+    }
+
     pub fn method(&self) -> Option<&StringName> {
         match &self.call {
             Call::Method { name, .. } => Some(name),
@@ -221,6 +287,7 @@ impl Connection {
                     let value = |argument: &Bound| match argument {
                         Bound::Node(node) => object(node.id()).to_variant(),
                         Bound::Other(value) => value.clone(),
+                        Bound::Saved(value) => value.to_variant(),
                     };
                     callable = callable.bindv(&bound.iter().map(value).collect::<VarArray>());
                 }

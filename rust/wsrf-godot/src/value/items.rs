@@ -1,57 +1,25 @@
-//! The contents of a captured array or dictionary.
+//! The elements of arrays and dictionaries.
 
 use super::Value;
 use crate::engine::name;
 use godot::prelude::*;
 use std::rc::Rc;
 
+/// A copy of a container whose identity does not matter. Writing it makes a new container.
 pub struct Items {
     /// An empty container of the same type.
     pub empty: Variant,
-    /// In a dictionary, each key has its value behind it.
+    /// In a dictionary, each key is followed by its value.
     pub values: Box<[Value]>,
 }
 
 impl Items {
-    /// How many values make one entry.
-    fn width(&self) -> usize {
-        if self.empty.get_type() == VariantType::ARRAY { 1 } else { 2 }
-    }
-
-    /// The entries to be found in a container of `live_len` values. A node that is gone keeps its
-    /// place only while the game has not taken anything out.
-    fn entries(&self, live_len: usize) -> impl Iterator<Item = &[Value]> {
-        let keeps_places = live_len == self.values.len();
-        self.values
-            .chunks_exact(self.width())
-            .filter(move |entry| keeps_places || !entry.iter().any(Value::is_gone))
-    }
-
     pub(super) fn matches(&self, live: &Variant) -> bool {
-        live.get_type() == self.empty.get_type() && {
-            let live = items_of(live);
-            let mut items = live.iter();
-            self.entries(live.len())
-                .flatten()
-                .all(|value| items.next().is_some_and(|item| value.matches(item)))
-                && items.next().is_none()
-        }
+        live.get_type() == self.empty.get_type() && all_match(&self.values, live)
     }
 
     pub(super) fn build(&self, live: &Variant) -> Variant {
-        let is_alike = live.get_type() == self.empty.get_type();
-        let old = if is_alike { items_of(live) } else { Vec::new() };
-        let mut built = Vec::with_capacity(self.values.len());
-        for entry in self.entries(old.len()) {
-            if let [key, value] = entry {
-                let key = build_item(key, old.get(built.len()).cloned());
-                let live = is_alike.then(|| live.to::<AnyDictionary>().get(&key)).flatten();
-                built.extend([key, build_item(value, live)]);
-            } else {
-                built.push(build_item(&entry[0], old.get(built.len()).cloned()));
-            }
-        }
-        filled(&self.empty, built)
+        filled(&self.empty, build_all(&self.values, self.empty.get_type(), live))
     }
 
     pub(super) fn with_gone_from(self: &Rc<Self>, live: &Variant) -> Rc<Self> {
@@ -65,17 +33,61 @@ impl Items {
     }
 }
 
-/// What lies at an item's place now may be another item, so only what was never saved is taken from it.
+/// The entries that a container of `live_len` values should have. A node that is gone keeps its
+/// place only while the game has not taken anything out.
+fn entries(values: &[Value], kind: VariantType, live_len: usize) -> impl Iterator<Item = &[Value]> {
+    let keeps_places = live_len == values.len();
+    let is_gone = |value: &Value| matches!(value, Value::Node(_)) && value.is_gone();
+    values
+        .chunks_exact(if kind == VariantType::ARRAY { 1 } else { 2 })
+        .filter(move |entry| keeps_places || !entry.iter().any(is_gone))
+}
+
+pub(super) fn all_match(values: &[Value], live: &Variant) -> bool {
+    let live_items = items_of(live);
+    let mut items = live_items.iter();
+    entries(values, live.get_type(), live_items.len())
+        .flatten()
+        .all(|value| items.next().is_some_and(|item| value.matches(item)))
+        && items.next().is_none()
+}
+
+/// The items for a container of the type `kind`, where `live` is now.
+pub(super) fn build_all(values: &[Value], kind: VariantType, live: &Variant) -> Vec<Variant> {
+    let is_alike = live.get_type() == kind;
+    let old = if is_alike { items_of(live) } else { Vec::new() };
+    let mut built = Vec::with_capacity(values.len());
+    for entry in entries(values, kind, old.len()) {
+        if let [key, value] = entry {
+            let key = build_item(key, old.get(built.len()).cloned());
+            let live = is_alike.then(|| live.to::<AnyDictionary>().get(&key)).flatten();
+            built.extend([key, build_item(value, live)]);
+        } else {
+            built.push(build_item(&entry[0], old.get(built.len()).cloned()));
+        }
+    }
+    built
+}
+
+/// What lies at an item's place now may be another item, so it stays only in place of what could
+/// not be kept.
 fn build_item(value: &Value, live: Option<Variant>) -> Variant {
     let live = live.filter(|live| match value {
-        Value::Skipped => [VariantType::OBJECT, VariantType::CALLABLE].contains(&live.get_type()),
+        Value::Skipped | Value::Opaque(_) => {
+            [VariantType::OBJECT, VariantType::CALLABLE, VariantType::RID]
+                .contains(&live.get_type())
+        }
         Value::Array(_) | Value::Dictionary(_) => true,
         _ => false,
     });
     value.build(&live.unwrap_or_default())
 }
 
-/// An array's elements, or a dictionary's keys with each one's value behind it.
+pub fn is_container(value: &Variant) -> bool {
+    [VariantType::ARRAY, VariantType::DICTIONARY].contains(&value.get_type())
+}
+
+/// An array's elements, or a dictionary's keys, each followed by its value.
 pub fn items_of(container: &Variant) -> Vec<Variant> {
     match container.get_type() {
         VariantType::ARRAY => container.to::<AnyArray>().iter_shared().collect(),
@@ -88,6 +100,7 @@ pub fn items_of(container: &Variant) -> Vec<Variant> {
     }
 }
 
+/// A new, empty container of the same type.
 pub fn emptied(container: &Variant) -> Variant {
     let empty = container.call(name!("duplicate"), &[]);
     empty.call(name!("clear"), &[]);
@@ -97,6 +110,11 @@ pub fn emptied(container: &Variant) -> Variant {
 /// A new container of `empty`'s type. The inverse of [`items_of`].
 pub fn filled(empty: &Variant, items: impl IntoIterator<Item = Variant>) -> Variant {
     let container = empty.call(name!("duplicate"), &[]);
+    append(&container, items);
+    container
+}
+
+pub(super) fn append(container: &Variant, items: impl IntoIterator<Item = Variant>) {
     // A typed container refuses a freed object with an error.
     let freed = |item: &Variant| item.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
     let mut items = items.into_iter().map(|item| if freed(&item) { Variant::nil() } else { item });
@@ -107,5 +125,4 @@ pub fn filled(empty: &Variant, items: impl IntoIterator<Item = Variant>) -> Vari
             container.call(name!("set"), &[item, items.next().unwrap_or_default()]);
         }
     }
-    container
 }

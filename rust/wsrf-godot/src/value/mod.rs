@@ -1,106 +1,95 @@
-//! A captured value: a deep copy that can be compared with a live one, and written back.
+//! Captured values, which can be compared with live ones and written back.
+//!
+//! An actor's state is a graph. A [`Value`] only refers to an object, and what the object holds is
+//! a row of a table. Rows are compared and written one by one, so cycles need no special care.
 
+mod callable;
+mod claims;
 pub mod connection;
+mod contents;
+mod identity;
 mod items;
+pub mod makers;
+mod members;
 pub mod node_ref;
-mod private;
+mod objects;
+pub mod outside;
+mod rebind;
+mod replace;
+pub mod table;
+mod walker;
 
-pub use items::{Items, emptied, filled, items_of};
+pub use callable::{Method, Opaque};
+pub use claims::{Claimant, Claims};
+pub use contents::{Contents, is_read_only};
+pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
+pub use items::{Items, emptied, filled, is_container, items_of};
+pub use members::{Member, is_bulk, is_dynamic, path_of};
 pub use node_ref::NodeRef;
-pub use private::{Copies, Private, is_bulk, is_private};
+pub use objects::{ObjectChanges, Objects};
+pub use replace::replace_nodes;
+pub use table::Table;
+pub use walker::{MAX_VALUES, TooBig, Walker};
 
-use crate::engine::{self, name};
+use crate::engine::{self, name, variables};
 use godot::prelude::*;
 use std::rc::Rc;
-use wsrf_core::snapshot::MAX_NESTING;
-
-/// Bounds the work on data that holds the same containers over and over.
-const MAX_VALUES: usize = 4_000_000;
 
 #[derive(Clone, Default)]
 pub enum Value {
-    /// Something that is not captured, such as a callable. The live value is left alone.
+    /// Something that is not captured, such as a tween. The live value is left alone.
     #[default]
     Skipped,
     /// Never a container or an object.
     Plain(Variant),
+    /// A resource that has a path, and is never written to.
     Shared(Gd<Resource>),
-    Private(Rc<Private>),
+    /// A script object, a resource that is state, or a container that is restored in place.
+    Object(ObjectRef),
     Node(NodeRef),
+    Method(Rc<Method>),
+    Opaque(Rc<Opaque>),
     Array(Rc<Items>),
-    /// Each key has its value behind it.
+    /// Each key is followed by its value.
     Dictionary(Rc<Items>),
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum TooBig {
-    #[error("is cyclic, or nested more than {MAX_NESTING} levels deep")]
-    Depth,
-    #[error("holds more than {MAX_VALUES} values")]
-    Count,
+/// Lets go of every engine object that the caches hold.
+pub fn clear() {
+    node_ref::take_stale();
+    makers::clear();
+    outside::forget();
+    table::clear();
+    members::clear();
+    variables::clear();
 }
 
-struct Budget {
-    depth: usize,
-    values: usize,
+fn too_big(cause: &TooBig) -> String {
+    format!(
+        "one of its objects {cause}, so that is left alone. List its variable in excluded_properties"
+    )
 }
 
-impl Budget {
-    fn within<T>(
-        &mut self,
-        values: usize,
-        work: impl FnOnce(&mut Self) -> Result<T, TooBig>,
-    ) -> Result<T, TooBig> {
-        self.depth = self.depth.checked_sub(1).ok_or(TooBig::Depth)?;
-        self.values = self.values.checked_sub(values).ok_or(TooBig::Count)?;
-        let result = work(self);
-        self.depth += 1;
-        result
-    }
+fn too_many() -> String {
+    let limit = claims::MAX_OBJECTS;
+    format!(
+        "it holds more than {limit} objects, so the rest are left alone. List a variable in excluded_properties"
+    )
+}
+
+/// What stands for a dictionary's key in an object's name. `at` serves for a key that has no text
+/// which lasts from run to run.
+pub fn key_text(key: &Variant, at: usize) -> String {
+    if key.get_type().ord() < VariantType::RID.ord() { format!("={key}") } else { at.to_string() }
 }
 
 impl Value {
+    /// A value that stands alone: containers are copied, and resources only referred to.
     pub fn capture(live: &Variant) -> Result<Self, TooBig> {
-        Self::capture_within(live, &mut Budget { depth: MAX_NESTING, values: MAX_VALUES })
+        Walker::flat().member(live, false, false)
     }
 
-    fn capture_within(live: &Variant, budget: &mut Budget) -> Result<Self, TooBig> {
-        Ok(match live.get_type() {
-            VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => Self::Skipped,
-            VariantType::OBJECT => match live.object_id_unchecked() {
-                None => Self::Plain(Variant::nil()),
-                Some(id) if id.is_ref_counted() => match live.try_to::<Gd<Resource>>() {
-                    Ok(own) if is_private(&own) => {
-                        Self::Private(Rc::new(Private::capture(own, budget)?))
-                    }
-                    Ok(shared) => Self::Shared(shared),
-                    Err(_) => Self::Skipped,
-                },
-                Some(id) if engine::node(id).is_some() || !id.lookup_validity() => {
-                    Self::Node(NodeRef::new(id))
-                }
-                Some(_) => Self::Skipped,
-            },
-            kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
-                let items = items_of(live);
-                let values: Box<[Self]> = budget.within(items.len(), |budget| {
-                    items.iter().map(|item| Self::capture_within(item, budget)).collect()
-                })?;
-                if values.iter().any(|value| matches!(value, Self::Skipped)) {
-                    return Ok(Self::Skipped);
-                }
-                let items = Rc::new(Items { empty: emptied(live), values });
-                if kind == VariantType::ARRAY {
-                    Self::Array(items)
-                } else {
-                    Self::Dictionary(items)
-                }
-            }
-            _ => Self::Plain(unshared(live)),
-        })
-    }
-
-    /// Whether writing this would change nothing.
+    /// Whether writing this would change nothing. What an object holds does not count.
     pub fn matches(&self, live: &Variant) -> bool {
         match self {
             Self::Skipped => true,
@@ -108,30 +97,46 @@ impl Value {
             Self::Shared(resource) => {
                 live.object_id_unchecked() == Some(resource.instance_id_unchecked())
             }
-            Self::Private(private) => private.matches(live),
+            Self::Object(object) => object.is(live),
             Self::Node(target) => {
-                live.object_id_unchecked() == Some(target.id()) || engine::is_dying(target.id())
+                (!target.is_from_save()
+                    && live.object_id_unchecked() == Some(target.id())
+                    && target.id().lookup_validity())
+                    || target.find().is_none_or(|id| live.object_id_unchecked() == Some(id))
             }
+            Self::Method(method) => self.is_gone() || method.matches(live),
+            Self::Opaque(opaque) => opaque.live().is_none_or(|value| identical(&value, live)),
             Self::Array(items) | Self::Dictionary(items) => items.matches(live),
         }
     }
 
-    /// What to assign where `live` is now. Restores private resources on the way.
+    /// What to assign where `live` is now.
     pub fn build(&self, live: &Variant) -> Variant {
-        match self {
-            Self::Skipped => live.clone(),
-            Self::Plain(value) => unshared(value),
-            Self::Shared(resource) => resource.to_variant(),
-            Self::Private(private) => private.build(live),
-            Self::Node(target) if engine::is_dying(target.id()) => live.clone(),
-            Self::Node(target) => target.node().to_variant(),
-            Self::Array(items) | Self::Dictionary(items) => items.build(live),
-        }
+        let built = match self {
+            Self::Skipped => None,
+            Self::Plain(value) => Some(unshared(value)),
+            Self::Shared(resource) => Some(resource.to_variant()),
+            Self::Object(object) => Some(object.live()),
+            Self::Node(target) => target.find().map(|id| engine::node(id).to_variant()),
+            Self::Method(method) => (!self.is_gone()).then(|| method.build()),
+            Self::Opaque(opaque) => opaque.live(),
+            Self::Array(items) | Self::Dictionary(items) => Some(items.build(live)),
+        };
+        built.unwrap_or_else(|| live.clone())
     }
 
-    /// Whether it is a reference to a node that is freed or about to be.
+    /// The live value that this stands for. Nil for what is gone or was not captured.
+    pub fn to_variant(&self) -> Variant {
+        self.build(&Variant::nil())
+    }
+
+    /// Whether it refers to a node that is freed or about to be, or to a method of one.
     pub fn is_gone(&self) -> bool {
-        matches!(self, Self::Node(target) if engine::is_dying(target.id()))
+        match self {
+            Self::Node(target) => target.find().is_none(),
+            Self::Method(method) => method.is_void(),
+            _ => false,
+        }
     }
 
     /// A copy in which each node that is gone has been replaced by the one at its place in `live`.
@@ -149,13 +154,13 @@ impl Value {
 
     /// Writes a property if it differs.
     pub fn restore<T: Inherits<Object>>(&self, object: &Gd<T>, property: &StringName) {
-        let live = engine::get(object, property);
+        let live = variables::read(object, property);
         if !self.matches(&live) {
             self.assign(&live, |value| engine::set(object, property, value));
         }
     }
 
-    /// A resource that was restored in place is not assigned again, since that stops a sound.
+    /// The resource that is there already is not assigned again, since that stops a sound.
     pub fn assign(&self, live: &Variant, set: impl FnOnce(&Variant)) {
         let built = self.build(live);
         if built.get_type() != VariantType::OBJECT
@@ -165,14 +170,16 @@ impl Value {
         }
     }
 
-    /// This value and those within it.
+    /// Shows `see` this value and those within it, but not what objects hold.
     pub fn visit(&self, see: &mut impl FnMut(&Self)) {
         see(self);
         match self {
             Self::Array(items) | Self::Dictionary(items) => {
                 items.values.iter().for_each(|value| value.visit(see))
             }
-            Self::Private(private) => private.fields.iter().for_each(|(_, value)| value.visit(see)),
+            Self::Method(method) => {
+                [&method.target].into_iter().chain(&method.bound).for_each(|value| value.visit(see))
+            }
             _ => {}
         }
     }

@@ -1,10 +1,13 @@
 //! References to nodes that follow their target through a respawn or a reload.
 
+use crate::engine;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::OnceLock;
+use wsrf_core::snapshot::datum::NodeBase;
 
 #[derive(Clone)]
 pub struct NodeRef(Rc<Slot>);
@@ -12,6 +15,31 @@ pub struct NodeRef(Rc<Slot>);
 struct Slot {
     id: Cell<InstanceId>,
     holders: RefCell<Vec<Holder>>,
+    /// Where the node was last seen, and the node that its path starts from. A reference that
+    /// came from a save has seen no such node.
+    address: RefCell<Option<(Rc<NodeAddress>, Option<InstanceId>)>>,
+}
+
+/// Where a node is, in a form that outlasts the node.
+#[derive(Clone, PartialEq, Eq)]
+pub struct NodeAddress {
+    pub base: NodeBase,
+    /// From the base, which is `.`. A name that the engine made up is written as `@Timer@0`.
+    pub path: String,
+}
+
+/// The way to and from addresses, which only the records know.
+pub struct Addressing {
+    /// A node's address, and the node of its base.
+    pub describe: fn(&Gd<Node>) -> Option<(NodeAddress, InstanceId)>,
+    pub base_node: fn(NodeBase) -> Option<Gd<Node>>,
+    pub follow: fn(&Gd<Node>, &str) -> Option<Gd<Node>>,
+}
+
+static ADDRESSING: OnceLock<Addressing> = OnceLock::new();
+
+pub fn address_with(addressing: Addressing) {
+    ADDRESSING.get_or_init(|| addressing);
 }
 
 /// A living node's property that points at a tracked node.
@@ -40,7 +68,11 @@ impl NodeRef {
         SLOTS.with_borrow_mut(|slots| {
             let known = slots.entry(id).or_default();
             Self(known.first().and_then(Weak::upgrade).unwrap_or_else(|| {
-                let slot = Rc::new(Slot { id: Cell::new(id), holders: RefCell::default() });
+                let slot = Rc::new(Slot {
+                    id: Cell::new(id),
+                    holders: RefCell::default(),
+                    address: RefCell::default(),
+                });
                 known.push(Rc::downgrade(&slot));
                 slot
             }))
@@ -52,7 +84,51 @@ impl NodeRef {
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {
-        crate::engine::node(self.id())
+        engine::node(self.id())
+    }
+
+    /// A reference that is looked up each time it is used, since its node may be made later.
+    pub fn from_save(address: NodeAddress) -> Self {
+        let (id, address) = (InstanceId::from_i64(i64::MAX), Some((Rc::new(address), None)));
+        Self(Rc::new(Slot { id: id.into(), holders: RefCell::default(), address: address.into() }))
+    }
+
+    pub fn is_from_save(&self) -> bool {
+        matches!(*self.0.address.borrow(), Some((_, None)))
+    }
+
+    /// The node, or the one that stands at its address in a new copy of its level or actor.
+    /// `None` if that is freed or about to be.
+    pub fn find(&self) -> Option<InstanceId> {
+        if !self.is_from_save() && !engine::is_dying(self.id()) {
+            return Some(self.id());
+        }
+        let ((address, old_base), addressing) =
+            (self.0.address.borrow().clone()?, ADDRESSING.get()?);
+        // Under the old base, a node of the same name would be another node.
+        let base =
+            (addressing.base_node)(address.base).filter(|it| Some(it.instance_id()) != old_base)?;
+        let found = (addressing.follow)(&base, &address.path)?.instance_id();
+        if old_base.is_some() && !engine::is_dying(found) {
+            self.0.address.replace(Some((address, Some(base.instance_id()))));
+            forward(self.id(), found);
+        }
+        Some(found).filter(|&found| !engine::is_dying(found))
+    }
+
+    /// Notes where the node is now, if it lives. Returns where it was last seen.
+    pub fn locate(&self) -> Option<Rc<NodeAddress>> {
+        // A level that is leaving is queued for deletion, and its nodes are still in their places.
+        let living =
+            self.node().or_else(|| engine::node(self.find().filter(|_| !self.is_from_save())?));
+        if let Some((address, base)) = living.and_then(|node| (ADDRESSING.get()?.describe)(&node)) {
+            self.0.address.replace(Some((Rc::new(address), Some(base))));
+        }
+        self.0.address.borrow().as_ref().map(|(address, _)| address.clone())
+    }
+
+    pub fn has_address(&self) -> bool {
+        self.0.address.borrow().is_some()
     }
 
     pub fn add_holder(&self, holder: Holder) {

@@ -3,6 +3,7 @@
 //! Each part of the [`World`] keeps its fields to itself, so its methods are all that can happen to it.
 
 mod actor_data;
+pub mod addressing;
 mod arrivals;
 mod containers;
 mod departures;

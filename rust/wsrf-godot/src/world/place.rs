@@ -132,7 +132,7 @@ impl Anchor {
 }
 
 impl Base {
-    fn node(self, world: &World) -> Option<Gd<Node>> {
+    pub(super) fn node(self, world: &World) -> Option<Gd<Node>> {
         match self {
             Self::Actor(id) => world.records.get(world.records.find(id)?)?.nodes()?.actor.node(),
             Self::Container(id) => engine::node(world.containers.root(id)?),

@@ -102,8 +102,11 @@ impl Game {
             })
         };
         let keys = self.store.stored(checkpoint).into_iter();
-        let snapshot =
-            Snapshot { covers_resettable: checkpoint, records: keys.map(saved).collect() };
+        let snapshot = Snapshot {
+            covers_resettable: checkpoint,
+            records: keys.map(saved).collect(),
+            objects: Vec::new(),
+        };
         encode(&snapshot).unwrap()
     }
 

@@ -60,6 +60,11 @@ pub fn entry(address: u64, value: &[u8]) -> Vec<u8> {
     [uint(address), text(value)].concat()
 }
 
+/// An object of the states. `source` is its tag and its fields.
+pub fn object(name: u64, source: &[u8], value: &[u8]) -> Vec<u8> {
+    [&uint(name), &[0; 17][..], source, &text(value)].concat()
+}
+
 #[derive(Clone, Default)]
 pub struct Record {
     pub id: [u8; 16],
@@ -94,6 +99,7 @@ pub struct Save {
     pub profiles: Vec<Vec<u8>>,
     pub addresses: Vec<Vec<u8>>,
     pub records: Vec<Record>,
+    pub objects: Vec<Vec<u8>>,
 }
 
 impl Save {
@@ -104,10 +110,11 @@ impl Save {
             profiles: vec![profile(&["Rest"], &["Cave"])],
             addresses: vec![address("health")],
             records: vec![Record::default()],
+            objects: Vec::new(),
         };
         edit(&mut save);
         let records = save.records.into_iter().map(Record::bytes).collect();
-        let tables = [save.containers, save.profiles, save.addresses, records];
+        let tables = [save.containers, save.profiles, save.addresses, records, save.objects];
         sealed(&[vec![1], tables.map(list).concat()].concat())
     }
 

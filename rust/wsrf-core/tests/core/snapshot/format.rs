@@ -21,8 +21,8 @@ fn a_snapshot_is_read_back_with_the_resources_that_its_values_name() {
 }
 
 #[test]
-fn an_empty_snapshot_is_an_empty_head_and_five_zeros() {
-    assert_eq!(encode(&Snapshot::default()), Ok(forge::sealed(&[0; 5])));
+fn an_empty_snapshot_is_an_empty_head_and_six_zeros() {
+    assert_eq!(encode(&Snapshot::default()), Ok(forge::sealed(&[0; 6])));
 }
 
 #[test]
@@ -179,7 +179,7 @@ proptest! {
     #[test]
     fn any_snapshot_is_read_back(mut records in vec(any_record(), 0..6), covers_resettable: bool) {
         (0..).zip(&mut records).for_each(|(number, record)| record.id = id(number));
-        let snapshot = Snapshot { covers_resettable, records };
+        let snapshot = Snapshot { covers_resettable, records, objects: Vec::new() };
         let read = read_back(&snapshot);
         prop_assert_eq!(encode(&read), encode(&snapshot));
         prop_assert_eq!(read, snapshot);

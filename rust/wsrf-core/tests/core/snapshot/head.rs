@@ -36,7 +36,7 @@ fn a_head_keeps_its_layout() {
         text([1, 2, 3]),
     ];
     let written = encode_with_head(&Snapshot::default(), &head);
-    assert_eq!(written, Ok(sealed_with(&fields.concat(), &[0; 5])));
+    assert_eq!(written, Ok(sealed_with(&fields.concat(), &[0; 6])));
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_flipped_bit_makes_the_head_unreadable_unless_it_is_in_the_body() {
     for bit in 0..save.len() * 8 {
         let mut flipped = save.clone();
         flipped[bit / 8] ^= 1 << (bit % 8);
-        assert_eq!(Head::of(&flipped).is_ok(), bit / 8 >= save.len() - 5, "{bit}");
+        assert_eq!(Head::of(&flipped).is_ok(), bit / 8 >= save.len() - 6, "{bit}");
         assert!(decode(&flipped).is_err(), "{bit}");
     }
 }

@@ -101,7 +101,7 @@ pub fn record(number: u32, state: Vec<Entry>) -> SavedRecord {
 }
 
 pub fn holding(records: Vec<SavedRecord>) -> Snapshot {
-    Snapshot { covers_resettable: true, records }
+    Snapshot { covers_resettable: true, records, objects: Vec::new() }
 }
 
 /// Has every field of the format and every kind of token.

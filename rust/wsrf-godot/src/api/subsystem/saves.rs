@@ -67,7 +67,7 @@ impl WsrfSubsystem {
     #[func(gd_self)]
     fn clear_session(_this: Gd<Self>) -> Gd<WsrfResetReport> {
         import("new game", |_| {
-            Ok((Snapshot { covers_resettable: true, records: Vec::new() }, Some(0.0)))
+            Ok((Snapshot { covers_resettable: true, ..Snapshot::default() }, Some(0.0)))
         })
     }
 }

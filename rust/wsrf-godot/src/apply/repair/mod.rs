@@ -7,8 +7,8 @@ mod variables;
 pub use holders::{finish_in_this_frame, note_respawn, repair_some_holders};
 
 use crate::engine;
+use crate::value;
 use crate::value::node_ref::{self, Stale};
-use crate::value::{NodeRef, Value};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,18 +32,14 @@ pub fn repair_references() {
         else {
             continue;
         };
-        let live = engine::get(&node, &holder.property);
+        let live = engine::variables::read(&node, &holder.property);
         let is_null = live.is_nil()
             || (live.get_type() == VariantType::OBJECT && live.object_id_unchecked().is_none());
-        let value = match Value::capture(&live) {
-            _ if is_null && holder.missed_it => Value::Node(NodeRef::new(new)),
-            Ok(value) => value.with_nodes(&|old| {
-                Value::Node(
-                    moves.get(&old.id()).map_or_else(|| old.clone(), |new| NodeRef::new(*new)),
-                )
-            }),
-            Err(_) => continue,
+        let value = if is_null && holder.missed_it {
+            engine::node(new).map(|node| node.to_variant())
+        } else {
+            value::replace_nodes(&live, &|old| moves.get(&old).copied())
         };
-        value.restore(&node, &holder.property);
+        value.inspect(|value| engine::set(&node, &holder.property, value));
     }
 }

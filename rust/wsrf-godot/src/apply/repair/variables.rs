@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
         if depth == 0 {
             self.cost_before = self.cost;
         }
-        let Some(new) = self.repair_value(&engine::get(object, name), depth) else {
+        let Some(new) = self.repair_value(&engine::variables::read(object, name), depth) else {
             return;
         };
         // A setter often connects to its new value, and the respawn has carried that connection over.

@@ -11,6 +11,7 @@
 
 #![allow(unsafe_code)]
 
+mod container;
 mod getter;
 mod handle;
 pub mod interface;
@@ -20,6 +21,7 @@ mod notification_filter;
 mod object;
 mod probe;
 
+pub use container::container;
 pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;

@@ -71,6 +71,7 @@ impl Job {
             return Ok(());
         }
         save::apply_saved(key, diagnostics);
+        save::write_pending_objects();
         let place = world::data(key, |data| data.stored_state.as_ref()?.place.clone()).flatten();
         // What carried the actor has not come back.
         if method.target == Target::Stored && place.is_some_and(|it| apply::parent_of(&it).is_err())

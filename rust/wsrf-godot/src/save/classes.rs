@@ -1,0 +1,191 @@
+//! The scripts that a save may name, and making objects of them.
+//!
+//! A save supplies no code. It can only name a class that has a `class_name`, or one that the
+//! actor's own scripts name. A path in it is looked up among those, and is never loaded.
+
+use crate::capture::Baseline;
+use crate::engine::{reflect, variables};
+use crate::value::{self, Table};
+use godot::classes::{ClassDb, Script};
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// Stands for a script that has no name. Only an object of the baseline can have that script.
+pub const NAMELESS: &str = "?";
+
+/// A script, and where it is written.
+#[derive(Clone)]
+pub struct Class {
+    pub script: Gd<Script>,
+    /// Its file's `class_name` or path, then `::` and the name of each inner class on the way.
+    name: String,
+    file: String,
+    inner: Vec<String>,
+    can_call_init: Rc<OnceCell<bool>>,
+}
+
+/// One file's class, its inner classes, and the same for each script that it extends or preloads.
+#[derive(Default)]
+struct Declared {
+    by_name: FxHashMap<String, Class>,
+    names: FxHashMap<InstanceId, String>,
+}
+
+#[derive(Default)]
+struct Cache {
+    by_file: FxHashMap<InstanceId, Rc<Declared>>,
+    globals: Option<FxHashMap<String, String>>,
+}
+
+thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
+
+/// Forgets what was found, since scripts may be reloaded between two operations.
+pub fn clear() {
+    drop(CACHE.take());
+}
+
+fn file_class(script: Gd<Script>) -> Class {
+    let (file, global) = (script.get_path().to_string(), script.get_global_name().to_string());
+    let name = if global.is_empty() { file.clone() } else { global };
+    Class { script, name, file, inner: Vec::new(), can_call_init: Rc::default() }
+}
+
+/// What the file in which `script` is written declares.
+fn declared_with(script: &Gd<Script>) -> Rc<Declared> {
+    let file = variables::file_of(script).and_then(|path| try_load::<Script>(&path).ok());
+    let root = file.unwrap_or_else(|| script.clone());
+    let id = root.instance_id();
+    CACHE.with_borrow(|cache| cache.by_file.get(&id).cloned()).unwrap_or_else(|| {
+        let declared = Rc::new(Declared::by(root));
+        CACHE.with_borrow_mut(|cache| cache.by_file.insert(id, declared.clone()));
+        declared
+    })
+}
+
+impl Declared {
+    fn by(root: Gd<Script>) -> Self {
+        let mut all = Self::default();
+        let mut waiting = std::collections::VecDeque::from([file_class(root)]);
+        while let Some(class) = waiting.pop_front() {
+            if all.names.contains_key(&class.script.instance_id()) {
+                continue;
+            }
+            all.names.insert(class.script.instance_id(), class.name.clone());
+            let has_path = |script: &Gd<Script>| !script.get_path().is_empty();
+            waiting.extend(class.script.get_base_script().filter(has_path).map(file_class));
+            for (name, constant) in class.script.clone().get_script_constant_map().iter_shared() {
+                waiting.extend(constant.try_to::<Gd<Script>>().ok().map(|script| {
+                    match has_path(&script) {
+                        true => file_class(script),
+                        false => Class {
+                            script,
+                            name: format!("{}::{name}", class.name),
+                            file: class.file.clone(),
+                            inner: class.inner.iter().cloned().chain([name.to_string()]).collect(),
+                            can_call_init: Rc::default(),
+                        },
+                    }
+                }));
+            }
+            if !class.name.is_empty() {
+                all.by_name.insert(class.name.clone(), class);
+            }
+        }
+        all
+    }
+}
+
+/// What a save calls the script, or [`NAMELESS`].
+pub fn name_of(script: &Gd<Script>) -> String {
+    let name = declared_with(script).names.get(&script.instance_id()).cloned();
+    name.filter(|name| !name.is_empty()).unwrap_or_else(|| NAMELESS.into())
+}
+
+/// The class, if it has a `class_name` or is inside one that has.
+pub fn global(name: &str) -> Option<Class> {
+    let path = CACHE.with_borrow_mut(|cache| {
+        let globals = cache.globals.get_or_insert_with(|| {
+            let list = godot::classes::ProjectSettings::singleton().get_global_class_list();
+            list.iter_shared()
+                .map(|it| (it.at("class").to_string(), it.at("path").to_string()))
+                .collect()
+        });
+        globals.get(name.split("::").next()?).cloned()
+    })?;
+    declared_with(&try_load(&path).ok()?).by_name.get(name).cloned()
+}
+
+/// The classes that one actor's scripts name. They are found when first asked for.
+#[derive(Default)]
+pub struct ActorClasses {
+    files: Vec<Rc<Declared>>,
+    scripts: FxHashSet<InstanceId>,
+    has_baseline: bool,
+}
+
+impl ActorClasses {
+    /// Adds what a script names that the actor is known to use.
+    pub fn add(&mut self, script: &Gd<Script>) {
+        if self.scripts.insert(script.instance_id()) {
+            self.files.push(declared_with(script));
+        }
+    }
+
+    fn files(&mut self, baseline: &Baseline) -> &[Rc<Declared>] {
+        if !std::mem::replace(&mut self.has_baseline, true) {
+            baseline.scripts().for_each(|script| self.add(&script));
+            let is_own = |table: &&Rc<Table>| table.is_in_file || baseline.objects.has_alone(table);
+            for row in baseline.objects.tables().filter(is_own).flat_map(|table| table.rows()) {
+                let live = row.object.live();
+                let typed = value::is_container(&live).then(|| super::slot::slots(&live));
+                let typed = typed.into_iter().flatten().filter_map(|slot| slot.script);
+                let own =
+                    live.try_to::<Gd<RefCounted>>().ok().and_then(|it| reflect::script_of(&it));
+                typed.chain(own).for_each(|script| self.add(&script));
+            }
+        }
+        &self.files
+    }
+
+    /// The class that a save calls `name`, if it may make one for this actor.
+    pub fn find(&mut self, name: &str, baseline: &Baseline) -> Option<Class> {
+        global(name)
+            .or_else(|| self.files(baseline).iter().find_map(|it| it.by_name.get(name).cloned()))
+    }
+
+    /// As [`name_of`], and also finds an inner class of which no object has been seen.
+    pub fn name_of(&mut self, script: &Gd<Script>, baseline: &Baseline) -> String {
+        let id = script.instance_id();
+        let named = || self.files(baseline).iter().find_map(|it| it.names.get(&id).cloned());
+        Some(name_of(script)).filter(|name| name != NAMELESS).or_else(named).unwrap_or_default()
+    }
+}
+
+/// Makes an object for a save. `None` unless that is a resource of plain settings, a script object
+/// or a random number generator.
+pub fn make(native: &str, class: Option<&Class>) -> Option<Variant> {
+    let (native, classes) = (StringName::from(native), ClassDb::singleton());
+    let is_a = |base: &str| classes.class_exists(&native) && classes.is_parent_class(&native, base);
+    let is_allowed = match class.map(|class| class.script.get_instance_base_type().to_string()) {
+        None => is_a("Resource") || is_a("RandomNumberGenerator"),
+        Some(base) if is_a("Resource") => is_a(&base) && base != "RefCounted" && base != "Object",
+        Some(base) => is_a("RefCounted") && native == base.as_str(),
+    };
+    let is_abstract = class.is_some_and(|class| class.script.is_abstract());
+    if !is_allowed || is_abstract || !classes.can_instantiate(&native) || value::is_bulk(&native) {
+        return None;
+    }
+    if let Some(class) =
+        class.filter(|it| !it.can_call_init.get_or_init(|| reflect::can_attach(&it.script)))
+    {
+        // Its `_init` needs arguments, which the saved variables make up for.
+        let has_file = class.script.is_class("GDScript") && !class.file.contains("::");
+        let made = has_file.then(|| variables::make_without_init(&class.file, &class.inner));
+        return made.filter(|made| made.get_type() == VariantType::OBJECT);
+    }
+    let mut object: Gd<RefCounted> = classes.instantiate(&native).try_to().ok()?;
+    class.inspect(|class| object.set_script(&class.script));
+    Some(object.to_variant())
+}

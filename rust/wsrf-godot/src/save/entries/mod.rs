@@ -1,0 +1,52 @@
+//! An actor's state to and from a save's entries, which go by path, class and name.
+
+mod connections;
+mod place;
+mod read;
+mod write;
+
+pub use place::{SavedPlace, read_place};
+pub use read::read;
+pub use write::{Addresses, Writer};
+
+use super::plain;
+use crate::capture;
+use godot::prelude::*;
+use std::sync::Arc;
+use wsrf_core::snapshot::datum::Token;
+use wsrf_core::snapshot::{Address, Entry};
+
+// What is not a property's value goes under the node capturer, by a name that no property can have.
+const STRUCTURE: &str = capture::NODE;
+const PARENT: &str = "@parent";
+const NAME: &str = "@name";
+const ORDER: &str = "@order";
+const MISSING: &str = "@missing";
+const DISCONNECTED: &str = "@disconnected";
+const CONNECTED: &str = "@connected";
+
+fn structure(component: &str, property: &str, value: &Variant) -> Entry {
+    let address = Address {
+        component: component.into(),
+        class: "".into(),
+        capturer: STRUCTURE.into(),
+        version: 1,
+        property: property.into(),
+        game_version: 0,
+    };
+    let mut entry = Entry { address: Arc::new(address), value: Vec::new() };
+    plain::write(value, &mut entry.value);
+    entry
+}
+
+fn describe(component: &str, property: &str) -> String {
+    if component == "." { property.to_owned() } else { format!("{component}:{property}") }
+}
+
+pub fn plain_value(entry: &Entry) -> Option<Variant> {
+    plain::read(&Token::read(&mut &entry.value[..]).ok()?)
+}
+
+fn is_structure(address: &Address) -> bool {
+    &*address.capturer == STRUCTURE && address.property.starts_with('@')
+}

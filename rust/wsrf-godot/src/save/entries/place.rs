@@ -1,0 +1,89 @@
+//! The entries for an actor's own parent, name and place among its siblings.
+
+use super::{NAME, ORDER, PARENT, is_structure, plain_value, structure};
+use crate::engine::{self, Diagnostics};
+use crate::world::{self, Anchor, Base, FirstBaseline, Place};
+use godot::prelude::*;
+use std::rc::Rc;
+use wsrf_core::ContainerId;
+use wsrf_core::snapshot::Entry;
+
+/// Adds what differs from `first`, or all if there is none.
+pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Vec<Entry>) {
+    if first.is_none_or(|first| first.parent.id() != place.parent.id()) {
+        let base =
+            if let Base::Actor(id) = place.parent.base { id.to_string() } else { String::new() };
+        entries.push(structure(
+            ".",
+            PARENT,
+            &engine::packed([&base, &place.parent.path]).to_variant(),
+        ));
+    }
+    if first.is_none_or(|first| first.name != place.name) && engine::own_name(&place.name).is_some()
+    {
+        entries.push(structure(".", NAME, &place.name.to_variant()));
+    }
+    if first.is_some_and(|first| first.rank != place.rank) {
+        entries.push(structure(".", ORDER, &place.rank.to_variant()));
+    }
+}
+
+/// The actor's own parent, name and order, as far as the entries tell them.
+#[derive(Default)]
+pub struct SavedPlace {
+    /// `Err` with its path if it is not there.
+    pub parent: Option<Result<Rc<Anchor>, String>>,
+    pub name: Option<StringName>,
+    rank: Option<f64>,
+}
+
+pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
+    let mut place = SavedPlace::default();
+    for entry in entries
+        .iter()
+        .filter(|entry| is_structure(&entry.address) && &*entry.address.component == ".")
+    {
+        let value = plain_value(entry).unwrap_or_default();
+        match (&*entry.address.property, &engine::texts(&value)[..]) {
+            (PARENT, [actor, path]) => {
+                let base = actor.parse().map_or(Base::Container(container), Base::Actor);
+                let anchor = world::with(|world| Anchor::find(world, base, path))
+                    .filter(|anchor| anchor.container == Some(container));
+                place.parent = Some(
+                    anchor
+                        .ok_or_else(|| if path.is_empty() { actor.clone() } else { path.clone() }),
+                );
+            }
+            (NAME, [name]) if !name.is_empty() => place.name = Some(name.as_str().into()),
+            (ORDER, _) => place.rank = value.try_to().ok(),
+            _ => {}
+        }
+    }
+    place
+}
+
+/// The place that the entries give an actor. `None` if that is its first baseline's.
+pub(super) fn read_state(
+    entries: &[Entry],
+    first_baseline: &FirstBaseline,
+    container: ContainerId,
+    diagnostics: &mut Diagnostics,
+) -> Option<Place> {
+    let SavedPlace { parent, name, rank } = read_place(entries, container);
+    let home = first_baseline
+        .home
+        .as_ref()
+        .filter(|_| parent.is_some() || name.is_some() || rank.is_some())?;
+    let lost = |path: &String| {
+        diagnostics
+            .warn(format!("its saved parent \"{path}\" does not exist, so it stays under its own"))
+    };
+    Some(Place {
+        parent: parent
+            .and_then(|parent| parent.inspect_err(lost).ok())
+            .unwrap_or(home.parent.clone()),
+        owner: home.owner.clone(),
+        name: name.unwrap_or(home.name.clone()),
+        rank: rank.unwrap_or(home.rank),
+    })
+}

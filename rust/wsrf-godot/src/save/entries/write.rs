@@ -1,0 +1,164 @@
+//! Turns a state of an actor into a save's entries.
+
+use super::place::write_place;
+use super::{MISSING, PARENT, connections, describe, structure};
+use crate::capture::{Baseline, Delta, Field, Stage};
+use crate::engine::Diagnostics;
+use crate::save::objects::{List, ObjectWriter, StateWriter};
+use crate::value::Value;
+use crate::world::{FirstBaseline, Place, State};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use wsrf_core::snapshot::{Address, Entry};
+use wsrf_core::{ContainerId, StableId};
+
+/// Writes the entries of one save.
+#[derive(Default)]
+pub struct Writer {
+    pub addresses: Addresses,
+    pub objects: ObjectWriter,
+}
+
+/// Makes each distinct address once.
+#[derive(Default)]
+pub struct Addresses(FxHashMap<(String, *const Field), Arc<Address>>);
+
+impl Writer {
+    /// Writes one list of the record of `actor`. With `whole`, that has every value rather than
+    /// those that differ from the first baseline.
+    pub fn write(
+        &mut self,
+        first_baseline: &FirstBaseline,
+        state: &State,
+        (actor, container, list): (StableId, ContainerId, List),
+        whole: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Entry> {
+        let (baseline, mut delta) = (&first_baseline.baseline, &state.delta);
+        let mut entries = Vec::new();
+        let is_in_other_container = |place: &Place| place.parent.container != Some(container);
+        let at_home;
+        if state.place.as_ref().is_some_and(is_in_other_container) {
+            // Its transform is relative to a parent that is not stored.
+            let mut copy = delta.clone();
+            copy.take_placement_from(baseline, &Default::default());
+            at_home = copy;
+            delta = &at_home;
+        }
+        let place = state
+            .place
+            .as_ref()
+            .filter(|place| !is_in_other_container(place))
+            .or(first_baseline.home.as_ref().filter(|_| whole));
+        if let Some(place) = place.filter(|place| !is_in_other_container(place)) {
+            write_place(place, first_baseline.home.as_ref().filter(|_| !whole), &mut entries);
+        }
+        let mut values = self.objects.state(baseline, delta, actor, list);
+        let fields = fields_to_save(baseline, delta, whole, &mut values);
+        let is_root_only =
+            fields.last().is_none_or(|(component, _)| *component == 0) && delta.is_intact();
+        let paths = if is_root_only { vec![".".to_owned()] } else { baseline.paths() };
+        let is_first = |at: &&u32| !baseline.components[**at as usize].is_later();
+        entries.extend(
+            delta
+                .missing
+                .iter()
+                .filter(is_first)
+                .map(|&at| structure(&paths[at as usize], MISSING, &true.to_variant())),
+        );
+        entries.extend(delta.moved.iter().map(|&(at, parent)| {
+            structure(&paths[at as usize], PARENT, &paths[parent as usize].to_variant())
+        }));
+        entries.extend(connections::write(baseline, delta, &paths, &mut values, diagnostics));
+        for (at, index) in fields {
+            let (captured, change) = (&baseline.components[at].captured, delta.change(at, index));
+            let (field, first) = (&captured.layout.fields[index], captured.value(index));
+            let (value, what) =
+                (baseline.target_value(delta, at, index), || describe(&paths[at], &field.label));
+            if matches!((&first, &value), (Value::Array(_) | Value::Dictionary(_), Value::Skipped))
+            {
+                diagnostics.warn(format!("\"{}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state", what()));
+            } else if is_never_saved(&value) {
+                continue;
+            }
+            let is_changed = change.is_some() || !whole;
+            let (value, lost) =
+                values.write(&if whole { value } else { field.to_saved(&first, value) });
+            for lost in lost.iter().filter(|_| is_changed) {
+                diagnostics.warn(format!("\"{}\" holds {lost}", what()));
+            }
+            let version = change.map_or(field.version(), |change| change.version);
+            entries.push(Entry {
+                address: self.addresses.of(&paths[at], &captured.layout.class, field, version),
+                value,
+            });
+        }
+        entries
+    }
+}
+
+/// Each component and field that has changed or leads to an object that has, in their order.
+fn fields_to_save(
+    baseline: &Baseline,
+    delta: &Delta,
+    whole: bool,
+    values: &mut StateWriter,
+) -> Vec<(usize, usize)> {
+    let changed = if whole { Default::default() } else { values.changed_objects() };
+    let mut fields: Vec<_> =
+        delta.changes.iter().map(|it| (it.component as usize, it.field as usize)).collect();
+    if whole || !changed.is_empty() {
+        let all = baseline.components.iter().enumerate().flat_map(|(at, component)| {
+            component.captured.fields().map(move |(field, _)| (at, field))
+        });
+        let is_changed =
+            |value: &Value| matches!(value, Value::Object(object) if changed.contains(object));
+        let is_due = |&(at, field): &(usize, usize)| {
+            whole
+                || delta.change(at, field).is_some()
+                || baseline.components[at].captured.value(field).any(is_changed)
+        };
+        fields = all.filter(is_due).collect();
+    }
+    fields.retain(|&(at, field)| {
+        let component = baseline.components.get(at).filter(|it| !it.is_later() && !delta.lacks(at));
+        component.is_some_and(|it| it.captured.layout.fields[field].stage != Stage::Audit)
+    });
+    fields
+}
+
+/// Under defaults 1 a node reference is never saved, and a list of them would come back as nulls.
+fn is_never_saved(value: &Value) -> bool {
+    match value {
+        Value::Skipped => true,
+        Value::Node(_) => !crate::defaults::get().captures_objects,
+        Value::Array(items) => !items.values.is_empty() && items.values.iter().all(is_never_saved),
+        _ => false,
+    }
+}
+
+impl Addresses {
+    pub fn of(
+        &mut self,
+        path: &str,
+        class: &Arc<str>,
+        field: &Field,
+        version: u32,
+    ) -> Arc<Address> {
+        let make = || {
+            Arc::new(Address {
+                component: path.into(),
+                class: class.clone(),
+                capturer: field.capturer.clone(),
+                version,
+                property: field.label.clone(),
+                game_version: crate::save::migration::game_version(),
+            })
+        };
+        if version != field.version() {
+            return make();
+        }
+        self.0.entry((path.to_owned(), field)).or_insert_with(make).clone()
+    }
+}

@@ -1,0 +1,66 @@
+//! The objects of the save that was loaded last. They are kept as bytes, since the actors that hold
+//! them are read only when their levels load.
+
+use crate::save::sizes::Sizes;
+use crate::value::table::Row;
+use crate::value::{self, ObjectRef};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+use wsrf_core::snapshot::{ObjectName, SavedObject};
+
+/// A name, and whether the row belongs to the baselines.
+pub(super) type RowKey = (ObjectName, bool);
+
+/// The maps' hashes have random keys, because the names may have been made to collide.
+#[derive(Default)]
+pub(super) struct Imported {
+    pub rows: HashMap<RowKey, Rc<SavedObject>>,
+    /// The instance for each name. An actor that is read later must get the same one.
+    pub instances: HashMap<ObjectName, ObjectRef>,
+    /// The rows that some actor has read. Each is read once, however many point at it.
+    pub taken: HashSet<RowKey>,
+    /// Contents that are no single actor's. They wait until the nodes in them have respawned.
+    pub pending: Vec<Row>,
+    pub sizes: Sizes,
+}
+
+thread_local!(static IMPORTED: RefCell<Imported> = RefCell::default());
+
+/// `work` must not run game code.
+pub(super) fn with<T>(work: impl FnOnce(&mut Imported) -> T) -> T {
+    IMPORTED.with_borrow_mut(work)
+}
+
+pub(super) fn clear() {
+    drop(IMPORTED.take());
+}
+
+/// Takes the objects of a save that is being loaded, in place of those of the last one.
+pub fn accept(objects: Vec<SavedObject>) {
+    let rows = objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))).collect();
+    drop(IMPORTED.replace(Imported { rows, ..Imported::default() }));
+    crate::save::classes::clear();
+    value::outside::forget();
+}
+
+/// Writes the contents that have been read and belong to no single actor.
+pub fn write_pending() {
+    let pending = with(|imported| std::mem::take(&mut imported.pending));
+    pending.iter().rev().for_each(|row| _ = row.contents.write(&row.object.live()));
+}
+
+/// `stand_in` was made for a name whose actor had no baseline yet. Now that has `own`, so those
+/// who got the one are given the other.
+pub(super) fn merge(name: ObjectName, stand_in: &ObjectRef, own: &ObjectRef) {
+    let was_made = with(|imported| {
+        imported.taken.remove(&(name, false));
+        imported.instances.remove(&name)
+    });
+    if was_made.is_some()
+        && stand_in.row().is_none()
+        && value::is_alike(&stand_in.live(), &own.live())
+    {
+        stand_in.rebind(&own.live());
+    }
+}

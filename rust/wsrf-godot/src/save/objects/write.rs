@@ -1,0 +1,360 @@
+//! Writes values, and collects the objects that they lead to into the save's table.
+
+use super::imported::{self, RowKey};
+use super::{List, names};
+use crate::capture::{Baseline, Delta};
+use crate::engine::{Diagnostics, reflect};
+use crate::lifecycle::state;
+use crate::save::classes::{self, ActorClasses};
+use crate::save::{resources, values};
+use crate::value::node_ref::NodeAddress;
+use crate::value::{self, Contents, NodeRef, ObjectRef, Table, Value, Walker, outside};
+use crate::world;
+use godot::classes::Script;
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use wsrf_core::StableId;
+use wsrf_core::snapshot::datum::{self, NodeBase, Token};
+use wsrf_core::snapshot::{MAX_BYTES, ObjectName, SavedObject, SavedRecord, Source};
+
+/// The objects of one save.
+#[derive(Default)]
+pub struct ObjectWriter {
+    rows: Vec<SavedObject>,
+    /// Where each row lies, and whether the object's own actor has written it.
+    positions: FxHashMap<RowKey, (usize, bool)>,
+    names: FxHashMap<ObjectRef, (ObjectName, Option<StableId>, Source)>,
+    given: FxHashSet<ObjectName>,
+    /// Whether each shared table differs from its baseline.
+    changed_tables: FxHashMap<*const Table, bool>,
+    /// What each actor still holds, for those whose objects others point at.
+    held: FxHashMap<StableId, FxHashSet<ObjectRef>>,
+    /// The classes that no actor which holds such an object names so far, by row.
+    unmakeable: FxHashMap<usize, String>,
+    /// How many bytes have been written. Writing stops once that is over the limit, and encoding
+    /// then refuses the save.
+    size: usize,
+}
+
+/// Writes the values of one state of one actor.
+pub struct StateWriter<'a> {
+    all: &'a mut ObjectWriter,
+    baseline: &'a Baseline,
+    delta: &'a Delta,
+    actor: StableId,
+    list: List,
+    waiting: VecDeque<(ObjectRef, List)>,
+    /// The list whose row or entry is being written.
+    present: List,
+    classes: ActorClasses,
+    components: OnceCell<(FxHashMap<InstanceId, u32>, Vec<String>)>,
+    numbered: u64,
+    /// A clause for each thing that could not be saved.
+    lost: Vec<String>,
+}
+
+impl ObjectWriter {
+    pub fn state<'a>(
+        &'a mut self,
+        baseline: &'a Baseline,
+        delta: &'a Delta,
+        actor: StableId,
+        list: List,
+    ) -> StateWriter<'a> {
+        names::name_baseline(baseline, false);
+        StateWriter {
+            all: self,
+            baseline,
+            delta,
+            actor,
+            list,
+            waiting: VecDeque::new(),
+            present: list,
+            classes: ActorClasses::default(),
+            components: OnceCell::new(),
+            numbered: 0,
+            lost: Vec::new(),
+        }
+    }
+
+    /// The table, with the rows of the last load that entries which were not read still refer to.
+    /// `warn` gets a note for each class that cannot be made again.
+    pub fn finish(
+        mut self,
+        records: &[SavedRecord],
+        mut warn: impl FnMut(StableId, String),
+    ) -> Vec<SavedObject> {
+        if imported::with(|imported| !imported.rows.is_empty()) {
+            self.carry_over(records);
+        }
+        let mut unmakeable: Vec<_> = self.unmakeable.into_iter().collect();
+        unmakeable.sort();
+        let mut told = FxHashSet::default();
+        for (row, class) in unmakeable.into_iter().filter(|(_, class)| told.insert(class.clone())) {
+            warn(
+                self.rows[row].actor,
+                format!(
+                    "it holds an object of the class {class}, which a load cannot make again. \
+                 Give that script a class_name, or preload it in a constant of the actor's script"
+                ),
+            );
+        }
+        names::keep(self.names.into_keys().collect());
+        classes::clear();
+        self.rows
+    }
+
+    fn carry_over(&mut self, records: &[SavedRecord]) {
+        let named = |bytes: &[u8], is_baseline| -> Vec<RowKey> {
+            let name = |token| {
+                if let Token::Object(name) = token { Some((name, is_baseline)) } else { None }
+            };
+            datum::tokens(bytes).filter_map(name).collect()
+        };
+        let lists = records
+            .iter()
+            .flat_map(|it| [(&it.content.baseline, true), (&it.content.state, false)]);
+        let mut waiting: VecDeque<_> = lists
+            .flat_map(|(list, is_baseline)| {
+                list.iter().flat_map(move |entry| named(&entry.value, is_baseline))
+            })
+            .collect();
+        while let Some(key) = waiting.pop_front() {
+            if self.positions.contains_key(&key) {
+                continue;
+            }
+            match imported::with(|imported| imported.rows.get(&key).cloned()) {
+                Some(row) => {
+                    waiting.extend(named(&row.value, key.1));
+                    self.positions.insert(key, (self.rows.len(), true));
+                    self.rows.push(SavedObject::clone(&row));
+                }
+                None if key.1 => waiting.push_back((key.0, false)),
+                None => {}
+            }
+        }
+    }
+
+    /// Whether the actor's present state leads to an object of its baseline.
+    fn is_held_by(&mut self, actor: StableId, object: &ObjectRef) -> bool {
+        self.held
+            .entry(actor)
+            .or_insert_with(|| held_by(actor).unwrap_or_default())
+            .contains(object)
+    }
+}
+
+fn held_by(actor: StableId) -> Option<FxHashSet<ObjectRef>> {
+    let key = world::with(|world| world.records.find(actor))?;
+    let (first, stored) = world::record(key, |record| {
+        Some((
+            Option::clone(&record.data.first).filter(|_| !record.is_destroyed())?,
+            record.data.stored_state.clone(),
+        ))
+    })??;
+    let delta = match stored {
+        Some(stored) => stored.delta.clone(),
+        None => state::present(key, &mut Diagnostics::default()).unwrap_or_default().delta,
+    };
+    Some(first.baseline.held_objects(&delta).into_keys().collect())
+}
+
+impl StateWriter<'_> {
+    /// The objects that differ from the first baseline, and those that lead to one.
+    pub fn changed_objects(&mut self) -> FxHashSet<ObjectRef> {
+        let objects = &self.baseline.objects;
+        let mut is_changed = |table: &Rc<Table>| {
+            self.list == List::State
+                && !objects.writes(table, true)
+                && *self
+                    .all
+                    .changed_tables
+                    .entry(Rc::as_ptr(table))
+                    .or_insert_with(|| table.has_changed())
+        };
+        let shared: FxHashSet<_> =
+            objects.tables().filter(|table| is_changed(table)).map(Rc::as_ptr).collect();
+        if shared.is_empty() && self.delta.objects.is_empty() {
+            return FxHashSet::default();
+        }
+        let holders = self.baseline.held_objects(self.delta);
+        let is_changed = |object: &&ObjectRef| {
+            self.delta.objects.get(object).is_some()
+                || object.row().is_some_and(|(table, _)| shared.contains(&Rc::as_ptr(&table)))
+        };
+        let (mut waiting, mut changed) =
+            (holders.keys().filter(is_changed).collect::<Vec<_>>(), FxHashSet::default());
+        while let Some(object) = waiting.pop() {
+            if changed.insert(object.clone()) {
+                waiting.extend(&holders[object]);
+            }
+        }
+        changed
+    }
+
+    /// One entry's value, and a clause for each thing in it or in its objects that is not saved.
+    pub fn write(&mut self, value: &Value) -> (Vec<u8>, Vec<String>) {
+        let mut bytes = Vec::new();
+        self.present = self.list;
+        values::write(value, &mut bytes, self);
+        self.all.size += bytes.len();
+        while let Some((object, list)) = self.waiting.pop_front() {
+            self.write_row(&object, list);
+        }
+        self.lost.sort();
+        self.lost.dedup();
+        (bytes, std::mem::take(&mut self.lost))
+    }
+
+    /// What this state says that the object holds. `None` if only the instance itself can tell.
+    fn own_contents(&self, object: &ObjectRef, list: List) -> Option<Contents> {
+        let (objects, changes) = (&self.baseline.objects, &self.delta.objects);
+        let is_own = match object.row() {
+            _ if list == List::Baseline => true,
+            Some((table, _)) => objects.writes(&table, true),
+            None => !changes.is_borrowed(object),
+        };
+        (list == self.list && is_own).then(|| objects.contents(object, changes)).flatten()
+    }
+
+    fn write_row(&mut self, object: &ObjectRef, list: List) {
+        let (name, named_by, source) = self.all.names[object].clone();
+        let own = self.own_contents(object, list);
+        self.present = if own.is_some() { list } else { List::State };
+        let (key, live) = ((name, self.present == List::Baseline), object.live());
+        let written = self.all.positions.get(&key).copied();
+        if let Some((row, _)) = written.filter(|(_, is_own)| *is_own || own.is_none()) {
+            if self.all.unmakeable.contains_key(&row) && self.unmakeable_class(&live).is_none() {
+                self.all.unmakeable.remove(&row);
+                self.all.rows[row].actor = self.actor;
+            }
+            return;
+        }
+        let is_own = own.is_some();
+        let contents =
+            own.or_else(|| Contents::read(&live, &mut Walker::deep()).ok()).unwrap_or_default();
+        let mut value = Vec::new();
+        // What an autoload holds is written only in case it is not there later, so nothing is lost.
+        let lost = self.lost.len();
+        values::write_contents(&live, &contents, &mut value, self);
+        self.lost.truncate(if source == Source::Outside { lost } else { usize::MAX });
+        self.all.size += value.len();
+        let at = written.map_or(self.all.rows.len(), |(at, _)| at);
+        self.all.unmakeable.remove(&at);
+        if name.is_numbered()
+            && let Some(class) = self.unmakeable_class(&live)
+        {
+            self.all.unmakeable.insert(at, class);
+        }
+        let row = SavedObject {
+            name,
+            is_baseline: key.1,
+            actor: named_by.unwrap_or(self.actor),
+            source,
+            value,
+        };
+        self.all.positions.insert(key, (at, is_own));
+        if written.is_some() { self.all.rows[at] = row } else { self.all.rows.push(row) }
+    }
+
+    fn unmakeable_class(&mut self, live: &Variant) -> Option<String> {
+        let script = reflect::script_of(&live.try_to::<Gd<RefCounted>>().ok()?)?;
+        let name = classes::name_of(&script);
+        match self.classes.find(&name, self.baseline) {
+            Some(_) => self.classes.add(&script),
+            None if name == classes::NAMELESS => {
+                return Some("of a script that has no file".into());
+            }
+            None => return Some(format!("\"{name}\"")),
+        }
+        None
+    }
+
+    fn name(&mut self, object: &ObjectRef) -> Option<(ObjectName, Option<StableId>, Source)> {
+        let (live, table) = (object.live(), object.row().map(|(table, _)| table));
+        if let Some(path) = value::path_of(&live) {
+            let name = object.name().unwrap_or_else(|| ObjectName::FILE.then(&path));
+            return Some((name, None, Source::File(resources::name_of(&path).ok()?)));
+        }
+        let source = if value::is_read_only(&live) { Source::ReadOnly } else { Source::Actor };
+        let owner = table
+            .as_ref()
+            .filter(|table| !self.baseline.objects.has(table))
+            .and_then(|table| Some((table.actor()?, table)));
+        if let Some((owner, table)) = owner {
+            if table.all_holders(|it| it.actor == Some(owner))
+                && !self.all.is_held_by(owner, object)
+            {
+                // It has changed hands, so a load must not look for it in its first actor.
+                return Some((self.number(), None, source));
+            }
+            names::baseline_of(owner).inspect(|first| names::name_baseline(&first.baseline, false));
+        }
+        let may_be_outside = table.is_none()
+            && self.delta.objects.get(object).is_none()
+            && value::count_holders(&live) > 1;
+        let actor = self.baseline.components[0].node();
+        if let Some(name) =
+            may_be_outside.then(|| outside::name_of(object.key(), actor.as_ref())).flatten()
+        {
+            return Some((name, None, Source::Outside));
+        }
+        let name = object.name().unwrap_or_else(|| self.number());
+        if object.name().is_none() {
+            names::give(name, object, None);
+        }
+        Some((name, names::find(name).and_then(|(_, actor)| actor), source))
+    }
+
+    /// A name that nothing has, in memory or in what was loaded.
+    fn number(&mut self) -> ObjectName {
+        loop {
+            self.numbered += 1;
+            let name = ObjectName::numbered(self.actor, self.numbered);
+            let is_loaded = imported::with(|it| {
+                [false, true].iter().any(|&list| it.rows.contains_key(&(name, list)))
+            });
+            if !is_loaded && names::find(name).is_none() && self.all.given.insert(name) {
+                return name;
+            }
+        }
+    }
+}
+
+impl values::References for StateWriter<'_> {
+    fn object(&mut self, object: &ObjectRef) -> Option<ObjectName> {
+        if !self.all.names.contains_key(object) {
+            let named = self.name(object)?;
+            self.all.names.insert(object.clone(), named);
+        }
+        self.waiting.push_back((object.clone(), self.present));
+        Some(self.all.names[object].0)
+    }
+
+    fn node(&mut self, node: &NodeRef) -> Option<Rc<NodeAddress>> {
+        let (positions, paths) =
+            self.components.get_or_init(|| (self.baseline.positions(), self.baseline.paths()));
+        let own = self.baseline.actor.zip(positions.get(&node.id()));
+        // A component goes by its path in the baseline, wherever it has been moved.
+        let own = own.map(|(actor, &at)| NodeAddress {
+            base: NodeBase::Actor(actor.to_bytes()),
+            path: paths[at as usize].clone(),
+        });
+        own.map(Rc::new).or_else(|| node.locate())
+    }
+
+    fn class_name(&mut self, script: &Gd<Script>) -> String {
+        self.classes.name_of(script, self.baseline)
+    }
+
+    fn lose(&mut self, what: String) {
+        self.lost.push(what);
+    }
+
+    fn is_full(&self, unfinished: usize) -> bool {
+        self.all.size + unfinished > MAX_BYTES
+    }
+}

@@ -1,0 +1,68 @@
+//! Keeps a few bytes of a save from making the engine allocate without bound.
+
+use crate::value::Value;
+
+/// How many particles, points and vertices one load may add to what the game's scenes have.
+const MAX_ADDED: f64 = (1 << 19) as f64;
+/// The engine allocates this many of something. Each entry is the end of a property's name.
+const COUNTS: [&str; 8] = [
+    "amount",
+    "count",
+    "polyphony",
+    "contacts_reported",
+    "max_results",
+    "buffer_size",
+    "frames",
+    "steps",
+];
+/// It allocates in proportion to the product of two of these. Each entry is a part of the name.
+const SIDES: [&str; 9] = [
+    "segments",
+    "rings",
+    "subdiv",
+    "sides",
+    "resolution",
+    "sections",
+    "font_size",
+    "outline_size",
+    "map_",
+];
+/// A curve has a baked point at each of these distances.
+const MIN_BAKE_INTERVAL: f64 = 0.01;
+
+/// What one load has used so far.
+#[derive(Default)]
+pub struct Sizes(f64);
+
+impl Sizes {
+    /// Checks a saved value for one of the engine's properties. `authored` is the one it replaces.
+    pub fn allow(&mut self, property: &str, saved: &Value, authored: &Value) -> Result<(), String> {
+        let number = |value: &Value| match value {
+            Value::Plain(value) => value.try_to_relaxed::<f64>().ok(),
+            _ => None,
+        };
+        let is_whole = matches!(authored, Value::Plain(it) if it.try_to::<i64>().is_ok());
+        let cost = |number: f64| match property {
+            "bake_interval" if number < MIN_BAKE_INTERVAL => f64::INFINITY,
+            // An emitter simulates this many seconds at once.
+            "preprocess" => number * 1000.0,
+            _ if is_whole && COUNTS.iter().any(|end| property.ends_with(end)) => number,
+            _ if is_whole && SIDES.iter().any(|part| property.contains(part)) => number * number,
+            _ => 0.0,
+        };
+        let Some(authored) = number(authored) else {
+            return Ok(());
+        };
+        let saved = number(saved).filter(|number| !number.is_nan()).map_or(f64::INFINITY, f64::abs);
+        let added = if saved == authored.abs() {
+            0.0
+        } else {
+            (cost(saved) - cost(authored).min(f64::MAX)).max(0.0)
+        };
+        if self.0 + added > MAX_ADDED {
+            return Err(format!("a {property} that would take too much memory"));
+        }
+        self.0 += added;
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! Callables and signals, and the values that can only be held on to.
+
+use super::Value;
+use crate::engine::name;
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use std::cell::RefCell;
+
+/// A method or a signal of an object. It is made anew for whichever node or object stands for the
+/// target by then.
+#[derive(Clone)]
+pub struct Method {
+    /// Nil for an empty callable or signal.
+    pub target: Value,
+    pub name: StringName,
+    pub bound: Box<[Value]>,
+    pub unbound: u32,
+    pub is_signal: bool,
+    pub is_from_save: bool,
+}
+
+/// The engine's methods that a save may name. Others, such as `call` or `set`, would let it run
+/// anything.
+const HARMLESS: [&str; 14] = [
+    "queue_free",
+    "queue_redraw",
+    "hide",
+    "show",
+    "set_visible",
+    "start",
+    "stop",
+    "play",
+    "pause",
+    "restart",
+    "set_process",
+    "set_physics_process",
+    "set_text",
+    "set_value",
+];
+
+/// A live callable or signal, taken apart.
+pub(super) struct Parts {
+    pub target: Variant,
+    pub name: StringName,
+    pub bound: Vec<Variant>,
+    pub unbound: u32,
+}
+
+impl Parts {
+    /// `None` for a lambda, and for any other callable that cannot be made again from its parts.
+    pub(super) fn of(live: &Variant) -> Option<Self> {
+        let object = |id| Gd::<Object>::try_from_instance_id(id).ok();
+        let plain = |id: Option<InstanceId>, name| {
+            let target = id.and_then(object).to_variant();
+            Some(Self { target, name, bound: Vec::new(), unbound: 0 })
+        };
+        if let Ok(signal) = live.try_to::<Signal>() {
+            return plain(signal.object_id(), signal.name());
+        }
+        let callable = live.try_to::<Callable>().ok()?;
+        if !callable.is_custom() {
+            return plain(callable.object_id(), callable.method_name().unwrap_or_default());
+        }
+        let target = object(callable.object_id()?)?;
+        // Asking the engine's own callables for their method is an error, so their text must tell.
+        let text = live.to_string();
+        let name = text.trim_end_matches(" (rpc)").rsplit_once("::")?.1;
+        (!text.ends_with("lambda)") && target.has_method(name)).then(|| Self {
+            target: target.to_variant(),
+            name: name.into(),
+            bound: super::items_of(&live.call(name!("get_bound_arguments"), &[])),
+            unbound: live.call(name!("get_unbound_arguments_count"), &[]).to(),
+        })
+    }
+
+    pub(super) fn build(&self, is_signal: bool) -> Variant {
+        let target = self.target.try_to::<Gd<Object>>().ok();
+        match (target, is_signal) {
+            (None, true) => Signal::invalid().to_variant(),
+            (None, false) => Callable::invalid().to_variant(),
+            (Some(target), true) => Signal::from_object_signal(&target, &self.name).to_variant(),
+            (Some(target), false) => {
+                let mut callable = Callable::from_object_method(&target, &self.name);
+                if !self.bound.is_empty() {
+                    callable = callable.bindv(&self.bound.iter().cloned().collect::<VarArray>());
+                }
+                let unbound = self.unbound as usize;
+                if unbound > 0 { callable.unbind(unbound) } else { callable }.to_variant()
+            }
+        }
+    }
+}
+
+impl Method {
+    /// Whether it is a signal, a method of a script, or a harmless one of the engine.
+    pub fn may_be_saved(&self) -> bool {
+        let is_native = |target: Gd<Object>| {
+            ClassDb::singleton()
+                .class_has_method(&StringName::from(&target.get_class()), &self.name)
+        };
+        self.is_signal
+            || HARMLESS.contains(&&*self.name.to_string())
+            || !self.target.to_variant().try_to().is_ok_and(is_native)
+    }
+
+    /// Whether it is not to be written, since its target is gone or a save may not name it.
+    pub(super) fn is_void(&self) -> bool {
+        self.target.is_gone()
+            || matches!(self.target, Value::Skipped)
+            || (self.is_from_save && !self.may_be_saved())
+    }
+
+    pub(super) fn matches(&self, live: &Variant) -> bool {
+        let kind = if self.is_signal { VariantType::SIGNAL } else { VariantType::CALLABLE };
+        live.get_type() == kind
+            && Parts::of(live).is_some_and(|live| {
+                self.target.matches(&live.target)
+                    && (live.target.is_nil() || self.name == live.name)
+                    && (self.unbound, self.bound.len()) == (live.unbound, live.bound.len())
+                    && self.bound.iter().zip(&live.bound).all(|(value, live)| value.matches(live))
+            })
+    }
+
+    pub(super) fn build(&self) -> Variant {
+        let bound = self.bound.iter().map(Value::to_variant).collect();
+        let (target, name) = (self.target.to_variant(), self.name.clone());
+        Parts { target, name, bound, unbound: self.unbound }.build(self.is_signal)
+    }
+}
+
+/// A lambda, an RID or an engine object such as a tween. It can be put back, but not copied or saved.
+pub struct Opaque(RefCell<(Variant, Option<InstanceId>)>);
+
+impl Opaque {
+    pub(super) fn of(live: &Variant) -> Self {
+        let callable = live.try_to::<Callable>().ok();
+        let object = callable.and_then(|it| it.object_id()).or(live.object_id_unchecked());
+        Self((live.clone(), object).into())
+    }
+
+    /// `None` once the object or the lambda's object is freed, when it must not be touched.
+    pub fn live(&self) -> Option<Variant> {
+        let (live, object) = &*self.0.borrow();
+        object.is_none_or(|id| id.lookup_validity()).then(|| live.clone())
+    }
+
+    /// Turns to what a new copy of the actor has in its place, if that is of the same type.
+    pub(super) fn rebind(&self, live: &Variant) {
+        let is_null = live.get_type() == VariantType::OBJECT && !live.booleanize();
+        if self.0.borrow().0.get_type() == live.get_type() && !is_null {
+            drop(self.0.replace(Self::of(live).0.into_inner()));
+        }
+    }
+}

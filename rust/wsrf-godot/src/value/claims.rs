@@ -1,0 +1,238 @@
+//! Decides whose each object is when an actor's baseline is taken, and captures those that are
+//! not in a table yet.
+
+use super::identity::{ObjectRef, Owner};
+use super::table::{Holder, Membership, Row, Table};
+use super::walker::Met;
+use super::{Contents, NodeRef, Objects, Value, Walker, contents, makers, members, outside};
+use crate::engine::Diagnostics;
+use godot::classes::ResourceLoader;
+use godot::classes::resource_loader::CacheMode;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use wsrf_core::StableId;
+
+/// Stops a getter that makes a new object each time it is read.
+pub(super) const MAX_OBJECTS: usize = 1_000_000;
+
+/// The actor whose first baseline is being taken.
+#[derive(Clone, Copy)]
+pub struct Claimant {
+    pub id: StableId,
+    /// Lists the scripted components of the actors that have a baseline already.
+    /// `None` if this one is among them, because its first baseline is being taken again.
+    pub older_components: Option<fn() -> Vec<Gd<Node>>>,
+}
+
+pub struct Claims {
+    pub walker: Walker,
+    actor: Gd<Node>,
+    claimant: Option<Claimant>,
+    membership: Option<Membership>,
+    /// The new tables, with their rows so far.
+    drafts: Vec<(Rc<Table>, Vec<Row>)>,
+    /// Which draft is the actor's own.
+    own: Option<usize>,
+    /// Whether the objects are a copy of a file, which nobody else can hold.
+    is_copy: bool,
+}
+
+impl Claims {
+    pub fn new(actor: &Gd<Node>, claimant: Option<Claimant>) -> Self {
+        let (actor, walker, drafts) = (actor.clone(), Walker::deep(), Vec::new());
+        Self { walker, actor, claimant, membership: None, drafts, own: None, is_copy: false }
+    }
+
+    /// Whether the actor owns a resource file.
+    pub fn owns_files(&self) -> bool {
+        !self.walker.owned_files.is_empty()
+    }
+
+    /// Makes the resource files that `live` is or holds part of the actor. Returns how many there are.
+    pub fn own_files(&mut self, live: &Variant, diagnostics: &mut Diagnostics) -> usize {
+        let (mut waiting, mut count) = (vec![live.clone()], 0);
+        let mut seen = FxHashMap::default();
+        while let Some(live) = waiting.pop() {
+            match (super::LiveKey::of(&live), members::path_of(&live)) {
+                (Some(key), _) if seen.insert(key, live.clone()).is_some() => {}
+                (_, Some(path)) if !path.contains("::") => {
+                    count += self.own_file(&live, path, diagnostics)
+                }
+                _ => waiting.extend(contents::live_values(&live, true)),
+            }
+        }
+        count
+    }
+
+    fn own_file(&mut self, live: &Variant, path: String, diagnostics: &mut Diagnostics) -> usize {
+        let is_data = |it: Gd<Resource>| !members::is_bulk(&(&it.get_class()).into());
+        let Some(object) = ObjectRef::of(live).filter(|_| live.try_to().is_ok_and(is_data)) else {
+            return 0;
+        };
+        self.walker.owned_files.push(path.clone());
+        if let Some((table, _)) = object.row() {
+            self.membership().join(table);
+            return 1;
+        }
+        // The game may have changed the loaded one already, so the baseline comes from a new copy.
+        let mut loader = ResourceLoader::singleton();
+        let copy = loader
+            .exists(&path)
+            .then(|| loader.load_ex(&path).cache_mode(CacheMode::IGNORE).done());
+        let copy = copy.flatten().map_or_else(|| live.clone(), |copy| copy.to_variant());
+        let draft = self.new_draft(false, true);
+        let row = self.add_row(&object, draft, &copy, diagnostics);
+        self.is_copy = true;
+        self.follow(Some(draft), diagnostics);
+        self.is_copy = false;
+        let rows = &self.drafts[draft].1;
+        super::rebind::turn_to_loaded(rows, row, live);
+        1
+    }
+
+    fn membership(&mut self) -> &mut Membership {
+        let (actor, root) = (self.claimant.map(|it| it.id), self.actor.instance_id_unchecked());
+        self.membership.get_or_insert_with(|| Membership {
+            holder: Holder::new(actor, NodeRef::new(root)),
+            tables: Default::default(),
+            named: Default::default(),
+        })
+    }
+
+    fn new_draft(&mut self, is_exclusive: bool, is_in_file: bool) -> usize {
+        let table = Table::new(is_exclusive, is_in_file);
+        self.membership().join(table.clone());
+        self.drafts.push((table, Vec::new()));
+        self.drafts.len() - 1
+    }
+
+    fn own_draft(&mut self) -> usize {
+        self.own = self.own.or_else(|| Some(self.new_draft(true, false)));
+        self.own.unwrap_or_default()
+    }
+
+    fn add_row(
+        &mut self,
+        object: &ObjectRef,
+        draft: usize,
+        source: &Variant,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<usize> {
+        let read = Contents::read_mixed(&object.live(), source, &mut self.walker);
+        let contents = read.inspect_err(|cause| diagnostics.error(super::too_big(cause))).ok()?;
+        let (table, rows) = &mut self.drafts[draft];
+        object.set_owner(Owner::Table(Rc::downgrade(table), rows.len() as u32));
+        rows.push(Row { object: object.clone(), contents });
+        Some(rows.len() - 1)
+    }
+
+    /// Deals with the objects that have been met in a row of `first`, and all that they lead to.
+    fn follow(&mut self, first: Option<usize>, diagnostics: &mut Diagnostics) {
+        let mut waiting: VecDeque<_> = self.walker.met.drain(..).map(|met| (met, first)).collect();
+        let mut count = 0;
+        while let Some((met, parent)) = waiting.pop_front() {
+            let parent = parent.filter(|_| parent != self.own);
+            if let Some(draft) = self.draft_for(&met, parent) {
+                count += 1;
+                if count > MAX_OBJECTS {
+                    return diagnostics.error(super::too_many());
+                }
+                self.add_row(&met.object, draft, &met.object.live(), diagnostics);
+                waiting.extend(self.walker.met.drain(..).map(|met| (met, Some(draft))));
+            }
+            if let Some((table, _)) = met.object.row().filter(|(table, _)| !table.is_exclusive) {
+                let linking = parent.map(|parent| &self.drafts[parent].0);
+                if let Some(linking) = linking.filter(|linking| !Rc::ptr_eq(linking, &table)) {
+                    linking.links.borrow_mut().push(Rc::downgrade(&table));
+                }
+                // Only the actors that name a file own it.
+                if !is_whole_file(&table) {
+                    self.membership().join(table);
+                }
+            }
+        }
+    }
+
+    /// Where an object gets its row. `None` if it has one, or is not the actor's.
+    fn draft_for(&mut self, met: &Met, shared_parent: Option<usize>) -> Option<usize> {
+        let (object, live) = (&met.object, met.object.live());
+        if let Some((table, _)) = object.row() {
+            return self.is_outdated(&table).then(|| {
+                if table.is_exclusive {
+                    self.own_draft()
+                } else {
+                    shared_parent.unwrap_or_else(|| self.new_draft(false, false))
+                }
+            });
+        }
+        if members::path_of(&live).is_some() {
+            let parent = shared_parent.filter(|&parent| self.drafts[parent].0.is_in_file);
+            return parent.or_else(|| Some(self.new_draft(false, true)));
+        }
+        match object.owner() {
+            _ if met.is_sole || self.is_copy => shared_parent.or_else(|| Some(self.own_draft())),
+            Owner::Maker(maker) if maker == self.actor.instance_id_unchecked() => {
+                Some(self.own_draft())
+            }
+            Owner::Maker(maker) if maker.lookup_validity() => None,
+            Owner::Outside | Owner::OlderActor => None,
+            _ if met.is_in_variable
+                && !contents::is_read_only(&live)
+                && self.mark_if_foreign(object) =>
+            {
+                None
+            }
+            _ => shared_parent.or_else(|| Some(self.new_draft(false, false))),
+        }
+    }
+
+    /// Whether the table is that of a baseline which was taken early, and is being replaced.
+    fn is_outdated(&self, table: &Table) -> bool {
+        let is_filled = !table.rows().is_empty();
+        let actor = self.actor.instance_id_unchecked();
+        self.claimant.is_some()
+            && is_filled
+            && !table.is_in_file
+            && table.all_holders(|it| it.root.id() == actor)
+    }
+
+    /// Returns whether somebody who was there before the actor holds the object.
+    fn mark_if_foreign(&self, object: &ObjectRef) -> bool {
+        let older = self.claimant.and_then(|claimant| claimant.older_components);
+        if outside::name_of(object.key(), Some(&self.actor)).is_some() {
+            object.set_owner(Owner::Outside);
+        } else if older.is_some_and(|list| outside::is_held_by_actors(object.key(), list)) {
+            object.set_owner(Owner::OlderActor);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Call once all the actor's fields have been captured.
+    pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Objects {
+        self.follow(None, diagnostics);
+        makers::forget(self.actor.instance_id_unchecked());
+        self.drafts.into_iter().for_each(|(table, rows)| table.fill(rows));
+        Objects(self.membership.map(|membership| Rc::new(vec![Rc::new(membership)])))
+    }
+}
+
+/// Whether the table is that of a resource file, rather than of a resource built into a scene.
+fn is_whole_file(table: &Table) -> bool {
+    let first = table.rows().first().filter(|_| table.is_in_file);
+    first.and_then(|row| members::path_of(&row.object.live())).is_some_and(|it| !it.contains("::"))
+}
+
+impl Value {
+    /// Calls `see` for each object that this value is or holds directly.
+    pub fn objects(&self, mut see: impl FnMut(&ObjectRef)) {
+        self.visit(&mut |value| {
+            if let Self::Object(object) = value {
+                see(object);
+            }
+        });
+    }
+}

@@ -1,0 +1,238 @@
+//! Which object, array or dictionary a value is, apart from what it holds.
+
+use super::table::Table;
+use crate::engine::{self, name, raw, reflect, variables};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
+use std::rc::{Rc, Weak};
+use wsrf_core::snapshot::ObjectName;
+
+/// Tells living instances apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LiveKey {
+    Object(InstanceId),
+    Container(usize),
+}
+
+impl LiveKey {
+    /// `None` unless `live` is an array, a dictionary or a `RefCounted`.
+    pub fn of(live: &Variant) -> Option<Self> {
+        match live.get_type() {
+            VariantType::OBJECT => {
+                live.object_id_unchecked().filter(|id| id.is_ref_counted()).map(Self::Object)
+            }
+            _ => raw::container(live).map(|(address, _)| Self::Container(address)),
+        }
+    }
+}
+
+/// How many of the game's variables and elements hold `live`. The caller's own copy does not count.
+pub fn count_holders(live: &Variant) -> u32 {
+    let of_object = || live.try_to::<Gd<RefCounted>>().map_or(0, |it| it.get_reference_count() - 1);
+    let count = raw::container(live).map_or_else(|| of_object() as u32, |(_, count)| count);
+    count.saturating_sub(1 + u32::from(ObjectRef::find(live).is_some()))
+}
+
+/// Whether one of the two can stand for the other: the same class and script, or element types.
+pub fn is_alike(a: &Variant, b: &Variant) -> bool {
+    match (a.try_to::<Gd<RefCounted>>(), b.try_to::<Gd<RefCounted>>()) {
+        (Ok(a), Ok(b)) => {
+            a.get_class() == b.get_class() && reflect::script_of(&a) == reflect::script_of(&b)
+        }
+        _ => {
+            super::is_container(a)
+                && a.get_type() == b.get_type()
+                && a.call(name!("is_same_typed"), std::slice::from_ref(b)).booleanize()
+        }
+    }
+}
+
+/// A reference to an object, array or dictionary. It keeps the instance alive, and follows it to
+/// the new copy that a respawn or a reload makes.
+#[derive(Clone)]
+pub struct ObjectRef(Rc<Identity>);
+
+struct Identity {
+    live: RefCell<Variant>,
+    key: Cell<LiveKey>,
+    owner: RefCell<Owner>,
+    /// What saves call it.
+    name: Cell<Option<ObjectName>>,
+    /// The variables of other actors that point at it.
+    watchers: RefCell<Vec<(InstanceId, StringName)>>,
+}
+
+/// Who may write to an object.
+#[derive(Clone, Default)]
+pub enum Owner {
+    /// No baseline has it, as when it was made in play.
+    #[default]
+    Nobody,
+    /// This actor made it, and has yet to have its baseline taken.
+    Maker(InstanceId),
+    /// An autoload or a level holds it. It is never written to.
+    Outside,
+    /// An actor made it in play, so no later baseline that points at it has it.
+    OlderActor,
+    /// It is this row of a baseline's table.
+    Table(Weak<Table>, u32),
+}
+
+thread_local! {
+    static IDENTITIES: RefCell<FxHashMap<LiveKey, Weak<Identity>>> = RefCell::default();
+}
+
+impl ObjectRef {
+    /// The reference to `live`, if there is one already.
+    pub fn find(live: &Variant) -> Option<Self> {
+        let key = LiveKey::of(live)?;
+        IDENTITIES.with_borrow(|all| all.get(&key)?.upgrade()).map(Self)
+    }
+
+    /// `None` unless `live` is an array, a dictionary or a `RefCounted`.
+    pub fn of(live: &Variant) -> Option<Self> {
+        Self::find(live).or_else(|| Self::anew(live))
+    }
+
+    /// A reference that has nothing to do with earlier ones to the same instance.
+    pub(super) fn anew(live: &Variant) -> Option<Self> {
+        let key = LiveKey::of(live)?;
+        let identity = Rc::new(Identity {
+            live: live.clone().into(),
+            key: key.into(),
+            owner: RefCell::default(),
+            name: Cell::new(None),
+            watchers: RefCell::default(),
+        });
+        IDENTITIES.with_borrow_mut(|all| all.insert(key, Rc::downgrade(&identity)));
+        Some(Self(identity))
+    }
+
+    /// The present instance.
+    pub fn live(&self) -> Variant {
+        self.0.live.borrow().clone()
+    }
+
+    pub fn key(&self) -> LiveKey {
+        self.0.key.get()
+    }
+
+    /// Whether `live` is the present instance.
+    pub fn is(&self, live: &Variant) -> bool {
+        LiveKey::of(live) == Some(self.key())
+    }
+
+    pub fn is_container(&self) -> bool {
+        matches!(self.key(), LiveKey::Container(_))
+    }
+
+    pub fn owner(&self) -> Owner {
+        self.0.owner.borrow().clone()
+    }
+
+    pub(super) fn set_owner(&self, owner: Owner) {
+        self.0.owner.replace(owner);
+    }
+
+    /// The table that has its baseline, and its row there.
+    pub fn row(&self) -> Option<(Rc<Table>, usize)> {
+        match &*self.0.owner.borrow() {
+            Owner::Table(table, row) => Some((table.upgrade()?, *row as usize)),
+            _ => None,
+        }
+    }
+
+    /// What saves call it.
+    pub fn name(&self) -> Option<ObjectName> {
+        self.0.name.get()
+    }
+
+    pub fn set_name(&self, name: Option<ObjectName>) {
+        self.0.name.set(name);
+    }
+
+    /// Has a node's variable follow when the object is replaced by a new copy.
+    pub fn add_watcher(&self, node: InstanceId, variable: &StringName) {
+        let mut watchers = self.0.watchers.borrow_mut();
+        // Thousands of short-lived actors may point at one object.
+        if watchers.len() == watchers.capacity() {
+            watchers.retain(|(node, _)| node.lookup_validity());
+            let living = watchers.len();
+            watchers.reserve(living);
+        }
+        watchers.push((node, variable.clone()));
+    }
+
+    /// Makes `live` the instance. Runs game code.
+    pub fn rebind(&self, live: &Variant) {
+        let Some(key) = LiveKey::of(live) else {
+            return;
+        };
+        let is_taken = Self::find(live).is_some_and(|other| other.row().is_some());
+        let old_key = self.0.key.replace(key);
+        self.0.unlist(old_key);
+        if !is_taken {
+            IDENTITIES.with_borrow_mut(|all| all.insert(key, Rc::downgrade(&self.0)));
+        }
+        let _old = self.0.live.replace(live.clone());
+        let watchers = self.0.watchers.borrow().clone();
+        for (node, variable) in watchers {
+            let is_stale =
+                |node: &Gd<Node>| LiveKey::of(&variables::read(node, &variable)) == Some(old_key);
+            if let Some(node) = engine::node(node).filter(is_stale) {
+                engine::set(&node, &variable, live);
+            }
+        }
+    }
+}
+
+impl Identity {
+    fn unlist(&self, key: LiveKey) {
+        // This fails only while the thread ends, when the list is gone too.
+        let _ = IDENTITIES.try_with(|all| {
+            let mut all = all.borrow_mut();
+            if all.get(&key).is_some_and(|listed| std::ptr::eq(listed.as_ptr(), self)) {
+                all.remove(&key);
+            }
+        });
+    }
+}
+
+impl Drop for Identity {
+    fn drop(&mut self) {
+        self.unlist(self.key.get());
+    }
+}
+
+impl PartialEq for ObjectRef {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for ObjectRef {}
+
+impl Hash for ObjectRef {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Rc::as_ptr(&self.0).hash(state);
+    }
+}
+
+/// An [`ObjectRef`] that does not keep its object alive.
+pub struct WeakObjectRef(Weak<Identity>);
+
+impl WeakObjectRef {
+    pub fn of(object: &ObjectRef) -> Self {
+        Self(Rc::downgrade(&object.0))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn upgrade(&self) -> Option<ObjectRef> {
+        self.0.upgrade().map(ObjectRef)
+    }
+}

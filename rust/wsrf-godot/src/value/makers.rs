@@ -1,0 +1,105 @@
+//! Notes which objects an actor has made itself.
+//!
+//! By the time of the baseline, others may point at them too, and nothing would tell who had them
+//! first. So an actor is looked at as it enters the tree and after its `_ready`: what nobody else
+//! holds then is its own.
+
+use super::identity::{LiveKey, ObjectRef, Owner, count_holders};
+use super::{contents, members, outside, table};
+use crate::engine::{self, marker_index, name, reflect};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cell::RefCell;
+
+/// How many values are looked at. An object that is missed counts as shared if others point at it.
+const MAX_LOOKED_AT: usize = 1024;
+
+thread_local! {
+    /// Holds the objects of each actor until it has a baseline.
+    static MADE: RefCell<FxHashMap<InstanceId, Vec<ObjectRef>>> = RefCell::default();
+}
+
+pub(super) fn clear() {
+    drop(MADE.take());
+}
+
+/// Lets go of what was noted for an actor.
+pub fn forget(actor: InstanceId) {
+    drop(MADE.with_borrow_mut(|made| made.remove(&actor)));
+}
+
+/// Call as the actor first enters the tree.
+pub fn watch(actor: &Gd<Node>) {
+    let may_hold = |node: &Gd<Node>| {
+        let variables = reflect::script_of(node).map(|script| reflect::variables(&script));
+        variables.is_some_and(|all| all.iter().any(|variable| variable.may_hold_object))
+    };
+    let components =
+        engine::children(actor).filter(|child| may_hold(child) && !marker_index::ACTORS.has(child));
+    let nodes: SmallVec<[_; 2]> =
+        components.chain(may_hold(actor).then(|| actor.clone())).collect();
+    if nodes.is_empty() {
+        return;
+    }
+    let id = actor.instance_id();
+    note(id, &nodes);
+    if !actor.is_node_ready() {
+        engine::once(actor, name!("ready"), move || note(id, &nodes));
+    }
+}
+
+struct Seen {
+    live: Variant,
+    /// How many of the actor's own variables and elements hold it.
+    holders: u32,
+    inner: SmallVec<[usize; 2]>,
+    is_shared: bool,
+}
+
+fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
+    let mut seen = look_at(nodes);
+    let is_shared = |at: &usize| count_holders(&seen[*at].live) > seen[*at].holders;
+    let mut shared: Vec<_> = (0..seen.len()).filter(is_shared).collect();
+    while let Some(at) = shared.pop() {
+        if !std::mem::replace(&mut seen[at].is_shared, true) {
+            shared.extend(&seen[at].inner);
+        }
+    }
+    let own = seen.iter().filter(|it| !it.is_shared).filter_map(|it| ObjectRef::of(&it.live));
+    let own: Vec<_> = own.filter(|object| !table::is_spoken_for(object)).collect();
+    own.iter().for_each(|object| object.set_owner(Owner::Maker(actor)));
+    if !own.is_empty() {
+        MADE.with_borrow_mut(|made| made.entry(actor).or_default().extend(own));
+    }
+}
+
+fn look_at(nodes: &[Gd<Node>]) -> Vec<Seen> {
+    let (mut seen, mut positions) = (Vec::<Seen>::new(), FxHashMap::default());
+    let mut add = |seen: &mut Vec<Seen>, live: Variant| {
+        let key = LiveKey::of(&live).filter(|_| members::path_of(&live).is_none())?;
+        let at = *positions.entry(key).or_insert(seen.len());
+        if at == seen.len() {
+            seen.push(Seen { live, holders: 0, inner: SmallVec::new(), is_shared: false });
+        }
+        seen[at].holders += 1;
+        Some(at)
+    };
+    for (_, live) in nodes.iter().filter(|node| node.is_instance_valid()).flat_map(outside::held_by)
+    {
+        add(&mut seen, live);
+    }
+    let (mut next, mut left) = (0, MAX_LOOKED_AT);
+    while let Some(live) = seen.get(next).map(|it| it.live.clone()) {
+        let is_container = super::is_container(&live);
+        let size =
+            if is_container { live.call(name!("size"), &[]).to::<i64>() as usize } else { 8 };
+        if (1..=left).contains(&size) && !contents::is_read_only(&live) {
+            left -= size;
+            let inner = contents::live_values(&live, true).into_iter();
+            seen[next].inner = inner.filter_map(|live| add(&mut seen, live)).collect();
+        }
+        next += 1;
+    }
+    seen
+}

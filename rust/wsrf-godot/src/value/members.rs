@@ -1,0 +1,166 @@
+//! Which objects are captured, and which of their properties.
+
+use crate::engine::variables::{self, Access};
+use crate::engine::{name, reflect};
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Data that is held by reference and never copied, saved or made from a save. Some of it is code.
+const BULK: [&str; 27] = [
+    "ArrayMesh",
+    "ImmediateMesh",
+    "ImporterMesh",
+    "MultiMesh",
+    "MeshLibrary",
+    "Skin",
+    "Texture",
+    "Image",
+    "AudioStream",
+    "VideoStream",
+    "Animation",
+    "AnimationLibrary",
+    "AnimationNode",
+    "AnimationNodeStateMachinePlayback",
+    "SpriteFrames",
+    "Font",
+    "TileSet",
+    "ConcavePolygonShape3D",
+    "HeightMapShape3D",
+    "NavigationMesh",
+    "World2D",
+    "World3D",
+    "PackedScene",
+    "Script",
+    "Shader",
+    "ShaderInclude",
+    "GDExtension",
+];
+
+/// Only an instance of these knows all its properties: a shader's parameters, or a curve's points.
+const DYNAMIC: [&str; 5] = ["ShaderMaterial", "Curve", "Curve2D", "Curve3D", "Theme"];
+
+/// A captured property or variable of an object.
+#[derive(Clone)]
+pub struct Member {
+    pub name: StringName,
+    pub access: Access,
+    /// Nil if it may hold anything.
+    pub declared: VariantType,
+    pub is_variable: bool,
+    /// Whether a resource's file has it.
+    pub is_stored: bool,
+}
+
+impl Member {
+    /// A property that an object of the engine makes up as it goes.
+    pub fn of_engine(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            access: Access::Accessors,
+            declared: VariantType::NIL,
+            is_variable: false,
+            is_stored: true,
+        }
+    }
+
+    /// Whether an array or dictionary that it holds is restored in place.
+    pub fn keeps_identity(&self) -> bool {
+        self.access != Access::Accessors
+    }
+}
+
+/// The members of each class and script, beside the variables that they were made from.
+type Known = FxHashMap<(GString, Option<InstanceId>), (Option<Variables>, Rc<[Member]>)>;
+type Variables = Rc<[reflect::Property]>;
+
+thread_local!(static MEMBERS: RefCell<Known> = RefCell::default());
+
+pub(super) fn clear() {
+    drop(MEMBERS.take());
+}
+
+/// Whether the resource is Local to Scene or has no path, as after `duplicate()`.
+pub fn is_private(resource: &Gd<Resource>) -> bool {
+    resource.is_local_to_scene() || resource.get_path().is_empty()
+}
+
+/// The path of a resource that is not private.
+pub fn path_of(live: &Variant) -> Option<String> {
+    let resource = live.try_to::<Gd<Resource>>().ok().filter(|it| !is_private(it))?;
+    Some(resource.get_path().to_string())
+}
+
+/// Whether objects of the class are only ever held by reference.
+pub fn is_bulk(class: &StringName) -> bool {
+    thread_local!(static KNOWN: RefCell<FxHashMap<String, bool>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        *known.entry(class.to_string()).or_insert_with(|| {
+            let is = |base: &str| ClassDb::singleton().is_parent_class(class, base);
+            // An atlas is a rectangle that games move about.
+            BULK.into_iter().any(is) && !is("AtlasTexture")
+        })
+    })
+}
+
+/// Whether an object that is not a resource has state that can be captured.
+pub fn is_script_object(object: &Gd<RefCounted>) -> bool {
+    reflect::script_of(object).is_some() || object.is_class("RandomNumberGenerator")
+}
+
+/// Whether writing one property of the object may give it others.
+pub fn is_dynamic(object: &Gd<RefCounted>) -> bool {
+    let class = object.get_class();
+    DYNAMIC.iter().any(|name| class == *name)
+}
+
+/// What is captured of `object`, in the order of writing.
+pub fn members_of(object: &Gd<RefCounted>) -> Rc<[Member]> {
+    if is_dynamic(object) {
+        return list(object);
+    }
+    let script = reflect::script_of(object);
+    let key = (object.get_class(), script.as_ref().map(Gd::instance_id));
+    let variables = script.as_ref().map(reflect::variables);
+    let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
+    let known = MEMBERS.with_borrow(|known| known.get(&key).cloned());
+    known.filter(|(old, _)| address(old) == address(&variables)).map(|it| it.1).unwrap_or_else(
+        || {
+            let members = list(object);
+            MEMBERS.with_borrow_mut(|known| known.insert(key, (variables, members.clone())));
+            members
+        },
+    )
+}
+
+fn list(object: &Gd<RefCounted>) -> Rc<[Member]> {
+    let class = StringName::from(&object.get_class());
+    if is_bulk(&class) {
+        return Rc::default();
+    }
+    let native = if is_dynamic(object) {
+        reflect::properties(object)
+    } else {
+        reflect::stored_by_class(&class).to_vec()
+    };
+    let member = |property: &reflect::Property, access| Member {
+        name: property.name.clone(),
+        access,
+        declared: property.declared,
+        is_variable: property.is_variable(),
+        is_stored: property.is_stored(),
+    };
+    let native = native
+        .iter()
+        .filter(|it| it.is_stored() && !it.is_variable() && it.name != *name!("script"));
+    let mut members: Vec<_> = native.map(|it| member(it, Access::Accessors)).collect();
+    if let Some(script) = reflect::script_of(object) {
+        variables::note_file(object);
+        let all = reflect::variables(&script);
+        members.extend(all.iter().map(|it| member(it, variables::access(&script, &it.name))));
+    }
+    members.retain(|member| member.access != Access::Unreadable);
+    members.into()
+}

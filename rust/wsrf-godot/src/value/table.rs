@@ -1,0 +1,181 @@
+//! The baselines of objects, and the actors that they belong to.
+
+use super::identity::{ObjectRef, Owner};
+use super::{Contents, NodeRef, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+use wsrf_core::StableId;
+
+/// One object, and what it held.
+#[derive(Clone)]
+pub struct Row {
+    pub object: ObjectRef,
+    pub contents: Contents,
+}
+
+/// Objects that belong to the same actors, as they were when the first of those had its baseline
+/// taken. A table is stored once, however many actors share it.
+#[derive(Default)]
+pub struct Table {
+    rows: OnceCell<Box<[Row]>>,
+    /// Its actor made these objects. Another actor that points at one does not share it.
+    pub(super) is_exclusive: bool,
+    /// Its first object is a resource of a file, which outlives the actors that hold it.
+    pub is_in_file: bool,
+    /// Some row holds a node.
+    pub(super) has_nodes: Cell<bool>,
+    /// Shared tables that its rows point into. Whoever shares this one shares those too.
+    pub(super) links: RefCell<Vec<Weak<Table>>>,
+    holders: RefCell<Holders>,
+}
+
+/// A table mostly has one holder, which then needs no map.
+#[derive(Default)]
+struct Holders {
+    first: Option<Holder>,
+    others: FxHashMap<u64, Holder>,
+}
+
+/// One baseline that has a table.
+#[derive(Clone)]
+pub struct Holder {
+    number: u64,
+    /// `None` for nodes that are not an actor of their own.
+    pub actor: Option<StableId>,
+    pub(super) root: NodeRef,
+}
+
+impl Holder {
+    pub(super) fn new(actor: Option<StableId>, root: NodeRef) -> Self {
+        thread_local!(static NEXT: Cell<u64> = const { Cell::new(0) });
+        Self { number: NEXT.replace(NEXT.get() + 1), actor, root }
+    }
+
+    /// Whether both stand for one actor.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.number == other.number || self.root.id() == other.root.id()
+    }
+}
+
+thread_local! {
+    /// The tables of files' resources. The engine may keep such a resource after the last actor
+    /// has gone, and then only its table knows what it was.
+    static FILES: RefCell<Vec<Rc<Table>>> = RefCell::default();
+    /// Whether any table has ever been one of those, or had two actors.
+    static IS_ANY_SHARED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// False if no operation needs to look for shared tables.
+pub fn is_any_shared() -> bool {
+    IS_ANY_SHARED.get()
+}
+
+/// Gives up the tables of files' resources that no actor holds any more.
+pub fn take_unheld() -> Vec<Rc<Table>> {
+    FILES.with_borrow_mut(|all| all.extract_if(.., |table| table.all_holders(|_| false)).collect())
+}
+
+pub(super) fn clear() {
+    drop(FILES.take());
+}
+
+impl Table {
+    pub(super) fn new(is_exclusive: bool, is_in_file: bool) -> Rc<Self> {
+        let table = Rc::new(Self { is_exclusive, is_in_file, ..Self::default() });
+        if is_in_file {
+            IS_ANY_SHARED.set(true);
+            FILES.with_borrow_mut(|all| all.push(table.clone()));
+        }
+        table
+    }
+
+    pub fn rows(&self) -> &[Row] {
+        self.rows.get().map_or(&[], |rows| rows)
+    }
+
+    pub(super) fn fill(&self, rows: Vec<Row>) {
+        let mut values = rows.iter().flat_map(|row| &*row.contents.values);
+        self.has_nodes.set(values.any(|value| value.any(|it| matches!(it, Value::Node(_)))));
+        self.rows.get_or_init(|| rows.into());
+    }
+
+    /// Whether `test` holds for each baseline that has this table.
+    pub fn all_holders(&self, test: impl FnMut(&Holder) -> bool) -> bool {
+        let holders = self.holders.borrow();
+        holders.first.iter().chain(holders.others.values()).all(test)
+    }
+
+    /// The actor that has it, or the first of those.
+    pub fn actor(&self) -> Option<StableId> {
+        let holders = self.holders.borrow();
+        holders.first.iter().chain(holders.others.values()).find_map(|holder| holder.actor)
+    }
+
+    pub(super) fn has(&self, holder: &Holder) -> bool {
+        let holders = self.holders.borrow();
+        holders.first.as_ref().is_some_and(|first| first.number == holder.number)
+            || holders.others.contains_key(&holder.number)
+    }
+
+    /// Whether the nodes of all its actors have been freed.
+    pub(super) fn is_abandoned(&self) -> bool {
+        !self.is_in_file && self.all_holders(|holder| !holder.root.id().lookup_validity())
+    }
+
+    /// Whether some object is not as its row says.
+    pub fn has_changed(&self) -> bool {
+        self.rows().iter().any(|row| !row.contents.matches(&row.object.live()))
+    }
+
+    /// Returns every object to its baseline.
+    pub fn restore(&self) {
+        self.rows().iter().for_each(|row| _ = row.contents.write(&row.object.live()));
+    }
+}
+
+/// A baseline's hold on its tables.
+pub(super) struct Membership {
+    pub holder: Holder,
+    pub tables: SmallVec<[Rc<Table>; 1]>,
+    /// `Some` once its objects have been named for a save, with whether the shared ones were too.
+    pub named: Cell<Option<bool>>,
+}
+
+impl Membership {
+    /// Becomes a holder of `table`, and of those that it links to.
+    pub fn join(&mut self, table: Rc<Table>) {
+        let mut waiting: SmallVec<[_; 4]> = smallvec::smallvec![table];
+        while let Some(table) = waiting.pop() {
+            if table.has(&self.holder) {
+                continue;
+            }
+            let mut holders = table.holders.borrow_mut();
+            if holders.first.is_none() && holders.others.is_empty() {
+                holders.first = Some(self.holder.clone());
+            } else {
+                IS_ANY_SHARED.set(true);
+                holders.others.insert(self.holder.number, self.holder.clone());
+            }
+            drop(holders);
+            waiting.extend(table.links.borrow().iter().filter_map(Weak::upgrade));
+            self.tables.push(table);
+        }
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        for table in &self.tables {
+            let mut holders = table.holders.borrow_mut();
+            holders.first.take_if(|first| first.number == self.holder.number);
+            holders.others.remove(&self.holder.number);
+        }
+    }
+}
+
+/// Whether a baseline has the object, or it is known to be somebody else's.
+pub(super) fn is_spoken_for(object: &ObjectRef) -> bool {
+    object.row().is_some() || matches!(object.owner(), Owner::Outside)
+}

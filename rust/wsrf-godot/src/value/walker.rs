@@ -1,0 +1,224 @@
+//! Turns live values into captured ones. It stops at each object, and notes that it has met it.
+
+use super::callable::{Method, Opaque, Parts};
+use super::identity::{ObjectRef, count_holders};
+use super::members::{is_bulk, is_private, is_script_object};
+use super::{Items, NodeRef, Value, contents, emptied, items_of, unshared};
+use crate::engine::{self, reflect};
+use godot::prelude::*;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use wsrf_core::snapshot::MAX_NESTING;
+
+/// Bounds the work on data that holds the same containers over and over.
+pub const MAX_VALUES: usize = 4_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TooBig {
+    #[error("is cyclic, or nested more than {MAX_NESTING} levels deep")]
+    Depth,
+    #[error("holds more than {MAX_VALUES} values")]
+    Count,
+}
+
+/// An object whose contents have yet to be dealt with.
+pub struct Met {
+    pub object: ObjectRef,
+    /// Nothing but the place where it was met holds it.
+    pub is_sole: bool,
+    /// A script's variable holds it, rather than a property of the engine.
+    pub is_in_variable: bool,
+}
+
+pub struct Walker {
+    pub(super) met: VecDeque<Met>,
+    /// The resource files that the actor owns. What is built into them is captured too.
+    pub(super) owned_files: Vec<String>,
+    /// Whether the objects that it meets will be looked into.
+    is_deep: bool,
+    /// Script objects and callables are captured, and containers keep their identity.
+    captures_objects: bool,
+    is_in_variable: bool,
+    depth: usize,
+    values: usize,
+}
+
+impl Walker {
+    /// For an actor's state, whose objects go into a table.
+    pub fn deep() -> Self {
+        Self {
+            is_deep: true,
+            captures_objects: crate::defaults::get().captures_objects,
+            ..Self::flat()
+        }
+    }
+
+    /// For a value that stands alone. It copies containers, and only refers to resources.
+    pub fn flat() -> Self {
+        Self {
+            met: VecDeque::new(),
+            owned_files: Vec::new(),
+            is_deep: false,
+            captures_objects: false,
+            is_in_variable: false,
+            depth: MAX_NESTING,
+            values: MAX_VALUES,
+        }
+    }
+
+    /// Leaves room for the `levels` of containers that the values will be put into.
+    pub fn inside(self, levels: usize) -> Self {
+        Self { depth: MAX_NESTING - levels, ..self }
+    }
+
+    /// The objects that it has met and that nothing else holds.
+    pub fn sole_objects(self) -> impl Iterator<Item = ObjectRef> {
+        self.met.into_iter().filter(|met| met.is_sole).map(|met| met.object)
+    }
+
+    /// Captures a variable or property. `in_place` says that reading it gives the stored container.
+    pub fn member(
+        &mut self,
+        live: &Variant,
+        is_variable: bool,
+        in_place: bool,
+    ) -> Result<Value, TooBig> {
+        (self.values, self.is_in_variable) = (MAX_VALUES, is_variable);
+        let met = self.met.len();
+        let value = self.value(live, in_place).inspect_err(|_| self.met.truncate(met))?;
+        Ok(match value {
+            // The game may still be using the tween or the RID that has taken its place.
+            Value::Opaque(_) if live.get_type() != VariantType::CALLABLE => Value::Skipped,
+            value => value,
+        })
+    }
+
+    /// Captures the items of a container that keeps its identity.
+    pub(super) fn items(&mut self, items: &[Variant]) -> Result<Vec<Value>, TooBig> {
+        (self.values, self.is_in_variable) = (MAX_VALUES, true);
+        self.within(items, true)
+    }
+
+    fn within(&mut self, items: &[Variant], in_place: bool) -> Result<Vec<Value>, TooBig> {
+        self.values = self.values.checked_sub(items.len()).ok_or(TooBig::Count)?;
+        self.depth = self.depth.checked_sub(1).ok_or(TooBig::Depth)?;
+        let values = items.iter().map(|item| self.value(item, in_place)).collect();
+        self.depth += 1;
+        values
+    }
+
+    fn value(&mut self, live: &Variant, in_place: bool) -> Result<Value, TooBig> {
+        Ok(match live.get_type() {
+            VariantType::CALLABLE | VariantType::SIGNAL => self.method(live)?,
+            VariantType::RID => self.opaque(live),
+            VariantType::OBJECT => match live.object_id_unchecked() {
+                None => Value::Plain(Variant::nil()),
+                Some(id) if id.is_ref_counted() => self.counted(live)?,
+                Some(id) if engine::node(id).is_some() || !id.lookup_validity() => {
+                    Value::Node(NodeRef::new(id))
+                }
+                Some(_) => self.opaque(live),
+            },
+            VariantType::ARRAY | VariantType::DICTIONARY if in_place && self.captures_objects => {
+                self.object(live)
+            }
+            kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
+                let met = self.met.len();
+                let values = self.within(&items_of(live), false)?;
+                if values.iter().any(|value| matches!(value, Value::Skipped)) {
+                    self.met.truncate(met);
+                    return Ok(Value::Skipped);
+                }
+                let items = Rc::new(Items { empty: emptied(live), values: values.into() });
+                if kind == VariantType::ARRAY {
+                    Value::Array(items)
+                } else {
+                    Value::Dictionary(items)
+                }
+            }
+            _ => Value::Plain(unshared(live)),
+        })
+    }
+
+    fn opaque(&self, live: &Variant) -> Value {
+        if self.captures_objects {
+            Value::Opaque(Rc::new(Opaque::of(live)))
+        } else {
+            Value::Skipped
+        }
+    }
+
+    fn method(&mut self, live: &Variant) -> Result<Value, TooBig> {
+        let Some(parts) = self.captures_objects.then(|| Parts::of(live)).flatten() else {
+            return Ok(self.opaque(live));
+        };
+        Ok(Value::Method(Rc::new(Method {
+            target: self.value(&parts.target, true)?,
+            bound: self.within(&parts.bound, true)?.into(),
+            name: parts.name,
+            unbound: parts.unbound,
+            is_from_save: false,
+            is_signal: live.get_type() == VariantType::SIGNAL,
+        })))
+    }
+
+    fn counted(&mut self, live: &Variant) -> Result<Value, TooBig> {
+        let is_captured = match live.try_to::<Gd<Resource>>() {
+            Ok(shared) if !is_private(&shared) && !self.is_state(&shared, live) => {
+                return Ok(Value::Shared(shared));
+            }
+            Ok(_) => true,
+            Err(_) => self.captures_objects && live.try_to().is_ok_and(|it| is_script_object(&it)),
+        };
+        if is_captured && self.is_deep && !self.captures_objects {
+            check_is_tree(live, self.depth, &mut self.values)?;
+        }
+        Ok(if is_captured { self.object(live) } else { self.opaque(live) })
+    }
+
+    /// Whether a resource that has a path is part of some actor's state.
+    fn is_state(&self, resource: &Gd<Resource>, live: &Variant) -> bool {
+        let may_be_built_in = self.captures_objects && self.is_in_variable;
+        if !may_be_built_in && self.owned_files.is_empty() {
+            return self.is_deep && ObjectRef::find(live).is_some_and(|it| it.row().is_some());
+        }
+        let path = resource.get_path().to_string();
+        let (file, id) = path.split_once("::").unwrap_or((&path, ""));
+        let is_in_scene = !id.is_empty() && (file.ends_with(".tscn") || file.ends_with(".scn"));
+        let is_wanted =
+            (may_be_built_in && is_in_scene) || self.owned_files.iter().any(|it| it == file);
+        (is_wanted && !is_bulk(&(&resource.get_class()).into()))
+            || ObjectRef::find(live).is_some_and(|it| it.row().is_some())
+    }
+
+    fn object(&mut self, live: &Variant) -> Value {
+        let is_sole = self.is_deep && count_holders(live) <= 1;
+        // What an actor took from one that is gone now, such as loot, starts a life of its own.
+        let is_left = |known: &ObjectRef| {
+            self.is_deep && known.row().is_some_and(|(it, _)| it.is_abandoned())
+        };
+        let known = ObjectRef::find(live).filter(|known| !is_left(known));
+        let Some(object) = known.or_else(|| ObjectRef::anew(live)) else {
+            return Value::Skipped;
+        };
+        if self.is_deep {
+            let is_in_variable = self.is_in_variable;
+            self.met.push_back(Met { object: object.clone(), is_sole, is_in_variable });
+        }
+        Value::Object(object)
+    }
+}
+
+/// Under defaults 1, resources that hold each other are an error, as any other cycle is.
+fn check_is_tree(live: &Variant, depth: usize, values: &mut usize) -> Result<(), TooBig> {
+    let resource = live.try_to::<Gd<Resource>>().ok();
+    let is_scripted =
+        resource.is_some_and(|it| is_private(&it) && reflect::script_of(&it).is_some());
+    if !is_scripted && !super::is_container(live) {
+        return Ok(());
+    }
+    let (inner, depth) =
+        (contents::live_values(live, true), depth.checked_sub(1).ok_or(TooBig::Depth)?);
+    *values = values.checked_sub(inner.len()).ok_or(TooBig::Count)?;
+    inner.iter().try_for_each(|live| check_is_tree(live, depth, values))
+}

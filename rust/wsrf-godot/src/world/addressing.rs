@@ -1,0 +1,75 @@
+//! Gives nodes addresses that outlast them: a Stable ID or a container's id, and a path from there.
+
+use super::{Base, with};
+use crate::engine::{self, marker_index};
+use crate::value::node_ref::{self, Addressing, NodeAddress};
+use godot::prelude::*;
+use wsrf_core::snapshot::datum::NodeBase;
+use wsrf_core::{ContainerId, StableId};
+
+/// Lets node references use the records. Call once, at the start.
+pub fn register() {
+    node_ref::address_with(Addressing { describe, base_node, follow });
+}
+
+fn describe(node: &Gd<Node>) -> Option<(NodeAddress, InstanceId)> {
+    let mut steps = Vec::new();
+    for above in engine::ancestry(node) {
+        let id = above.instance_id();
+        let base = with(|world| {
+            let actor = world.registration(id).map(|it| NodeBase::Actor(it.id.to_bytes()));
+            actor.or_else(|| Some(NodeBase::Container(world.containers.at(id)?.to_bytes())))
+        });
+        let is_root = above.get_parent().is_none() && above.is_inside_tree();
+        if let Some(base) =
+            base.or(is_root.then(|| NodeBase::Container(ContainerId::tree_root().to_bytes())))
+        {
+            steps.reverse();
+            let path = if steps.is_empty() { ".".into() } else { steps.join("/") };
+            return Some((NodeAddress { base, path }, id));
+        }
+        steps.push(step_to(&above));
+    }
+    None
+}
+
+fn step_to(node: &Gd<Node>) -> String {
+    let name = node.get_name().to_string();
+    let Some((class, _)) = name.rsplit_once('@').filter(|_| engine::is_engine_name(&name)) else {
+        return name;
+    };
+    let index = node
+        .get_parent()
+        .and_then(|parent| named_by_engine(&parent, class).position(|it| it == *node));
+    index.map_or_else(|| name.clone(), |index| format!("{class}@{index}"))
+}
+
+/// The children whose names the engine made from `class`, which starts with `@`.
+fn named_by_engine(parent: &Gd<Node>, class: &str) -> impl Iterator<Item = Gd<Node>> {
+    engine::children(parent).filter(move |child| {
+        child.get_name().to_string().rsplit_once('@').is_some_and(|(start, _)| start == class)
+            && !marker_index::ACTORS.has(child)
+    })
+}
+
+fn base_node(base: NodeBase) -> Option<Gd<Node>> {
+    let base = match base {
+        NodeBase::Container(id) if id == ContainerId::tree_root().to_bytes() => {
+            return Some(engine::tree()?.get_root()?.upcast());
+        }
+        NodeBase::Container(id) => Base::Container(ContainerId::from_bytes(id)),
+        NodeBase::Actor(id) => Base::Actor(StableId::from_bytes(id)),
+    };
+    with(|world| base.node(world))
+}
+
+/// Only ever goes down the tree, whatever a save says.
+fn follow(base: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
+    path.split('/').try_fold(base.clone(), |node, step| match step.rsplit_once('@') {
+        _ if step.is_empty() || step == ".." => None,
+        Some((class, index)) if engine::is_engine_name(step) => {
+            named_by_engine(&node, class).nth(index.parse().ok()?)
+        }
+        _ => node.get_node_or_null(step),
+    })
+}
