@@ -2,7 +2,7 @@ extends Node
 ## Changes the policy of one actor in play.
 
 
-## From now on a rest passes this actor by. Others that share its preset are not affected.
+## From now on a rest skips this actor. Others that share its preset are not affected.
 func protect(state: WsrfStateNode) -> void:
 	var old: WsrfResetPolicy = state.reset_policy
 	var policy: WsrfResetPolicy = old.duplicate() if old else WsrfResetPolicy.new()

@@ -5,6 +5,5 @@ var items: Array[String] = []
 
 func _ready() -> void:
 	var options := WsrfRegistrationOptions.new()
-	options.policy = WsrfResetPolicy.new()
-	options.policy.persistence_mode = WsrfResetPolicy.MODE_PERSISTENT
+	options.policy = preload("res://addons/wsrf/presets/persistent.tres")
 	WorldStateSubsystem.register_actor(self, options)

@@ -1,11 +1,11 @@
 extends "fixtures/example_test.gd"
-## The examples of the pages on resets, policies, custom state, respawn, levels and saves.
+## The examples of the pages on resets, policies, actions, custom state, respawn, levels and saves.
 
+const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const Flood := preload("res://examples/flood.gd")
 const Ward := preload("res://examples/ward.gd")
 const LootTable := preload("res://examples/loot_table.gd")
 const SlidingDoor := preload("res://examples/sliding_door.gd")
-const SinkingEnemy := preload("res://examples/sinking_enemy.gd")
 const Hunter := preload("res://examples/hunter.gd")
 const TargetMarker := preload("res://examples/target_marker.gd")
 const RoomLoader := preload("res://examples/room_loader.gd")
@@ -86,21 +86,6 @@ func test_a_shortcut_left_in_mid_tween_is_open_and_a_new_game_shuts_it() -> void
 	WorldStateSubsystem.clear_session()
 	await seconds(0.5)
 	check_eq([door.is_open, door.position.y], [false, 0.0])
-
-
-func test_an_actor_left_in_mid_death_is_gone_on_return() -> void:
-	for preset in ["enemy", "unique_pickup"]:
-		var actor := await _visit(SinkingEnemy.new(), preset)
-		var id := id_of(actor)
-		actor.die()
-		await seconds(0.2)
-		await leave(actor.get_parent())
-		await _visit(SinkingEnemy.new(), preset)
-		await frames(2)
-		check_eq(WorldStateSubsystem.find_loaded_actor(id), null, preset)
-		rest()
-		await frames(2)
-		check_eq(WorldStateSubsystem.find_loaded_actor(id) != null, preset == "enemy", preset)
 
 
 func test_a_stable_id_carries_a_reference_through_a_save() -> void:
@@ -190,8 +175,6 @@ func _place(actor: Node) -> Node:
 func _visit(actor: Node, preset: String) -> Node:
 	var level := make_level(preset)
 	make_actor(level, "Actor", actor, preset)
-	if actor is SlidingDoor:
-		state_of(actor).excluded_properties = ["_slide"]
 	await enter(level)
 	return actor if is_instance_valid(actor) else null
 

@@ -11,7 +11,9 @@ const Inventory := preload("res://examples/recipes/inventory.gd")
 const MONSTER := preload("res://examples/monster.tscn")
 const PLAYER := preload("res://examples/recipes/player.tscn")
 const ARENA := "res://examples/recipes/arena.tscn"
-const SETTINGS := {"autoload/Inventory": "*res://examples/recipes/inventory.gd"}
+const SETTINGS := {
+	"wsrf/compatibility/defaults": 2, "autoload/Inventory": "*res://examples/recipes/inventory.gd"
+}
 
 
 func test_bonfire_resets_its_region_and_saves() -> void:
@@ -38,23 +40,22 @@ func test_chest_pays_once_and_stays_open() -> void:
 
 func test_boss_heals_at_a_retry_and_stays_dead_once_beaten() -> void:
 	var arena := await load_level(ARENA)
-	var encounter := arena.get_node("Encounter")
 	var add := MONSTER.instantiate()
 	state_of(add).reset_policy = load("res://addons/wsrf/presets/boss_add.tres")
-	encounter.add_child(add)
-	encounter.get_node("Boss").take_hit(2)
+	arena.add_child(add)
+	arena.get_node("Boss").take_hit(2)
 	await frames()
-	encounter.retry()
+	arena.retry()
 	await frames()
-	check_eq([encounter.get_node("Boss").health, is_instance_valid(add)], [3, false])
+	check_eq([arena.get_node("Boss").health, is_instance_valid(add)], [3, false])
 
-	encounter.get_node("Boss").take_hit(3)
+	arena.get_node("Boss").take_hit(3)
 	await frames(2)
-	check(WorldStateSubsystem.reset_world(WsrfTags.ENCOUNTER_RESTART).was_successful())
-	check(not arena.has_node("Encounter"), "after a reset")
+	arena.retry()
+	check(not arena.has_node("Boss"), "after a reset")
 	await _save_and_load(arena)
 	arena = await load_level(ARENA)
-	check(not arena.has_node("Encounter"), "after a load")
+	check(not arena.has_node("Boss"), "after a load")
 
 
 func test_checkpoint_goes_back_to_the_moment_it_was_reached() -> void:
@@ -67,8 +68,22 @@ func test_checkpoint_goes_back_to_the_moment_it_was_reached() -> void:
 	await kill(room.get_node("Guard"))
 	await kill(room.get_node("Gem"))
 	checkpoint.go_back()
-	check_eq(room.get_node("Guard").health, 2)
+	check_eq(room.get_node("Guard").health, 3)
 	check_eq([room.has_node("Rat"), room.has_node("Gem")], [false, true])
+
+
+func test_checkpoint_keeps_the_wounds_of_an_enemy_that_returns_as_left() -> void:
+	var room := await open_room()
+	var checkpoint := await enter(Checkpoint.new())
+	var state := state_of(room.get_node("Guard"))
+	var policy: WsrfResetPolicy = state.reset_policy.duplicate()
+	policy.on_return = WsrfResetPolicy.RETURN_AS_LEFT
+	state.reset_policy = policy
+	room.get_node("Guard").take_hit(1)
+	checkpoint.reach()
+	await kill(room.get_node("Guard"))
+	checkpoint.go_back()
+	check_eq(room.get_node("Guard").health, 2)
 
 
 func test_only_the_last_bloodstain_outlasts_resets_and_saves() -> void:
