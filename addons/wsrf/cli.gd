@@ -3,6 +3,7 @@ extends SceneTree
 ## [codeblock]
 ## godot --headless -s addons/wsrf/cli.gd -- validate
 ## godot --headless -s addons/wsrf/cli.gd -- manifest
+## godot --headless --no-header -s addons/wsrf/cli.gd -- dump user://slot1.save
 ## [/codeblock]
 ## Exits with 0 if all is well, 1 if there is a finding or a failure, and 2 if misused.
 
@@ -14,14 +15,19 @@ func _initialize() -> void:
 		printerr("WSRF: the extension is not loaded. Run `godot --headless --import` first.")
 		quit(2)
 		return
-	var command := " ".join(OS.get_cmdline_user_args()).strip_edges()
-	match command.to_lower():
-		"validate":
+	var line := " ".join(OS.get_cmdline_user_args()).strip_edges()
+	var command := line.get_slice(" ", 0)
+	var argument := line.trim_prefix(command).strip_edges()
+	match [command.to_lower(), argument.is_empty()]:
+		["validate", true]:
 			quit(_validate())
-		"manifest":
+		["manifest", true]:
 			quit(_manifest())
+		["dump", false]:
+			quit(_dump(argument))
 		_:
-			printerr('WSRF: "%s" is no command. Pass `-- validate` or `-- manifest`.' % command)
+			var fix := "Pass `-- validate`, `-- manifest` or `-- dump <save>`."
+			printerr('WSRF: "%s" is not a command. %s' % [line, fix])
 			quit(2)
 
 
@@ -44,4 +50,21 @@ func _manifest() -> int:
 		printerr("WSRF: ", outcome.message)
 		return 1
 	print("WSRF: ", outcome.message)
+	return 0
+
+
+func _dump(path: String) -> int:
+	# Godot has made the project's folder the working one, so a relative path starts there.
+	var is_in_project := path.is_relative_path() or path.begins_with("res://")
+	var outcome := Tools.dump_save(
+		(
+			ProjectSettings.globalize_path("res://" + path.trim_prefix("res://"))
+			if is_in_project
+			else path
+		)
+	)
+	if not outcome.ok:
+		printerr("WSRF: ", outcome.message)
+		return 1
+	print(outcome.message)
 	return 0

@@ -40,6 +40,11 @@ static func parse_tag(written: String, reason: bool) -> Dictionary:
 	return ClassDB.class_call_static(NATIVE, &"parse_tag", written, reason)
 
 
+## `ok`, and a `message` that is the save as JSON or else the cause.
+static func dump_save(path: String) -> Dictionary:
+	return ClassDB.class_call_static(NATIVE, &"dump_save", path)
+
+
 static func scenes() -> PackedStringArray:
 	return ClassDB.class_call_static(NATIVE, &"scenes")
 

@@ -1,8 +1,9 @@
 extends "fixtures/example_test.gd"
-## The recipes for save slots and New Game+, played through.
+## The recipes for save slots, New Game+ and game updates, played through.
 
 const Slots := preload("res://examples/recipes/slots.gd")
 const NewGamePlus := preload("res://examples/recipes/new_game_plus.gd")
+const Purse := preload("res://examples/purse.gd")
 const ROOM := "res://examples/room.tscn"
 const SETTINGS := {
 	"wsrf/compatibility/defaults": 2, "autoload/Hero": "*res://examples/recipes/new_game_plus.gd"
@@ -36,6 +37,30 @@ func test_new_game_plus_keeps_only_what_it_names() -> void:
 	check_eq([hero.cycle, hero.weapons, hero.door_keys], [1, ["axe"], []])
 	check(tree.current_scene.has_node("Gem"))
 	WorldStateSubsystem.unregister_actor(id_of(hero))
+
+
+func test_the_purse_of_version_1_is_migrated() -> void:
+	var old := GDScript.new()
+	old.source_code = "extends Node\nvar gold := 0\nvar keys := 0"
+	old.reload()
+	var purse := await _open_purse(old, 1)
+	purse.gold = 50
+	purse.keys = 2
+	var save := WorldStateSubsystem.export_persistent_snapshot()
+	var container := WorldStateSubsystem.get_container_id(purse)
+	await leave(purse.get_parent())
+	WorldStateSubsystem.forget_container(container)
+	purse = await _open_purse(Purse, 3)
+	check_eq(WorldStateSubsystem.import_persistent_snapshot(save).warnings, [])
+	check_eq([purse.coins, purse.keys], [50, ["iron"]])
+
+
+func _open_purse(script: GDScript, game_version: int) -> Node:
+	ProjectSettings.set_setting("wsrf/saves/game_version", game_version)
+	var level := make_level("purse")
+	var purse := make_actor(level, "Purse", script.new(), "shortcut")
+	await enter(level)
+	return purse
 
 
 func _change_to_room() -> Node:

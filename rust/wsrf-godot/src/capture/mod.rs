@@ -23,7 +23,7 @@ mod selection;
 mod variables;
 
 pub use baseline::{Baseline, Component};
-pub use builtin::{CUSTOM, EXTRA, NODE, SPATIAL, is_placement, wake_unsupported};
+pub use builtin::{CUSTOM, EXTRA, NODE, SCRIPT, SPATIAL, is_placement, wake_unsupported};
 pub use delta::{Change, Delta};
 pub use field::{Field, Stage};
 pub use reading::is_reading;

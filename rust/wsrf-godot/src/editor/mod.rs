@@ -1,6 +1,7 @@
 //! The editor's tools. The rules are here; the panels are scripts in `addons/wsrf/editor/`.
 
 mod checks;
+mod dump;
 mod export;
 mod manifest_builder;
 mod outline;

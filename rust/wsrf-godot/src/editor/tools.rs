@@ -26,6 +26,12 @@ impl WsrfEditorTools {
     }
 
     #[func]
+    fn dump_save(path: GString) -> VarDictionary {
+        let result = super::dump::dump(&path);
+        vdict! { "ok" => result.is_ok(), "message" => result.unwrap_or_else(|cause| cause) }
+    }
+
+    #[func]
     fn forget_outline() {
         Edited::forget();
     }

@@ -96,6 +96,9 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
 
 /// Whether the saved parent is not there, so that reading should wait until all respawns are over.
 pub fn awaits_parent(key: Key) -> bool {
+    if super::migration::awaits_nodes(key) {
+        return true;
+    }
     let container =
         world::record(key, |record| record.data.is_saved_elsewhere().then(|| record.container()));
     container.flatten().is_some_and(|container| {

@@ -7,7 +7,7 @@ mod import;
 pub mod info;
 mod migration;
 mod objects;
-mod plain;
+pub mod plain;
 pub mod resources;
 mod sizes;
 mod slot;

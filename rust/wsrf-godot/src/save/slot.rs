@@ -34,6 +34,19 @@ pub fn slots(container: &Variant) -> Vec<Slot> {
     parts.iter().map(slot).collect()
 }
 
+/// Whether `live` is a container that cannot hold the types of the one that `token` opens.
+pub fn has_other_types(token: &Token, live: &Variant) -> bool {
+    let saved = match *token {
+        Token::Dictionary { key, value, .. } => vec![key, value],
+        Token::Array { element, .. } => vec![element],
+        _ => return false,
+    };
+    let differs = |(slot, saved): (&Slot, Typing)| {
+        slot.kind != VariantType::NIL && slot.kind.ord() != i32::from(saved.variant_type)
+    };
+    value::is_container(live) && slots(live).iter().zip(saved).any(differs)
+}
+
 impl Slot {
     /// A place for any value of that type. Nil takes anything.
     pub fn of(kind: VariantType) -> Self {

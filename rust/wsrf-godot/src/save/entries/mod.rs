@@ -1,6 +1,7 @@
 //! An actor's state to and from a save's entries, which go by path, class and name.
 
 mod connections;
+pub(super) mod migrate;
 mod place;
 mod read;
 mod write;

@@ -1,5 +1,6 @@
 //! Turns a save's entries into a state of an actor.
 
+use super::migrate::{Migration, Outcome};
 use super::{
     CONNECTED, DISCONNECTED, MISSING, PARENT, connections, describe, is_structure, place,
     plain_value,
@@ -68,6 +69,7 @@ pub fn read(
     let (mut delta, mut values) = (Delta::default(), Reader::new(baseline, list));
     let mut warnings = Warnings { diagnostics, count: 0 };
     let (mut located, mut last_missing) = (Vec::new(), None);
+    let mut migration = Migration::new(baseline);
     for entry in entries {
         let address = &*entry.address;
         let is_alike = |&at: &usize| {
@@ -82,6 +84,10 @@ pub fn read(
             unapplied.push(entry);
             continue;
         };
+        let Some(entry) = migration.take(at, entry) else {
+            continue;
+        };
+        let address = &*entry.address;
         if !is_structure(address) {
             match find_field(address, baseline, at) {
                 Ok(field) => located.push((at, field, entry)),
@@ -124,6 +130,9 @@ pub fn read(
             warnings.add(|| format!("the saved \"{what}\" holds {lost}, so that is left out"));
         }
     }
+    let mut migrated = Outcome { changes: &mut delta.changes, unapplied, warnings: Vec::new() };
+    migration.run(&mut values, &mut migrated, warnings.diagnostics);
+    migrated.warnings.into_iter().for_each(|note| warnings.add(|| note));
     delta.objects = values.finish();
     delta.sort();
     State { delta, place }

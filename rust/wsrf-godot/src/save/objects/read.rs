@@ -37,6 +37,8 @@ pub struct Reader<'a> {
     pub(super) lost: Vec<String>,
     /// The objects that a new object has made for itself. Saved ones are restored into those.
     spare: FxHashSet<ObjectRef>,
+    /// A container of the baseline does not stand for a saved one of another element type.
+    keeps_saved_types: bool,
     list: List,
     /// The list whose row or entry is being read.
     present: List,
@@ -55,6 +57,7 @@ impl<'a> Reader<'a> {
             pairing: Pairing::default(),
             lost: Vec::new(),
             spare: FxHashSet::default(),
+            keeps_saved_types: false,
             list,
             present: list,
             waiting: VecDeque::new(),
@@ -76,6 +79,12 @@ impl<'a> Reader<'a> {
         let value = self.value(&mut bytes, like, in_place);
         self.read_rows();
         value
+    }
+
+    /// As [`Self::read`], for a value whose type the game may have changed since it was saved.
+    pub fn read_as_saved(&mut self, bytes: &[u8], like: &Value) -> Result<Value, String> {
+        self.keeps_saved_types = true;
+        self.read(bytes, like, true)
     }
 
     /// Checks a value for one of the engine's properties against the memory that a load may ask for.
@@ -236,6 +245,7 @@ impl<'a> Reader<'a> {
     /// Whether what `token` opens can be written to `live`.
     pub(super) fn is_kind_of(&mut self, token: &Token, live: &Variant) -> bool {
         match (token, live.try_to::<Gd<RefCounted>>()) {
+            _ if self.keeps_saved_types && slot::has_other_types(token, live) => false,
             (Token::Array { .. }, _) => live.get_type() == VariantType::ARRAY,
             (Token::Dictionary { .. }, _) => live.get_type() == VariantType::DICTIONARY,
             (Token::Private { class, script, .. }, Ok(object)) => {
