@@ -219,19 +219,7 @@ impl ComponentValues {
         let field = &self.layout.fields[at];
         match field.slot {
             Some(_) => self.replace_value(at, Value::Plain(value.clone())),
-            None => {
-                let floats = match value.get_type() {
-                    VariantType::VECTOR2 => value.to::<Vector2>().to_array().to_vec(),
-                    _ => {
-                        let Transform3D { basis, origin } = value.to();
-                        basis.rows.iter().chain([&origin]).flat_map(|row| row.to_array()).collect()
-                    }
-                };
-                for (word, pair) in self.words[field.word..].iter_mut().zip(floats.chunks_exact(2))
-                {
-                    *word = u64::from(pair[0].to_bits()) | u64::from(pair[1].to_bits()) << 32;
-                }
-            }
+            None => raw::to_words(value, &mut self.words[field.word..]),
         }
     }
 
@@ -258,22 +246,6 @@ impl ComponentValues {
     }
 }
 
-/// Godot runs on little-endian machines only, so a word's first float is its low half.
 fn from_words(field: &Field, words: &[u64]) -> Variant {
-    let float = |at: usize| f32::from_bits((words[at / 2] >> (at % 2 * 32)) as u32);
-    let vector = |at: usize| Vector3::new(float(at), float(at + 1), float(at + 2));
-    match field.getter.map(|getter| getter.kind()) {
-        Some(ReturnKind::Bool) => (words[0] != 0).to_variant(),
-        Some(ReturnKind::Float) => f64::from_bits(words[0]).to_variant(),
-        Some(ReturnKind::Vector2) => Vector2::new(float(0), float(1)).to_variant(),
-        Some(ReturnKind::Vector3) => vector(0).to_variant(),
-        Some(ReturnKind::Color) => {
-            Color::from_rgba(float(0), float(1), float(2), float(3)).to_variant()
-        }
-        Some(ReturnKind::Transform3D) => {
-            Transform3D::new(Basis::from_rows(vector(0), vector(3), vector(6)), vector(9))
-                .to_variant()
-        }
-        _ => (words[0] as i64).to_variant(),
-    }
+    raw::from_words(field.getter.map_or(ReturnKind::Int, |getter| getter.kind()), words)
 }

@@ -128,7 +128,8 @@ impl Connection {
         // Asking the engine's own callables for their method is an error, so their text must tell.
         let variant = callable.to_variant();
         let text = variant.to_string();
-        if text.ends_with("lambda)") {
+        // A C# delegate has no method name either, and stays tied to its object as a lambda does.
+        if text.ends_with("lambda)") || text == "Delegate::Invoke" {
             let [source, target] = ends.map(NodeRef::new);
             let (call, flags) =
                 (Call::Lambda { callable, object: ends[1] }, ConnectFlags::from_ord(flags as u64));

@@ -20,6 +20,7 @@ mod missing_methods;
 mod notification_filter;
 mod object;
 mod probe;
+mod reading;
 
 pub use container::container;
 pub use getter::Getter;
@@ -27,6 +28,7 @@ pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;
 pub use object::{Child, Class, children, class_name, find, get, has_meta, name, parent, set};
 pub use probe::Probe;
+pub use reading::{from_words, to_words};
 
 const CACHE_LINE: usize = 64;
 
