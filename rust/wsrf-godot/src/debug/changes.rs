@@ -1,21 +1,17 @@
 //! What an actor has now that differs from its baseline, as text for the World State tab.
 
-use std::collections::BTreeSet;
-
 use godot::prelude::*;
 use wsrf_core::Key;
 
-use super::value_text;
+use super::value_text::{self, Comparison, Row};
 use crate::capture::{Baseline, Delta, Field, Stage};
 use crate::engine::Diagnostics;
 use crate::value::Value;
+use crate::value::connection::Connection;
 use crate::world;
 
 /// The debugger drops a message that is too large, and nobody reads more rows than this.
 const MOST_ROWS: usize = 100;
-
-/// What has changed, its value in the baseline, and its value now.
-type Row = [String; 3];
 
 /// Each row has three texts. This runs game code.
 pub fn of_actor(key: Key) -> Array<PackedStringArray> {
@@ -48,44 +44,56 @@ fn compare(first: &Baseline, baseline: &Delta, now: &Delta) -> Vec<Row> {
         let signal = &first.internal_connections[at as usize].signal;
         rows.push([format!("signal {signal}"), "connected".into(), "disconnected".into()]);
     }
+    let made = now.connected.iter().filter(|made| {
+        let is_same =
+            |it: &Connection| it.signal == made.signal && it.source.id() == made.source.id();
+        !baseline.connected.iter().any(is_same)
+    });
+    for Connection { signal, .. } in made {
+        rows.push([format!("signal {signal}"), "disconnected".into(), "connected".into()]);
+    }
 
-    let changes = baseline.changes.iter().chain(&now.changes);
-    let places: BTreeSet<_> =
-        changes.map(|it| (it.component as usize, it.field as usize)).collect();
-    for (at, index) in places.into_iter().filter(|&(at, _)| !now.lacks(at)) {
+    let mut values = Comparison::new(&first.objects, &baseline.objects, &now.objects);
+    // A variable is not among the changes if only the object that it holds has changed.
+    let places = first.components.iter().enumerate().flat_map(|(at, component)| {
+        (0..component.captured.layout.fields.len()).map(move |index| (at, index))
+    });
+    for (at, index) in places.filter(|&(at, _)| !now.lacks(at)) {
         let field = &first.components[at].captured.layout.fields[index];
         if field.stage == Stage::Audit {
             continue;
         }
         let [before, after] = [baseline, now].map(|state| first.target_value(state, at, index));
         let prefix = if at == 0 { String::new() } else { format!("{}:", paths[at]) };
-        let is_known_to_differ = baseline.change(at, index).is_none();
-        for [name, before, mut after] in rows_of(field, &before, &after) {
-            if before == after && is_known_to_differ {
-                after = "changed inside".to_owned();
-            }
-            if before != after {
-                rows.push([prefix.clone() + &name, before, after]);
-            }
+        let rows_before = values.rows.len();
+        add_field(&mut values, &prefix, field, &before, &after);
+        let has_changed = now.change(at, index).is_some() && baseline.change(at, index).is_none();
+        if has_changed && values.rows.len() == rows_before {
+            values.add_whole(&(prefix + name_of(field)), &before, &after);
         }
     }
+    rows.extend(values.rows);
     rows
 }
 
-fn rows_of(field: &Field, before: &Value, after: &Value) -> Vec<Row> {
-    if let (Some(before), Some(after), "transform") =
-        (transform_parts(before), transform_parts(after), &*field.label)
-    {
-        let parts = ["position", "rotation_degrees", "scale"].into_iter().zip(before).zip(after);
-        let rows = parts.map(|((name, before), after)| [name.to_owned(), before, after]);
-        return rows.filter(|[_, before, after]| before != after).collect();
+fn add_field(values: &mut Comparison, prefix: &str, field: &Field, before: &Value, after: &Value) {
+    match (transform_parts(before), transform_parts(after), &*field.label) {
+        (Some(before), Some(after), "transform") => {
+            let parts = ["position", "rotation_degrees", "scale"].iter().zip(before).zip(after);
+            let rows =
+                parts.map(|((name, before), after)| [format!("{prefix}{name}"), before, after]);
+            values.rows.extend(rows.filter(|[_, before, after]| before != after));
+        }
+        _ => values.add(&format!("{prefix}{}", name_of(field)), before, after),
     }
-    let name = match field.stage {
+}
+
+fn name_of(field: &Field) -> &str {
+    match field.stage {
         Stage::Custom => "_wsrf_capture_state()",
         Stage::External => &field.capturer,
         _ => &field.label,
-    };
-    value_text::differences(name, before, after)
+    }
 }
 
 /// The inspector shows a transform as these three, and its twelve numbers are hard to read.
@@ -93,9 +101,9 @@ fn transform_parts(value: &Value) -> Option<[String; 3]> {
     let Value::Plain(value) = value else { return None };
     let Transform3D { basis, origin } = value.try_to().ok()?;
     // A scale of zero leaves no rotation to work out.
-    if basis.determinant().abs() < f32::MIN_POSITIVE {
+    if basis.determinant().abs() < real::MIN_POSITIVE {
         return None;
     }
-    let degrees = basis.orthonormalized().get_euler() * 1f32.to_degrees();
+    let degrees = basis.orthonormalized().get_euler() * real::to_degrees(1.0);
     Some([origin, degrees, basis.get_scale()].map(|part| value_text::plain(&part.to_variant())))
 }

@@ -57,6 +57,8 @@ func test_an_id_that_every_instance_would_inherit() -> void:
 func test_a_property_path_that_matches_nothing() -> void:
 	var state := {"extra_properties": PackedStringArray(["rotation_ordr"])}
 	await _expect(write_actor("rat.tscn", {}, state), "State", "rotation_order")
+	state = {"owned_resources": PackedStringArray(["quest"])}
+	_expect_in_file(write_actor("quest.tscn", {}, state), "State", '"quest" in owned_resources')
 
 
 func test_a_plain_script_variable_is_a_property_in_the_editor_too() -> void:

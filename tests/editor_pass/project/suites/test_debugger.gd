@@ -21,11 +21,21 @@ func _ready():
 	$Gate.position.x = 3
 	$Gate.health = 40
 	$Gate.bag.append("[b]key")
+	$Gate.prices.key = 9
+	$Gate.lock.turns = 0
 	$Gate/Latch.free()
 	$Gate/Lamp.visible = false
 	$Gate.armour = 7
 """
-const GATE := "extends Node3D\nvar health := 100\nvar armour := 7\nvar bag := [1]\n"
+const GATE := """extends Node3D
+class Lock:
+	var turns := 2
+var health := 100
+var armour := 7
+var bag := [1]
+var prices := {"key": 5, "map": 6}
+var lock := Lock.new()
+"""
 
 
 func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
@@ -76,12 +86,15 @@ func test_it_shows_each_changed_value_beside_its_baseline_and_cuts_no_column_off
 		["position", "(0.0, 0.0, 0.0)", "(3.0, 0.0, 0.0)"],
 		["health", "100", "40"],
 		["armour", "8", "7"],
+		["bag", "[1]", '[1, "[b]key"]'],
+		['prices["key"]', "5", "9"],
+		["lock.turns", "2", "0"],
 		["Latch", "present", "gone"],
 		["Lamp:visible", "true", "false"],
 	]
 	for row: Array in rows:
 		check_has(text, "".join(row))
-	check("scale" not in text, "what has not changed is not listed")
+	check("scale" not in text and "map" not in text, "what has not changed is not listed")
 
 	var font := table.get_theme_font(&"font")
 	var font_size := table.get_theme_font_size(&"font_size")

@@ -41,9 +41,8 @@ func test_the_filter_takes_words_of_the_node_and_the_property() -> void:
 
 
 func test_for_owned_resources_only_what_can_hold_one_is_offered() -> void:
-	var state := await _open_rat()
-	var dialog := await _browse("extra_properties")
-	dialog.ask(state.get_parent(), "owned_resources", func(_entry: String) -> bool: return false)
+	await _open_rat()
+	var dialog := await _browse("owned_resources")
 	check_eq(_rows(dialog).keys(), ["quest", "Lamp:light_projector"])
 	dialog.hide()
 

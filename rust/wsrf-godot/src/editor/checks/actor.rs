@@ -44,11 +44,16 @@ pub fn problems(
 
     let extra = outline[state].texts("extra_properties");
     let excluded = outline[state].texts("excluded_properties");
-    if !(extra.is_empty() && excluded.is_empty())
+    let owned = outline[state].texts("owned_resources");
+    if !(extra.is_empty() && excluded.is_empty() && owned.is_empty())
         && let Some(node) = node_at(actor)
     {
         let unmatched = crate::capture::unmatched_paths(&node, extra, excluded);
         problems.extend(unmatched.iter().map(|cause| with_fix(cause)));
+        // These entries are written as extra properties are, and so are checked as those.
+        let unmatched = crate::capture::unmatched_paths(&node, owned, Vec::new());
+        let renamed = unmatched.iter().map(|it| it.replace("extra_properties", "owned_resources"));
+        problems.extend(renamed.map(|cause| with_fix(&cause)));
     }
 
     let mut awaits = Vec::new();

@@ -10,13 +10,14 @@ use super::{At, Item, Outline, ROOT};
 use crate::engine;
 
 const OF_ANY_NODE: [&str; 3] = ["script", "metadata/wsrf_id", "metadata/wsrf_regions"];
-const OF_WSRF_NODES: [&str; 7] = [
+const OF_WSRF_NODES: [&str; 8] = [
     "regions",
     "reset_policy",
     "reset_priority",
     "actor_origin",
     "extra_properties",
     "excluded_properties",
+    "owned_resources",
     "instance_key",
 ];
 
