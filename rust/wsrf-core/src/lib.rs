@@ -8,6 +8,7 @@
 pub mod cells;
 pub mod decide;
 pub mod defaults;
+pub mod delayed_free;
 pub mod departure;
 pub mod id;
 pub mod identity;

@@ -44,6 +44,7 @@ unsafe impl ExtensionLibrary for Wsrf {
             blueprint::clear();
             crate::apply::repair::clear();
             capture::clear();
+            crate::missed::clear();
             lifecycle::settings::clear();
             value::clear();
             crate::save::clear();

@@ -25,6 +25,18 @@ func test_a_chain_that_is_loaded_in_mid_swing_holds_together() -> void:
 	await _check_lengths()
 
 
+func test_a_chain_that_a_load_recreates_holds_together() -> void:
+	_build(true)
+	for name in ["Inner", "Outer"]:
+		set_recreate(at(name), WsrfResetPolicy.RECREATE_IF_CHANGED)
+	await begin()
+	await ticks(25)
+	var bytes := WorldStateSubsystem.export_persistent_snapshot(true)
+	await ticks(10)
+	check_eq(WorldStateSubsystem.import_persistent_snapshot(bytes).respawned, 2)
+	await _check_lengths()
+
+
 func test_a_joint_inside_a_respawned_link_keeps_its_anchors() -> void:
 	_build(true, true)
 	await begin()

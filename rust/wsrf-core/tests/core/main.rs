@@ -2,6 +2,7 @@
 
 mod cells;
 mod decisions;
+mod delayed_free;
 mod departures;
 mod identity;
 mod ids;

@@ -142,6 +142,11 @@ impl Field {
         self.stage == Stage::Tree && &*self.label == "metadata"
     }
 
+    /// Whether it runs on by itself, so that a difference is not a change.
+    pub fn is_progress(&self) -> bool {
+        self.role == Role::Progress
+    }
+
     /// Whether it never holds a resource, so that a save may not give it one.
     pub fn is_plain(&self) -> bool {
         self.external.is_some() || self.is_metadata() || self.cells.is_some()

@@ -17,6 +17,8 @@ pub struct Layout {
     pub class: Arc<str>,
     /// In the order of their stages.
     pub fields: Box<[Field]>,
+    /// The properties that the state node excludes.
+    pub(super) excluded: Box<[String]>,
     pub(super) probe: Probe,
     /// The words of the fields in [`Stage::Placement`].
     pub(super) placement: Range<usize>,
@@ -185,6 +187,7 @@ impl Layout {
         Self {
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
+            excluded: Box::default(),
             fields: fields.into(),
             probe,
             placement,
@@ -252,7 +255,8 @@ impl Layout {
                 Source::Audit => Field::new(name.clone(), "", Stage::Audit),
             });
         }
-        Self::assemble(self.class.clone(), fields, self.rules.clone(), self.traits)
+        let layout = Self::assemble(self.class.clone(), fields, self.rules.clone(), self.traits);
+        Self { excluded: excluded.into(), ..layout }
     }
 
     /// Whether a sheet that passes the quick comparison has the same values throughout.

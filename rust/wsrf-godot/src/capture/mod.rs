@@ -20,6 +20,7 @@ mod restore_work;
 mod rules;
 mod scan;
 mod selection;
+mod uncaptured;
 mod variables;
 
 pub use baseline::{Baseline, Component};

@@ -60,7 +60,7 @@ fn compare(first: &Baseline, baseline: &Delta, now: &Delta) -> Vec<Row> {
     });
     for (at, index) in places.filter(|&(at, _)| !now.lacks(at)) {
         let field = &first.components[at].captured.layout.fields[index];
-        if field.stage == Stage::Audit {
+        if field.stage == Stage::Audit || field.is_progress() {
             continue;
         }
         let [before, after] = [baseline, now].map(|state| first.target_value(state, at, index));

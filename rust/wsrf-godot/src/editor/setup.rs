@@ -37,7 +37,7 @@ fn declare_settings() {
         (defaults::SETTING, Defaults::FIRST_VERSION.to_variant(), (PropertyHint::RANGE, &versions)),
         (crate::save::GAME_VERSION, 0.to_variant(), plain),
         ("wsrf/debug/audit", false.to_variant(), plain),
-        ("wsrf/debug/warn_of_missed_state", true.to_variant(), plain),
+        (crate::missed::SETTING, true.to_variant(), plain),
         ("wsrf/capture/providers", list.clone(), (PropertyHint::TYPE_STRING, scripts.as_str())),
         ("wsrf/capture/disabled_capturers", list.clone(), plain),
         (PROJECT_REGIONS, list.clone(), plain),

@@ -3,6 +3,7 @@
 use super::state;
 use crate::capture::{Baseline, Selection};
 use crate::engine::Diagnostics;
+use crate::missed;
 use crate::value::node_ref;
 use crate::world::{self, Anchor, FirstBaseline, Nodes, Place, StateOwner, World};
 use godot::classes::Engine;
@@ -33,6 +34,7 @@ pub(super) fn ensure_first(key: Key) {
 pub(super) fn take_first(key: Key) {
     let mut diagnostics = Diagnostics::default();
     if let Some((nodes, baseline)) = capture(key, true, &mut diagnostics) {
+        missed::watch(&baseline);
         // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
         let mut baseline = Some(baseline);
         world::with(|world| store_first(world, key, nodes, &mut baseline));
@@ -122,6 +124,11 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
         data.first.set(Some(first.clone()));
         Some(())
     });
+    if !only_unbound {
+        missed::watch_new_nodes(move || {
+            Some(world::data(key, |data| data.first.clone())??.baseline.clone())
+        });
+    }
 }
 
 /// Completes the baselines whose nodes have had their first frame.
@@ -155,6 +162,7 @@ fn replace_later(key: Key) {
     let extended = capture(key, false, &mut Diagnostics::default()).and_then(|(_, present)| {
         let mut first = FirstBaseline::clone(&*world::data(key, |data| data.first.clone())??);
         first.baseline.extend(&present);
+        missed::watch(&first.baseline);
         Some(Rc::new(first))
     });
     if extended.is_some() {

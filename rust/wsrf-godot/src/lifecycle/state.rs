@@ -1,6 +1,7 @@
 //! Reads an actor's present state, and stores it for the actor's return.
 
 use crate::engine::{self, Diagnostics};
+use crate::missed::{self, Occasion};
 use crate::world::{self, ActorData, Anchor, Held, Place, Record, State, View};
 use std::rc::Rc;
 use wsrf_core::life::Stage;
@@ -82,6 +83,13 @@ pub(super) fn take_exit_state(key: Key) {
     }
 }
 
+/// Warns of the state that the actor loses now, in a run from the editor.
+pub fn check_missed(key: Key, occasion: Occasion) {
+    if missed::is_on() {
+        missed::check(occasion, world::nodes(key).map(|nodes| nodes.actor.id()));
+    }
+}
+
 /// Stores the present state for the actor's return.
 pub fn store(key: Key) {
     let exit_state = world::with(|world| world.departures.take_exit_state(key));
@@ -89,6 +97,7 @@ pub fn store(key: Key) {
     if let Some((state, diagnostics)) = found {
         let state = unless_empty(state);
         world::data(key, |data| data.stored_state.set(state.clone()));
+        check_missed(key, Occasion::Departure);
         diagnostics.log(|| world::label(key));
     }
 }

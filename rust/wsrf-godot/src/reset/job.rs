@@ -11,7 +11,7 @@ use crate::apply::Failure;
 use crate::apply::prebuilt::PrebuiltActors;
 use crate::engine::{Busy, Diagnostics, diagnostics, name, panics, tree_busy};
 use crate::lifecycle::pause;
-use crate::{events, lifecycle, world};
+use crate::{events, lifecycle, missed, world};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
@@ -108,7 +108,18 @@ impl Job {
         let counted = self.tasks.iter().filter(|task| task.is_counted);
         counted.for_each(|task| self.report.add(task.outcome()));
         self.report.finish();
+        self.check_missed();
         Ok(())
+    }
+
+    /// Warns of the state that a reset has left out, in a run from the editor.
+    fn check_missed(&self) {
+        if matches!(self.kind, JobKind::Reset { .. }) && missed::is_on() {
+            let restored = (self.tasks.iter())
+                .filter(|task| task.goal == Goal::Restore && task.method.writes_automatic_state());
+            let actors = restored.filter_map(|task| Some(world::nodes(task.key)?.actor.id()));
+            missed::check(missed::Occasion::Reset, actors);
+        }
     }
 
     /// Call this before each piece of work.

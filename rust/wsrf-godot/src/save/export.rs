@@ -54,6 +54,9 @@ fn content_of(
         return saved;
     }
     let spawn = if is_placed { None } else { Some(spawn_of(key, with_resettable, diagnostics)?) };
+    if is_live {
+        state::check_missed(key, crate::missed::Occasion::Save);
+    }
     let present = is_live.then(|| state::present(key, diagnostics)).flatten();
     let (first_baseline, replaced_baseline, stored, container, unapplied) =
         world::record(key, |record| {

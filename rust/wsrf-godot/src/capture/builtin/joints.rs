@@ -109,7 +109,7 @@ pub fn write_end(joint: &Gd<Node>, end: &StringName, path: &Variant) {
 
 impl Baseline {
     /// Call this after a restore. `has_entered` says that some of the nodes have just entered the tree.
-    pub(in crate::capture) fn note_joints(&self, has_entered: bool) {
+    pub fn note_joints(&self, has_entered: bool) {
         for known in &self.joints {
             let node = self.components[known.component as usize].node();
             let Some(joint) = node.and_then(|node| node.get_node_or_null(&known.path)) else {

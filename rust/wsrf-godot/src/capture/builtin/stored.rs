@@ -76,7 +76,7 @@ const ENGINE_DRIVEN: [(&str, &[&str]); 14] = [
 /// These have items without a property that counts them.
 const CLASSES_WITH_ITEMS: [&str; 2] = ["TileMap", "GraphNode"];
 /// No property can have this name.
-const ITEMS: &str = "items/properties";
+pub const ITEMS: &str = "items/properties";
 const THEME_OVERRIDE: &str = "theme_override_";
 
 struct Listed {

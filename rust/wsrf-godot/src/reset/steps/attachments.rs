@@ -33,6 +33,7 @@ impl Job {
     pub(in crate::reset) fn note_attachments(&mut self, at: usize) -> Option<()> {
         let (task, attachments) = (&self.tasks[at], &mut self.attachments);
         let view = view_of(task)?;
+        view.first.baseline.note_joints(task.was_respawned);
         let parent = &view.place().filter(|_| task.is_displaced)?.parent;
         attachments.children.entry(parent.id()).or_insert_with(|| {
             attachments.parents.push(parent.clone());

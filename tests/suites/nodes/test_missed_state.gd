@@ -1,0 +1,123 @@
+extends "../capture/fixtures/actor_test.gd"
+## A warning that the suite does not expect fails it, so each test also shows what does not warn.
+## WSRF warns once for each name of an actor that has no scene, so each test has its own.
+
+const SETTINGS := {"wsrf/compatibility/defaults": 2}
+const EDITOR_BINARY_ONLY := true
+const Keeper := preload("fixtures/keeper.gd")
+const Mortal := preload("fixtures/mortal.gd")
+const LogWatch := preload("res://runner/log_watch.gd")
+
+
+func test_a_reset_warns_once_for_each_scene_and_property() -> void:
+	var crates := [1, 2].map(func(n): return place(holding("Body", RigidBody3D.new()), "Box%d" % n))
+	await begin()
+	var watch := LogWatch.new()
+	OS.add_logger(watch)
+	for crate in crates:
+		crate.get_node("Body").linear_damp = 3.0
+		rest()
+	OS.remove_logger(watch)
+	expect_warning('"Body:linear_damp" has changed but is not captured, so the reset did not')
+	expect_warning("extra_properties")
+	check_eq(watch.settle([]).size(), 1, "warnings")
+
+
+func test_a_save_warns() -> void:
+	var mesh: MeshInstance3D = place(MeshInstance3D.new(), "Saved", "shortcut")
+	await begin()
+	mesh.custom_aabb = AABB(Vector3.ZERO, Vector3.ONE)
+	expect_warning('"custom_aabb" has changed but is not captured, so the save does not have it')
+	WorldStateSubsystem.export_persistent_snapshot()
+
+
+func test_a_departure_warns() -> void:
+	var body: RigidBody2D = place(RigidBody2D.new(), "Left")
+	await begin()
+	body.can_sleep = false
+	expect_warning('"can_sleep" has changed but is not captured, so it is lost as the actor leaves')
+	level.free()
+	await frames()
+
+
+func test_what_is_captured_excluded_or_replaced_is_not_missed() -> void:
+	var names := ["Extra", "Excluded", "Replaced", "Rebased"]
+	var bodies := names.map(func(name): return place(RigidBody3D.new(), name))
+	state_of(at("Extra")).extra_properties = ["linear_damp"]
+	state_of(at("Excluded")).excluded_properties = ["linear_damp"]
+	set_recreate(at("Replaced"), WsrfResetPolicy.RECREATE_IF_CHANGED)
+	await begin()
+	for body in bodies:
+		body.linear_damp = 3.0
+	state_of(at("Rebased")).capture_baseline()
+	await ticks(5)
+	rest_cleanly()
+	check_eq(at("Replaced").linear_damp, 0.0)
+
+
+func test_a_respawned_actor_is_watched() -> void:
+	place(RigidBody3D.new(), "Again")
+	await begin()
+	await destroy(["Again"])
+	rest_cleanly()
+	await frames()
+	at("Again").angular_damp = 1.0
+	expect_warning('"angular_damp" has changed')
+	rest()
+
+
+func test_an_edited_resource_file_is_missed() -> void:
+	var keeper := place(Keeper.new(), "Giver")
+	await begin()
+	keeper.quests[0].kills = 2
+	expect_warning('holds the shared resource %s, whose "kills" has changed' % Keeper.FILE)
+	expect_warning('Add "quests" to owned_resources')
+	rest()
+	keeper.quests[0].kills = 0
+
+
+func test_a_resource_file_that_some_actor_owns_is_not_missed() -> void:
+	var reader := place(Keeper.new(), "Reader")
+	state_of(place(Keeper.new(), "Owner")).owned_resources = ["quests"]
+	await begin()
+	reader.quests[0].kills = 2
+	WorldStateSubsystem.export_persistent_snapshot(true)
+	rest_cleanly()
+	check_eq(reader.quests[0].kills, 0)
+
+
+func test_an_object_that_cannot_be_captured_is_missed_but_a_tween_is_not() -> void:
+	var keepers := ["Edited", "Swapped"].map(func(name): return place(Keeper.new(), name))
+	await begin()
+	keepers[0].grid.cell_size = Vector2(8, 8)
+	keepers[1].grid = AStarGrid2D.new()
+	keepers[1]._ready()
+	expect_warning('"Edited": the object in "grid" has a changed "cell_size"')
+	expect_warning('"Swapped": the object in "grid" has been replaced')
+	rest()
+
+
+func test_a_restored_actor_that_a_coroutine_frees_is_named() -> void:
+	for wait in [0, 12]:
+		level = make_level()
+		var name := "Early" if wait == 0 else "Late"
+		var mortal := place(Mortal.new(), name)
+		await begin()
+		mortal.die()
+		await frames(wait)
+		rest_cleanly()
+		expect_warning(
+			'"%s": it was freed just after a reset had restored it, probably by die' % name
+		)
+		await seconds(0.7)
+		check(not is_instance_valid(mortal))
+		level.free()
+
+
+func test_an_actor_that_dies_after_a_reset_is_not() -> void:
+	var mortal := place(Mortal.new(), "Fair")
+	await begin()
+	rest_cleanly()
+	mortal.die()
+	await seconds(0.7)
+	check(not is_instance_valid(mortal))
