@@ -27,7 +27,7 @@ pub(super) fn clear() {
 
 /// Drops the scenes that no level needs once `level` has left. A scene keeps all of its resources
 /// in memory, but indexing it again takes time in proportion to its size.
-pub fn release(level: InstanceId) {
+pub(super) fn release(level: InstanceId) {
     let stays = |user: &InstanceId| {
         engine::node(*user).is_some_and(|user| {
             user.is_inside_tree() && engine::ancestry(&user).all(|node| node.instance_id() != level)

@@ -9,7 +9,6 @@ mod recording;
 mod scene;
 pub mod setup_sample;
 
-pub use cache::release;
 pub use index::is_actor_scene;
 
 use crate::engine::marker_index::Marker;
@@ -46,7 +45,14 @@ pub struct Built {
 /// Drops what is known of scenes and scripts, before the engine shuts down.
 pub fn clear() {
     cache::clear();
+    recording::clear();
     setup_sample::clear();
+}
+
+/// Drops what was kept for a level that has left.
+pub fn release(level: InstanceId) {
+    cache::release(level);
+    recording::clear();
 }
 
 impl Blueprint {

@@ -3,6 +3,7 @@
 //! A respawn runs that set-up again, and has to tell its effects from those of the level's scripts.
 //! Watching every actor as it loads would be slow, so only the first of each kind is watched.
 
+use crate::engine::variables::{Access, access};
 use crate::engine::{self, name, reflect};
 use crate::value;
 use godot::prelude::*;
@@ -162,8 +163,9 @@ fn exit_listeners(actor: &Gd<Node>) -> Vec<ListenerKind> {
 fn read_all(actor: Gd<Node>) -> Vec<(PropertyPath, Variant)> {
     let mut all = Vec::new();
     for node in nodes_of(&actor).into_iter().filter(Gd::is_instance_valid) {
+        let script = reflect::script_of(&node);
         let is_read = |property: &reflect::Property| match property.is_variable() {
-            true => !node.has_method(&format!("@{}_getter", property.name)),
+            true => script.as_ref().is_some_and(|it| access(it, &property.name) == Access::Direct),
             false => {
                 property.is_stored() && property.declared.ord() < VariantType::DICTIONARY.ord()
             }

@@ -1,5 +1,6 @@
 //! Finds the nodes that a script's variables hold, and exchanges those that have been replaced.
 
+use crate::engine::variables::{Access, access, read_as};
 use crate::engine::{self, name, reflect};
 use crate::value::{self, connection::Connection};
 use godot::classes::Script;
@@ -15,10 +16,12 @@ const MAX_VALUES: usize = 100_000;
 /// Each node that is found raises that number by this much.
 const VALUES_PER_NODE: usize = 64;
 
+type Variable = (StringName, Access);
+
 /// The variables of a script that can hold a node, directly or inside another value.
 struct Candidates {
-    members: Vec<StringName>,
-    statics: Vec<StringName>,
+    members: Vec<Variable>,
+    statics: Vec<Variable>,
 }
 
 thread_local! {
@@ -29,25 +32,25 @@ pub(super) fn clear() {
     drop(CANDIDATES.take());
 }
 
-fn candidates(object: &Gd<Object>, script: &Gd<Script>) -> Rc<Candidates> {
+fn candidates(script: &Gd<Script>) -> Rc<Candidates> {
     let read = || {
-        // A getter is game code that may count on being called at certain times only. That of an
-        // exported variable has to work at any time, since the editor calls it too.
-        let is_candidate = |variable: &&reflect::Property| {
+        let may_hold = |variable: &&reflect::Property| {
             use VariantType as Type;
             matches!(variable.declared, Type::NIL | Type::OBJECT | Type::ARRAY | Type::DICTIONARY)
-                && (variable.is_stored()
-                    || !object.has_method(&format!("@{}_getter", variable.name)))
         };
-        let names = |all: &[reflect::Property]| {
-            all.iter().filter(is_candidate).map(|variable| variable.name.clone()).collect()
+        // A getter is game code that may count on being called at certain times only. That of an
+        // exported variable has to work at any time, since the editor calls it too.
+        let with_access = |variable: &reflect::Property| match access(script, &variable.name) {
+            Access::Accessors if !variable.is_stored() => (variable.name.clone(), Access::Stored),
+            access => (variable.name.clone(), access),
         };
-        let mut statics = reflect::properties(script);
-        statics.retain(reflect::Property::is_variable);
-        Rc::new(Candidates {
-            members: names(&reflect::variables(script)),
-            statics: names(&statics),
-        })
+        let members = reflect::variables(script).iter().filter(may_hold).map(with_access).collect();
+        let statics = reflect::properties(script);
+        let statics = statics.iter().filter(may_hold).filter(|variable| {
+            variable.is_variable() && !script.has_method(&format!("@{}_getter", variable.name))
+        });
+        let statics = statics.map(|variable| (variable.name.clone(), Access::Direct)).collect();
+        Rc::new(Candidates { members, statics })
     };
     CANDIDATES.with_borrow_mut(|all| all.entry(script.instance_id()).or_insert_with(read).clone())
 }
@@ -55,7 +58,7 @@ fn candidates(object: &Gd<Object>, script: &Gd<Script>) -> Rc<Candidates> {
 /// Whether the node's script has a variable that can hold a node.
 pub(super) fn can_hold_nodes(node: &Gd<Node>) -> bool {
     reflect::script_of(node).is_some_and(|script| {
-        let found = candidates(&node.clone().upcast(), &script);
+        let found = candidates(&script);
         !found.members.is_empty() || !found.statics.is_empty()
     })
 }
@@ -93,19 +96,22 @@ impl<'a> Search<'a> {
         let Some(script) = reflect::script_of(object) else {
             return;
         };
-        let found = candidates(object, &script);
-        found.members.iter().for_each(|name| self.repair_variable(object, name, depth));
+        let found = candidates(&script);
+        found.members.iter().for_each(|variable| self.repair_variable(object, variable, depth));
         if !found.statics.is_empty() && self.seen.insert(script.instance_id()) {
             let script = script.upcast();
-            found.statics.iter().for_each(|name| self.repair_variable(&script, name, depth));
+            found
+                .statics
+                .iter()
+                .for_each(|variable| self.repair_variable(&script, variable, depth));
         }
     }
 
-    fn repair_variable(&mut self, object: &Gd<Object>, name: &StringName, depth: usize) {
+    fn repair_variable(&mut self, object: &Gd<Object>, (name, access): &Variable, depth: usize) {
         if depth == 0 {
             self.cost_before = self.cost;
         }
-        let Some(new) = self.repair_value(&engine::variables::read(object, name), depth) else {
+        let Some(new) = self.repair_value(&read_as(object, name, *access), depth) else {
             return;
         };
         // A setter often connects to its new value, and the respawn has carried that connection over.

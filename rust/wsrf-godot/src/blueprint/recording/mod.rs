@@ -1,0 +1,121 @@
+//! An actor that no scene file describes, noted node by node as it first enters the tree.
+
+mod property_list;
+mod rebuild;
+mod values;
+
+pub(super) use property_list::clear;
+
+use crate::engine::{self, name, raw, reflect};
+use crate::value::{NodeRef, connection::Connection};
+use godot::classes::Script;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use values::RecordedValues;
+
+/// The nodes of an actor, as they were before its `_ready`.
+pub struct Recording {
+    /// Parents first.
+    rows: Vec<Row>,
+    positions: FxHashMap<InstanceId, usize>,
+    connections: Vec<Connection>,
+}
+
+struct Row {
+    node: NodeRef,
+    parent: usize,
+    class: StringName,
+    name: StringName,
+    script: Option<Gd<Script>>,
+    file: GString,
+    owner: Option<NodeRef>,
+    is_unique: bool,
+    groups: Vec<StringName>,
+    /// The scene that it stands for, if it is an `InstancePlaceholder`.
+    placeholder: Option<GString>,
+    /// `None` if a getter has freed the node before its turn.
+    values: Option<RecordedValues>,
+}
+
+impl Recording {
+    pub(super) fn of(actor: &Gd<Node>) -> Self {
+        let mut nodes = Vec::new();
+        engine::walk(actor, |node| {
+            let is_authored = node == actor || !is_made_by_script(node, actor);
+            nodes.extend(is_authored.then(|| node.clone()));
+            is_authored
+        });
+        let positions: FxHashMap<_, _> = nodes.iter().map(Gd::instance_id).zip(0..).collect();
+        let mut rows: Vec<_> = nodes.iter().map(|node| Row::of(node, &positions)).collect();
+        let crosses = |connection: &Connection| !positions.contains_key(&connection.source.id());
+        let mut connections: Vec<_> = nodes.iter().flat_map(Connection::outgoing).collect();
+        // Only an actor that a scene owns can have the editor's connections from outside.
+        if rows[0].owner.is_some() {
+            connections.extend(nodes.iter().flat_map(Connection::incoming).filter(crosses));
+        }
+        // Those from code are either made again by that code, or noted when the actor dies.
+        connections.retain(|connection| {
+            connection.is_from_editor()
+                || (connection.method().is_some()
+                    && !crosses(connection)
+                    && positions.contains_key(&connection.target.id()))
+        });
+        // Getters are game code, so they come last.
+        for (row, node) in rows.iter_mut().zip(&nodes).filter(|(_, node)| node.is_instance_valid())
+        {
+            row.values = Some(RecordedValues::of(node, &row.class));
+        }
+        Self { rows, positions, connections }
+    }
+
+    pub(super) fn has(&self, node: InstanceId) -> bool {
+        self.positions.contains_key(&node)
+    }
+}
+
+/// Whether the actor's own `_enter_tree` or `_ready` has added the node, and so will again.
+fn is_made_by_script(node: &Gd<Node>, actor: &Gd<Node>) -> bool {
+    let Some(parent) =
+        node.get_parent().filter(|_| node.get_owner().is_none() && node.is_inside_tree())
+    else {
+        return false;
+    };
+    let state = engine::marker_index::ACTORS
+        .of(actor.instance_id())
+        .and_then(|marker| engine::node(marker.node));
+    if reflect::script_of(&parent).is_none() || state.as_ref() == Some(node) {
+        return false;
+    }
+    // Children enter in order, so one after the state node is in the tree only if it was added there.
+    let entered_early = !actor.is_node_ready()
+        && parent == *actor
+        && state.is_some_and(|state| state.get_index() < node.get_index());
+    entered_early || (actor.is_node_ready() && !actor.get_scene_file_path().is_empty())
+}
+
+impl Row {
+    fn of(node: &Gd<Node>, positions: &FxHashMap<InstanceId, usize>) -> Self {
+        let class = raw::class_name(node);
+        Self {
+            node: NodeRef::new(node.instance_id()),
+            parent: node
+                .get_parent()
+                .and_then(|parent| positions.get(&parent.instance_id()).copied())
+                .unwrap_or(0),
+            name: node.get_name(),
+            script: reflect::script_of(node),
+            file: node.get_scene_file_path(),
+            owner: node.get_owner().map(|owner| NodeRef::new(owner.instance_id())),
+            is_unique: node.is_unique_name_in_owner(),
+            groups: node
+                .get_groups()
+                .iter_shared()
+                .filter(|group| !group.begins_with("_"))
+                .collect(),
+            placeholder: (class == *name!("InstancePlaceholder"))
+                .then(|| engine::call(node, name!("get_instance_path"), &[]).to()),
+            class,
+            values: None,
+        }
+    }
+}
