@@ -71,7 +71,8 @@ impl Request {
         }
     }
 
-    pub(crate) fn covers_region(&self, region: &Tag) -> bool {
+    /// Whether something in `region` is in the region that the request names.
+    pub fn covers_region(&self, region: &Tag) -> bool {
         self.region.as_ref().is_none_or(|asked| {
             region == asked || (self.include_children && region.is_within(asked))
         })

@@ -1,6 +1,7 @@
 //! The World State Reset Framework as a Godot extension. `docs/architecture.md` has the map.
 
 mod actions;
+mod added;
 mod api;
 mod apply;
 mod blueprint;

@@ -1,3 +1,4 @@
+use crate::apply::added;
 use crate::engine::{self, marker_index};
 use crate::lifecycle::{self, containers};
 use godot::classes::notify::NodeNotification;
@@ -12,6 +13,9 @@ pub struct WsrfLevel {
     /// Tells copies of one scene apart, so that each has its own records. Set it before the level enters the tree.
     #[export]
     instance_key: GString,
+    /// The reasons for which a reset frees what play has added to the level and is not an actor, such as arrows, loot and corpses. Nodes in the group `wsrf_keep` stay.
+    #[export]
+    clear_spawned_on: PackedStringArray,
     marked: Option<InstanceId>,
     base: Base<Node>,
 }
@@ -28,7 +32,8 @@ impl INode for WsrfLevel {
             NodeNotification::ENTER_TREE if engine::is_game() => {
                 let marker = self.base_mut();
                 if let Some(level) = marker.get_parent().filter(|_| lifecycle::start()) {
-                    containers::locate(&level);
+                    let container = containers::locate(&level).map(|(id, _)| id);
+                    container.inspect(|&id| added::note_level(marker.instance_id(), &level, id));
                 }
             }
             _ => {}

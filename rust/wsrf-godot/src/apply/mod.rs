@@ -1,5 +1,6 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
+pub mod added;
 mod deferred_setup;
 mod listeners;
 pub mod order;
@@ -196,6 +197,7 @@ pub fn is_recreated(view: &View, recreate: Recreate, with_custom: bool) -> bool 
             baseline.is_incomplete(target)
                 || is_displaced()
                 || baseline.differs(target, with_custom)
+                || added::differs(view, with_custom)
         }
     })
 }

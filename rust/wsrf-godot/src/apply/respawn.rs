@@ -89,6 +89,7 @@ fn enter(
     engine::move_under(&parent, &root, name)?;
 
     let arrived = accept(start, key, &root);
+    arrived.iter().copied().for_each(super::added::complete_respawned);
     if replaces_living {
         repair::finish_in_this_frame();
     }

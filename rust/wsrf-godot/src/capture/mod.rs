@@ -20,6 +20,7 @@ mod restore_work;
 mod rules;
 mod scan;
 mod selection;
+mod structure;
 mod uncaptured;
 mod variables;
 
@@ -33,6 +34,7 @@ pub use restore_work::RestoreWork;
 #[cfg(feature = "editor")]
 pub use selection::unmatched_paths;
 pub use selection::{Scope, Selection};
+pub use structure::nodes_by_path;
 
 /// Lets go of every engine object that the caches hold.
 pub fn clear() {

@@ -52,6 +52,7 @@ fn store_first(
     if baseline.as_ref()?.is_provisional() {
         schedule_late_read(world, key);
     }
+    let own_nodes = super::added_nodes::own_nodes(world, key, baseline.as_ref()?);
     let record = world.records.get_mut(key)?;
     record.depth = home.as_ref().map_or(0, |home| home.parent.depth);
     record.data.index = nodes.actor.index()?;
@@ -62,7 +63,7 @@ fn store_first(
         Some(owner) if owner == nodes.actor.id() => StateOwner::Actor,
         Some(_) => StateOwner::Outer,
     };
-    let first = FirstBaseline { baseline: baseline.take()?, home, state_owner };
+    let first = FirstBaseline { baseline: baseline.take()?, home, state_owner, own_nodes };
     record.data.first.set(Some(Rc::new(first)));
     Some(())
 }
@@ -107,6 +108,9 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
     };
     let deltas: Vec<_> = states.iter().flatten().map(|state| &state.delta).collect();
     first.baseline.rebind(&actor, &deltas, only_unbound);
+    if !only_unbound {
+        first.own_nodes.rebind(&first.baseline);
+    }
     match cause {
         Rebind::LateRead => first.baseline.read_late_fields(),
         Rebind::Reload => first.baseline.refresh_references(),
@@ -159,7 +163,13 @@ pub fn replace(key: Key) {
 
 fn replace_later(key: Key) {
     // Whatever is wrong with a value was reported at the first baseline, or will be below.
-    let extended = capture(key, false, &mut Diagnostics::default()).and_then(|(_, present)| {
+    // Where added nodes are state, they need not become components.
+    let needs_components = world::data(key, |data| {
+        data.first.as_ref().is_some_and(|first| !first.own_nodes.is_enabled())
+    });
+    let present =
+        (needs_components == Some(true)).then(|| capture(key, false, &mut Diagnostics::default()));
+    let extended = present.flatten().and_then(|(_, present)| {
         let mut first = FirstBaseline::clone(&*world::data(key, |data| data.first.clone())??);
         first.baseline.extend(&present);
         missed::watch(&first.baseline);

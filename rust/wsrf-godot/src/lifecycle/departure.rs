@@ -31,7 +31,7 @@ pub fn state_exiting(state: &Gd<Node>) {
     if is_kept {
         baseline::ensure_first(key);
     }
-    if !is_being_freed {
+    if !super::early_exit::was_read(key) && !is_being_freed {
         state::take_exit_state(key);
     }
 }

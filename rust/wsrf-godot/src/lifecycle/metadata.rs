@@ -26,7 +26,7 @@ pub(super) fn id(node: &Gd<Node>) -> Option<LocalId> {
     LocalId::pinned(&read(node, name!("wsrf_id"), is_id)?.to_string())
 }
 
-pub(super) fn regions(node: &Gd<Node>) -> Option<Variant> {
+pub fn regions(node: &Gd<Node>) -> Option<Variant> {
     read(node, name!("wsrf_regions"), is_regions)
 }
 

@@ -1,5 +1,6 @@
 //! Follows actors and containers in and out of the tree, and keeps their records true.
 
+pub mod added_nodes;
 pub mod arrival;
 pub mod authored;
 pub mod baseline;
@@ -8,6 +9,7 @@ pub mod containers;
 pub mod current_scene;
 pub mod deaths;
 pub mod departure;
+mod early_exit;
 mod entering;
 mod identity;
 pub mod metadata;

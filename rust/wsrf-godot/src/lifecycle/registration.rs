@@ -20,6 +20,7 @@ pub fn state_entered(state: &Gd<Node>) {
             actor.get_path()
         ));
     }
+    super::added_nodes::watch_set_up(&actor);
     register(&actor);
     events::schedule_flush();
 }

@@ -32,7 +32,8 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
     let has_left = || view.nodes.state.node().is_none_or(|state| !state.is_inside_tree());
     exit_state.filter(|_| has_left()).or_else(|| {
         let delta = view.first.baseline.diff(diagnostics);
-        Some(State { delta, place: present_place(&view, index) })
+        let added = super::added_nodes::capture(&view, diagnostics);
+        Some(State { delta, place: present_place(&view, index), added })
     })
 }
 
@@ -66,7 +67,8 @@ fn present_place(view: &View, index: i32) -> Option<Place> {
 
 /// `None` stands for the first baseline, and costs no memory.
 pub(super) fn unless_empty(state: State) -> Option<Rc<State>> {
-    (!state.delta.is_empty() || state.place.is_some()).then(|| Rc::new(state))
+    let is_empty = state.delta.is_empty() && state.place.is_none() && state.added.is_empty();
+    (!is_empty).then(|| Rc::new(state))
 }
 
 /// `None` also if the nodes never got the state that was stored before, which then stays.

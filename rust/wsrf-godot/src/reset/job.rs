@@ -17,11 +17,11 @@ use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
-use wsrf_core::{Goal, Key, Outcome, Phase, Report, Tag};
+use wsrf_core::{Goal, Key, Outcome, Phase, Report, Request};
 
 pub enum JobKind {
     Reset {
-        reason: Tag,
+        checked: Request,
         request: Variant,
     },
     Import,
@@ -184,6 +184,7 @@ impl Job {
 
     fn end_phase(&mut self, phase: Phase) -> Result<(), Stop> {
         match phase {
+            Phase::RemovingRuntimeActors => self.clear_spawned(),
             Phase::RespawningMissingActors => self.prebuilt = PrebuiltActors::default(),
             Phase::RestoringAttachments => self.restore_attachments()?,
             _ => {}

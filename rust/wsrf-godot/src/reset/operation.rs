@@ -87,7 +87,7 @@ fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Tas
             if tasks.is_empty() {
                 report.warnings = world::with(|world| world.records.unknown_tags(&request));
             }
-            (JobKind::Reset { reason: request.reason, request: object }, tasks)
+            (JobKind::Reset { checked: request, request: object }, tasks)
         }
         Work::Import(snapshot) => {
             let differences = busy_actors::before_import(snapshot.covers_resettable);

@@ -196,12 +196,14 @@ impl Candidate {
         })?;
         let owner = place.owner.as_ref().map(|owner| owner.id());
         let is_in_place = !self.view.is_elsewhere()
+            && self.view.added().is_empty()
+            && !self.view.first.own_nodes.has_extras(baseline)
             && actor.is_named(&place.name)
             && actor.owner() == owner
             && (task.is_displaced || actor.index() == Some(self.index));
         Some(PrecheckResult {
             restore_work: if is_in_place { restore_work } else { RestoreWork::Anything },
-            has_interface: baseline.has_interface,
+            has_interface: baseline.has_interface || !self.view.added().is_empty(),
         })
     }
 }

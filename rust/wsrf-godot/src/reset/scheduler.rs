@@ -115,6 +115,7 @@ pub fn flush() {
         deaths::read(deaths::Moment::BetweenDeletions);
         current_scene::watch();
         current_scene::decide_tentative();
+        crate::apply::added::end_set_up();
         run_queue(true);
     }
 }

@@ -199,6 +199,7 @@ pub fn place_to_spawn(key: Key, target: Target) -> Result<Place, Obstacle> {
 
 /// Gives such an actor its id and its transform, which its `_ready` may need.
 pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
+    super::added::make_parts_when_ready(key, node);
     let wsrf_id =
         world::data(key, |data| data.extra().map(|extra| extra.wsrf_id.clone())).flatten();
     if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty()) {

@@ -1,5 +1,6 @@
 //! Records to and from snapshots.
 
+mod added;
 mod classes;
 mod entries;
 mod export;
@@ -13,6 +14,7 @@ mod sizes;
 mod slot;
 mod values;
 
+pub use added::AddedReader;
 pub use export::take_snapshot;
 pub use import::{
     apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,

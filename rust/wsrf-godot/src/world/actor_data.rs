@@ -1,6 +1,7 @@
 //! The engine's side of a record: the actor's states, and how to build it again.
 
 use super::{Held, Place};
+use crate::added::{AddedNode, OwnNodes};
 use crate::blueprint::Blueprint;
 use crate::capture::{Baseline, Delta};
 use crate::engine::Handle;
@@ -39,6 +40,7 @@ pub struct FirstBaseline {
     /// `None` for a container's root, whose place is not its own to keep.
     pub home: Option<Place>,
     pub state_owner: StateOwner,
+    pub own_nodes: OwnNodes,
 }
 
 /// The `owner` of the actor's state node.
@@ -56,6 +58,8 @@ pub enum StateOwner {
 pub struct State {
     pub delta: Delta,
     pub place: Option<Place>,
+    /// The nodes that play has added inside it, in tree order.
+    pub added: Vec<Rc<AddedNode>>,
 }
 
 /// What few records need. It is allocated apart, so that the others do not pay for it.

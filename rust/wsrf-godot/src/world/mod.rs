@@ -37,6 +37,7 @@ pub struct World {
     pub arrivals: arrivals::Arrivals,
     pub departures: departures::Departures,
     pub paused: paused::PausedActors,
+    pub added: crate::added::Tracking,
     session: Session,
 }
 

@@ -1,6 +1,7 @@
 //! A record's nodes and one of its states, in a form that stays valid while game code runs.
 
 use super::{FirstBaseline, Nodes, Place, Record, State, StateOwner};
+use crate::added::AddedNode;
 use crate::capture::Delta;
 use std::rc::Rc;
 use wsrf_core::Target;
@@ -23,6 +24,11 @@ impl View {
             Some(state) => work(&state.delta),
             None => work(&Delta::default()),
         }
+    }
+
+    /// The nodes that were added inside the actor, in this state.
+    pub fn added(&self) -> &[Rc<AddedNode>] {
+        self.state.as_ref().map_or(&[], |state| &state.added)
     }
 
     /// As the first step of being freed, a node loses its owner and stops owning others. So this

@@ -113,6 +113,12 @@ impl Handle {
             .is_some_and(|node| unsafe { NODE.get_name.word(node, 0) } == address_of(name))
     }
 
+    /// Leaves out internal children. A freed node has none.
+    pub fn child_count(self) -> usize {
+        let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
+        look_up(self.id).map_or(0, count) as usize
+    }
+
     /// Counts internal children too, since the engine refuses to leave them out for one of them.
     pub fn index(self) -> Option<i32> {
         Some(unsafe { NODE.get_index.call(look_up(self.id)?, &[at(&true)], 0_i64) } as i32)

@@ -1,6 +1,7 @@
 //! What each phase does to one actor. Game code may have done anything since the step before, so
 //! each step reads the record again.
 
+mod added;
 mod attachments;
 mod prepare;
 mod remove;

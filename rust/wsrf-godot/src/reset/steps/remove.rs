@@ -1,6 +1,6 @@
 //! Takes out the nodes that are to go, and leaves the reset pending for actors whose level is away.
 
-use crate::apply::remove;
+use crate::apply::{added, remove};
 use crate::engine::Busy;
 use crate::lifecycle::{deaths, departure, pause};
 use crate::reset::job::{Job, JobKind};
@@ -35,6 +35,19 @@ impl Job {
         Ok(())
     }
 
+    /// Frees what the levels' `clear_spawned_on` has this reset free.
+    pub(in crate::reset) fn clear_spawned(&mut self) {
+        let mut warnings = Vec::new();
+        if let JobKind::Reset { checked, .. } = &self.kind
+            && added::clear_spawned(checked, &mut warnings)
+            && self.tasks.is_empty()
+        {
+            // The request selects no actor, but it is not misspelt.
+            self.report.warnings.clear();
+        }
+        self.report.warnings.append(&mut warnings);
+    }
+
     /// For an actor whose level is away. One that was carried out of it will return with it.
     pub(super) fn leave_to_its_level(&mut self, key: Key) -> Result<Outcome, Busy> {
         let presence = world::record(key, |record| record.presence());
@@ -46,8 +59,8 @@ impl Job {
     }
 
     pub(super) fn defer(&self, key: Key) -> Outcome {
-        if let JobKind::Reset { reason, request } = &self.kind {
-            world::with(|world| world.records.defer(key, reason.clone()));
+        if let JobKind::Reset { checked, request } = &self.kind {
+            world::with(|world| world.records.defer(key, checked.reason.clone()));
             world::data(key, |data| data.extra_mut().pending_request.set(Some(request.clone())));
         }
         Outcome::PendingRestore

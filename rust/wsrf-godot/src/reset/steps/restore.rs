@@ -1,6 +1,6 @@
 //! Gives a living actor its state, and tells it that the reset is complete.
 
-use super::{Notice, is_level_away, notify_actor};
+use super::{Notice, added, is_level_away, notify_actor};
 use crate::apply::{self, Obstacle};
 use crate::capture::{Pace, RestoreWork};
 use crate::engine::{Busy, Diagnostics, name};
@@ -58,6 +58,13 @@ impl Job {
                 }
                 if task.method.writes_automatic_state() {
                     view.with_delta(|target| baseline.restore_values(target, task.pace(), changed));
+                    if added::accept_twins(
+                        (task.key, task.method.target, task.pace()),
+                        &view,
+                        diagnostics,
+                    ) {
+                        return self.restore_fully(at, diagnostics);
+                    }
                 }
             }
             return Ok(());
@@ -111,10 +118,18 @@ impl Job {
             }
         };
         if method.writes_automatic_state() {
-            let (baseline, pace) = (&view.first.baseline, task.pace());
-            view.with_delta(|target| {
-                baseline.restore(target, pace, was_moved, method.has_new_nodes, diagnostics)
-            });
+            let pace = task.pace();
+            added::restore_with_added(
+                (key, method.target, pace),
+                &view,
+                diagnostics,
+                |view, found| {
+                    let baseline = &view.first.baseline;
+                    view.with_delta(|target| {
+                        baseline.restore(target, pace, was_moved, method.has_new_nodes, found)
+                    })
+                },
+            )?;
             task.is_displaced |= was_moved
                 || view.is_elsewhere()
                 || view.place().is_some_and(|place| !actor.is_named(&place.name))
@@ -128,15 +143,22 @@ impl Job {
 
     pub(in crate::reset) fn restore_custom(&mut self, at: usize, diagnostics: &mut Diagnostics) {
         let Task { key, method, .. } = self.tasks[at];
-        let is_due =
-            |view: &View| view.first.baseline.has_interface && method.writes_custom_state();
+        let has_interface =
+            |view: &View| view.first.baseline.has_interface || !view.added().is_empty();
+        let is_due = |view: &View| has_interface(view) && method.writes_custom_state();
         match self.view_or_end(at).filter(is_due) {
             None => {}
             Some(_) if departure::notice_queued_deletion(key) => {
                 self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
             }
             Some(view) => {
+                apply::added::restore_custom(&view, diagnostics);
                 view.with_delta(|target| view.first.baseline.restore_custom(target, diagnostics));
+                added::accept_twins(
+                    (key, method.target, self.tasks[at].pace()),
+                    &view,
+                    diagnostics,
+                );
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::capture::{Baseline, Delta};
 use crate::engine::Diagnostics;
 use crate::save::objects::{Reader, StateWriter};
 use crate::value::connection::Connection;
-use crate::value::{Items, Method, Value};
+use crate::value::{Items, Method, NodeRef, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -73,7 +73,7 @@ pub(super) fn write(
     entries
 }
 
-/// `None` unless the entry connects two of the actor's components.
+/// `None` unless both ends of the connection are there.
 pub(super) fn read(entry: &Entry, values: &mut Reader) -> Option<Connection> {
     let Ok(Value::Array(parts)) = values.read(&entry.value, &Value::Skipped, false) else {
         return None;
@@ -85,8 +85,12 @@ pub(super) fn read(entry: &Entry, values: &mut Reader) -> Option<Connection> {
     let allowed = ConnectFlags::DEFERRED.ord()
         | ConnectFlags::ONE_SHOT.ord()
         | ConnectFlags::APPEND_SOURCE_OBJECT.ord();
-    let connection =
+    let mut connection =
         Connection::from_saved(signal, method, flags.try_to::<i64>().ok()? as u64 & allowed)?;
+    // The ends of an added node's connection are known only by their paths.
+    for end in [&mut connection.source, &mut connection.target] {
+        *end = NodeRef::new(end.find()?);
+    }
     let has_method = connection.target.node()?.has_method(&method.name);
     (has_method && method.may_be_saved() && connection.source.node()?.has_signal(&signal.name))
         .then_some(connection)

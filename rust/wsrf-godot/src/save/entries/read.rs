@@ -53,6 +53,7 @@ pub fn read(
     diagnostics: &mut Diagnostics,
 ) -> State {
     let baseline = &first_baseline.baseline;
+    let added = crate::save::added::take_added(&mut entries, first_baseline, list, diagnostics);
     // Only a connection's entry may be repeated. Of any other, the first counts.
     let mut seen = FxHashSet::default();
     entries.retain(|entry| {
@@ -135,7 +136,7 @@ pub fn read(
     migrated.warnings.into_iter().for_each(|note| warnings.add(|| note));
     delta.objects = values.finish();
     delta.sort();
-    State { delta, place }
+    State { delta, place, added }
 }
 
 fn missing_component(address: &Address, paths: &[String]) -> String {

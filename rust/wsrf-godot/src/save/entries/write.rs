@@ -94,6 +94,15 @@ impl Writer {
                 value,
             });
         }
+        let record = (actor, container, list);
+        entries.extend(crate::save::added::write_added(
+            self,
+            first_baseline,
+            state,
+            record,
+            whole,
+            diagnostics,
+        ));
         entries
     }
 }

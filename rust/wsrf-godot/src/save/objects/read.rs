@@ -87,6 +87,15 @@ impl<'a> Reader<'a> {
         self.read(bytes, like, true)
     }
 
+    /// Reads a value that belongs to none of the baseline's fields, and fills the objects that are
+    /// made for it. The baseline's own objects are not written to.
+    pub fn read_alone(mut self, bytes: &[u8]) -> Option<Value> {
+        let value = self.read(bytes, &Value::Skipped, false).ok()?;
+        imported::write_pending();
+        value::Objects::default().restore(&self.changes, false);
+        Some(value)
+    }
+
     /// Checks a value for one of the engine's properties against the memory that a load may ask for.
     pub fn check_size(
         &self,

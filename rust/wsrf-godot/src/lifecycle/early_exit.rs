@@ -1,0 +1,72 @@
+//! Reads a leaving actor before the nodes that code added inside it have left.
+//!
+//! Children leave the tree in the reverse of the order in which they were added, so these go before
+//! the state node, and their `_exit_tree` may undo an effect that belongs to the state. The engine
+//! gives no earlier notice. So each such node gets an internal child, which leaves before it does.
+
+use super::state;
+use crate::engine::marker_index::ACTORS;
+use crate::engine::{self, name};
+use crate::world;
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+use wsrf_core::Key;
+
+/// Starts to look at the nodes that enter the tree, unless that is done already.
+pub(super) fn start() {
+    if !world::with(|world| std::mem::replace(&mut world.added.is_watching_exits, true)) {
+        let listener = Callable::from_fn("WSRF", |arguments| {
+            arguments
+                .first()
+                .and_then(|node| engine::node(node.object_id_unchecked()?))
+                .inspect(guard);
+        });
+        engine::tree().iter_mut().for_each(|tree| _ = tree.connect(name!("node_added"), &listener));
+    }
+}
+
+fn guard(node: &Gd<Node>) {
+    let name = name!("WsrfExitGuard");
+    let minds_the_tree =
+        || node.has_method(name!("_exit_tree")) || node.has_method(name!("_wsrf_capture_state"));
+    let is_wanted = engine::Handle::of(node).owner().is_none()
+        && minds_the_tree()
+        && !ACTORS.has(node)
+        && !node.has_node(&NodePath::from(name))
+        && engine::ancestry(node).any(|above| ACTORS.has(&above));
+    if is_wanted {
+        let (mut guard, id) = (Node::new_alloc(), node.instance_id());
+        guard.set_name(name);
+        guard.connect(
+            name!("tree_exiting"),
+            &Callable::from_fn("WSRF", move |_| _ = read_actor_around(id)),
+        );
+        node.clone().add_child_ex(&guard).internal(InternalMode::BACK).done();
+    }
+}
+
+fn read_actor_around(node: InstanceId) -> Option<()> {
+    let node = engine::node(node)?;
+    let mut way_up = engine::ancestry(&node).take_while(|above| !above.is_queued_for_deletion());
+    let actor = way_up.find(|above| ACTORS.has(above))?;
+    let key = world::with(|world| {
+        let key = world.key_of(actor.instance_id())?;
+        let record = world.records.get(key)?;
+        let is_due = record.data.first.as_ref()?.own_nodes.is_enabled()
+            && record.nodes()?.state.node()?.is_inside_tree();
+        (is_due && world.added.read_early.insert(key)).then_some(key)
+    })?;
+    state::take_exit_state(key);
+    // If the state node has not left by then, the node was leaving alone.
+    engine::once(&node, name!("tree_exited"), move || {
+        if was_read(key) {
+            world::with(|world| drop(world.departures.take_exit_state(key)));
+        }
+    });
+    Some(())
+}
+
+/// Whether the actor has been read for the departure that is under way. It answers so only once.
+pub(super) fn was_read(key: Key) -> bool {
+    world::with(|world| world.added.read_early.remove(&key))
+}
