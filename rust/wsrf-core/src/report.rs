@@ -91,6 +91,17 @@ impl Report {
         (self.was_executed, self.is_pending, self.progress) = (true, false, 1.0);
     }
 
+    /// Takes in what a level's return has made of the actors that this operation left pending.
+    pub fn add_return(&mut self, of_return: &Self) {
+        let pending = Outcome::PendingRestore as usize;
+        let ended = of_return.counts.iter().sum::<u32>();
+        self.counts[pending] = self.counts[pending].saturating_sub(ended);
+        self.counts.iter_mut().zip(of_return.counts).for_each(|(own, more)| *own += more);
+        self.duration += of_return.duration;
+        self.errors.extend_from_slice(&of_return.errors);
+        self.warnings.extend_from_slice(&of_return.warnings);
+    }
+
     pub fn refuse(&mut self, error: String) {
         self.is_pending = false;
         self.add(Outcome::Failed);

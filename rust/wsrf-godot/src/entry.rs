@@ -27,7 +27,10 @@ unsafe impl ExtensionLibrary for Wsrf {
             api::register_enums();
             api::register_readers();
             world::addressing::register();
-            events::on_flush(reset::scheduler::flush);
+            events::on_flush(|| {
+                reset::scheduler::flush();
+                crate::slots::advance();
+            });
         }
         #[cfg(feature = "editor")]
         if stage == InitStage::Editor {
@@ -38,6 +41,7 @@ unsafe impl ExtensionLibrary for Wsrf {
     // Scripts and resources must be let go while their languages and servers still run.
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
+            crate::slots::clear();
             reset::scheduler::clear();
             crate::actions::clear();
             world::close();

@@ -17,6 +17,16 @@ func test_it_completes_when_the_saved_scene_has_its_state() -> void:
 	check_progress(tree.current_scene)
 	check_no_fight(tree.current_scene)
 	check_eq(imports.size(), 1, "imports")
+	check_eq([report.respawned, report.removed], [1, 1], str(report))
+
+
+func test_what_the_saved_scene_cannot_take_is_in_the_report() -> void:
+	var path := await _saved()
+	var body := SaveFile.parse(FileAccess.get_file_as_bytes(path))
+	for address: Dictionary in body.addresses:
+		address.property = address.property.replace("health", "stamina")
+	write_file(path, _naming(SaveFile.write(body), scene_path("dungeon")))
+	check_has((await ended(world.continue_game(path))).warnings, "stamina")
 
 
 func test_a_quick_save_of_the_current_scene_comes_back_whole() -> void:

@@ -137,7 +137,6 @@ func test_a_save_from_within_a_reset_holds_the_world_after_it() -> void:
 func test_the_scene_is_the_one_that_the_game_was_in_or_was_changing_to() -> void:
 	var path := fresh_path()
 	ride((await change_scene("dungeon")).get_node("Gate"), 60.0)
-	await frames()
 	var before := world.save_game(path + "1")
 	tree.change_scene_to_file(scene_path("town"))
 	await ended(world.save_game(path + "2"))

@@ -6,6 +6,7 @@ pub mod muted;
 pub mod panics;
 pub mod raw;
 pub mod reflect;
+pub mod spawners;
 pub mod tree_busy;
 pub mod variables;
 

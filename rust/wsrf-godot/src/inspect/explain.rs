@@ -63,6 +63,11 @@ pub fn explain(key: Key, request: &Request) -> String {
         }
         return text + ".";
     }
+    if crate::reset::coop::is_remote(key, &Default::default()) {
+        return format!(
+            "\"{label}\" would be skipped: a MultiplayerSpawner of another peer made it."
+        );
+    }
     let home = world::data(key, |data| data.home().cloned()).flatten();
     let fate = match (run.goal_of(key), facts.presence) {
         (Some(Goal::Defer), _) => {

@@ -69,7 +69,13 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(kind: JobKind, report: Report, tasks: Vec<Task>, phase: Rc<Cell<Phase>>) -> Self {
+    pub fn new(
+        kind: JobKind,
+        report: Report,
+        mut tasks: Vec<Task>,
+        phase: Rc<Cell<Phase>>,
+    ) -> Self {
+        super::coop::leave_to_authority(&mut tasks);
         phase.set(Phase::Preparing);
         Self {
             kind,

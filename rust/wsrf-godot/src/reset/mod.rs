@@ -3,6 +3,7 @@
 
 mod budget;
 mod busy_actors;
+pub mod coop;
 mod job;
 mod operation;
 mod plan;

@@ -149,7 +149,7 @@ impl Active {
             }
             Ending::Return { levels } => {
                 busy_actors::after_job(&job.tasks);
-                job.report.warnings.iter().for_each(diagnostics::warn);
+                super::scheduler::report_return(&job.report);
                 for level in levels {
                     events::emit(name!("level_restored"), &[level.to_string().to_variant()]);
                 }

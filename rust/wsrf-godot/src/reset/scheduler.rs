@@ -29,6 +29,8 @@ struct Scheduler {
     is_flush_overdue: bool,
     /// The last physics frame whose callbacks are over.
     physics_frame: Option<u64>,
+    /// The report that takes the results of returning levels, while a load waits for its scene.
+    returns_report: Option<Rc<RefCell<Report>>>,
 }
 
 thread_local!(static SCHEDULER: RefCell<Scheduler> = RefCell::default());
@@ -56,6 +58,19 @@ pub fn clear() {
 
 pub fn note_physics_frame() {
     with(|scheduler| scheduler.physics_frame = Some(Engine::singleton().get_physics_frames()));
+}
+
+/// Has the results of returning levels added to `report`, until this is called with `None`.
+pub fn collect_returns(report: Option<Rc<RefCell<Report>>>) {
+    with(|scheduler| scheduler.returns_report = report);
+}
+
+/// A return has no report that the game holds, so its warnings go to the log unless they are collected.
+pub(super) fn report_return(report: &Report) {
+    match with(|scheduler| scheduler.returns_report.clone()) {
+        Some(collected) => collected.borrow_mut().add_return(report),
+        None => report.warnings.iter().for_each(diagnostics::warn),
+    }
 }
 
 pub fn current_phase() -> Phase {

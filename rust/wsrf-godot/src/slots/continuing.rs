@@ -140,8 +140,9 @@ fn take_step() -> bool {
     true
 }
 
-fn change_scene(tree: &mut Gd<SceneTree>, scene: &Gd<PackedScene>, report: &RefCell<Report>) {
+fn change_scene(tree: &mut Gd<SceneTree>, scene: &Gd<PackedScene>, report: &Rc<RefCell<Report>>) {
     if tree.change_scene_to_packed(scene) == godot::global::Error::OK {
+        scheduler::collect_returns(Some(report.clone()));
         let listener = Callable::from_fn("WSRF", |_| note_scene_entered());
         tree.connect_flags(name!("scene_changed"), &listener, ConnectFlags::ONE_SHOT);
         return;
@@ -163,6 +164,7 @@ fn note_scene_entered() {
 }
 
 fn complete() {
+    scheduler::collect_returns(None);
     if let Some(Load { report, sink, .. }) = with(|slots| slots.loads.0.pop_front()) {
         sink.publish(&report.borrow());
         let object = sink.object();

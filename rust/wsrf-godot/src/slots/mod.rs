@@ -127,7 +127,6 @@ pub fn delete(path: &storage::SavePath) -> Result<(), SaveError> {
 pub fn close() {
     finish_saves();
     saving::report_finished();
-    clear();
 }
 
 /// Call when the library is unloaded. It waits for the worker, and lets go of the engine's objects.
