@@ -104,6 +104,21 @@ func test_it_shows_each_changed_value_beside_its_baseline_and_cuts_no_column_off
 			check(table.get_column_width(column) >= width, row[column])
 
 
+func test_it_lists_what_a_reset_has_left_out_once() -> void:
+	var tab := await _play(0)
+	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
+	check_eq(tab.missed.seen, 0)
+	tab.reason.text = "Rest"
+	for resets: int in [1, 2]:
+		tab.reset_button.pressed.emit()
+		await until(func() -> bool: return tab.reports.seen == resets, "the report")
+	check_eq(tab.missed.seen, 1, tab.missed.get_parsed_text())
+	for part: String in ["rat.tscn", "Rat [b]", "rotation_order", "extra_properties"]:
+		check_has(tab.missed.get_parsed_text(), part)
+	var tabs: TabContainer = tab.missed.get_parent()
+	check_eq(tabs.get_tab_title(tabs.get_tab_idx_from_control(tab.missed)), "Left Out (1)")
+
+
 func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open() -> void:
 	var tab := await _play(10_000)
 	await until(func() -> bool: return "10003 records" in tab.records.count.text, "the count", 90)
