@@ -9,8 +9,8 @@ pub enum Cause {
     Reset,
     /// An import changed its record.
     Import,
-    /// It is a runtime actor that an import covers and does not mention.
-    NotInImport,
+    /// It is a runtime actor that an import does not mention, or whose owner starts over.
+    Surplus,
     /// Its level, or a new node of its own, has entered the tree.
     Return,
     /// The actor around it has respawned.
@@ -52,6 +52,7 @@ pub struct Facts {
     pub is_placed: bool,
     /// It answers resets, and has not been consumed.
     pub is_resettable: bool,
+    pub is_consumed: bool,
     pub is_level_loaded: bool,
     /// Its nodes, or those of its level, have entered the tree and are not accepted yet.
     pub is_entering: bool,
@@ -91,8 +92,10 @@ impl Surroundings for NotExamined {
 
 pub fn decide(facts: &Facts, surroundings: &mut impl Surroundings) -> Goal {
     let goal = match facts.cause {
+        // The game has freed an UntilDestroyed actor since the reset selected it.
+        Cause::Reset if facts.is_consumed => Goal::Ended(Outcome::Skipped),
         Cause::Reset => goal_of_reset(facts),
-        Cause::NotInImport => Goal::Remove,
+        Cause::Surplus => Goal::Remove,
         Cause::Import | Cause::Return | Cause::OuterRespawn => goal_of_return(facts),
     };
     match goal {

@@ -1,7 +1,7 @@
 //! What is known of one actor.
 
 use crate::life::{Life, Stage};
-use crate::{ContainerId, Policy, Return, RuntimeBehavior, StableId, Tag, Tags, numbered};
+use crate::{ContainerId, Key, Policy, Return, RuntimeBehavior, StableId, Tag, Tags, numbered};
 
 numbered!(Presence {
     #[default]
@@ -36,6 +36,10 @@ pub struct Profile {
 pub struct Record<D, N = ()> {
     pub(crate) id: StableId,
     pub(crate) container: ContainerId,
+    /// The level that placed it, while it belongs to another.
+    pub(crate) home: Option<ContainerId>,
+    /// The actor that it is tied to.
+    pub(crate) owner: Option<Key>,
     pub(crate) origin: Origin,
     pub(crate) profile: Profile,
     pub(crate) life: Life<N>,
@@ -64,6 +68,16 @@ impl<D, N: Copy> Record<D, N> {
 
     pub fn container(&self) -> ContainerId {
         self.container
+    }
+
+    /// The level that placed it, if it has changed level.
+    pub fn home_container(&self) -> Option<ContainerId> {
+        self.home
+    }
+
+    /// The actor that it is tied to.
+    pub fn owner(&self) -> Option<Key> {
+        self.owner
     }
 
     pub fn origin(&self) -> Origin {
@@ -153,7 +167,7 @@ impl<D, N: Copy> Record<D, N> {
 
     /// Whether it is kept when its node leaves with its level.
     pub fn outlives_its_node(&self) -> bool {
-        self.is_placed() || !self.is_resettable()
+        self.is_placed() || !self.is_resettable() || self.owner.is_some()
     }
 
     /// Whether a snapshot holds it, and so whether importing one replaces it.

@@ -1,4 +1,4 @@
-//! The way up: the subsystem's signals, and a request to be called back at the end of the frame.
+//! Emits the subsystem's signals, and has the scheduler called back at the end of the frame.
 
 use crate::engine::{Handle, name};
 use godot::prelude::*;

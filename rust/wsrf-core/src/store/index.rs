@@ -81,7 +81,13 @@ impl RegionIndex {
         exact.into_iter().chain(below).flat_map(|region| &region.groups)
     }
 
-    pub fn tags(&self) -> impl Iterator<Item = &Tag> {
-        self.0.values().map(|region| &region.tag)
+    /// The regions that come just before and after `tag` in the alphabet. Most games have no more,
+    /// and in the others a suggestion must not cost a look at them all.
+    pub fn tags_near(&self, tag: &Tag) -> impl Iterator<Item = &Tag> {
+        const ON_EACH_SIDE: usize = 32;
+        let before = self.0.range::<str, _>((Bound::Unbounded, Bound::Excluded(tag.key())));
+        let after = self.0.range::<str, _>((Bound::Included(tag.key()), Bound::Unbounded));
+        let near = before.rev().take(ON_EACH_SIDE).chain(after.take(ON_EACH_SIDE));
+        near.map(|(_, region)| &region.tag)
     }
 }

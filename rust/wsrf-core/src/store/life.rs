@@ -214,7 +214,7 @@ impl<D, N: Copy> RecordStore<D, N> {
         restarted
     }
 
-    fn change_life(&mut self, key: Key, change: impl FnOnce(Life<N>) -> Life<N>) {
+    pub(super) fn change_life(&mut self, key: Key, change: impl FnOnce(Life<N>) -> Life<N>) {
         if let Some(record) = self.records.get_mut(key) {
             let before = record.presence();
             record.life = change(record.life);

@@ -1,5 +1,6 @@
 //! All records, with their indexes and every change of their facts.
 
+mod belonging;
 mod index;
 mod life;
 mod saving;
@@ -12,7 +13,7 @@ use crate::life::Life;
 use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
 use foldhash::HashMap;
 use index::RegionIndex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 
 slotmap::new_key_type! {
@@ -43,6 +44,10 @@ pub struct RecordStore<D, N = ()> {
     by_id: HashMap<StableId, Key>,
     regions: RegionIndex,
     containers: HashMap<ContainerId, Container>,
+    /// For each owner, the records that are tied to it.
+    ties: FxHashMap<Key, FxHashSet<Key>>,
+    /// The placed records that belong to another level than the one that placed them.
+    abroad: FxHashSet<Key>,
     removed: Vec<Key>,
     /// Records whose presence may differ from the one last announced.
     touched: Vec<Key>,
@@ -57,6 +62,8 @@ impl<D, N> Default for RecordStore<D, N> {
             by_id: HashMap::default(),
             regions: RegionIndex::default(),
             containers: HashMap::default(),
+            ties: FxHashMap::default(),
+            abroad: FxHashSet::default(),
             removed: Vec::new(),
             touched: Vec::new(),
             forgotten: Vec::new(),
@@ -81,6 +88,8 @@ impl<D, N: Copy> RecordStore<D, N> {
         let key = self.records.insert(Record {
             id,
             container,
+            home: None,
+            owner: None,
             origin,
             profile,
             life: Life::Away,
@@ -110,17 +119,13 @@ impl<D, N: Copy> RecordStore<D, N> {
     }
 
     pub fn forget(&mut self, key: Key) -> bool {
+        self.drop_ties(key);
         let Some(record) = self.records.remove(key) else {
             return false;
         };
         self.by_id.remove(&record.id);
         self.regions.remove(key, &record);
-        if let Some(container) = self.containers.get_mut(&record.container) {
-            container.members.remove(&key);
-            if !container.loaded && container.members.is_empty() {
-                self.containers.remove(&record.container);
-            }
-        }
+        self.leave_container(key, record.container);
         if record.announced != Presence::Unknown {
             self.forgotten.push(record.id);
         }
@@ -150,11 +155,25 @@ impl<D, N: Copy> RecordStore<D, N> {
     }
 
     pub fn set_profile(&mut self, key: Key, profile: Profile) {
+        self.reindex(key, |record| record.profile = profile);
+    }
+
+    /// Makes a change to facts that the index of regions goes by.
+    fn reindex(&mut self, key: Key, change: impl FnOnce(&mut Record<D, N>)) {
         if let Some(record) = self.records.get_mut(key) {
             self.regions.remove(key, record);
-            record.profile = profile;
+            change(record);
             if record.presence() != Presence::Removed {
                 self.regions.add(key, record);
+            }
+        }
+    }
+
+    fn leave_container(&mut self, key: Key, id: ContainerId) {
+        if let Some(container) = self.containers.get_mut(&id) {
+            container.members.remove(&key);
+            if !container.loaded && container.members.is_empty() {
+                self.containers.remove(&id);
             }
         }
     }

@@ -15,11 +15,13 @@ pub struct Imported {
     pub overruled: Option<Mode>,
 }
 
-#[derive(Debug, Default)]
-pub struct Import {
+#[derive(Debug)]
+pub struct Import<N = ()> {
     pub changed: Vec<Imported>,
     /// Covered runtime actors that the snapshot does not mention.
     pub surplus: Vec<Key>,
+    /// The records that belong to another level now, each with the nodes that could not follow.
+    pub moved: Vec<(Key, Option<N>)>,
 }
 
 impl<D, N: Copy> Record<D, N> {
@@ -58,18 +60,25 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
 
     /// Replaces the facts of what the snapshot covers. `is_authored` tells the records whose
     /// profile came from a node, rather than from an earlier snapshot.
-    pub fn import(&mut self, snapshot: Snapshot, is_authored: impl Fn(&D) -> bool) -> Import {
-        let mut import = Import::default();
+    pub fn import(&mut self, snapshot: Snapshot, is_authored: impl Fn(&D) -> bool) -> Import<N> {
+        let mut import = Import { changed: Vec::new(), surplus: Vec::new(), moved: Vec::new() };
         let mut mentioned = FxHashSet::default();
         for saved in snapshot.records {
             if self.kind_of(saved.container) != Some(ContainerKind::Temporary) {
+                let level = saved.container;
                 let imported = self.import_record(saved, &is_authored);
+                if self.records[imported.key].container != level {
+                    import.moved.push((imported.key, self.move_to(imported.key, level)));
+                }
                 mentioned.insert(imported.key);
                 import.changed.push(imported);
             }
         }
         let covered = self.covered(snapshot.covers_resettable).map(|(key, _)| key);
         for key in self.in_order(covered.filter(|key| !mentioned.contains(key))) {
+            if let Some(home) = self.records[key].home {
+                import.moved.push((key, self.move_to(key, home)));
+            }
             let record = &mut self.records[key];
             if !record.is_placed() {
                 import.surplus.push(key);
@@ -140,6 +149,10 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
     fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D, N>)> {
         let levels = self.containers.values().filter(|c| c.kind == ContainerKind::Level);
         let records = levels.flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
-        records.filter(move |(_, record)| record.is_covered(with_resettable))
+        let is_covered = move |record: &Record<D, N>| record.is_covered(with_resettable);
+        records.filter(move |(_, record)| {
+            let owner = record.owner.filter(|_| record.presence() != Presence::Removed);
+            is_covered(record) || owner.is_some_and(|owner| is_covered(&self.records[owner]))
+        })
     }
 }

@@ -54,6 +54,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             cause,
             presence: record.presence(),
             is_placed: record.is_placed(),
+            is_consumed: record.consumed,
             is_resettable: record.is_resettable(),
             is_level_loaded: self.is_loaded(record.container),
             is_entering: record.is_entering(),
@@ -74,7 +75,7 @@ impl<D, N: Copy> RecordStore<D, N> {
         if let Some(region) = &request.region
             && self.regions.groups(Some(region), true).next().is_none()
         {
-            let hint = hint(region, self.regions.tags());
+            let hint = hint(region, self.regions.tags_near(region));
             warnings.push(format!("WSRF: no actor is in the region \"{region}\".{hint}"));
         }
         let triggers = || {

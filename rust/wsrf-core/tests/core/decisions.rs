@@ -49,8 +49,8 @@ fn a_living_placed_actor_follows_a_replaced_outer_one_before_its_own_policy_coun
 fn nothing_respawns_inside_an_actor_that_stays_destroyed() {
     let dead = Facts { presence: Presence::Destroyed, ..facts(PLACED, Cause::Reset) };
     assert_eq!(decide(&dead, &mut Seen::default()), Goal::Respawn);
-    let mut buried = Seen { parent_stays_destroyed: true, ..Seen::default() };
-    assert_eq!(decide(&dead, &mut buried), Goal::Ended(Outcome::Skipped));
+    let mut inside_dead = Seen { parent_stays_destroyed: true, ..Seen::default() };
+    assert_eq!(decide(&dead, &mut inside_dead), Goal::Ended(Outcome::Skipped));
 }
 
 #[test]
@@ -74,4 +74,11 @@ fn on_return_chooses_the_state_that_a_living_actor_comes_back_with() {
         assert_eq!([Cause::Return, Cause::Import].map(target), [expected; 2], "{policy:?}");
         assert_eq!(target(Cause::OuterRespawn), Stored);
     }
+}
+
+#[test]
+fn a_reset_leaves_an_actor_that_was_consumed_after_it_was_selected() {
+    let beaten =
+        Facts { presence: Presence::Destroyed, is_consumed: true, ..facts(PLACED, Cause::Reset) };
+    assert_eq!(decide(&beaten, &mut Seen::default()), Goal::Ended(Outcome::Skipped));
 }

@@ -1,4 +1,4 @@
-//! What a snapshot holds of a ledger, and what importing one does to it.
+//! What a snapshot holds of a store, and what importing one does to it.
 
 use crate::support::*;
 use wsrf_core::snapshot::{Content, Snapshot};

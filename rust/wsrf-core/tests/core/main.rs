@@ -1,5 +1,6 @@
 //! The core's tests: one module per topic, in one binary so that they link once.
 
+mod belonging;
 mod cells;
 mod decisions;
 mod delayed_free;

@@ -64,7 +64,7 @@ pub fn rest_in(region: &str) -> Request {
     Request::parse("Rest", region, true, "").unwrap()
 }
 
-/// A ledger whose bodies say whether a node has shown the record's authored profile.
+/// A store whose data says whether a node has shown the record's authored profile.
 #[derive(Default)]
 pub struct World {
     pub store: RecordStore<bool>,

@@ -1,4 +1,4 @@
-//! Checks what scripts pass in. A refusal is the cause, then the cure.
+//! Checks what scripts pass in. A refusal is the cause, then the fix.
 
 use crate::engine::diagnostics;
 use crate::{lifecycle, world};

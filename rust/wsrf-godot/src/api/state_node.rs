@@ -50,6 +50,9 @@ pub struct WsrfStateNode {
     /// Properties whose [code].tres[/code] files are part of this actor, written as in [member extra_properties]: a quest, an inventory. Such a file is reset and saved with the actor, and its baseline is what the file had. Any other resource file is never written to.
     #[export]
     owned_resources: PackedStringArray,
+    /// Makes the actor belong to whichever level it is put in, as an NPC who moves to town. It keeps its Stable ID, and is saved with that level. It has to be an instance of a scene.
+    #[export]
+    can_change_level: bool,
     marked: Option<InstanceId>,
     /// Only a node that has entered a game's tree can have a record.
     has_entered: bool,
@@ -200,6 +203,7 @@ impl WsrfStateNode {
             policy: state.reset_policy.to_variant(),
             priority: state.reset_priority,
             origin: ActorOrigin::from_number(state.actor_origin.number())?,
+            can_change_level: state.can_change_level,
             selection: Selection {
                 scope: Scope::from_number(state.capture_scope.number())?,
                 audit: false,

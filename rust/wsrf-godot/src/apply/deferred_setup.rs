@@ -6,6 +6,7 @@ use super::respawn::FREED_ITSELF;
 use crate::blueprint::setup_sample::{PropertyPath, SetupSample};
 use crate::capture::Delta;
 use crate::engine::{self, diagnostics};
+use crate::lifecycle::ties::first_wave;
 use crate::value::connection::Connection;
 use crate::value::identical;
 use crate::world::{self, View};
@@ -27,6 +28,8 @@ struct GuardState {
     connections: Vec<Connection>,
     /// The actor's variables just before its deferred calls.
     state: Option<Delta>,
+    /// How many actors had entered just before its deferred calls.
+    arrivals: usize,
     /// The properties that the set-up will write, each with the value that `_ready` left.
     after_ready: Vec<(PropertyPath, Variant)>,
     /// The engine's properties among those, each with the value that it has to get back.
@@ -47,6 +50,7 @@ impl DeferredSetupGuard {
             actor,
             connections: Vec::new(),
             state: None,
+            arrivals: 0,
             after_ready: Vec::new(),
             to_write_back: Vec::new(),
         })));
@@ -109,6 +113,7 @@ impl GuardState {
             return;
         };
         self.state = Some(view.first.baseline.diff_variables());
+        self.arrivals = world::with(|world| world.arrivals.entered().len());
         // One with a dying end would not be made again, and so be lost for the next respawn.
         self.connections.retain(|connection| {
             !connection.is_cut()
@@ -141,6 +146,7 @@ impl GuardState {
         if view.nodes.actor.node().is_some_and(|actor| actor.is_queued_for_deletion()) {
             diagnostics::warn(diagnostics::about(&world::label(self.key), FREED_ITSELF));
         }
+        first_wave::adopt_deferred(self.key, self.arrivals);
         self.connections.iter().for_each(Connection::make);
         for (node, property, value) in self.to_write_back.drain(..) {
             engine::set(&node, &property, &value);

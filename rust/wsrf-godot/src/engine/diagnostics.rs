@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-/// Each note is a clause with the cause, then the cure. Whoever passes it on names the actor.
+/// Each note is a clause with the cause, then the fix. Whoever passes it on names the actor.
 #[derive(Default)]
 pub struct Diagnostics {
     pub errors: Vec<String>,

@@ -1,6 +1,7 @@
 //! Says what a reset would do to an actor. It asks the same rules that the reset does.
 
 use crate::apply::{self, Obstacle};
+use crate::lifecycle::ties;
 use crate::reset::surroundings::{self, Examiner, OtherGoals};
 use crate::{actions, defaults, world};
 use rustc_hash::FxHashMap;
@@ -21,7 +22,7 @@ impl OtherGoals for DryRun<'_> {
         // Replaced baselines can make two actors each other's parent, and this ends such a cycle.
         self.goals.insert(key, None);
         let (facts, method) = world::with(|world| {
-            world.records.would_select(key, self.request).ok()?;
+            world.records.would_take_along(key, self.request).ok()?;
             let facts = facts(world, key)?;
             Some((facts, Method::of(&facts, world.records.get(key)?.policy(), defaults::get())))
         })?;
@@ -43,9 +44,10 @@ fn facts(world: &world::World, key: Key) -> Option<Facts> {
 
 /// What `request` would do to the actor, and why. This runs game code.
 pub fn explain(key: Key, request: &Request) -> String {
+    ties::update(|other, _| other == key);
     let Some((label, selected, facts, profile)) = world::with(|world| {
         let (profile, facts) = (world.records.get(key)?.profile().clone(), facts(world, key)?);
-        Some((world.label(key), world.records.would_select(key, request), facts, profile))
+        Some((world.label(key), world.records.would_take_along(key, request), facts, profile))
     }) else {
         return String::new();
     };

@@ -1,7 +1,8 @@
 //! Accepts the actors that have entered: takes first baselines, and points others at new nodes.
 
 use super::baseline::{self, Rebind};
-use super::{state, temporary};
+use super::ties::{self, first_wave};
+use super::{moving, state, temporary};
 use crate::engine::diagnostics;
 use crate::world::{self, Record, World};
 use crate::{actions, defaults};
@@ -46,10 +47,12 @@ pub fn accept_all() -> Accepted {
     let mut accepted = Accepted::default();
     // Capturing runs game code, which may spawn more.
     while world::with(|world| !world.arrivals.entered().is_empty()) {
+        first_wave::adopt(0);
         let keys = world::with(|world| world.arrivals.take_batch());
         accepted.due.extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload)));
     }
     world::with(|world| {
+        world.arrivals.end_first_waves();
         accepted.due.extend(world.arrivals.take_recalled());
         for id in world.containers.take_changed() {
             accept_container(world, id, &mut accepted);
@@ -77,6 +80,7 @@ fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted)
 
 /// Takes the first baselines only, and leaves the rest to [`accept_all`].
 pub fn take_first_baselines() {
+    first_wave::adopt(0);
     let entered = world::with(|world| {
         world.arrivals.start_batch();
         world.arrivals.entered().to_vec()
@@ -91,6 +95,8 @@ pub fn take_first_baselines() {
 /// Accepts the actors that a respawn has brought and that had a record before. They lie among the
 /// arrivals from `start` on.
 pub fn accept_respawned(start: usize, respawned: Key) -> Vec<Key> {
+    world::with(|world| world.arrivals.note_respawn(respawned));
+    first_wave::adopt(start);
     let keys = world::with(|world| {
         let is_copy = |record: &Record| {
             matches!(record.life().stage(), Some(Stage::NeedsBinding { .. }))
@@ -127,6 +133,10 @@ fn accept(key: Key, cause: Rebind) -> bool {
         Stage::NeedsBaseline if is_in_tree => baseline::take_first(key),
         _ => {}
     }
+    if moving::discard_if_abroad(key) {
+        return false;
+    }
+    ties::note_spawn(key);
     temporary::warn_if_forgotten(key);
     let is_back = matches!(stage, Stage::Entered { has_new_nodes: false, .. });
     actions::note_arrival(key, !is_back);
@@ -149,13 +159,22 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
         let is_kept = is_due || record.outlives_its_node();
         if !is_kept {
             world.records.forget(key);
+        } else if !is_due && !starts_over(world, record.owner()) {
+            ties::warn_of_dead_lambdas(world, key);
         }
         return is_kept;
     }
     // One that only a save knows may still be spawned, or belong to another version of the game.
-    if record.data.first.is_some() || record.is_listed_only() {
+    let is_not_in_scene = record.home_container().is_some() || record.owner().is_some();
+    let is_made_here = is_not_in_scene && !record.is_destroyed();
+    if record.data.can_be_built() || record.is_listed_only() {
         world.records.mark_absent(key);
-        return is_due && is_same_root;
+        return (is_due && is_same_root) || is_made_here;
     }
     false
+}
+
+fn starts_over(world: &World, owner: Option<Key>) -> bool {
+    let owner = owner.and_then(|owner| world.records.get(owner));
+    owner.is_some_and(|it| it.is_resettable() && it.policy().returns_at_baseline(defaults::get()))
 }

@@ -1,6 +1,6 @@
 //! Follows an actor out of the tree, and keeps what a return or a respawn will need.
 
-use super::{baseline, registration, respawn_data, state};
+use super::{baseline, registration, respawn_data, scene_tiles, state, ties};
 use crate::engine::{self, name};
 use crate::events;
 use crate::world::{self, Nodes, View, World};
@@ -8,7 +8,7 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use wsrf_core::departure::{Ancestor, why_it_left};
 use wsrf_core::life::Stage;
-use wsrf_core::{ContainerKind, Departure, Key, Left, Presence, Target};
+use wsrf_core::{ContainerKind, Departure, Key, Left, Mode, Presence, Target};
 
 /// `_exit_tree` is too early to tell why the actor leaves, but the last moment to read it in the tree.
 pub fn state_exiting(state: &Gd<Node>) {
@@ -28,6 +28,11 @@ pub fn state_exiting(state: &Gd<Node>) {
         return;
     };
     engine::once(state, name!("tree_exited"), move || exited(id, actor));
+    let is_cleared = scene_tiles::is_cleared_by_layer(key, is_being_freed);
+    if is_cleared {
+        world::with(|world| world.departures.note_cleared_tile(key));
+    }
+    let is_being_freed = is_being_freed && !is_cleared;
     if is_kept {
         baseline::ensure_first(key);
     }
@@ -42,12 +47,19 @@ fn exited(state: InstanceId, actor: InstanceId) {
     let (Some(key), Some(state)) = (key, engine::node(state)) else {
         return;
     };
+    if world::with(|world| world.departures.is_cleared_tile(key)) {
+        state::store(key);
+    }
     if engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree()) {
         leave_at_quit(key);
     } else if state.get_parent().is_none_or(|parent| parent.instance_id() != actor) {
         registration::unregister(key);
     } else if !state.is_inside_tree() {
         depart(key, None);
+    }
+    if world::with(|world| world.departures.take_cleared_tile(key)) {
+        // The layer frees the node, and may make another for the same cell.
+        release(key);
     }
     world::with(|world| drop(world.departures.take_exit_state(key)));
 }
@@ -123,6 +135,16 @@ pub fn notice_all_queued_deletions() {
     }
 }
 
+/// An UntilDestroyed actor belongs in a save from the moment that the game queues its deletion.
+pub fn notice_queued_victories() {
+    let keys: Vec<_> = world::with(|world| {
+        let records = world.records.iter().filter(|(_, record)| record.has_node());
+        let mortal = records.filter(|(_, record)| record.policy().mode == Mode::UntilDestroyed);
+        mortal.map(|(key, _)| key).collect()
+    });
+    keys.into_iter().for_each(|key| _ = notice_queued_deletion(key));
+}
+
 fn queued_level_above(actor: &Gd<Node>) -> Option<InstanceId> {
     let queued = engine::ancestry(actor).filter(|node| node.is_queued_for_deletion());
     let mut ids = queued.map(|node| node.instance_id());
@@ -148,6 +170,9 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
     else {
         return true;
     };
+    if matches!(how, Departure::StreamedOut(_)) {
+        ties::note_level_leaving(key);
+    }
     if is_remembered {
         // An actor that is noticed before it leaves the tree may be in its first frame.
         baseline::ensure_first(key);
@@ -180,6 +205,9 @@ fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined>
     let mut ancestry = nodes.actor.ancestry(root);
     if let Some(at) = ancestry.iter().position(|(node, _)| Some(*node) == top) {
         ancestry.truncate(at + 1);
+    }
+    if let Some(own) = ancestry.first_mut().filter(|_| world.departures.is_cleared_tile(key)) {
+        own.1 = false;
     }
     let kind_at = |node| world.records.kind_of(world.containers.at(node)?);
     let describe = |&(node, is_queued_for_deletion): &(InstanceId, bool)| Ancestor {

@@ -3,7 +3,7 @@
 use super::authored::{self, Settings};
 use super::identity::{Within, steady_path};
 use super::registration::register;
-use super::{containers, deaths, departure, metadata, settings, state};
+use super::{containers, deaths, departure, metadata, moving, scene_tiles, settings, state};
 use crate::blueprint::Blueprint;
 use crate::engine::marker_index::Marker;
 use crate::engine::{self, Diagnostics, Handle};
@@ -56,9 +56,15 @@ impl Entering<'_> {
         let is_in_runtime_actor = outer
             .as_ref()
             .is_some_and(|(key, _)| world::record(*key, |outer| outer.is_placed()) == Some(false));
+        let may_be_tile = !has_owner && !is_fixed && !is_in_runtime_actor;
+        let tile = may_be_tile.then(|| scene_tiles::id_of(self.actor, &within)).flatten();
+        let has_owner = has_owner || tile.is_some();
         let facts = OriginFacts { chosen: own.origin, is_fixed, has_owner, is_in_runtime_actor };
         let is_placed = facts.is_placed();
-        let (id, holder, wsrf_id) = if is_placed {
+        let tile = tile.filter(|_| is_placed);
+        let (id, holder, wsrf_id) = if let Some(id) = tile {
+            (id, holder_of_cell(id), None)
+        } else if is_placed {
             let (id, holder) = self.placed_id(&within, diagnostics);
             (id, holder, None)
         } else {
@@ -70,7 +76,14 @@ impl Entering<'_> {
             let (id, holder) = self.runtime_id(&within, wsrf_id.as_ref(), diagnostics);
             (id, holder, wsrf_id)
         };
+        let is_elsewhere = |key| world::record(key, |it| it.container() != container) == Some(true);
         let waiting = match holder {
+            Holder::Waiting(key) | Holder::CarriedOut(key)
+                if is_elsewhere(key) && !moving::takes_home_node(key, container, is_placed) =>
+            {
+                world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
+                return Some((key, id));
+            }
             Holder::CarriedOut(key) => {
                 world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
                 world::data(key, |data| data.root = Some(root.instance_id()));
@@ -104,11 +117,12 @@ impl Entering<'_> {
         }
         let blueprint = match (is_fixed, is_placed) {
             (true, _) => Blueprint::None,
-            (_, true) => Blueprint::for_placed(self.actor, self.marker),
-            (_, false) => Blueprint::for_runtime(self.actor),
+            (_, true) if tile.is_none() => Blueprint::for_placed(self.actor, self.marker),
+            _ => Blueprint::for_runtime(self.actor),
         };
         world::data(key, |data| {
             wsrf_id.inspect(|id| data.extra_mut().wsrf_id = id.as_str().to_owned());
+            tile.inspect(|_| data.extra_mut().is_scene_tile = true);
             data.blueprint.set(blueprint.clone());
         });
         Some((key, id))
@@ -247,6 +261,13 @@ pub(super) fn give_up_nodes(key: Key) {
     if let Some(old) = departure::release(key) {
         world::with(|world| world.registry.add_duplicate(old.actor.id()));
     }
+}
+
+/// The layer queues a cell's old node for deletion as it makes the new one, which is no death.
+fn holder_of_cell(id: StableId) -> Holder {
+    deaths::read(deaths::Moment::BetweenDeletions);
+    let known = world::with(|world| world.records.find(id));
+    known.inspect(|&key| give_up_nodes(key)).map_or(Holder::Nobody, Holder::Waiting)
 }
 
 fn holder_of(id: StableId, root: &Gd<Node>) -> Holder {

@@ -13,13 +13,16 @@ mod early_exit;
 mod entering;
 mod identity;
 pub mod metadata;
+pub mod moving;
 mod ownership;
 pub mod pause;
 pub mod registration;
 pub mod respawn_data;
+mod scene_tiles;
 pub mod settings;
 pub mod state;
 mod temporary;
+pub mod ties;
 
 use crate::manifest::{self, Listed};
 use crate::world::{self, ActorData, Record, World};

@@ -1,7 +1,7 @@
 //! Gives each actor that enters the tree its record: a new one, or the one that it stands for.
 
 use super::entering::Entering;
-use super::{containers, departure};
+use super::{containers, departure, moving};
 use crate::engine::marker_index::ACTORS;
 use crate::engine::{self, Diagnostics, diagnostics};
 use crate::{events, world};
@@ -76,12 +76,16 @@ fn reenter(key: Key, entering: &Entering) -> bool {
         departure::release(key);
         return false;
     }
-    world::with(|world| {
+    let is_known = world::with(|world| {
         if world.records.reenter(key) {
             world.arrivals.add(key);
         }
         world.records.get(key).is_some()
-    })
+    });
+    if life.presence() != Presence::StreamedOut {
+        moving::follow(key, actor, entering.state);
+    }
+    is_known
 }
 
 /// Registers the actors below `top` afresh, because their container has turned out to be another.

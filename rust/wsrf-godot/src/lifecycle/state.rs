@@ -31,7 +31,8 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
     })?;
     let has_left = || view.nodes.state.node().is_none_or(|state| !state.is_inside_tree());
     exit_state.filter(|_| has_left()).or_else(|| {
-        let delta = view.first.baseline.diff(diagnostics);
+        let mut delta = view.first.baseline.diff(diagnostics);
+        delta.connected.extend(super::ties::connections(key));
         let added = super::added_nodes::capture(&view, diagnostics);
         Some(State { delta, place: present_place(&view, index), added })
     })
@@ -41,15 +42,20 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
 /// be in order.
 fn present_place(view: &View, index: i32) -> Option<Place> {
     let (first, home, actor) = (view.first.home.as_ref()?, view.place()?, view.nodes.actor);
-    let (parent, now) = (actor.parent_status()?.parent.unwrap_or(home.parent.id()), actor.index()?);
+    let parent = actor.parent_status()?.parent.unwrap_or(home.parent.id());
     let stays = parent == home.parent.id();
     let mut moved = None;
-    if !stays || now != index || !actor.is_named(&home.name) {
+    if !stays
+        || home.parent.is_order_known()
+        || actor.index()? != index
+        || !actor.is_named(&home.name)
+    {
         let (name, parent) = (actor.node()?.get_name(), engine::node(parent)?);
+        let now = if stays { 0 } else { actor.index()? };
         moved = Some(world::with(|world| {
             let anchor = if stays { home.parent.clone() } else { Anchor::of(world, &parent) };
             let rank = if stays {
-                anchor.reordered(world, &parent, actor.id(), now).unwrap_or(home.rank)
+                anchor.reordered(world, &parent, actor.id()).unwrap_or(home.rank)
             } else {
                 // Under another parent it has no rank, so it goes after all that have one.
                 f64::from(i32::MAX) + f64::from(now)

@@ -5,7 +5,7 @@ use super::job::{Job, JobKind, Stop};
 use super::{busy_actors, plan};
 use crate::engine::{diagnostics, name, panics};
 use crate::lifecycle::arrival::Accepted;
-use crate::lifecycle::{departure, pause};
+use crate::lifecycle::{departure, pause, ties};
 use crate::{events, save, world};
 use godot::prelude::*;
 use std::cell::Cell;
@@ -81,9 +81,7 @@ fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Tas
     panics::panic_if_asked("plan");
     match work {
         Work::Reset { request, object } => {
-            let tasks = busy_actors::plan_reset(|| {
-                world::with(|world| plan::reset(world, &request, &object))
-            });
+            let tasks = busy_actors::plan_reset(|| plan::reset(&request, &object));
             if tasks.is_empty() {
                 report.warnings = world::with(|world| world.records.unknown_tags(&request));
             }
@@ -92,6 +90,7 @@ fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Tas
         Work::Import(snapshot) => {
             let differences = busy_actors::before_import(snapshot.covers_resettable);
             departure::notice_all_queued_deletions();
+            ties::update(|_, _| true);
             let (changed, surplus) = save::import(snapshot, report);
             let mut tasks = world::with(|world| plan::import(world, changed, surplus));
             busy_actors::mark(&mut tasks, &differences);
@@ -103,9 +102,7 @@ fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Tas
 impl Active {
     /// The job that gives returning levels and actors their state.
     pub fn of_return(Accepted { due, levels }: Accepted) -> Self {
-        let tasks = world::with(|world| {
-            due.into_iter().filter_map(|key| plan::returning(world, key, Cause::Return)).collect()
-        });
+        let tasks = world::with(|world| plan::coming_back(world, due, Cause::Return));
         // A return has phases too, but the game is not told of them.
         let job = Job::new(JobKind::Return, Report::new("return of a level"), tasks, Rc::default());
         Self { job, budget: Budget::default(), ending: Ending::Return { levels } }

@@ -1,11 +1,11 @@
 //! Writes the records that a snapshot holds.
 
-use super::entries::Writer;
+use super::entries::{self, Writer};
 use super::objects::{self, List};
 use super::resources;
 use crate::blueprint::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
-use crate::lifecycle::{arrival, departure, state};
+use crate::lifecycle::{arrival, departure, state, ties};
 use crate::world::{self, Record};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -17,6 +17,8 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
     arrival::take_first_baselines();
     objects::write_pending();
     crate::value::outside::forget();
+    departure::notice_queued_victories();
+    ties::update(|_, _| true);
     let keys = world::with(|world| world.records.stored(with_resettable));
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
@@ -53,7 +55,11 @@ fn content_of(
     if saved.is_some() {
         return saved;
     }
-    let spawn = if is_placed { None } else { Some(spawn_of(key, with_resettable, diagnostics)?) };
+    let spawn = if is_placed {
+        spawn_abroad(key, diagnostics).filter(|_| !is_dead)
+    } else {
+        Some(spawn_of(key, with_resettable, diagnostics)?)
+    };
     if is_live {
         state::check_missed(key, crate::missed::Occasion::Save);
     }
@@ -74,9 +80,9 @@ fn content_of(
     let mut content = Content { spawn, ..Content::default() };
     if let Some(first_baseline) = first_baseline {
         let first = world::State::default();
-        let whole = !is_placed && !is_dead;
+        let whole = content.spawn.is_some() && !is_dead;
         let actor = world::record(key, |record| record.id())?;
-        if replaced_baseline.is_some() || whole {
+        if replaced_baseline.is_some() || (whole && !is_placed) {
             content.baseline = writer.write(
                 &first_baseline,
                 replaced_baseline.as_deref().unwrap_or(&first),
@@ -95,6 +101,9 @@ fn content_of(
             );
         }
     }
+    let owner =
+        world::with(|world| Some(world.records.get(world.records.get(key)?.owner()?)?.id()));
+    content.state.extend(owner.map(entries::tie_to));
     keep_unapplied(&mut content.state, unapplied);
     Some(content)
 }
@@ -128,6 +137,21 @@ fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> O
         diagnostics.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }
     Some(Box::new(Spawn { scene: scene?, wsrf_id: wsrf_id.unwrap_or_default() }))
+}
+
+/// A placed actor that has changed level is saved as if spawned there, since that level may be
+/// loaded without the one that placed it.
+fn spawn_abroad(key: Key, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {
+    let file = world::record(key, |record| {
+        Some(record.data.extra()?.own_scene.clone()).filter(|_| record.home_container().is_some())
+    });
+    let file = file.flatten().filter(|file| !file.is_empty())?;
+    let scene = resources::name_of(&file).ok();
+    let scene = scene.filter(|_| blueprint::is_actor_scene(&file) == Some(true));
+    if scene.is_none() {
+        diagnostics.warn("it has changed level, but the root of its scene has no WsrfStateNode, so a load can bring it back only after the level that placed it. Put the state node in its scene");
+    }
+    Some(Box::new(Spawn { scene: scene?, wsrf_id: String::new() }))
 }
 
 fn is_at_home(record: &Record) -> bool {

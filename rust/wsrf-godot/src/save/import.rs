@@ -7,7 +7,7 @@ use crate::apply::{Failure, Obstacle};
 use crate::blueprint::{self, Blueprint};
 use crate::capture;
 use crate::engine::{self, Diagnostics, diagnostics, name};
-use crate::lifecycle::state;
+use crate::lifecycle::{moving, state};
 use crate::world::{self, Anchor, Base, Place, View, World};
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -50,7 +50,12 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
         }
         let import = world.records.import(snapshot, |data| data.root.is_some());
         let mut changed = Vec::with_capacity(import.changed.len());
+        for (key, left_behind) in import.moved {
+            moving::after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
+        }
         for Imported { key, content, overruled } in import.changed {
+            let owner = entries::owner_in(&content.state).and_then(|id| world.records.find(id));
+            owner.inspect(|&owner| world.records.tie(key, owner));
             if let Some((saved, record)) = overruled.zip(world.records.get(key)) {
                 let note = state::overruled(saved, record.policy().mode);
                 let warning = diagnostics::about(&world.label(key), &note);
@@ -68,9 +73,17 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
     let is_level_gone = !world.root_of(key).is_some_and(|root| root.lookup_validity());
     let record = world.records.get_mut(key)?;
     let (is_placed, has_nodes) = (record.is_placed(), record.nodes().is_some());
+    let is_at_home = record.home_container().is_none();
     let data = &mut record.data;
-    if let Some(spawn) = content.spawn.as_ref().filter(|_| !is_placed) {
+    if is_placed && !has_nodes && is_level_gone && is_at_home {
+        // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
+        data.drop_baseline();
+    }
+    if let Some(spawn) = content.spawn.as_ref().filter(|_| !is_placed || data.first.is_none()) {
         let file = resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
+        if !is_at_home {
+            data.extra_mut().own_scene = file.clone();
+        }
         data.extra_mut().wsrf_id = spawn.wsrf_id.clone();
         let is_inline = data.outer().is_some_and(|(_, is_inline)| is_inline);
         data.blueprint.set(if is_inline {
@@ -81,10 +94,6 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
     }
     data.replaced_baseline.clear();
     data.stored_state.clear();
-    if is_placed && !has_nodes && is_level_gone {
-        // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
-        data.drop_baseline();
-    }
     data.take(|extra| &mut extra.pending_request);
     data.take(|extra| &mut extra.imported.unapplied);
     data.take(|extra| &mut extra.imported.content);
@@ -95,7 +104,11 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
 }
 
 /// Whether the saved parent is not there, so that reading should wait until all respawns are over.
+/// That goes for a tied actor too, whose connections need their other ends.
 pub fn awaits_parent(key: Key) -> bool {
+    if world::record(key, |record| record.owner().is_some()) == Some(true) {
+        return true;
+    }
     if super::migration::awaits_nodes(key) {
         return true;
     }

@@ -74,6 +74,9 @@ pub struct Extra {
     pub pending_request: Held<Option<Variant>>,
     /// What a runtime actor's Stable ID was derived from. It is empty if that is random.
     pub wsrf_id: String,
+    /// The scene that a placed actor is an instance of, if it has moved to another level.
+    pub own_scene: String,
+    pub is_scene_tile: bool,
 }
 
 /// What an import brought that has not been applied.
@@ -176,6 +179,11 @@ impl ActorData {
             Target::Baseline => self.replaced_baseline.as_ref(),
             Target::Stored => self.stored_state.as_ref(),
         }
+    }
+
+    /// Whether there is a baseline to make it from, or a save that names its scene.
+    pub fn can_be_built(&self) -> bool {
+        self.first.is_some() || self.saved().is_some_and(|saved| saved.spawn.is_some())
     }
 
     pub fn can_respawn(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The records that wait for the end of the frame.
 
+use rustc_hash::FxHashMap;
 use wsrf_core::Key;
 
 #[derive(Default)]
@@ -12,6 +13,10 @@ pub struct Arrivals {
     late_reads: Vec<(Key, u64)>,
     /// Counts the groups of baselines that were taken together.
     batch: u64,
+    /// The actors that have respawned in this frame. Their deferred set-up may still spawn others.
+    respawned: Vec<Key>,
+    /// How many actors of each kind an owner's present nodes have spawned in this frame.
+    wave_counts: FxHashMap<Key, FxHashMap<String, u32>>,
 }
 
 impl Arrivals {
@@ -42,6 +47,26 @@ impl Arrivals {
 
     pub fn batch(&self) -> u64 {
         self.batch
+    }
+
+    pub fn note_respawn(&mut self, key: Key) {
+        self.wave_counts.remove(&key);
+        self.respawned.push(key);
+    }
+
+    pub fn respawned(&self) -> &[Key] {
+        &self.respawned
+    }
+
+    /// Numbers the next actor of that kind in an owner's first wave.
+    pub fn count_in_wave(&mut self, owner: Key, kind: &str) -> u32 {
+        let count = self.wave_counts.entry(owner).or_default().entry(kind.to_owned()).or_default();
+        std::mem::replace(count, *count + 1)
+    }
+
+    /// What is spawned from now on belongs to no first wave.
+    pub fn end_first_waves(&mut self) {
+        (self.respawned, self.wave_counts) = Default::default();
     }
 
     pub fn recall(&mut self, key: Key) {

@@ -3,8 +3,8 @@
 use super::{Held, State};
 use crate::engine::{Diagnostics, Handle};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use wsrf_core::Key;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::{ContainerId, Key};
 
 #[derive(Default)]
 pub struct Departures {
@@ -13,6 +13,10 @@ pub struct Departures {
     removed_node: Option<InstanceId>,
     /// Their states, taken while they were still in the tree.
     exit_states: FxHashMap<Key, Held<(State, Diagnostics)>>,
+    /// The levels whose ties have been looked at as they left.
+    levels: Vec<ContainerId>,
+    /// The scene tiles that their layers are clearing away, which is no death.
+    cleared_tiles: FxHashSet<Key>,
     /// The tree's root has left, so the game is ending.
     is_quitting: bool,
 }
@@ -39,6 +43,7 @@ impl Departures {
     /// The removal of `top` is over, for all the actors below it.
     pub fn end_below(&mut self, top: InstanceId) {
         self.removed_node = None;
+        self.levels.clear();
         self.leaving.retain(|actor| actor.ancestry(None).last().is_some_and(|last| last.0 != top));
     }
 
@@ -57,6 +62,25 @@ impl Departures {
 
     pub fn take_exit_state(&mut self, key: Key) -> Option<Held<(State, Diagnostics)>> {
         self.exit_states.remove(&key)
+    }
+
+    /// Returns whether this is the first of the level's actors to leave with it.
+    pub fn note_level(&mut self, level: ContainerId) -> bool {
+        let is_first = !self.levels.contains(&level);
+        self.levels.extend(is_first.then_some(level));
+        is_first
+    }
+
+    pub fn note_cleared_tile(&mut self, key: Key) {
+        self.cleared_tiles.insert(key);
+    }
+
+    pub fn is_cleared_tile(&self, key: Key) -> bool {
+        self.cleared_tiles.contains(&key)
+    }
+
+    pub fn take_cleared_tile(&mut self, key: Key) -> bool {
+        self.cleared_tiles.remove(&key)
     }
 
     pub fn note_quit(&mut self) {

@@ -12,6 +12,7 @@ mod paused;
 mod place;
 mod registry;
 mod sibling_order;
+mod spawned;
 mod view;
 
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
@@ -36,6 +37,7 @@ pub struct World {
     pub containers: containers::Containers,
     pub arrivals: arrivals::Arrivals,
     pub departures: departures::Departures,
+    pub spawned: spawned::SpawnedActors,
     pub paused: paused::PausedActors,
     pub added: crate::added::Tracking,
     session: Session,

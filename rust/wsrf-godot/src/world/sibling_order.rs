@@ -1,12 +1,13 @@
 //! The ranks of a node's children, which put actors back in order however many siblings come and go.
 
 use super::{Anchor, World};
-use crate::engine::{self, marker_index};
-use godot::classes::Engine;
+use crate::engine::{self, marker_index, name};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use wsrf_core::siblings::{self, Child};
 
 /// The order of a node's children when the first of them had its baseline taken.
@@ -17,7 +18,7 @@ pub(super) struct Order {
     highest: Cell<f64>,
     /// The last run of children without a rank, so that a batch goes through it only once.
     unranked: RefCell<Option<Run>>,
-    last_look: RefCell<Look>,
+    last_look: RefCell<Option<Look>>,
 }
 
 struct Run {
@@ -27,13 +28,37 @@ struct Run {
     next: Option<f64>,
 }
 
-/// The children as they stood when they were last compared with their ranks.
-#[derive(Default)]
+/// The children as they stood when they were last compared with their ranks. It serves until the
+/// end of that frame, for as long as children are only taken out.
 struct Look {
-    frame: u64,
+    parent: InstanceId,
     count: i32,
-    /// Each actor's index, and its new rank if the children were out of order.
-    actors: FxHashMap<InstanceId, (i32, Option<f64>)>,
+    /// How often a child has been added, moved or removed since.
+    changes: Arc<AtomicI32>,
+    /// Each actor's new rank, if the children were out of order.
+    ranks: FxHashMap<InstanceId, f64>,
+}
+
+impl Look {
+    fn is_valid_for(&self, parent: &Gd<Node>) -> bool {
+        self.parent == parent.instance_id()
+            && self.changes.load(Relaxed) == self.count - child_count(parent)
+    }
+}
+
+/// Counts the changes among `parent`'s children until the end of the frame.
+fn count_changes(parent: &Gd<Node>) -> Arc<AtomicI32> {
+    let (changes, id) = (Arc::new(AtomicI32::new(0)), parent.instance_id());
+    let (counted, ended) = (changes.clone(), changes.clone());
+    let listener = Callable::from_sync_fn("WSRF", move |_| _ = counted.fetch_add(1, Relaxed));
+    parent.clone().connect(name!("child_order_changed"), &listener);
+    let stop = move |_: &[&Variant]| {
+        ended.store(i32::MIN, Relaxed);
+        engine::node(id)
+            .inspect(|it| it.clone().disconnect(name!("child_order_changed"), &listener));
+    };
+    Callable::from_fn("WSRF", stop).call_deferred(&[]);
+    changes
 }
 
 impl Anchor {
@@ -80,34 +105,35 @@ impl Anchor {
         }
     }
 
-    /// The rank that keeps `actor` at `index`, if the game has reordered its siblings.
-    pub fn reordered(
-        &self,
-        world: &World,
-        parent: &Gd<Node>,
-        actor: InstanceId,
-        index: i32,
-    ) -> Option<f64> {
+    /// Whether [`Self::reordered`] can answer without a look at the children. Asking a child for its
+    /// index after a removal makes the engine sort them all, so that is worth knowing first.
+    pub fn is_order_known(&self) -> bool {
+        let look = self.order.get().map(|order| order.last_look.borrow());
+        let is_valid =
+            |look: &Look| engine::node(self.id()).is_some_and(|it| look.is_valid_for(&it));
+        look.is_some_and(|look| look.as_ref().is_some_and(is_valid))
+    }
+
+    /// The rank that keeps `actor` where it is, if the game has reordered its siblings.
+    pub fn reordered(&self, world: &World, parent: &Gd<Node>, actor: InstanceId) -> Option<f64> {
         let mut look = self.order.get()?.last_look.borrow_mut();
-        let (frame, count) = (Engine::singleton().get_process_frames(), child_count(parent));
-        // One look serves all the siblings, even while they are taken out one by one.
-        let gone = if look.frame == frame { (look.count - count).max(0) } else { 0 };
-        let is_explained = |&(seen_at, _): &(i32, _)| (seen_at - gone..=seen_at).contains(&index);
-        if !look.actors.get(&actor).is_some_and(is_explained) {
+        let valid = look.take().filter(|look| look.is_valid_for(parent));
+        let look = look.insert(valid.unwrap_or_else(|| {
             let nodes: Vec<_> = engine::children(parent).collect();
             let describe = |node| Child {
                 rank: self.rank_of(world, node),
                 is_actor: marker_index::ACTORS.has(node),
             };
             let children: Vec<_> = nodes.iter().map(describe).collect();
-            let ranks = siblings::ranks_that_keep(&children);
-            let actors = nodes.iter().enumerate().filter(|(at, _)| children[*at].is_actor);
-            let actors = actors.map(|(at, node)| {
-                (node.instance_id(), (index_of(node), ranks.as_ref().map(|ranks| ranks[at])))
-            });
-            *look = Look { frame, count, actors: actors.collect() };
-        }
-        look.actors.get(&actor)?.1
+            let ranks = siblings::ranks_that_keep(&children).into_iter().flatten();
+            Look {
+                parent: parent.instance_id(),
+                count: child_count(parent),
+                changes: count_changes(parent),
+                ranks: nodes.iter().map(Gd::instance_id).zip(ranks).collect(),
+            }
+        }));
+        look.ranks.get(&actor).copied()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Drives a ledger as the engine side does, and does to a list of nodes what the ledger decides.
+//! Drives a store as the engine side does, and does to a list of nodes what the store decides.
 
 use super::cast::{AUTHORED, Part};
 use super::{Facts, Reset};

@@ -1,4 +1,4 @@
-//! Random play, carried out on a ledger and on a plain reference model, which must agree.
+//! Random play, carried out on a store and on a plain reference model, which must agree.
 
 mod cast;
 mod game;
@@ -153,7 +153,7 @@ proptest! {
         prop_assert_eq!(play(&steps), play(&steps));
     }
 
-    /// The second ledger gets its records in another order, and has never seen a node.
+    /// The second store gets its records in another order, and has never seen a node.
     #[test]
     fn a_save_that_is_loaded_and_saved_again_keeps_its_bytes(
         mut steps in prop::collection::vec(any_step(), 60),

@@ -62,7 +62,7 @@ impl WsrfSubsystem {
     #[signal]
     fn actor_reset_completed(stable_id: GString, request: Gd<WsrfResetRequest>);
 
-    /// An actor has a new node, which has had its [code]_ready[/code]. Mend here what WSRF cannot: a lambda that captured the old node, or a plain variable in a script that is no actor's.
+    /// An actor has a new node, which has had its [code]_ready[/code]. Repair here what WSRF cannot: a lambda that captured the old node, or a plain variable in a script that is no actor's.
     #[signal]
     fn actor_respawned(stable_id: GString, actor: Gd<Node>);
 

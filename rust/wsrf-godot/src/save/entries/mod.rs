@@ -14,6 +14,7 @@ use super::plain;
 use crate::capture;
 use godot::prelude::*;
 use std::sync::Arc;
+use wsrf_core::StableId;
 use wsrf_core::snapshot::datum::Token;
 use wsrf_core::snapshot::{Address, Entry};
 
@@ -25,6 +26,7 @@ const ORDER: &str = "@order";
 const MISSING: &str = "@missing";
 const DISCONNECTED: &str = "@disconnected";
 const CONNECTED: &str = "@connected";
+const TIED_TO: &str = "@tied_to";
 
 fn structure(component: &str, property: &str, value: &Variant) -> Entry {
     let address = Address {
@@ -38,6 +40,18 @@ fn structure(component: &str, property: &str, value: &Variant) -> Entry {
     let mut entry = Entry { address: Arc::new(address), value: Vec::new() };
     plain::write(value, &mut entry.value);
     entry
+}
+
+/// The entry that names the actor to which a spawned one is tied.
+pub fn tie_to(owner: StableId) -> Entry {
+    structure(".", TIED_TO, &owner.to_string().to_variant())
+}
+
+/// The inverse of [`tie_to`].
+pub fn owner_in(entries: &[Entry]) -> Option<StableId> {
+    let is_it =
+        |entry: &&Entry| is_structure(&entry.address) && &*entry.address.property == TIED_TO;
+    plain_value(entries.iter().find(is_it)?)?.to_string().parse().ok()
 }
 
 fn describe(component: &str, property: &str) -> String {

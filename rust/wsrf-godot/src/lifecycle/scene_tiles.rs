@@ -1,0 +1,76 @@
+//! The scene tiles of a `TileMapLayer`, which are placed actors that are known by their cell.
+//!
+//! The layer frees its tiles as it leaves the tree, is disabled or changes, and makes new ones
+//! afterwards. None of that is a death.
+
+use super::identity::Within;
+use crate::engine::{self, name};
+use crate::{defaults, world};
+use godot::prelude::*;
+use wsrf_core::{Key, LocalId, StableId};
+
+/// The id of an actor that its parent has just made for a cell.
+pub(super) fn id_of(actor: &Gd<Node>, within: &Within) -> Option<StableId> {
+    let is_layer = |parent: &Gd<Node>| parent.is_class("TileMapLayer");
+    let layer =
+        actor.get_parent().filter(|_| defaults::get().places_scene_tiles).filter(is_layer)?;
+    let cell = cell_of(actor, &layer)?;
+    Some(within.id_of(&layer).child(&LocalId::path(format!("@cell@{},{}", cell.x, cell.y))))
+}
+
+/// The layer does not say which node it made for a cell. But it puts a tile at its cell's centre,
+/// moved by the position that the tile's root has in its scene.
+fn cell_of(actor: &Gd<Node>, layer: &Gd<Node>) -> Option<Vector2i> {
+    let file = actor.get_scene_file_path();
+    if file.is_empty() || engine::get(layer, name!("tile_set")).object_id_unchecked().is_none() {
+        return None;
+    }
+    let position = engine::get(actor, name!("position")).try_to::<Vector2>().ok();
+    // A tile that is not a `Node2D` or a `Control` has no position to tell its cell by.
+    let position = position?;
+    let cell_at = |centre: Vector2| {
+        let cell = engine::call(layer, name!("local_to_map"), &[centre.to_variant()]);
+        let found = engine::call(layer, name!("map_to_local"), std::slice::from_ref(&cell));
+        let is_centre = found.try_to::<Vector2>().ok()?.distance_to(centre) < 0.01;
+        (is_centre && scene_in(layer, &cell)?.get_path() == file).then(|| cell.try_to().ok())?
+    };
+    cell_at(position).or_else(|| cell_at(position - root_position(&try_load(&file).ok()?)?))
+}
+
+fn scene_in(layer: &Gd<Node>, cell: &Variant) -> Option<Gd<PackedScene>> {
+    let ask = |method| engine::call(layer, method, std::slice::from_ref(cell));
+    let tile_set: Gd<Object> = engine::get(layer, name!("tile_set")).try_to().ok()?;
+    let (source, tile) =
+        ([ask(name!("get_cell_source_id"))], [ask(name!("get_cell_alternative_tile"))]);
+    let source = engine::call(&tile_set, name!("has_source"), &source)
+        .booleanize()
+        .then(|| engine::call(&tile_set, name!("get_source"), &source))?;
+    let source = source.try_to::<Gd<Object>>().ok()?;
+    source.is_class("TileSetScenesCollectionSource").then_some(())?;
+    engine::call(&source, name!("get_scene_tile_scene"), &tile).try_to().ok()
+}
+
+fn root_position(scene: &Gd<PackedScene>) -> Option<Vector2> {
+    let state = scene.get_state()?;
+    let stored = |wanted: &str| {
+        let mut properties = 0..state.get_node_property_count(0);
+        let at = properties.find(|&at| state.get_node_property_name(0, at) == wanted)?;
+        Some(state.get_node_property_value(0, at))
+    };
+    let offset = |side| stored(side).and_then(|offset| offset.try_to().ok());
+    match (stored("position"), offset("offset_left"), offset("offset_top")) {
+        (Some(position), ..) => position.try_to().ok(),
+        (None, None, None) => root_position(&state.get_node_instance(0)?),
+        (None, left, top) => Some(Vector2::new(left.unwrap_or(0.0), top.unwrap_or(0.0))),
+    }
+}
+
+/// Call this as an actor's state node exits the tree. Returns whether it is a tile that goes
+/// because of its layer: that is about to free it, or has queued it because it was disabled.
+pub(super) fn is_cleared_by_layer(key: Key, is_being_freed: bool) -> bool {
+    let is_tile = world::data(key, |data| data.extra().is_some_and(|extra| extra.is_scene_tile));
+    let layer = world::actor(key).filter(|_| is_tile == Some(true)).and_then(|it| it.get_parent());
+    layer
+        .filter(|layer| layer.is_class("TileMapLayer"))
+        .is_some_and(|layer| !is_being_freed || !engine::get(&layer, name!("enabled")).booleanize())
+}
