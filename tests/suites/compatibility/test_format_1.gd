@@ -1,6 +1,6 @@
 extends "res://saves/v1/story.gd"
 ## Every build reads the save in `saves/v1`, and derives the ids listed there.
-## When one of these fails, players' saves have broken: mend the code, never those files.
+## When one of these fails, players' saves have broken: fix the code, never those files.
 
 var _vault: Node
 

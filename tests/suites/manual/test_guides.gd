@@ -31,6 +31,27 @@ func test_a_request_takes_a_reason_of_the_games_own() -> void:
 	check_eq(initiators, [flood])
 
 
+func test_a_bar_fills_while_a_reset_with_a_budget_runs() -> void:
+	var room := await open_room()
+	var policy := WsrfResetPolicy.new()
+	policy.reset_triggers = ["Flood"]
+	state_of(room.get_node("Guard")).reset_policy = policy
+	room.get_node("Guard").take_hit(1)
+	var bar: ProgressBar = await enter(ProgressBar.new())
+	await (await enter(Flood.new())).flood_behind_a_bar(bar)
+	check_eq([room.get_node("Guard").health, bar.ratio], [3, 1.0])
+
+
+func test_the_fog_is_down_in_a_room_that_returns_without_its_boss() -> void:
+	var scene: PackedScene = load("res://examples/boss_room.tscn")
+	var room := await enter(scene.instantiate())
+	check(room.get_node("Fog").visible)
+	await kill(room.get_node("Boss"))
+	await kill(room)
+	room = await enter(scene.instantiate())
+	check(not room.get_node("Fog").visible)
+
+
 func test_a_reason_that_no_actor_has_is_a_warning() -> void:
 	await open_room()
 	expect_warning('no actor has the trigger "Flood"')
