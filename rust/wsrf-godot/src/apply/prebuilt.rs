@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use wsrf_core::Key;
 
+/// The actors that have been built and have not entered the tree yet.
 #[derive(Default)]
 pub struct PrebuiltActors {
     /// The old nodes of the actors that are due, each with its record and its component.
@@ -95,7 +96,7 @@ fn build(key: Key) -> Result<Built, String> {
     world::data(key, |data| data.blueprint.clone()).unwrap_or_default().build()
 }
 
-/// Those that are left over could not enter after all.
+/// Frees the actors that were built early and then could not enter the tree.
 impl Drop for PrebuiltActors {
     fn drop(&mut self) {
         let roots = self.waiting.drain().map(|(_, built)| built.root);

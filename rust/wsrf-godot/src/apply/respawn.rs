@@ -129,7 +129,7 @@ fn node_ids(key: Key) -> Vec<Option<InstanceId>> {
     ids.flatten().unwrap_or_default()
 }
 
-/// Tells registration whom the new nodes stand for, since their paths may have changed since their
+/// Tells registration which records the new nodes belong to, since their paths may have changed since their
 /// ids were derived. Returns how many arrivals there are so far, and the actor's authorities.
 fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::NodeRef, i32)>)> {
     let mut claims = vec![(root.clone(), key)];
@@ -143,7 +143,7 @@ fn claim(key: Key, root: &Gd<Node>) -> Option<(usize, Vec<(crate::value::NodeRef
         claims.extend(found.filter(|(node, _)| marker_index::ACTORS.has(node)));
         next += 1;
     }
-    // `register_actor` had added the one before.
+    // The old state node came from `register_actor`, so no blueprint has it.
     if !marker_index::ACTORS.has(root) {
         root.clone().add_child(&registration::new_state_node());
     }

@@ -20,6 +20,7 @@ use recording::Recording;
 use scene::Placement;
 use std::rc::Rc;
 
+/// What an actor's nodes can be made from.
 #[derive(Clone, Default)]
 pub enum Blueprint {
     /// A container's root, an autoload, or a runtime actor with no scene file.
@@ -38,7 +39,7 @@ pub struct Built {
     pub root: Gd<Node>,
     /// Nodes whose owner lies outside the actor, and so can only be set once it has a parent.
     pub owned: Vec<(InstanceId, InstanceId)>,
-    /// Connections to make after `_ready`.
+    /// The connections that a respawn makes once it is certain that the actor will enter.
     pub connections: Vec<Connection>,
 }
 
@@ -72,16 +73,18 @@ impl Blueprint {
         placed.map_or_else(|| Self::Recorded(Rc::new(Recording::of(actor))), Self::Placed)
     }
 
+    /// A runtime actor can be made again only from its scene file.
     pub fn for_runtime(actor: &Gd<Node>) -> Self {
         let file = actor.get_scene_file_path();
         if file.is_empty() { Self::None } else { Self::File(file) }
     }
 
-    /// Whether a node that no scene owns is made again all the same.
+    /// Whether a node that no scene owns is made again anyway.
     pub fn has_recorded(&self, node: InstanceId) -> bool {
         matches!(self, Self::Recorded(recording) if recording.has(node))
     }
 
+    /// Runs game code. The error names the cause and the fix.
     pub fn build(&self) -> Result<Built, String> {
         match self {
             Self::None => Err("it is an autoload, a level's root or a spawned actor with no scene file, which cannot be made again. Keep it alive, or call unregister_actor() before freeing it".into()),
@@ -128,7 +131,7 @@ fn attach(node: &Gd<Node>, script: Option<&Gd<Script>>) -> Result<(), String> {
             "its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"
         ));
     }
-    // As in the engine, what a scene gave the script before carries over to the one that overrides it.
+    // As in the engine, the new script gets the exported values that the old one had.
     let variables =
         reflect::script_of(node).map(|old| reflect::variables(&old)).unwrap_or_default();
     let stored = variables.iter().filter(|variable| variable.is_stored());

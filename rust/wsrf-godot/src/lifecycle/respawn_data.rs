@@ -9,7 +9,7 @@ use wsrf_core::Key;
 
 /// Notes the connections that cross the actor's boundary, and who has authority over its nodes.
 /// Finding them is slow, so it waits until the actor leaves.
-/// Returns the connections through which the actor hears from outside.
+/// Returns the connections from outside to the actor.
 pub fn note(key: Key) -> Vec<Connection> {
     let Some(Some((nodes, first_baseline))) = world::record(key, |record| {
         let is_noted = record.data.extra().is_some_and(|extra| extra.respawn.is_noted);
