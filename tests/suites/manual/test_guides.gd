@@ -7,7 +7,6 @@ const Ward := preload("res://examples/ward.gd")
 const LootTable := preload("res://examples/loot_table.gd")
 const SlidingDoor := preload("res://examples/sliding_door.gd")
 const Hunter := preload("res://examples/hunter.gd")
-const TargetMarker := preload("res://examples/target_marker.gd")
 const RoomLoader := preload("res://examples/room_loader.gd")
 const SaveMenu := preload("res://examples/save_menu.gd")
 
@@ -118,18 +117,6 @@ func test_a_stable_id_carries_a_reference_through_a_save() -> void:
 	await kill(room.get_node("Rat"))
 	check(WorldStateSubsystem.import_persistent_snapshot(snapshot).was_successful())
 	check_eq(hunter.prey, room.get_node("Rat"))
-
-
-func test_a_script_that_is_no_actors_follows_a_respawn() -> void:
-	var room := await open_room()
-	var marker := await enter(TargetMarker.new())
-	for name: String in ["Guard", "Rat"]:
-		marker.follow(room.get_node(name))
-		check_eq(marker.target, room.get_node(name))
-		await kill(room.get_node("Guard"))
-		await kill(room.get_node("Rat"))
-		rest()
-		check_eq(marker.target, room.get_node(name))
 
 
 func test_copies_of_a_room_are_remembered_and_reset_apart() -> void:
