@@ -37,6 +37,19 @@ func test_the_items_of_a_list_are_restored() -> void:
 	check_eq([list.item_count, list.get_item_text(0), list.get_item_text(1)], [2, "Sword", "Axe"])
 
 
+func test_a_saved_text_loads_no_file_from_outside_the_project() -> void:
+	var label: RichTextLabel = place(RichTextLabel.new())
+	await begin()
+	for path in [
+		"user://a.tres", "/tmp/a.tres", "res://../a.tres", "..\\a.tres", "res://art/a.png"
+	]:
+		label.text = "[b]1/2 / 3[/b] [img]%s[/img] [font=%s]" % [path, path]
+		var written := label.text
+		rest_and_load_back()
+		var escaped := written.replace("[img", "[lb]img").replace("[font", "[lb]font")
+		check_eq(label.text, written if path.ends_with("png") else escaped)
+
+
 func test_an_excluded_property_is_left_alone() -> void:
 	var label: Label = place(holding("Label", Label.new())).get_node("Label")
 	state_of(at("Actor")).excluded_properties = ["Label:text"]

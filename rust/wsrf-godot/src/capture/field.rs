@@ -12,8 +12,8 @@ use godot::prelude::*;
 use std::{rc::Rc, sync::Arc};
 use wsrf_core::cells::Grid;
 
-/// The order of restoring. Script variables lead, so that whatever their setters do to the nodes
-/// is put right afterwards; then it goes from structure to motion.
+/// The order of restoring. Script variables come first, so that whatever their setters do to the
+/// nodes is corrected afterwards. The rest goes from structure to motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Script,
@@ -37,6 +37,7 @@ impl Stage {
     }
 }
 
+/// One value that is captured of a kind of component.
 #[derive(Clone)]
 pub struct Field {
     pub name: StringName,
@@ -55,12 +56,14 @@ pub struct Field {
     pub(super) starts_over: bool,
     pub(super) is_optional: bool,
     pub(super) cells: Option<Grid>,
+    /// It holds BBCode, whose tags can load files.
+    pub(super) is_bbcode: bool,
     pub(super) read: Option<ReadFn>,
     pub(super) write: Write,
     pub(super) getter: Option<Getter>,
-    /// Where the getter's reading lies among a sheet's words.
+    /// Where the getter's reading lies among a component's words.
     pub(super) word: usize,
-    /// Where it lies among a sheet's values, unless the reading is the value.
+    /// Where it lies among a component's values, unless the reading is the value.
     pub(super) slot: Option<usize>,
 }
 
@@ -79,6 +82,7 @@ impl Field {
             starts_over: false,
             is_optional: false,
             cells: None,
+            is_bbcode: false,
             read: None,
             write: Write::Property,
             getter: None,
@@ -198,7 +202,12 @@ impl Field {
                 builtin::cells::from_saved(grid, old, &saved.build(&Variant::nil()))
                     .map_or_else(|| baseline.clone(), Value::Plain)
             }
-            _ => saved,
+            _ => match saved {
+                Value::Plain(text) if self.is_bbcode => {
+                    Value::Plain(builtin::stored::safe_bbcode(&text))
+                }
+                saved => saved,
+            },
         }
     }
 
@@ -248,7 +257,7 @@ impl Field {
     }
 }
 
-/// A bad key costs only itself.
+/// A key that cannot be captured is reported, and the other keys are kept.
 fn capture_custom(node: &Gd<Node>, diagnostics: &mut Diagnostics) -> Value {
     let method = name!("_wsrf_capture_state");
     let defined = node.is_instance_valid() && node.has_method(method);

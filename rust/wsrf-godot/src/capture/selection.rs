@@ -15,6 +15,7 @@ wsrf_core::numbered!(Scope {
     Everything = "SCOPE_EVERYTHING",
 });
 
+/// The state node's settings for capturing.
 #[derive(Default)]
 pub struct Selection {
     pub scope: Scope,
