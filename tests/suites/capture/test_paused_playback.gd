@@ -46,6 +46,15 @@ func test_a_sound_that_loops_by_its_players_parameter_resumes() -> void:
 	_silence(radio)
 
 
+func test_the_stream_that_an_audio_track_gives_a_player_is_saved_without_a_warning() -> void:
+	var radio := await _radio(AudioStreamWAV.LOOP_DISABLED)
+	var authored := radio.stream
+	radio.stream = AudioStreamPolyphonic.new()
+	check_eq(rest_and_load_back().warnings, [])
+	check_eq(radio.stream, authored)
+	_silence(radio)
+
+
 func test_a_timer_that_is_faster_than_the_frames_is_stopped_and_loaded() -> void:
 	for callback in [Timer.TIMER_PROCESS_IDLE, Timer.TIMER_PROCESS_PHYSICS]:
 		level = make_level()

@@ -191,6 +191,9 @@ impl Field {
             (Some(grid), Value::Plain(old), Value::Plain(new)) => {
                 Value::Plain(builtin::cells::to_changes(grid, old, new))
             }
+            (_, _, Value::Object(it)) if builtin::is_animations_stream(self, &it.live()) => {
+                Value::Skipped
+            }
             _ => value,
         }
     }

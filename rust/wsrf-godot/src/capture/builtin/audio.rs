@@ -1,7 +1,7 @@
 //! Sound players.
 
 use crate::capture::rules::{BuiltinCapturer, ClassRule, Target, When, computed, property};
-use crate::capture::{Pace, Stage};
+use crate::capture::{Field, Pace, Stage};
 use crate::engine::{self, name};
 use godot::classes::{AudioStream, AudioStreamRandomizer, AudioStreamSynchronized};
 use godot::prelude::*;
@@ -55,6 +55,13 @@ fn finish(node: &Gd<Node>, target: &Target) {
         let paused = paused == Some(true) || !node.can_process();
         engine::set(node, name!("stream_paused"), &paused.to_variant());
     }
+}
+
+/// An animation's audio track gives its player a polyphonic stream, and makes a new one whenever
+/// that is missing. So a save loses nothing by leaving it out.
+pub fn is_animations_stream(field: &Field, value: &Variant) -> bool {
+    let is_polyphonic = |stream: Gd<Resource>| stream.is_class("AudioStreamPolyphonic");
+    *field.capturer == *AUDIO.id && value.try_to().is_ok_and(is_polyphonic)
 }
 
 /// True if the game has paused the sound, else nil. The engine also pauses it along with its node,

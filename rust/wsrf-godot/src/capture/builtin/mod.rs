@@ -20,6 +20,7 @@ mod supports;
 mod timer;
 
 pub(super) use animated::animated;
+pub(super) use audio::is_animations_stream;
 pub(super) use blend_tree::{parameter, parameters};
 pub(super) use node::report_uncapturable_metadata;
 pub use spatial::is_placement;
