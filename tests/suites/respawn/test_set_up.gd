@@ -2,6 +2,7 @@ extends "fixtures/barracks_test.gd"
 ## What a respawned actor's own set-up finds, and what it leaves.
 
 const SlowStarter := preload("fixtures/slow_starter.gd")
+const Numbered := preload("fixtures/numbered.gd")
 const Remembering := preload("fixtures/remembering.gd")
 
 
@@ -46,6 +47,16 @@ func test_an_actor_that_frees_itself_in_its_deferred_set_up_is_a_warning() -> vo
 	await respawn(["Actor"])
 	await frames()
 	Engine.remove_meta("test_gives_up")
+
+
+func test_a_name_made_from_the_instance_id_is_the_new_nodes() -> void:
+	place(Numbered.new())
+	await begin()
+	await respawn(["Actor"])
+	var id := at("Actor").get_instance_id()
+	check_eq([at("Actor").number, at("Actor").label], [id, "monitor-%d" % id])
+	check_eq(rest().restored, 1)
+	check_eq(at("Actor").number, id, "after another reset")
 
 
 func _begin_with_starter() -> void:

@@ -11,6 +11,7 @@ mod connections;
 mod delta;
 pub mod external;
 mod field;
+mod instance_ids;
 mod layout;
 mod reading;
 mod rebind;

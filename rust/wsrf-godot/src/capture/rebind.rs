@@ -34,6 +34,7 @@ impl Baseline {
             component.bound = new.is_some();
             if let Some(new) = new {
                 node_ref::forward(component.handle.id(), new.handle.id());
+                component.follow_instance_id(new.handle.id());
                 (component.handle, component.owner) = (new.handle, new.handle.owner());
                 component.authored |= component.owner.is_some();
                 fresh.push((at, new));
