@@ -106,6 +106,18 @@ func test_an_actor_that_is_only_moved_goes_on_with_its_action() -> void:
 	check(carried.is_acting and carried.position.x < 50.0, "it is still on its way")
 
 
+func test_an_actor_that_was_moved_under_the_root_still_finishes_as_the_level_leaves() -> void:
+	await open({"Hand": {}, "One": {}})
+	var carried := actor()
+	carried.reparent(actor("Hand"))
+	await frames(2)
+	carried.reparent(level)
+	await frames(2)
+	carried.slide()
+	await leave_and_return()
+	check_progress("One", false, 1)
+
+
 func test_a_reset_that_a_finishing_action_asks_for_waits_for_the_level_to_leave() -> void:
 	await open_one()
 	var reports := []

@@ -93,6 +93,20 @@ func test_an_action_beside_a_loop_is_finished() -> void:
 	check_eq(actor("One/Look").modulate, Color.WHITE)
 
 
+func test_a_save_waits_for_an_action_and_not_for_a_loop() -> void:
+	await _open_loops()
+	await seconds(5.5)
+	actor("patrol").flash()
+	var options := WsrfSaveOptions.new()
+	options.include_resettable = true
+	var report := WorldStateSubsystem.save_game("user://loops.save", options)
+	await report.completed
+	check_eq([report.error, Array(report.warnings)], [OK, []])
+	WorldStateSubsystem.load_from_file("user://loops.save")
+	check_eq(actor("patrol/Look").modulate, Color.WHITE)
+	await _check_alive("after a load")
+
+
 func _open_loops() -> void:
 	var cast := {}
 	for loop: String in LOOPS:

@@ -6,13 +6,23 @@
 
 use super::with_memory;
 use crate::engine::{self, name};
+use crate::{defaults, world};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
+use wsrf_core::{ContainerKind, Key};
 
 const WATCHER: &str = "WsrfExitWatcher";
 
-/// Call when an actor has entered the level. It may have been added after the level's watcher.
-pub fn watch(level: InstanceId) {
+/// Call when an actor has entered the tree, or been moved. It may have been added after the level's watcher.
+pub fn watch_level_of(actor: Key) {
+    let level_of = |world: &mut world::World| {
+        let kind = world.records.kind_of(world.records.get(actor)?.container());
+        world.root_of(actor).filter(|_| kind == Some(ContainerKind::Level))
+    };
+    let Some(level) = defaults::get().finishes_actions.then(|| world::with(level_of)).flatten()
+    else {
+        return;
+    };
     // In a deferred call no node is busy with its children.
     if with_memory(|memory| memory.unwatched.insert(level) && memory.unwatched.len() == 1) {
         Callable::from_fn("WSRF", |_| add_watchers()).call_deferred(&[]);

@@ -13,7 +13,7 @@ mod loops;
 mod tweens;
 
 pub use endless::start_over;
-pub use level_exit::postpone_free;
+pub use level_exit::{postpone_free, watch_level_of};
 pub use loops::find_stuck_loops;
 
 use crate::engine::Handle;
@@ -22,7 +22,7 @@ use action::{Action, Kind, Moment, Wanted};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
-use wsrf_core::{ContainerKind, Key, Recreate};
+use wsrf_core::{Key, Recreate};
 
 #[derive(Default)]
 struct Memory {
@@ -168,15 +168,8 @@ fn finish_before_leaving(level: InstanceId) {
 
 /// Call when an actor has entered and has its baseline, before it is given any other state.
 pub fn note_arrival(actor: Key, has_new_nodes: bool) {
-    if !defaults::get().finishes_actions {
-        return;
-    }
-    let level = world::with(|world| {
-        let kind = world.records.kind_of(world.records.get(actor)?.container());
-        world.root_of(actor).filter(|_| kind == Some(ContainerKind::Level))
-    });
-    level.into_iter().for_each(level_exit::watch);
-    if !has_new_nodes {
+    watch_level_of(actor);
+    if !has_new_nodes || !defaults::get().finishes_actions {
         return;
     }
     let nodes = action::baseline_nodes(&[actor], |node| awaitable::rule_for(node).is_some());

@@ -41,6 +41,7 @@ pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
     if let Some((known, key)) = known.zip(current)
         && reenter(key, &entering)
     {
+        crate::actions::watch_level_of(key);
         return Some(known.id);
     }
     let mut diagnostics = Diagnostics::default();
