@@ -35,6 +35,22 @@ func test_each_way_of_leaving_finishes_actions() -> void:
 		level.free()
 
 
+func test_a_platform_that_is_synced_to_physics_arrives() -> void:
+	for body: String in ["AnimatableBody2D", "AnimatableBody3D"]:
+		var visit := func():
+			level = make_level(_level_key + body)
+			make_actor(level, "One", ClassDB.instantiate(body), "persistent")
+			await enter(level)
+		await visit.call()
+		actor().create_tween().tween_property(actor(), "position:y", 10.0, 1.0)
+		await frames(10)
+		level.free()
+		await visit.call()
+		await physics_frames(3)
+		check_eq([actor().position.y, actor().sync_to_physics], [10.0, true], body)
+		level.free()
+
+
 func test_a_chain_of_actions_is_finished_whole() -> void:
 	await open_one()
 	actor().combo()

@@ -139,7 +139,7 @@ pub fn node_of(actor: Key) -> Option<Handle> {
 
 /// An actor inside another is not part of it. One that is off the tree or about to be freed has no
 /// actions that could still end.
-fn present_nodes(actors: &[Key]) -> Vec<ActorNode> {
+pub fn present_nodes(actors: &[Key]) -> Vec<ActorNode> {
     let mut nodes = Vec::new();
     let mut waiting = SmallVec::<[raw::Child; 16]>::new();
     for &key in actors {

@@ -1,6 +1,7 @@
 //! Lets actions run to their end at once.
 
 use super::action::{self, Action, Wanted};
+use super::platforms::UnsyncedBodies;
 use super::{loops, with_memory};
 use crate::events;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +28,7 @@ pub fn finish(mut running: Vec<Action>, find_all: impl Fn() -> Vec<Action>) -> F
     let _finishing = Finishing::start();
     let mut chains = Chains::default();
     running.iter().for_each(|action| chains.add(action));
+    chains.bodies.add_those_of(&running);
     for step in 0..MAX_STEPS {
         let moved_on = advance(&mut running, FIRST_STEP_SECONDS * STEP_GROWTH.powi(step));
         if moved_on.is_empty() {
@@ -65,6 +67,7 @@ struct Chains {
     seen: FxHashSet<godot::obj::InstanceId>,
     /// How often each actor has started further actions.
     lengths: FxHashMap<Key, u32>,
+    bodies: UnsyncedBodies,
 }
 
 impl Chains {
@@ -81,6 +84,7 @@ impl Chains {
         let is_too_long = |action: &mut Action| self.lengths[&action.actor] > MAX_CHAIN;
         found.extract_if(.., is_too_long).for_each(loops::add_loop);
         found.retain(Action::can_advance);
+        self.bodies.add_those_of(&found);
         found
     }
 }

@@ -10,6 +10,7 @@ mod endless;
 mod finish;
 mod level_exit;
 mod loops;
+mod platforms;
 mod tweens;
 
 pub use endless::start_over;
