@@ -28,7 +28,7 @@ func _load() -> void:
 	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet is taken")
 	check(_is_shortcut_open(), "the shortcut is open")
 	check(not find(CRATES[0]), "the broken crate is gone")
-	check(find("Enemies/Guard2").get(&"health") == 2, "the guard is still wounded")
+	check(find("Enemies/Guard2").get(&"health") == 3, "the wounded guard starts afresh")
 	check(door.find_lever().find_door() == door, "the lever and the door are linked")
 	check(stain.coins == notes["dropped"], "the bloodstain holds its coins")
 	check(stain.position.distance_to(PLACE_OF_DEATH) < 0.1, "where the player fell")
