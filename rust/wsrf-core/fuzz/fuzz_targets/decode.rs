@@ -2,7 +2,9 @@
 
 #![no_main]
 
-use wsrf_core::snapshot::{self, Head, MAGIC, datum};
+use std::collections::HashSet;
+use wsrf_core::snapshot::datum::{self, Bytes, Token};
+use wsrf_core::snapshot::{self, Head, MAGIC, Source};
 use wsrf_core::{RecordStore, Request};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -14,7 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A head is 20 zeros when it is empty.
     try_save(&snapshot::seal(&[0; 20], bytes.get(52..).unwrap_or_default()).unwrap_or_default());
     let _ = Head::of(&snapshot::seal(bytes, &[]).unwrap_or_default());
-    let _ = datum::check(body, |_, path| assert_harmless(path));
+    if datum::check(body, |_, path| assert_harmless(path)).is_ok() {
+        assert_one_value(body);
+    }
 });
 
 fn try_save(bytes: &[u8]) {
@@ -25,6 +29,17 @@ fn try_save(bytes: &[u8]) {
     for name in named.iter().chain(spawns.map(|spawn| &spawn.scene)) {
         assert_harmless(&name.path);
     }
+
+    let mut names = HashSet::new();
+    for object in &snapshot.objects {
+        assert!(names.insert((object.name, object.is_baseline)), "an object is there twice");
+        assert_one_value(&object.value);
+        if let Source::File(file) = &object.source {
+            assert!(named.contains(file), "the engine is asked to check each file's UID");
+        }
+    }
+    let entries = snapshot.records.iter().flat_map(|r| r.content.baseline.iter().chain(&r.content.state));
+    entries.for_each(|entry| assert_one_value(&entry.value));
 
     let written = snapshot::encode(&snapshot).expect("what was read can be written");
     let (again, _) = snapshot::decode(&written).expect("what was written can be read");
@@ -40,6 +55,17 @@ fn try_save(bytes: &[u8]) {
     for (key, _) in store.iter() {
         let would = store.would_select(key, &rest).is_ok();
         assert_eq!(selected.contains(&key), would);
+    }
+}
+
+/// The engine's side reads a value that has been checked without checking it again.
+fn assert_one_value(value: &[u8]) {
+    assert_eq!(datum::take(&mut { value }), value);
+    for token in datum::tokens(value) {
+        assert!(token.contents().unwrap_or(0) <= value.len() as u64, "a length multiplies");
+        if let Token::Doubles(shape, Bytes(bytes)) = token {
+            assert_eq!(bytes.len() % (8 * shape.numbers()), 0);
+        }
     }
 }
 

@@ -72,6 +72,7 @@ impl Baseline {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let _reading = Reading::start();
+        engine::reflect::expect_reloads();
         let found = scan::scan(actor);
         let mut all_overrides = selection.layout_overrides(&found, diagnostics);
         // The first layout loads the game's capturers, which is game code.

@@ -124,6 +124,10 @@ impl Baseline {
     /// The actor's present state.
     pub fn diff(&self, diagnostics: &mut Diagnostics) -> Delta {
         let _reading = Reading::start();
+        value::node_ref::reading(self.components[0].handle.id(), || self.read_delta(diagnostics))
+    }
+
+    fn read_delta(&self, diagnostics: &mut Diagnostics) -> Delta {
         let mut delta = Delta::default();
         let Some(actor) = self.components[0].node() else {
             return delta;

@@ -71,12 +71,14 @@ pub(super) enum Source {
 
 /// A class, a script, and whether only exported variables count.
 type LayoutKey = (Class, Option<InstanceId>, bool);
+/// What a layout was made from. A script that is reloaded has others.
+type Variables = Rc<[reflect::Property]>;
 
 const SIGNALLING_CLASSES: [&str; 4] =
     ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
 
 thread_local! {
-    static LAYOUTS: RefCell<FxHashMap<LayoutKey, Rc<Layout>>> = RefCell::default();
+    static LAYOUTS: RefCell<FxHashMap<LayoutKey, (Rc<Layout>, Option<Variables>)>> = RefCell::default();
 }
 
 pub(super) fn clear() {
@@ -85,11 +87,19 @@ pub(super) fn clear() {
 
 impl Layout {
     pub(super) fn of(node: &Gd<Node>, handle: Handle, scope: Scope) -> Rc<Self> {
-        let script = reflect::script_of(node).map(|script| script.instance_id());
-        let key = (handle.class(), script, scope == Scope::Exported);
-        LAYOUTS.with_borrow(|layouts| layouts.get(&key).cloned()).unwrap_or_else(|| {
+        let script = reflect::script_of(node);
+        let key = (handle.class(), script.as_ref().map(Gd::instance_id), scope == Scope::Exported);
+        let variables = script.as_ref().map(reflect::variables);
+        let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
+        let known = LAYOUTS.with_borrow(|layouts| {
+            layouts
+                .get(&key)
+                .filter(|(_, old)| address(old) == address(&variables))
+                .map(|(it, _)| it.clone())
+        });
+        known.unwrap_or_else(|| {
             let layout = Rc::new(Self::build(node, scope));
-            LAYOUTS.with_borrow_mut(|layouts| layouts.insert(key, layout.clone()));
+            LAYOUTS.with_borrow_mut(|layouts| layouts.insert(key, (layout.clone(), variables)));
             layout
         })
     }

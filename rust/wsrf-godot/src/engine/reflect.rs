@@ -1,11 +1,13 @@
 //! What properties, variables and signals an object has. The engine's lists are slow to make.
 
 use super::name;
-use godot::classes::{ClassDb, ProjectSettings, ResourceLoader, ResourceUid, Script};
+use godot::classes::{ClassDb, Engine, Os, ProjectSettings, ResourceLoader, ResourceUid, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 use rustc_hash::FxHashMap;
-use std::{cell::RefCell, rc::Rc};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 #[derive(Clone)]
 pub struct Property {
@@ -31,11 +33,20 @@ impl Property {
     }
 }
 
+struct Variables {
+    _script: Gd<Script>,
+    all: Rc<[Property]>,
+    /// A hash of its source and that of the scripts it extends, and the frame when that was taken.
+    source: (u32, u64),
+}
+
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
 thread_local! {
     /// Holds each script, so that a level that is loaded again finds the same one.
-    static VARIABLES: Cache<InstanceId, (Gd<Script>, Rc<[Property]>)> = Cache::default();
+    static VARIABLES: Cache<InstanceId, Variables> = Cache::default();
+    /// The last frame in which a script may have been reloaded.
+    static FRAME: Cell<u64> = const { Cell::new(0) };
     static STORED: Cache<StringName, Rc<[Property]>> = Cache::default();
     static SIGNALS: Cache<(super::raw::Class, Option<InstanceId>), Rc<[StringName]>> = Cache::default();
 }
@@ -93,14 +104,37 @@ pub fn script_of<T: Inherits<Object>>(object: &Gd<T>) -> Option<Gd<Script>> {
     object.upcast_ref::<Object>().get_script()
 }
 
-/// Inherited ones too.
+/// Has each script looked at again when it is next asked about, at most once a frame. The engine
+/// does not tell when one is reloaded, which only a debug build does to a running game.
+pub fn expect_reloads() {
+    static IS_DEBUG: LazyLock<bool> = LazyLock::new(|| Os::singleton().is_debug_build());
+    if *IS_DEBUG {
+        FRAME.set(Engine::singleton().get_process_frames());
+    }
+}
+
+fn source_hash(script: &Gd<Script>) -> u32 {
+    let scripts = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
+    scripts.fold(0, |hash, script| hash.rotate_left(1) ^ script.get_source_code().hash_u32())
+}
+
+/// Inherited ones too. It is the same `Rc` until the script is reloaded.
 pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
+    let read = || {
+        let all = parse(&script.clone().get_script_property_list())
+            .filter(Property::is_variable)
+            .collect();
+        Variables { _script: script.clone(), all, source: (source_hash(script), FRAME.get()) }
+    };
     VARIABLES.with_borrow_mut(|cache| {
-        let (_, variables) = cache.entry(script.instance_id()).or_insert_with(|| {
-            let list = script.clone().get_script_property_list();
-            (script.clone(), parse(&list).filter(Property::is_variable).collect())
-        });
-        variables.clone()
+        let known = cache.entry(script.instance_id()).or_insert_with(read);
+        if std::mem::replace(&mut known.source.1, FRAME.get()) != FRAME.get()
+            && known.source.0 != source_hash(script)
+        {
+            *known = read();
+            drop(SIGNALS.take());
+        }
+        known.all.clone()
     })
 }
 

@@ -6,7 +6,7 @@
 use crate::capture::Baseline;
 use crate::engine::{reflect, variables};
 use crate::value::{self, Table};
-use godot::classes::{ClassDb, Script};
+use godot::classes::{ClassDb, ResourceLoader, Script};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
@@ -161,6 +161,26 @@ impl ActorClasses {
         let named = || self.files(baseline).iter().find_map(|it| it.names.get(&id).cloned());
         Some(name_of(script)).filter(|name| name != NAMELESS).or_else(named).unwrap_or_default()
     }
+}
+
+/// The class, if a script of the scene or of a scene inside it names that.
+pub fn find_in_scene(name: &str, scene: &GString) -> Option<Class> {
+    let scene = ResourceLoader::singleton().exists(scene).then(|| try_load::<PackedScene>(scene).ok())??;
+    let (mut waiting, mut seen) = (vec![scene], FxHashSet::default());
+    while let Some(scene) = waiting.pop() {
+        let Some(state) = seen.insert(scene.instance_id()).then(|| scene.get_state()).flatten() else {
+            continue;
+        };
+        for node in 0..state.get_node_count() {
+            waiting.extend(state.get_node_instance(node));
+            let values = (0..state.get_node_property_count(node)).map(|at| state.get_node_property_value(node, at));
+            let mut scripts = values.filter_map(|value| value.try_to::<Gd<Script>>().ok());
+            if let Some(class) = scripts.find_map(|it| declared_with(&it).by_name.get(name).cloned()) {
+                return Some(class);
+            }
+        }
+    }
+    None
 }
 
 /// Makes an object for a save. `None` unless that is a resource of plain settings, a script object

@@ -9,6 +9,7 @@ pub mod info;
 mod migration;
 mod objects;
 pub mod plain;
+mod reals;
 pub mod resources;
 mod sizes;
 mod slot;

@@ -35,6 +35,13 @@ const MIN_BAKE_INTERVAL: f64 = 0.01;
 pub struct Sizes(f64);
 
 impl Sizes {
+    /// Counts an object that is made with `unsaved` more properties than the save gives it. A real
+    /// save has nearly all of them, so its objects take memory in proportion to its size.
+    pub fn add_object(&mut self, unsaved: usize) -> Result<(), String> {
+        self.0 += unsaved as f64;
+        if self.0 > MAX_ADDED { Err("more objects than its size accounts for".into()) } else { Ok(()) }
+    }
+
     /// Checks a saved value for one of the engine's properties. `authored` is the one it replaces.
     pub fn allow(&mut self, property: &str, saved: &Value, authored: &Value) -> Result<(), String> {
         let number = |value: &Value| match value {
@@ -59,7 +66,7 @@ impl Sizes {
         } else {
             (cost(saved) - cost(authored).min(f64::MAX)).max(0.0)
         };
-        if self.0 + added > MAX_ADDED {
+        if added > 0.0 && self.0 + added > MAX_ADDED {
             return Err(format!("a {property} that would take too much memory"));
         }
         self.0 += added;

@@ -24,7 +24,7 @@ pub use claims::{Claimant, Claims};
 pub use contents::{Contents, is_read_only};
 pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
 pub use items::{Items, emptied, filled, is_container, items_of};
-pub use members::{Member, is_bulk, is_dynamic, path_of};
+pub use members::{Member, is_bulk, is_dynamic, members_of, path_of};
 pub use node_ref::NodeRef;
 pub use objects::{ObjectChanges, Objects};
 pub use replace::replace_nodes;

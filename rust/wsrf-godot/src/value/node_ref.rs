@@ -60,6 +60,9 @@ pub struct Stale {
 
 thread_local! {
     static SLOTS: RefCell<FxHashMap<InstanceId, SmallVec<[Weak<Slot>; 1]>>> = RefCell::default();
+    static READ_ACTOR: Cell<Option<InstanceId>> = const { Cell::new(None) };
+    /// The references that have been located, by the node that each had then.
+    static FORMER: RefCell<FxHashMap<InstanceId, Weak<Slot>>> = RefCell::default();
     static STALE: RefCell<Vec<Stale>> = RefCell::default();
 }
 
@@ -100,7 +103,7 @@ impl NodeRef {
     /// The node, or the one that stands at its address in a new copy of its level or actor.
     /// `None` if that is freed or about to be.
     pub fn find(&self) -> Option<InstanceId> {
-        if !self.is_from_save() && !engine::is_dying(self.id()) {
+        if !self.is_from_save() && !is_going(self.id()) {
             return Some(self.id());
         }
         let ((address, old_base), addressing) =
@@ -123,8 +126,23 @@ impl NodeRef {
             self.node().or_else(|| engine::node(self.find().filter(|_| !self.is_from_save())?));
         if let Some((address, base)) = living.and_then(|node| (ADDRESSING.get()?.describe)(&node)) {
             self.0.address.replace(Some((Rc::new(address), Some(base))));
+            FORMER.with_borrow_mut(|former| {
+                if former.len() == former.capacity() {
+                    former.retain(|_, slot| slot.strong_count() > 0);
+                    former.reserve(former.len());
+                }
+                former.insert(self.id(), Rc::downgrade(&self.0));
+            });
         }
         self.0.address.borrow().as_ref().map(|(address, _)| address.clone())
+    }
+
+    /// The reference that was located while it had `freed` as its node.
+    pub fn former(freed: InstanceId) -> Option<Self> {
+        FORMER
+            .with_borrow(|former| former.get(&freed)?.upgrade())
+            .filter(|_| !freed.lookup_validity())
+            .map(Self)
     }
 
     pub fn has_address(&self) -> bool {
@@ -156,6 +174,24 @@ impl Drop for Slot {
             }
         });
     }
+}
+
+/// Runs `read`, for which the nodes that are only going along with `actor` count as living. A level
+/// that is queued for deletion is read as it leaves, and its references must come back with it.
+pub fn reading<T>(actor: InstanceId, read: impl FnOnce() -> T) -> T {
+    let outer = READ_ACTOR.replace(Some(actor));
+    let result = read();
+    READ_ACTOR.set(outer);
+    result
+}
+
+fn is_going(id: InstanceId) -> bool {
+    let (Some(node), Some(actor)) = (engine::node(id), READ_ACTOR.get().and_then(engine::node))
+    else {
+        return engine::is_dying(id);
+    };
+    let queued = engine::ancestry(&node).find(|above| above.is_queued_for_deletion());
+    queued.is_some_and(|queued| queued != actor && !queued.is_ancestor_of(&actor))
 }
 
 /// `new` has taken the place of `old`.

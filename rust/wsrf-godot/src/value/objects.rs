@@ -3,7 +3,7 @@
 use super::claims::MAX_OBJECTS;
 use super::identity::{ObjectRef, Owner};
 use super::table::{self, Membership, Row, Table};
-use super::{Contents, Items, Value, Walker, contents, outside};
+use super::{Contents, Items, Value, Walker, contents, outside, replace};
 use crate::engine::Diagnostics;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -135,6 +135,12 @@ impl Objects {
         for row in self.own_rows(false).filter(|row| !row.contents.matches(&row.object.live())) {
             add(&row.object, &mut walker, &mut changes);
         }
+        for own in self.memberships().filter(|_| crate::defaults::get().captures_objects) {
+            let shared = own.tables.iter().filter(|table| !self.writes(table, true));
+            shared
+                .filter(|table| table.is_led_by(&own.holder))
+                .for_each(|table| replace::locate_nodes(table));
+        }
         while let Some(met) = walker.met.pop_front() {
             let object = &met.object;
             if met.is_sole && matches!(object.owner(), Owner::Outside) {
@@ -171,6 +177,11 @@ impl Objects {
         };
         let unchanged = self.own_rows(resumes).filter(|row| target.get(&row.object).is_none());
         let rows: Vec<_> = unchanged.chain(target.rows().iter().filter(is_written)).collect();
+        let has_node = |row: &&Row| {
+            row.contents.values.iter().any(|it| it.any(|it| matches!(it, Value::Node(_))))
+        };
+        let unwritten = target.rows().iter().filter(|row| !is_written(row));
+        replace::replace_former_nodes(unwritten.filter(has_node).map(|row| &row.object));
         // Inner objects go first, so that a setter finds the object that it is given complete.
         rows.into_iter().rev().filter(|row| row.contents.write(&row.object.live())).count() > 0
     }

@@ -2,10 +2,12 @@
 
 use super::callable::Parts;
 use super::identity::LiveKey;
-use super::{contents, is_container, items, members};
+use super::{
+    Contents, NodeRef, ObjectRef, Table, Value, Walker, contents, is_container, items, members,
+};
 use crate::engine::{self, name};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Replaces nodes in the arrays, dictionaries, script objects and private resources that `live`
 /// leads to. Returns a value if the variable that holds `live` must be assigned too.
@@ -35,6 +37,34 @@ pub fn replace_nodes(
         }
     }
     replaced(live, successor)
+}
+
+/// Replaces the freed nodes that `objects` lead to with those that a reload has put in their places.
+pub(super) fn replace_former_nodes<'a>(objects: impl Iterator<Item = &'a ObjectRef>) {
+    let all: VarArray = objects.map(ObjectRef::live).collect();
+    if !all.is_empty() {
+        replace_nodes(&all.to_variant(), &|freed| NodeRef::former(freed)?.find());
+    }
+}
+
+/// Notes where the nodes are that play has put into the table's objects, or into new ones in those.
+pub(super) fn locate_nodes(table: &Table) {
+    let changed = table.rows().iter().filter(|row| !row.contents.matches(&row.object.live()));
+    let mut waiting: Vec<_> = changed.map(|row| row.object.clone()).collect();
+    let (mut seen, mut nodes) = (FxHashSet::default(), Vec::new());
+    while let Some(object) = waiting.pop().filter(|_| seen.len() < super::claims::MAX_OBJECTS) {
+        let contents = Contents::read(&object.live(), &mut Walker::deep()).unwrap_or_default();
+        for value in &*contents.values {
+            value.visit(&mut |value| match value {
+                Value::Node(node) => nodes.extend(node.locate().map(|_| node.clone())),
+                Value::Object(inner) if inner.row().is_none() && seen.insert(inner.clone()) => {
+                    waiting.push(inner.clone())
+                }
+                _ => {}
+            });
+        }
+    }
+    table.located.replace(nodes);
 }
 
 fn is_scripted(live: &Variant) -> bool {

@@ -28,6 +28,8 @@ pub struct Table {
     pub(super) has_nodes: Cell<bool>,
     /// Shared tables that its rows point into. Whoever shares this one shares those too.
     pub(super) links: RefCell<Vec<Weak<Table>>>,
+    /// The nodes that play has put into its objects. Holding them keeps their addresses for a reload.
+    pub(super) located: RefCell<Vec<NodeRef>>,
     holders: RefCell<Holders>,
 }
 
@@ -117,6 +119,13 @@ impl Table {
         let holders = self.holders.borrow();
         holders.first.as_ref().is_some_and(|first| first.number == holder.number)
             || holders.others.contains_key(&holder.number)
+    }
+
+    /// The first of its holders that still has its nodes. That one does what is needed only once.
+    pub(super) fn is_led_by(&self, holder: &Holder) -> bool {
+        let holders = self.holders.borrow();
+        let mut all = holders.first.iter().chain(holders.others.values());
+        all.find(|it| it.root.id().lookup_validity()).is_some_and(|it| it.number == holder.number)
     }
 
     /// Whether the nodes of all its actors have been freed.

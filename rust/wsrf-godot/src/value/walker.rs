@@ -114,9 +114,12 @@ impl Walker {
             VariantType::OBJECT => match live.object_id_unchecked() {
                 None => Value::Plain(Variant::nil()),
                 Some(id) if id.is_ref_counted() => self.counted(live)?,
-                Some(id) if engine::node(id).is_some() || !id.lookup_validity() => {
-                    Value::Node(NodeRef::new(id))
-                }
+                Some(id) if engine::node(id).is_some() => Value::Node(NodeRef::new(id)),
+                Some(id) if !id.lookup_validity() => Value::Node(
+                    NodeRef::former(id)
+                        .filter(|_| self.is_deep)
+                        .unwrap_or_else(|| NodeRef::new(id)),
+                ),
                 Some(_) => self.opaque(live),
             },
             VariantType::ARRAY | VariantType::DICTIONARY if in_place && self.captures_objects => {

@@ -7,4 +7,5 @@ mod forgeries;
 mod format;
 mod head;
 mod interruptions;
-pub mod sample;
+pub mod objects;
+mod sample;

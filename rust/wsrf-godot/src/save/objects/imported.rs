@@ -38,6 +38,9 @@ pub(super) fn clear() {
 
 /// Takes the objects of a save that is being loaded, in place of those of the last one.
 pub fn accept(objects: Vec<SavedObject>) {
+    if objects.is_empty() {
+        super::names::keep(Vec::new());
+    }
     let rows = objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))).collect();
     drop(IMPORTED.replace(Imported { rows, ..Imported::default() }));
     crate::save::classes::clear();

@@ -1,5 +1,6 @@
 //! The objects of a save: their names, and their way to and from its table.
 
+mod contents;
 mod imported;
 mod inline;
 mod names;

@@ -3,15 +3,18 @@
 use super::imported::{self, RowKey};
 use super::inline::Pairing;
 use super::names;
+use crate::blueprint::Blueprint;
 use crate::capture::Baseline;
+use crate::world;
+use wsrf_core::StableId;
 use crate::engine::{Diagnostics, reflect};
 use crate::save::classes::{self, ActorClasses, Class};
-use crate::save::slot::{self, Slot};
+use crate::save::slot;
 use crate::save::{plain, resources};
 use crate::value::node_ref::NodeAddress;
 use crate::value::table::Row;
 use crate::value::{
-    self, Contents, Member, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker, outside,
+    self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker, outside,
 };
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,7 +39,7 @@ pub struct Reader<'a> {
     /// What was left out of objects, each as a clause.
     pub(super) lost: Vec<String>,
     /// The objects that a new object has made for itself. Saved ones are restored into those.
-    spare: FxHashSet<ObjectRef>,
+    pub(super) spare: FxHashSet<ObjectRef>,
     /// A container of the baseline does not stand for a saved one of another element type.
     keeps_saved_types: bool,
     list: List,
@@ -56,7 +59,7 @@ impl<'a> Reader<'a> {
             changes: ObjectChanges::default(),
             pairing: Pairing::default(),
             lost: Vec::new(),
-            spare: FxHashSet::default(),
+            pub(super) spare: FxHashSet::default(),
             keeps_saved_types: false,
             list,
             present: list,
@@ -307,11 +310,15 @@ impl<'a> Reader<'a> {
         row: Option<&SavedObject>,
     ) -> Result<ObjectRef, String> {
         let live = match *token {
-            Token::Private { class, script, .. } => {
+            Token::Private { class, script, len } => {
+                imported::with(|imported| imported.sizes.add_object(0))?;
                 let found = self.class(script, like, row);
                 let made = (script.is_empty() || found.is_some())
                     .then(|| classes::make(class, found.as_ref()))
                     .flatten();
+                let object = made.as_ref().and_then(|made| made.try_to::<Gd<RefCounted>>().ok());
+                let unsaved = object.map_or(0, |it| value::members_of(&it).len().saturating_sub(len as usize));
+                imported::with(|imported| imported.sizes.add_object(unsaved))?;
                 made.ok_or_else(|| format!("a {class:.64} that cannot be made again, as when its script has no class_name"))?
             }
             _ => self.empty(token, like),
@@ -332,8 +339,7 @@ impl<'a> Reader<'a> {
             )?))
         };
         let name = if name == classes::NAMELESS { of_like()? } else { name.to_owned() };
-        let of_its_actor =
-            || ActorClasses::default().find(&name, &names::baseline_of(row?.actor)?.baseline);
+        let of_its_actor = || class_of_actor(&name, row?.actor);
         let class = (!name.is_empty())
             .then(|| self.classes.find(&name, self.baseline).or_else(of_its_actor))??;
         self.classes.add(&class.script);
@@ -376,134 +382,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads what follows `token` as the contents of `object`. A value that cannot be read costs only
-    /// itself, except in a container that `is_strict`.
-    pub(super) fn contents(
-        &mut self,
-        token: &Token,
-        bytes: &mut &[u8],
-        object: &ObjectRef,
-        is_new: bool,
-        is_strict: bool,
-    ) -> Result<Contents, String> {
-        let (live, mut walker) = (object.live(), Walker::deep());
-        let first =
-            object.row().and_then(|(table, row)| Some(table.rows().get(row)?.contents.clone()));
-        let like = first.or_else(|| Contents::read(&live, &mut walker).ok()).unwrap_or_default();
-        self.spare.extend(walker.sole_objects().filter(|_| is_new));
-        let count = token.contents().unwrap_or(0) as usize;
-        match live.try_to::<Gd<RefCounted>>() {
-            Ok(instance) => self.members(bytes, count / 2, &instance, &like),
-            Err(_) => {
-                let values = self.items(bytes, count, &live, &like.values, true, is_strict)?;
-                Ok(Contents { values: values.into(), ..Contents::default() })
-            }
-        }
-    }
+}
 
-    /// Reads `count` elements, or keys and values, for a container of `container`'s type.
-    pub(super) fn items(
-        &mut self,
-        bytes: &mut &[u8],
-        count: usize,
-        container: &Variant,
-        like: &[Value],
-        in_place: bool,
-        is_strict: bool,
-    ) -> Result<Vec<Value>, String> {
-        if count > value::MAX_VALUES {
-            return Err(format!("more than {} values", value::MAX_VALUES));
-        }
-        let (slots, mut values) = (slot::slots(container), Vec::new());
-        for start in (0..count).step_by(slots.len()) {
-            let length = values.len();
-            for (at, slot) in (start..).zip(&slots) {
-                let item = self.next(bytes, like.get(at).unwrap_or(&Value::Skipped), in_place);
-                match item.and_then(|item| {
-                    slot.coerce(item).ok_or_else(|| {
-                        format!("an element that is not of the type {}", slot.describe())
-                    })
-                }) {
-                    Ok(item) => values.push(item),
-                    Err(cause) if is_strict => return Err(cause),
-                    Err(cause) => self.lose(cause),
-                }
-            }
-            if values.len() != length + slots.len() {
-                values.truncate(length);
-            }
-        }
-        Ok(values)
+/// The class, if the scripts of another actor name it. That actor may be one that the same load
+/// has yet to spawn.
+fn class_of_actor(name: &str, actor: StableId) -> Option<Class> {
+    if let Some(first) = names::baseline_of(actor) {
+        return ActorClasses::default().find(name, &first.baseline);
     }
-
-    fn members(
-        &mut self,
-        bytes: &mut &[u8],
-        count: usize,
-        object: &Gd<RefCounted>,
-        like: &Contents,
-    ) -> Result<Contents, String> {
-        let known = like.members.clone().unwrap_or_default();
-        let mut positions: FxHashMap<_, _> =
-            known.iter().map(|it| it.name.to_string()).zip(0..).collect();
-        let (mut members, mut values, is_dynamic) =
-            (Vec::new(), Vec::new(), value::is_dynamic(object));
-        for _ in 0..count {
-            let Ok(Token::StringName(name)) = Token::read(bytes) else {
-                return Err("an object whose property has no name".to_owned());
-            };
-            // Whether an object has such a property can be told only once the others are written.
-            let (member, like) = match positions.remove(name) {
-                Some(at) => (Member::clone(&known[at]), &like.values[at]),
-                None if is_dynamic && name.contains('/') => {
-                    (Member::of_engine(name), &Value::Skipped)
-                }
-                None => {
-                    datum::take(bytes);
-                    self.lose(format!(
-                        "a value for \"{name:.64}\", which its {} does not have",
-                        object.get_class()
-                    ));
-                    continue;
-                }
-            };
-            let slot =
-                Slot::of(if member.is_variable { member.declared } else { VariantType::NIL });
-            let value = self.next(bytes, like, member.keeps_identity()).and_then(|value| {
-                (!member.is_variable).then(|| self.check_size(name, &value, like)).transpose()?;
-                let value =
-                    if matches!(value, Value::Skipped) { Some(value) } else { slot.coerce(value) };
-                value.ok_or_else(|| {
-                    format!("a value for \"{name}\" that is not of the type {}", slot.describe())
-                })
-            });
-            match value {
-                Ok(value) => drop((members.push(member), values.push(value))),
-                Err(cause) => self.lose(cause),
-            }
-        }
-        // What the save lacks, such as a variable that an update has added, is as it was authored.
-        let mut rest: Vec<usize> = positions.into_values().filter(|_| !is_dynamic).collect();
-        rest.sort_unstable();
-        members.extend(rest.iter().map(|&at| known[at].clone()));
-        values.extend(rest.iter().map(|&at| like.values[at].clone()));
-        Ok(Contents { members: Some(members.into()), values: values.into(), is_read_only: false })
-    }
-
-    /// Reads one value, and goes on after it even if that fails.
-    fn next(&mut self, bytes: &mut &[u8], like: &Value, in_place: bool) -> Result<Value, String> {
-        let start = *bytes;
-        self.value(bytes, like, in_place).inspect_err(|_| {
-            *bytes = start;
-            datum::take(bytes);
-        })
-    }
-
-    fn lose(&mut self, what: String) {
-        if self.lost.len() < 8 && !self.lost.contains(&what) {
-            self.lost.push(what);
-        }
-    }
+    let scene = world::with(|world| match &*world.records.get(world.records.find(actor)?)?.data.blueprint {
+        Blueprint::File(scene) => Some(scene.clone()),
+        _ => None,
+    })?;
+    classes::find_in_scene(name, &scene)
 }
 
 fn row_at(key: RowKey) -> Option<Rc<SavedObject>> {

@@ -1,0 +1,4 @@
+extends Resource
+
+@export var title := "sword"
+@export var wear := 0
