@@ -1,6 +1,6 @@
 extends WsrfTest
-## Made `checkpoint.wsrf`. No test runs it: that file is evidence, and is never made again. It was run
-## with `godot --headless --path tests -- --script=<this script> <absolute path of the save>`.
+## Made `checkpoint.wsrf`. No test runs it: that file is evidence, and is never made again. It was
+## run with `godot --headless --path tests -- --script=<this script> <absolute path of the save>`.
 
 const Party := preload("party.gd")
 

@@ -33,7 +33,9 @@ func test_a_huge_particle_amount_is_left_out() -> void:
 	for entry: Dictionary in record_of(body, vault.get_node("Machine")).state:
 		if body.addresses[entry.address].property == "amount":
 			entry.value = token(INT, [SaveFile.zigzag(2_000_000_000)])
-	check_has(WorldStateSubsystem.import_persistent_snapshot(SaveFile.write(body)).warnings, "amount")
+	check_has(
+		WorldStateSubsystem.import_persistent_snapshot(SaveFile.write(body)).warnings, "amount"
+	)
 	check_eq(sparks.amount, authored)
 
 
@@ -44,6 +46,7 @@ func test_a_huge_count_in_a_resource_is_left_out() -> void:
 		var report := import_around_forgery(with_value(token(PRIVATE, [row[0], "", 1]) + field))
 		check_has(report.warnings, "too much memory")
 		check(gate.value.get(row[1]) < 100, row[1])
+		gate.remember({})
 
 
 func test_only_declared_classes_are_made() -> void:
@@ -63,7 +66,9 @@ func test_only_declared_classes_are_made() -> void:
 
 func test_a_save_cannot_name_a_method_that_runs_anything() -> void:
 	await save_game()
-	var target := token(NODE, [0]) + id_of(gate).replace("-", "").hex_decode() + token(1) + token(46)
+	var target := (
+		token(NODE, [0]) + id_of(gate).replace("-", "").hex_decode() + token(1) + token(46)
+	)
 	import_around_forgery(with_value(token(CALLABLE, ["remember", 0, 0]) + target))
 	check_eq(gate.value, gate.remember)
 	gate.value = null

@@ -171,6 +171,8 @@ func test_an_owned_file_has_the_files_baseline_and_is_saved() -> void:
 func test_a_file_that_is_not_owned_is_left_alone_and_a_wrong_entry_is_a_warning() -> void:
 	var quest: Resource = load(FOLDER + "quest.tres")
 	expect_warning("qest")
+	if OS.has_feature("editor"):
+		expect_warning("did not restore")
 	expect_warning("holds no resource")
 	await open(
 		func():

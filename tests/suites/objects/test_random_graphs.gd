@@ -14,6 +14,13 @@ var _dice := RandomNumberGenerator.new()
 var _seen := []
 
 
+func build(scene: String) -> Node:
+	var camp := super(scene)
+	for path in ["Early", "Late"]:
+		camp.get_node(path).set_script(load(FOLDER + "collector.gd"))
+	return camp
+
+
 func test_random_graphs_keep_their_shape() -> void:
 	for number in SEEDS:
 		var wire := _grow.bind(number, 6, 12)

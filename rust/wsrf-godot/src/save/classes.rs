@@ -165,17 +165,23 @@ impl ActorClasses {
 
 /// The class, if a script of the scene or of a scene inside it names that.
 pub fn find_in_scene(name: &str, scene: &GString) -> Option<Class> {
-    let scene = ResourceLoader::singleton().exists(scene).then(|| try_load::<PackedScene>(scene).ok())??;
+    let scene = ResourceLoader::singleton()
+        .exists(scene)
+        .then(|| try_load::<PackedScene>(scene).ok())??;
     let (mut waiting, mut seen) = (vec![scene], FxHashSet::default());
     while let Some(scene) = waiting.pop() {
-        let Some(state) = seen.insert(scene.instance_id()).then(|| scene.get_state()).flatten() else {
+        let Some(state) = seen.insert(scene.instance_id()).then(|| scene.get_state()).flatten()
+        else {
             continue;
         };
         for node in 0..state.get_node_count() {
             waiting.extend(state.get_node_instance(node));
-            let values = (0..state.get_node_property_count(node)).map(|at| state.get_node_property_value(node, at));
+            let values = (0..state.get_node_property_count(node))
+                .map(|at| state.get_node_property_value(node, at));
             let mut scripts = values.filter_map(|value| value.try_to::<Gd<Script>>().ok());
-            if let Some(class) = scripts.find_map(|it| declared_with(&it).by_name.get(name).cloned()) {
+            if let Some(class) =
+                scripts.find_map(|it| declared_with(&it).by_name.get(name).cloned())
+            {
                 return Some(class);
             }
         }

@@ -39,7 +39,11 @@ impl Sizes {
     /// save has nearly all of them, so its objects take memory in proportion to its size.
     pub fn add_object(&mut self, unsaved: usize) -> Result<(), String> {
         self.0 += unsaved as f64;
-        if self.0 > MAX_ADDED { Err("more objects than its size accounts for".into()) } else { Ok(()) }
+        if self.0 > MAX_ADDED {
+            Err("more objects than its size accounts for".into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Checks a saved value for one of the engine's properties. `authored` is the one it replaces.

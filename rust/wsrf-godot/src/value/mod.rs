@@ -193,20 +193,6 @@ impl Value {
     pub fn is_plain(&self) -> bool {
         !self.any(|value| !matches!(value, Self::Plain(_) | Self::Array(_) | Self::Dictionary(_)))
     }
-
-    /// A copy whose node references, in containers too, went through `replace`.
-    pub fn with_nodes(&self, replace: &impl Fn(&NodeRef) -> Self) -> Self {
-        let map = |items: &Items| {
-            let values = items.values.iter().map(|value| value.with_nodes(replace)).collect();
-            Rc::new(Items { empty: items.empty.clone(), values })
-        };
-        match self {
-            Self::Node(target) => replace(target),
-            Self::Array(items) => Self::Array(map(items)),
-            Self::Dictionary(items) => Self::Dictionary(map(items)),
-            other => other.clone(),
-        }
-    }
 }
 
 /// Equal and of one type. NaN equals itself here, or it would count as a change for ever.

@@ -117,9 +117,9 @@ impl Reader<'_> {
             });
             match value {
                 Ok(value) => {
-members.push(member);
-values.push(value);
-}
+                    members.push(member);
+                    values.push(value);
+                }
                 Err(cause) => self.lose(cause),
             }
         }

@@ -5,22 +5,20 @@ use super::inline::Pairing;
 use super::names;
 use crate::blueprint::Blueprint;
 use crate::capture::Baseline;
-use crate::world;
-use wsrf_core::StableId;
 use crate::engine::{Diagnostics, reflect};
 use crate::save::classes::{self, ActorClasses, Class};
 use crate::save::slot;
 use crate::save::{plain, resources};
 use crate::value::node_ref::NodeAddress;
 use crate::value::table::Row;
-use crate::value::{
-    self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker, outside,
-};
+use crate::value::{self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker, outside};
+use crate::world;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
+use wsrf_core::StableId;
 use wsrf_core::snapshot::datum::{self, NodeBase, Token};
 use wsrf_core::snapshot::{ObjectName, SavedObject, Source};
 
@@ -59,7 +57,7 @@ impl<'a> Reader<'a> {
             changes: ObjectChanges::default(),
             pairing: Pairing::default(),
             lost: Vec::new(),
-            pub(super) spare: FxHashSet::default(),
+            spare: FxHashSet::default(),
             keeps_saved_types: false,
             list,
             present: list,
@@ -317,7 +315,8 @@ impl<'a> Reader<'a> {
                     .then(|| classes::make(class, found.as_ref()))
                     .flatten();
                 let object = made.as_ref().and_then(|made| made.try_to::<Gd<RefCounted>>().ok());
-                let unsaved = object.map_or(0, |it| value::members_of(&it).len().saturating_sub(len as usize));
+                let unsaved = object
+                    .map_or(0, |it| value::members_of(&it).len().saturating_sub(len as usize));
                 imported::with(|imported| imported.sizes.add_object(unsaved))?;
                 made.ok_or_else(|| format!("a {class:.64} that cannot be made again, as when its script has no class_name"))?
             }
@@ -381,7 +380,6 @@ impl<'a> Reader<'a> {
             }
         }
     }
-
 }
 
 /// The class, if the scripts of another actor name it. That actor may be one that the same load
@@ -390,9 +388,11 @@ fn class_of_actor(name: &str, actor: StableId) -> Option<Class> {
     if let Some(first) = names::baseline_of(actor) {
         return ActorClasses::default().find(name, &first.baseline);
     }
-    let scene = world::with(|world| match &*world.records.get(world.records.find(actor)?)?.data.blueprint {
-        Blueprint::File(scene) => Some(scene.clone()),
-        _ => None,
+    let scene = world::with(|world| {
+        match &*world.records.get(world.records.find(actor)?)?.data.blueprint {
+            Blueprint::File(scene) => Some(scene.clone()),
+            _ => None,
+        }
     })?;
     classes::find_in_scene(name, &scene)
 }
