@@ -11,6 +11,7 @@ impl Job {
     /// Call once all actors have respawned, and before any is restored.
     pub(super) fn restore_shared_objects(&self) {
         let is_import = matches!(self.kind, JobKind::Import);
+        crate::value::repair_stale_objects();
         if table::is_any_shared() && !matches!(self.kind, JobKind::Return) {
             let mut tables = self.shared_tables(is_import);
             tables.extend(is_import.then(table::take_unheld).into_iter().flatten());

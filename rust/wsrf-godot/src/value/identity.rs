@@ -176,7 +176,7 @@ impl ObjectRef {
         if !is_taken {
             IDENTITIES.with_borrow_mut(|all| all.insert(key, Rc::downgrade(&self.0)));
         }
-        let _old = self.0.live.replace(live.clone());
+        super::replace::note_move(self.0.live.replace(live.clone()), self);
         let watchers = self.0.watchers.borrow().clone();
         for (node, variable) in watchers {
             let is_stale =

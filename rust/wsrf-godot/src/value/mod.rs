@@ -27,7 +27,7 @@ pub use items::{Items, emptied, filled, is_container, items_of};
 pub use members::{Member, is_bulk, is_dynamic, members_of, path_of};
 pub use node_ref::NodeRef;
 pub use objects::{ObjectChanges, Objects};
-pub use replace::replace_nodes;
+pub use replace::{repair_stale_objects, replace_nodes};
 pub use table::Table;
 pub use walker::{MAX_VALUES, TooBig, Walker};
 
@@ -58,6 +58,7 @@ pub enum Value {
 pub fn clear() {
     node_ref::take_stale();
     makers::clear();
+    replace::clear();
     outside::forget();
     table::clear();
     members::clear();

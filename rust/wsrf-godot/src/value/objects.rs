@@ -177,11 +177,10 @@ impl Objects {
         };
         let unchanged = self.own_rows(resumes).filter(|row| target.get(&row.object).is_none());
         let rows: Vec<_> = unchanged.chain(target.rows().iter().filter(is_written)).collect();
-        let has_node = |row: &&Row| {
-            row.contents.values.iter().any(|it| it.any(|it| matches!(it, Value::Node(_))))
-        };
-        let unwritten = target.rows().iter().filter(|row| !is_written(row));
-        replace::replace_former_nodes(unwritten.filter(has_node).map(|row| &row.object));
+        replace::note_stale(
+            target.rows().iter().filter(|row| !is_written(row)).map(|row| &row.object),
+        );
+        replace::repair_stale_objects();
         // Inner objects go first, so that a setter finds the object that it is given complete.
         rows.into_iter().rev().filter(|row| row.contents.write(&row.object.live())).count() > 0
     }

@@ -99,7 +99,7 @@ impl Objects {
             Some(table.rows().get(row)?.contents.clone())
         });
         carried.iter().for_each(|row: &Row| _ = row.contents.write(&row.object.live()));
-        super::replace::replace_former_nodes(carried.iter().map(|row| &row.object));
+        super::replace::note_stale(carried.iter().map(|row| &row.object));
         makers::forget(actor.instance_id_unchecked());
     }
 }

@@ -1,4 +1,4 @@
-//! Points live data at the nodes that have replaced others, in place.
+//! Points live data at the nodes and objects that have replaced others, in place.
 
 use super::callable::Parts;
 use super::identity::LiveKey;
@@ -8,6 +8,7 @@ use super::{
 use crate::engine::{self, name};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 
 /// Replaces nodes in the arrays, dictionaries, script objects and private resources that `live`
 /// leads to. Returns a value if the variable that holds `live` must be assigned too.
@@ -15,15 +16,21 @@ pub fn replace_nodes(
     live: &Variant,
     successor: &impl Fn(InstanceId) -> Option<InstanceId>,
 ) -> Option<Variant> {
-    let (mut waiting, mut seen) = (vec![live.clone()], FxHashMap::default());
+    replace_within(vec![live.clone()], &|live| replaced(live, successor));
+    replaced(live, successor)
+}
+
+fn replace_within(mut waiting: Vec<Variant>, replace: &impl Fn(&Variant) -> Option<Variant>) {
+    let mut seen = FxHashMap::default();
     while let Some(holder) = waiting.pop() {
         let key = LiveKey::of(&holder).filter(|_| is_container(&holder) || is_scripted(&holder));
         if key.is_none_or(|key| seen.insert(key, holder.clone()).is_some()) {
             continue;
         }
         let old = contents::live_values(&holder, true);
-        let new: Vec<_> = old.iter().map(|value| replaced(value, successor)).collect();
-        waiting.extend(old.iter().filter(|value| LiveKey::of(value).is_some()).cloned());
+        let new: Vec<_> = old.iter().map(replace).collect();
+        let present = new.iter().zip(&old).map(|(new, old)| new.as_ref().unwrap_or(old));
+        waiting.extend(present.filter(|value| LiveKey::of(value).is_some()).cloned());
         if new.iter().all(Option::is_none) || contents::is_read_only(&holder) {
             continue;
         }
@@ -36,15 +43,57 @@ pub fn replace_nodes(
             items::append(&holder, new.into_iter().zip(old).map(|(new, old)| new.unwrap_or(old)));
         }
     }
-    replaced(live, successor)
 }
 
-/// Replaces the freed nodes that `objects` lead to with those that a reload has put in their places.
-pub(super) fn replace_former_nodes<'a>(objects: impl Iterator<Item = &'a ObjectRef>) {
-    let all: VarArray = objects.map(ObjectRef::live).collect();
-    if !all.is_empty() {
-        replace_nodes(&all.to_variant(), &|freed| NodeRef::former(freed)?.find());
+/// What a reload or a respawn has replaced in this frame.
+#[derive(Default)]
+struct Moves {
+    /// Each old instance is held, so that its address cannot come to mean another.
+    objects: FxHashMap<LiveKey, (Variant, ObjectRef)>,
+    /// Objects that may still point at old instances or nodes.
+    stale: Vec<ObjectRef>,
+}
+
+thread_local!(static MOVES: RefCell<Option<Moves>> = const { RefCell::new(None) });
+
+pub(super) fn clear() {
+    drop(MOVES.take());
+}
+
+fn with_moves(work: impl FnOnce(&mut Moves)) {
+    let start = || {
+        Callable::from_fn("WSRF", |_| {
+            repair_stale_objects();
+            clear();
+        })
+        .call_deferred(&[]);
+        Moves::default()
+    };
+    MOVES.with_borrow_mut(|moves| work(moves.get_or_insert_with(start)));
+}
+
+/// Notes that `object` has had the instance `old` until now.
+pub(super) fn note_move(old: Variant, object: &ObjectRef) {
+    if let Some(key) = LiveKey::of(&old) {
+        with_moves(|moves| _ = moves.objects.entry(key).or_insert((old, object.clone())));
     }
+}
+
+/// Has objects that no state is written to repaired by the next [`repair_stale_objects`].
+pub(super) fn note_stale<'a>(objects: impl Iterator<Item = &'a ObjectRef>) {
+    objects.for_each(|object| with_moves(|moves| moves.stale.push(object.clone())));
+}
+
+/// Points the objects that were noted as stale at the new nodes and the new copies of objects.
+pub fn repair_stale_objects() {
+    let stale = MOVES.with_borrow_mut(|moves| Some(std::mem::take(&mut moves.as_mut()?.stale)));
+    let new_copy = |live: &Variant| {
+        let key = LiveKey::of(live)?;
+        MOVES.with_borrow(|moves| Some(moves.as_ref()?.objects.get(&key)?.1.live()))
+    };
+    let successor = |freed| NodeRef::former(freed)?.find();
+    let all = stale.iter().flatten().map(ObjectRef::live).collect();
+    replace_within(all, &|live| new_copy(live).or_else(|| replaced(live, &successor)));
 }
 
 /// Notes where the nodes are that play has put into the table's objects, or into new ones in those.

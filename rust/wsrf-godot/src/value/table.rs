@@ -98,8 +98,15 @@ impl Table {
     }
 
     pub(super) fn fill(&self, rows: Vec<Row>) {
-        let mut values = rows.iter().flat_map(|row| &*row.contents.values);
-        self.has_nodes.set(values.any(|value| value.any(|it| matches!(it, Value::Node(_)))));
+        for value in rows.iter().flat_map(|row| &*row.contents.values) {
+            value.visit(&mut |value| {
+                if let Value::Node(node) = value {
+                    self.has_nodes.set(true);
+                    (crate::defaults::get().captures_objects && !node.has_address())
+                        .then(|| node.locate());
+                }
+            });
+        }
         self.rows.get_or_init(|| rows.into());
     }
 
