@@ -22,6 +22,8 @@ pub struct Defaults {
     pub places_scene_tiles: bool,
     /// A run from the editor warns of state that was left out.
     pub warns_of_missed_state: bool,
+    /// Of a C# script's members, an exported game captures only those that the editor would.
+    pub captures_only_csharp_exports: bool,
 }
 
 impl Defaults {
@@ -42,6 +44,7 @@ impl Defaults {
             ties_spawned_actors: since_2,
             places_scene_tiles: since_2,
             warns_of_missed_state: since_2,
+            captures_only_csharp_exports: since_2,
         })
     }
 }

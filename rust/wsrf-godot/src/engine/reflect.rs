@@ -121,8 +121,11 @@ fn source_hash(script: &Gd<Script>) -> u32 {
 /// Inherited ones too. It is the same `Rc` until the script is reloaded.
 pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
     let read = || {
+        // Godot's editor lists only a C# script's exported members, where an export lists all.
+        let exports_only =
+            script.is_class("CSharpScript") && crate::defaults::get().captures_only_csharp_exports;
         let all = parse(&script.clone().get_script_property_list())
-            .filter(Property::is_variable)
+            .filter(|property| property.is_variable() && (!exports_only || property.is_stored()))
             .collect();
         Variables { _script: script.clone(), all, source: (source_hash(script), FRAME.get()) }
     };
