@@ -26,6 +26,11 @@ pub fn chaos(builder: Builder, resets: u64, seed: u64) -> Result<()> {
         complaints.extend(log::leaks(&outcome.text));
         outcome.ensure_ended_well(&complaints)?;
     }
+    for defaults in [1, 2] {
+        let arguments = [format!("--defaults={defaults}"), format!("--seed={seed}")];
+        run(&project.game(), "chaos/random_play.gd", &arguments, Watch::Patiently)?
+            .ensure_clean()?;
+    }
     Ok(())
 }
 

@@ -116,6 +116,25 @@ pub fn place_to_respawn(key: Key, target: Target) -> Option<Place> {
     own.filter(|place| parent_of(place).is_ok()).or(home)
 }
 
+/// Play may have taken an inner actor out and put the outer one into it. The outer one's turn comes
+/// first, so the inner one waits beside it for its own.
+fn move_out_waiting_parent(node: &Gd<Node>, parent: &Gd<Node>) -> Result<(), Busy> {
+    let Some(outside) = node.get_parent().filter(|_| node.is_ancestor_of(parent)) else {
+        return Ok(());
+    };
+    let is_due_elsewhere = |inner: &Gd<Node>| {
+        let key = world::with(|world| world.key_of(inner.instance_id()));
+        let key = key.filter(|&key| world::record(key, |it| it.needs_state()) == Some(true));
+        key.and_then(|key| world::view(key, Target::Stored)).is_some_and(|it| it.is_elsewhere())
+    };
+    let Some(inner) = engine::ancestry(parent).take_while(|it| it != node).find(is_due_elsewhere)
+    else {
+        return Ok(());
+    };
+    inner.get_parent().iter().chain([&outside]).try_for_each(check_idle)?;
+    engine::move_under(&outside, &inner, None)
+}
+
 /// Gives a living actor its parent, name and owner. Returns whether it had lost its parent or owner.
 pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obstacle> {
     let (Some(place), actor) = (view.place(), view.nodes.actor) else {
@@ -134,6 +153,10 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
     if moves {
         if !node.is_inside_tree() && view.is_being_freed() && !engine::tree_busy::is_safe_moment() {
             return Err(Obstacle::Busy);
+        }
+        move_out_waiting_parent(&node, &parent)?;
+        if !node.is_instance_valid() || !parent.is_instance_valid() {
+            return Ok(false);
         }
         if parent == node || node.is_ancestor_of(&parent) {
             return Err(Failure::ParentInside.into());

@@ -156,7 +156,8 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
     };
     let is_due = record.is_imported() || record.pending_reason().is_some();
     if !record.is_placed() {
-        let is_kept = is_due || record.outlives_its_node();
+        // A pending reset does not bring back a runtime actor that was freed with its level.
+        let is_kept = record.is_imported() || record.outlives_its_node();
         if !is_kept {
             world.records.forget(key);
         } else if !is_due && !starts_over(world, record.owner()) {

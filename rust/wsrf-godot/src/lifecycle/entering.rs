@@ -44,6 +44,14 @@ impl Entering<'_> {
     }
 
     pub fn enter(&self, diagnostics: &mut Diagnostics) -> Option<(Key, StableId)> {
+        // A duplicate that leaves and enters again with its level is still to be taken out.
+        let duplicate = world::with(|world| {
+            let known = world.registry.get(self.marker.node)?;
+            world.registry.duplicates().contains(&self.actor.instance_id()).then_some(known)
+        });
+        if let Some(known) = duplicate {
+            return Some((known.key, known.id));
+        }
         let (container, root) = containers::locate(self.actor)?;
         let within = Within { container, root: &root };
         let outer = within.enclosing_actor(self.actor).and_then(|outer| {

@@ -68,8 +68,8 @@ impl AddedRestore {
         }
         self.remove_extras(diagnostics)?;
         let is_wanted = |made: &added::MadeInCode| {
-            !(is_waiting && made.is_deferred)
-                && !view.with_delta(|target| target.lacks(made.component))
+            let may_come = is_waiting && made.is_deferred;
+            !may_come && !view.with_delta(|target| target.lacks(made.component))
         };
         make::lost_components(self.key, is_wanted, diagnostics)?;
         let Some(view) = self.view() else {

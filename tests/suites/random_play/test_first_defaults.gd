@@ -1,0 +1,46 @@
+extends "fixtures/play_test.gd"
+## Seeded moves give the world that a plain model of the manual gives.
+
+const TIMEOUT := 240.0
+const SEEDS := 12
+## Each of these once showed a fault.
+const KNOWN_PLAYS := [
+	"return Cave; frame; queue_free Chest; new_game",
+	"return Cave; spawn Stain1 Ledge 1; swap Cave queue_free",
+	"return Cave; frame; save a all; queue_free Gate; keep Cave; load a",
+	"return Cave; frame; carry Coin Lamp; queue_free Crate; leave Cave remove",
+	"return Cave; frame; carry Coin Chest; carry Crate Coin; leave Cave queue_free",
+	"return Cave; frame; carry Chest Hand; swap Cave remove; keep Cave; return Cave",
+	"return Cave; spawn Pet1 Cave 1; leave Cave remove; reset East; return Cave",
+]
+
+
+func test_seeded_plays_agree_with_the_model() -> void:
+	for play_seed in range(1, SEEDS + 1):
+		await check_seed(play_seed)
+
+
+func test_known_plays_agree_with_the_model() -> void:
+	for text: String in KNOWN_PLAYS:
+		var moves := Array(text.split("; "))
+		var model := Model.new(defaults())
+		check(moves.all(model.play), "the model takes " + text)
+		check_eq(await play(moves), "", text)
+
+
+func test_play_goes_on_in_a_second_process() -> void:
+	var before := ["return Cave", "frame", "carry Key Ledge", "free Crate", "spawn Stain1 Cave 7"]
+	var moves := before + ["save a all", "restart", "load a"] + Moves.new(1, defaults()).choose()
+	check_eq(await play(moves, true), "")
+
+
+func test_world_that_differs_from_the_model_is_noticed() -> void:
+	var model := Model.new(defaults())
+	var game := Game.new()
+	for move: String in ["return Cave", "frame"]:
+		model.play(move)
+		await game.play(move)
+	check_eq(game.describe(), model.describe())
+	await game.play("change Key 5")
+	check_has(_difference(model.describe(), game.describe()), "Key in Crate is 5")
+	await game.end()
