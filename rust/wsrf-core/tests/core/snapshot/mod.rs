@@ -7,5 +7,5 @@ mod forgeries;
 mod format;
 mod head;
 mod interruptions;
-pub mod objects;
-mod sample;
+mod objects;
+pub mod sample;
