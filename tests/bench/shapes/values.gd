@@ -19,7 +19,8 @@ func _use_large_values(size: int) -> void:
 		"Array": func(count): return range(count),
 		"Dictionary": _grid,
 		"PackedFloat32Array": func(count): return PackedFloat32Array(range(count * 10)),
-		"resources": func(count): return range(ceili(count / 50.0)).map(Item.new.unbind(1)),
+		"resources":
+		func(count): return range(ceili(count / 50.0)).map(func(_index): return Item.new()),
 	}
 	for kind: String in makers:
 		var level := critter_level(1, 1).instantiate()

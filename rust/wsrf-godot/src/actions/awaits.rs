@@ -8,6 +8,9 @@ use super::awaitable::{self, Awaitable};
 use crate::engine::{self, Handle, name};
 use godot::prelude::*;
 
+/// How many nodes ahead memory is asked for.
+const LOOKAHEAD: usize = 8;
+
 #[derive(Clone)]
 pub struct Await {
     pub coroutine: InstanceId,
@@ -19,7 +22,11 @@ pub struct Await {
 
 pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
     let mut actions = Vec::new();
-    for &(actor, handle) in nodes {
+    // In the order in which they were made, nodes lie close together in memory.
+    let mut nodes = nodes.to_vec();
+    nodes.sort_unstable_by_key(|(_, node)| node.id());
+    for (at, &(actor, handle)) in nodes.iter().enumerate() {
+        nodes.get(at + LOOKAHEAD).inspect(|(_, later)| later.prefetch_head());
         let Some((rule, node)) = awaitable::rule_for(handle)
             .filter(|rule| handle.has_listeners((rule.signal)()))
             .zip(handle.node())

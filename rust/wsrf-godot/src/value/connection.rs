@@ -90,7 +90,8 @@ impl Connection {
     pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
         engine::muted::interrupt();
         let mut connections = Vec::new();
-        for signal in reflect::signals(node).iter().filter(|signal| node.has_connections(*signal)) {
+        let handle = engine::Handle::of(node);
+        for signal in reflect::signals(node).iter().filter(|signal| handle.has_listeners(signal)) {
             let list = node.get_signal_connection_list(signal);
             connections.extend(list.iter_shared().filter_map(|entry| Self::read(&entry)));
         }

@@ -40,13 +40,19 @@ pub fn read(node: &Gd<Node>, _: &StringName) -> Variant {
 }
 
 pub fn are_in(target: &Target) -> bool {
-    target.get::<PackedVector3Array>(LABEL).is_some()
+    angles_in(target).is_some()
+}
+
+/// gdext turns any value into a packed array without an error, so the type is checked first.
+fn angles_in(target: &Target) -> Option<PackedVector3Array> {
+    let is_array = |value: &Variant| value.get_type() == VariantType::PACKED_VECTOR3_ARRAY;
+    (target.values)(LABEL).filter(is_array).map(|angles| angles.to())
 }
 
 /// Angles that do not give the node's transform are skipped. They are the baseline's, under a
 /// transform from a save that had no angles.
 pub fn write(node: &Gd<Node>, target: &Target) {
-    let Some(angles) = target.get::<PackedVector3Array>(LABEL) else {
+    let Some(angles) = angles_in(target) else {
         return;
     };
     let (Some(spatial), &[rotation, scale]) = (engine::cast::<Node3D>(node), angles.as_slice())
