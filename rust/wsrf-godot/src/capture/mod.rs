@@ -1,7 +1,7 @@
 //! Reading an actor's state, comparing it and writing it back.
 //!
 //! A *family* names the properties of some classes. The families that match a node make up its
-//! *layout*, and its values are a *sheet*. A [`Baseline`] has one sheet per component, and every
+//! *layout*. A [`Baseline`] has the values of each component, in the order of its layout, and every
 //! other state of the actor is a [`Delta`] against it.
 
 mod baseline;

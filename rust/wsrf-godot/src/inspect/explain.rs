@@ -71,7 +71,7 @@ pub fn explain(key: Key, request: &Request) -> String {
         );
     }
     let home = world::data(key, |data| data.home().cloned()).flatten();
-    let fate = match (run.goal_of(key), facts.presence) {
+    let outcome = match (run.goal_of(key), facts.presence) {
         (Some(Goal::Defer), _) => {
             "left pending, and restored when its level returns: it is streamed out".into()
         }
@@ -103,5 +103,5 @@ pub fn explain(key: Key, request: &Request) -> String {
         (_, Presence::Destroyed) => "skipped: it was spawned at run time and has been freed".into(),
         _ => "skipped: it was spawned at run time and its policy is RUNTIME_PRESERVE".to_owned(),
     };
-    format!("\"{label}\" would be {fate}.")
+    format!("\"{label}\" would be {outcome}.")
 }

@@ -219,7 +219,7 @@ fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined>
     let how = why_it_left(&ancestry.iter().map(describe).collect::<SmallVec<[_; 8]>>());
     let outer = ancestry.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
     let is_remembered = match how {
-        // A checkpoint holds even a passing runtime actor while its level is kept off the tree.
+        // A checkpoint holds even a Resettable runtime actor while its level is kept off the tree.
         Departure::StreamedOut(_) => {
             world.records.kind_of(record.container()) != Some(ContainerKind::Temporary)
         }
