@@ -2,6 +2,9 @@ class_name Enemy
 extends CharacterBody3D
 ## Guards its post. There is no reset code here: a state node with the enemy preset does it all.
 
+## Its health has run out.
+signal died
+
 const STRIKE_RANGE := 1.2
 const STRIKE_SECONDS := 0.9
 
@@ -38,6 +41,7 @@ func take_hit() -> void:
 		_health_bar.scale.x = float(health) / max_health
 	else:
 		Progress.coins += coins
+		died.emit()
 		queue_free()
 
 

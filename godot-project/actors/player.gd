@@ -1,6 +1,6 @@
 class_name Player
 extends CharacterBody3D
-## The hero. Its policy answers only to a death, which puts it back by the bonfire in full health.
+## The hero. Its preset answers only to a death, which puts it back by the bonfire in full health.
 
 const MAX_HEALTH := 8
 const SPEED := 5.5
@@ -9,6 +9,8 @@ const SWING_SECONDS := 0.25
 
 ## At zero, the player dies.
 var health := MAX_HEALTH
+## Metres a second. A status effect may change it.
+var speed := SPEED
 
 var _swing_left := 0.0
 
@@ -20,7 +22,7 @@ var _swing_left := 0.0
 
 func _physics_process(delta: float) -> void:
 	var input := Input.get_vector(&"move_left", &"move_right", &"move_up", &"move_down")
-	velocity = Vector3(input.x * SPEED, velocity.y, input.y * SPEED) + get_gravity() * delta
+	velocity = Vector3(input.x * speed, velocity.y, input.y * speed) + get_gravity() * delta
 	move_and_slide()
 	if input:
 		_model.rotation.y = lerp_angle(_model.rotation.y, atan2(input.x, input.y), 15.0 * delta)

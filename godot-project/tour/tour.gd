@@ -136,6 +136,43 @@ func destroy(path: String) -> void:
 	check(swings > 0 and not find(path), "%s is freed" % path.get_file())
 
 
+## Kills [param number] of the nest's rats, one after another.
+func kill_nest_rats(number: int) -> void:
+	for kill: int in number:
+		var rat: Enemy = members(&"nest_rat").front()
+		for hit: int in rat.health:
+			rat.take_hit()
+		await wait(0.1)
+
+
+## Whether the nest is at [param wave], and both it and the level have [param rats] rats.
+func has_wave(wave: int, rats: int) -> bool:
+	var nest: Nest = find("Enemies/Nest")
+	return nest.wave == wave and nest.alive == rats and members(&"nest_rat").size() == rats
+
+
+## Walks the hero into the puddle.
+func step_in_the_slime() -> void:
+	await approach("Slime")
+	await walk(&"move_up", 0.2)
+	check(is_slowed(), "the slime slows the player")
+
+
+## Whether the hero has the status effect.
+func is_slowed() -> bool:
+	var player: Player = find("Player")
+	var has_effect := player.has_node(^"Slowed")
+	var speed := Player.SPEED / 2.0 if has_effect else Player.SPEED
+	check(player.speed == speed, "the player's speed agrees with its status")
+	return has_effect
+
+
+## Whether the lift stands at its upper stop.
+func is_lift_up() -> bool:
+	var lift: Lift = find("Lift")
+	return lift.is_up and not lift.is_moving and is_equal_approx(lift.position.y, Lift.HEIGHT)
+
+
 ## Rests at the hall's bonfire.
 func rest() -> void:
 	await go(BY_THE_BONFIRE)
