@@ -75,6 +75,26 @@ func test_owner_that_returns_at_its_baseline_has_the_wave_of_that() -> void:
 		await _forget(den)
 
 
+func test_actor_that_returns_at_its_baseline_is_connected_again() -> void:
+	for how in ["return", "load"]:
+		var den := await open_den("connected")
+		den.get_node("Spawner").spawn(1)
+		state_of(minions()[2]).reset_policy = policy(RECREATED)
+		await frames()
+		minions()[2].health = 6
+		var save := world.export_persistent_snapshot(true)
+		if how == "load":
+			await _forget(den)
+			world.import_persistent_snapshot(save)
+		else:
+			await close(den)
+		den = await open_den("connected")
+		check_eq(healths(), [10, 10, 10], how)
+		minions().map(func(minion): minion.die())
+		check_eq(den.get_node("Spawner").alive, 0, how)
+		await _forget(den)
+
+
 func test_checkpoint_gives_the_actors_that_were_saved() -> void:
 	for tie in TIES:
 		var den := await open_den(tie)

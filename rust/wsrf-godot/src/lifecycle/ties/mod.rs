@@ -155,6 +155,18 @@ pub(super) fn connections(key: Key) -> Vec<Connection> {
     find::connected(actor).into_iter().filter(is_kept).map(|link| link.connection).collect()
 }
 
+/// For a spawned actor that has come back at its baseline. It is still its owner's, so it gets the
+/// connections to other actors that it left with.
+pub fn reconnect(key: Key) -> Option<()> {
+    let (stored, first) =
+        world::data(key, |data| data.stored_state.clone().zip(data.first.clone()))??;
+    let own = first.baseline.positions();
+    let is_inner =
+        |it: &&Connection| [&it.source, &it.target].iter().all(|end| own.contains_key(&end.id()));
+    stored.delta.connected.iter().filter(|it| !is_inner(it)).for_each(Connection::make);
+    Some(())
+}
+
 /// Call this for an actor that its level has returned without.
 pub(super) fn warn_of_dead_lambdas(world: &World, key: Key) -> Option<()> {
     let stored = world.records.get(key)?.data.stored_state.as_ref()?;

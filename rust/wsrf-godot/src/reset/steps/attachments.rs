@@ -5,13 +5,14 @@ use crate::apply::order::{self, Placed};
 use crate::apply::repair;
 use crate::capture;
 use crate::engine::{self, marker_index};
+use crate::lifecycle::ties;
 use crate::reset::job::{Job, Stop};
 use crate::reset::surroundings::OtherGoals;
 use crate::world::{self, Anchor};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-use wsrf_core::Goal;
+use wsrf_core::{Goal, Target};
 
 /// How many tasks are gone through between two looks at the clock.
 const BATCH: usize = 256;
@@ -32,6 +33,9 @@ pub struct Attachments {
 impl Job {
     pub(in crate::reset) fn note_attachments(&mut self, at: usize) -> Option<()> {
         let (task, attachments) = (&self.tasks[at], &mut self.attachments);
+        if task.was_respawned && task.method.target == Target::Baseline {
+            ties::reconnect(task.key);
+        }
         let view = view_of(task)?;
         view.first.baseline.note_joints(task.was_respawned);
         let parent = &view.place().filter(|_| task.is_displaced)?.parent;
