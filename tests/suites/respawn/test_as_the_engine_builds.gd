@@ -127,9 +127,14 @@ func _open_quarry() -> void:
 	await open(QUARRY)
 
 
+## The scene is kept as text, since an export would save it again and so bring it up to date.
 func _open_old_quarry() -> void:
+	var path := "user://old_quarry.tscn"
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	file.store_string(FileAccess.get_file_as_string(FOLDER + "old_quarry.tscn.txt"))
+	file.close()
 	expect_warning("has been removed or moved")
-	await open(FOLDER + "old_quarry.tscn")
+	await open(path)
 
 
 func _holds_through_respawn(paths: Array, look: Callable, expected: Variant = true) -> void:
