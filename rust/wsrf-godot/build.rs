@@ -19,8 +19,7 @@ const OTHERS: [(&str, &str); 9] = [
 ];
 
 fn main() {
-    let json = gdextension_api::version_4_5::load_extension_api_json();
-    let api: Value = serde_json::from_str(&json).expect("the API description is JSON");
+    let api = godot_bindings::whole_api();
     let classes: HashMap<&str, &Value> =
         list(&api, "classes").map(|c| (text(c, "name"), c)).collect();
     let inherits = |class: &str, base: &str| {

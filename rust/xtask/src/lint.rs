@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::godot::Godot;
-use crate::library::{Builder, Library};
+use crate::library::{Builder, DOUBLE_PRECISION, Library};
 use crate::platform::Platform;
 use crate::project::Project;
 use crate::workspace::{self, ADDON, DEMO, TESTS};
@@ -20,9 +20,11 @@ gdscript/warnings/directory_rules={}
 CompileAll=\"res://compile_all.gd\"
 ";
 
+type Check<'a> = (&'a str, &'a dyn Fn() -> Result<()>);
+
 pub fn run(builder: Builder, all_platforms: bool) -> Result<()> {
     let clippy = "clippy --workspace --all-targets";
-    let checks: [(&str, &dyn Fn() -> Result<()>); 8] = [
+    let checks: [Check; 6] = [
         ("rustfmt", &|| cargo("fmt --all --check")),
         ("gdformat", &|| gdtoolkit("gdformat", &["--check"])),
         ("gdlint", &|| gdtoolkit("gdlint", &[])),
@@ -31,12 +33,14 @@ pub fn run(builder: Builder, all_platforms: bool) -> Result<()> {
             cargo(&format!("{clippy} --no-default-features -- -D warnings"))
         }),
         ("Godot's own checks", &|| in_godot(builder)),
+    ];
+    let elsewhere: [Check; 3] = [
         ("the web", &|| type_check(Platform::Web)),
         ("Android", &|| type_check(Platform::Android)),
+        ("double precision", &|| cargo(&format!("check --package wsrf-godot {DOUBLE_PRECISION}"))),
     ];
-    let checks = &checks[..checks.len() - if all_platforms { 0 } else { 2 }];
     let mut failed = Vec::new();
-    for &(name, check) in checks {
+    for (name, check) in checks.into_iter().chain(elsewhere.into_iter().filter(|_| all_platforms)) {
         println!("== {name}");
         if let Err(error) = check() {
             println!("{error:#}");

@@ -82,7 +82,7 @@ enum Task {
     Test(test::Options),
     /// Check formatting, lints and static types, in Rust and GDScript
     Lint {
-        /// Also type-check for the web and Android, with tools that are fetched on Debian
+        /// Also type-check for double precision and, with tools fetched on Debian, the web and Android
         #[arg(long)]
         all_platforms: bool,
     },
