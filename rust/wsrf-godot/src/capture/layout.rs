@@ -26,11 +26,11 @@ pub struct Layout {
     pub(super) progress: Box<[u32]>,
     /// The field that tells which overlaps the node's script has heard of.
     pub(super) known_overlaps: Option<usize>,
-    /// A bit for each stage in which some part settles.
+    /// A bit for each stage in which some rule has a last step.
     pub(super) finishing: u16,
     pub(super) rules: Box<[&'static ClassRule]>,
     pub(super) traits: Traits,
-    /// Instances of one scene mostly have the same values, and then share one sheet.
+    /// Instances of one scene mostly have the same values, and then share them.
     pub(super) last_captured: RefCell<Weak<ComponentValues>>,
     variants: RefCell<FxHashMap<LayoutOverrides, Rc<Layout>>>,
 }
@@ -269,7 +269,7 @@ impl Layout {
         Self { excluded: excluded.into(), ..layout }
     }
 
-    /// Whether a sheet that passes the quick comparison has the same values throughout.
+    /// Whether a component that passes the quick comparison has the same values throughout.
     pub(super) fn can_share_values(&self) -> bool {
         self.fields.iter().all(|field| field.is_built_in() && field.role != Role::Late)
     }
