@@ -73,12 +73,13 @@ pub(super) enum Source {
 type LayoutKey = (Class, Option<InstanceId>, bool);
 /// What a layout was made from. A script that is reloaded has others.
 type Variables = Rc<[reflect::Property]>;
+type CachedLayout = (Rc<Layout>, Option<Variables>);
 
 const SIGNALLING_CLASSES: [&str; 4] =
     ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
 
 thread_local! {
-    static LAYOUTS: RefCell<FxHashMap<LayoutKey, (Rc<Layout>, Option<Variables>)>> = RefCell::default();
+    static LAYOUTS: RefCell<FxHashMap<LayoutKey, CachedLayout>> = RefCell::default();
 }
 
 pub(super) fn clear() {

@@ -32,11 +32,13 @@ impl Component {
         let is_uncaptured = |property: &reflect::Property| {
             let name = property.name.to_string();
             let starts_with = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
-            (property.is_stored() || starts_with(&STORED_WHEN_SET))
+            let is_stored = property.is_stored() || starts_with(&STORED_WHEN_SET);
+            let is_item = has_items && name.contains('/');
+            is_stored
                 && !property.is_variable()
                 && !property.is_read_only()
                 && !starts_with(&DRIVEN)
-                && !(has_items && name.contains('/'))
+                && !is_item
                 && !builtin::is_structure(&name)
                 && !builtin::stored::is_not_state(&node, &name)
                 && !layout.covers(&node, &name)

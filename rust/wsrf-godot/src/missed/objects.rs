@@ -61,7 +61,7 @@ fn members(object: &Gd<Object>) -> Vec<StringName> {
     let variables = reflect::script_of(object).map(|script| reflect::variables(&script).to_vec());
     let is_engines = |it: &reflect::Property| it.is_stored() && !it.is_variable();
     // The engine's part of a script object or a custom resource holds no state.
-    let stored = variables.is_none().then(|| reflect::properties(object)).unwrap_or_default();
+    let stored = if variables.is_none() { reflect::properties(object) } else { Vec::new() };
     let all = stored.into_iter().filter(is_engines).chain(variables.unwrap_or_default());
     all.map(|property| property.name).collect()
 }
