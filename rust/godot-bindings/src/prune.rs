@@ -62,9 +62,9 @@ mod tests {
     fn a_class_keeps_its_ancestors_and_loses_the_methods_that_need_other_classes() {
         let mut api = crate::whole_api();
         keep_classes(&mut api, ["Timer"].into_iter());
-        assert_eq!(names(&api["classes"]), ["Node", "Object", "Timer"]);
+        assert_eq!(names(&api["classes"]), ["Timer", "Node", "Object"]);
         assert_eq!(names(&api["singletons"]), [""; 0]);
-        let methods = names(&api["classes"][0]["methods"]);
+        let methods = names(&api["classes"][1]["methods"]);
         let has =
             ["get_children", "set_process_mode", "get_tree"].map(|name| methods.contains(&name));
         assert_eq!(has, [true, true, false]);

@@ -36,6 +36,8 @@ func test_requests_and_options_survive_any_field() -> void:
 			var report := world.request_reset(request)
 			if request.frame_budget_ms > 0 and report.is_pending():
 				await report.completed
+				# A request from within that signal would be queued.
+				await frames()
 			check(not report.is_pending(), field)
 		for field in _fields("WsrfRegistrationOptions"):
 			var options := WsrfRegistrationOptions.new()
