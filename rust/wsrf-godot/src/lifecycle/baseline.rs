@@ -172,11 +172,13 @@ fn replace_later(key: Key) {
     let extended = present.flatten().and_then(|(_, present)| {
         let mut first = FirstBaseline::clone(&*world::data(key, |data| data.first.clone())??);
         first.baseline.extend(&present);
-        missed::watch(&first.baseline);
         Some(Rc::new(first))
     });
     if extended.is_some() {
         world::data(key, |data| data.first.set(extended.clone()));
+    }
+    if let Some(first) = world::data(key, |data| data.first.clone()).flatten() {
+        missed::watch(&first.baseline);
     }
     let mut diagnostics = Diagnostics::default();
     if let Some(state) = state::present(key, &mut diagnostics) {
