@@ -5,6 +5,9 @@ const TIMEOUT := 150
 
 
 func test_a_late_player_catches_up_and_both_rest_together() -> void:
+	if not OS.is_debug_build():
+		# A release template logs this as its multiplayer forgets a node's path.
+		allow_error("'tree_exited', callable: ''")
 	var peer := ENetMultiplayerPeer.new()
 	peer.set_bind_ip(LOOPBACK)
 	check_eq(peer.create_server(0), OK)

@@ -29,6 +29,10 @@ func test_every_stored_property_is_restored_by_a_reset_and_by_a_load() -> void:
 
 
 func test_an_untouched_node_of_any_class_is_unchanged_and_logs_nothing() -> void:
+	if not OS.is_debug_build():
+		# A release template logs these whenever a child leaves a container, without WSRF too.
+		allow_error("'size_flags_changed'")
+		allow_error("'visibility_changed'")
 	# These two move themselves in their first frame.
 	var is_still := func(type): return type not in ["SoftBody3D", "ParallaxBackground"]
 	Engine.print_error_messages = false

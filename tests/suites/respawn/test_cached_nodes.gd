@@ -43,6 +43,9 @@ func test_a_remote_transform_that_was_aimed_after_the_first_respawn_finds_the_ne
 
 
 func test_a_bone_attachment_follows_the_new_skeleton() -> void:
+	if not OS.is_debug_build():
+		# A release template logs these whenever an attachment leaves a bone, without WSRF too.
+		allow_error("'skeleton_updated'")
 	var skeleton := Skeleton3D.new()
 	skeleton.add_bone("hand")
 	place(holding("Skeleton", skeleton))

@@ -74,12 +74,14 @@ fn with<T>(work: impl FnOnce(&mut Watcher) -> T) -> T {
     WATCHER.with_borrow_mut(work)
 }
 
-/// Exports are built without the feature, so the compiler drops this module's work from them.
+/// An exported game may have the same library as the editor, so the engine is asked which it is.
 #[inline]
 pub fn is_on() -> bool {
     static IS_ON: LazyLock<bool> = LazyLock::new(|| {
         let setting = engine::setting(SETTING);
-        crate::defaults::get().warns_of_missed_state && (setting.is_nil() || setting.booleanize())
+        godot::classes::Os::singleton().has_feature("editor")
+            && crate::defaults::get().warns_of_missed_state
+            && (setting.is_nil() || setting.booleanize())
     });
     cfg!(feature = "editor") && *IS_ON
 }
