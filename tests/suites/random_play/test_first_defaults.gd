@@ -12,6 +12,8 @@ const KNOWN_PLAYS := [
 	"return Cave; frame; carry Coin Chest; carry Crate Coin; leave Cave queue_free",
 	"return Cave; frame; carry Chest Hand; swap Cave remove; keep Cave; return Cave",
 	"return Cave; spawn Pet1 Cave 1; leave Cave remove; reset East; return Cave",
+	"return Town; spawn Mob1 Shelf 1; swap Town queue_free; keep Town; frame; save b all; load b",
+	"return Cave; frame; carry Key Gate; free Gate; queue_free Crate; reset East",
 ]
 
 
@@ -26,6 +28,16 @@ func test_known_plays_agree_with_the_model() -> void:
 		var model := Model.new(defaults())
 		check(moves.all(model.play), "the model takes " + text)
 		check_eq(await play(moves), "", text)
+
+
+func test_saved_runtime_actor_returns_inside_an_actor_that_the_same_load_respawns() -> void:
+	var moves := "return Town; spawn Stain1 Town 1; frame; carry Stain1 Purse; save a all"
+	var game := Game.new()
+	for move: String in (moves + "; free Purse; load a; frame").split("; "):
+		await game.play(move)
+	check_has(game.describe(), "Stain1 in Purse is 1")
+	check_eq(game.faults, PackedStringArray())
+	await game.end()
 
 
 func test_play_goes_on_in_a_second_process() -> void:

@@ -7,7 +7,7 @@ use crate::world::{self, LoadedContainer};
 use crate::{blueprint, events};
 use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::{ContainerId, ContainerKind};
+use wsrf_core::{ContainerId, ContainerKind, Departure};
 
 /// The container of a node in the tree, with its root. Opens it if it is new.
 pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
@@ -189,6 +189,8 @@ fn hand_over(root: InstanceId) {
             && departure::depart(key, Some(root))
         {
             departure::release(key);
+            // Its node is about to be freed, which its record will no longer hear of.
+            world::with(|world| world.records.depart(key, Departure::FreedWithAncestor));
         }
         close_now(node);
     }

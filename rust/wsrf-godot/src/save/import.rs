@@ -196,12 +196,15 @@ fn saved_entries(key: Key, target: Target) -> Vec<Entry> {
     saved.flatten().unwrap_or_default()
 }
 
-/// Where to make a runtime actor that only a save knows.
-pub fn place_to_spawn(key: Key, target: Target) -> Result<Place, Obstacle> {
+/// Where to make a runtime actor that only a save knows. If its parent is inside an actor that
+/// `is_coming`, it is made in its level's root, and moves when it gets its state.
+pub fn place_to_spawn(key: Key, target: Target, is_coming: impl FnOnce(Key) -> bool) -> Result<Place, Obstacle> {
     let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
-    let SavedPlace { parent, name, .. } =
+    let SavedPlace { parent, outer, name, .. } =
         entries::read_place(&saved_entries(key, target), container);
+    let outer = outer.and_then(|id| world::with(|world| world.records.find(id)));
     let parent = parent
+        .filter(|parent| parent.is_ok() || !outer.is_some_and(is_coming))
         .or_else(|| {
             world::with(|world| Anchor::find(world, Base::Container(container), "")).map(Ok)
         })

@@ -6,7 +6,7 @@ use crate::engine::{Busy, Diagnostics, name};
 use crate::lifecycle::deaths;
 use crate::reset::job::Job;
 use crate::reset::plan;
-use crate::reset::surroundings::Examiner;
+use crate::reset::surroundings::{Examiner, OtherGoals};
 use crate::reset::task::Task;
 use crate::{events, save, world};
 use godot::prelude::*;
@@ -70,7 +70,9 @@ impl Job {
         let known = known.flatten();
         let place = match known {
             Some(_) => apply::place_to_respawn(key, target).ok_or(Failure::ContainerRoot)?,
-            None => save::place_to_spawn(key, target)?,
+            None => save::place_to_spawn(key, target, |outer| {
+                matches!(self.goal_of(outer), Some(Goal::Respawn | Goal::Follow))
+            })?,
         };
         let prepare = |node: &Gd<Node>| match &known {
             Some((first, Some(state))) => first.baseline.place(&state.delta, node),

@@ -5,8 +5,8 @@ use crate::engine::{self, Diagnostics};
 use crate::world::{self, Anchor, Base, FirstBaseline, Place};
 use godot::prelude::*;
 use std::rc::Rc;
-use wsrf_core::ContainerId;
 use wsrf_core::snapshot::Entry;
+use wsrf_core::{ContainerId, StableId};
 
 /// Adds what differs from `first`, or all if there is none.
 pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Vec<Entry>) {
@@ -33,6 +33,8 @@ pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Ve
 pub struct SavedPlace {
     /// `Err` with its path if it is not there.
     pub parent: Option<Result<Rc<Anchor>, String>>,
+    /// The actor that the parent is, or is inside of.
+    pub outer: Option<StableId>,
     pub name: Option<StringName>,
     rank: Option<f64>,
 }
@@ -46,7 +48,8 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
         let value = plain_value(entry).unwrap_or_default();
         match (&*entry.address.property, &engine::texts(&value)[..]) {
             (PARENT, [actor, path]) => {
-                let base = actor.parse().map_or(Base::Container(container), Base::Actor);
+                place.outer = actor.parse().ok();
+ let base = place.outer.map_or(Base::Container(container), Base::Actor);
                 let anchor = world::with(|world| Anchor::find(world, base, path))
                     .filter(|anchor| anchor.container == Some(container));
                 place.parent = Some(
@@ -69,7 +72,7 @@ pub(super) fn read_state(
     container: ContainerId,
     diagnostics: &mut Diagnostics,
 ) -> Option<Place> {
-    let SavedPlace { parent, name, rank } = read_place(entries, container);
+    let SavedPlace { parent, name, rank, .. } = read_place(entries, container);
     let home = first_baseline
         .home
         .as_ref()
