@@ -1,5 +1,5 @@
-//! What a state node and a policy say. Their classes hand it over in one piece, because each
-//! property that is read from one of them costs gdext a system call.
+//! What a state node and a policy say. Their classes hand it over in one piece, because gdext
+//! locks the instance for each property that is read from one of them.
 
 use super::settings::ActorOrigin;
 use crate::capture::Selection;

@@ -1,5 +1,5 @@
 //! Keeps from gdext the notifications that a state node does not act on. It locks the instance for each
-//! one, which costs two system calls, and a state node gets four such as it loads.
+//! one, and a state node gets four such as it loads.
 
 use godot::classes::notify::NodeNotification as Notification;
 use godot::sys::*;
