@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::{env, fs, path::Path};
 
 /// Methods that `engine::raw` knows how to call, although they are not plain getters.
-const OTHERS: [(&str, &str); 9] = [
+const OTHERS: [(&str, &str); 10] = [
     ("ClassDB", "class_has_method"),
     ("Object", "get"),
     ("Object", "set"),
+    ("Object", "get_script"),
     ("Object", "has_meta"),
     ("Object", "has_connections"),
     ("Node", "get_index"),

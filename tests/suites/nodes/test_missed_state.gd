@@ -6,6 +6,7 @@ const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const EDITOR_BINARY_ONLY := true
 const Keeper := preload("fixtures/keeper.gd")
 const Mortal := preload("fixtures/mortal.gd")
+const Roller := preload("fixtures/roller.gd")
 const LogWatch := preload("res://runner/log_watch.gd")
 
 
@@ -29,6 +30,32 @@ func test_a_save_warns() -> void:
 	mesh.custom_aabb = AABB(Vector3.ZERO, Vector3.ONE)
 	expect_warning('"custom_aabb" has changed but is not captured, so the save does not have it')
 	WorldStateSubsystem.export_persistent_snapshot()
+
+
+func test_a_save_warns_of_a_value_that_the_set_up_rolled() -> void:
+	state_of(place(Roller.new(), "Rolled", "persistent")).excluded_properties = ["cards"]
+	await begin()
+	expect_warning('"loot" is rolled at random as the actor is set up')
+	WorldStateSubsystem.export_persistent_snapshot()
+
+
+func test_a_rolled_value_in_extra_properties_is_as_saved_in_the_next_run() -> void:
+	var bytes := PackedByteArray()
+	var rolled := []
+	for run in 2:
+		level = make_level("rolls")
+		var chest := place(Roller.new(), "Listed", "persistent")
+		state_of(chest).extra_properties = ["loot", "cards"]
+		await begin()
+		if run == 0:
+			bytes = WorldStateSubsystem.export_persistent_snapshot()
+		else:
+			WorldStateSubsystem.import_persistent_snapshot(bytes)
+		rolled.append([chest.loot, chest.cards])
+		var container := WorldStateSubsystem.get_container_id(level)
+		level.free()
+		WorldStateSubsystem.forget_container(container)
+	check_eq(rolled[1], rolled[0])
 
 
 func test_a_departure_warns() -> void:

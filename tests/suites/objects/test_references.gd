@@ -95,3 +95,45 @@ func test_a_connection_is_dropped_though_nothing_else_has_changed() -> void:
 		check(hero.struck.is_connected(at("Twin").count_hit), "one to another actor")
 		check(at("Hero/Idle").renamed.is_connected(hero.count_hit), "one of the baseline")
 		hero.struck.disconnect(at("Twin").count_hit)
+
+
+func test_a_load_warns_of_a_node_that_play_had_added_to_the_level() -> void:
+	await open()
+	hero.anything = {_add_marker(): true}
+	hero.target = _add_marker()
+	hero.target.name = "Nest"
+	var bytes := save()
+	await quit_game()
+	await open()
+	_add_marker()
+	var warnings := WorldStateSubsystem.import_persistent_snapshot(bytes).warnings
+	check_eq(warnings.size(), 2)
+	for variable in ["anything", "target"]:
+		check_has(warnings, '"%s" holds a node that its level does not have' % variable)
+	check_eq([hero.anything, hero.target], [{}, null])
+
+
+func test_an_unnamed_node_that_play_added_is_not_taken_for_its_sibling() -> void:
+	await open()
+	var markers := [_add_marker(), _add_marker(), _add_marker()]
+	hero.target = markers[1]
+	var bytes := save()
+	hero.target = null
+	markers[0].free()
+	load_cleanly(bytes)
+	check_eq(hero.target, markers[1])
+
+
+func test_a_load_that_respawns_an_actor_makes_the_connections_of_play() -> void:
+	await open()
+	hero.struck.connect(hero.patrol)
+	var bytes := save()
+	hero.free()
+	load_cleanly(bytes)
+	check(hero.struck.is_connected(hero.patrol))
+
+
+func _add_marker() -> Node:
+	var marker := Node3D.new()
+	level.add_child(marker)
+	return marker

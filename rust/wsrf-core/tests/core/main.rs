@@ -13,6 +13,7 @@ mod model;
 mod policy;
 mod queue;
 mod report;
+mod rolled;
 mod selection;
 mod siblings;
 mod snapshot;

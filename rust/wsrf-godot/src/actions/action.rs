@@ -2,7 +2,7 @@
 
 use super::awaits::{self, Await};
 use super::tweens;
-use crate::engine::{Handle, marker_index, raw};
+use crate::engine::{Birth, Handle, marker_index, raw};
 use crate::world;
 use godot::classes::Tween;
 use godot::prelude::*;
@@ -30,22 +30,7 @@ pub enum Wanted {
     /// Those that run, and will end by themselves.
     Running,
     /// Those that were made after this moment, even if they are paused or endless.
-    Since(Moment),
-}
-
-/// A place in the order in which the engine makes objects.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment(i64);
-
-impl Moment {
-    /// Instance ids count up, apart from the sign, which marks a reference-counted object.
-    pub fn of(object: InstanceId) -> Self {
-        Self(object.to_i64() & i64::MAX)
-    }
-
-    pub fn now() -> Self {
-        Self::of(RefCounted::new_gd().instance_id())
-    }
+    Since(Birth),
 }
 
 impl Action {
@@ -115,7 +100,7 @@ pub fn find_in_baselines(actors: &[Key], awaitable: &[ActorNode], wanted: Wanted
 
 fn in_order(mut actions: Vec<Action>, more: Vec<Action>) -> Vec<Action> {
     actions.extend(more);
-    actions.sort_by_cached_key(|action| Moment::of(action.id()));
+    actions.sort_by_cached_key(|action| Birth::of(action.id()));
     actions
 }
 
@@ -142,7 +127,7 @@ pub fn node_of(actor: Key) -> Option<Handle> {
 pub fn present_nodes(actors: &[Key]) -> Vec<ActorNode> {
     let mut nodes = Vec::new();
     let mut waiting = SmallVec::<[raw::Child; 16]>::new();
-    for &key in actors {
+    for key in world::by_age(actors) {
         let Some(actor) = node_of(key).filter(|&actor| is_in_play(actor)) else {
             continue;
         };

@@ -3,9 +3,9 @@
 //! An `await` is a connection from the signal to a `GDScriptFunctionState`. That object does not
 //! tell whose coroutine it is, so an `await` can only be found from the node that it waits for.
 
-use super::action::{Action, ActorNode, Kind, Moment, Wanted};
+use super::action::{Action, ActorNode, Kind, Wanted};
 use super::awaitable::{self, Awaitable};
-use crate::engine::{self, Handle, name};
+use crate::engine::{self, Birth, Handle, name};
 use godot::prelude::*;
 
 /// How many nodes ahead memory is asked for.
@@ -23,24 +23,23 @@ pub struct Await {
 pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
     let mut actions = Vec::new();
     // In the order in which they were made, nodes lie close together in memory.
-    let mut nodes = nodes.to_vec();
-    nodes.sort_unstable_by_key(|(_, node)| node.id());
-    for (at, &(actor, handle)) in nodes.iter().enumerate() {
-        nodes.get(at + LOOKAHEAD).inspect(|(_, later)| later.prefetch_head());
-        let Some((rule, node)) = awaitable::rule_for(handle)
-            .filter(|rule| handle.has_listeners((rule.signal)()))
-            .zip(handle.node())
+    let with_rule = |&(actor, node): &ActorNode| Some((actor, node, awaitable::rule_for(node)?));
+    let mut nodes: Vec<_> = nodes.iter().filter_map(with_rule).collect();
+    nodes.sort_by_key(|(_, node, _)| node.id());
+    for (at, &(actor, handle, rule)) in nodes.iter().enumerate() {
+        nodes.get(at + LOOKAHEAD).inspect(|(_, later, _)| later.prefetch_head());
+        let Some(node) = handle.has_listeners((rule.signal)()).then(|| handle.node()).flatten()
         else {
             continue;
         };
         let since = match wanted {
             Wanted::Since(moment) => moment,
-            Wanted::Running if (rule.seconds_left)(&node).is_some() => Moment::default(),
+            Wanted::Running if (rule.seconds_left)(&node).is_some() => Birth::default(),
             Wanted::Running => continue,
         };
         let connections = node.get_signal_connection_list((rule.signal)());
         let coroutines = connections.iter_shared().filter_map(|entry| coroutine_of(&entry));
-        actions.extend(coroutines.filter(|&id| Moment::of(id) > since).map(|coroutine| Action {
+        actions.extend(coroutines.filter(|&id| Birth::of(id) > since).map(|coroutine| Action {
             actor,
             kind: Kind::Await(Await { coroutine, node: handle, rule, waited: 0.0 }),
         }));

@@ -37,14 +37,17 @@ fn add_watchers() {
     let levels = levels.into_iter().filter_map(engine::node);
     for level in levels.filter(|level| level.is_inside_tree() && *level != window) {
         let id = level.instance_id();
+        let mut watcher = add_watcher(&level);
+        let watcher_id = watcher.instance_id();
         let on_exit = move |_: &[&Variant]| {
             if !is_quitting() {
                 let outer = with_memory(|memory| memory.leaving_level.replace(id));
                 super::finish_before_leaving(id);
                 with_memory(|memory| memory.leaving_level = outer);
+                world::with(|world| world.departures.begin_level(id, watcher_id));
             }
         };
-        add_watcher(&level).connect(name!("tree_exiting"), &Callable::from_fn("WSRF", on_exit));
+        watcher.connect(name!("tree_exiting"), &Callable::from_fn("WSRF", on_exit));
     }
     add_watcher(&window);
 }

@@ -4,8 +4,9 @@
 //! the loop's body many times over, and a save would wait for it in vain. So the actions that an
 //! actor has at its baseline are followed in play, from each one to the one that it starts.
 
-use super::action::{self, Action, Kind, Moment, Wanted};
+use super::action::{self, Action, Kind, Wanted};
 use super::with_memory;
+use crate::engine::Birth;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::Key;
@@ -17,7 +18,7 @@ const LOOP_LAPS: u32 = 4;
 pub struct Loops {
     /// By the id of the action that each chain is at.
     chains: FxHashMap<InstanceId, Chain>,
-    last_followed: Moment,
+    last_followed: Birth,
     /// Awaits whose timer or animation was running before their actor was restored, each with the
     /// value that it is to give.
     at_risk: Vec<(Action, Variant)>,
@@ -47,7 +48,7 @@ pub fn add_loop(action: Action) {
 fn add(action: Action, laps: u32) {
     with(|loops| {
         if loops.chains.is_empty() {
-            loops.last_followed = Moment::now();
+            loops.last_followed = Birth::now();
         }
         let chain = loops.chains.entry(action.id()).or_insert(Chain { action, laps });
         chain.laps = chain.laps.max(laps);
@@ -64,7 +65,7 @@ pub fn follow() {
         (!loops.chains.is_empty()).then(|| {
             let ended = loops.chains.extract_if(|_, chain| !chain.action.is_pending());
             let ended: Vec<_> = ended.map(|(_, chain)| chain).collect();
-            (ended, std::mem::replace(&mut loops.last_followed, Moment::now()))
+            (ended, std::mem::replace(&mut loops.last_followed, Birth::now()))
         })
     }) else {
         return;

@@ -17,9 +17,9 @@ pub use endless::start_over;
 pub use level_exit::{postpone_free, watch_level_of};
 pub use loops::find_stuck_loops;
 
-use crate::engine::Handle;
+use crate::engine::{Birth, Handle};
 use crate::{defaults, world};
-use action::{Action, Kind, Moment, Wanted};
+use action::{Action, Kind, Wanted};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -183,7 +183,7 @@ pub fn note_arrival(actor: Key, has_new_nodes: bool) {
             memory.actors.insert(actor, KnownActor { awaitable, endless: Vec::new() });
         }
     });
-    for waiting in awaits::find(&nodes, Wanted::Since(Moment::default())) {
+    for waiting in awaits::find(&nodes, Wanted::Since(Birth::default())) {
         loops::protect(&waiting);
         loops::add_from_baseline(waiting);
     }
@@ -193,7 +193,7 @@ pub fn note_arrival(actor: Key, has_new_nodes: bool) {
 pub fn find_tweens_of_arrivals() {
     let actors = with_memory(|memory| std::mem::take(&mut memory.arrivals));
     let nodes = actors.iter().filter_map(|&actor| action::node_of(actor));
-    let Some(oldest) = nodes.map(|node| Moment::of(node.id())).min() else {
+    let Some(oldest) = nodes.map(|node| Birth::of(node.id())).min() else {
         return;
     };
     for tween in action::find_in_baselines(&actors, &[], Wanted::Since(oldest)) {

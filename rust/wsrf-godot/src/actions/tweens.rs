@@ -1,7 +1,7 @@
 //! Tells which actor each of the tree's tweens belongs to.
 
-use super::action::{Action, ActorNode, Kind, Moment, Wanted};
-use crate::engine::{self, raw, reflect};
+use super::action::{Action, ActorNode, Kind, Wanted};
+use crate::engine::{self, Birth, raw, reflect};
 use godot::classes::{Engine, Script, Tween};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
@@ -40,7 +40,7 @@ fn list(wanted: Wanted) -> Vec<Gd<Tween>> {
             newest_first.filter(|tween| tween.is_running() && !is_endless(tween)).collect()
         }
         Wanted::Since(moment) => newest_first
-            .take_while(|tween| Moment::of(tween.instance_id()) > moment)
+            .take_while(|tween| Birth::of(tween.instance_id()) > moment)
             .filter(|tween| tween.is_valid() && tween.get_loops_left() != 0)
             .collect(),
     }

@@ -1,8 +1,7 @@
 //! Finds what `WsrfLevel.clear_spawned_on` has a reset free: arrows, loot and corpses.
 
-use super::birth::Birth;
 use super::is_exempt;
-use crate::engine::{self, marker_index, name, raw, reflect};
+use crate::engine::{self, Birth, marker_index, name, raw, reflect};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::{ContainerId, Request, TagKind, Tags};

@@ -1,7 +1,6 @@
 //! Nodes that play has added, inside an actor or to a level, and that are not actors themselves.
 
 mod awaited;
-mod birth;
 mod deferred;
 pub mod in_level;
 mod node;

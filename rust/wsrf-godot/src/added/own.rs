@@ -1,11 +1,10 @@
 //! Tells the nodes of a baseline from those that were added since, and knows which of its own
 //! nodes no scene would make again.
 
-use super::birth::Birth;
 use super::in_level::is_scene_tile;
 use super::{Source, holds, is_exempt};
 use crate::capture::Baseline;
-use crate::engine::{self, Handle, marker_index};
+use crate::engine::{self, Birth, Handle, marker_index};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;

@@ -1,7 +1,7 @@
 //! The script variables that matter before a node is in the tree.
 
-use super::birth::Birth;
 use crate::capture::{Baseline, Delta, Stage};
+use crate::engine::Birth;
 use crate::engine::{self, reflect};
 use godot::prelude::*;
 

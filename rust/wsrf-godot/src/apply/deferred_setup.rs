@@ -26,7 +26,7 @@ struct GuardState {
     actor: InstanceId,
     /// Connections to the actor that its `_ready` did not make, so that its set-up may yet.
     connections: Vec<Connection>,
-    /// The actor's variables just before its deferred calls.
+    /// The actor's state just before its deferred calls.
     state: Option<Delta>,
     /// How many actors had entered just before its deferred calls.
     arrivals: usize,
@@ -112,7 +112,7 @@ impl GuardState {
         else {
             return;
         };
-        self.state = Some(view.first.baseline.diff_variables());
+        self.state = Some(view.first.baseline.diff_values());
         self.arrivals = world::with(|world| world.arrivals.entered().len());
         // One with a dying end would not be made again, and so be lost for the next respawn.
         self.connections.retain(|connection| {
@@ -151,6 +151,6 @@ impl GuardState {
         for (node, property, value) in self.to_write_back.drain(..) {
             engine::set(&node, &property, &value);
         }
-        view.first.baseline.restore_variables(&state);
+        view.first.baseline.undo_changes(&state);
     }
 }

@@ -51,7 +51,7 @@ impl MutedListeners {
         if !actor.is_instance_valid() {
             return Ok(muted);
         }
-        for signal in reflect::signals(actor).iter() {
+        for signal in engine::Handle::of(actor).heard(&reflect::signals(actor)) {
             muted.mute_awaits(actor, signal);
         }
         for node in heard {

@@ -6,7 +6,7 @@ use godot::classes::SceneState;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 type ByPath = FxHashMap<Box<str>, SmallVec<[u32; 4]>>;
@@ -24,6 +24,7 @@ pub(super) struct SceneIndex {
     connections: ByPath,
     /// The indexes of the instanced scenes that had to be looked into.
     inner: RefCell<FxHashMap<InstanceId, Option<Rc<SceneIndex>>>>,
+    last_path: Cell<Option<(NodePath, String)>>,
     ids: OnceCell<FxHashMap<i32, usize>>,
     local_uses: OnceCell<FxHashMap<InstanceId, Vec<LocalUse>>>,
 }
@@ -73,9 +74,11 @@ impl SceneIndex {
             ends: Vec::new(),
             connections: ByPath::default(),
             inner: RefCell::default(),
+            last_path: Cell::new(None),
             ids: OnceCell::new(),
             local_uses: OnceCell::new(),
         };
+        index.rows.reserve(index.bundle.rows.len());
         for at in 1..index.bundle.rows.len() {
             let path = index.path_of_row(&index.bundle.rows[at]);
             list_under(&mut index.rows, &path, at);
@@ -143,7 +146,11 @@ impl SceneIndex {
         match self.bundle.address(node) {
             NodeAddress::Row(row) => self.paths.get(row).cloned().unwrap_or_default(),
             NodeAddress::Path(path, ids) => {
-                let path = plain(&path);
+                // Siblings follow each other, and turning a path into text is slow.
+                let last = self.last_path.take().filter(|(last, _)| *last == path);
+                let last = last.unwrap_or_else(|| (path.clone(), plain(&path)));
+                let path = last.1.clone();
+                self.last_path.set(Some(last));
                 let is_lost = !ids.is_empty() && !self.has_node(&path);
                 is_lost.then(|| self.follow_ids(ids.as_slice())).flatten().unwrap_or(path)
             }

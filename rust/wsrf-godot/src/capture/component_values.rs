@@ -106,7 +106,10 @@ impl ComponentValues {
     /// Whether `node`, whose getters read `words`, has these values apart from its placement.
     fn is_like(&self, words: &[u64], node: &Gd<Node>) -> bool {
         let Range { start, end } = self.layout.placement;
-        let mut unread = self.unprobed.iter().chain(&self.layout.progress);
+        let moved = self.words[start..end] != words[start..end];
+        let stages = if moved { Stage::Placement.bit() } else { 0 };
+        let may_differ = |at: &&u32| self.may_differ(&self.layout.fields[**at as usize], stages);
+        let mut unread = self.unprobed.iter().chain(self.layout.progress.iter().filter(may_differ));
         self.words[..start] == words[..start]
             && self.words[end..] == words[end..]
             && unread.all(|&at| self.slot_matches(at as usize, node))
@@ -119,7 +122,23 @@ impl ComponentValues {
 
     /// Whether no built-in field has changed.
     pub(super) fn matches(&self, handle: Handle) -> bool {
-        self.examine(handle, None).is_some_and(|(_, stages)| stages == 0)
+        self.changed_stages(handle) == 0
+    }
+
+    /// A bit for each stage in which a built-in field has changed. A freed node has them all.
+    pub(super) fn changed_stages(&self, handle: Handle) -> u16 {
+        self.examine(handle, None).map_or(u16::MAX, |(_, stages)| stages)
+    }
+
+    /// Whether a field has to be read, if only `stages` may have changed.
+    pub(super) fn may_differ(&self, field: &Field, stages: u16) -> bool {
+        // A node's angles are nil as long as its transform tells them.
+        let follows_transform = || {
+            let is_nil =
+                |slot: usize| matches!(&self.values[slot], Value::Plain(it) if it.is_nil());
+            field.stage == Stage::Placement && field.slot.is_some_and(is_nil)
+        };
+        stages & field.stage.bit() != 0 || (field.role == Role::Progress && !follows_transform())
     }
 
     /// Where the node stands, and a bit for each stage in which a built-in field has changed.

@@ -60,6 +60,14 @@ impl Delta {
         self.changes.binary_search_by_key(&component, |change| change.component as usize).is_ok()
     }
 
+    /// A bit for each stage in which it changes a field of that component.
+    pub(super) fn stages(&self, at: usize, component: &Component) -> u16 {
+        let start = self.changes.partition_point(|change| (change.component as usize) < at);
+        let own = self.changes[start..].iter().take_while(|change| change.component as usize == at);
+        let fields = &component.captured.layout.fields;
+        own.fold(0, |stages, change| stages | fields[change.field as usize].stage.bit())
+    }
+
     pub fn lacks(&self, component: usize) -> bool {
         self.missing.binary_search(&(component as u32)).is_ok()
     }
@@ -124,30 +132,44 @@ impl Baseline {
     /// The actor's present state.
     pub fn diff(&self, diagnostics: &mut Diagnostics) -> Delta {
         let _reading = Reading::start();
-        value::node_ref::reading(self.components[0].handle.id(), || self.read_delta(diagnostics))
+        value::node_ref::reading(self.components[0].handle.id(), || {
+            let mut delta = self.read_values(true, diagnostics);
+            let connections = (0..).zip(&self.internal_connections);
+            delta.cut = connections.filter(|(_, it)| it.is_cut()).map(|(at, _)| at).collect();
+            delta.connected = self.new_connections(&Delta::default());
+            if crate::defaults::get().captures_objects {
+                delta.locate_nodes();
+            }
+            delta
+        })
     }
 
-    fn read_delta(&self, diagnostics: &mut Diagnostics) -> Delta {
+    /// Only what the built-in capturers have of it, for [`Self::undo_changes`].
+    pub fn diff_values(&self) -> Delta {
+        self.read_values(false, &mut Diagnostics::default())
+    }
+
+    fn read_values(&self, with_games_own: bool, diagnostics: &mut Diagnostics) -> Delta {
         let mut delta = Delta::default();
         let Some(actor) = self.components[0].node() else {
             return delta;
         };
         let (mut walker, positions) = (Walker::deep(), LazyCell::new(|| self.positions()));
         for (at, component) in self.components.iter().enumerate() {
-            let handle = if at == 0 { component.handle() } else { component.living() };
-            let parent = handle
-                .and_then(Handle::parent_status)
-                .and_then(|parent_status| parent_status.parent);
+            let next = self.components.get(at + 1).map(|next| next.handle);
+            let found = component.handle().and_then(|it| component.captured.examine(it, next));
+            let found = found.filter(|(status, _)| at == 0 || !status.queued);
+            let parent = found.and_then(|(status, _)| status.parent);
             if at > 0 {
                 let stayed = parent == Some(self.components[component.parent as usize].handle.id());
                 let new_parent = (!stayed).then(|| positions.get(&parent?).copied()).flatten();
-                let is_inside = |handle: Handle| {
-                    handle
+                let is_inside = || {
+                    (component.handle)
                         .ancestry(None)
                         .iter()
                         .any(|(node, _)| *node == actor.instance_id_unchecked())
                 };
-                let has_left = !stayed && new_parent.is_none() && !handle.is_some_and(is_inside);
+                let has_left = !stayed && new_parent.is_none() && !is_inside();
                 if parent.is_none()
                     || has_left
                     || (stayed && delta.lacks(component.parent as usize))
@@ -157,39 +179,27 @@ impl Baseline {
                 }
                 delta.moved.extend(new_parent.map(|parent| (at as u32, parent)));
             }
-            if let Some(handle) = handle {
-                self.diff_component(at, handle, &actor, &mut delta, &mut walker, diagnostics);
+            if let Some((_, stages)) = found {
+                let stages = if with_games_own { stages | Stage::NOT_BUILT_IN } else { stages };
+                self.diff_component(at, stages, &actor, &mut delta, &mut walker, diagnostics);
             }
         }
-        delta.cut = (0..)
-            .zip(&self.internal_connections)
-            .filter(|(_, connection)| connection.is_cut())
-            .map(|(at, _)| at)
-            .collect();
-        delta.connected = self.new_connections(&Delta::default());
         delta.objects = self.objects.diff(walker, &actor, diagnostics);
-        if crate::defaults::get().captures_objects {
-            delta.locate_nodes();
-        }
         delta
     }
 
     fn diff_component(
         &self,
         at: usize,
-        handle: Handle,
+        stages: u16,
         actor: &Gd<Node>,
         delta: &mut Delta,
         walker: &mut Walker,
         diagnostics: &mut Diagnostics,
     ) {
-        let captured = &self.components[at].captured;
-        let unchanged = captured.matches(handle);
+        let (captured, handle) = (&self.components[at].captured, self.components[at].handle);
         let mut node = None;
-        for (index, field) in captured.fields() {
-            if unchanged && field.is_built_in() && field.role != Role::Progress {
-                continue;
-            }
+        for (index, field) in captured.fields().filter(|(_, it)| captured.may_differ(it, stages)) {
             let Some(node) = node.get_or_insert_with(|| handle.node()) else {
                 return;
             };

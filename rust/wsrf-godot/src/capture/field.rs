@@ -32,6 +32,9 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// The bits of the stages that no comparison of the built-in fields covers.
+    pub(super) const NOT_BUILT_IN: u16 = u16::MAX << Self::External as u16;
+
     pub(super) const fn bit(self) -> u16 {
         1 << self as u16
     }
@@ -50,6 +53,8 @@ pub struct Field {
     pub external: Option<Rc<External>>,
     /// Reading it gives the stored array or dictionary, which can then be restored in place.
     pub is_direct: bool,
+    /// A save holds it even while it has the first baseline's value.
+    pub is_always_saved: bool,
     pub(super) rule: Option<&'static ClassRule>,
     pub(super) role: Role,
     /// A reset writes it even if it reads the same.
@@ -77,6 +82,7 @@ impl Field {
             declared: VariantType::NIL,
             external: None,
             is_direct: false,
+            is_always_saved: false,
             rule: None,
             role: Role::State,
             starts_over: false,

@@ -17,6 +17,7 @@ pub struct Layout {
     pub class: Arc<str>,
     /// In the order of their stages.
     pub fields: Box<[Field]>,
+    pub has_always_saved: bool,
     /// The properties that the state node excludes.
     pub(super) excluded: Box<[String]>,
     pub(super) probe: Probe,
@@ -64,6 +65,8 @@ pub(super) struct LayoutOverrides {
 pub(super) enum Source {
     Animated,
     Parameter,
+    /// `extra_properties` lists it.
+    Named,
     Extra,
     Overlaps,
     Audit,
@@ -196,6 +199,7 @@ impl Layout {
             .fold(0, |bits, rule| bits | rule.stage.bit());
         let (last_captured, variants) = Default::default();
         Self {
+            has_always_saved: fields.iter().any(|field| field.is_always_saved),
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
             excluded: Box::default(),
@@ -251,6 +255,11 @@ impl Layout {
         let mut added = rustc_hash::FxHashSet::default();
         for (name, source) in &overrides.added {
             let label = name.to_string();
+            if *source == Source::Named && crate::defaults::get().captures_objects {
+                let variable =
+                    fields.iter_mut().find(|it| it.stage == Stage::Script && it.name == *name);
+                variable.into_iter().for_each(|variable| variable.is_always_saved = true);
+            }
             let covered = fields[..from_builtin]
                 .iter()
                 .any(|field| builtin::is_same_state(node, &field.label, &label));
@@ -261,7 +270,9 @@ impl Layout {
             fields.push(match source {
                 Source::Animated => Field::new(name.clone(), builtin::ANIMATED, Stage::Other),
                 Source::Parameter => builtin::parameter(node, name),
-                Source::Extra => Field::new(name.clone(), builtin::EXTRA, Stage::Other),
+                Source::Named | Source::Extra => {
+                    Field::new(name.clone(), builtin::EXTRA, Stage::Other)
+                }
                 Source::Overlaps => overlaps::field(),
                 Source::Audit => Field::new(name.clone(), "", Stage::Audit),
             });

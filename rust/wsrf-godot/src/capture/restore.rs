@@ -21,7 +21,8 @@ const ROUNDS: usize = 3;
 const NATIVE_STAGES: [Stage; 6] =
     [Stage::Tree, Stage::Placement, Stage::Looks, Stage::Physics, Stage::Playback, Stage::Other];
 
-type Dirty = SmallVec<[usize; 8]>;
+/// The components to go through, in order, each with a bit for the stages in which it may differ.
+type Dirty = SmallVec<[(usize, u16); 8]>;
 
 impl Baseline {
     /// The automatic state. `replaced` says that the actor was just put under another parent, and
@@ -40,10 +41,7 @@ impl Baseline {
         if self.restore_objects(target, pace) {
             self.rewind_overlaps(target);
         }
-        self.write_values(
-            Pass { baseline: self, target, pace, moved, first: true, stages: u16::MAX },
-            self.dirty(target),
-        );
+        self.write_values(Pass { moved, ..Pass::new(self, target, pace) }, self.dirty(target));
         self.note_joints(fresh || moved);
         self.restore_connections(target, &unwanted);
         self.restore_external(target, diagnostics);
@@ -55,15 +53,19 @@ impl Baseline {
         let may_run_scripts = self.may_run_scripts(changed);
         let unwanted = self.new_connections(target);
         let stages = if may_run_scripts { u16::MAX } else { changed.stages };
-        self.write_values(
-            Pass { baseline: self, target, pace, moved: false, first: true, stages },
-            dirty.collect(),
-        );
+        self.write_values(Pass::new(self, target, pace), dirty.map(|at| (at, stages)).collect());
         self.note_joints(false);
         if may_run_scripts {
             // A setter may have cut one.
             self.restore_connections(target, &unwanted);
         }
+    }
+
+    /// Writes the values that have changed since `earlier` was read. Playback that has not goes on.
+    pub fn undo_changes(&self, earlier: &Delta) {
+        self.restore_variables(earlier);
+        let pass = Pass { restarts: false, ..Pass::new(self, earlier, Pace::Resume) };
+        self.write_values(pass, self.dirty(earlier));
     }
 
     /// Returns whether any object was written to.
@@ -104,7 +106,11 @@ impl Baseline {
     pub fn place(&self, target: &Delta, node: &Gd<Node>) {
         let fields = self.components[0].captured.fields_in(Stage::Placement);
         for (at, field) in fields.filter(|(_, field)| builtin::is_placement(field)) {
-            self.target_value(target, 0, at).restore(node, &field.name);
+            let value = self.target_value(target, 0, at);
+            let live = (field.role != Role::Progress).then(|| engine::get(node, &field.name));
+            if let Some(live) = live.filter(|live| !value.matches(live)) {
+                value.assign(&live, |value| engine::set(node, &field.name, value));
+            }
         }
     }
 
@@ -167,11 +173,14 @@ impl Baseline {
     }
 
     fn dirty(&self, target: &Delta) -> Dirty {
-        let is_dirty = |&at: &usize| {
-            let Component { captured, handle, bound, .. } = &self.components[at];
-            *bound && (target.touches(at) || !captured.matches(*handle)) && !target.lacks(at)
+        let examine = |(at, component): (usize, &Component)| {
+            let handle = component.handle().filter(|_| !target.lacks(at))?;
+            let stages = component.captured.changed_stages(handle) | target.stages(at, component);
+            // One of the engine's setters may change what a later stage has.
+            let first_native = (stages & !Stage::Script.bit()).trailing_zeros();
+            (stages != 0).then_some((at, stages | u16::MAX.unbounded_shl(first_native)))
         };
-        (0..self.components.len()).filter(is_dirty).collect()
+        self.components.iter().enumerate().filter_map(examine).collect()
     }
 
     /// Returns whether any component was put back.
@@ -251,11 +260,15 @@ struct Pass<'a> {
     moved: bool,
     /// Playback starts over only once.
     first: bool,
-    /// Those in which a value may differ.
-    stages: u16,
+    /// Playback is set going even where it reads the same.
+    restarts: bool,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(baseline: &'a Baseline, target: &'a Delta, pace: Pace) -> Self {
+        Self { baseline, target, pace, moved: false, first: true, restarts: true }
+    }
+
     /// Returns whether anything was written.
     fn write_stage(&mut self, stage: Stage, dirty: &Dirty) -> bool {
         let mut wrote = false;
@@ -263,8 +276,8 @@ impl Pass<'_> {
             let starts_over = self.first
                 && self.pace == Pace::StartOver
                 && component.captured.layout.traits.is_blend_tree;
-            let is_dirty =
-                starts_over || (self.stages & stage.bit() != 0 && dirty.binary_search(&at).is_ok());
+            let found = dirty.binary_search_by_key(&at, |(at, _)| *at);
+            let is_dirty = starts_over || found.is_ok_and(|it| dirty[it].1 & stage.bit() != 0);
             let finishes = |rule: &&&ClassRule| rule.stage == stage && rule.finish.is_some();
             let rules = || component.captured.layout.rules.iter().filter(finishes);
             let is_due = is_dirty || self.moved || (self.first && component.captured.restarts);
@@ -320,7 +333,7 @@ impl Pass<'_> {
             When::Differs => differs,
             When::Moved => differs || self.moved,
             // Playback that has been set once may differ by design, as a sound that is not replayed.
-            When::Target(test) => self.first && (differs || test(&target)),
+            When::Target(test) => self.first && (differs || (self.restarts && test(&target))),
         };
         let finish = rule.finish.filter(|finish| is_due(finish.when) && engine::in_tree(node));
         finish.map(|finish| (finish.run)(node, &target)).is_some()

@@ -41,7 +41,7 @@ impl Selection {
         for (at, property) in resolve(found, &self.extra, "extra_properties", diagnostics) {
             match (&mut all[at], property) {
                 (Some(overrides), Some(property)) => {
-                    overrides.added.push((property, Source::Extra))
+                    overrides.added.push((property, Source::Named))
                 }
                 _ => diagnostics.warn(
                     "an entry of extra_properties names no property. Write it as Node:property",

@@ -1,8 +1,7 @@
 //! An actor's script variables alone, and the objects that they lead to.
 
-use super::{Baseline, Change, Delta, Stage};
-use crate::engine::Diagnostics;
-use crate::value::{ObjectRef, Walker};
+use super::{Baseline, Delta, Stage};
+use crate::value::ObjectRef;
 use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -57,31 +56,7 @@ impl Baseline {
         holders
     }
 
-    pub fn diff_variables(&self) -> Delta {
-        let (mut delta, mut walker) = (Delta::default(), Walker::deep());
-        for (at, component) in self.components.iter().enumerate() {
-            for (index, field) in component.captured.fields_in(Stage::Script) {
-                let changed = component.node().filter(|node| {
-                    !component.captured.field_matches(index, component.handle, node)
-                });
-                let value = changed.map(|node| {
-                    field.capture(&node, &node, &mut walker, &mut Diagnostics::default())
-                });
-                delta.changes.extend(value.map(|value| Change {
-                    component: at as u32,
-                    field: index as u32,
-                    value,
-                    version: 1,
-                }));
-            }
-        }
-        if let Some(actor) = self.components[0].node() {
-            delta.objects = self.objects.diff(walker, &actor, &mut Diagnostics::default());
-        }
-        delta
-    }
-
-    pub fn restore_variables(&self, target: &Delta) {
+    pub(super) fn restore_variables(&self, target: &Delta) {
         self.objects.restore(&target.objects, false);
         for (at, field, node) in self.present_fields(target, Stage::Script) {
             let name = &self.components[at].captured.layout.fields[field].name;

@@ -1,5 +1,6 @@
 //! The engine, made safe to use around game code, which may free any object at any call.
 
+mod birth;
 pub mod diagnostics;
 pub mod marker_index;
 pub mod muted;
@@ -10,12 +11,15 @@ pub mod spawners;
 pub mod tree_busy;
 pub mod variables;
 
+pub use birth::Birth;
 pub use diagnostics::Diagnostics;
 pub use raw::{Handle, get, set};
 
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use smallvec::SmallVec;
+use std::cell::OnceCell;
+use std::mem::ManuallyDrop;
 
 /// A `&'static StringName`, made once: making one costs more than most engine calls.
 macro_rules! name {
@@ -42,7 +46,14 @@ pub fn is_game() -> bool {
 }
 
 pub fn tree() -> Option<Gd<SceneTree>> {
-    Engine::singleton().get_main_loop()?.try_cast().ok()
+    // It is needed for every actor, and a cast is slow. The engine may be gone when the thread ends.
+    thread_local!(static TREE: OnceCell<ManuallyDrop<Gd<SceneTree>>> = const { OnceCell::new() });
+    TREE.with(|known| {
+        if known.get().is_none() {
+            _ = known.set(ManuallyDrop::new(Engine::singleton().get_main_loop()?.try_cast().ok()?));
+        }
+        known.get().filter(|tree| tree.is_instance_valid()).map(|tree| Gd::clone(tree))
+    })
 }
 
 /// Fails if the method does not take these arguments. Nil if the object has been freed.

@@ -1,6 +1,6 @@
 //! What properties, variables and signals an object has. The engine's lists are slow to make.
 
-use super::name;
+use super::{name, raw};
 use godot::classes::{ClassDb, Engine, Os, ProjectSettings, ResourceLoader, ResourceUid, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
@@ -34,7 +34,7 @@ impl Property {
 }
 
 struct Variables {
-    _script: Gd<Script>,
+    script: Gd<Script>,
     all: Rc<[Property]>,
     /// A hash of its source and that of the scripts it extends, and the frame when that was taken.
     source: (u32, u64),
@@ -48,7 +48,7 @@ thread_local! {
     /// The last frame in which a script may have been reloaded.
     static FRAME: Cell<u64> = const { Cell::new(0) };
     static STORED: Cache<StringName, Rc<[Property]>> = Cache::default();
-    static SIGNALS: Cache<(super::raw::Class, Option<InstanceId>), Rc<[StringName]>> = Cache::default();
+    static SIGNALS: Cache<(raw::Class, Option<InstanceId>), Rc<[StringName]>> = Cache::default();
 }
 
 pub fn clear() {
@@ -101,7 +101,10 @@ pub fn stored_by_class(class: &StringName) -> Rc<[Property]> {
 }
 
 pub fn script_of<T: Inherits<Object>>(object: &Gd<T>) -> Option<Gd<Script>> {
-    object.upcast_ref::<Object>().get_script()
+    let id = raw::script_id(object)?;
+    // Copying a known script is several times cheaper than having gdext check the class of a new one.
+    let known = VARIABLES.with_borrow(|known| Some(known.get(&id)?.script.clone()));
+    known.or_else(|| Gd::try_from_instance_id(id).ok())
 }
 
 /// Has each script looked at again when it is next asked about, at most once a frame. The engine
@@ -127,7 +130,7 @@ pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
         let all = parse(&script.clone().get_script_property_list())
             .filter(|property| property.is_variable() && (!exports_only || property.is_stored()))
             .collect();
-        Variables { _script: script.clone(), all, source: (source_hash(script), FRAME.get()) }
+        Variables { script: script.clone(), all, source: (source_hash(script), FRAME.get()) }
     };
     VARIABLES.with_borrow_mut(|cache| {
         let known = cache.entry(script.instance_id()).or_insert_with(read);
@@ -142,7 +145,7 @@ pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
 }
 
 pub fn signals(node: &Gd<Node>) -> Rc<[StringName]> {
-    let key = (super::Handle::of(node).class(), script_of(node).map(|script| script.instance_id()));
+    let key = (super::Handle::of(node).class(), raw::script_id(node));
     SIGNALS.with_borrow_mut(|cache| {
         let signals = cache.entry(key).or_insert_with(|| {
             let list = node.get_signal_list();

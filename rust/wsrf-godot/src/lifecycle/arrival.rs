@@ -3,7 +3,7 @@
 use super::baseline::{self, Rebind};
 use super::ties::{self, first_wave};
 use super::{moving, state, temporary};
-use crate::engine::diagnostics;
+use crate::engine::{Birth, diagnostics};
 use crate::world::{self, Record, World};
 use crate::{actions, defaults};
 use wsrf_core::life::Stage;
@@ -64,6 +64,7 @@ pub fn accept_all() -> Accepted {
 
 fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted) -> Option<()> {
     let container = world.loaded(id)?;
+    container.loaded_at.get_or_insert_with(Birth::now);
     let (is_tentative, is_same_root) = (container.is_tentative, container.is_same_root);
     let is_level = container.kind == ContainerKind::Level && id != ContainerId::tree_root();
     if std::mem::take(&mut container.is_remembered) {

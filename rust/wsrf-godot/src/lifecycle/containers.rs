@@ -135,6 +135,11 @@ pub(super) fn open(
             is_remembered: kind == ContainerKind::Level && world.records.kind_of(id).is_some(),
             is_same_root,
             has_warned: false,
+            loaded_at: world
+                .containers
+                .get(id)
+                .filter(|_| is_same_root)
+                .and_then(|it| it.loaded_at),
         };
         world.containers.open(id, container);
         world.records.open_container(id, kind);
@@ -147,6 +152,8 @@ pub(super) fn open(
 }
 
 fn close(root: InstanceId) {
+    // If no actor has waited with the level, it still counts as leaving.
+    departure::level_exited(root);
     let node = engine::node(root);
     if node.as_ref().is_some_and(|node| node.is_inside_tree()) {
         // An earlier listener has put it back.

@@ -1,9 +1,9 @@
 //! Follows an actor out of the tree, and keeps what a return or a respawn will need.
 
 use super::{baseline, registration, respawn_data, scene_tiles, state, ties};
-use crate::engine::{self, name};
+use crate::engine::{self, Handle, name};
 use crate::events;
-use crate::world::{self, Nodes, View, World};
+use crate::world::{self, Nodes, StateOwner, View, World};
 use godot::prelude::*;
 use smallvec::SmallVec;
 use wsrf_core::departure::{Ancestor, why_it_left};
@@ -17,17 +17,22 @@ pub fn state_exiting(state: &Gd<Node>) {
         world.registry.set_has_left(id, true)?;
         let key = world.key_of_state(id)?;
         let record = world.records.get(key)?;
-        let actor = record.nodes()?.actor;
-        let is_being_freed = actor.parent_status()?.queued
+        let nodes = record.nodes()?;
+        let is_being_freed = nodes.actor.parent_status()?.queued
             || View::of(record, Target::Baseline).is_some_and(|view| view.is_being_freed());
         let is_kept = record.outlives_its_node() || !is_being_freed;
-        world.departures.begin(actor);
-        Some((key, actor.id(), is_kept, is_being_freed))
+        // Only an owner tells that `free()` was called, which must be recorded before it returns.
+        let is_sure_to_live = !is_being_freed
+            && record.data.first.as_ref().is_some_and(|it| it.state_owner != StateOwner::Nobody);
+        world.departures.begin(nodes.actor);
+        Some((key, nodes, is_kept, is_being_freed, is_sure_to_live))
     });
-    let Some((key, actor, is_kept, is_being_freed)) = leaving else {
+    let Some((key, nodes, is_kept, is_being_freed, is_sure_to_live)) = leaving else {
         return;
     };
-    engine::once(state, name!("tree_exited"), move || exited(id, actor));
+    if !is_sure_to_live || wait_with_level(key, nodes).is_none() {
+        engine::once(state, name!("tree_exited"), move || exited(id, nodes.actor));
+    }
     let is_cleared = scene_tiles::is_cleared_by_layer(key, is_being_freed);
     if is_cleared {
         world::with(|world| world.departures.note_cleared_tile(key));
@@ -41,7 +46,32 @@ pub fn state_exiting(state: &Gd<Node>) {
     }
 }
 
-fn exited(state: InstanceId, actor: InstanceId) {
+/// The actors of a leaving level share one connection, since making one costs as much as all else
+/// that happens to an actor here. `None` if this one's level is not known to be leaving.
+fn wait_with_level(key: Key, nodes: Nodes) -> Option<()> {
+    let (root, (watcher, is_first)) = world::with(|world| {
+        let root = world.root_of(key)?;
+        Some((root, world.departures.add_to_level(root, (key, nodes))?))
+    })?;
+    if is_first {
+        engine::once(&engine::node(watcher)?, name!("tree_exited"), move || level_exited(root));
+    }
+    Some(())
+}
+
+/// Follows the actors that have waited for their level to leave.
+pub(super) fn level_exited(root: InstanceId) {
+    for (key, nodes) in world::with(|world| world.departures.end_level(root)) {
+        if nodes.state.is_alive() {
+            exited(nodes.state.id(), nodes.actor);
+        } else {
+            // Game code has freed the branch that it was in, while the rest of the level left.
+            state::store(key);
+        }
+    }
+}
+
+fn exited(state: InstanceId, actor: Handle) {
     end_leaving_with_the_removal(actor);
     let key = world::with(|world| world.key_of_state(state));
     let (Some(key), Some(state)) = (key, engine::node(state)) else {
@@ -52,7 +82,7 @@ fn exited(state: InstanceId, actor: InstanceId) {
     }
     if engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree()) {
         leave_at_quit(key);
-    } else if state.get_parent().is_none_or(|parent| parent.instance_id() != actor) {
+    } else if state.get_parent().is_none_or(|parent| parent.instance_id() != actor.id()) {
         registration::unregister(key);
     } else if !state.is_inside_tree() {
         depart(key, None);
@@ -78,13 +108,13 @@ fn leave_at_quit(key: Key) {
 
 /// The removed node's `tree_exited` comes last. Until then nothing tells `free()` from
 /// `remove_child()`, and putting a node back that is being freed would crash the engine.
-fn end_leaving_with_the_removal(actor: InstanceId) {
-    let Some(top) = engine::node(actor).and_then(|actor| engine::ancestry(&actor).last()) else {
+fn end_leaving_with_the_removal(actor: Handle) {
+    let Some(top) = actor.ancestry(None).last().and_then(|&(top, _)| engine::node(top)) else {
         return;
     };
     let id = top.instance_id();
     if top.is_inside_tree() {
-        world::with(|world| world.departures.end_for(actor));
+        world::with(|world| world.departures.end_for(actor.id()));
     } else if world::with(|world| world.departures.set_removed_node(id)) {
         let end = move || world::with(|world| world.departures.end_below(id));
         engine::once(&top, name!("tree_exited"), end);
@@ -165,11 +195,11 @@ struct Examined {
 /// `top` is the root of a level that counts as having left, although it is still in the tree.
 /// Returns false if game code has kept the actor here after all.
 pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
-    let Some(Examined { nodes, how, is_remembered, .. }) =
-        world::with(|world| examine(world, key, top))
-    else {
+    let Some(before) = world::with(|world| examine(world, key, top)) else {
         return true;
     };
+    let Examined { nodes, how, is_remembered, .. } = before;
+    let was_read = world::with(|world| world.departures.exit_state(key).is_some());
     if matches!(how, Departure::StreamedOut(_)) {
         ties::note_level_leaving(key);
     }
@@ -183,7 +213,7 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
             respawn_data::note(key);
         }
     }
-    // Those run game code, which may have moved the actor.
+    // Reading it runs game code, which may have moved the actor.
     let is_in_tree = nodes.actor.node().is_some_and(|actor| actor.is_inside_tree());
     let stays = world::with(|world| {
         let stays = is_in_tree
@@ -191,7 +221,9 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
                 Some(top) => nodes.actor.ancestry(None).iter().all(|(node, _)| *node != top),
                 None => !is_queued_for_deletion(world, key),
             };
-        let now = examine(world, key, top).filter(|now| !stays && now.nodes.actor == nodes.actor);
+        let is_as_before = was_read && matches!(how, Departure::StreamedOut(_));
+        let now = if is_as_before { Some(before) } else { examine(world, key, top) };
+        let now = now.filter(|now| !stays && now.nodes.actor == nodes.actor);
         now.and_then(|now| record_departure(world, key, now));
         stays
     });

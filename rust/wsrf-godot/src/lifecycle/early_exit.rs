@@ -16,10 +16,8 @@ use wsrf_core::Key;
 pub(super) fn start() {
     if !world::with(|world| std::mem::replace(&mut world.added.is_watching_exits, true)) {
         let listener = Callable::from_fn("WSRF", |arguments| {
-            arguments
-                .first()
-                .and_then(|node| engine::node(node.object_id_unchecked()?))
-                .inspect(guard);
+            let node = arguments.first().and_then(|node| node.object_id_unchecked());
+            node.and_then(engine::node).inspect(guard);
         });
         engine::tree().iter_mut().for_each(|tree| _ = tree.connect(name!("node_added"), &listener));
     }
@@ -29,7 +27,8 @@ fn guard(node: &Gd<Node>) {
     let name = name!("WsrfExitGuard");
     let minds_the_tree =
         || node.has_method(name!("_exit_tree")) || node.has_method(name!("_wsrf_capture_state"));
-    let is_wanted = engine::Handle::of(node).owner().is_none()
+    let is_wanted = engine::raw::script_id(node).is_some()
+        && engine::Handle::of(node).owner().is_none()
         && minds_the_tree()
         && !ACTORS.has(node)
         && !node.has_node(&NodePath::from(name))

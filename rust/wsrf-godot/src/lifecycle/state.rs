@@ -94,7 +94,12 @@ pub(super) fn take_exit_state(key: Key) {
 /// Warns of the state that the actor loses now, in a run from the editor.
 pub fn check_missed(key: Key, occasion: Occasion) {
     if missed::is_on() {
-        missed::check(occasion, world::nodes(key).map(|nodes| nodes.actor.id()));
+        let actor = world::nodes(key).map(|nodes| nodes.actor.id());
+        missed::check(occasion, actor);
+        let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
+        if let Some(actor) = actor.filter(|_| occasion == Occasion::Save && is_placed) {
+            missed::check_unchanged(actor);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 mod late_free;
 mod objects;
 mod properties;
+mod rolled;
 
 use crate::capture::{Baseline, Component};
 use crate::engine::{self, diagnostics};
@@ -49,6 +50,7 @@ struct Watch {
     nodes: Vec<properties::WatchedNode>,
     objects: Vec<objects::Reached>,
     late_free: Option<late_free::Suspect>,
+    rolled: Vec<String>,
     /// Only a reset can show whether the game's own code covers a change.
     has_custom_state: bool,
 }
@@ -63,6 +65,7 @@ struct Watcher {
     lists: properties::Lists,
     objects: objects::Objects,
     scripts: late_free::Scripts,
+    rolling: rolled::Scripts,
     findings: Vec<Finding>,
     warned: FxHashSet<(String, String)>,
 }
@@ -115,6 +118,7 @@ pub fn watch(baseline: &Baseline) {
             .collect(),
         objects: objects::reached_from(components()),
         late_free: late_free::Suspect::among(&baseline.components),
+        rolled: components().flat_map(rolled::entries).collect(),
         has_custom_state: baseline.components.iter().any(Component::has_custom_state),
         scene,
     };
@@ -147,6 +151,11 @@ pub fn check(occasion: Occasion, actors: impl IntoIterator<Item = InstanceId>) {
         watch.nodes.iter().for_each(|node| node.check(&watch, occasion));
         objects::check(&watch, occasion, &mut checked);
     }
+}
+
+/// Warns of what a save leaves out because it has only the differences from this actor's baseline.
+pub fn check_unchanged(actor: InstanceId) {
+    with(|watcher| watcher.watches.get(&actor).cloned()).inspect(|watch| rolled::check(watch));
 }
 
 /// An actor that is built inside its level counts as part of that scene.

@@ -61,7 +61,7 @@ fn will_be_spawned(task: &Task, spawners: &RemoteSpawners) -> Option<()> {
     })?;
     // Finding its place takes time, which a game that is offline should not pay.
     engine::node(root).filter(spawners::is_online)?;
-    let place =
-        apply::place_to_respawn(key, target).or_else(|| save::place_to_spawn(key, target).ok())?;
+    let place = apply::place_to_respawn(key, target)
+        .or_else(|| save::place_to_spawn(key, target, |_| false).ok())?;
     spawners.can_make(&apply::parent_of(&place).ok()?, &scene).then_some(())
 }

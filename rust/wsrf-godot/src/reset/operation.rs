@@ -102,7 +102,9 @@ fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Tas
 impl Active {
     /// The job that gives returning levels and actors their state.
     pub fn of_return(Accepted { due, levels }: Accepted) -> Self {
-        let tasks = world::with(|world| plan::coming_back(world, due, Cause::Return));
+        let mut tasks = world::with(|world| plan::coming_back(world, due, Cause::Return));
+        // No signal tells the order within a rank, so it can be the one that suits the caches.
+        tasks.sort_by_key(|task| (task.rank, task.age));
         // A return has phases too, but the game is not told of them.
         let job = Job::new(JobKind::Return, Report::new("return of a level"), tasks, Rc::default());
         Self { job, budget: Budget::default(), ending: Ending::Return { levels } }

@@ -6,8 +6,8 @@ use super::resources;
 use crate::blueprint::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
 use crate::lifecycle::{arrival, departure, state, ties};
-use crate::world::{self, Record};
-use rustc_hash::FxHashSet;
+use crate::world::{self, Record, State};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use wsrf_core::Key;
 use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
@@ -22,10 +22,10 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
     let keys = world::with(|world| world.records.stored(with_resettable));
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
+    let mut living = read_living(&keys);
     for key in keys {
-        departure::notice_queued_deletion(key);
-        let mut diagnostics = Diagnostics::default();
-        let content = content_of(key, with_resettable, &mut writer, &mut diagnostics);
+        let (present, mut diagnostics) = living.remove(&key).unwrap_or_default();
+        let content = content_of(key, present, with_resettable, &mut writer, &mut diagnostics);
         records.extend(
             content.and_then(|content| world::record(key, |record| record.to_saved(content))),
         );
@@ -41,16 +41,31 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
     Snapshot { covers_resettable: with_resettable, records, objects }
 }
 
+/// The states of the actors that have nodes, read in the order that is fastest.
+fn read_living(keys: &[Key]) -> FxHashMap<Key, (Option<State>, Diagnostics)> {
+    let read = |key| {
+        departure::notice_queued_deletion(key);
+        let is_live =
+            |it: &mut Record| it.has_node() && it.is_readable() && it.data.saved().is_none();
+        world::record(key, is_live)?.then_some(())?;
+        state::check_missed(key, crate::missed::Occasion::Save);
+        let mut diagnostics = Diagnostics::default();
+        Some((key, (state::present(key, &mut diagnostics), diagnostics)))
+    };
+    let mut living = FxHashMap::with_capacity_and_hasher(keys.len(), Default::default());
+    living.extend(world::by_age(keys).filter_map(read));
+    living
+}
+
 fn content_of(
     key: Key,
+    present: Option<State>,
     with_resettable: bool,
     writer: &mut Writer,
     diagnostics: &mut Diagnostics,
 ) -> Option<Content> {
-    let (saved, is_live, is_placed, is_dead) = world::record(key, |record| {
-        let data = &record.data;
-        let is_live = record.has_node() && record.is_readable();
-        (data.saved().cloned(), is_live, record.is_placed(), record.is_destroyed())
+    let (saved, is_placed, is_dead) = world::record(key, |record| {
+        (record.data.saved().cloned(), record.is_placed(), record.is_destroyed())
     })?;
     if saved.is_some() {
         return saved;
@@ -60,10 +75,6 @@ fn content_of(
     } else {
         Some(spawn_of(key, with_resettable, diagnostics)?)
     };
-    if is_live {
-        state::check_missed(key, crate::missed::Occasion::Save);
-    }
-    let present = is_live.then(|| state::present(key, diagnostics)).flatten();
     let (first_baseline, replaced_baseline, stored, container, unapplied) =
         world::record(key, |record| {
             let data = &record.data;
@@ -79,7 +90,7 @@ fn content_of(
         })?;
     let mut content = Content { spawn, ..Content::default() };
     if let Some(first_baseline) = first_baseline {
-        let first = world::State::default();
+        let first = State::default();
         let whole = content.spawn.is_some() && !is_dead;
         let actor = world::record(key, |record| record.id())?;
         if replaced_baseline.is_some() || (whole && !is_placed) {

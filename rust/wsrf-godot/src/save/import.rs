@@ -104,12 +104,22 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
 }
 
 /// Whether the saved parent is not there, so that reading should wait until all respawns are over.
-/// That goes for a tied actor too, whose connections need their other ends.
+/// That goes for connections too, which need their ends, and for variables that a script migrates.
 pub fn awaits_parent(key: Key) -> bool {
     if world::record(key, |record| record.owner().is_some()) == Some(true) {
         return true;
     }
-    if super::migration::awaits_nodes(key) {
+    let needs_nodes = world::data(key, |data| {
+        let saved = data.saved()?;
+        let has_connections =
+            [&saved.baseline, &saved.state].map(|it| entries::has_connections(it));
+        (has_connections.contains(&true) || super::migration::is_due(saved))
+            .then(|| data.first.clone())?
+    });
+    let lacks_nodes = |first: Rc<world::FirstBaseline>| {
+        (0..first.baseline.components.len()).any(|at| first.baseline.has_lost(at))
+    };
+    if needs_nodes.flatten().is_some_and(lacks_nodes) {
         return true;
     }
     let container =
@@ -198,7 +208,11 @@ fn saved_entries(key: Key, target: Target) -> Vec<Entry> {
 
 /// Where to make a runtime actor that only a save knows. If its parent is inside an actor that
 /// `is_coming`, it is made in its level's root, and moves when it gets its state.
-pub fn place_to_spawn(key: Key, target: Target, is_coming: impl FnOnce(Key) -> bool) -> Result<Place, Obstacle> {
+pub fn place_to_spawn(
+    key: Key,
+    target: Target,
+    is_coming: impl FnOnce(Key) -> bool,
+) -> Result<Place, Obstacle> {
     let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
     let SavedPlace { parent, outer, name, .. } =
         entries::read_place(&saved_entries(key, target), container);

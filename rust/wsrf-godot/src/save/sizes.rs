@@ -4,9 +4,13 @@ use crate::value::Value;
 
 /// How many particles, points and vertices one load may add to what the game's scenes have.
 const MAX_ADDED: f64 = (1 << 19) as f64;
-/// The engine allocates this many of something. Each entry is the end of a property's name.
-const COUNTS: [&str; 8] = [
+/// The engine allocates or repeats this many of something. Each entry is the end of a property's name.
+const COUNTS: [&str; 12] = [
     "amount",
+    "columns",
+    "fixed_fps",
+    "iterations",
+    "max_slides",
     "count",
     "polyphony",
     "contacts_reported",

@@ -90,8 +90,7 @@ impl Connection {
     pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
         engine::muted::interrupt();
         let mut connections = Vec::new();
-        let handle = engine::Handle::of(node);
-        for signal in reflect::signals(node).iter().filter(|signal| handle.has_listeners(signal)) {
+        for signal in engine::Handle::of(node).heard(&reflect::signals(node)) {
             let list = node.get_signal_connection_list(signal);
             connections.extend(list.iter_shared().filter_map(|entry| Self::read(&entry)));
         }
@@ -101,21 +100,27 @@ impl Connection {
     /// `None` for the engine's own connections, for a pending `await`, and for a timer or tween that
     /// was started for the old node: it may be what was to free that.
     fn read(entry: &VarDictionary) -> Option<Self> {
-        let signal: Signal = entry.get("signal")?.try_to().ok()?;
-        let callable: Callable = entry.get("callable")?.try_to().ok()?;
-        let flags: i64 = entry.get("flags")?.try_to().ok()?;
+        let variant = entry.get(name!("callable"))?;
+        let callable: Callable = variant.try_to().ok()?;
+        // Asking the engine's own callables for their method is an error, so their text must tell.
+        // In a release build they have none.
+        let text = callable.is_custom().then(|| variant.to_string());
+        if text.as_deref() == Some("") {
+            return None;
+        }
+        let signal: Signal = entry.get(name!("signal"))?.try_to().ok()?;
+        let flags: i64 = entry.get(name!("flags"))?.try_to().ok()?;
         let Some(target) = callable.object_id() else {
             return Self::relay(&signal, callable, flags);
         };
-        let ends = [signal.object_id()?, target];
-        let target = Gd::<Object>::try_from_instance_id(ends[1]).ok()?;
+        let ends = [signal.object_id()?, Some(target).filter(|it| it.lookup_validity())?];
         let is_short_lived = |source: Gd<Object>| {
             ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_class(*class))
         };
         if ends[0].is_ref_counted() && Gd::try_from_instance_id(ends[0]).is_ok_and(is_short_lived) {
             return None;
         }
-        if !callable.is_custom() {
+        let Some(text) = text else {
             let none = VarArray::new();
             return Some(Self::to_method(
                 ends,
@@ -125,10 +130,7 @@ impl Connection {
                 0,
                 flags,
             ));
-        }
-        // Asking the engine's own callables for their method is an error, so their text must tell.
-        let variant = callable.to_variant();
-        let text = variant.to_string();
+        };
         // A C# delegate has no method name either, and stays tied to its object as a lambda does.
         if text.ends_with("lambda)") || text == "Delegate::Invoke" {
             let [source, target] = ends.map(NodeRef::new);
@@ -137,6 +139,7 @@ impl Connection {
             return Some(Self { source, signal: signal.name(), target, call, flags });
         }
         let method = text.trim_end_matches(" (rpc)").rsplit_once("::")?.1;
+        let target = Gd::<Object>::try_from_instance_id(ends[1]).ok()?;
         let bound: AnyArray = variant.call(name!("get_bound_arguments"), &[]).to();
         let unbound = variant.call(name!("get_unbound_arguments_count"), &[]).to::<i64>() as usize;
         let wrapped = !bound.is_empty() || unbound > 0 || text.ends_with(" (rpc)");

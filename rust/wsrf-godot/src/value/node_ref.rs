@@ -145,6 +145,15 @@ impl NodeRef {
             .map(Self)
     }
 
+    /// Whether a save has it as a node of a level that is here, and that level has no such node.
+    pub fn is_missing_from_level(&self) -> bool {
+        let base = self.0.address.borrow().as_ref().map(|(address, _)| address.base);
+        let level =
+            base.filter(|base| self.is_from_save() && matches!(base, NodeBase::Container(_)));
+        level.and_then(|level| (ADDRESSING.get()?.base_node)(level)).is_some()
+            && self.find().is_none()
+    }
+
     pub fn has_address(&self) -> bool {
         self.0.address.borrow().is_some()
     }

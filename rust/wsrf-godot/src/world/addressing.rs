@@ -1,9 +1,10 @@
 //! Gives nodes addresses that outlast them: a Stable ID or a container's id, and a path from there.
 
 use super::{Base, with};
-use crate::engine::{self, marker_index};
+use crate::engine::{self, Birth, marker_index};
 use crate::value::node_ref::{self, Addressing, NodeAddress};
 use godot::prelude::*;
+use std::sync::LazyLock;
 use wsrf_core::snapshot::datum::NodeBase;
 use wsrf_core::{ContainerId, StableId};
 
@@ -13,31 +14,44 @@ pub fn register() {
 }
 
 fn describe(node: &Gd<Node>) -> Option<(NodeAddress, InstanceId)> {
-    let mut steps = Vec::new();
+    let mut below = Vec::new();
     for above in engine::ancestry(node) {
         let id = above.instance_id();
         let base = with(|world| {
-            let actor = world.registration(id).map(|it| NodeBase::Actor(it.id.to_bytes()));
-            actor.or_else(|| Some(NodeBase::Container(world.containers.at(id)?.to_bytes())))
+            if let Some(actor) = world.registration(id) {
+                return Some((NodeBase::Actor(actor.id.to_bytes()), None));
+            }
+            let container = world.containers.at(id)?;
+            Some((
+                NodeBase::Container(container.to_bytes()),
+                world.containers.get(container)?.loaded_at,
+            ))
         });
         let is_root = above.get_parent().is_none() && above.is_inside_tree();
-        if let Some(base) =
-            base.or(is_root.then(|| NodeBase::Container(ContainerId::tree_root().to_bytes())))
-        {
-            steps.reverse();
+        let tree_root = || (NodeBase::Container(ContainerId::tree_root().to_bytes()), None);
+        if let Some((base, loaded_at)) = base.or_else(|| is_root.then(tree_root)) {
+            let steps: Vec<_> = below.iter().rev().map(|node| step_to(node, loaded_at)).collect();
             let path = if steps.is_empty() { ".".into() } else { steps.join("/") };
             return Some((NodeAddress { base, path }, id));
         }
-        steps.push(step_to(&above));
+        below.push(above);
     }
     None
 }
 
-fn step_to(node: &Gd<Node>) -> String {
+/// Starts the part of a step that names one instance, which no other run of the game has.
+static THIS_RUN: LazyLock<String> = LazyLock::new(|| format!("{}#", StableId::random()));
+
+/// A node with no name of its own goes by its place among such siblings, if each copy of its level
+/// makes it. Among those that play adds, that place would soon be another node's.
+fn step_to(node: &Gd<Node>, loaded_at: Option<Birth>) -> String {
     let name = node.get_name().to_string();
     let Some((class, _)) = name.rsplit_once('@').filter(|_| engine::is_engine_name(&name)) else {
         return name;
     };
+    if loaded_at.is_some_and(|loaded_at| Birth::of(node.instance_id()) > loaded_at) {
+        return format!("{class}@{}{}", *THIS_RUN, node.instance_id());
+    }
     let index = node
         .get_parent()
         .and_then(|parent| named_by_engine(&parent, class).position(|it| it == *node));
@@ -68,7 +82,11 @@ fn follow(base: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
     path.split('/').try_fold(base.clone(), |node, step| match step.rsplit_once('@') {
         _ if step.is_empty() || step == ".." => None,
         Some((class, index)) if engine::is_engine_name(step) => {
-            named_by_engine(&node, class).nth(index.parse().ok()?)
+            match index.strip_prefix(&*THIS_RUN) {
+                Some(id) => engine::node(InstanceId::try_from_i64(id.parse().ok()?)?)
+                    .filter(|child| child.get_parent() == Some(node)),
+                None => named_by_engine(&node, class).nth(index.parse().ok()?),
+            }
         }
         _ => node.get_node_or_null(step),
     })

@@ -1,6 +1,6 @@
 //! The actors that the engine is in the middle of taking out of the tree.
 
-use super::{Held, State};
+use super::{Held, Nodes, State};
 use crate::engine::{Diagnostics, Handle};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,13 +15,44 @@ pub struct Departures {
     exit_states: FxHashMap<Key, Held<(State, Diagnostics)>>,
     /// The levels whose ties have been looked at as they left.
     levels: Vec<ContainerId>,
+    /// The levels that are known to be leaving, by their roots.
+    leaving_levels: FxHashMap<InstanceId, LeavingLevel>,
     /// The scene tiles that their layers are clearing away, which is no death.
     cleared_tiles: FxHashSet<Key>,
     /// The tree's root has left, so the game is ending.
     is_quitting: bool,
 }
 
+struct LeavingLevel {
+    /// The child of its root that leaves first, and so is the first to emit `tree_exited`.
+    watcher: InstanceId,
+    /// The actors whose state nodes have left so far.
+    actors: Vec<(Key, Nodes)>,
+}
+
 impl Departures {
+    pub fn begin_level(&mut self, root: InstanceId, watcher: InstanceId) {
+        self.leaving_levels.insert(root, LeavingLevel { watcher, actors: Vec::new() });
+    }
+
+    /// Lists an actor with its level, if that is leaving. Returns the level's watcher, and whether
+    /// this is its first actor.
+    pub fn add_to_level(
+        &mut self,
+        root: InstanceId,
+        actor: (Key, Nodes),
+    ) -> Option<(InstanceId, bool)> {
+        let level = self.leaving_levels.get_mut(&root)?;
+        let is_inside = actor.1.actor.ancestry(Some(root)).last()?.0 == root;
+        is_inside.then(|| level.actors.push(actor))?;
+        Some((level.watcher, level.actors.len() == 1))
+    }
+
+    /// Call once the level has left. Returns its actors, in the order in which they did.
+    pub fn end_level(&mut self, root: InstanceId) -> Vec<(Key, Nodes)> {
+        self.leaving_levels.remove(&root).map(|level| level.actors).unwrap_or_default()
+    }
+
     pub fn begin(&mut self, actor: Handle) {
         self.leaving.push(actor);
     }

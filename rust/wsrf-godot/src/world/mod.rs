@@ -5,6 +5,7 @@
 mod actor_data;
 pub mod addressing;
 mod arrivals;
+mod by_age;
 mod containers;
 mod departures;
 mod held;
@@ -16,6 +17,7 @@ mod spawned;
 mod view;
 
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
+pub use by_age::by_age;
 pub use containers::LoadedContainer;
 pub use held::Held;
 pub use paused::Paused;

@@ -48,11 +48,14 @@ impl Recording {
         let positions: FxHashMap<_, _> = nodes.iter().map(Gd::instance_id).zip(0..).collect();
         let mut rows: Vec<_> = nodes.iter().map(|node| Row::of(node, &positions)).collect();
         let crosses = |connection: &Connection| !positions.contains_key(&connection.source.id());
-        let mut connections: Vec<_> = nodes.iter().flat_map(Connection::outgoing).collect();
-        // Only an actor that a scene owns can have the editor's connections from outside.
-        if rows[0].owner.is_some() {
-            connections.extend(nodes.iter().flat_map(Connection::incoming).filter(crosses));
-        }
+        let incoming: Vec<_> = nodes.iter().flat_map(Connection::incoming).collect();
+        // Only an actor that a scene owns can have the editor's connections across its boundary.
+        // Asking for each of a node's signals is slow, but only that gives their listeners' order.
+        let is_owned = rows[0].owner.is_some();
+        let has_any = is_owned || !incoming.iter().all(crosses);
+        let sources = nodes.iter().filter(|_| has_any);
+        let mut connections: Vec<_> = sources.flat_map(Connection::outgoing).collect();
+        connections.extend(incoming.iter().filter(|it| is_owned && crosses(it)).cloned());
         // Those from code are either made again by that code, or noted when the actor dies.
         connections.retain(|connection| {
             connection.is_from_editor()

@@ -3,8 +3,9 @@
 //! That list takes far longer to make than its values take to read. Instances of one scene have
 //! the same list and mostly the same values, so the first one's are kept for the others.
 
+use crate::engine::raw::{Getter, Probe};
 use crate::engine::variables::{self, Access};
-use crate::engine::{self, name, reflect};
+use crate::engine::{self, Handle, name, reflect};
 use crate::value::identical;
 use godot::classes::{ClassDb, class_db::ApiType};
 use godot::prelude::*;
@@ -47,6 +48,10 @@ const PROBES: [(&str, &str); 8] = [
 pub(super) struct PropertyList {
     pub entries: Vec<Entry>,
     probed: Vec<Variant>,
+    /// A node's native getters, which are several times faster than reading by name.
+    getters: Probe,
+    /// What those read for the first object.
+    words: Box<[u64]>,
 }
 
 pub(super) struct Entry {
@@ -56,6 +61,8 @@ pub(super) struct Entry {
     access: Access,
     /// An object with another value here may have other properties.
     decides_list: bool,
+    /// The bit that is set if its getter reads differently. It shares that with some others.
+    mark: Option<u16>,
 }
 
 struct Kind {
@@ -122,34 +129,48 @@ impl PropertyList {
         };
         let properties = object.is_instance_valid().then(|| reflect::properties(object));
         let script = properties.as_ref().and_then(|_| reflect::script_of(object));
-        let (mut entries, mut differences) = (Vec::new(), Vec::new());
+        let (mut entries, mut differences, mut getters) = (Vec::new(), Vec::new(), Vec::new());
+        let node = engine::node(object.instance_id_unchecked());
         for property in properties.into_iter().flatten().filter(is_listed) {
             let may_decide = [VariantType::BOOL, VariantType::INT, VariantType::OBJECT];
+            let is_variable = property.is_variable();
             let mut entry = Entry {
                 usual: None,
+                mark: None,
                 access: script
                     .as_ref()
                     .map_or(Access::Direct, |it| variables::access(it, &property.name)),
-                decides_list: !property.is_variable()
+                decides_list: !is_variable
                     && may_decide.contains(&property.declared)
                     && !HARMLESS.iter().any(|name| property.name == *name),
                 name: property.name,
             };
             let value = entry.read(object);
             if is_constant(&value) {
+                let node = node.as_ref().filter(|_| !is_variable);
+                let getter = node.and_then(|node| Getter::find(node, &entry.name.to_string()));
+                let getter = getter.filter(|getter| !getter.is_of_later_item());
+                entry.mark = getter.map(|_| 1 << (getters.len() % u16::BITS as usize));
+                getters.extend(getter.zip(entry.mark));
                 entry.usual = Some(value);
             } else {
                 differences.push((entries.len(), value));
             }
             entries.push(entry);
         }
-        (Rc::new(Self { entries, probed }), differences)
+        let getters = Probe::new(getters);
+        let words = handle_of(object).and_then(|node| node.read_all(&getters)).unwrap_or_default();
+        (Rc::new(Self { entries, probed, getters, words: words[..].into() }), differences)
     }
 
     /// `None` if the object may have another list.
     fn differences(&self, object: &Gd<Object>) -> Option<Vec<(usize, Variant)>> {
         let mut differences = Vec::new();
-        for (at, entry) in self.entries.iter().enumerate() {
+        let node = handle_of(object).filter(|_| !self.words.is_empty());
+        let examined = node.and_then(|node| node.examine(&self.getters, &self.words, None));
+        let marks = examined.map_or(u16::MAX, |(_, marks)| marks);
+        let may_differ = |(_, entry): &(_, &Entry)| entry.mark.is_none_or(|mark| marks & mark != 0);
+        for (at, entry) in self.entries.iter().enumerate().filter(may_differ) {
             let value = entry.read(object);
             if entry.usual.as_ref().is_some_and(|usual| identical(usual, &value)) {
                 continue;
@@ -172,6 +193,10 @@ impl Entry {
     pub fn read(&self, object: &Gd<Object>) -> Variant {
         variables::read_as(object, &self.name, self.access)
     }
+}
+
+fn handle_of(object: &Gd<Object>) -> Option<Handle> {
+    engine::node(object.instance_id_unchecked()).as_ref().map(Handle::of)
 }
 
 /// Whether nothing has to be copied to keep the value as it is now.

@@ -26,6 +26,11 @@ impl Getter {
         Some(Self { slots: Some(count.method), ..slot })
     }
 
+    /// Whether it reads one of a row of items, which another node of the class may have fewer of.
+    pub fn is_of_later_item(&self) -> bool {
+        self.method.argument != 0
+    }
+
     #[inline]
     pub fn kind(&self) -> ReturnKind {
         if self.slots.is_some() { ReturnKind::List } else { self.method.kind }

@@ -66,6 +66,15 @@ impl Handle {
         })
     }
 
+    /// Those of the signals that have listeners.
+    pub fn heard(self, signals: &[StringName]) -> SmallVec<[&StringName; 4]> {
+        let is_heard = |node, signal: &StringName| unsafe {
+            NODE.has_connections.call(node, &[signal.sys()], 0_u8) != 0
+        };
+        let heard = |node| signals.iter().filter(|signal| is_heard(node, signal)).collect();
+        look_up(self.id).map(heard).unwrap_or_default()
+    }
+
     pub fn read(self, getter: &Getter) -> Option<Words> {
         let mut words = Words::default();
         unsafe {

@@ -84,6 +84,7 @@ macro_rules! node_methods {
 node_methods!(
     get,
     set,
+    get_script,
     has_meta,
     has_connections,
     is_queued_for_deletion,

@@ -26,7 +26,9 @@ pub use container::container;
 pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;
-pub use object::{Child, Class, children, class_name, find, get, has_meta, name, parent, set};
+pub use object::{
+    Child, Class, children, class_name, find, get, has_meta, name, parent, script_id, set,
+};
 pub use probe::Probe;
 pub use reading::{from_words, to_words};
 

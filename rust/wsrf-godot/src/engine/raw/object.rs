@@ -73,6 +73,12 @@ pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &V
     }
 }
 
+/// `None` if the object has no script, or has been freed.
+pub fn script_id<T: Inherits<Object>>(object: &Gd<T>) -> Option<InstanceId> {
+    let object = look_up(object.instance_id_unchecked())?;
+    unsafe { NODE.get_script.call(object, &[], Variant::nil()) }.object_id_unchecked()
+}
+
 pub fn class_name(node: &Gd<Node>) -> StringName {
     look_up(node.instance_id_unchecked())
         .map(|node| unsafe { name_of_class(node) })

@@ -54,6 +54,11 @@ pub fn owner_in(entries: &[Entry]) -> Option<StableId> {
     plain_value(entries.iter().find(is_it)?)?.to_string().parse().ok()
 }
 
+/// Whether any entry is a connection, which can be read only while both of its ends are there.
+pub fn has_connections(entries: &[Entry]) -> bool {
+    entries.iter().any(|it| is_structure(&it.address) && &*it.address.property == CONNECTED)
+}
+
 fn describe(component: &str, property: &str) -> String {
     if component == "." { property.to_owned() } else { format!("{component}:{property}") }
 }

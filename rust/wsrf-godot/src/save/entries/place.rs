@@ -49,7 +49,7 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
         match (&*entry.address.property, &engine::texts(&value)[..]) {
             (PARENT, [actor, path]) => {
                 place.outer = actor.parse().ok();
- let base = place.outer.map_or(Base::Container(container), Base::Actor);
+                let base = place.outer.map_or(Base::Container(container), Base::Actor);
                 let anchor = world::with(|world| Anchor::find(world, base, path))
                     .filter(|anchor| anchor.container == Some(container));
                 place.parent = Some(

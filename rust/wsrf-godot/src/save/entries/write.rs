@@ -117,7 +117,8 @@ fn fields_to_save(
     let changed = if whole { Default::default() } else { values.changed_objects() };
     let mut fields: Vec<_> =
         delta.changes.iter().map(|it| (it.component as usize, it.field as usize)).collect();
-    if whole || !changed.is_empty() {
+    let has_always_saved = baseline.components.iter().any(|it| it.captured.layout.has_always_saved);
+    if whole || has_always_saved || !changed.is_empty() {
         let all = baseline.components.iter().enumerate().flat_map(|(at, component)| {
             component.captured.fields().map(move |(field, _)| (at, field))
         });
@@ -125,6 +126,7 @@ fn fields_to_save(
             |value: &Value| matches!(value, Value::Object(object) if changed.contains(object));
         let is_due = |&(at, field): &(usize, usize)| {
             whole
+                || baseline.components[at].captured.layout.fields[field].is_always_saved
                 || delta.change(at, field).is_some()
                 || baseline.components[at].captured.value(field).any(is_changed)
         };

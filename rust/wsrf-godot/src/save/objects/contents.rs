@@ -140,7 +140,7 @@ impl Reader<'_> {
         })
     }
 
-    fn lose(&mut self, what: String) {
+    pub(super) fn lose(&mut self, what: String) {
         if self.lost.len() < 8 && !self.lost.contains(&what) {
             self.lost.push(what);
         }

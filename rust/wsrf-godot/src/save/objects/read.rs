@@ -22,6 +22,9 @@ use wsrf_core::StableId;
 use wsrf_core::snapshot::datum::{self, NodeBase, Token};
 use wsrf_core::snapshot::{ObjectName, SavedObject, Source};
 
+const MISSING_NODE: &str = "a node that its level does not have now \
+    (if play adds that node, give it a WsrfStateNode, or else exclude the variable)";
+
 /// Which of a record's two lists of entries is meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum List {
@@ -166,7 +169,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn node(&self, base: NodeBase, path: &str) -> NodeRef {
+    fn node(&mut self, base: NodeBase, path: &str) -> NodeRef {
         let is_own =
             self.baseline.actor.is_some_and(|actor| base == NodeBase::Actor(actor.to_bytes()));
         let components = || {
@@ -175,7 +178,13 @@ impl<'a> Reader<'a> {
         };
         match is_own.then(|| self.components.get_or_init(components).get(path)).flatten() {
             Some(&id) => NodeRef::new(id),
-            None => NodeRef::from_save(NodeAddress { base, path: path.to_owned() }),
+            None => {
+                let node = NodeRef::from_save(NodeAddress { base, path: path.to_owned() });
+                if node.is_missing_from_level() {
+                    self.lose(MISSING_NODE.to_owned());
+                }
+                node
+            }
         }
     }
 

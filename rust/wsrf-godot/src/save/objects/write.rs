@@ -197,7 +197,8 @@ impl StateWriter<'_> {
 
     /// One entry's value, and a clause for each thing in it or in its objects that is not saved.
     pub fn write(&mut self, value: &Value) -> (Vec<u8>, Vec<String>) {
-        let mut bytes = Vec::new();
+        // Most values fit, a transform too.
+        let mut bytes = Vec::with_capacity(64);
         self.present = self.list;
         values::write(value, &mut bytes, self);
         self.all.size += bytes.len();
