@@ -5,6 +5,10 @@ extends RichTextLabel
 const Look := preload("../look.gd")
 
 const NOTHING := "State that a reset, a scene change or a save leaves out is listed here."
+const INCOMPLETE := (
+	"The game stopped while this tab was hidden, so this list may be incomplete. "
+	+ "The Errors tab has the warnings."
+)
 
 ## How many of the game's findings have come, so that it sends only later ones.
 var seen := 0
@@ -24,6 +28,13 @@ func forget() -> void:
 	_show_count()
 
 
+## A hidden tab asks nothing of the game, so an empty list must not read as "nothing was left out".
+func show_incomplete() -> void:
+	if seen == 0:
+		clear()
+	add_text(INCOMPLETE)
+
+
 ## Uses no BBCode, since names may hold brackets.
 func add(findings: Array) -> void:
 	for finding: Dictionary in findings:
@@ -32,7 +43,9 @@ func add(findings: Array) -> void:
 		seen += 1
 		push_color(Look.color(&"warning_color"))
 		push_bold()
-		add_text("%s  %s" % [finding.scene.trim_prefix("res://"), finding.property])
+		add_text(finding.scene.trim_prefix("res://"))
+		if not finding.property.is_empty():
+			add_text(": %s" % finding.property)
 		pop_all()
 		add_text("\n%s\n\n" % finding.message)
 		_show_count()

@@ -73,6 +73,8 @@ func on_game_ready() -> void:
 
 ## What it last showed stays, to be read after the game has gone.
 func on_game_stopped() -> void:
+	if _is_live and not is_visible_in_tree():
+		missed.show_incomplete()
 	_is_live = false
 	reset_button.disabled = true
 	records.show_stopped()
