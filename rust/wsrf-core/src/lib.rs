@@ -19,7 +19,7 @@ pub mod queue;
 pub mod record;
 pub mod report;
 pub mod request;
-pub mod rolled;
+pub mod set_up;
 pub mod siblings;
 pub mod snapshot;
 pub mod store;

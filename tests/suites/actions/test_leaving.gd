@@ -113,6 +113,20 @@ func test_an_action_may_free_its_actor_at_once() -> void:
 	check(actor() == null and WorldStateSubsystem.get_record_info(id).consumed)
 
 
+func test_an_action_may_free_another_child_of_the_root_at_once() -> void:
+	await open_one("persistent")
+	var walls := [Node3D.new(), Node3D.new()]
+	walls.map(level.add_child)
+	actor().create_tween().tween_callback(Callable(walls[0], "free")).set_delay(1.0)
+	allow_error("Parent node is busy")
+	await frames()
+	tree.root.remove_child(level)
+	await frames()
+	check_eq([level.get_children().has(walls[1]), is_instance_valid(walls[0])], [true, false])
+	check_eq(walls[1].get_child_count(true), 0, "nothing is left in the other")
+	tree.root.add_child(level)
+
+
 func test_an_actor_that_is_only_moved_goes_on_with_its_action() -> void:
 	await open({"Hand": {}, "One": {}})
 	var carried := actor()

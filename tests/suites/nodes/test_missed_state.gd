@@ -7,6 +7,7 @@ const EDITOR_BINARY_ONLY := true
 const Keeper := preload("fixtures/keeper.gd")
 const Mortal := preload("fixtures/mortal.gd")
 const Roller := preload("fixtures/roller.gd")
+const LateSeeker := preload("fixtures/late_seeker.gd")
 const LogWatch := preload("res://runner/log_watch.gd")
 
 
@@ -56,6 +57,18 @@ func test_a_rolled_value_in_extra_properties_is_as_saved_in_the_next_run() -> vo
 		level.free()
 		WorldStateSubsystem.forget_container(container)
 	check_eq(rolled[1], rolled[0])
+
+
+func test_a_reset_warns_of_a_variable_that_is_set_up_after_an_await() -> void:
+	place(LateSeeker.new(), "Undone")
+	place(LateSeeker.new(), "Renewed", "enemy")
+	state_of(place(LateSeeker.new(), "Kept")).excluded_properties = ["target"]
+	await begin()
+	await frames(2)
+	expect_warning('"Undone": "target" is set up after an await')
+	rest()
+	await frames(2)
+	check_eq([at("Undone").target, at("Renewed").target, at("Kept").target], [null, level, level])
 
 
 func test_a_departure_warns() -> void:

@@ -5,10 +5,12 @@
 //! reverse of the order they were added in. So each level gets an internal child that is added last.
 
 use super::with_memory;
-use crate::engine::{self, name};
+use crate::engine::{self, marker_index, name};
 use crate::{defaults, world};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
+use std::cell::Cell;
+use std::rc::Rc;
 use wsrf_core::{ContainerKind, Key};
 
 const WATCHER: &str = "WsrfExitWatcher";
@@ -74,11 +76,56 @@ pub fn postpone_free(state: &Gd<Node>) -> bool {
     let level = with_memory(|memory| memory.leaving_level);
     let is_level = |parent: Gd<Node>| Some(parent.instance_id()) == level;
     let actor = state.get_parent().filter(|actor| actor.get_parent().is_some_and(is_level));
-    actor.is_some_and(|mut actor| {
-        actor.cancel_free();
-        actor.queue_free();
-        true
-    })
+    actor.map(queue_instead).is_some()
+}
+
+/// Runs `work`, in which `free()` on a child of the leaving root becomes `queue_free()`, for the
+/// reason that [`postpone_free`] gives. A node that is not an actor gets a child to notice that.
+pub(super) fn guarding_children(level: InstanceId, work: impl FnOnce()) {
+    let Some((root, tree)) = engine::node(level).zip(engine::tree()) else {
+        return work();
+    };
+    let is_guarding = Rc::new(Cell::new(true));
+    let add_guard = |mut child: Gd<Node>| {
+        let mut guard = Node::new_alloc();
+        let on_free = KeepParent { parent: child.instance_id(), is_guarding: is_guarding.clone() };
+        // A node that has left the tree emits nothing as it is freed, but it drops its metadata.
+        let holder = Callable::from_fn("WSRF", move |_| _ = &on_free);
+        guard.set_meta(name!("_wsrf_guard"), &holder.to_variant());
+        engine::without_signals(&child.clone(), || {
+            child.add_child_ex(&guard).internal(InternalMode::BACK).done();
+        });
+        guard
+    };
+    let children = engine::children(&root).filter(|child| !marker_index::ACTORS.has(child));
+    let guards: Vec<_> = engine::without_signals(&tree, || children.map(add_guard).collect());
+    work();
+    is_guarding.set(false);
+    engine::without_signals(&tree, || {
+        for guard in guards.into_iter().filter(Gd::is_instance_valid) {
+            guard.get_parent().inspect(|child| engine::without_signals(child, || guard.free()));
+        }
+    });
+}
+
+/// It is dropped while its parent is being freed, which can still be cancelled then.
+struct KeepParent {
+    parent: InstanceId,
+    is_guarding: Rc<Cell<bool>>,
+}
+
+impl Drop for KeepParent {
+    fn drop(&mut self) {
+        engine::node(self.parent)
+            .filter(|_| self.is_guarding.get())
+            .into_iter()
+            .for_each(queue_instead);
+    }
+}
+
+fn queue_instead(mut node: Gd<Node>) {
+    node.cancel_free();
+    node.queue_free();
 }
 
 fn window() -> Option<Gd<Node>> {

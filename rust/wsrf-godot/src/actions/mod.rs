@@ -164,7 +164,9 @@ fn finish_before_leaving(level: InstanceId) {
     loops::follow();
     let mut running = find_all();
     running.retain(|action| !loops::is_loop(action) && action.can_advance());
-    finish::finish(running, find_all);
+    if !running.is_empty() {
+        level_exit::guarding_children(level, || drop(finish::finish(running, find_all)));
+    }
 }
 
 /// Call when an actor has entered and has its baseline, before it is given any other state.

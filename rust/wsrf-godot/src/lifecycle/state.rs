@@ -5,6 +5,7 @@ use crate::missed::{self, Occasion};
 use crate::world::{self, ActorData, Anchor, Held, Place, Record, State, View};
 use std::rc::Rc;
 use wsrf_core::life::Stage;
+use wsrf_core::set_up::Fault;
 use wsrf_core::{Key, Mode, Target};
 
 pub fn overruled(saved: Mode, authored: Mode) -> String {
@@ -98,7 +99,7 @@ pub fn check_missed(key: Key, occasion: Occasion) {
         missed::check(occasion, actor);
         let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
         if let Some(actor) = actor.filter(|_| occasion == Occasion::Save && is_placed) {
-            missed::check_unchanged(actor);
+            missed::check_set_up(actor, Fault::Rolled);
         }
     }
 }

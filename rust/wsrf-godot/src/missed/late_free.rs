@@ -102,8 +102,8 @@ fn on_exit(watch: Rc<Watch>) -> Option<()> {
             format!(
                 "it was freed just after a reset had restored it, probably by {}(), which was \
                  waiting for a timer of the scene tree. Wait with \
-                 \"await create_tween().tween_interval(seconds).finished\" instead, or set the \
-                 policy's recreate to RECREATE_IF_CHANGED",
+                 \"await create_tween().tween_interval(seconds).finished\" instead, or change a \
+                 variable before the await and have the policy's recreate at RECREATE_IF_CHANGED",
                 suspect.function.name
             )
         });

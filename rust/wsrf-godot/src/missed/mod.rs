@@ -6,7 +6,7 @@
 mod late_free;
 mod objects;
 mod properties;
-mod rolled;
+mod set_up;
 
 use crate::capture::{Baseline, Component};
 use crate::engine::{self, diagnostics};
@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
+use wsrf_core::set_up::Fault;
 
 pub const SETTING: &str = "wsrf/debug/warn_of_missed_state";
 
@@ -50,7 +51,7 @@ struct Watch {
     nodes: Vec<properties::WatchedNode>,
     objects: Vec<objects::Reached>,
     late_free: Option<late_free::Suspect>,
-    rolled: Vec<String>,
+    set_up: Vec<(String, Fault)>,
     /// Only a reset can show whether the game's own code covers a change.
     has_custom_state: bool,
 }
@@ -65,7 +66,7 @@ struct Watcher {
     lists: properties::Lists,
     objects: objects::Objects,
     scripts: late_free::Scripts,
-    rolling: rolled::Scripts,
+    set_ups: set_up::Scripts,
     findings: Vec<Finding>,
     warned: FxHashSet<(String, String)>,
 }
@@ -118,7 +119,7 @@ pub fn watch(baseline: &Baseline) {
             .collect(),
         objects: objects::reached_from(components()),
         late_free: late_free::Suspect::among(&baseline.components),
-        rolled: components().flat_map(rolled::entries).collect(),
+        set_up: components().flat_map(set_up::entries).collect(),
         has_custom_state: baseline.components.iter().any(Component::has_custom_state),
         scene,
     };
@@ -153,9 +154,10 @@ pub fn check(occasion: Occasion, actors: impl IntoIterator<Item = InstanceId>) {
     }
 }
 
-/// Warns of what a save leaves out because it has only the differences from this actor's baseline.
-pub fn check_unchanged(actor: InstanceId) {
-    with(|watcher| watcher.watches.get(&actor).cloned()).inspect(|watch| rolled::check(watch));
+/// Warns of the actor's variables that have this fault. Call it at a moment that loses their values.
+pub fn check_set_up(actor: InstanceId, fault: Fault) {
+    with(|watcher| watcher.watches.get(&actor).cloned())
+        .inspect(|watch| set_up::check(watch, fault));
 }
 
 /// An actor that is built inside its level counts as part of that scene.

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
+use wsrf_core::set_up::Fault;
 use wsrf_core::{Goal, Key, Outcome, Phase, Report, Request};
 
 pub enum JobKind {
@@ -123,8 +124,11 @@ impl Job {
         if matches!(self.kind, JobKind::Reset { .. }) && missed::is_on() {
             let restored = (self.tasks.iter())
                 .filter(|task| task.goal == Goal::Restore && task.method.writes_automatic_state());
-            let actors = restored.filter_map(|task| Some(world::nodes(task.key)?.actor.id()));
-            missed::check(missed::Occasion::Reset, actors);
+            let actor = |task: &Task| Some(world::nodes(task.key)?.actor.id());
+            missed::check(missed::Occasion::Reset, restored.clone().filter_map(actor));
+            // New nodes run their set-up again.
+            let kept = restored.filter(|task| !task.was_respawned).filter_map(actor);
+            kept.for_each(|actor| missed::check_set_up(actor, Fault::Late));
         }
     }
 

@@ -36,6 +36,7 @@ const CACHE_LINE: usize = 64;
 
 /// Has the processor fetch memory that will be read soon.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn prefetch(address: usize, bytes: usize) {
     for _line in 0..bytes.div_ceil(CACHE_LINE) {
         #[cfg(target_arch = "x86_64")]
