@@ -17,7 +17,8 @@ const MACOS_FLAGS: &str = "-Clinker=rust-lld -Clink-arg=-adhoc_codesign \
     -Clink-arg=-install_name -Clink-arg=@rpath/libwsrf.dylib";
 
 /// A side module for a template with threads. That template has no support for exceptions.
-const WEB_FLAGS: &str = "-Clink-args=-pthread -Ctarget-feature=+atomics -Clink-args=-sSIDE_MODULE=2 \
+/// A higher level than 1 would run an optimiser that the fetched Emscripten has too old a version of.
+const WEB_FLAGS: &str = "-Clink-args=-O1 -Clink-args=-pthread -Ctarget-feature=+atomics -Clink-args=-sSIDE_MODULE=2 \
     -Zdefault-visibility=hidden -Zlink-native-libraries=no -Zemscripten-wasm-eh=false \
     -Cllvm-args=-enable-emscripten-cxx-exceptions=0";
 
