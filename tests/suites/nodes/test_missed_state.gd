@@ -8,6 +8,7 @@ const Keeper := preload("fixtures/keeper.gd")
 const Mortal := preload("fixtures/mortal.gd")
 const Roller := preload("fixtures/roller.gd")
 const LateSeeker := preload("fixtures/late_seeker.gd")
+const LateLighter := preload("fixtures/late_lighter.gd")
 const LogWatch := preload("res://runner/log_watch.gd")
 
 
@@ -69,6 +70,28 @@ func test_a_reset_warns_of_a_variable_that_is_set_up_after_an_await() -> void:
 	rest()
 	await frames(2)
 	check_eq([at("Undone").target, at("Renewed").target, at("Kept").target], [null, level, level])
+
+
+func test_a_reset_warns_as_it_frees_a_node_that_the_set_up_added_late() -> void:
+	var lit := place(LateLighter.new(), "Lit")
+	place(LateLighter.new(), "Dark").has_lamp = false
+	await begin()
+	await seconds(0.2)
+	var lamp := lit.get_child(-1)
+	check(lamp is OmniLight3D)
+	expect_warning('"Lit": its set-up adds a node after waiting for more than a frame')
+	rest()
+	await frames()
+	check(not is_instance_valid(lamp))
+
+
+func test_a_departure_warns_of_a_node_that_the_set_up_added_late() -> void:
+	place(LateLighter.new(), "Leaving")
+	await begin()
+	await seconds(0.2)
+	expect_warning('"Leaving": its set-up adds a node after waiting for more than a frame')
+	level.free()
+	await frames()
 
 
 func test_a_departure_warns() -> void:

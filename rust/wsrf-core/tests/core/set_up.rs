@@ -43,3 +43,16 @@ func hit() -> void:
 ";
     assert_eq!(faults(source), [("target", Fault::Late), ("points", Fault::Late)]);
 }
+
+#[test]
+fn a_node_is_late_only_if_it_is_added_after_more_than_a_frame_and_not_kept() {
+    let (frame, timer) = ("await get_tree().process_frame", "await create_timer(1).timeout");
+    let is_late = |lines: &[&str]| {
+        let source = format!("func _ready():\n\t{}\n\t$Hand.add_child(lamp)", lines.join("\n\t"));
+        faults(&source) == [("", Fault::LateNode)]
+    };
+    assert!(is_late(&[timer]) && is_late(&[frame, frame]));
+    assert!(!is_late(&[frame]) && !is_late(&["await owner.ready", frame]));
+    assert!(!is_late(&[timer, "lamp.add_to_group(\"wsrf_keep\")"]));
+    assert!(!is_late(&["while true:", timer]));
+}

@@ -6,6 +6,7 @@ use crate::engine::{Diagnostics, Handle};
 use crate::world::{self, FirstBaseline, View, World};
 use godot::prelude::*;
 use std::rc::Rc;
+use wsrf_core::set_up::Fault;
 use wsrf_core::{Key, Target};
 
 /// Call when an actor enters the tree, before its `_ready`.
@@ -33,7 +34,17 @@ pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNode
 
 /// The nodes that have been added inside the actor. Runs game code.
 pub(super) fn capture(view: &View, diagnostics: &mut Diagnostics) -> Vec<Rc<AddedNode>> {
-    added::capture(&view.first.baseline, &view.first.own_nodes, || selection(view), diagnostics)
+    let first = &view.first;
+    let added = added::capture(&first.baseline, &first.own_nodes, || selection(view), diagnostics);
+    if !added.is_empty() {
+        check_late_node(view);
+    }
+    added
+}
+
+/// Call when an added node is stored or freed, since it may be one that the set-up adds late.
+pub fn check_late_node(view: &View) {
+    crate::missed::check_set_up(view.nodes.actor.id(), Fault::LateNode);
 }
 
 /// What the actor's state node asks to have captured.

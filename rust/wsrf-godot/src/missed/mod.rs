@@ -154,10 +154,10 @@ pub fn check(occasion: Occasion, actors: impl IntoIterator<Item = InstanceId>) {
     }
 }
 
-/// Warns of the actor's variables that have this fault. Call it at a moment that loses their values.
+/// Warns if the actor's set-up has this fault. Call it at a moment when that does harm.
 pub fn check_set_up(actor: InstanceId, fault: Fault) {
-    with(|watcher| watcher.watches.get(&actor).cloned())
-        .inspect(|watch| set_up::check(watch, fault));
+    let watch = is_on().then(|| with(|watcher| watcher.watches.get(&actor).cloned()));
+    watch.flatten().inspect(|watch| set_up::check(watch, fault));
 }
 
 /// An actor that is built inside its level counts as part of that scene.

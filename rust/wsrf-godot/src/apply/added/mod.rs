@@ -113,7 +113,8 @@ impl AddedRestore {
             }
             match added::origin_of(extra, baseline) {
                 Some(Origin::Made(_)) => {
-                    discard(self.key, &extra.node, |id| components.contains_key(&id))?
+                    discard(self.key, &extra.node, |id| components.contains_key(&id))?;
+                    added_nodes::check_late_node(&view);
                 }
                 Some(Origin::Held { .. }) => detach(&extra.node)?,
                 None if self.target == Target::Stored => {}
