@@ -7,6 +7,7 @@ extends RefCounted
 ## [br]`PHYSICS := true`: run on Godot Physics and on Jolt.
 ## [br]`WINDOW := true`: run in a real window.
 ## [br]`EDITOR_BINARY_ONLY := true`: do not run in exports.
+## [br]`OPTIONAL_MODULES := true`: do not run in the Windows template, which has few modules.
 ## [br]`TIMEOUT`: the seconds of real time that one test may take (60).
 
 const _Compare := preload("compare.gd")

@@ -29,8 +29,10 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
         _ => bail!("only `windows` and `linux-arm64` can be run here, under Wine and qemu"),
     }
     let all = Suite::matching(plan.filter)?;
-    let can_run =
-        |suite: &&Suite| !suite.declares("WINDOW") && !suite.declares("EDITOR_BINARY_ONLY");
+    let can_run = |suite: &&Suite| {
+        let lacks_modules = platform == Platform::Windows && suite.declares("OPTIONAL_MODULES");
+        !lacks_modules && !suite.declares("WINDOW") && !suite.declares("EDITOR_BINARY_ONLY")
+    };
     let chosen: Vec<_> = all.iter().filter(can_run).collect();
     if !plan.with_engine || chosen.is_empty() {
         return Ok(());

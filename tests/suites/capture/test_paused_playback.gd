@@ -1,6 +1,8 @@
 extends "fixtures/actor_test.gd"
 ## Sounds and timers whose own properties do not tell whether they run.
 
+const OPTIONAL_MODULES := true
+
 
 func test_a_paused_sound_is_loaded_paused_and_a_reset_plays_it() -> void:
 	var radio := await _radio(AudioStreamWAV.LOOP_FORWARD)

@@ -1,6 +1,7 @@
 extends "fixtures/coop_test.gd"
 ## The co-op recipe, with this process as the server and a second one as the client.
 
+const OPTIONAL_MODULES := true
 const TIMEOUT := 150
 
 

@@ -1,6 +1,7 @@
 extends "../physics/fixtures/space_test.gd"
 ## Nodes whose state takes more than writing a property.
 
+const OPTIONAL_MODULES := true
 const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const SIDE := 40
 
