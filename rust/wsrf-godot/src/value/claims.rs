@@ -45,6 +45,15 @@ impl Claims {
         Self { walker, actor, claimant, membership: None, drafts, own: None, is_copy: false }
     }
 
+    /// Gives a resource that is built into a scene a table, before any actor of that scene has one
+    /// for it. So its authored values are known, although a load is about to write to it.
+    pub fn note_built_in(live: &Variant, actor: &Gd<Node>) {
+        let mut claims = Self::new(actor, None);
+        if claims.walker.member(live, true, true).is_ok() {
+            claims.finish(&mut Diagnostics::default());
+        }
+    }
+
     /// Whether the actor owns a resource file.
     pub fn owns_files(&self) -> bool {
         !self.walker.owned_files.is_empty()
@@ -148,7 +157,7 @@ impl Claims {
                     linking.links.borrow_mut().push(Rc::downgrade(&table));
                 }
                 // Only the actors that name a file own it.
-                if !is_whole_file(&table) {
+                if !table.is_whole_file() {
                     self.membership().join(table);
                 }
             }
@@ -218,12 +227,6 @@ impl Claims {
         self.drafts.into_iter().for_each(|(table, rows)| table.fill(rows));
         Objects(self.membership.map(|membership| Rc::new(vec![Rc::new(membership)])))
     }
-}
-
-/// Whether the table is that of a resource file, rather than of a resource built into a scene.
-fn is_whole_file(table: &Table) -> bool {
-    let first = table.rows().first().filter(|_| table.is_in_file);
-    first.and_then(|row| members::path_of(&row.object.live())).is_some_and(|it| !it.contains("::"))
 }
 
 impl Value {

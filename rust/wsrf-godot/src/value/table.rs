@@ -74,9 +74,16 @@ pub fn is_any_shared() -> bool {
     IS_ANY_SHARED.get()
 }
 
-/// Gives up the tables of files' resources that no actor holds any more.
+/// The tables of files' resources that no actor holds. They are given up, except those that the
+/// present load is keeping.
 pub fn take_unheld() -> Vec<Rc<Table>> {
-    FILES.with_borrow_mut(|all| all.extract_if(.., |table| table.all_holders(|_| false)).collect())
+    let is_unheld = |table: &Rc<Table>| table.all_holders(|_| false);
+    FILES.with_borrow_mut(|all| {
+        let mut unheld: Vec<_> =
+            all.extract_if(.., |table| is_unheld(table) && Rc::strong_count(table) == 1).collect();
+        unheld.extend(all.iter().filter(|table| is_unheld(table)).cloned());
+        unheld
+    })
 }
 
 pub(super) fn clear() {
@@ -143,6 +150,26 @@ impl Table {
     /// Whether some object is not as its row says.
     pub fn has_changed(&self) -> bool {
         self.rows().iter().any(|row| !row.contents.matches(&row.object.live()))
+    }
+
+    /// Whether its first object is a resource that is built into a scene.
+    pub fn is_built_in(&self) -> bool {
+        self.first_path().is_some_and(|path| path.contains("::"))
+    }
+
+    /// Whether its first object is a resource file.
+    pub(super) fn is_whole_file(&self) -> bool {
+        self.first_path().is_some_and(|path| !path.contains("::"))
+    }
+
+    fn first_path(&self) -> Option<String> {
+        super::path_of(&self.rows().first().filter(|_| self.is_in_file)?.object.live())
+    }
+
+    /// As [`Self::has_changed`], with the tables that it points into.
+    pub fn leads_to_change(&self) -> bool {
+        let linked: Vec<_> = self.links.borrow().iter().filter_map(Weak::upgrade).collect();
+        self.has_changed() || linked.iter().any(|table| table.has_changed())
     }
 
     /// Returns every object to its baseline.

@@ -2,7 +2,7 @@
 //! them are read only when their levels load.
 
 use crate::save::sizes::Sizes;
-use crate::value::table::Row;
+use crate::value::table::{Row, Table};
 use crate::value::{self, ObjectRef};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -22,6 +22,8 @@ pub(super) struct Imported {
     pub taken: HashSet<RowKey>,
     /// Contents that are no single actor's. They wait until the nodes in them have respawned.
     pub pending: Vec<Row>,
+    /// The tables of the built-in resources that have been read, which may have no actor yet.
+    pub built_in: Vec<Rc<Table>>,
     pub sizes: Sizes,
 }
 

@@ -11,7 +11,9 @@ use crate::save::slot;
 use crate::save::{plain, resources};
 use crate::value::node_ref::NodeAddress;
 use crate::value::table::Row;
-use crate::value::{self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker, outside};
+use crate::value::{
+    self, Claims, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker, outside,
+};
 use crate::world;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -218,10 +220,10 @@ impl<'a> Reader<'a> {
         let known = match &row.source {
             Source::File(file) => {
                 let resource = find_resource(file.uid, &file.path)?;
-                match ObjectRef::find(&resource.to_variant()).filter(|it| it.row().is_some()) {
-                    Some(owned) if self.fits(&row, &owned.live()) => Some(owned),
-                    _ => return Ok(Value::Shared(resource)),
-                }
+                let Some(known) = self.in_table(&row, &resource.to_variant()) else {
+                    return Ok(Value::Shared(resource));
+                };
+                Some(known)
             }
             Source::Outside => {
                 let live = outside::find(name, self.baseline.components[0].node().as_ref());
@@ -237,6 +239,23 @@ impl<'a> Reader<'a> {
         drop(imported::with(|imported| imported.instances.insert(name, object.clone())));
         self.take(row, &object, is_new);
         Ok(Value::Object(object))
+    }
+
+    /// The resource of a file as an object that a load may write to, if it is one.
+    fn in_table(&mut self, row: &SavedObject, live: &Variant) -> Option<ObjectRef> {
+        if !self.fits(row, live) {
+            return None;
+        }
+        let find = || ObjectRef::find(live).and_then(|it| Some((it.row()?.0, it)));
+        let (table, object) = find().or_else(|| {
+            // An item that was picked up may be read long before the level that it came from.
+            Claims::note_built_in(live, &self.baseline.components[0].node()?);
+            find()
+        })?;
+        if table.is_built_in() && table.all_holders(|_| false) {
+            imported::with(|imported| imported.built_in.push(table));
+        }
+        Some(object)
     }
 
     fn find(&mut self, row: &SavedObject) -> Option<ObjectRef> {
@@ -359,9 +378,13 @@ impl<'a> Reader<'a> {
         let (objects, table) = (&self.baseline.objects, object.row().map(|(table, _)| table));
         let is_of_list = row.is_baseline == (self.list == List::Baseline);
         let is_own = table.as_ref().is_some_and(|table| objects.writes(table, !row.is_baseline));
+        // Whoever was given a built-in resource may be the only one who still leads to its row.
+        let is_carried = |table: &value::Table| {
+            table.is_built_in() && datum::tokens(&row.value).nth(1).is_some()
+        };
         let is_due = match table {
             Some(_) if is_own => is_of_list && self.taken.insert(row.name),
-            Some(table) if row.is_baseline || !objects.has(&table) => false,
+            Some(table) if row.is_baseline || !(objects.has(&table) || is_carried(&table)) => false,
             _ => imported::with(|imported| imported.taken.insert((row.name, row.is_baseline))),
         };
         if is_due {

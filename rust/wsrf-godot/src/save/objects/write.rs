@@ -30,6 +30,8 @@ pub struct ObjectWriter {
     given: FxHashSet<ObjectName>,
     /// Whether each shared table differs from its baseline.
     changed_tables: FxHashMap<*const Table, bool>,
+    /// Whether each built-in table that others point into is as it was authored.
+    untouched_tables: FxHashMap<*const Table, bool>,
     /// What each actor still holds, for those whose objects others point at.
     held: FxHashMap<StableId, FxHashSet<ObjectRef>>,
     /// The classes that no actor which holds such an object names so far, by row.
@@ -235,8 +237,10 @@ impl StateWriter<'_> {
             return;
         }
         let is_own = own.is_some();
-        let contents =
-            own.or_else(|| Contents::read(&live, &mut Walker::deep()).ok()).unwrap_or_default();
+        let is_as_authored = !is_own && self.is_untouched_built_in(object);
+        let present =
+            || (!is_as_authored).then(|| Contents::read(&live, &mut Walker::deep()).ok())?;
+        let contents = own.or_else(present).unwrap_or_default();
         let mut value = Vec::new();
         // What an autoload holds is written only in case it is not there later, so nothing is lost.
         let lost = self.lost.len();
@@ -259,6 +263,18 @@ impl StateWriter<'_> {
         };
         self.all.positions.insert(key, (at, is_own));
         if written.is_some() { self.all.rows[at] = row } else { self.all.rows.push(row) }
+    }
+
+    /// Whether the object is an unchanged resource that is built into some other actor's scene. Its
+    /// row has no values, so that a later version of the game may have other ones.
+    fn is_untouched_built_in(&mut self, object: &ObjectRef) -> bool {
+        let is_others =
+            |table: &Rc<Table>| table.is_built_in() && !self.baseline.objects.has(table);
+        let table = object.row().map(|(table, _)| table).filter(is_others);
+        table.filter(|_| value::path_of(&object.live()).is_some()).is_some_and(|table| {
+            let known = self.all.untouched_tables.entry(Rc::as_ptr(&table));
+            *known.or_insert_with(|| !table.leads_to_change())
+        })
     }
 
     fn unmakeable_class(&mut self, live: &Variant) -> Option<String> {
