@@ -17,21 +17,30 @@ pub enum Fault {
 
 /// The names that such lines begin with. Some may be local variables. A late node has no name.
 pub fn faults(source: &str) -> Vec<(&str, Fault)> {
-    let (mut is_set_up, mut frames, mut found) = (false, 0, Vec::new());
+    let (mut is_set_up, mut found) = (false, Vec::new());
+    // Each earlier statement of the blocks around this one: its indentation, and the wait so far.
+    let mut earlier: Vec<(usize, usize)> = Vec::new();
     // A script that chooses its seed may well get the same values each time.
     let is_seeded = source.contains("seed");
     let keeps_nodes = source.contains("wsrf_keep");
     for line in source.lines().map(|line| line.split('#').next().unwrap_or_default()) {
-        let is_indented = line.starts_with([' ', '\t']) || line.trim().is_empty();
-        if !is_indented {
-            (is_set_up, frames) = (SET_UP.iter().any(|start| line.starts_with(start)), 0);
+        if line.trim().is_empty() {
+            continue;
         }
+        let indentation = line.len() - line.trim_start().len();
+        let is_indented = indentation > 0;
+        if !is_indented {
+            is_set_up = SET_UP.iter().any(|start| line.starts_with(start));
+        }
+        // A branch that has ended may not have been taken.
+        earlier.truncate(earlier.partition_point(|&(own, _)| own <= indentation && is_indented));
         let statement = match line.split_once("var ") {
             Some((_, declared)) if !is_indented => declared,
             _ if is_set_up && is_indented => line.trim().trim_start_matches("self."),
             _ => continue,
         };
-        frames += least_frames(statement);
+        let frames = earlier.last().map_or(0, |&(_, frames)| frames) + least_frames(statement);
+        earlier.push((indentation, frames));
         // An endless loop is play rather than set-up.
         is_set_up &= !statement.starts_with("while ");
         let end = statement.find(|c: char| !c.is_alphanumeric() && c != '_');

@@ -56,3 +56,17 @@ fn a_node_is_late_only_if_it_is_added_after_more_than_a_frame_and_not_kept() {
     assert!(!is_late(&[timer, "lamp.add_to_group(\"wsrf_keep\")"]));
     assert!(!is_late(&["while true:", timer]));
 }
+
+#[test]
+fn an_await_counts_only_within_its_branch() {
+    let source = "\
+func _ready() -> void:
+\tif is_slow:
+\t\tawait get_tree().process_frame
+\t\tif is_armed:
+\t\t\tweapon = null
+\telse:
+\t\tshield = null
+";
+    assert_eq!(faults(source), [("weapon", Fault::Late)]);
+}
