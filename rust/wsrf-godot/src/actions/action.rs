@@ -31,14 +31,16 @@ pub enum Wanted {
     Running,
     /// Those that were made after this moment, even if they are paused or endless.
     Since(Birth),
+    /// The endless tweens among those that are not paused.
+    EndlessSince(Birth),
 }
 
 impl Action {
-    /// The tween or the suspended coroutine.
+    /// The tween, the suspended coroutine, or the node whose animation frees one.
     pub fn id(&self) -> InstanceId {
         match &self.kind {
             Kind::Tween(tween) => tween.instance_id(),
-            Kind::Await(waiting) => waiting.coroutine,
+            Kind::Await(waiting) => waiting.id(),
         }
     }
 

@@ -5,15 +5,18 @@
 
 use super::action::{Action, ActorNode, Kind, Wanted};
 use super::awaitable::{self, Awaitable};
+use super::dying;
 use crate::engine::{self, Birth, Handle, name};
 use godot::prelude::*;
+use wsrf_core::Key;
 
 /// How many nodes ahead memory is asked for.
 const LOOKAHEAD: usize = 8;
 
 #[derive(Clone)]
 pub struct Await {
-    pub coroutine: InstanceId,
+    /// `None` for an animation that nothing awaits, but that frees a node.
+    coroutine: Option<InstanceId>,
     node: Handle,
     rule: &'static Awaitable,
     /// The seconds that have been let pass for it. The node's own clock does not move meanwhile.
@@ -28,6 +31,13 @@ pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
     nodes.sort_by_key(|(_, node, _)| node.id());
     for (at, &(actor, handle, rule)) in nodes.iter().enumerate() {
         nodes.get(at + LOOKAHEAD).inspect(|(_, later, _)| later.prefetch_head());
+        let wait_for = |coroutine| Action {
+            actor,
+            kind: Kind::Await(Await { coroutine, node: handle, rule, waited: 0.0 }),
+        };
+        if matches!(wanted, Wanted::Running) && is_dying(actor, handle, rule) {
+            actions.push(wait_for(None));
+        }
         let Some(node) = handle.has_listeners((rule.signal)()).then(|| handle.node()).flatten()
         else {
             continue;
@@ -35,16 +45,20 @@ pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
         let since = match wanted {
             Wanted::Since(moment) => moment,
             Wanted::Running if (rule.seconds_left)(&node).is_some() => Birth::default(),
-            Wanted::Running => continue,
+            Wanted::Running | Wanted::EndlessSince(_) => continue,
         };
         let connections = node.get_signal_connection_list((rule.signal)());
         let coroutines = connections.iter_shared().filter_map(|entry| coroutine_of(&entry));
-        actions.extend(coroutines.filter(|&id| Birth::of(id) > since).map(|coroutine| Action {
-            actor,
-            kind: Kind::Await(Await { coroutine, node: handle, rule, waited: 0.0 }),
-        }));
+        actions.extend(coroutines.filter(|&id| Birth::of(id) > since).map(Some).map(wait_for));
     }
     actions
+}
+
+fn is_dying(actor: Key, node: Handle, rule: &Awaitable) -> bool {
+    let frees = |node: Gd<Node>| (rule.seconds_left)(&node).is_some() && dying::ends_in_free(&node);
+    (rule.signal)() == name!("animation_finished")
+        && dying::can_be_undone(actor)
+        && node.node().is_some_and(frees)
 }
 
 fn coroutine_of(connection: &VarDictionary) -> Option<InstanceId> {
@@ -54,11 +68,17 @@ fn coroutine_of(connection: &VarDictionary) -> Option<InstanceId> {
 }
 
 impl Await {
+    pub fn id(&self) -> InstanceId {
+        self.coroutine.unwrap_or(self.node.id())
+    }
+
     /// The object of a coroutine's first `await` lives until the coroutine ends, but is no longer
     /// valid once it has been resumed.
     pub fn is_pending(&self) -> bool {
-        Gd::<RefCounted>::try_from_instance_id(self.coroutine)
-            .is_ok_and(|state| engine::call(&state, name!("is_valid"), &[]).booleanize())
+        self.coroutine.is_none_or(|coroutine| {
+            Gd::<RefCounted>::try_from_instance_id(coroutine)
+                .is_ok_and(|state| engine::call(&state, name!("is_valid"), &[]).booleanize())
+        })
     }
 
     pub fn is_running(&self) -> bool {
@@ -82,7 +102,7 @@ impl Await {
             return;
         };
         let connections = node.get_signal_connection_list(signal);
-        let own = connections.iter_shared().find(|each| coroutine_of(each) == Some(self.coroutine));
+        let own = connections.iter_shared().find(|each| coroutine_of(each) == Some(self.id()));
         if let Some(callable) = own.map(|connection| connection.at("callable").to::<Callable>()) {
             node.disconnect(signal, &callable);
             callable.call(std::slice::from_ref(result));

@@ -1,11 +1,16 @@
-//! The endless tweens that actors had at their baselines, such as that of a moving platform.
+//! Actors' endless tweens, such as that of a moving platform.
 
-use super::action::Action;
-use super::with_memory;
+use super::action::{self, Action, Wanted};
+use super::{tweens, with_memory};
+use crate::engine::Birth;
+use crate::missed::{self, Occasion};
+use crate::{defaults, world};
 use godot::classes::Tween;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wsrf_core::Key;
 
+/// One that its actor had at its baseline.
 #[derive(Clone, Copy)]
 pub struct EndlessTween {
     id: InstanceId,
@@ -53,4 +58,32 @@ pub fn start_over(actors: impl Iterator<Item = Key>) {
             }
         }
     }
+}
+
+/// Has the tweens that these new actors have just started read their starting values. Otherwise a
+/// relative one would begin at the state that its actor is about to get, and drift with each visit.
+pub fn start_before_restore(actors: &[Key]) {
+    let nodes = actors.iter().filter_map(|&actor| action::node_of(actor));
+    let oldest = nodes.map(|node| Birth::of(node.id())).min();
+    if let Some(oldest) = oldest.filter(|_| defaults::get().finishes_actions) {
+        let found = running_since(actors, oldest);
+        found.iter().filter_map(Action::endless_tween).for_each(tweens::start);
+    }
+}
+
+/// Warns of each endless tween that no `_ready` will start again, in a run from the editor.
+pub fn check_missed_loops(actors: &[Key], occasion: Occasion) {
+    if !missed::is_on() {
+        return;
+    }
+    let known: FxHashSet<_> = of(actors).into_iter().map(|(_, endless)| endless.id).collect();
+    for found in running_since(actors, Birth::default()) {
+        let is_lost = !known.contains(&found.id()) && world::returns_as_left(found.actor);
+        let node = action::node_of(found.actor).filter(|_| is_lost);
+        node.inspect(|node| missed::warn_of_loop(node.id(), occasion));
+    }
+}
+
+fn running_since(actors: &[Key], moment: Birth) -> Vec<Action> {
+    tweens::find(Wanted::EndlessSince(moment), || action::baseline_nodes(actors, |_| true))
 }

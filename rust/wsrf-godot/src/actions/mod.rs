@@ -6,6 +6,8 @@
 mod action;
 mod awaitable;
 mod awaits;
+mod deferred_calls;
+mod dying;
 mod endless;
 mod finish;
 mod level_exit;
@@ -13,7 +15,7 @@ mod loops;
 mod platforms;
 mod tweens;
 
-pub use endless::start_over;
+pub use endless::{check_missed_loops, start_before_restore, start_over};
 pub use level_exit::{postpone_free, watch_level_of};
 pub use loops::find_stuck_loops;
 
@@ -165,8 +167,10 @@ fn finish_before_leaving(level: InstanceId) {
     let mut running = find_all();
     running.retain(|action| !loops::is_loop(action) && action.can_advance());
     if !running.is_empty() {
-        level_exit::guarding_children(level, || drop(finish::finish(running, find_all)));
+        let finish = || deferred_calls::keeping_their_changes(|| finish::finish(running, find_all));
+        level_exit::guarding_children(level, finish);
     }
+    check_missed_loops(actors.as_deref().unwrap_or_default(), crate::missed::Occasion::Departure);
 }
 
 /// Call when an actor has entered and has its baseline, before it is given any other state.

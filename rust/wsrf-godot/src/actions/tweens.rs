@@ -43,6 +43,10 @@ fn list(wanted: Wanted) -> Vec<Gd<Tween>> {
             .take_while(|tween| Birth::of(tween.instance_id()) > moment)
             .filter(|tween| tween.is_valid() && tween.get_loops_left() != 0)
             .collect(),
+        Wanted::EndlessSince(moment) => newest_first
+            .take_while(|tween| Birth::of(tween.instance_id()) > moment)
+            .filter(|tween| tween.is_running() && is_endless(tween))
+            .collect(),
     }
 }
 
@@ -60,6 +64,13 @@ pub fn can_step(tween: &Gd<Tween>) -> bool {
     tween.clone().custom_step(-1e-6);
     engine.set_print_error_messages(prints_errors);
     tween.get_total_elapsed_time() != elapsed
+}
+
+/// Has a tween that has had no step yet read its starting values, as the first step of any size does.
+pub fn start(tween: &Gd<Tween>) {
+    if tween.get_total_elapsed_time() == 0.0 {
+        can_step(tween);
+    }
 }
 
 /// A tween tells its node only in its text, and only by name.

@@ -8,6 +8,7 @@ use crate::value::connection::Connection;
 use crate::value::{self, ObjectChanges, Value, Walker};
 use godot::prelude::*;
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
 pub struct Delta {
@@ -147,6 +148,24 @@ impl Baseline {
     /// Only what the built-in capturers have of it, for [`Self::undo_changes`].
     pub fn diff_values(&self) -> Delta {
         self.read_values(false, &mut Diagnostics::default())
+    }
+
+    /// Gives `state` the plain values that have changed since `earlier`, which
+    /// [`Self::diff_values`] gave. Returns whether there were any.
+    pub fn carry_changes(&self, earlier: &Delta, state: &mut Delta) -> bool {
+        let now = self.diff_values();
+        let place = |change: &Change| (change.component as usize, change.field as usize);
+        let mut changed: BTreeSet<_> =
+            earlier.changes.iter().chain(&now.changes).map(place).collect();
+        changed.retain(|&(at, field)| {
+            let node = self.components[at].node().filter(|_| !now.lacks(at));
+            matches!(self.target_value(&now, at, field), Value::Plain(_))
+                && node.is_some_and(|node| !self.is_at_target(earlier, at, field, &node))
+        });
+        state.changes.retain(|change| !changed.contains(&place(change)));
+        state.changes.extend(now.changes.into_iter().filter(|it| changed.contains(&place(it))));
+        state.sort();
+        !changed.is_empty()
     }
 
     fn read_values(&self, with_games_own: bool, diagnostics: &mut Diagnostics) -> Delta {

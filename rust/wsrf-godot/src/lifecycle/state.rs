@@ -97,6 +97,8 @@ pub fn check_missed(key: Key, occasion: Occasion) {
     if missed::is_on() {
         let actor = world::nodes(key).map(|nodes| nodes.actor.id());
         missed::check(occasion, actor);
+        let resuming = actor.filter(|_| world::returns_as_left(key));
+        resuming.inspect(|&actor| missed::check_connections(actor, occasion));
         let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
         if let Some(actor) = actor.filter(|_| occasion == Occasion::Save && is_placed) {
             missed::check_set_up(actor, Fault::Rolled);

@@ -3,6 +3,7 @@
 //! When an actor gets its baseline, what that does not cover is noted here, and compared later.
 //! Nothing here keeps an object alive or writes to one, so the game runs as it does in an export.
 
+mod connections;
 mod late_free;
 mod objects;
 mod properties;
@@ -29,7 +30,7 @@ const LEAST_PER_SCENE: usize = 4;
 pub struct Finding {
     /// The actor's scene file, or its name if it has none.
     pub scene: String,
-    /// Written as in `extra_properties`. Empty if the finding is about the whole actor.
+    /// A property as in `extra_properties`, or a signal or a call. Empty if it is about the whole actor.
     pub property: String,
     /// What was left out, and the fix. Plain text.
     pub message: String,
@@ -50,6 +51,7 @@ struct Watch {
     scene: String,
     nodes: Vec<properties::WatchedNode>,
     objects: Vec<objects::Reached>,
+    listeners: Vec<connections::Listener>,
     late_free: Option<late_free::Suspect>,
     set_up: Vec<(String, Fault)>,
     /// Only a reset can show whether the game's own code covers a change.
@@ -118,6 +120,7 @@ pub fn watch(baseline: &Baseline) {
             .filter_map(|(component, path)| properties::WatchedNode::of(component, &scene, path))
             .collect(),
         objects: objects::reached_from(components()),
+        listeners: baseline.components.iter().filter_map(connections::Listener::of).collect(),
         late_free: late_free::Suspect::among(&baseline.components),
         set_up: components().flat_map(set_up::entries).collect(),
         has_custom_state: baseline.components.iter().any(Component::has_custom_state),
@@ -158,6 +161,30 @@ pub fn check(occasion: Occasion, actors: impl IntoIterator<Item = InstanceId>) {
 pub fn check_set_up(actor: InstanceId, fault: Fault) {
     let watch = is_on().then(|| with(|watcher| watcher.watches.get(&actor).cloned()));
     watch.flatten().inspect(|watch| set_up::check(watch, fault));
+}
+
+/// Warns of the connections that the actor loses now, although it is to return as it is.
+pub fn check_connections(actor: InstanceId, occasion: Occasion) {
+    if let Some(watch) = without_custom_state(actor) {
+        watch.listeners.iter().for_each(|listener| listener.check(&watch, occasion));
+    }
+}
+
+/// Warns that the actor loses an endless tween now, although it is to return as it is.
+pub fn warn_of_loop(actor: InstanceId, occasion: Occasion) {
+    if let Some(watch) = without_custom_state(actor) {
+        let loss = occasion.describe();
+        watch.warn("set_loops()", || {
+            format!(
+                "play has started an endless tween on it, and {loss}. Use an AnimationPlayer, which \
+                 is captured, or start the tween again in _wsrf_restore_state"
+            )
+        });
+    }
+}
+
+fn without_custom_state(actor: InstanceId) -> Option<Rc<Watch>> {
+    with(|watcher| watcher.watches.get(&actor).cloned()).filter(|watch| !watch.has_custom_state)
 }
 
 /// An actor that is built inside its level counts as part of that scene.

@@ -228,6 +228,7 @@ fn restore_arrivals() -> Result<(), Stop> {
         super::busy_actors::after_arrivals();
         return Ok(());
     }
+    crate::actions::start_before_restore(&accepted.due);
     run(Active::of_return(accepted), Deadline::default())
 }
 

@@ -20,6 +20,7 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
     departure::notice_queued_victories();
     ties::update(|_, _| true);
     let keys = world::with(|world| world.records.stored(with_resettable));
+    crate::actions::check_missed_loops(&keys, crate::missed::Occasion::Save);
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
     let mut living = read_living(&keys);

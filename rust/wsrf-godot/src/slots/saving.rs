@@ -11,7 +11,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use wsrf_core::{Key, snapshot};
+use wsrf_core::{Key, Mode, snapshot};
 
 /// How many busy actors a warning names.
 const MAX_NAMED: usize = 20;
@@ -186,7 +186,8 @@ impl Waiting {
         let mut warnings = Vec::new();
         let taken = (!is_world_changing()).then(|| {
             lifecycle::update_records();
-            warnings.extend(busy_warning(&busy, "Raise max_wait, or save at a quieter moment"));
+            let fix = "Raise max_wait, and await the report before you quit or change scene";
+            warnings.extend(busy_warning(&busy, fix));
             let snapshot = save::take_snapshot(include_resettable, &mut |note| warnings.push(note));
             let scene = scene.or_else(current_scene).map(|scene| scene.path);
             (snapshot, head::now(&scene.unwrap_or_default()))
@@ -205,8 +206,20 @@ impl Waiting {
     }
 }
 
+/// A living UntilDestroyed actor may be in the middle of the death that puts it into the save.
 fn covered(include_resettable: bool) -> Vec<Key> {
-    world::with(|world| world.records.stored(include_resettable))
+    world::with(|world| {
+        let mut keys = world.records.stored(include_resettable);
+        let is_mortal = |record: &world::Record| {
+            record.policy().mode == Mode::UntilDestroyed
+                && record.is_resettable()
+                && record.owner().is_none()
+        };
+        if !include_resettable {
+            keys.extend(world.records.iter().filter(|(_, it)| is_mortal(it)).map(|(key, _)| key));
+        }
+        keys
+    })
 }
 
 fn current_scene() -> Option<Scene> {
