@@ -68,6 +68,7 @@ func _run_suite(path: String) -> int:
 				_tally(test_name, await _run_test(script, test_name))
 	else:
 		_tally("(loading)", problems)
+	await _wait_for_audio()
 	print("%d passed, %d failed" % [_passed, _failed])
 	return 1 if _failed > 0 else 0
 
@@ -194,6 +195,20 @@ func _disconnect_test(emitter: Object, test: WsrfTest) -> void:
 ## can outrun those threads until it has none left.
 func _wait_for_workers() -> void:
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func(): pass, true))
+
+
+## The audio thread releases stopped sounds in real time, and one that it still holds at exit leaks.
+## Once it has released a sound that stopped last, it has released those of the tests too.
+func _wait_for_audio() -> void:
+	var player := AudioStreamPlayer.new()
+	player.stream = AudioStreamGenerator.new()
+	add_child(player)
+	player.play()
+	var playback := player.get_stream_playback().get_instance_id()
+	player.free()
+	while is_instance_id_valid(playback):
+		OS.delay_msec(5)
+		await get_tree().process_frame
 
 
 func _physics_engine() -> String:

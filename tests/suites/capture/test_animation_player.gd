@@ -76,7 +76,6 @@ func test_restoring_fires_no_method_or_audio_key() -> void:
 	await frames(3)
 	check_eq(Journal.take("shout"), [])
 	check(not at("Actor/Voice").playing, "the voice is silent")
-	OS.delay_msec(250)
 
 
 func test_an_animated_property_gets_its_baseline_not_the_first_frame() -> void:

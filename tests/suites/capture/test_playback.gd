@@ -264,5 +264,3 @@ func _check_sounding(speakers: Array, sounding: bool) -> void:
 	for speaker in speakers:
 		check_eq(speaker.playing, sounding, speaker.name)
 		speaker.stop()
-	# The mixer lets go of a stopped sound on its own thread; quitting sooner reports a leak.
-	OS.delay_msec(250)
