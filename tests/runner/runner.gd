@@ -200,8 +200,10 @@ func _wait_for_workers() -> void:
 ## The audio thread releases stopped sounds in real time, and one that it still holds at exit leaks.
 ## Once it has released a sound that stopped last, it has released those of the tests too.
 func _wait_for_audio() -> void:
+	# A playback points at its generator without keeping it alive, so this variable does.
+	var generator := AudioStreamGenerator.new()
 	var player := AudioStreamPlayer.new()
-	player.stream = AudioStreamGenerator.new()
+	player.stream = generator
 	add_child(player)
 	player.play()
 	var playback := player.get_stream_playback().get_instance_id()
