@@ -82,6 +82,8 @@ func test_scene_from_the_threaded_loader_returns_as_it_left() -> void:
 	check_eq(ResourceLoader.load_threaded_request(path), OK)
 	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
 		await frames()
+	# Godot leaks the load's token if the scene is taken before the worker has released that.
+	OS.delay_msec(50)
 	var level := await enter(ResourceLoader.load_threaded_get(path).instantiate())
 	check_changed(level.get_node("Rat"))
 
