@@ -11,7 +11,6 @@ func test_a_paused_sound_is_loaded_paused_and_a_reset_plays_it() -> void:
 	check_eq([radio.has_stream_playback(), radio.stream_paused], [true, true], "after a load")
 	rest_cleanly()
 	check_eq([radio.playing, radio.stream_paused], [true, false], "after a reset")
-	radio.stop()
 
 
 func test_a_load_plays_a_sound_that_was_paused_after_the_save() -> void:
@@ -20,7 +19,6 @@ func test_a_load_plays_a_sound_that_was_paused_after_the_save() -> void:
 	radio.stream_paused = true
 	WorldStateSubsystem.import_persistent_snapshot(bytes)
 	check(radio.playing)
-	radio.stop()
 
 
 func test_a_sound_that_was_saved_in_a_pause_menu_plays_after_a_load() -> void:
@@ -31,7 +29,6 @@ func test_a_sound_that_was_saved_in_a_pause_menu_plays_after_a_load() -> void:
 	radio.stop()
 	WorldStateSubsystem.import_persistent_snapshot(bytes)
 	check(radio.playing)
-	radio.stop()
 
 
 func test_a_sound_that_loops_by_its_players_parameter_resumes() -> void:
@@ -45,7 +42,6 @@ func test_a_sound_that_loops_by_its_players_parameter_resumes() -> void:
 	radio.stop()
 	WorldStateSubsystem.import_persistent_snapshot(bytes)
 	check(radio.playing)
-	radio.stop()
 
 
 func test_the_stream_that_an_audio_track_gives_a_player_is_saved_without_a_warning() -> void:
@@ -54,7 +50,6 @@ func test_the_stream_that_an_audio_track_gives_a_player_is_saved_without_a_warni
 	radio.stream = AudioStreamPolyphonic.new()
 	check_eq(rest_and_load_back().warnings, [])
 	check_eq(radio.stream, authored)
-	radio.stop()
 
 
 func test_a_timer_that_is_faster_than_the_frames_is_stopped_and_loaded() -> void:

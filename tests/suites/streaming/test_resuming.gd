@@ -56,7 +56,6 @@ func test_resumed_timer_fires_on_time_and_then_keeps_its_period() -> void:
 	await seconds(1)
 	check_eq(heard.size(), 1)
 	check_near(fuse.time_left, 9.5, SLACK)
-	await close(level)
 
 
 func test_pending_restore_starts_a_running_timer_over() -> void:
@@ -106,4 +105,3 @@ func _check_resumed(level: Node) -> void:
 	check(not machine.get_node("Bang").playing, "a single sound is not replayed")
 	check(machine.get_node("Smoke").emitting, "a steady emitter runs")
 	check(not machine.get_node("Burst").emitting, "a one-shot emitter is not replayed")
-	await close(level)
