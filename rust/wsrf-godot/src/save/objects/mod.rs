@@ -3,6 +3,7 @@
 mod contents;
 mod imported;
 mod inline;
+mod instances;
 mod names;
 mod read;
 mod write;
