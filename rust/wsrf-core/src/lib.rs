@@ -10,6 +10,7 @@ pub mod decide;
 pub mod defaults;
 pub mod delayed_free;
 pub mod departure;
+pub mod freeing;
 pub mod id;
 pub mod identity;
 pub mod life;

@@ -17,7 +17,7 @@ func test_reset_gives_the_wave_of_the_baseline() -> void:
 			check(rest().was_successful())
 			await frames(2)
 			_check_first_wave(den, "%s %s" % [tie, settings])
-			await _forget(den)
+			await forget(den)
 
 
 func test_respawned_owner_has_one_wave() -> void:
@@ -27,7 +27,7 @@ func test_respawned_owner_has_one_wave() -> void:
 		rest()
 		await frames(2)
 		_check_first_wave(den, tie)
-		await _forget(den)
+		await forget(den)
 
 
 func test_wave_follows_a_reset_that_selects_only_its_owner() -> void:
@@ -40,7 +40,7 @@ func test_wave_follows_a_reset_that_selects_only_its_owner() -> void:
 		check_counts(world.request_reset(request), {"restored": 2, "respawned": 1, "removed": 1})
 		await frames(2)
 		_check_first_wave(den, tie)
-		await _forget(den)
+		await forget(den)
 
 
 func test_return_gives_the_actors_that_it_left_with() -> void:
@@ -51,7 +51,7 @@ func test_return_gives_the_actors_that_it_left_with() -> void:
 			await close(den)
 			den = await open_den(tie)
 		check_played(den, tie)
-		await _forget(den)
+		await forget(den)
 
 
 func test_reset_while_the_level_is_away_gives_the_wave_of_the_baseline() -> void:
@@ -62,7 +62,7 @@ func test_reset_while_the_level_is_away_gives_the_wave_of_the_baseline() -> void
 		world.reset_world("Flood")
 		den = await open_den(tie, {"reset_triggers": ["Flood"]})
 		_check_first_wave(den, tie)
-		await _forget(den)
+		await forget(den)
 
 
 func test_owner_that_returns_at_its_baseline_has_the_wave_of_that() -> void:
@@ -72,7 +72,7 @@ func test_owner_that_returns_at_its_baseline_has_the_wave_of_that() -> void:
 		await close(den)
 		den = await open_den(tie, RECREATED)
 		_check_first_wave(den, tie)
-		await _forget(den)
+		await forget(den)
 
 
 func test_actor_that_returns_at_its_baseline_is_connected_again() -> void:
@@ -84,7 +84,7 @@ func test_actor_that_returns_at_its_baseline_is_connected_again() -> void:
 		minions()[2].health = 6
 		var save := world.export_persistent_snapshot(true)
 		if how == "load":
-			await _forget(den)
+			await forget(den)
 			world.import_persistent_snapshot(save)
 		else:
 			await close(den)
@@ -92,7 +92,7 @@ func test_actor_that_returns_at_its_baseline_is_connected_again() -> void:
 		check_eq(healths(), [10, 10, 10], how)
 		minions().map(func(minion): minion.die())
 		check_eq(den.get_node("Spawner").alive, 0, how)
-		await _forget(den)
+		await forget(den)
 
 
 func test_checkpoint_gives_the_actors_that_were_saved() -> void:
@@ -105,7 +105,7 @@ func test_checkpoint_gives_the_actors_that_were_saved() -> void:
 		check(world.import_persistent_snapshot(save).was_successful())
 		await frames()
 		check_played(den, tie)
-		await _forget(den)
+		await forget(den)
 
 
 func test_save_of_a_persistent_owner_holds_its_actors_for_another_process() -> void:
@@ -114,7 +114,7 @@ func test_save_of_a_persistent_owner_holds_its_actors_for_another_process() -> v
 		var den := await open_den(tie, PERSISTENT)
 		await play(den)
 		check_eq(world.save_to_file(stem + tie), OK)
-		await _forget(den)
+		await forget(den)
 	var child := run_child("res://suites/spawners/fixtures/second_run.gd", [stem])
 	check_eq(child.exit_code, 0, child.output)
 
@@ -154,9 +154,3 @@ func _check_first_wave(den: Node, what: String) -> void:
 	elif spawner.tie != "inside":
 		minions().map(func(minion): minion.die())
 		check_eq(spawner.alive, 0, what + ": connected once each")
-
-
-func _forget(den: Node) -> void:
-	var id := world.get_container_id(den)
-	await close(den)
-	world.forget_container(id)

@@ -5,6 +5,7 @@ mod cells;
 mod decisions;
 mod delayed_free;
 mod departures;
+mod freeing;
 mod identity;
 mod ids;
 mod importing;

@@ -55,6 +55,13 @@ impl Memory {
         let actors = if self.actors.is_empty() { &[] } else { actors };
         actors.iter().filter_map(|key| Some((*key, self.actors.get(key)?)))
     }
+
+    fn awaitable(&self, actors: &[Key]) -> Vec<action::ActorNode> {
+        let known = self.known(actors);
+        known
+            .flat_map(|(key, known)| known.awaitable.iter().map(move |&node| (key, node)))
+            .collect()
+    }
 }
 
 thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
@@ -75,6 +82,7 @@ pub fn busy(actors: &[Key]) -> Vec<Key> {
     let actions = action::find(actors, Wanted::Running);
     let busy: FxHashSet<_> =
         actions.iter().filter(|action| !loops::is_loop(action)).map(|each| each.actor).collect();
+    dying::check_missed_deaths(actors, |key| !busy.contains(&key));
     actors.iter().copied().filter(|actor| busy.contains(actor)).collect()
 }
 
@@ -132,6 +140,7 @@ pub fn before_restore(
         running
     });
     loops::protect_all(actors);
+    dying::check_missed_deaths(actors, dying::is_until_destroyed);
     let busy = replaced.into_iter().chain(finished).map(|key| (key, Difference::Changed));
     busy.chain(endless::with_killed_tween(actors).map(|key| (key, Difference::Incomplete)))
         .collect()
@@ -146,12 +155,7 @@ fn in_the_way(actors: &[Key]) -> Vec<Action> {
 }
 
 fn running_in_baselines(actors: &[Key]) -> Vec<Action> {
-    let mut awaitable = Vec::new();
-    with_memory(|memory| {
-        for (key, known) in memory.known(actors) {
-            awaitable.extend(known.awaitable.iter().map(|&node| (key, node)));
-        }
-    });
+    let awaitable = with_memory(|memory| memory.awaitable(actors));
     action::find_in_baselines(actors, &awaitable, Wanted::Running)
 }
 
@@ -170,6 +174,7 @@ fn finish_before_leaving(level: InstanceId) {
         let finish = || deferred_calls::keeping_their_changes(|| finish::finish(running, find_all));
         level_exit::guarding_children(level, finish);
     }
+    dying::check_missed_deaths(actors.as_deref().unwrap_or_default(), |_| true);
     check_missed_loops(actors.as_deref().unwrap_or_default(), crate::missed::Occasion::Departure);
 }
 

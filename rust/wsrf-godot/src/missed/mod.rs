@@ -183,6 +183,22 @@ pub fn warn_of_loop(actor: InstanceId, occasion: Occasion) {
     }
 }
 
+/// Warns that the actor may be in a death that WSRF cannot finish, which `method` ends.
+pub fn warn_of_death(actor: InstanceId, method: &str) {
+    let note = format!(
+        "its animation leads to {method}(), which may free it, but nothing awaits that animation. \
+         So a reset, a return or a load in the middle of its death brings it back to life. Write \
+         \"await $Player.animation_finished\" after play(), and free it there"
+    );
+    warn(actor, &format!("{method}()"), &note);
+}
+
+/// Warns once for the actor's scene and `property`. `note` is the cause and the fix.
+pub fn warn(actor: InstanceId, property: &str, note: &str) {
+    let watch = with(|watcher| watcher.watches.get(&actor).cloned());
+    watch.inspect(|watch| watch.warn(property, || note.to_owned()));
+}
+
 fn without_custom_state(actor: InstanceId) -> Option<Rc<Watch>> {
     with(|watcher| watcher.watches.get(&actor).cloned()).filter(|watch| !watch.has_custom_state)
 }

@@ -119,9 +119,12 @@ impl Job {
         Ok(())
     }
 
-    /// Warns of the state that a reset has left out, in a run from the editor.
+    /// Warns of the state that the job has left out, in a run from the editor.
     fn check_missed(&self) {
-        if matches!(self.kind, JobKind::Reset { .. }) && missed::is_on() {
+        if self.tasks.is_empty() || !missed::is_on() {
+            return;
+        }
+        if matches!(self.kind, JobKind::Reset { .. }) {
             let restored = (self.tasks.iter())
                 .filter(|task| task.goal == Goal::Restore && task.method.writes_automatic_state());
             let actor = |task: &Task| Some(world::nodes(task.key)?.actor.id());
@@ -129,6 +132,8 @@ impl Job {
             // New nodes run their set-up again.
             let kept = restored.filter(|task| !task.was_respawned).filter_map(actor);
             kept.for_each(|actor| missed::check_set_up(actor, Fault::Late));
+        } else {
+            super::missed_spawns::check(&self.tasks);
         }
     }
 

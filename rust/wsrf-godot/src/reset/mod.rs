@@ -5,6 +5,7 @@ mod budget;
 mod busy_actors;
 pub mod coop;
 mod job;
+mod missed_spawns;
 mod operation;
 mod plan;
 mod precedence;
