@@ -1,6 +1,6 @@
 //! What an operation does to one actor. Resets, imports, returns and `explain_reset` all ask here.
 
-use crate::{Defaults, Outcome, Policy, Presence, Recreate, Return, RuntimeBehavior, Strategy};
+use crate::{Outcome, Policy, Presence, Recreate, Return, RuntimeBehavior, Strategy};
 
 /// Why an operation handles an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,7 +156,7 @@ pub struct Method {
 }
 
 impl Method {
-    pub fn of(facts: &Facts, policy: &Policy, defaults: &Defaults) -> Self {
+    pub fn of(facts: &Facts, policy: &Policy) -> Self {
         let recreate = policy.effective_recreate();
         if facts.cause == Cause::Reset {
             let strategy = policy.strategy;
@@ -164,7 +164,7 @@ impl Method {
         }
         let comes_back = facts.is_resettable && facts.cause != Cause::OuterRespawn;
         let starts_over =
-            facts.due == Return::Restart || (comes_back && policy.returns_at_baseline(defaults));
+            facts.due == Return::Restart || (comes_back && policy.returns_at_baseline());
         let has_new_nodes = facts.cause != Cause::Import && facts.has_node() && facts.has_new_nodes;
         // Nodes that left with the stored state and have come back with it need no replacement.
         let has_target_already = !starts_over && !facts.is_imported;

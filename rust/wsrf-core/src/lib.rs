@@ -7,7 +7,6 @@
 
 pub mod cells;
 pub mod decide;
-pub mod defaults;
 pub mod delayed_free;
 pub mod departure;
 pub mod freeing;
@@ -28,7 +27,6 @@ pub mod suggest;
 pub mod tag;
 
 pub use decide::{Cause, Goal, Target};
-pub use defaults::Defaults;
 pub use departure::{Departure, Left};
 pub use id::{ContainerId, LocalId, StableId};
 pub use policy::{Mode, OnReturn, Policy, Recreate, RuntimeBehavior, Strategy};

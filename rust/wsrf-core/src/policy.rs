@@ -1,6 +1,6 @@
 //! The independent choices that say how an actor answers resets and saves.
 
-use crate::{Defaults, Tags, numbered};
+use crate::{Tags, numbered};
 
 numbered!(Mode {
     #[default]
@@ -99,11 +99,11 @@ impl Policy {
     }
 
     /// Whether a living actor comes back at its baseline when its level returns or a save is loaded.
-    pub fn returns_at_baseline(&self, defaults: &Defaults) -> bool {
+    pub fn returns_at_baseline(&self) -> bool {
         let is_recreated = self.effective_recreate() == Recreate::IfChanged;
         self.mode.answers_resets()
             && match self.on_return {
-                OnReturn::Auto => defaults.returns_recreated_at_baseline && is_recreated,
+                OnReturn::Auto => is_recreated,
                 OnReturn::AsLeft => false,
                 OnReturn::AtBaseline => true,
             }

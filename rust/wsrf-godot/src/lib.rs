@@ -7,7 +7,6 @@ mod apply;
 mod blueprint;
 mod capture;
 mod debug;
-mod defaults;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;

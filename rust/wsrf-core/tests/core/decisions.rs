@@ -56,20 +56,18 @@ fn nothing_respawns_inside_an_actor_that_stays_destroyed() {
 #[test]
 fn on_return_chooses_the_state_that_a_living_actor_comes_back_with() {
     use {OnReturn::*, Recreate::*, Target::*};
-    for (version, mode, recreate, on_return, expected) in [
-        (2, Mode::Resettable, IfChanged, Auto, Baseline),
-        (2, Mode::UntilDestroyed, IfChanged, Auto, Baseline),
-        (2, Mode::Resettable, IfIncomplete, Auto, Stored),
-        (2, Mode::Resettable, IfChanged, AsLeft, Stored),
-        (2, Mode::Persistent, IfChanged, AtBaseline, Stored),
-        (1, Mode::Resettable, IfChanged, Auto, Stored),
-        (1, Mode::Resettable, Never, AtBaseline, Baseline),
+    for (mode, recreate, on_return, expected) in [
+        (Mode::Resettable, IfChanged, Auto, Baseline),
+        (Mode::UntilDestroyed, IfChanged, Auto, Baseline),
+        (Mode::Resettable, IfIncomplete, Auto, Stored),
+        (Mode::Resettable, IfChanged, AsLeft, Stored),
+        (Mode::Persistent, IfChanged, AtBaseline, Stored),
+        (Mode::Resettable, Never, AtBaseline, Baseline),
     ] {
         let policy = Policy { mode, recreate, on_return, ..Policy::default() };
-        let defaults = Defaults::of_version(version).unwrap();
         let target = |cause| {
             let facts = Facts { is_resettable: mode.answers_resets(), ..facts(PLACED, cause) };
-            Method::of(&facts, &policy, &defaults).target
+            Method::of(&facts, &policy).target
         };
         assert_eq!([Cause::Return, Cause::Import].map(target), [expected; 2], "{policy:?}");
         assert_eq!(target(Cause::OuterRespawn), Stored);

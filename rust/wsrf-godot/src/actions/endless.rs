@@ -4,7 +4,7 @@ use super::action::{self, Action, Wanted};
 use super::{tweens, with_memory};
 use crate::engine::Birth;
 use crate::missed::{self, Occasion};
-use crate::{defaults, world};
+use crate::world;
 use godot::classes::Tween;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -65,7 +65,7 @@ pub fn start_over(actors: impl Iterator<Item = Key>) {
 pub fn start_before_restore(actors: &[Key]) {
     let nodes = actors.iter().filter_map(|&actor| action::node_of(actor));
     let oldest = nodes.map(|node| Birth::of(node.id())).min();
-    if let Some(oldest) = oldest.filter(|_| defaults::get().finishes_actions) {
+    if let Some(oldest) = oldest {
         let found = running_since(actors, oldest);
         found.iter().filter_map(Action::endless_tween).for_each(tweens::start);
     }

@@ -6,7 +6,7 @@
 
 use super::with_memory;
 use crate::engine::{self, marker_index, name};
-use crate::{defaults, world};
+use crate::world;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use std::cell::Cell;
@@ -21,8 +21,7 @@ pub fn watch_level_of(actor: Key) {
         let kind = world.records.kind_of(world.records.get(actor)?.container());
         world.root_of(actor).filter(|_| kind == Some(ContainerKind::Level))
     };
-    let Some(level) = defaults::get().finishes_actions.then(|| world::with(level_of)).flatten()
-    else {
+    let Some(level) = world::with(level_of) else {
         return;
     };
     // In a deferred call no node is busy with its children.

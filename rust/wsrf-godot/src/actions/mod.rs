@@ -20,7 +20,7 @@ pub use level_exit::{postpone_free, watch_level_of};
 pub use loops::find_stuck_loops;
 
 use crate::engine::{Birth, Handle};
-use crate::{defaults, world};
+use crate::world;
 use action::{Action, Kind, Wanted};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -113,9 +113,7 @@ impl Difference {
 
 /// What [`before_restore`] would say of the actor. This finishes nothing.
 pub fn difference_of(actor: Key) -> Option<Difference> {
-    if !defaults::get().finishes_actions {
-        None
-    } else if endless::with_killed_tween(&[actor]).next().is_some() {
+    if endless::with_killed_tween(&[actor]).next().is_some() {
         Some(Difference::Incomplete)
     } else {
         (!in_the_way(&[actor]).is_empty()).then_some(Difference::Changed)
@@ -181,7 +179,7 @@ fn finish_before_leaving(level: InstanceId) {
 /// Call when an actor has entered and has its baseline, before it is given any other state.
 pub fn note_arrival(actor: Key, has_new_nodes: bool) {
     watch_level_of(actor);
-    if !has_new_nodes || !defaults::get().finishes_actions {
+    if !has_new_nodes {
         return;
     }
     let nodes = action::baseline_nodes(&[actor], |node| awaitable::rule_for(node).is_some());

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-/// What goes with a baseline. The default one finds nothing: it is for the first defaults, and for
+/// What goes with a baseline. The default one finds nothing: it is for
 /// a container's root, since what is added to a level is not that one actor's state.
 #[derive(Clone, Default)]
 pub struct OwnNodes {

@@ -42,8 +42,6 @@ pub struct Component {
     pub(super) bound: bool,
     /// A respawn would bring it back.
     pub(super) authored: bool,
-    /// It came with a replaced baseline, and is no part of the first.
-    pub(super) later: bool,
     /// How many connections led to it when they were last looked at.
     pub(super) incoming: Cell<u32>,
 }
@@ -55,10 +53,6 @@ impl Component {
 
     pub fn node(&self) -> Option<Gd<Node>> {
         self.handle()?.node()
-    }
-
-    pub fn is_later(&self) -> bool {
-        self.later
     }
 }
 
@@ -146,7 +140,6 @@ impl Baseline {
                 owner,
                 bound: true,
                 authored,
-                later: false,
                 incoming: Cell::new(0),
             });
         }

@@ -3,7 +3,7 @@
 use super::{Baseline, Component, Delta, builtin, external};
 use crate::value::connection::Connection;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// What tells connections apart. All lambdas on one signal and object look the same here.
 type Ends = (InstanceId, StringName, InstanceId, Option<StringName>);
@@ -16,9 +16,7 @@ fn ends(connection: &Connection) -> Ends {
 impl Baseline {
     /// Whether the connections that play makes are part of the actor's state.
     fn tracks_connections(&self) -> bool {
-        crate::defaults::get().captures_objects
-            && self.is_scripted()
-            && external::is_enabled(builtin::NODE)
+        self.is_scripted() && external::is_enabled(builtin::NODE)
     }
 
     /// The connections that there are now from a component to a component's script. Where play's
@@ -120,19 +118,5 @@ impl Baseline {
                 *old = new;
             }
         }
-    }
-
-    /// Takes in the connections of a later baseline, and drops those of components that are gone.
-    pub(super) fn extend_connections(&mut self, present: &Self) {
-        let own = self.positions();
-        let is_own = |it: &&Connection| {
-            [&it.source, &it.target].iter().all(|end| own.contains_key(&end.id()))
-        };
-        let known: FxHashSet<_> = self.internal_connections.iter().map(ends).collect();
-        // Where they are tracked, the state has play's connections, so that a save has them too.
-        let is_new = |it: &&Connection| !self.tracks_connections() && !known.contains(&ends(it));
-        let new = present.internal_connections.iter().filter(is_new);
-        self.internal_connections =
-            self.internal_connections.iter().filter(is_own).chain(new).cloned().collect();
     }
 }

@@ -138,9 +138,7 @@ impl Baseline {
             let connections = (0..).zip(&self.internal_connections);
             delta.cut = connections.filter(|(_, it)| it.is_cut()).map(|(at, _)| at).collect();
             delta.connected = self.new_connections(&Delta::default());
-            if crate::defaults::get().captures_objects {
-                delta.locate_nodes();
-            }
+            delta.locate_nodes();
             delta
         })
     }
@@ -232,10 +230,7 @@ impl Baseline {
             } else {
                 Some(match field.capture(actor, node, walker, diagnostics) {
                     // Otherwise the variable would return with the node that it had at first.
-                    Value::Node(freed)
-                        if crate::defaults::get().captures_objects
-                            && !freed.id().lookup_validity() =>
-                    {
+                    Value::Node(freed) if !freed.id().lookup_validity() => {
                         Value::Plain(Variant::nil())
                     }
                     value => value,
@@ -272,7 +267,7 @@ impl Baseline {
             present.filter_map(|(at, component)| Some((at, component, component.handle()?)));
         let differs = |(at, component, handle): (usize, &Component, Handle)| {
             let (captured, Some(node)) = (&component.captured, handle.node()) else {
-                return !component.later;
+                return true;
             };
             let parent = self.components[target.parent_of(at, component)].handle.id();
             if at > 0

@@ -111,7 +111,7 @@ impl Layout {
     fn build(node: &Gd<Node>, scope: Scope) -> Self {
         let externals = external::matching(node);
         let (mut fields, mut rules) = (Vec::new(), Vec::new());
-        for capturer in builtin::ALL.iter().filter(|capturer| builtin::is_on(capturer.id)) {
+        for capturer in builtin::ALL.iter().filter(|capturer| external::is_enabled(capturer.id)) {
             for rule in capturer
                 .rules
                 .iter()
@@ -125,7 +125,7 @@ impl Layout {
                 rules.push(rule);
             }
         }
-        let stored = builtin::is_on(builtin::STORED).then(|| builtin::stored::fields(node));
+        let stored = external::is_enabled(builtin::STORED).then(|| builtin::stored::fields(node));
         let has_stored = stored.as_ref().is_some_and(|stored| !stored.is_empty());
         fields.extend(stored.into_iter().flatten());
         let script = reflect::script_of(node);
@@ -255,7 +255,7 @@ impl Layout {
         let mut added = rustc_hash::FxHashSet::default();
         for (name, source) in &overrides.added {
             let label = name.to_string();
-            if *source == Source::Named && crate::defaults::get().captures_objects {
+            if *source == Source::Named {
                 let variable =
                     fields.iter_mut().find(|it| it.stage == Stage::Script && it.name == *name);
                 variable.into_iter().for_each(|variable| variable.is_always_saved = true);

@@ -51,7 +51,7 @@ impl Baseline {
             }
         }
         self.visit_foreign(|at, property, target| {
-            if crate::defaults::get().captures_objects && !target.has_address() {
+            if !target.has_address() {
                 target.locate();
             }
             if let Some(holder) = self.components[at].handle() {

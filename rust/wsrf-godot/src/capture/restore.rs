@@ -205,7 +205,7 @@ impl Baseline {
                 Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
                     restructured |= put_back(component, parent).is_some();
                 }
-                None if !target.lacks(at) && !component.later && (component.authored || !fresh) => {
+                None if !target.lacks(at) && (component.authored || !fresh) => {
                     let path = &paths[at];
                     diagnostics.warn(format!(
                         "its component \"{path}\" is missing, and a lone component is never made up. \

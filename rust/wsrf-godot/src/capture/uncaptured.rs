@@ -24,7 +24,8 @@ impl Layout {
 impl Component {
     /// The stored properties of its node that are neither captured nor excluded.
     pub fn uncaptured_properties(&self) -> Vec<StringName> {
-        let Some(node) = self.node().filter(|_| builtin::is_on(builtin::STORED)) else {
+        let Some(node) = self.node().filter(|_| super::external::is_enabled(builtin::STORED))
+        else {
             return Vec::new();
         };
         let layout = &self.captured.layout;

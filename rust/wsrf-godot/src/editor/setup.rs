@@ -10,8 +10,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 use super::project;
-use crate::{defaults, manifest};
-use wsrf_core::Defaults;
+use crate::manifest;
 
 /// The setting with the regions that the pickers offer.
 pub const PROJECT_REGIONS: &str = "wsrf/tags/regions";
@@ -30,11 +29,9 @@ thread_local! {
 fn declare_settings() {
     let list = PackedStringArray::new().to_variant();
     let scripts = format!("{}/{}:*.gd", VariantType::STRING.ord(), PropertyHint::FILE_PATH.ord());
-    let versions = format!("{},{}", Defaults::FIRST_VERSION, Defaults::LATEST_VERSION);
     let plain = (PropertyHint::NONE, "");
     let settings = [
         (manifest::PATH_SETTING, "".to_variant(), (PropertyHint::FILE_PATH, "*.tres")),
-        (defaults::SETTING, Defaults::FIRST_VERSION.to_variant(), (PropertyHint::RANGE, &versions)),
         (crate::save::GAME_VERSION, 0.to_variant(), plain),
         ("wsrf/debug/audit", false.to_variant(), plain),
         (crate::missed::SETTING, true.to_variant(), plain),
@@ -65,23 +62,12 @@ fn declare_settings() {
 /// the project's own, in time to compile the scripts that name it.
 pub fn prepare() {
     let engine = Engine::singleton();
-    // A project without the autoload is new to WSRF, so no game of it needs the older defaults.
-    let names_defaults = ProjectSettings::singleton().has_setting(defaults::SETTING);
-    if engine.is_editor_hint() && !has_autoload() && !names_defaults {
-        choose_latest_defaults();
-    }
     declare_settings();
     IS_LATE.set(engine.get_main_loop().is_some());
     if engine.is_editor_hint() && !IS_LATE.get() && !has_autoload() {
         write_autoload();
         IS_UNSAVED.set(true);
     }
-}
-
-/// Changes the setting, and does not save it.
-pub fn choose_latest_defaults() {
-    let latest = Defaults::LATEST_VERSION.to_variant();
-    ProjectSettings::singleton().set_setting(defaults::SETTING, &latest);
 }
 
 /// Adds the autoload to an editor that was running when the library loaded, and saves it in any case.

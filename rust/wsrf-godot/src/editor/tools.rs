@@ -2,14 +2,14 @@
 
 use godot::prelude::*;
 use wsrf_core::tag::{DEFAULT_REGION, SHIPPED_REASONS};
-use wsrf_core::{ContainerId, Defaults, Tag, TagKind, Tags};
+use wsrf_core::{ContainerId, Tag, TagKind, Tags};
 
 use super::checks::Edited;
 use super::outline::ROOT;
 use super::validation::{self, Finding};
 use super::{manifest_builder, pinning, project, setup};
 use crate::engine::{self, packed, reflect};
-use crate::{defaults, manifest};
+use crate::manifest;
 
 /// Scripts cannot name an internal class, so this is not part of the public interface. The base
 /// keeps it among the editor's classes.
@@ -64,17 +64,6 @@ impl WsrfEditorTools {
             "regions" => &packed(outline.regions(at).0.or_default_region().written()),
             "warnings" => &packed(state.map(|state| edited.problems(state)).unwrap_or_default()),
         }
-    }
-
-    #[func]
-    fn has_latest_defaults() -> bool {
-        Some(defaults::read()) == Defaults::of_version(Defaults::LATEST_VERSION)
-    }
-
-    #[func]
-    fn use_latest_defaults() {
-        setup::choose_latest_defaults();
-        project::save_settings().unwrap_or_else(engine::diagnostics::error);
     }
 
     #[func]

@@ -125,8 +125,7 @@ fn source_hash(script: &Gd<Script>) -> u32 {
 pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
     let read = || {
         // Godot's editor lists only a C# script's exported members, where an export lists all.
-        let exports_only =
-            script.is_class("CSharpScript") && crate::defaults::get().captures_only_csharp_exports;
+        let exports_only = script.is_class("CSharpScript");
         let all = parse(&script.clone().get_script_property_list())
             .filter(|property| property.is_variable() && (!exports_only || property.is_stored()))
             .collect();

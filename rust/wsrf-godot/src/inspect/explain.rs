@@ -3,7 +3,7 @@
 use crate::apply::{self, Obstacle};
 use crate::lifecycle::ties;
 use crate::reset::surroundings::{self, Examiner, OtherGoals};
-use crate::{actions, defaults, world};
+use crate::{actions, world};
 use rustc_hash::FxHashMap;
 use wsrf_core::decide::{Facts, Method, decide};
 use wsrf_core::{Cause, Goal, Key, Presence, Recreate, Request};
@@ -24,7 +24,7 @@ impl OtherGoals for DryRun<'_> {
         let (facts, method) = world::with(|world| {
             world.records.would_take_along(key, self.request).ok()?;
             let facts = facts(world, key)?;
-            Some((facts, Method::of(&facts, world.records.get(key)?.policy(), defaults::get())))
+            Some((facts, Method::of(&facts, world.records.get(key)?.policy())))
         })?;
         let difference = actions::difference_of(key);
         let goal = decide(&facts, &mut Examiner { key, method, difference, others: self });

@@ -11,20 +11,17 @@ use wsrf_core::{Key, Target};
 
 /// Call when an actor enters the tree, before its `_ready`.
 pub(super) fn watch_set_up(actor: &Gd<Node>) {
-    if crate::defaults::get().captures_added_nodes {
-        super::early_exit::start();
-        world::with(|world| {
-            world.added.deferred.start();
-            world.added.awaited.watch(actor);
-        });
-    }
+    super::early_exit::start();
+    world::with(|world| {
+        world.added.deferred.start();
+        world.added.awaited.watch(actor);
+    });
 }
 
 /// What goes with a first baseline that has just been taken. Runs no game code.
 pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNodes {
     let is_root = world.root_of(key) == baseline.components[0].handle().map(Handle::id);
-    let record =
-        world.records.get(key).filter(|_| crate::defaults::get().captures_added_nodes && !is_root);
+    let record = world.records.get(key).filter(|_| !is_root);
     record.map_or_else(OwnNodes::default, |record| {
         let is_built =
             |node: Handle| node.owner().is_some() || record.data.blueprint.has_recorded(node.id());
@@ -59,7 +56,7 @@ pub fn rebind_lost(key: Key, is_wanted: impl Fn(usize) -> bool) -> Option<()> {
     let view = world::view(key, Target::Baseline)?;
     let mut first = FirstBaseline::clone(&view.first);
     first.baseline.unbind_lost(is_wanted);
-    first.baseline.rebind(&view.nodes.actor.node()?, &[], true);
+    first.baseline.rebind(&view.nodes.actor.node()?, true);
     let first = Rc::new(first);
     world::data(key, |data| data.first.set(Some(first.clone())))
 }

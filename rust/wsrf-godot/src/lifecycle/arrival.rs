@@ -3,9 +3,9 @@
 use super::baseline::{self, Rebind};
 use super::ties::{self, first_wave};
 use super::{moving, state, temporary};
+use crate::actions;
 use crate::engine::{Birth, diagnostics};
 use crate::world::{self, Record, World};
-use crate::{actions, defaults};
 use wsrf_core::life::Stage;
 use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
 
@@ -143,7 +143,7 @@ fn accept(key: Key, cause: Rebind) -> bool {
     actions::note_arrival(key, !is_back);
     let is_due = world::with(|world| {
         let policy = world.records.get(key)?.policy();
-        let starts_over = is_back && policy.returns_at_baseline(defaults::get());
+        let starts_over = is_back && policy.returns_at_baseline();
         Some(world.records.accept(key, starts_over))
     });
     is_due == Some(true) && (is_in_tree || matches!(stage, Stage::NeedsBinding { .. }))
@@ -178,5 +178,5 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
 
 fn starts_over(world: &World, owner: Option<Key>) -> bool {
     let owner = owner.and_then(|owner| world.records.get(owner));
-    owner.is_some_and(|it| it.is_resettable() && it.policy().returns_at_baseline(defaults::get()))
+    owner.is_some_and(|it| it.is_resettable() && it.policy().returns_at_baseline())
 }

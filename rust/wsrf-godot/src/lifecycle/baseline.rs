@@ -12,8 +12,8 @@ use std::rc::Rc;
 use wsrf_core::Key;
 use wsrf_core::life::Stage;
 
-fn capture(key: Key, is_first: bool, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
-    let claimant = is_first.then(|| super::ownership::claimant(key)).flatten();
+fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
+    let claimant = super::ownership::claimant(key);
     let (nodes, blueprint, audit) = world::with(|world| {
         let record = world.records.get(key)?;
         Some((record.nodes()?, record.data.blueprint.clone(), world.is_audited()))
@@ -33,7 +33,7 @@ pub(super) fn ensure_first(key: Key) {
 
 pub(super) fn take_first(key: Key) {
     let mut diagnostics = Diagnostics::default();
-    if let Some((nodes, baseline)) = capture(key, true, &mut diagnostics) {
+    if let Some((nodes, baseline)) = capture(key, &mut diagnostics) {
         missed::watch(&baseline);
         // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
         let mut baseline = Some(baseline);
@@ -95,19 +95,14 @@ pub(super) enum Rebind {
 /// Points a record's baseline at its new nodes.
 pub(super) fn rebind(key: Key, cause: Rebind) {
     let only_unbound = cause == Rebind::LateRead;
-    let found = world::record(key, |record| {
-        let data = &record.data;
-        let states = [data.replaced_baseline.clone(), data.stored_state.clone()];
-        Some((record.nodes()?, data.first.clone()?, states))
-    });
-    let Some((nodes, first, states)) = found.flatten() else {
+    let found = world::record(key, |record| Some((record.nodes()?, record.data.first.clone()?)));
+    let Some((nodes, first)) = found.flatten() else {
         return;
     };
     let (Some(actor), mut first) = (nodes.actor.node(), FirstBaseline::clone(&first)) else {
         return;
     };
-    let deltas: Vec<_> = states.iter().flatten().map(|state| &state.delta).collect();
-    first.baseline.rebind(&actor, &deltas, only_unbound);
+    first.baseline.rebind(&actor, only_unbound);
     if !only_unbound {
         first.own_nodes.rebind(&first.baseline);
     }
@@ -162,21 +157,6 @@ pub fn replace(key: Key) {
 }
 
 fn replace_later(key: Key) {
-    // Whatever is wrong with a value was reported at the first baseline, or will be below.
-    // Where added nodes are state, they need not become components.
-    let needs_components = world::data(key, |data| {
-        data.first.as_ref().is_some_and(|first| !first.own_nodes.is_enabled())
-    });
-    let present =
-        (needs_components == Some(true)).then(|| capture(key, false, &mut Diagnostics::default()));
-    let extended = present.flatten().and_then(|(_, present)| {
-        let mut first = FirstBaseline::clone(&*world::data(key, |data| data.first.clone())??);
-        first.baseline.extend(&present);
-        Some(Rc::new(first))
-    });
-    if extended.is_some() {
-        world::data(key, |data| data.first.set(extended.clone()));
-    }
     if let Some(first) = world::data(key, |data| data.first.clone()).flatten() {
         missed::watch(&first.baseline);
     }

@@ -5,15 +5,14 @@
 
 use super::identity::Within;
 use crate::engine::{self, name};
-use crate::{defaults, world};
+use crate::world;
 use godot::prelude::*;
 use wsrf_core::{Key, LocalId, StableId};
 
 /// The id of an actor that its parent has just made for a cell.
 pub(super) fn id_of(actor: &Gd<Node>, within: &Within) -> Option<StableId> {
     let is_layer = |parent: &Gd<Node>| parent.is_class("TileMapLayer");
-    let layer =
-        actor.get_parent().filter(|_| defaults::get().places_scene_tiles).filter(is_layer)?;
+    let layer = actor.get_parent().filter(is_layer)?;
     let cell = cell_of(actor, &layer)?;
     Some(within.id_of(&layer).child(&LocalId::path(format!("@cell@{},{}", cell.x, cell.y))))
 }

@@ -86,7 +86,6 @@ pub fn is_on() -> bool {
     static IS_ON: LazyLock<bool> = LazyLock::new(|| {
         let setting = engine::setting(SETTING);
         godot::classes::Os::singleton().has_feature("editor")
-            && crate::defaults::get().warns_of_missed_state
             && (setting.is_nil() || setting.booleanize())
     });
     cfg!(feature = "editor") && *IS_ON

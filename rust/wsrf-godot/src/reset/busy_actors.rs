@@ -5,7 +5,7 @@
 use super::task::Task;
 use crate::actions::{self, Difference};
 use crate::lifecycle::departure;
-use crate::{defaults, world};
+use crate::world;
 use rustc_hash::FxHashMap;
 use wsrf_core::{Goal, Key, Recreate, Target};
 
@@ -42,9 +42,6 @@ fn restored(tasks: &[Task]) -> impl Iterator<Item = &Task> {
 }
 
 fn finish(actors: impl FnOnce() -> Vec<Key>, is_replaced: fn(Key) -> bool) -> Differences {
-    if !defaults::get().finishes_actions {
-        return Differences::default();
-    }
     let differences = actions::before_restore(&actors(), is_replaced);
     differences.keys().for_each(|&key| _ = departure::notice_queued_deletion(key));
     differences

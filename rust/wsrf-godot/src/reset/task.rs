@@ -3,7 +3,6 @@
 use super::precheck::PrecheckResult;
 use crate::actions::Difference;
 use crate::capture::RestoreWork;
-use crate::defaults;
 use crate::world::Record;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -51,7 +50,7 @@ impl Task {
             id,
             cause: facts.cause,
             goal: decide(facts, &mut NotExamined),
-            method: Method::of(facts, record.policy(), defaults::get()),
+            method: Method::of(facts, record.policy()),
             runtime: facts.runtime,
             is_counted: true,
             request: None,

@@ -69,7 +69,6 @@ fn try_write(
         Value::Opaque(_) => {
             return Err(Some("a lambda or an object of the engine, so that is not saved. Use a method, or _wsrf_capture_state".into()));
         }
-        Value::Node(_) if !crate::defaults::get().captures_objects => return Err(None),
         Value::Node(node) => match references.node(node) {
             Some(address) => Token::Node { base: address.base, path: &address.path }.write(out),
             None if value.is_gone() => Token::Nil.write(out),

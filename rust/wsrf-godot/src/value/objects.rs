@@ -105,13 +105,6 @@ impl Objects {
         })
     }
 
-    /// Takes in the tables of a later baseline of the same actor.
-    pub fn extend(&mut self, later: &Self) {
-        for membership in later.0.iter().flat_map(|all| all.iter()) {
-            Rc::make_mut(self.0.get_or_insert_default()).push(membership.clone());
-        }
-    }
-
     /// Whether the objects that the actor has alone are as `target` says.
     pub fn matches(&self, target: &ObjectChanges) -> bool {
         let unchanged = self.own_rows(false).filter(|row| target.get(&row.object).is_none());
@@ -135,7 +128,7 @@ impl Objects {
         for row in self.own_rows(false).filter(|row| !row.contents.matches(&row.object.live())) {
             add(&row.object, &mut walker, &mut changes);
         }
-        for own in self.memberships().filter(|_| crate::defaults::get().captures_objects) {
+        for own in self.memberships() {
             let shared = own.tables.iter().filter(|table| !self.writes(table, true));
             shared
                 .filter(|table| table.is_led_by(&own.holder))

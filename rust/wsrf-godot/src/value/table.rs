@@ -109,8 +109,9 @@ impl Table {
             value.visit(&mut |value| {
                 if let Value::Node(node) = value {
                     self.has_nodes.set(true);
-                    (crate::defaults::get().captures_objects && !node.has_address())
-                        .then(|| node.locate());
+                    if !node.has_address() {
+                        node.locate();
+                    }
                 }
             });
         }

@@ -3,8 +3,8 @@
 use super::callable::{Method, Opaque, Parts};
 use super::identity::{ObjectRef, count_holders};
 use super::members::{is_bulk, is_private, is_script_object};
-use super::{Items, NodeRef, Value, contents, emptied, items_of, unshared};
-use crate::engine::{self, reflect};
+use super::{Items, NodeRef, Value, emptied, items_of, unshared};
+use crate::engine::{self};
 use godot::prelude::*;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -34,10 +34,9 @@ pub struct Walker {
     pub(super) met: VecDeque<Met>,
     /// The resource files that the actor owns. What is built into them is captured too.
     pub(super) owned_files: Vec<String>,
-    /// Whether the objects that it meets will be looked into.
+    /// Whether the objects that it meets will be looked into. Script objects and callables are
+    /// captured then, and containers keep their identity.
     is_deep: bool,
-    /// Script objects and callables are captured, and containers keep their identity.
-    captures_objects: bool,
     is_in_variable: bool,
     depth: usize,
     values: usize,
@@ -46,11 +45,7 @@ pub struct Walker {
 impl Walker {
     /// For an actor's state, whose objects go into a table.
     pub fn deep() -> Self {
-        Self {
-            is_deep: true,
-            captures_objects: crate::defaults::get().captures_objects,
-            ..Self::flat()
-        }
+        Self { is_deep: true, ..Self::flat() }
     }
 
     /// For a value that stands alone. It copies containers, and only refers to resources.
@@ -59,7 +54,6 @@ impl Walker {
             met: VecDeque::new(),
             owned_files: Vec::new(),
             is_deep: false,
-            captures_objects: false,
             is_in_variable: false,
             depth: MAX_NESTING,
             values: MAX_VALUES,
@@ -122,7 +116,7 @@ impl Walker {
                 ),
                 Some(_) => self.opaque(live),
             },
-            VariantType::ARRAY | VariantType::DICTIONARY if in_place && self.captures_objects => {
+            VariantType::ARRAY | VariantType::DICTIONARY if in_place && self.is_deep => {
                 self.object(live)
             }
             kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
@@ -144,15 +138,11 @@ impl Walker {
     }
 
     fn opaque(&self, live: &Variant) -> Value {
-        if self.captures_objects {
-            Value::Opaque(Rc::new(Opaque::of(live)))
-        } else {
-            Value::Skipped
-        }
+        if self.is_deep { Value::Opaque(Rc::new(Opaque::of(live))) } else { Value::Skipped }
     }
 
     fn method(&mut self, live: &Variant) -> Result<Value, TooBig> {
-        let Some(parts) = self.captures_objects.then(|| Parts::of(live)).flatten() else {
+        let Some(parts) = self.is_deep.then(|| Parts::of(live)).flatten() else {
             return Ok(self.opaque(live));
         };
         Ok(Value::Method(Rc::new(Method {
@@ -171,17 +161,14 @@ impl Walker {
                 return Ok(Value::Shared(shared));
             }
             Ok(_) => true,
-            Err(_) => self.captures_objects && live.try_to().is_ok_and(|it| is_script_object(&it)),
+            Err(_) => self.is_deep && live.try_to().is_ok_and(|it| is_script_object(&it)),
         };
-        if is_captured && self.is_deep && !self.captures_objects {
-            check_is_tree(live, self.depth, &mut self.values)?;
-        }
         Ok(if is_captured { self.object(live) } else { self.opaque(live) })
     }
 
     /// Whether a resource that has a path is part of some actor's state.
     fn is_state(&self, resource: &Gd<Resource>, live: &Variant) -> bool {
-        let may_be_built_in = self.captures_objects && self.is_in_variable;
+        let may_be_built_in = self.is_deep && self.is_in_variable;
         if !may_be_built_in && self.owned_files.is_empty() {
             return self.is_deep && ObjectRef::find(live).is_some_and(|it| it.row().is_some());
         }
@@ -210,18 +197,4 @@ impl Walker {
         }
         Value::Object(object)
     }
-}
-
-/// Under defaults 1, resources that hold each other are an error, as any other cycle is.
-fn check_is_tree(live: &Variant, depth: usize, values: &mut usize) -> Result<(), TooBig> {
-    let resource = live.try_to::<Gd<Resource>>().ok();
-    let is_scripted =
-        resource.is_some_and(|it| is_private(&it) && reflect::script_of(&it).is_some());
-    if !is_scripted && !super::is_container(live) {
-        return Ok(());
-    }
-    let (inner, depth) =
-        (contents::live_values(live, true), depth.checked_sub(1).ok_or(TooBig::Depth)?);
-    *values = values.checked_sub(inner.len()).ok_or(TooBig::Count)?;
-    inner.iter().try_for_each(|live| check_is_tree(live, depth, values))
 }

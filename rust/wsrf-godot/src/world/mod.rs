@@ -171,5 +171,5 @@ impl World {
 
 /// Whether a return or a load gives the actor the state that it has now.
 pub fn returns_as_left(key: Key) -> bool {
-    record(key, |it| !it.policy().returns_at_baseline(crate::defaults::get())) == Some(true)
+    record(key, |it| !it.policy().returns_at_baseline()) == Some(true)
 }

@@ -175,8 +175,7 @@ impl Game {
     /// Decides as the engine's side does, and does to the list of nodes what that does to the tree.
     fn carry_out(&mut self, key: Key, cause: Cause, reason: Option<&Tag>) -> Outcome {
         let facts = self.store.facts(key, cause).unwrap();
-        let defaults = Defaults::of_version(Defaults::LATEST_VERSION).unwrap();
-        let method = Method::of(&facts, self.record(key).policy(), &defaults);
+        let method = Method::of(&facts, self.record(key).policy());
         let outcome = match decide(&facts, &mut NotExamined) {
             Goal::Ended(outcome) => return outcome,
             Goal::Defer => {

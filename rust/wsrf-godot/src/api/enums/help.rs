@@ -65,7 +65,7 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("RECREATE_IF_CHANGED", "The actor is also replaced if any captured value differs. This stops a death sequence from killing a restored enemy."),
     ("RECREATE_NEVER", "A living actor is always restored in place."),
 
-    ("RETURN_AUTO", "At its baseline if [member recreate] is [constant RECREATE_IF_CHANGED], and else as it was left. Under version 1 of the defaults, always as it was left."),
+    ("RETURN_AUTO", "At its baseline if [member recreate] is [constant RECREATE_IF_CHANGED], and else as it was left. "),
     ("RETURN_AS_LEFT", "The actor comes back with the state that it was left or saved in."),
     ("RETURN_AT_BASELINE", "The actor comes back at its baseline, unless it was destroyed."),
 ];

@@ -134,9 +134,9 @@ pub(super) fn bind_captured(
     let mut rebound = captured.clone();
     if baseline.components[0].node().as_ref() == Some(root) {
         rebound.baseline.unbind_lost(|_| true);
-        rebound.baseline.rebind(root, &[delta], true);
+        rebound.baseline.rebind(root, true);
     } else {
-        rebound.baseline.rebind(root, &[delta], false);
+        rebound.baseline.rebind(root, false);
         rebound.own.rebind(&rebound.baseline);
     }
     let extras = rebound.own.extras(&rebound.baseline);

@@ -27,7 +27,7 @@ pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
 
 use super::rules::BuiltinCapturer;
-use crate::engine::{self, name};
+use crate::engine::{self};
 use godot::prelude::*;
 
 pub(super) static ALL: [&BuiltinCapturer; 13] = [
@@ -76,19 +76,6 @@ pub fn wake_unsupported(is_restored: impl FnMut(&Gd<Node>) -> bool) {
 /// The ids of the capturers that can be turned off.
 pub(super) fn ids() -> impl Iterator<Item = &'static str> {
     ALL.iter().map(|capturer| capturer.id).chain([ANIMATED, SCRIPT])
-}
-
-/// Whether the capturer runs in this game.
-pub(super) fn is_on(id: &str) -> bool {
-    super::external::is_enabled(id)
-        && (id != STORED || crate::defaults::get().captures_stored_properties)
-}
-
-fn with_signals_blocked(node: &Gd<Node>, work: impl FnOnce()) {
-    let was_blocked = engine::call(node, name!("is_blocking_signals"), &[]);
-    engine::call(node, name!("set_block_signals"), &[true.to_variant()]);
-    work();
-    engine::call(node, name!("set_block_signals"), &[was_blocked]);
 }
 
 /// The names that the rules capture of `node`. Some of them are not properties.

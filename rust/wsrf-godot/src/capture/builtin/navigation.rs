@@ -52,7 +52,7 @@ fn end_navigation(agent: &Gd<Node>, is_reached: bool) {
     let before = distances.map(|distance| engine::get(agent, distance));
     engine::set(agent, distances[0], &FAR.to_variant());
     engine::set(agent, distances[1], &if is_reached { FAR } else { -1.0 }.to_variant());
-    super::with_signals_blocked(agent, || {
+    engine::without_signals(agent, || {
         engine::call(agent, name!("is_navigation_finished"), &[]);
     });
     distances.iter().zip(&before).for_each(|(distance, value)| engine::set(agent, distance, value));

@@ -57,7 +57,8 @@ struct Overlap {
     /// From the listener.
     path: String,
     class: String,
-    /// A variable of the listener holds the node, and a save may lose that reference.
+    /// A variable of the listener held the node, in a save of the first release that has no
+    /// references to nodes.
     is_held: bool,
 }
 
@@ -196,13 +197,9 @@ fn read(listener: &Gd<Node>, _: &StringName) -> Variant {
     let waiting = LISTENERS.with_borrow(|listeners| {
         listeners.waiting.get(&listener.instance_id()).map(|waiting| waiting.known.clone())
     });
-    let mut known = waiting.unwrap_or_else(|| heard(listener, &channels(listener)));
+    let known = waiting.unwrap_or_else(|| heard(listener, &channels(listener)));
     if known.is_empty() {
         return Variant::nil();
-    }
-    if !crate::defaults::get().captures_objects {
-        let held = held_objects(listener);
-        known.iter_mut().for_each(|overlap| overlap.is_held = overlap.is_among(&held, listener));
     }
     let texts = known.iter().flat_map(|overlap| {
         [

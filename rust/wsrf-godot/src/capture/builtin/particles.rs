@@ -102,7 +102,7 @@ fn stop_gpu(node: &Gd<Node>) {
 
 /// Steps to the end of the cycle that `begin` starts, without emitting `finished`.
 fn run_out_cycle(node: &Gd<Node>, begin: impl FnOnce()) {
-    super::with_signals_blocked(node, || {
+    engine::without_signals(node, || {
         begin();
         let step = i32::from(NodeNotification::INTERNAL_PROCESS).to_variant();
         for _ in (0..MOST_STEPS).take_while(|_| is_running(node)) {

@@ -1,6 +1,6 @@
 //! The `await`s that a reset, a level's return or a load would interrupt.
 
-use wsrf_core::{Defaults, Policy, Recreate, RuntimeBehavior};
+use wsrf_core::{Policy, Recreate, RuntimeBehavior};
 
 use super::CheckedScene;
 use super::source::{Await, Awaited};
@@ -18,27 +18,27 @@ struct Risks {
 }
 
 impl Risks {
-    fn of(policy: &Policy, is_runtime: bool, defaults: &Defaults) -> Self {
+    fn of(policy: &Policy, is_runtime: bool) -> Self {
         let is_reset = policy.mode.answers_resets() && !policy.triggers.is_empty();
         let is_restored = is_reset && (!is_runtime || policy.runtime == RuntimeBehavior::Restore);
         let is_never_kept =
             is_runtime && policy.mode.answers_resets() && policy.runtime == RuntimeBehavior::Ignore;
         Self {
             goes_on_after_reset: is_restored && policy.effective_recreate() != Recreate::IfChanged,
-            stays_half_done: !is_never_kept && !policy.returns_at_baseline(defaults),
+            stays_half_done: !is_never_kept && !policy.returns_at_baseline(),
         }
     }
 }
 
 /// The problems of the script of one of the actor's components.
 pub fn problems(checked: &CheckedScene, actor: At, state: At, component: At) -> Vec<String> {
-    let (outline, defaults) = (&checked.outline, &checked.defaults);
+    let outline = &checked.outline;
     let Some(script) = outline[component].script() else {
         return Vec::new();
     };
     let facts = checked.scripts.facts(&script);
     let policy = outline[state].policy();
-    let risks = Risks::of(&policy, checked.ids.is_runtime(actor), defaults);
+    let risks = Risks::of(&policy, checked.ids.is_runtime(actor));
     let is_actor = |receiver: &String| match receiver.as_str() {
         "" | "self" => component == actor,
         "owner" => outline[component].owner == Some(actor),
@@ -47,16 +47,6 @@ pub fn problems(checked: &CheckedScene, actor: At, state: At, component: At) -> 
     };
     let dies_again = |found: &Await| risks.goes_on_after_reset && found.frees.iter().any(is_actor);
 
-    // A game that was released under the first defaults must still pass its validation.
-    if !defaults.finishes_actions {
-        let first = facts.awaits.iter().find(|(_, found)| dies_again(found));
-        return Vec::from_iter(first.map(|(file, found)| {
-            format!(
-                "{}() in \"{file}\" awaits and then frees the actor. A reset during that wait would restore it, and it would die again. If only code spawns it, set its origin to Runtime Spawned. Otherwise give it {RECREATE}.",
-                found.function
-            )
-        }));
-    }
     let describe = |(file, found): &(String, Await)| {
         let (what, fix) = cause_and_fix(&found.awaited, &policy)?;
         let effect = if dies_again(found) {

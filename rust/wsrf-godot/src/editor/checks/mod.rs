@@ -12,7 +12,6 @@ use std::rc::Rc;
 use godot::classes::{EditorInterface, Engine};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use wsrf_core::Defaults;
 
 pub use level::lacks_uid;
 
@@ -23,18 +22,12 @@ pub struct CheckedScene {
     pub outline: Outline,
     pub ids: Ids,
     scripts: scripts::Scripts,
-    defaults: Defaults,
 }
 
 impl CheckedScene {
-    /// Derives the scene's ids, and reads the project's defaults.
+    /// Derives the scene's ids.
     pub fn new(outline: Outline) -> Self {
-        Self {
-            ids: Ids::of(&outline),
-            outline,
-            scripts: scripts::Scripts::default(),
-            defaults: crate::defaults::read(),
-        }
+        Self { ids: Ids::of(&outline), outline, scripts: scripts::Scripts::default() }
     }
 
     /// The problems of a state node or a level marker. `node_at` is asked only where an outline

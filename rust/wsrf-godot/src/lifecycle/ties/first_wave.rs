@@ -6,7 +6,6 @@
 
 use super::{can_own, find};
 use crate::blueprint::Blueprint;
-use crate::defaults;
 use crate::engine::{marker_index, reflect};
 use crate::lifecycle::baseline::{self, Rebind};
 use crate::lifecycle::entering::{self, Entering};
@@ -57,7 +56,7 @@ fn adopt_for(start: usize, find_owners: impl FnOnce(&World) -> Vec<Key>) -> Vec<
         candidates.filter_map(|(key, record)| Some((key, record.nodes()?))).collect::<Vec<_>>()
     });
     let mut joined = Vec::new();
-    if candidates.is_empty() || !defaults::get().ties_spawned_actors {
+    if candidates.is_empty() {
         return joined;
     }
     let owners = world::with(|world| {

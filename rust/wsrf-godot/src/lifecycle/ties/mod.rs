@@ -5,7 +5,6 @@ mod find;
 pub mod first_wave;
 
 use super::moving;
-use crate::defaults;
 use crate::engine::diagnostics;
 use crate::value::connection::Connection;
 use crate::world::{self, Record, World};
@@ -31,7 +30,7 @@ fn can_own(world: &World, owner: Key, key: Key) -> bool {
 /// Call this when a runtime actor has entered and has had its first frame.
 pub(super) fn note_spawn(key: Key) {
     let is_candidate = world::record(key, |record| can_be_tied(record)) == Some(true);
-    if is_candidate && defaults::get().ties_spawned_actors {
+    if is_candidate {
         world::with(|world| world.spawned.add(key, &world.records));
         update_one(key);
     }
@@ -146,8 +145,7 @@ pub(super) fn connections(key: Key) -> Vec<Connection> {
         let is_spawned = !record.is_placed() || record.owner().is_some();
         Some((record.nodes().filter(|_| is_spawned)?.actor, record.is_placed()))
     });
-    let Some((actor, is_placed)) = found.flatten().filter(|_| defaults::get().ties_spawned_actors)
-    else {
+    let Some((actor, is_placed)) = found.flatten() else {
         return Vec::new();
     };
     // The code that made any other lambda runs again, as the actor or its first wave is made.

@@ -143,7 +143,7 @@ pub fn take_added(
         return Vec::new();
     }
     if !actor.own_nodes.is_enabled() {
-        diagnostics.warn("the save has nodes that were added inside it, which are left out. They need version 2 of wsrf/compatibility/defaults");
+        diagnostics.warn("the save has nodes that were added inside it, which are left out. It is a level's root now, so give those nodes a WsrfStateNode");
         return Vec::new();
     }
     let components: FxHashMap<_, _> = actor.baseline.paths().into_iter().zip(0..).collect();
@@ -264,8 +264,7 @@ pub fn make_parts_when_ready(key: Key, actor: &Gd<Node>) {
     let entries = world::data(key, |data| {
         data.saved().map(|saved| &saved.baseline).filter(has_parts).cloned()
     });
-    let Some(entries) = entries.flatten().filter(|_| crate::defaults::get().captures_added_nodes)
-    else {
+    let Some(entries) = entries.flatten() else {
         return;
     };
     let id = actor.instance_id();

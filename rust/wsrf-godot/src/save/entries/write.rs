@@ -59,12 +59,10 @@ impl Writer {
         let is_root_only =
             fields.last().is_none_or(|(component, _)| *component == 0) && delta.is_intact();
         let paths = if is_root_only { vec![".".to_owned()] } else { baseline.paths() };
-        let is_first = |at: &&u32| !baseline.components[**at as usize].is_later();
         entries.extend(
             delta
                 .missing
                 .iter()
-                .filter(is_first)
                 .map(|&at| structure(&paths[at as usize], MISSING, &true.to_variant())),
         );
         entries.extend(delta.moved.iter().map(|&(at, parent)| {
@@ -79,7 +77,7 @@ impl Writer {
             if matches!((&first, &value), (Value::Array(_) | Value::Dictionary(_), Value::Skipped))
             {
                 diagnostics.warn(format!("\"{}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state", what()));
-            } else if is_never_saved(&value) {
+            } else if matches!(value, Value::Skipped) {
                 continue;
             }
             let is_changed = change.is_some() || !whole;
@@ -133,20 +131,10 @@ fn fields_to_save(
         fields = all.filter(is_due).collect();
     }
     fields.retain(|&(at, field)| {
-        let component = baseline.components.get(at).filter(|it| !it.is_later() && !delta.lacks(at));
+        let component = baseline.components.get(at).filter(|_| !delta.lacks(at));
         component.is_some_and(|it| it.captured.layout.fields[field].stage != Stage::Audit)
     });
     fields
-}
-
-/// Under defaults 1 a node reference is never saved, and a list of them would come back as nulls.
-fn is_never_saved(value: &Value) -> bool {
-    match value {
-        Value::Skipped => true,
-        Value::Node(_) => !crate::defaults::get().captures_objects,
-        Value::Array(items) => !items.values.is_empty() && items.values.iter().all(is_never_saved),
-        _ => false,
-    }
 }
 
 impl Addresses {

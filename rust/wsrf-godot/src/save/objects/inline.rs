@@ -39,7 +39,7 @@ impl Reader<'_> {
         in_place: bool,
     ) -> Result<Value, String> {
         let is_container = !matches!(token, Token::Private { .. });
-        if is_container && !(in_place && crate::defaults::get().captures_objects) {
+        if is_container && !in_place {
             let empty = self.empty(token, like);
             let like = if let Value::Array(it) | Value::Dictionary(it) = like {
                 &it.values[..]
