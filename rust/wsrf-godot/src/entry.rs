@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "an entry point is a C function")]
 
-use crate::{api, blueprint, capture, engine, events, lifecycle, reset, value, world};
+use crate::{api, engine};
 use godot::init::InitStage;
 use godot::prelude::*;
 use godot::sys;
@@ -25,12 +25,6 @@ unsafe impl ExtensionLibrary for Wsrf {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             api::register_enums();
-            api::register_readers();
-            world::addressing::register();
-            events::on_flush(|| {
-                reset::scheduler::flush();
-                crate::slots::advance();
-            });
         }
         #[cfg(feature = "editor")]
         if stage == InitStage::Editor {
@@ -38,21 +32,9 @@ unsafe impl ExtensionLibrary for Wsrf {
         }
     }
 
-    // Scripts and resources must be let go while their languages and servers still run.
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
-            crate::slots::clear();
-            reset::scheduler::clear();
-            crate::actions::clear();
-            world::close();
-            blueprint::clear();
-            crate::apply::repair::clear();
-            capture::clear();
-            crate::missed::clear();
-            lifecycle::settings::clear();
-            value::clear();
-            crate::save::clear();
-            engine::reflect::clear();
+            crate::runtime::runtime().close();
         }
     }
 }

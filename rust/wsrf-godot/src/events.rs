@@ -1,56 +1,44 @@
 //! Emits the subsystem's signals, and has the scheduler called back at the end of the frame.
 
 use crate::engine::{Handle, name};
+use crate::runtime::runtime;
 use godot::prelude::*;
-use std::cell::Cell;
-use std::sync::OnceLock;
 use wsrf_core::StableId;
 
 /// Nothing tells that the deferred calls have run out, so the flush goes to the end of their queue
 /// this many times. It then comes after the calls that those defer in turn.
 const DEFERRALS: u32 = 64;
 
-static ON_FLUSH: OnceLock<fn()> = OnceLock::new();
-
-struct Events {
-    subsystem: Cell<Option<Handle>>,
-    game_code_runs: Cell<u64>,
-    deferrals_left: Cell<u32>,
-}
-
-thread_local! {
-    static EVENTS: Events = const {
-        Events {
-            subsystem: Cell::new(None),
-            game_code_runs: Cell::new(0),
-            deferrals_left: Cell::new(0),
-        }
-    };
-}
-
-pub fn on_flush(callback: fn()) {
-    ON_FLUSH.get_or_init(|| callback);
+#[derive(Default)]
+pub struct Events {
+    subsystem: Option<Handle>,
+    deferrals_left: u32,
 }
 
 /// Has the flush run after this frame's deferred calls.
 pub fn schedule_flush() {
-    if EVENTS.with(|events| events.deferrals_left.replace(DEFERRALS)) == 0 {
+    if runtime().events.with(|events| std::mem::replace(&mut events.deferrals_left, DEFERRALS)) == 0
+    {
         defer_again();
     }
 }
 
 fn defer_again() {
-    let count_down =
-        |events: &Events| events.deferrals_left.replace(events.deferrals_left.get() - 1);
-    let again = Callable::from_fn("WSRF", move |_| match EVENTS.with(count_down) {
-        1 => ON_FLUSH.get().into_iter().for_each(|callback| callback()),
-        _ => defer_again(),
+    crate::engine::defer(|| {
+        let left = runtime().events.with(|events| {
+            events.deferrals_left -= 1;
+            events.deferrals_left
+        });
+        if left > 0 {
+            return defer_again();
+        }
+        crate::reset::scheduler::flush();
+        crate::slots::advance();
     });
-    again.call_deferred(&[]);
 }
 
 fn subsystem_handle() -> Option<Handle> {
-    EVENTS.with(|events| events.subsystem.get())
+    runtime().events.read(|events| events.subsystem)
 }
 
 pub fn subsystem() -> Option<Gd<Node>> {
@@ -58,23 +46,12 @@ pub fn subsystem() -> Option<Gd<Node>> {
 }
 
 pub fn set_subsystem(subsystem: Option<Handle>) {
-    EVENTS.with(|events| events.subsystem.set(subsystem));
-}
-
-/// Call this when game code may run, which makes whatever has been seen of the world stale.
-pub fn note_game_code_ran() {
-    EVENTS.with(|events| events.game_code_runs.set(events.game_code_runs.get() + 1));
-}
-
-/// A number that changes whenever game code may have run.
-pub fn game_code_runs() -> u64 {
-    EVENTS.with(|events| events.game_code_runs.get())
+    runtime().events.with(|events| events.subsystem = subsystem);
 }
 
 pub fn emit(signal: &StringName, arguments: &[Variant]) {
-    if let Some(mut subsystem) = has_listeners(signal).then(subsystem).flatten() {
-        note_game_code_ran();
-        subsystem.emit_signal(signal, arguments);
+    if let Some(subsystem) = subsystem_handle() {
+        crate::engine::emit(subsystem, signal, arguments);
     }
 }
 

@@ -17,6 +17,7 @@ mod lifecycle;
 mod manifest;
 mod missed;
 mod reset;
+mod runtime;
 mod save;
 mod slots;
 mod value;

@@ -2,14 +2,12 @@
 //!
 //! Classes are told and called by name, since an engine may be built without some of them.
 
-use crate::engine::raw::Class;
 use crate::engine::{self, Handle, name};
+use crate::runtime::runtime;
 use godot::classes::animation::LoopMode;
 use godot::classes::animation_mixer::AnimationCallbackModeMethod;
 use godot::classes::{AnimationPlayer, SpriteFrames, Timer};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
 pub struct Awaitable {
     classes: &'static [&'static str],
@@ -20,7 +18,7 @@ pub struct Awaitable {
     pub finish: fn(&Gd<Node>),
 }
 
-static RULES: [Awaitable; 6] = [
+const RULES: [Awaitable; 6] = [
     Awaitable {
         classes: &["Timer"],
         signal: || name!("timeout"),
@@ -67,9 +65,7 @@ static RULES: [Awaitable; 6] = [
 ];
 
 pub fn rule_for(node: Handle) -> Option<&'static Awaitable> {
-    type ByClass = FxHashMap<Class, Option<&'static Awaitable>>;
-    thread_local!(static BY_CLASS: RefCell<ByClass> = RefCell::default());
-    BY_CLASS.with_borrow_mut(|known| {
+    runtime().actions.rules.with(|known| {
         if let Some(&rule) = known.get(&node.class()) {
             return rule;
         }

@@ -3,7 +3,6 @@
 use super::action::{self, Action, Wanted};
 use super::platforms::UnsyncedBodies;
 use super::{loops, with_memory};
-use crate::events;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::Key;
 
@@ -24,7 +23,6 @@ pub fn finish(mut running: Vec<Action>, find_all: impl Fn() -> Vec<Action>) -> F
     if running.is_empty() {
         return FxHashSet::default();
     }
-    events::note_game_code_ran();
     let _finishing = Finishing::start();
     let mut chains = Chains::default();
     running.iter().for_each(|action| chains.add(action));
@@ -96,7 +94,7 @@ struct Finishing {
 
 impl Finishing {
     fn start() -> Self {
-        let start = |memory: &mut super::Memory| std::mem::replace(&mut memory.is_finishing, true);
+        let start = |memory: &mut super::Known| std::mem::replace(&mut memory.is_finishing, true);
         Self { was_finishing: with_memory(start) }
     }
 }

@@ -20,15 +20,23 @@ pub use level_exit::{postpone_free, watch_level_of};
 pub use loops::find_stuck_loops;
 
 use crate::engine::{Birth, Handle};
+use crate::runtime::runtime;
 use crate::world;
 use action::{Action, Kind, Wanted};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 use wsrf_core::{Key, Recreate};
 
+crate::runtime::part! {
+    /// What is remembered of actors' actions.
+    pub struct Memory {
+        known: Known,
+        rules: FxHashMap<crate::engine::raw::Class, Option<&'static awaitable::Awaitable>>,
+    }
+}
+
 #[derive(Default)]
-struct Memory {
+struct Known {
     /// Only the actors that have something to be remembered.
     actors: FxHashMap<Key, KnownActor>,
     /// How many of those there were when the forgotten ones were last dropped.
@@ -50,7 +58,7 @@ struct KnownActor {
     endless: Vec<endless::EndlessTween>,
 }
 
-impl Memory {
+impl Known {
     fn known<'a>(&'a self, actors: &'a [Key]) -> impl Iterator<Item = (Key, &'a KnownActor)> {
         let actors = if self.actors.is_empty() { &[] } else { actors };
         actors.iter().filter_map(|key| Some((*key, self.actors.get(key)?)))
@@ -64,16 +72,9 @@ impl Memory {
     }
 }
 
-thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
-
 /// `work` must not run game code, which may call back in.
-fn with_memory<T>(work: impl FnOnce(&mut Memory) -> T) -> T {
-    MEMORY.with_borrow_mut(work)
-}
-
-/// Lets go of the tweens that are being followed.
-pub fn clear() {
-    drop(MEMORY.take());
+fn with_memory<T>(work: impl FnOnce(&mut Known) -> T) -> T {
+    runtime().actions.known.with(work)
 }
 
 /// Those of these actors that are busy, in the order given. A loop does not make its actor busy.

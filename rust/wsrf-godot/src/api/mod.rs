@@ -18,14 +18,7 @@ mod state_node;
 mod subsystem;
 
 pub use enums::register_enums;
+pub use policy::WsrfResetPolicy;
 pub use report::WsrfResetReport;
 pub use request::WsrfResetRequest;
-
-/// Lets the layers below read these classes.
-pub fn register_readers() {
-    use crate::lifecycle::authored::{Readers, read_with};
-    read_with(Readers {
-        state_node: state_node::WsrfStateNode::settings,
-        policy: policy::WsrfResetPolicy::read,
-    });
-}
+pub use state_node::WsrfStateNode;

@@ -92,7 +92,7 @@ impl WsrfResetPolicy {
 }
 
 impl WsrfResetPolicy {
-    pub(super) fn read(resource: &Variant) -> Option<(PackedStringArray, Policy)> {
+    pub fn read(resource: &Variant) -> Option<(PackedStringArray, Policy)> {
         let policy = resource.try_to::<Option<Gd<Self>>>().ok()??;
         let policy = policy.bind();
         let choices = [

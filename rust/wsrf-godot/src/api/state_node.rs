@@ -194,7 +194,7 @@ impl INode for WsrfStateNode {
 }
 
 impl WsrfStateNode {
-    pub(super) fn settings(node: &Gd<Node>) -> Option<Settings> {
+    pub fn settings(node: &Gd<Node>) -> Option<Settings> {
         let state = engine::cast::<Self>(node)?;
         let state = state.bind();
         let texts = |list: &PackedStringArray| list.as_slice().iter().map(String::from).collect();

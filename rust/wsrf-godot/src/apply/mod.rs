@@ -14,7 +14,18 @@ use crate::engine::panics::Panic;
 use crate::engine::{self, Busy, Diagnostics};
 use crate::world::{self, Place, StateOwner, View};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 use wsrf_core::{Key, Recreate, Target};
+
+crate::runtime::part! {
+    /// Who refers to the actors that respawn.
+    pub struct Memory {
+        lookups: FxHashMap<engine::raw::Class, Rc<repair::cached_nodes::ClassLookups>>,
+        holders: repair::holders::Holders,
+        candidates: FxHashMap<InstanceId, Rc<repair::variables::Candidates>>,
+    }
+}
 
 /// Why an actor cannot be put in its place.
 pub enum Obstacle {

@@ -2,27 +2,18 @@
 
 use super::index::SceneIndex;
 use crate::engine::{self, reflect};
+use crate::runtime::runtime;
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-struct CachedScene {
+pub struct CachedScene {
     scene: Gd<PackedScene>,
     index: OnceCell<Option<Rc<SceneIndex>>>,
     /// The roots of the scene's instances in which an actor has respawned.
     users: RefCell<FxHashSet<InstanceId>>,
-}
-
-thread_local! {
-    static SCENES: RefCell<FxHashMap<String, Rc<CachedScene>>> = RefCell::default();
-    static ATTACHABLE_SCRIPTS: RefCell<FxHashSet<InstanceId>> = RefCell::default();
-}
-
-/// Drops every scene.
-pub(super) fn clear() {
-    drop(SCENES.take());
 }
 
 /// Drops the scenes that no level needs once `level` has left. A scene keeps all of its resources
@@ -33,18 +24,18 @@ pub(super) fn release(level: InstanceId) {
             user.is_inside_tree() && engine::ancestry(&user).all(|node| node.instance_id() != level)
         })
     };
-    ATTACHABLE_SCRIPTS.take();
-    let mut scenes = SCENES.take();
+    runtime().blueprint.attachable_scripts.take();
+    let mut scenes = runtime().blueprint.scenes.take();
     scenes.retain(|_, cached| cached.users.borrow().iter().any(stays));
-    SCENES.set(scenes);
+    runtime().blueprint.scenes.set(scenes);
 }
 
 fn cached(path: &str) -> Option<Rc<CachedScene>> {
-    SCENES.with_borrow(|scenes| scenes.get(path).cloned()).or_else(|| {
+    runtime().blueprint.scenes.read(|scenes| scenes.get(path).cloned()).or_else(|| {
         let exists = ResourceLoader::singleton().exists_ex(path).type_hint("PackedScene").done();
         let scene = exists.then(|| try_load::<PackedScene>(path).ok()).flatten()?;
         let cached = Rc::new(CachedScene { scene, index: OnceCell::new(), users: <_>::default() });
-        SCENES.with_borrow_mut(|scenes| scenes.insert(path.to_owned(), cached.clone()));
+        runtime().blueprint.scenes.with(|scenes| scenes.insert(path.to_owned(), cached.clone()));
         Some(cached)
     })
 }
@@ -69,7 +60,8 @@ pub(super) fn index(path: &str, user: InstanceId) -> Option<Rc<SceneIndex>> {
 /// As [`reflect::can_attach`], which lists all methods of the script each time.
 pub(super) fn can_attach(script: &Gd<Script>) -> bool {
     let id = script.instance_id();
-    ATTACHABLE_SCRIPTS.with_borrow_mut(|known| {
-        known.contains(&id) || (reflect::can_attach(script) && known.insert(id))
-    })
+    runtime()
+        .blueprint
+        .attachable_scripts
+        .with(|known| known.contains(&id) || (reflect::can_attach(script) && known.insert(id)))
 }

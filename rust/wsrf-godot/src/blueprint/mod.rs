@@ -17,8 +17,22 @@ use crate::value::connection::Connection;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use recording::Recording;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scene::Placement;
 use std::rc::Rc;
+use std::rc::Weak;
+
+crate::runtime::part! {
+    /// What is known of the scenes and scripts that actors are built from.
+    pub struct Memory {
+        scenes: FxHashMap<String, Rc<cache::CachedScene>>,
+        attachable_scripts: FxHashSet<InstanceId>,
+        property_lists: recording::property_list::Kinds,
+        /// Actors enter scene by scene, so the last owner is nearly always the next.
+        last_owner: Weak<scene::Owner>,
+        samples: FxHashMap<u64, Rc<setup_sample::SetupSample>>,
+    }
+}
 
 /// What an actor's nodes can be made from.
 #[derive(Clone, Default)]
@@ -41,13 +55,6 @@ pub struct Built {
     pub owned: Vec<(InstanceId, InstanceId)>,
     /// The connections that a respawn makes once it is certain that the actor will enter.
     pub connections: Vec<Connection>,
-}
-
-/// Drops what is known of scenes and scripts, before the engine shuts down.
-pub fn clear() {
-    cache::clear();
-    recording::clear();
-    setup_sample::clear();
 }
 
 /// Drops what was kept for a level that has left.

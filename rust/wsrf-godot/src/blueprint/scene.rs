@@ -5,12 +5,12 @@ use super::layer::Layer;
 use super::locals::SharedLocals;
 use super::{Built, cache, complete, instantiate_file};
 use crate::engine;
+use crate::runtime::runtime;
 use crate::value::NodeRef;
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use smallvec::SmallVec;
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 /// Where a scene file has put an actor.
@@ -23,23 +23,20 @@ pub struct Placement {
 }
 
 /// The root of a loaded scene.
-struct Owner {
+pub struct Owner {
     node: NodeRef,
     file: String,
     outer: Option<Placement>,
     shared_locals: SharedLocals,
 }
 
-thread_local! {
-    /// Actors enter scene by scene, so the last owner is nearly always the next.
-    static LAST_OWNER: RefCell<Weak<Owner>> = RefCell::default();
-}
-
 impl Placement {
     /// `None` if the owner, or a scene around it, has no file to load.
     pub(super) fn of(node: &Gd<Node>, owner: &Gd<Node>) -> Option<Self> {
-        let last = LAST_OWNER
-            .with_borrow(Weak::upgrade)
+        let last = runtime()
+            .blueprint
+            .last_owner
+            .read(Weak::upgrade)
             .filter(|last| last.node.id() == owner.instance_id());
         let described = last.or_else(|| {
             let file = owner.get_scene_file_path();
@@ -57,7 +54,7 @@ impl Placement {
                 shared_locals: SharedLocals::default(),
             }))
         })?;
-        LAST_OWNER.set(Rc::downgrade(&described));
+        runtime().blueprint.last_owner.set(Rc::downgrade(&described));
         Some(Self {
             owner: described,
             path: engine::path_from(owner, node).into(),

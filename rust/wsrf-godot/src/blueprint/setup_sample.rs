@@ -5,9 +5,10 @@
 
 use crate::engine::variables::{Access, access};
 use crate::engine::{self, name, reflect};
+use crate::runtime::runtime;
 use crate::value;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHasher;
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -35,14 +36,6 @@ pub struct SetupSample {
     pub deferred_writes: Vec<PropertyPath>,
     /// The listeners that `_ready` has connected to the exit of one of the actor's nodes.
     pub exit_listeners: Vec<ListenerKind>,
-}
-
-thread_local! {
-    static SAMPLES: RefCell<FxHashMap<u64, Rc<SetupSample>>> = RefCell::default();
-}
-
-pub(super) fn clear() {
-    drop(SAMPLES.take());
 }
 
 /// The signals that tell of a node's exit from the tree.
@@ -93,16 +86,18 @@ impl SetupSample {
     /// The sample for the kind of an actor that is in the tree.
     pub fn of(actor: &Gd<Node>) -> Option<Rc<Self>> {
         let kind = kind_of(actor);
-        SAMPLES.with_borrow(|samples| samples.get(&kind).cloned())
+        runtime().blueprint.samples.read(|samples| samples.get(&kind).cloned())
     }
 
     /// Watches an actor that is entering the tree, if it is the first of its kind.
     pub(super) fn take(actor: &Gd<Node>) {
         let kind = kind_of(actor);
-        if SAMPLES.with_borrow(|samples| samples.contains_key(&kind)) || actor.is_node_ready() {
+        if runtime().blueprint.samples.read(|samples| samples.contains_key(&kind))
+            || actor.is_node_ready()
+        {
             return;
         }
-        SAMPLES.with_borrow_mut(|samples| samples.insert(kind, Rc::default()));
+        runtime().blueprint.samples.with(|samples| samples.insert(kind, Rc::default()));
         if nodes_of(actor).iter().all(|node| reflect::script_of(node).is_none()) {
             return;
         }
@@ -120,7 +115,7 @@ impl SetupSample {
                 let deferred_writes = changed(id, values.take());
                 let sample =
                     Rc::new(Self { deferred_writes, exit_listeners: std::mem::take(&mut added) });
-                SAMPLES.with_borrow_mut(|samples| samples.insert(kind, sample));
+                runtime().blueprint.samples.with(|samples| samples.insert(kind, sample));
             });
         });
     }

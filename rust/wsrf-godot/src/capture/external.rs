@@ -3,11 +3,12 @@
 
 use super::builtin;
 use crate::engine::{self, Diagnostics, diagnostics, name, reflect};
+use crate::runtime::runtime;
 use crate::value::Value;
 use godot::classes::{ClassDb, ResourceLoader, Script};
 use godot::global::Error;
 use godot::prelude::*;
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 use wsrf_core::suggest;
 
 pub const FIRST_SORT_ORDER: i64 = 1000;
@@ -23,7 +24,7 @@ pub struct External {
 }
 
 #[derive(Default)]
-struct Registry {
+pub struct Registry {
     providers: Vec<String>,
     waiting: Vec<External>,
     frozen: Option<Vec<Rc<External>>>,
@@ -31,14 +32,8 @@ struct Registry {
     read_settings: bool,
 }
 
-thread_local!(static REGISTRY: RefCell<Registry> = RefCell::default());
-
-pub(super) fn clear() {
-    drop(REGISTRY.take());
-}
-
 pub fn is_enabled(built_in: &str) -> bool {
-    REGISTRY.with_borrow(|registry| !registry.disabled.contains(&built_in))
+    runtime().capture.registry.read(|registry| !registry.disabled.contains(&built_in))
 }
 
 /// Whether this build has a capturer of that id, and runs it.
@@ -46,20 +41,21 @@ pub fn is_running(id: &str) -> bool {
     let is_external =
         |registry: &Registry| registry.frozen.iter().flatten().any(|external| external.id == id);
     (builtin::ids().any(|built_in| built_in == id) && is_enabled(id))
-        || REGISTRY.with_borrow(is_external)
+        || runtime().capture.registry.read(is_external)
 }
 
 pub(super) fn matching(node: &Gd<Node>) -> Vec<Rc<External>> {
-    let all = REGISTRY.with_borrow(|registry| registry.frozen.clone().unwrap_or_default());
+    let all =
+        runtime().capture.registry.read(|registry| registry.frozen.clone().unwrap_or_default());
     all.into_iter().filter(|external| reflect::is_a(node, &external.class)).collect()
 }
 
 pub(super) fn freeze() {
-    if REGISTRY.with_borrow(|registry| registry.frozen.is_some()) {
+    if runtime().capture.registry.read(|registry| registry.frozen.is_some()) {
         return;
     }
     read_settings();
-    REGISTRY.with_borrow_mut(|registry| {
+    runtime().capture.registry.with(|registry| {
         let mut all = std::mem::take(&mut registry.waiting);
         all.sort_by(|a, b| (&a.order, &a.id).cmp(&(&b.order, &b.id)));
         let ranked = all
@@ -77,7 +73,8 @@ pub fn register(provider: &Gd<Object>) -> Error {
         .unwrap_or_default()
         .trim()
         .to_owned();
-    let (frozen, taken) = REGISTRY.with_borrow(|r| (r.frozen.is_some(), r.providers.contains(&id)));
+    let (frozen, taken) =
+        runtime().capture.registry.read(|r| (r.frozen.is_some(), r.providers.contains(&id)));
     let refusal = if frozen {
         Some((
             Error::ERR_LOCKED,
@@ -92,11 +89,13 @@ pub fn register(provider: &Gd<Object>) -> Error {
         diagnostics::error(format!("cannot register the capturer provider \"{id}\": {cause}"));
         return code;
     }
-    REGISTRY.with_borrow_mut(|registry| registry.providers.push(id.clone()));
+    runtime().capture.registry.with(|registry| registry.providers.push(id.clone()));
     let mut code = Error::OK;
     for capturer in crate::value::items_of(&ask(provider, name!("_get_capturers"))) {
         match External::describe(&capturer, &id) {
-            Ok(external) => REGISTRY.with_borrow_mut(|registry| registry.waiting.push(external)),
+            Ok(external) => {
+                runtime().capture.registry.with(|registry| registry.waiting.push(external))
+            }
             Err(cause) => {
                 diagnostics::error(format!(
                     "a capturer of the provider \"{id}\" is refused: {cause}"
@@ -109,7 +108,11 @@ pub fn register(provider: &Gd<Object>) -> Error {
 }
 
 fn read_settings() {
-    if REGISTRY.with_borrow_mut(|registry| std::mem::replace(&mut registry.read_settings, true)) {
+    if runtime()
+        .capture
+        .registry
+        .with(|registry| std::mem::replace(&mut registry.read_settings, true))
+    {
         return;
     }
     let entries = |setting| {
@@ -118,7 +121,7 @@ fn read_settings() {
     };
     for typed in entries("wsrf/capture/disabled_capturers") {
         match builtin::ids().find(|id| id.eq_ignore_ascii_case(&typed)) {
-            Some(id) => REGISTRY.with_borrow_mut(|registry| registry.disabled.push(id)),
+            Some(id) => runtime().capture.registry.with(|registry| registry.disabled.push(id)),
             None => diagnostics::warn(format!(
                 "\"{typed}\" in wsrf/capture/disabled_capturers is no built-in capturer.{}",
                 suggest::hint(&typed, builtin::ids())
@@ -163,8 +166,10 @@ impl External {
         let (id, class) = (text(name!("_get_id")), text(name!("_get_supported_class")));
         let version = ask(&object, name!("_get_version")).try_to::<u32>().unwrap_or(0);
         let order = ask(&object, name!("_get_sort_order")).try_to().unwrap_or(FIRST_SORT_ORDER);
-        let is_taken =
-            REGISTRY.with_borrow(|registry| registry.waiting.iter().any(|other| other.id == id));
+        let is_taken = runtime()
+            .capture
+            .registry
+            .read(|registry| registry.waiting.iter().any(|other| other.id == id));
         if id.is_empty() {
             Err("it has no id. Return one from _get_id()".into())
         } else if is_taken || id.to_uppercase().starts_with("WSRF.") {

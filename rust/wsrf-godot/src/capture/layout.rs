@@ -6,6 +6,7 @@ use super::rules::{ClassRule, Role};
 use super::{Field, Scope, Stage, builtin, external};
 use crate::engine::raw::{Class, Probe};
 use crate::engine::{Handle, name, raw, reflect};
+use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -73,21 +74,13 @@ pub(super) enum Source {
 }
 
 /// A class, a script, and whether only exported variables count.
-type LayoutKey = (Class, Option<InstanceId>, bool);
+pub type LayoutKey = (Class, Option<InstanceId>, bool);
 /// What a layout was made from. A script that is reloaded has others.
 type Variables = Rc<[reflect::Property]>;
-type CachedLayout = (Rc<Layout>, Option<Variables>);
+pub type CachedLayout = (Rc<Layout>, Option<Variables>);
 
 const SIGNALLING_CLASSES: [&str; 4] =
     ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
-
-thread_local! {
-    static LAYOUTS: RefCell<FxHashMap<LayoutKey, CachedLayout>> = RefCell::default();
-}
-
-pub(super) fn clear() {
-    drop(LAYOUTS.take());
-}
 
 impl Layout {
     pub(super) fn of(node: &Gd<Node>, handle: Handle, scope: Scope) -> Rc<Self> {
@@ -95,7 +88,7 @@ impl Layout {
         let key = (handle.class(), script.as_ref().map(Gd::instance_id), scope == Scope::Exported);
         let variables = script.as_ref().map(reflect::variables);
         let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
-        let known = LAYOUTS.with_borrow(|layouts| {
+        let known = runtime().capture.layouts.read(|layouts| {
             layouts
                 .get(&key)
                 .filter(|(_, old)| address(old) == address(&variables))
@@ -103,7 +96,10 @@ impl Layout {
         });
         known.unwrap_or_else(|| {
             let layout = Rc::new(Self::build(node, scope));
-            LAYOUTS.with_borrow_mut(|layouts| layouts.insert(key, (layout.clone(), variables)));
+            runtime()
+                .capture
+                .layouts
+                .with(|layouts| layouts.insert(key, (layout.clone(), variables)));
             layout
         })
     }

@@ -4,6 +4,11 @@
 //! *layout*. A [`Baseline`] has the values of each component, in the order of its layout, and every
 //! other state of the actor is a [`Delta`] against it.
 
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 mod baseline;
 mod builtin;
 mod component_values;
@@ -37,9 +42,19 @@ pub use selection::unmatched_paths;
 pub use selection::{Scope, Selection};
 pub use structure::nodes_by_path;
 
-/// Lets go of every engine object that the caches hold.
-pub fn clear() {
-    layout::clear();
-    builtin::clear();
-    external::clear();
+crate::runtime::part! {
+    /// The capturers, their layouts, and what they have left to do.
+    pub struct Memory {
+        registry: external::Registry,
+        layouts: FxHashMap<layout::LayoutKey, layout::CachedLayout>,
+        /// How many actors are being read.
+        readings: u32,
+        tracks: FxHashMap<builtin::animated::Animations, builtin::animated::Tracks>,
+        cameras: Vec<builtin::cameras::Watched>,
+        /// The joints that have to connect again.
+        joints: BTreeMap<InstanceId, Option<Rc<builtin::joints::Pose>>>,
+        area_listeners: builtin::overlaps::Listeners,
+        /// The bodies that have been moved, each with where it was.
+        teleported: Vec<(InstanceId, Variant)>,
+    }
 }

@@ -1,6 +1,6 @@
 //! The last few reports, kept so that the debugger can show what happened before it was opened.
 
-use std::cell::RefCell;
+use crate::runtime::runtime;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -15,21 +15,17 @@ const KEPT_REPORTS: usize = 20;
 const KEPT_MESSAGES: usize = 50;
 
 #[derive(Default)]
-struct History {
+pub struct History {
     followed: Option<InstanceId>,
     last_reset: Duration,
     count: i64,
     recent: VecDeque<(i64, Report)>,
 }
 
-thread_local! {
-    static HISTORY: RefCell<History> = RefCell::default();
-}
-
 /// Starts listening to the subsystem's reports, once.
 pub fn follow(subsystem: &Gd<Node>) {
     let id = Some(subsystem.instance_id());
-    if HISTORY.with_borrow_mut(|history| std::mem::replace(&mut history.followed, id)) == id {
+    if runtime().debug.history.with(|history| std::mem::replace(&mut history.followed, id)) == id {
         return;
     }
     for (signal, is_reset) in [("world_reset_completed", true), ("snapshot_imported", false)] {
@@ -38,7 +34,7 @@ pub fn follow(subsystem: &Gd<Node>) {
                 return;
             };
             if is_reset {
-                HISTORY.with_borrow_mut(|history| history.last_reset = report.duration);
+                runtime().debug.history.with(|history| history.last_reset = report.duration);
             }
             note(report);
         });
@@ -57,7 +53,7 @@ pub fn note(report: Report) {
     if !EngineDebugger::singleton().is_active() {
         return;
     }
-    HISTORY.with_borrow_mut(|history| {
+    runtime().debug.history.with(|history| {
         history.count += 1;
         history.recent.push_back((history.count, report));
         if history.recent.len() > KEPT_REPORTS {
@@ -68,12 +64,12 @@ pub fn note(report: Report) {
 
 /// How long the last reset took.
 pub fn last_reset() -> Duration {
-    HISTORY.with_borrow(|history| history.last_reset)
+    runtime().debug.history.read(|history| history.last_reset)
 }
 
 /// The kept reports whose number is above `seen`, oldest first.
 pub fn after(seen: i64) -> Array<VarDictionary> {
-    HISTORY.with_borrow(|history| {
+    runtime().debug.history.read(|history| {
         let unseen = history.recent.iter().filter(|(number, _)| *number > seen);
         unseen.map(|(number, report)| describe(*number, report)).collect()
     })

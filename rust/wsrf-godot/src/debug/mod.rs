@@ -14,6 +14,15 @@ mod value_text;
 use godot::classes::{Engine, Os};
 use godot::prelude::*;
 
+crate::runtime::part! {
+    /// What the debugger is shown.
+    pub struct Memory {
+        history: history::History,
+        names_of_files: levels::Names,
+        names_last_shown: levels::Names,
+    }
+}
+
 /// Called as the subsystem enters the tree. A release export gets none of this.
 pub fn attach(subsystem: Gd<Node>) {
     if Os::singleton().is_debug_build() && !Engine::singleton().is_editor_hint() {

@@ -4,7 +4,7 @@
 //! would not do: the editor rebuilds a scene's nodes whenever one of its sub-scenes changes, and
 //! after that nothing tells a renamed node from a new one.
 
-use std::cell::RefCell;
+use crate::runtime::runtime;
 
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,13 +15,8 @@ use super::outline::{ID_META, Ids, Outline, ROOT};
 /// The engine's list of properties to save even if the instanced scene gives the same value.
 const ALWAYS_SAVED: &str = "_edit_pinned_properties_";
 
-thread_local! {
-    /// By the root of each open scene.
-    static SCENES: RefCell<FxHashMap<InstanceId, Memory>> = RefCell::default();
-}
-
 #[derive(Default)]
-struct Memory {
+pub struct Memory {
     /// Deleted nodes stay here, since undo may bring them back.
     pins: FxHashMap<InstanceId, LocalId>,
     /// The pins of nodes that had none until an edit made them need one.
@@ -32,7 +27,7 @@ struct Memory {
 
 /// Brings the pins of an edited scene up to date. The first call changes no id.
 pub fn pin(root: &Gd<Node>) {
-    let known = SCENES.with_borrow_mut(|scenes| {
+    let known = runtime().editor.pinned_scenes.with(|scenes| {
         scenes.retain(|root, _| root.lookup_validity());
         scenes.remove(&root.instance_id())
     });
@@ -83,7 +78,7 @@ pub fn pin(root: &Gd<Node>) {
         memory.pins.insert(id, pin);
         memory.present.insert(id);
     }
-    SCENES.with_borrow_mut(|scenes| scenes.insert(root.instance_id(), memory));
+    runtime().editor.pinned_scenes.with(|scenes| scenes.insert(root.instance_id(), memory));
 }
 
 /// No path can hold a colon, so no deleted node that was pinned to its path had this.

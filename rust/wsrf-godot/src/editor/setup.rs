@@ -1,6 +1,6 @@
 //! What the addon adds to a project when the editor loads it: its settings and its autoload.
 
-use std::cell::Cell;
+use crate::runtime::runtime;
 
 use godot::classes::editor_undo_redo_manager::SpecialHistory;
 use godot::classes::{
@@ -19,12 +19,6 @@ pub const PROJECT_REASONS: &str = "wsrf/tags/reasons";
 
 const AUTOLOAD: &str = "WorldStateSubsystem";
 const AUTOLOAD_SCRIPT: &str = "res://addons/wsrf/world_state_subsystem.gd";
-
-thread_local! {
-    /// The editor was running when the library loaded, as in a project's first scan.
-    static IS_LATE: Cell<bool> = const { Cell::new(false) };
-    static IS_UNSAVED: Cell<bool> = const { Cell::new(false) };
-}
 
 fn declare_settings() {
     let list = PackedStringArray::new().to_variant();
@@ -63,10 +57,10 @@ fn declare_settings() {
 pub fn prepare() {
     let engine = Engine::singleton();
     declare_settings();
-    IS_LATE.set(engine.get_main_loop().is_some());
-    if engine.is_editor_hint() && !IS_LATE.get() && !has_autoload() {
+    runtime().editor.is_late.set(engine.get_main_loop().is_some());
+    if engine.is_editor_hint() && !runtime().editor.is_late.get() && !has_autoload() {
         write_autoload();
-        IS_UNSAVED.set(true);
+        runtime().editor.is_autoload_unsaved.set(true);
     }
 }
 
@@ -85,7 +79,7 @@ pub fn add_autoload(plugin: &mut Gd<EditorPlugin>) -> Vec<InstanceId> {
         made.extend(orphans().into_iter().filter(is_new).map(|node| node.instance_id()));
         // The editor wrote a UID, which a game cannot resolve before its first import.
         write_autoload();
-    } else if !IS_UNSAVED.take() {
+    } else if !runtime().editor.is_autoload_unsaved.take() {
         return made;
     }
     if let Err(error) = project::save_settings() {
@@ -107,7 +101,7 @@ pub fn free_superseded(made: &[InstanceId]) {
 /// An extension that loads late makes the editor rebuild its help on a thread, and Godot 4.6 crashes
 /// if that outlasts a headless import. Touching the help of any script waits for the thread.
 pub fn wait_for_help() {
-    if IS_LATE.get()
+    if runtime().editor.is_late.get()
         && let Some(mut scripts) = EditorInterface::singleton().get_script_editor()
     {
         let mut script = GDScript::new_gd();

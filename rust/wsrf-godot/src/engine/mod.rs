@@ -13,13 +13,39 @@ pub mod variables;
 
 pub use birth::Birth;
 pub use diagnostics::Diagnostics;
-pub use raw::{Handle, get, set};
+pub use raw::{Handle, get};
 
+use crate::runtime::runtime;
+use godot::classes::GDScript;
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::any::TypeId;
 use std::cell::OnceCell;
-use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+crate::runtime::part! {
+    /// What is known of the engine's classes and scripts, and of its tree.
+    pub struct Memory {
+        /// It is needed for every actor, and a cast is slow.
+        tree: Option<Gd<SceneTree>>,
+        /// Whether a class inherits the one that a Rust type stands for.
+        is_a: FxHashMap<(raw::Class, TypeId), bool>,
+        /// Holds each script, so that a level that is loaded again finds the same one.
+        variables: FxHashMap<InstanceId, reflect::Variables>,
+        /// The last frame in which a script may have been reloaded.
+        reload_frame: u64,
+        stored: FxHashMap<StringName, Rc<[reflect::Property]>>,
+        signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
+        busy_checks: tree_busy::Checks,
+        muted: muted::Muted,
+        helper: OnceCell<Gd<GDScript>>,
+        access: variables::Known,
+        /// The file of each inner class of which an object has been seen.
+        files: FxHashMap<InstanceId, Option<String>>,
+    }
+}
 
 /// A `&'static StringName`, made once: making one costs more than most engine calls.
 macro_rules! name {
@@ -46,13 +72,11 @@ pub fn is_game() -> bool {
 }
 
 pub fn tree() -> Option<Gd<SceneTree>> {
-    // It is needed for every actor, and a cast is slow. The engine may be gone when the thread ends.
-    thread_local!(static TREE: OnceCell<ManuallyDrop<Gd<SceneTree>>> = const { OnceCell::new() });
-    TREE.with(|known| {
-        if known.get().is_none() {
-            _ = known.set(ManuallyDrop::new(Engine::singleton().get_main_loop()?.try_cast().ok()?));
+    runtime().engine.tree.with(|known| {
+        if known.is_none() {
+            *known = Engine::singleton().get_main_loop()?.try_cast().ok();
         }
-        known.get().filter(|tree| tree.is_instance_valid()).map(|tree| Gd::clone(tree))
+        known.as_ref().filter(|tree| tree.is_instance_valid()).cloned()
     })
 }
 
@@ -65,7 +89,8 @@ pub fn try_call<T: Inherits<Object>>(
     if !object.is_instance_valid() {
         return Ok(Variant::nil());
     }
-    object.clone().upcast::<Object>().try_call(method, arguments).map_err(|_| {
+    let mut object = object.clone().upcast::<Object>();
+    runtime().run_game_code(|| object.try_call(method, arguments)).map_err(|_| {
         format!("{method}() could not be called. Declare it with {} argument(s)", arguments.len())
     })
 }
@@ -77,6 +102,24 @@ pub fn call<T: Inherits<Object>>(
     arguments: &[Variant],
 ) -> Variant {
     try_call(object, method, arguments).unwrap_or_default()
+}
+
+/// Does nothing if the object has been freed.
+#[inline]
+pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &Variant) {
+    runtime().run_game_code(|| raw::set(object, property, value));
+}
+
+/// Does nothing if the node has been freed, or nothing listens.
+pub fn emit(node: Handle, signal: &StringName, arguments: &[Variant]) {
+    if let Some(mut node) = node.has_listeners(signal).then(|| node.node()).flatten() {
+        runtime().run_game_code(|| node.emit_signal(signal, arguments));
+    }
+}
+
+/// Has `work` run after the calls that have been deferred so far.
+pub fn defer(mut work: impl FnMut() + 'static) {
+    Callable::from_fn("WSRF", move |_| work()).call_deferred(&[]);
 }
 
 /// Has `work` run when `node` next emits `signal`.
@@ -109,7 +152,7 @@ pub fn detach(node: &Gd<Node>) -> Result<(), Busy> {
     };
     tree_busy::check_movable(node)?;
     let before = parent.instance_id();
-    parent.remove_child(node);
+    runtime().run_game_code(|| parent.remove_child(node));
     let stayed = node.is_instance_valid()
         && node.get_parent().is_some_and(|parent| parent.instance_id() == before);
     if stayed { Err(Busy) } else { Ok(()) }
@@ -129,7 +172,7 @@ pub fn move_under(
         node.clone().set_name(name);
     }
     let was_ready = node.is_node_ready();
-    parent.clone().add_child(node);
+    runtime().run_game_code(|| parent.clone().add_child(node));
     // A node that got ready has entered, even if it has taken itself out again.
     let refused = node.is_instance_valid()
         && node.get_parent().is_none()

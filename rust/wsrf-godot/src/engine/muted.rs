@@ -3,10 +3,10 @@
 //! The engine has no way to do that but to disconnect. WSRF must not take such a connection for
 //! one that the game has cut, so whatever looks at connections calls [`interrupt`] first.
 
+use crate::runtime::runtime;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
 /// One connection to a listener.
 #[derive(Clone)]
@@ -18,14 +18,12 @@ pub struct Listening {
 }
 
 #[derive(Default)]
-struct Muted {
+pub struct Muted {
     /// By listener, the connections that are disconnected now.
     disconnected: FxHashMap<InstanceId, Vec<Listening>>,
     /// By listener, those that [`interrupt`] has made again.
     interrupted: FxHashMap<InstanceId, Vec<Listening>>,
 }
-
-thread_local!(static MUTED: RefCell<Muted> = RefCell::default());
 
 impl Listening {
     pub fn is_connected(&self) -> bool {
@@ -53,44 +51,44 @@ impl Listening {
 pub fn mute(listener: InstanceId, mut connections: Vec<Listening>) {
     connections.retain(Listening::is_connected);
     connections.iter().for_each(Listening::disconnect);
-    MUTED.with_borrow_mut(|muted| {
-        muted.disconnected.entry(listener).or_default().append(&mut connections)
-    });
+    runtime()
+        .engine
+        .muted
+        .with(|muted| muted.disconnected.entry(listener).or_default().append(&mut connections));
 }
 
 /// Gives the listener its connections back.
 pub fn unmute(listener: InstanceId) {
-    let (disconnected, _interrupted) = MUTED.with_borrow_mut(|muted| {
-        (muted.disconnected.remove(&listener), muted.interrupted.remove(&listener))
-    });
+    let (disconnected, _interrupted) = runtime()
+        .engine
+        .muted
+        .with(|muted| (muted.disconnected.remove(&listener), muted.interrupted.remove(&listener)));
     disconnected.iter().flatten().for_each(Listening::connect);
 }
 
 /// Makes all muted connections again, until [`resume`] or the next deferred calls.
 #[inline]
 pub fn interrupt() {
-    if MUTED.with_borrow(|muted| muted.disconnected.is_empty()) {
+    if runtime().engine.muted.read(|muted| muted.disconnected.is_empty()) {
         return;
     }
     for (listener, mut all) in
-        MUTED.with_borrow_mut(|muted| std::mem::take(&mut muted.disconnected))
+        runtime().engine.muted.with(|muted| std::mem::take(&mut muted.disconnected))
     {
         all.iter().for_each(Listening::connect);
-        MUTED.with_borrow_mut(|muted| {
-            muted.interrupted.entry(listener).or_default().append(&mut all)
-        });
+        runtime()
+            .engine
+            .muted
+            .with(|muted| muted.interrupted.entry(listener).or_default().append(&mut all));
     }
     Callable::from_fn("WSRF", |_| resume()).call_deferred(&[]);
 }
 
 /// Ends an interruption.
 pub fn resume() {
-    for (listener, all) in MUTED.with_borrow_mut(|muted| std::mem::take(&mut muted.interrupted)) {
+    for (listener, all) in
+        runtime().engine.muted.with(|muted| std::mem::take(&mut muted.interrupted))
+    {
         mute(listener, all);
     }
-}
-
-/// Lets go of the callables, as the engine shuts down.
-pub fn clear() {
-    drop(MUTED.take());
 }

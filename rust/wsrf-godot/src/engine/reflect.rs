@@ -1,15 +1,13 @@
 //! What properties, variables and signals an object has. The engine's lists are slow to make.
 
 use super::{name, raw};
+use crate::runtime::runtime;
 use godot::classes::{ClassDb, Engine, Os, ProjectSettings, ResourceLoader, ResourceUid, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
-use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::LazyLock;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Property {
     pub name: StringName,
     /// Nil if it may hold anything.
@@ -33,26 +31,11 @@ impl Property {
     }
 }
 
-struct Variables {
+pub struct Variables {
     script: Gd<Script>,
     all: Rc<[Property]>,
-    /// A hash of its source and that of the scripts it extends, and the frame when that was taken.
-    source: (u32, u64),
-}
-
-type Cache<K, V> = RefCell<FxHashMap<K, V>>;
-
-thread_local! {
-    /// Holds each script, so that a level that is loaded again finds the same one.
-    static VARIABLES: Cache<InstanceId, Variables> = Cache::default();
-    /// The last frame in which a script may have been reloaded.
-    static FRAME: Cell<u64> = const { Cell::new(0) };
-    static STORED: Cache<StringName, Rc<[Property]>> = Cache::default();
-    static SIGNALS: Cache<(raw::Class, Option<InstanceId>), Rc<[StringName]>> = Cache::default();
-}
-
-pub fn clear() {
-    drop((VARIABLES.take(), STORED.take(), SIGNALS.take()));
+    /// The frame in which they were last compared with the script's.
+    checked_in: u64,
 }
 
 fn parse(list: &Array<VarDictionary>) -> impl Iterator<Item = Property> {
@@ -91,7 +74,7 @@ pub fn properties<T: Inherits<Object>>(object: &Gd<T>) -> Vec<Property> {
 }
 
 pub fn stored_by_class(class: &StringName) -> Rc<[Property]> {
-    STORED.with_borrow_mut(|cache| {
+    runtime().engine.stored.with(|cache| {
         let stored = cache.entry(class.clone()).or_insert_with(|| {
             let list = ClassDb::singleton().class_get_property_list(class);
             parse(&list).filter(Property::is_stored).collect()
@@ -103,41 +86,39 @@ pub fn stored_by_class(class: &StringName) -> Rc<[Property]> {
 pub fn script_of<T: Inherits<Object>>(object: &Gd<T>) -> Option<Gd<Script>> {
     let id = raw::script_id(object)?;
     // Copying a known script is several times cheaper than having gdext check the class of a new one.
-    let known = VARIABLES.with_borrow(|known| Some(known.get(&id)?.script.clone()));
+    let known = runtime().engine.variables.read(|known| Some(known.get(&id)?.script.clone()));
     known.or_else(|| Gd::try_from_instance_id(id).ok())
 }
 
 /// Has each script looked at again when it is next asked about, at most once a frame. The engine
 /// does not tell when one is reloaded, which only a debug build does to a running game.
 pub fn expect_reloads() {
-    static IS_DEBUG: LazyLock<bool> = LazyLock::new(|| Os::singleton().is_debug_build());
-    if *IS_DEBUG {
-        FRAME.set(Engine::singleton().get_process_frames());
+    if Os::singleton().is_debug_build() {
+        runtime().engine.reload_frame.set(Engine::singleton().get_process_frames());
     }
-}
-
-fn source_hash(script: &Gd<Script>) -> u32 {
-    let scripts = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
-    scripts.fold(0, |hash, script| hash.rotate_left(1) ^ script.get_source_code().hash_u32())
 }
 
 /// Inherited ones too. It is the same `Rc` until the script is reloaded.
 pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
-    let read = || {
+    let read = || -> Rc<[Property]> {
         // Godot's editor lists only a C# script's exported members, where an export lists all.
         let exports_only = script.is_class("CSharpScript");
-        let all = parse(&script.clone().get_script_property_list())
+        parse(&script.clone().get_script_property_list())
             .filter(|property| property.is_variable() && (!exports_only || property.is_stored()))
-            .collect();
-        Variables { script: script.clone(), all, source: (source_hash(script), FRAME.get()) }
+            .collect()
     };
-    VARIABLES.with_borrow_mut(|cache| {
-        let known = cache.entry(script.instance_id()).or_insert_with(read);
-        if std::mem::replace(&mut known.source.1, FRAME.get()) != FRAME.get()
-            && known.source.0 != source_hash(script)
+    let (memory, frame) = (&runtime().engine, runtime().engine.reload_frame.get());
+    memory.variables.with(|cache| {
+        let known = cache.entry(script.instance_id()).or_insert_with(|| Variables {
+            script: script.clone(),
+            all: read(),
+            checked_in: frame,
+        });
+        if std::mem::replace(&mut known.checked_in, frame) != frame
+            && let Some(present) = Some(read()).filter(|present| *present != known.all)
         {
-            *known = read();
-            drop(SIGNALS.take());
+            known.all = present;
+            memory.signals.take();
         }
         known.all.clone()
     })
@@ -145,7 +126,7 @@ pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
 
 pub fn signals(node: &Gd<Node>) -> Rc<[StringName]> {
     let key = (super::Handle::of(node).class(), raw::script_id(node));
-    SIGNALS.with_borrow_mut(|cache| {
+    runtime().engine.signals.with(|cache| {
         let signals = cache.entry(key).or_insert_with(|| {
             let list = node.get_signal_list();
             let names =

@@ -3,13 +3,13 @@
 //! or to give it a child, but crashes later.
 
 use super::{Busy, name};
+use crate::runtime::runtime;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use std::cell::RefCell;
 
 #[derive(Default)]
-struct Checks {
+pub struct Checks {
     reentering: FxHashSet<InstanceId>,
     /// Parents that were found not to be busy. Asking again would make the engine sort their children.
     idle: FxHashSet<InstanceId>,
@@ -18,30 +18,32 @@ struct Checks {
     is_safe_moment: bool,
 }
 
-thread_local!(static CHECKS: RefCell<Checks> = RefCell::default());
-
 /// Call this as an operation starts or goes on.
 pub fn forget_checks(is_safe_moment: bool) {
-    let reentering = if is_safe_moment { FxHashSet::default() } else { CHECKS.take().reentering };
-    CHECKS.set(Checks { reentering, is_safe_moment, ..Checks::default() });
+    let reentering = if is_safe_moment {
+        FxHashSet::default()
+    } else {
+        runtime().engine.busy_checks.take().reentering
+    };
+    runtime().engine.busy_checks.set(Checks { reentering, is_safe_moment, ..Checks::default() });
 }
 
 /// Whether no node can be busy with its children, as in a deferred call.
 pub fn is_safe_moment() -> bool {
-    CHECKS.with_borrow(|checks| checks.is_safe_moment)
+    runtime().engine.busy_checks.read(|checks| checks.is_safe_moment)
 }
 
 pub fn end_safe_moment() {
-    CHECKS.with_borrow_mut(|checks| checks.is_safe_moment = false);
+    runtime().engine.busy_checks.with(|checks| checks.is_safe_moment = false);
 }
 
 /// A node that has been ready before gives no sign of when it has finished entering. Its parent does.
 pub fn note_reentry(node: &Gd<Node>) {
     let id = node.instance_id();
     if let Some(parent) = node.get_parent() {
-        CHECKS.with_borrow_mut(|checks| checks.reentering.insert(id));
+        runtime().engine.busy_checks.with(|checks| checks.reentering.insert(id));
         super::once(&parent, name!("child_order_changed"), move || {
-            _ = CHECKS.with_borrow_mut(|checks| checks.reentering.remove(&id))
+            _ = runtime().engine.busy_checks.with(|checks| checks.reentering.remove(&id))
         });
     }
 }
@@ -99,7 +101,9 @@ fn is_parent_locked(node: &Gd<Node>) -> bool {
 /// May run game code, and fails if that frees the node.
 pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
     let id = node.instance_id();
-    if is_safe_moment() || CHECKS.with_borrow(|checks| checks.idle_throughout.contains(&id)) {
+    if is_safe_moment()
+        || runtime().engine.busy_checks.read(|checks| checks.idle_throughout.contains(&id))
+    {
         return Ok(());
     }
     let mut subtree = Vec::new();
@@ -107,13 +111,13 @@ pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
         subtree.push(inner.clone());
         true
     });
-    let is_busy = CHECKS.with_borrow(|checks| checks.reentering.contains(&id))
+    let is_busy = runtime().engine.busy_checks.read(|checks| checks.reentering.contains(&id))
         || subtree.iter().any(is_halfway)
         || !node.is_instance_valid();
     if is_busy {
         return Err(Busy);
     }
-    CHECKS.with_borrow_mut(|checks| checks.idle_throughout.insert(id));
+    runtime().engine.busy_checks.with(|checks| checks.idle_throughout.insert(id));
     Ok(())
 }
 
@@ -121,14 +125,14 @@ pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
 pub fn check_parent(parent: &Gd<Node>) -> Result<(), Busy> {
     for node in super::ancestry(parent) {
         let id = node.instance_id_unchecked();
-        if CHECKS.with_borrow(|checks| checks.idle.contains(&id)) {
+        if runtime().engine.busy_checks.read(|checks| checks.idle.contains(&id)) {
             break;
         }
         if is_halfway(&node) || !node.is_instance_valid() {
-            CHECKS.with_borrow_mut(|checks| checks.idle.clear());
+            runtime().engine.busy_checks.with(|checks| checks.idle.clear());
             return Err(Busy);
         }
-        CHECKS.with_borrow_mut(|checks| checks.idle.insert(id));
+        runtime().engine.busy_checks.with(|checks| checks.idle.insert(id));
     }
     Ok(())
 }

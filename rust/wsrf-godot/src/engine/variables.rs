@@ -1,10 +1,10 @@
 //! Reaches a script's variables and objects without running the game's code.
 
 use super::{name, reflect};
+use crate::runtime::runtime;
 use godot::classes::{GDScript, Script};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 /// How a variable or property is read.
@@ -28,18 +28,8 @@ static func to_object(fields): return dict_to_inst(fields)
 ";
 
 /// Each script's variables when their kinds of access were found, and those kinds.
-type Known = FxHashMap<InstanceId, (Rc<[reflect::Property]>, Rc<FxHashMap<StringName, Access>>)>;
-
-thread_local! {
-    static COMPILED: RefCell<OnceCell<Gd<GDScript>>> = RefCell::default();
-    static ACCESS: RefCell<Known> = RefCell::default();
-    /// The file of each inner class of which an object has been seen.
-    static FILES: RefCell<FxHashMap<InstanceId, Option<String>>> = RefCell::default();
-}
-
-pub fn clear() {
-    drop((COMPILED.take(), ACCESS.take(), FILES.take()));
-}
+pub type Known =
+    FxHashMap<InstanceId, (Rc<[reflect::Property]>, Rc<FxHashMap<StringName, Access>>)>;
 
 fn helper(function: &StringName, argument: Variant) -> Variant {
     let compile = || {
@@ -48,7 +38,7 @@ fn helper(function: &StringName, argument: Variant) -> Variant {
         script.reload();
         script
     };
-    let script = COMPILED.with_borrow(|script| script.get_or_init(compile).clone());
+    let script = runtime().engine.helper.read(|script| script.get_or_init(compile).clone());
     super::call(&script, function, &[argument])
 }
 
@@ -62,12 +52,12 @@ fn has_file(script: &Gd<Script>) -> bool {
 /// How a variable of `script` is to be read.
 pub fn access(script: &Gd<Script>, variable: &StringName) -> Access {
     let (id, variables) = (script.instance_id(), reflect::variables(script));
-    let known = ACCESS.with_borrow(|known| {
+    let known = runtime().engine.access.read(|known| {
         known.get(&id).filter(|(old, _)| Rc::ptr_eq(old, &variables)).map(|(_, all)| all.clone())
     });
     let all = known.unwrap_or_else(|| {
         let all = Rc::new(find_getters(script, &variables));
-        ACCESS.with_borrow_mut(|known| known.insert(id, (variables, all.clone())));
+        runtime().engine.access.with(|known| known.insert(id, (variables, all.clone())));
         all
     });
     all.get(variable).copied().unwrap_or(Access::Direct)
@@ -133,13 +123,13 @@ pub fn read<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Varia
 pub fn note_file<T: Inherits<Object>>(object: &Gd<T>) {
     if let Some(script) = reflect::script_of(object).filter(|script| script.get_path().is_empty()) {
         let file = stored(object).and_then(|all| Some(all.get("@path")?.to_string()));
-        FILES.with_borrow_mut(|files| files.insert(script.instance_id(), file));
+        runtime().engine.files.with(|files| files.insert(script.instance_id(), file));
     }
 }
 
 /// The path of the file in which an inner class is written, if [`note_file`] has seen an object of it.
 pub fn file_of(script: &Gd<Script>) -> Option<String> {
-    FILES.with_borrow(|files| files.get(&script.instance_id()).cloned().flatten())
+    runtime().engine.files.read(|files| files.get(&script.instance_id()).cloned().flatten())
 }
 
 /// Makes an object of a class in a file without calling its `_init`. `inner` has the names of the

@@ -2,9 +2,9 @@
 //! locks the instance for each property that is read from one of them.
 
 use super::settings::ActorOrigin;
+use crate::api::{WsrfResetPolicy, WsrfStateNode};
 use crate::capture::Selection;
 use godot::prelude::*;
-use std::sync::OnceLock;
 
 #[derive(Default)]
 pub struct Settings {
@@ -16,22 +16,11 @@ pub struct Settings {
     pub selection: Selection,
 }
 
-pub struct Readers {
-    pub state_node: fn(&Gd<Node>) -> Option<Settings>,
-    /// Gives the triggers as they were written, beside the other choices.
-    pub policy: fn(&Variant) -> Option<(PackedStringArray, wsrf_core::Policy)>,
-}
-
-static READERS: OnceLock<Readers> = OnceLock::new();
-
-pub fn read_with(readers: Readers) {
-    READERS.get_or_init(|| readers);
-}
-
 pub fn settings(state: &Gd<Node>) -> Settings {
-    READERS.get().and_then(|readers| (readers.state_node)(state)).unwrap_or_default()
+    WsrfStateNode::settings(state).unwrap_or_default()
 }
 
+/// Gives the triggers as they were written, beside the other choices.
 pub fn policy(resource: &Variant) -> Option<(PackedStringArray, wsrf_core::Policy)> {
-    (READERS.get()?.policy)(resource)
+    WsrfResetPolicy::read(resource)
 }

@@ -25,20 +25,33 @@ mod temporary;
 pub mod ties;
 
 use crate::manifest::{self, Listed};
+use crate::runtime::runtime;
 use crate::world::{self, ActorData, Record, World};
 use crate::{engine, events};
+use godot::builtin::GString;
 use wsrf_core::ContainerKind;
+use wsrf_core::{TagKind, Tags};
+
+crate::runtime::part! {
+    /// What spares entering actors some work.
+    pub struct Memory {
+        /// Neighbours mostly have the same tags, and then share one parsed list.
+        recent_tags: Vec<(TagKind, Vec<GString>, Tags)>,
+    }
+}
 
 /// Reads the project's settings and manifest, at first use. Returns false once the engine shuts down.
 pub fn start() -> bool {
+    if runtime().is_closed() {
+        return false;
+    }
     let is_audited = || engine::setting("wsrf/debug/audit").booleanize();
-    let (is_new, is_closed) = world::with(|world| (world.start(is_audited), world.is_closed()));
-    if is_new {
+    if world::with(|world| world.start(is_audited)) {
         let listed = manifest::load();
         world::with(|world| add_listed(world, listed));
         events::schedule_flush();
     }
-    !is_closed
+    true
 }
 
 fn add_listed(world: &mut World, listed: Vec<Listed>) {

@@ -2,26 +2,17 @@
 
 use super::authored::{self, Settings};
 use crate::engine::{self, Diagnostics, name};
+use crate::runtime::runtime;
 use crate::world::{self, Overrides};
 use godot::prelude::*;
-use std::cell::RefCell;
 use wsrf_core::{Key, Policy, Profile, TagKind, Tags};
 
 pub use wsrf_core::identity::ActorOrigin;
 
 const MAX_RECENT: usize = 16;
 
-thread_local! {
-    /// Neighbours mostly have the same tags, and then share one parsed list.
-    static RECENT: RefCell<Vec<(TagKind, Vec<GString>, Tags)>> = RefCell::default();
-}
-
-pub fn clear() {
-    RECENT.take();
-}
-
 fn tags(kind: TagKind, written: &[GString], diagnostics: &mut Diagnostics) -> Tags {
-    RECENT.with_borrow_mut(|recent| {
+    runtime().lifecycle.recent_tags.with(|recent| {
         if let Some((.., tags)) = recent.iter().rfind(|known| known.0 == kind && known.1 == written)
         {
             return tags.clone();

@@ -11,11 +11,10 @@ mod set_up;
 
 use crate::capture::{Baseline, Component};
 use crate::engine::{self, diagnostics};
+use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::LazyLock;
 use wsrf_core::set_up::Fault;
 
 pub const SETTING: &str = "wsrf/debug/warn_of_missed_state";
@@ -59,7 +58,7 @@ struct Watch {
 }
 
 #[derive(Default)]
-struct Watcher {
+pub struct Watcher {
     watches: FxHashMap<InstanceId, Rc<Watch>>,
     node_count: usize,
     count_by_scene: FxHashMap<String, usize>,
@@ -73,32 +72,25 @@ struct Watcher {
     warned: FxHashSet<(String, String)>,
 }
 
-thread_local!(static WATCHER: RefCell<Watcher> = RefCell::default());
-
 /// `work` must not run game code.
 fn with<T>(work: impl FnOnce(&mut Watcher) -> T) -> T {
-    WATCHER.with_borrow_mut(work)
+    runtime().missed.with(work)
 }
 
 /// An exported game may have the same library as the editor, so the engine is asked which it is.
 #[inline]
 pub fn is_on() -> bool {
-    static IS_ON: LazyLock<bool> = LazyLock::new(|| {
+    let read = || {
         let setting = engine::setting(SETTING);
         godot::classes::Os::singleton().has_feature("editor")
             && (setting.is_nil() || setting.booleanize())
-    });
-    cfg!(feature = "editor") && *IS_ON
+    };
+    cfg!(feature = "editor") && *runtime().warns_of_missed_state.get_or_init(read)
 }
 
 /// The findings of this run, oldest first. The list only grows.
 pub fn list() -> Vec<Finding> {
     with(|watcher| watcher.findings.clone())
-}
-
-/// Lets go of every engine object, as the engine shuts down.
-pub fn clear() {
-    drop(WATCHER.take());
 }
 
 /// Notes the present state of what `baseline` leaves out. Runs game code.

@@ -11,6 +11,7 @@ use crate::apply::Failure;
 use crate::apply::prebuilt::PrebuiltActors;
 use crate::engine::{Busy, Diagnostics, diagnostics, name, panics, tree_busy};
 use crate::lifecycle::pause;
+use crate::runtime::runtime;
 use crate::{events, lifecycle, missed, world};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -98,7 +99,6 @@ impl Job {
 
     /// Goes on from where it stopped, until it is done or has to stop again.
     pub(super) fn step(&mut self, deadline: Deadline) -> Result<(), Stop> {
-        events::note_game_code_ran();
         (self.deadline, self.has_worked, self.prechecks) = (deadline, false, Prechecks::default());
         loop {
             let (began, phase) = (Instant::now(), self.phase.get());
@@ -210,19 +210,19 @@ impl Job {
     /// Whatever goes wrong with one actor, the others go on.
     fn run_task(&mut self, at: usize, phase: Phase) -> Result<(), Busy> {
         let mut diagnostics = Diagnostics::default();
-        // The other phases' steps can tell whether they run game code.
-        if matches!(
-            phase,
-            Phase::RemovingRuntimeActors
-                | Phase::RespawningMissingActors
-                | Phase::RestoringCustomState
-        ) {
-            events::note_game_code_ran();
-        }
-        let result = panics::catch(|| {
-            panics::panic_if_asked("task");
-            self.run_step(at, phase, &mut diagnostics)
-        });
+        let is_silent = self.is_silent(at, phase);
+        let mut step = || {
+            panics::catch(|| {
+                panics::panic_if_asked("task");
+                self.run_step(at, phase, &mut diagnostics)
+            })
+        };
+        let result = match phase {
+            _ if is_silent => runtime().run_engine_code(step),
+            // These steps reach game code only through `engine`, and mostly not at all.
+            Phase::Preparing | Phase::RestoringAttachments | Phase::Finalizing => step(),
+            _ => runtime().run_game_code(step),
+        };
         let failure = match result {
             Ok(Ok(())) => None,
             // No parent is busy at a safe moment, so waiting would not help.
@@ -239,6 +239,13 @@ impl Job {
         }
         self.report_diagnostics(at, diagnostics);
         Ok(())
+    }
+
+    /// Whether the step only writes values that no script hears of.
+    fn is_silent(&self, at: usize, phase: Phase) -> bool {
+        phase == Phase::RestoringAutomaticState
+            && !self.deadline.is_limited()
+            && self.tasks[at].prechecked.is_some_and(|seen| seen.is_silent)
     }
 
     fn run_step(&mut self, at: usize, phase: Phase, found: &mut Diagnostics) -> Result<(), Busy> {
@@ -267,7 +274,6 @@ impl Job {
 
     pub(super) fn pause_under_budget(&mut self, at: usize) {
         if self.deadline.is_limited() && self.tasks[at].goal == Goal::Restore {
-            events::note_game_code_ran();
             pause::pause(self.tasks[at].key);
         }
     }

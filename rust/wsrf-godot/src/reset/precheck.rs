@@ -8,6 +8,7 @@ use super::task::Task;
 use crate::capture::RestoreWork;
 use crate::engine::{Handle, name, raw};
 use crate::lifecycle::{deaths, state};
+use crate::runtime::runtime;
 use crate::world::{self, Record, View};
 use crate::{engine, events};
 use godot::prelude::*;
@@ -24,9 +25,11 @@ const BUDGETED_BATCH: usize = 64;
 pub struct PrecheckResult {
     pub restore_work: RestoreWork,
     pub has_interface: bool,
+    /// Restoring it runs no game code.
+    pub is_silent: bool,
 }
 
-/// Which tasks have been prechecked, and when. Times are counts of [`events::game_code_runs`].
+/// Which tasks have been prechecked, and when. Times are counts of the runs of game code.
 #[derive(Default)]
 pub struct Prechecks {
     /// The tasks before this one are covered for the present phase.
@@ -56,7 +59,7 @@ impl Job {
     /// Prechecks the tasks from `from` on, if the phase has a use for that and it is not done yet.
     /// Returns where the covered tasks end, and whether no game code has run since.
     pub(super) fn precheck_from(&mut self, from: usize, phase: Phase) -> (usize, bool) {
-        let (now, count) = (Some(events::game_code_runs()), self.tasks.len());
+        let (now, count) = (Some(runtime().game_code_runs()), self.tasks.len());
         let is_useful = match phase {
             Phase::Preparing => matches!(self.kind, JobKind::Reset { .. }),
             _ => matches!(phase, Phase::RestoringAutomaticState | Phase::Finalizing),
@@ -75,7 +78,8 @@ impl Job {
             match phase {
                 _ if self.prechecks.all_at == now => {}
                 Phase::Finalizing => self.precheck_completion(from..end),
-                _ => self.precheck(from..end),
+                // A getter that changes the world would be wrong at any time.
+                _ => runtime().run_engine_code(|| self.precheck(from..end)),
             }
             if phase == Phase::Preparing && end - from == count {
                 self.prechecks.all_at = now;
@@ -204,6 +208,8 @@ impl Candidate {
         Some(PrecheckResult {
             restore_work: if is_in_place { restore_work } else { RestoreWork::Anything },
             has_interface: baseline.has_interface || !self.view.added().is_empty(),
+            is_silent: is_in_place
+                && matches!(restore_work, RestoreWork::Values(it) if !baseline.may_run_scripts(it)),
         })
     }
 }

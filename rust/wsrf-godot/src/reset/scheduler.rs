@@ -6,6 +6,7 @@ use super::operation::{self, Active, Operation, ReportSink, Work};
 use crate::apply::remove;
 use crate::engine::{diagnostics, panics, tree_busy};
 use crate::lifecycle::{self, arrival, baseline, current_scene, deaths};
+use crate::runtime::runtime;
 use crate::{actions, capture, events, world};
 use godot::classes::Engine;
 use godot::obj::Singleton;
@@ -15,7 +16,7 @@ use wsrf_core::queue::{MAX_CHAIN, Queue, Turn};
 use wsrf_core::{Phase, Report};
 
 #[derive(Default)]
-struct Scheduler {
+pub struct Scheduler {
     queue: Queue<Operation>,
     /// The job that met a busy parent. It goes on at the next flush.
     blocked: Option<Active>,
@@ -33,11 +34,9 @@ struct Scheduler {
     returns_report: Option<Rc<RefCell<Report>>>,
 }
 
-thread_local!(static SCHEDULER: RefCell<Scheduler> = RefCell::default());
-
 /// `work` must not run game code.
 fn with<T>(work: impl FnOnce(&mut Scheduler) -> T) -> T {
-    SCHEDULER.with_borrow_mut(work)
+    runtime().scheduler.with(work)
 }
 
 impl Scheduler {
@@ -50,10 +49,6 @@ impl Scheduler {
         let engine = Engine::singleton();
         engine.is_in_physics_frame() && self.physics_frame != Some(engine.get_physics_frames())
     }
-}
-
-pub fn clear() {
-    drop(SCHEDULER.take());
 }
 
 pub fn note_physics_frame() {
@@ -118,7 +113,7 @@ fn can_start(is_import: bool) -> bool {
 
 /// Runs after a frame's deferred calls, when no node can be busy.
 pub fn flush() {
-    if world::with(|world| world.is_closed()) {
+    if runtime().is_closed() {
         return;
     }
     let is_overdue = with(|scheduler| {

@@ -2,7 +2,7 @@
 
 use super::job::{Job, JobKind};
 use crate::value::table::{self, Holder};
-use crate::{events, save, world};
+use crate::{save, world};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use wsrf_core::Goal;
@@ -16,7 +16,6 @@ impl Job {
             let mut tables = self.shared_tables(is_import);
             tables.extend(is_import.then(table::take_unheld).into_iter().flatten());
             for table in tables.iter().filter(|table| table.has_changed()) {
-                events::note_game_code_ran();
                 table.restore();
             }
         }

@@ -5,11 +5,12 @@
 
 use crate::capture::Baseline;
 use crate::engine::{reflect, variables};
+use crate::runtime::runtime;
 use crate::value::{self, Table};
 use godot::classes::{ClassDb, ResourceLoader, Script};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// Stands for a script that has no name. Only an object of the baseline can have that script.
@@ -34,16 +35,14 @@ struct Declared {
 }
 
 #[derive(Default)]
-struct Cache {
+pub struct Cache {
     by_file: FxHashMap<InstanceId, Rc<Declared>>,
     globals: Option<FxHashMap<String, String>>,
 }
 
-thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
-
 /// Forgets what was found, since scripts may be reloaded between two operations.
 pub fn clear() {
-    drop(CACHE.take());
+    drop(runtime().save.classes.take());
 }
 
 fn file_class(script: Gd<Script>) -> Class {
@@ -57,9 +56,9 @@ fn declared_with(script: &Gd<Script>) -> Rc<Declared> {
     let file = variables::file_of(script).and_then(|path| try_load::<Script>(&path).ok());
     let root = file.unwrap_or_else(|| script.clone());
     let id = root.instance_id();
-    CACHE.with_borrow(|cache| cache.by_file.get(&id).cloned()).unwrap_or_else(|| {
+    runtime().save.classes.read(|cache| cache.by_file.get(&id).cloned()).unwrap_or_else(|| {
         let declared = Rc::new(Declared::by(root));
-        CACHE.with_borrow_mut(|cache| cache.by_file.insert(id, declared.clone()));
+        runtime().save.classes.with(|cache| cache.by_file.insert(id, declared.clone()));
         declared
     })
 }
@@ -105,7 +104,7 @@ pub fn name_of(script: &Gd<Script>) -> String {
 
 /// The class, if it has a `class_name` or is inside one that has.
 pub fn global(name: &str) -> Option<Class> {
-    let path = CACHE.with_borrow_mut(|cache| {
+    let path = runtime().save.classes.with(|cache| {
         let globals = cache.globals.get_or_insert_with(|| {
             let list = godot::classes::ProjectSettings::singleton().get_global_class_list();
             list.iter_shared()

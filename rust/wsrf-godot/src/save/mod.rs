@@ -25,8 +25,11 @@ pub use migration::GAME_VERSION;
 pub use migration::game_version;
 pub use objects::write_pending as write_pending_objects;
 
-/// Lets go of every engine object that saving and loading have held on to.
-pub fn clear() {
-    objects::clear();
-    classes::clear();
+crate::runtime::part! {
+    /// What the last save and the last load have left behind.
+    pub struct Memory {
+        classes: classes::Cache,
+        imported: objects::imported::Imported,
+        names: objects::names::Names,
+    }
 }

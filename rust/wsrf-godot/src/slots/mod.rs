@@ -15,8 +15,8 @@ pub use saving::{SaveOutcome, SaveRequest, save_game, save_now};
 
 use crate::engine;
 use crate::reset::scheduler;
+use crate::runtime::runtime;
 use godot::global::Error;
-use std::cell::RefCell;
 use wsrf_core::snapshot::SnapshotError;
 use wsrf_core::snapshot::file::FileError;
 
@@ -69,7 +69,7 @@ impl SaveError {
 
 /// Everything that this module remembers. It is never borrowed while game code can run.
 #[derive(Default)]
-struct Slots {
+pub struct Slots {
     clock: clock::Clock,
     saves: saving::Saves,
     loads: continuing::Loads,
@@ -77,10 +77,8 @@ struct Slots {
     had_scene: bool,
 }
 
-thread_local!(static SLOTS: RefCell<Slots> = RefCell::default());
-
 fn with<T>(work: impl FnOnce(&mut Slots) -> T) -> T {
-    SLOTS.with_borrow_mut(work)
+    runtime().slots.with(work)
 }
 
 /// Call once in each frame, after the scheduler's tick.
@@ -127,9 +125,4 @@ pub fn delete(path: &storage::SavePath) -> Result<(), SaveError> {
 pub fn close() {
     finish_saves();
     saving::report_finished();
-}
-
-/// Call when the library is unloaded. It waits for the worker, and lets go of the engine's objects.
-pub fn clear() {
-    drop(SLOTS.take());
 }

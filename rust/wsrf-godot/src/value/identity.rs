@@ -2,8 +2,8 @@
 
 use super::table::Table;
 use crate::engine::{self, name, raw, reflect, variables};
+use crate::runtime::runtime;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
@@ -54,7 +54,7 @@ pub fn is_alike(a: &Variant, b: &Variant) -> bool {
 #[derive(Clone)]
 pub struct ObjectRef(Rc<Identity>);
 
-struct Identity {
+pub struct Identity {
     live: RefCell<Variant>,
     key: Cell<LiveKey>,
     owner: RefCell<Owner>,
@@ -80,15 +80,11 @@ pub enum Owner {
     Table(Weak<Table>, u32),
 }
 
-thread_local! {
-    static IDENTITIES: RefCell<FxHashMap<LiveKey, Weak<Identity>>> = RefCell::default();
-}
-
 impl ObjectRef {
     /// The reference to `live`, if there is one already.
     pub fn find(live: &Variant) -> Option<Self> {
         let key = LiveKey::of(live)?;
-        IDENTITIES.with_borrow(|all| all.get(&key)?.upgrade()).map(Self)
+        runtime().value.identities.read(|all| all.get(&key)?.upgrade()).map(Self)
     }
 
     /// `None` unless `live` is an array, a dictionary or a `RefCounted`.
@@ -106,7 +102,7 @@ impl ObjectRef {
             name: Cell::new(None),
             watchers: RefCell::default(),
         });
-        IDENTITIES.with_borrow_mut(|all| all.insert(key, Rc::downgrade(&identity)));
+        runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&identity)));
         Some(Self(identity))
     }
 
@@ -174,7 +170,7 @@ impl ObjectRef {
         let old_key = self.0.key.replace(key);
         self.0.unlist(old_key);
         if !is_taken {
-            IDENTITIES.with_borrow_mut(|all| all.insert(key, Rc::downgrade(&self.0)));
+            runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&self.0)));
         }
         super::replace::note_move(self.0.live.replace(live.clone()), self);
         let watchers = self.0.watchers.borrow().clone();
@@ -190,9 +186,7 @@ impl ObjectRef {
 
 impl Identity {
     fn unlist(&self, key: LiveKey) {
-        // This fails only while the thread ends, when the list is gone too.
-        let _ = IDENTITIES.try_with(|all| {
-            let mut all = all.borrow_mut();
+        runtime().value.identities.with(|all| {
             if all.get(&key).is_some_and(|listed| std::ptr::eq(listed.as_ptr(), self)) {
                 all.remove(&key);
             }

@@ -7,26 +7,17 @@
 use super::identity::{LiveKey, ObjectRef, Owner, count_holders};
 use super::{contents, members, outside, table};
 use crate::engine::{self, marker_index, name, reflect};
+use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::RefCell;
 
 /// How many values are looked at. An object that is missed counts as shared if others point at it.
 const MAX_LOOKED_AT: usize = 1024;
 
-thread_local! {
-    /// Holds the objects of each actor until it has a baseline.
-    static MADE: RefCell<FxHashMap<InstanceId, Vec<ObjectRef>>> = RefCell::default();
-}
-
-pub(super) fn clear() {
-    drop(MADE.take());
-}
-
 /// Lets go of what was noted for an actor.
 pub fn forget(actor: InstanceId) {
-    drop(MADE.with_borrow_mut(|made| made.remove(&actor)));
+    drop(runtime().value.made.with(|made| made.remove(&actor)));
 }
 
 /// Call as the actor first enters the tree.
@@ -70,7 +61,7 @@ fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
     let own: Vec<_> = own.filter(|object| !table::is_spoken_for(object)).collect();
     own.iter().for_each(|object| object.set_owner(Owner::Maker(actor)));
     if !own.is_empty() {
-        MADE.with_borrow_mut(|made| made.entry(actor).or_default().extend(own));
+        runtime().value.made.with(|made| made.entry(actor).or_default().extend(own));
     }
 }
 

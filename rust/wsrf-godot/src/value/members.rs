@@ -2,10 +2,10 @@
 
 use crate::engine::variables::{self, Access};
 use crate::engine::{name, reflect};
+use crate::runtime::runtime;
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Data that is held by reference and never copied, saved or made from a save. Some of it is code.
@@ -73,14 +73,8 @@ impl Member {
 }
 
 /// The members of each class and script, beside the variables that they were made from.
-type Known = FxHashMap<(GString, Option<InstanceId>), (Option<Variables>, Rc<[Member]>)>;
+pub type Known = FxHashMap<(GString, Option<InstanceId>), (Option<Variables>, Rc<[Member]>)>;
 type Variables = Rc<[reflect::Property]>;
-
-thread_local!(static MEMBERS: RefCell<Known> = RefCell::default());
-
-pub(super) fn clear() {
-    drop(MEMBERS.take());
-}
 
 /// Whether the resource is Local to Scene or has no path, as after `duplicate()`.
 pub fn is_private(resource: &Gd<Resource>) -> bool {
@@ -95,8 +89,7 @@ pub fn path_of(live: &Variant) -> Option<String> {
 
 /// Whether objects of the class are only ever held by reference.
 pub fn is_bulk(class: &StringName) -> bool {
-    thread_local!(static KNOWN: RefCell<FxHashMap<String, bool>> = RefCell::default());
-    KNOWN.with_borrow_mut(|known| {
+    runtime().value.is_bulk.with(|known| {
         *known.entry(class.to_string()).or_insert_with(|| {
             let is = |base: &str| ClassDb::singleton().is_parent_class(class, base);
             // An atlas is a rectangle that games move about.
@@ -125,11 +118,11 @@ pub fn members_of(object: &Gd<RefCounted>) -> Rc<[Member]> {
     let key = (object.get_class(), script.as_ref().map(Gd::instance_id));
     let variables = script.as_ref().map(reflect::variables);
     let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
-    let known = MEMBERS.with_borrow(|known| known.get(&key).cloned());
+    let known = runtime().value.members.read(|known| known.get(&key).cloned());
     known.filter(|(old, _)| address(old) == address(&variables)).map(|it| it.1).unwrap_or_else(
         || {
             let members = list(object);
-            MEMBERS.with_borrow_mut(|known| known.insert(key, (variables, members.clone())));
+            runtime().value.members.with(|known| known.insert(key, (variables, members.clone())));
             members
         },
     )

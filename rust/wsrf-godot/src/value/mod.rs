@@ -33,7 +33,33 @@ pub use walker::{MAX_VALUES, TooBig, Walker};
 
 use crate::engine::{self, name, variables};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::rc::Rc;
+use std::rc::Weak;
+
+crate::runtime::part! {
+    /// Which objects and nodes the captured values refer to.
+    pub struct Memory {
+        identities: FxHashMap<LiveKey, Weak<identity::Identity>>,
+        /// Holds the objects of each actor until it has a baseline.
+        made: FxHashMap<InstanceId, Vec<ObjectRef>>,
+        is_bulk: FxHashMap<String, bool>,
+        members: members::Known,
+        slots: FxHashMap<InstanceId, SmallVec<[Weak<node_ref::Slot>; 1]>>,
+        read_actor: Option<InstanceId>,
+        former: FxHashMap<InstanceId, Weak<node_ref::Slot>>,
+        stale: Vec<node_ref::Stale>,
+        outside: Option<outside::Found>,
+        moves: Option<replace::Moves>,
+        /// The engine may keep a file's resource after the last actor has gone, and then only its
+        /// table knows what it was.
+        file_tables: Vec<Rc<Table>>,
+        /// Whether any table has ever been a file's, or had two actors.
+        is_any_shared: bool,
+        holders_made: u64,
+    }
+}
 
 #[derive(Clone, Default)]
 pub enum Value {
@@ -52,17 +78,6 @@ pub enum Value {
     Array(Rc<Items>),
     /// Each key is followed by its value.
     Dictionary(Rc<Items>),
-}
-
-/// Lets go of every engine object that the caches hold.
-pub fn clear() {
-    node_ref::take_stale();
-    makers::clear();
-    replace::clear();
-    outside::forget();
-    table::clear();
-    members::clear();
-    variables::clear();
 }
 
 fn too_big(cause: &TooBig) -> String {

@@ -1,18 +1,17 @@
 //! References to nodes that follow their target through a respawn or a reload.
 
 use crate::engine;
+use crate::runtime::runtime;
+use crate::world::addressing;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
-use std::sync::OnceLock;
 use wsrf_core::snapshot::datum::NodeBase;
 
 #[derive(Clone)]
 pub struct NodeRef(Rc<Slot>);
 
-struct Slot {
+pub struct Slot {
     id: Cell<InstanceId>,
     holders: RefCell<Vec<Holder>>,
     /// Where the node was last seen, and the node that its path starts from. A reference that
@@ -26,20 +25,6 @@ pub struct NodeAddress {
     pub base: NodeBase,
     /// From the base, which is `.`. A name that the engine made up is written as `@Timer@0`.
     pub path: String,
-}
-
-/// The way to and from addresses, which only the records know.
-pub struct Addressing {
-    /// A node's address, and the node of its base.
-    pub describe: fn(&Gd<Node>) -> Option<(NodeAddress, InstanceId)>,
-    pub base_node: fn(NodeBase) -> Option<Gd<Node>>,
-    pub follow: fn(&Gd<Node>, &str) -> Option<Gd<Node>>,
-}
-
-static ADDRESSING: OnceLock<Addressing> = OnceLock::new();
-
-pub fn address_with(addressing: Addressing) {
-    ADDRESSING.get_or_init(|| addressing);
 }
 
 /// A living node's property that points at a tracked node.
@@ -58,17 +43,9 @@ pub struct Stale {
     pub new: InstanceId,
 }
 
-thread_local! {
-    static SLOTS: RefCell<FxHashMap<InstanceId, SmallVec<[Weak<Slot>; 1]>>> = RefCell::default();
-    static READ_ACTOR: Cell<Option<InstanceId>> = const { Cell::new(None) };
-    /// The references that have been located, by the node that each had then.
-    static FORMER: RefCell<FxHashMap<InstanceId, Weak<Slot>>> = RefCell::default();
-    static STALE: RefCell<Vec<Stale>> = RefCell::default();
-}
-
 impl NodeRef {
     pub fn new(id: InstanceId) -> Self {
-        SLOTS.with_borrow_mut(|slots| {
+        runtime().value.slots.with(|slots| {
             let known = slots.entry(id).or_default();
             Self(known.first().and_then(Weak::upgrade).unwrap_or_else(|| {
                 let slot = Rc::new(Slot {
@@ -106,12 +83,11 @@ impl NodeRef {
         if !self.is_from_save() && !is_going(self.id()) {
             return Some(self.id());
         }
-        let ((address, old_base), addressing) =
-            (self.0.address.borrow().clone()?, ADDRESSING.get()?);
+        let (address, old_base) = self.0.address.borrow().clone()?;
         // Under the old base, a node of the same name would be another node.
         let base =
-            (addressing.base_node)(address.base).filter(|it| Some(it.instance_id()) != old_base)?;
-        let found = (addressing.follow)(&base, &address.path)?.instance_id();
+            addressing::base_node(address.base).filter(|it| Some(it.instance_id()) != old_base)?;
+        let found = addressing::follow(&base, &address.path)?.instance_id();
         if old_base.is_some() && !engine::is_dying(found) {
             self.0.address.replace(Some((address, Some(base.instance_id()))));
             forward(self.id(), found);
@@ -124,9 +100,9 @@ impl NodeRef {
         // A level that is leaving is queued for deletion, and its nodes are still in their places.
         let living =
             self.node().or_else(|| engine::node(self.find().filter(|_| !self.is_from_save())?));
-        if let Some((address, base)) = living.and_then(|node| (ADDRESSING.get()?.describe)(&node)) {
+        if let Some((address, base)) = living.and_then(|node| addressing::describe(&node)) {
             self.0.address.replace(Some((Rc::new(address), Some(base))));
-            FORMER.with_borrow_mut(|former| {
+            runtime().value.former.with(|former| {
                 if former.len() == former.capacity() {
                     former.retain(|_, slot| slot.strong_count() > 0);
                     former.reserve(former.len());
@@ -139,8 +115,10 @@ impl NodeRef {
 
     /// The reference that was located while it had `freed` as its node.
     pub fn former(freed: InstanceId) -> Option<Self> {
-        FORMER
-            .with_borrow(|former| former.get(&freed)?.upgrade())
+        runtime()
+            .value
+            .former
+            .read(|former| former.get(&freed)?.upgrade())
             .filter(|_| !freed.lookup_validity())
             .map(Self)
     }
@@ -150,8 +128,7 @@ impl NodeRef {
         let base = self.0.address.borrow().as_ref().map(|(address, _)| address.base);
         let level =
             base.filter(|base| self.is_from_save() && matches!(base, NodeBase::Container(_)));
-        level.and_then(|level| (ADDRESSING.get()?.base_node)(level)).is_some()
-            && self.find().is_none()
+        level.and_then(addressing::base_node).is_some() && self.find().is_none()
     }
 
     pub fn has_address(&self) -> bool {
@@ -172,9 +149,7 @@ impl NodeRef {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        // Fails only while the thread ends, when the table is gone too.
-        let _ = SLOTS.try_with(|slots| {
-            let mut slots = slots.borrow_mut();
+        runtime().value.slots.with(|slots| {
             if let Some(known) = slots.get_mut(&self.id.get()) {
                 known.retain(|slot| slot.strong_count() > 0);
                 if known.is_empty() {
@@ -188,14 +163,15 @@ impl Drop for Slot {
 /// Runs `read`, for which the nodes that are only going along with `actor` count as living. A level
 /// that is queued for deletion is read as it leaves, and its references must come back with it.
 pub fn reading<T>(actor: InstanceId, read: impl FnOnce() -> T) -> T {
-    let outer = READ_ACTOR.replace(Some(actor));
+    let outer = runtime().value.read_actor.replace(Some(actor));
     let result = read();
-    READ_ACTOR.set(outer);
+    runtime().value.read_actor.set(outer);
     result
 }
 
 fn is_going(id: InstanceId) -> bool {
-    let (Some(node), Some(actor)) = (engine::node(id), READ_ACTOR.get().and_then(engine::node))
+    let (Some(node), Some(actor)) =
+        (engine::node(id), runtime().value.read_actor.get().and_then(engine::node))
     else {
         return engine::is_dying(id);
     };
@@ -205,7 +181,7 @@ fn is_going(id: InstanceId) -> bool {
 
 /// `new` has taken the place of `old`.
 pub fn forward(old: InstanceId, new: InstanceId) {
-    let Some(moved) = SLOTS.with_borrow_mut(|slots| slots.remove(&old)) else {
+    let Some(moved) = runtime().value.slots.with(|slots| slots.remove(&old)) else {
         return;
     };
     for slot in moved.iter().filter_map(Weak::upgrade) {
@@ -213,12 +189,12 @@ pub fn forward(old: InstanceId, new: InstanceId) {
         let mut holders = slot.holders.borrow_mut();
         holders.retain(|holder| holder.node.lookup_validity());
         let stale = holders.iter().map(|holder| Stale { holder: holder.clone(), old, new });
-        STALE.with_borrow_mut(|all| all.extend(stale));
+        runtime().value.stale.with(|all| all.extend(stale));
         holders.iter_mut().for_each(|holder| holder.missed_it = false);
     }
-    SLOTS.with_borrow_mut(|slots| slots.entry(new).or_default().extend(moved));
+    runtime().value.slots.with(|slots| slots.entry(new).or_default().extend(moved));
 }
 
 pub fn take_stale() -> Vec<Stale> {
-    STALE.take()
+    runtime().value.stale.take()
 }

@@ -5,15 +5,15 @@ use super::identity::LiveKey;
 use super::{contents, members};
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, marker_index, reflect};
+use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use wsrf_core::snapshot::ObjectName;
 
 /// What one search has found. Searching reads all data of the nodes, so it serves a whole frame.
 #[derive(Default)]
-struct Found {
+pub struct Found {
     nodes: FxHashSet<InstanceId>,
     /// Each instance is held, so that its address cannot come to mean another.
     objects: FxHashMap<LiveKey, (ObjectName, Variant)>,
@@ -23,15 +23,13 @@ struct Found {
     of_actors: Option<FxHashMap<LiveKey, (ObjectName, Variant)>>,
 }
 
-thread_local!(static FOUND: RefCell<Option<Found>> = const { RefCell::new(None) });
-
 /// Has the next question search again.
 pub fn forget() {
-    drop(FOUND.take());
+    drop(runtime().value.outside.take());
 }
 
 fn with_found<T>(actor: Option<&Gd<Node>>, ask: impl FnOnce(&mut Found) -> T) -> T {
-    let mut found = FOUND.take().unwrap_or_else(|| {
+    let mut found = runtime().value.outside.take().unwrap_or_else(|| {
         Callable::from_fn("WSRF", |_| forget()).call_deferred(&[]);
         Found::default()
     });
@@ -58,7 +56,7 @@ fn with_found<T>(actor: Option<&Gd<Node>>, ask: impl FnOnce(&mut Found) -> T) ->
         found.by_name.insert(found.objects[&key].0, key);
     }
     let answer = ask(&mut found);
-    FOUND.set(Some(found));
+    runtime().value.outside.set(Some(found));
     answer
 }
 

@@ -6,9 +6,9 @@ use super::{
     Contents, NodeRef, ObjectRef, Table, Value, Walker, contents, is_container, items, members,
 };
 use crate::engine::{self, name};
+use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 
 /// Replaces nodes in the arrays, dictionaries, script objects and private resources that `live`
 /// leads to. Returns a value if the variable that holds `live` must be assigned too.
@@ -47,29 +47,23 @@ fn replace_within(mut waiting: Vec<Variant>, replace: &impl Fn(&Variant) -> Opti
 
 /// What a reload or a respawn has replaced in this frame.
 #[derive(Default)]
-struct Moves {
+pub struct Moves {
     /// Each old instance is held, so that its address cannot come to mean another.
     objects: FxHashMap<LiveKey, (Variant, ObjectRef)>,
     /// Objects that may still point at old instances or nodes.
     stale: Vec<ObjectRef>,
 }
 
-thread_local!(static MOVES: RefCell<Option<Moves>> = const { RefCell::new(None) });
-
-pub(super) fn clear() {
-    drop(MOVES.take());
-}
-
 fn with_moves(work: impl FnOnce(&mut Moves)) {
     let start = || {
         Callable::from_fn("WSRF", |_| {
             repair_stale_objects();
-            clear();
+            runtime().value.moves.take();
         })
         .call_deferred(&[]);
         Moves::default()
     };
-    MOVES.with_borrow_mut(|moves| work(moves.get_or_insert_with(start)));
+    runtime().value.moves.with(|moves| work(moves.get_or_insert_with(start)));
 }
 
 /// Notes that `object` has had the instance `old` until now.
@@ -86,10 +80,11 @@ pub(super) fn note_stale<'a>(objects: impl Iterator<Item = &'a ObjectRef>) {
 
 /// Points the objects that were noted as stale at the new nodes and the new copies of objects.
 pub fn repair_stale_objects() {
-    let stale = MOVES.with_borrow_mut(|moves| Some(std::mem::take(&mut moves.as_mut()?.stale)));
+    let stale =
+        runtime().value.moves.with(|moves| Some(std::mem::take(&mut moves.as_mut()?.stale)));
     let new_copy = |live: &Variant| {
         let key = LiveKey::of(live)?;
-        MOVES.with_borrow(|moves| Some(moves.as_ref()?.objects.get(&key)?.1.live()))
+        runtime().value.moves.read(|moves| Some(moves.as_ref()?.objects.get(&key)?.1.live()))
     };
     let successor = |freed| NodeRef::former(freed)?.find();
     let all = stale.iter().flatten().map(ObjectRef::live).collect();

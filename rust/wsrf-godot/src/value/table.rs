@@ -2,6 +2,7 @@
 
 use super::identity::{ObjectRef, Owner};
 use super::{Contents, NodeRef, Value};
+use crate::runtime::runtime;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -51,8 +52,11 @@ pub struct Holder {
 
 impl Holder {
     pub(super) fn new(actor: Option<StableId>, root: NodeRef) -> Self {
-        thread_local!(static NEXT: Cell<u64> = const { Cell::new(0) });
-        Self { number: NEXT.replace(NEXT.get() + 1), actor, root }
+        Self {
+            number: runtime().value.holders_made.replace(runtime().value.holders_made.get() + 1),
+            actor,
+            root,
+        }
     }
 
     /// Whether both stand for one actor.
@@ -61,24 +65,16 @@ impl Holder {
     }
 }
 
-thread_local! {
-    /// The tables of files' resources. The engine may keep such a resource after the last actor
-    /// has gone, and then only its table knows what it was.
-    static FILES: RefCell<Vec<Rc<Table>>> = RefCell::default();
-    /// Whether any table has ever been one of those, or had two actors.
-    static IS_ANY_SHARED: Cell<bool> = const { Cell::new(false) };
-}
-
 /// False if no operation needs to look for shared tables.
 pub fn is_any_shared() -> bool {
-    IS_ANY_SHARED.get()
+    runtime().value.is_any_shared.get()
 }
 
 /// The tables of files' resources that no actor holds. They are given up, except those that the
 /// present load is keeping.
 pub fn take_unheld() -> Vec<Rc<Table>> {
     let is_unheld = |table: &Rc<Table>| table.all_holders(|_| false);
-    FILES.with_borrow_mut(|all| {
+    runtime().value.file_tables.with(|all| {
         let mut unheld: Vec<_> =
             all.extract_if(.., |table| is_unheld(table) && Rc::strong_count(table) == 1).collect();
         unheld.extend(all.iter().filter(|table| is_unheld(table)).cloned());
@@ -86,16 +82,12 @@ pub fn take_unheld() -> Vec<Rc<Table>> {
     })
 }
 
-pub(super) fn clear() {
-    drop(FILES.take());
-}
-
 impl Table {
     pub(super) fn new(is_exclusive: bool, is_in_file: bool) -> Rc<Self> {
         let table = Rc::new(Self { is_exclusive, is_in_file, ..Self::default() });
         if is_in_file {
-            IS_ANY_SHARED.set(true);
-            FILES.with_borrow_mut(|all| all.push(table.clone()));
+            runtime().value.is_any_shared.set(true);
+            runtime().value.file_tables.with(|all| all.push(table.clone()));
         }
         table
     }
@@ -199,7 +191,7 @@ impl Membership {
             if holders.first.is_none() && holders.others.is_empty() {
                 holders.first = Some(self.holder.clone());
             } else {
-                IS_ANY_SHARED.set(true);
+                runtime().value.is_any_shared.set(true);
                 holders.others.insert(self.holder.number, self.holder.clone());
             }
             drop(holders);

@@ -2,18 +2,13 @@
 
 use super::{Base, with};
 use crate::engine::{self, Birth, marker_index};
-use crate::value::node_ref::{self, Addressing, NodeAddress};
+use crate::value::node_ref::NodeAddress;
 use godot::prelude::*;
 use std::sync::LazyLock;
 use wsrf_core::snapshot::datum::NodeBase;
 use wsrf_core::{ContainerId, StableId};
 
-/// Lets node references use the records. Call once, at the start.
-pub fn register() {
-    node_ref::address_with(Addressing { describe, base_node, follow });
-}
-
-fn describe(node: &Gd<Node>) -> Option<(NodeAddress, InstanceId)> {
+pub fn describe(node: &Gd<Node>) -> Option<(NodeAddress, InstanceId)> {
     let mut below = Vec::new();
     for above in engine::ancestry(node) {
         let id = above.instance_id();
@@ -66,7 +61,7 @@ fn named_by_engine(parent: &Gd<Node>, class: &str) -> impl Iterator<Item = Gd<No
     })
 }
 
-fn base_node(base: NodeBase) -> Option<Gd<Node>> {
+pub fn base_node(base: NodeBase) -> Option<Gd<Node>> {
     let base = match base {
         NodeBase::Container(id) if id == ContainerId::tree_root().to_bytes() => {
             return Some(engine::tree()?.get_root()?.upcast());
@@ -78,7 +73,7 @@ fn base_node(base: NodeBase) -> Option<Gd<Node>> {
 }
 
 /// Only ever goes down the tree, whatever a save says.
-fn follow(base: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
+pub fn follow(base: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
     path.split('/').try_fold(base.clone(), |node, step| match step.rsplit_once('@') {
         _ if step.is_empty() || step == ".." => None,
         Some((class, index)) if engine::is_engine_name(step) => {

@@ -3,6 +3,7 @@
 //! A record can be the last holder of a script's object. That object's destructor may call WSRF,
 //! which must not happen while the world is borrowed. So such values wait in a queue until then.
 
+use crate::runtime::runtime;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
@@ -11,14 +12,11 @@ use std::ops::Deref;
 #[derive(Default)]
 pub struct Held<T: Default + 'static>(T);
 
-struct DropQueue {
+/// The values that wait for the end of the world's borrow.
+#[derive(Default)]
+pub struct DropQueue {
     is_borrowed: Cell<bool>,
     waiting: RefCell<Vec<Box<dyn Any>>>,
-}
-
-thread_local! {
-    static QUEUE: DropQueue =
-        const { DropQueue { is_borrowed: Cell::new(false), waiting: RefCell::new(Vec::new()) } };
 }
 
 /// Runs `borrow`, and then drops the values that it let go of.
@@ -30,16 +28,15 @@ pub(super) fn dropping_afterwards<T>(borrow: impl FnOnce() -> T) -> T {
     impl Drop for End {
         #[inline]
         fn drop(&mut self) {
-            let waiting = QUEUE.with(|queue| {
-                queue.is_borrowed.set(false);
-                let is_empty = queue.waiting.borrow().is_empty();
-                (!is_empty).then(|| queue.waiting.take())
-            });
-            drop(waiting);
+            let queue = &runtime().drop_queue;
+            queue.is_borrowed.set(false);
+            if !queue.waiting.borrow().is_empty() {
+                drop(queue.waiting.take());
+            }
         }
     }
 
-    QUEUE.with(|queue| queue.is_borrowed.set(true));
+    runtime().drop_queue.is_borrowed.set(true);
     let _end = End;
     borrow()
 }
@@ -74,11 +71,9 @@ impl<T: Default> Deref for Held<T> {
 
 impl<T: Default> Drop for Held<T> {
     fn drop(&mut self) {
-        // This fails only while the thread ends, when nothing is borrowed.
-        _ = QUEUE.try_with(|queue| {
-            if queue.is_borrowed.get() {
-                queue.waiting.borrow_mut().push(Box::new(std::mem::take(&mut self.0)));
-            }
-        });
+        let queue = &runtime().drop_queue;
+        if queue.is_borrowed.get() {
+            queue.waiting.borrow_mut().push(Box::new(std::mem::take(&mut self.0)));
+        }
     }
 }

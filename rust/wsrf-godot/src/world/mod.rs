@@ -19,16 +19,26 @@ mod view;
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
 pub use by_age::by_age;
 pub use containers::LoadedContainer;
-pub use held::Held;
+pub use held::{DropQueue, Held};
 pub use paused::Paused;
 pub use place::{Anchor, Base, Place};
 pub use registry::Registration;
 pub use view::View;
 
 use crate::engine::{self, marker_index};
+use crate::runtime::runtime;
 use godot::prelude::*;
-use std::cell::RefCell;
+use rustc_hash::FxHashMap;
+use std::rc::Weak;
 use wsrf_core::{ContainerId, Key, RecordStore, Target};
+
+crate::runtime::part! {
+    /// The records, and what is derived from them.
+    pub struct Memory {
+        world: World,
+        anchors: FxHashMap<InstanceId, Weak<Anchor>>,
+    }
+}
 
 pub type Record = wsrf_core::Record<ActorData, Nodes>;
 
@@ -52,16 +62,12 @@ enum Session {
     Running {
         is_audited: bool,
     },
-    /// The engine is shutting down, and the records are gone.
-    Closed,
 }
-
-thread_local!(static WORLD: RefCell<World> = RefCell::default());
 
 /// Borrows the world. `work` must not run game code, which may call back in. It may drop a [`Held`]
 /// value, whose destructors then run once the borrow has ended.
 pub fn with<T>(work: impl FnOnce(&mut World) -> T) -> T {
-    held::dropping_afterwards(|| WORLD.with_borrow_mut(work))
+    held::dropping_afterwards(|| runtime().world.world.with(work))
 }
 
 pub fn record<T>(key: Key, work: impl FnOnce(&mut Record) -> T) -> Option<T> {
@@ -91,11 +97,6 @@ pub fn label(key: Key) -> String {
     with(|world| world.label(key))
 }
 
-pub fn close() {
-    drop(WORLD.replace(World { session: Session::Closed, ..World::default() }));
-    place::clear();
-}
-
 impl World {
     /// Returns whether this call started it.
     pub fn start(&mut self, is_audited: impl FnOnce() -> bool) -> bool {
@@ -104,10 +105,6 @@ impl World {
             self.session = Session::Running { is_audited: is_audited() };
         }
         is_new
-    }
-
-    pub fn is_closed(&self) -> bool {
-        matches!(self.session, Session::Closed)
     }
 
     /// Whether baselines hold what `audit_actor` needs.

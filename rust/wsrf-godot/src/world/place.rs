@@ -3,10 +3,10 @@
 use super::World;
 use super::sibling_order::Order;
 use crate::engine::{self, marker_index};
+use crate::runtime::runtime;
 use crate::value::{NodeRef, node_ref};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::rc::{Rc, Weak};
 use wsrf_core::{ContainerId, StableId};
 
@@ -43,12 +43,6 @@ pub enum Base {
     None,
 }
 
-thread_local!(static ANCHORS: RefCell<FxHashMap<InstanceId, Weak<Anchor>>> = RefCell::default());
-
-pub(super) fn clear() {
-    drop(ANCHORS.take());
-}
-
 impl Place {
     pub fn label(&self) -> String {
         if self.parent.label.is_empty() {
@@ -61,7 +55,7 @@ impl Place {
 
 impl Anchor {
     pub fn of(world: &World, node: &Gd<Node>) -> Rc<Self> {
-        ANCHORS.with_borrow_mut(|anchors| {
+        runtime().world.anchors.with(|anchors| {
             let id = node.instance_id();
             if let Some(known) =
                 anchors.get(&id).and_then(Weak::upgrade).filter(|known| known.id() == id)

@@ -30,7 +30,6 @@ pub fn clear_spawned(request: &Request, warnings: &mut Vec<String>) -> bool {
         is_listed = true;
         let parts = world::with(|world| parts_of_actors(world, level.container));
         for node in level.find_spawned(&root, request, &parts, regions_of) {
-            events::note_game_code_ran();
             // If its parent is busy, it goes at the end of the frame.
             _ = remove::discard(node);
         }

@@ -1,10 +1,10 @@
 //! The engine's nodes that look another node up by its path once, and then keep it.
 
-use crate::engine::{self, Handle, name, raw, reflect};
+use crate::engine::{self, Handle, name, reflect};
+use crate::runtime::runtime;
 use godot::classes::{AnimationLibrary, AnimationMixer};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -63,18 +63,10 @@ const COMMON: &[(&str, Lookup)] = &[
     ("TextureRect", Lookup::ViewportTexture),
 ];
 
-struct ClassLookups {
+pub struct ClassLookups {
     /// Each with the name of its property, if it has one.
     all: Vec<(Lookup, StringName)>,
     is_dedicated: bool,
-}
-
-thread_local! {
-    static CLASSES: RefCell<FxHashMap<raw::Class, Rc<ClassLookups>>> = RefCell::default();
-}
-
-pub(super) fn clear() {
-    drop(CLASSES.take());
 }
 
 fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
@@ -93,7 +85,7 @@ fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
         Rc::new(ClassLookups { all: all.collect(), is_dedicated })
     };
     let class = Handle::of(node).class();
-    CLASSES.with_borrow_mut(|classes| classes.entry(class).or_insert_with(read).clone())
+    runtime().apply.lookups.with(|classes| classes.entry(class).or_insert_with(read).clone())
 }
 
 /// Stands for the child of `parent` with this name, whichever node that is. The target of a path

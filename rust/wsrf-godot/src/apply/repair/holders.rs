@@ -7,9 +7,9 @@
 use super::cached_nodes::{PathSearch, place_key};
 use super::variables::{self, Search};
 use crate::engine::{self, marker_index, name};
+use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 
 /// How many values one turn reads from each queue.
@@ -22,7 +22,7 @@ const HOLDER_COST: usize = 4;
 const MIN_ENTERED: usize = 4096;
 
 #[derive(Default)]
-struct Holders {
+pub struct Holders {
     /// `None` until the first respawn, and once it has been given up.
     index: Option<Index>,
     /// The new node for each old one, until every holder has been read.
@@ -68,19 +68,13 @@ struct Index {
 
 const LARGE: usize = 2;
 
-thread_local!(static HOLDERS: RefCell<Holders> = RefCell::default());
-
 /// `work` must not run game code.
 fn with<T>(work: impl FnOnce(&mut Holders) -> T) -> T {
-    HOLDERS.with_borrow_mut(work)
+    runtime().apply.holders.with(work)
 }
 
 fn with_index<T>(work: impl FnOnce(&mut Index) -> T) -> Option<T> {
     with(|holders| holders.index.as_mut().map(work))
-}
-
-pub(super) fn clear() {
-    drop(HOLDERS.take());
 }
 
 /// Notes that `actor` has respawned. `moves` has the old and the new id of each of its nodes.

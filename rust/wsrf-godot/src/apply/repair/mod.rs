@@ -1,8 +1,8 @@
 //! Points other nodes' references at the nodes that have replaced their targets.
 
-mod cached_nodes;
-mod holders;
-mod variables;
+pub(super) mod cached_nodes;
+pub(super) mod holders;
+pub(super) mod variables;
 
 pub use holders::{finish_in_this_frame, note_respawn, repair_some_holders};
 
@@ -11,13 +11,6 @@ use crate::value;
 use crate::value::node_ref::{self, Stale};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// Drops what is known of the tree, before the engine shuts down.
-pub fn clear() {
-    holders::clear();
-    variables::clear();
-    cached_nodes::clear();
-}
 
 /// Repairs the variables that pointed at another actor in their own actor's baseline. Unlike
 /// [`repair_some_holders`], this also follows an actor that has returned with its level.

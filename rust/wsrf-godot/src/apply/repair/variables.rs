@@ -2,12 +2,12 @@
 
 use crate::engine::variables::{Access, access, read_as};
 use crate::engine::{self, name, reflect};
+use crate::runtime::runtime;
 use crate::value::{self, connection::Connection};
 use godot::classes::Script;
 use godot::global::is_same;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use wsrf_core::snapshot::MAX_NESTING;
 
@@ -19,17 +19,9 @@ const VALUES_PER_NODE: usize = 64;
 type Variable = (StringName, Access);
 
 /// The variables of a script that can hold a node, directly or inside another value.
-struct Candidates {
+pub struct Candidates {
     members: Vec<Variable>,
     statics: Vec<Variable>,
-}
-
-thread_local! {
-    static CANDIDATES: RefCell<FxHashMap<InstanceId, Rc<Candidates>>> = RefCell::default();
-}
-
-pub(super) fn clear() {
-    drop(CANDIDATES.take());
 }
 
 fn candidates(script: &Gd<Script>) -> Rc<Candidates> {
@@ -52,7 +44,10 @@ fn candidates(script: &Gd<Script>) -> Rc<Candidates> {
         let statics = statics.map(|variable| (variable.name.clone(), Access::Direct)).collect();
         Rc::new(Candidates { members, statics })
     };
-    CANDIDATES.with_borrow_mut(|all| all.entry(script.instance_id()).or_insert_with(read).clone())
+    runtime()
+        .apply
+        .candidates
+        .with(|all| all.entry(script.instance_id()).or_insert_with(read).clone())
 }
 
 /// Whether the node's script has a variable that can hold a node.

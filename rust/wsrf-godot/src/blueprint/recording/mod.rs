@@ -1,6 +1,6 @@
 //! An actor that no scene file describes, noted node by node as it first enters the tree.
 
-mod property_list;
+pub(super) mod property_list;
 mod rebuild;
 mod values;
 

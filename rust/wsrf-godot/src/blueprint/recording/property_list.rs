@@ -6,11 +6,11 @@
 use crate::engine::raw::{Getter, Probe};
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, Handle, name, reflect};
+use crate::runtime::runtime;
 use crate::value::identical;
 use godot::classes::{ClassDb, class_db::ApiType};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 use std::rc::Rc;
 
 /// How many lists are kept for one class and script.
@@ -65,7 +65,7 @@ pub(super) struct Entry {
     mark: Option<u16>,
 }
 
-struct Kind {
+pub struct Kind {
     probes: Vec<StringName>,
     /// Its list comes from a script or another extension, so nothing can be assumed about it.
     is_unpredictable: bool,
@@ -73,13 +73,11 @@ struct Kind {
     lists: Vec<Rc<PropertyList>>,
 }
 
-type Kinds = FxHashMap<(StringName, Option<InstanceId>), Rc<Kind>>;
-
-thread_local!(static KINDS: RefCell<Kinds> = RefCell::default());
+pub type Kinds = FxHashMap<(StringName, Option<InstanceId>), Rc<Kind>>;
 
 /// The lists keep resources in memory.
 pub fn clear() {
-    drop(KINDS.take());
+    drop(runtime().blueprint.property_lists.take());
 }
 
 /// An object's list, and the values that differ from the usual ones, each with its place in the
@@ -89,7 +87,7 @@ pub(super) fn read(
     class: &StringName,
 ) -> (Rc<PropertyList>, Vec<(usize, Variant)>) {
     let key = (class.clone(), reflect::script_of(object).map(|script| script.instance_id()));
-    let kind = KINDS.with_borrow(|kinds| kinds.get(&key).cloned());
+    let kind = runtime().blueprint.property_lists.read(|kinds| kinds.get(&key).cloned());
     let kind = kind.unwrap_or_else(|| Rc::new(Kind::of(object, class)));
     let probed: Vec<_> = kind.probes.iter().map(|probe| engine::call(object, probe, &[])).collect();
     let mut lists = kind.lists.iter().filter(|list| list.probed == probed);
@@ -100,7 +98,7 @@ pub(super) fn read(
     let lists = [&list].into_iter().chain(&kind.lists).cloned();
     let lists = lists.take(if kind.is_unpredictable { 0 } else { MAX_LISTS }).collect();
     let kind = Rc::new(Kind { probes: kind.probes.clone(), lists, ..*kind });
-    drop(KINDS.with_borrow_mut(|kinds| kinds.insert(key, kind)));
+    drop(runtime().blueprint.property_lists.with(|kinds| kinds.insert(key, kind)));
     (list, differences)
 }
 

@@ -1,31 +1,23 @@
 //! Finds the properties that an actor's own animations drive.
 
+use crate::runtime::runtime;
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationMixer, Skeleton3D};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::{cell::RefCell, rc::Rc};
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Driven {
+pub enum Driven {
     Property(String),
     Bone { bone: String, part: &'static str },
 }
 
 /// A set of animations, each with its track count, in case it is edited.
-type Animations = Vec<(InstanceId, i32)>;
-type Tracks = Rc<[(NodePath, Driven)]>;
+pub type Animations = Vec<(InstanceId, i32)>;
+pub type Tracks = Rc<[(NodePath, Driven)]>;
 
 const MAX_REMEMBERED: usize = 256;
-
-thread_local! {
-    /// A character has thousands of tracks, and every instance the same.
-    static TRACKS: RefCell<FxHashMap<Animations, Tracks>> = RefCell::default();
-}
-
-pub fn clear() {
-    drop(TRACKS.take());
-}
 
 /// Each driven node, with a property.
 pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
@@ -43,7 +35,7 @@ pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
         .iter()
         .map(|animation| (animation.instance_id(), animation.get_track_count()))
         .collect();
-    let tracks = TRACKS.with_borrow_mut(|known| {
+    let tracks = runtime().capture.tracks.with(|known| {
         if known.len() == MAX_REMEMBERED {
             known.clear();
         }

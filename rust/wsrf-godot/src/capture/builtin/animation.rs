@@ -7,7 +7,7 @@ use godot::classes::animation::TrackType;
 use godot::classes::{Animation, PhysicalBone3D};
 use godot::prelude::*;
 
-pub static ANIMATION: BuiltinCapturer = BuiltinCapturer {
+pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
     id: super::ANIMATION,
     rules: &[
         ClassRule::new(&["AnimationTree"], Stage::Playback, &[property("tree_root")]),

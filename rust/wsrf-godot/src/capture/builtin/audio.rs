@@ -6,7 +6,7 @@ use crate::engine::{self, name};
 use godot::classes::{AudioStream, AudioStreamRandomizer, AudioStreamSynchronized};
 use godot::prelude::*;
 
-pub static AUDIO: BuiltinCapturer = BuiltinCapturer {
+pub const AUDIO: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.Audio",
     rules: &[ClassRule::new(
         &["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"],

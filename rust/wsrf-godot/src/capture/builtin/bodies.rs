@@ -10,7 +10,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-pub static COLLISION: BuiltinCapturer = BuiltinCapturer {
+pub const COLLISION: BuiltinCapturer = BuiltinCapturer {
     id: super::COLLISION,
     rules: &[
         ClassRule::new(
@@ -41,7 +41,7 @@ pub static COLLISION: BuiltinCapturer = BuiltinCapturer {
     ],
 };
 
-pub static RIGID_BODY: BuiltinCapturer = BuiltinCapturer {
+pub const RIGID_BODY: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.RigidBody",
     rules: &[
         ClassRule::new(
@@ -80,7 +80,7 @@ pub static RIGID_BODY: BuiltinCapturer = BuiltinCapturer {
     ],
 };
 
-pub static KINEMATIC_BODY: BuiltinCapturer = BuiltinCapturer {
+pub const KINEMATIC_BODY: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.KinematicBody",
     rules: &[
         ClassRule::new(

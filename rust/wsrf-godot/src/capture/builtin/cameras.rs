@@ -3,10 +3,10 @@
 use crate::capture::Stage;
 use crate::capture::rules::{ClassRule, PropertyRule, Target, When, computed, property};
 use crate::engine::{self, name};
+use crate::runtime::runtime;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Camera2D, RemoteTransform2D};
 use godot::prelude::*;
-use std::cell::RefCell;
 
 const CURRENT: PropertyRule = computed("current", read_current).written_by_finish();
 
@@ -34,16 +34,10 @@ pub const REMOTE: ClassRule =
     ClassRule::new(&["RemoteTransform2D"], Stage::Other, &[]).finish(finish_remote, When::Moved);
 
 /// The camera that a viewport had as this frame began.
-struct Watched {
+pub struct Watched {
     viewport: InstanceId,
     getter: &'static StringName,
     camera: Option<InstanceId>,
-}
-
-thread_local!(static WATCHED: RefCell<Vec<Watched>> = RefCell::default());
-
-pub fn clear() {
-    drop(WATCHED.take());
 }
 
 fn camera_of(viewport: InstanceId, getter: &StringName) -> Option<InstanceId> {
@@ -52,7 +46,7 @@ fn camera_of(viewport: InstanceId, getter: &StringName) -> Option<InstanceId> {
 
 fn watch_next_frame() {
     let on_frame = |_: &[&Variant]| {
-        let is_needed = WATCHED.with_borrow_mut(|all| {
+        let is_needed = runtime().capture.cameras.with(|all| {
             all.iter_mut().for_each(|it| it.camera = camera_of(it.viewport, it.getter));
             all.retain(|watched| watched.viewport.lookup_validity());
             !all.is_empty()
@@ -72,11 +66,15 @@ fn watch_next_frame() {
 fn read_current(camera: &Gd<Node>, _: &StringName) -> Variant {
     let id = camera.instance_id();
     let Some(viewport) = camera.get_viewport().map(|viewport| viewport.instance_id()) else {
-        return WATCHED.with_borrow(|all| all.iter().any(|it| it.camera == Some(id))).to_variant();
+        return runtime()
+            .capture
+            .cameras
+            .read(|all| all.iter().any(|it| it.camera == Some(id)))
+            .to_variant();
     };
     let is_flat = engine::cast::<Camera2D>(camera).is_some();
     let getter = if is_flat { name!("get_camera_2d") } else { name!("get_camera_3d") };
-    WATCHED.with_borrow_mut(|all| {
+    runtime().capture.cameras.with(|all| {
         if all.is_empty() {
             watch_next_frame();
         }

@@ -7,9 +7,8 @@
 use super::bodies;
 use crate::capture::{Baseline, Component};
 use crate::engine::{self, name};
+use crate::runtime::runtime;
 use godot::prelude::*;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A joint that is one of an actor's components, or holds one.
@@ -22,16 +21,7 @@ pub struct KnownJoint {
 }
 
 /// For `node_a` and `node_b`: the path, and the body's transform relative to the joint.
-type Pose = [(NodePath, Option<Variant>); 2];
-
-thread_local! {
-    /// The joints to connect at the end of the operation, each with its first pose if that is known.
-    static DUE: RefCell<BTreeMap<InstanceId, Option<Rc<Pose>>>> = RefCell::default();
-}
-
-pub fn clear() {
-    drop(DUE.take());
-}
+pub type Pose = [(NodePath, Option<Variant>); 2];
 
 pub fn is_joint(node: &Gd<Node>) -> bool {
     node.is_class("Joint2D") || node.is_class("Joint3D")
@@ -103,7 +93,7 @@ pub fn find_joints(components: &[Component]) -> Box<[KnownJoint]> {
 
 /// Writes `node_a` or `node_b`. The other body may not have been restored yet.
 pub fn write_end(joint: &Gd<Node>, end: &StringName, path: &Variant) {
-    DUE.with_borrow_mut(|due| _ = due.entry(joint.instance_id()).or_default());
+    runtime().capture.joints.with(|due| _ = due.entry(joint.instance_id()).or_default());
     engine::set(joint, end, path);
 }
 
@@ -115,7 +105,7 @@ impl Baseline {
             let Some(joint) = node.and_then(|node| node.get_node_or_null(&known.path)) else {
                 continue;
             };
-            DUE.with_borrow_mut(|due| {
+            runtime().capture.joints.with(|due| {
                 if has_entered || due.contains_key(&joint.instance_id()) {
                     due.insert(joint.instance_id(), Some(known.pose.clone()));
                 }
@@ -126,7 +116,7 @@ impl Baseline {
 
 /// Call this once every actor of an operation is in its place.
 pub fn connect_joints() {
-    for (joint, pose) in DUE.take() {
+    for (joint, pose) in runtime().capture.joints.take() {
         let Some(joint) = engine::node(joint).filter(is_joint).filter(engine::in_tree) else {
             continue;
         };

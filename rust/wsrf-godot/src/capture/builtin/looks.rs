@@ -8,7 +8,7 @@ use crate::capture::rules::{
 use crate::engine::{self, name};
 use godot::prelude::*;
 
-pub static MESH: BuiltinCapturer = BuiltinCapturer {
+pub const MESH: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.Mesh",
     rules: &[ClassRule::new(
         &["MeshInstance3D"],
@@ -45,7 +45,7 @@ pub static MESH: BuiltinCapturer = BuiltinCapturer {
     )],
 };
 
-pub static SPRITE: BuiltinCapturer = BuiltinCapturer {
+pub const SPRITE: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.Sprite",
     rules: &[
         ClassRule::new(
@@ -80,7 +80,7 @@ pub static SPRITE: BuiltinCapturer = BuiltinCapturer {
     ],
 };
 
-pub static LIGHT: BuiltinCapturer = BuiltinCapturer {
+pub const LIGHT: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.Light",
     rules: &[
         ClassRule::new(

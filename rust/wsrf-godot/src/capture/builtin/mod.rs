@@ -1,12 +1,12 @@
 //! The built-in capturers. A new one is one file, and one line in [`ALL`].
 
 mod angles;
-mod animated;
+pub(super) mod animated;
 mod animation;
 mod audio;
 mod blend_tree;
 mod bodies;
-mod cameras;
+pub(super) mod cameras;
 pub(super) mod cells;
 pub(super) mod joints;
 mod looks;
@@ -30,7 +30,7 @@ use super::rules::BuiltinCapturer;
 use crate::engine::{self};
 use godot::prelude::*;
 
-pub(super) static ALL: [&BuiltinCapturer; 13] = [
+pub(super) const ALL: [&BuiltinCapturer; 13] = [
     &node::NODE,
     &spatial::SPATIAL,
     &bodies::COLLISION,
@@ -56,14 +56,6 @@ pub const ANIMATED: &str = "WSRF.Animated";
 pub const SCRIPT: &str = "WSRF.Script";
 pub const EXTRA: &str = "WSRF.Extra";
 pub const CUSTOM: &str = "WSRF.Custom";
-
-/// Lets go of every engine object that the capturers hold.
-pub(super) fn clear() {
-    animated::clear();
-    cameras::clear();
-    joints::clear();
-    overlaps::clear();
-}
 
 /// Does what must wait until every actor of an operation has its state. `is_restored` tells the
 /// bodies that have just been given theirs, and so must stay asleep.

@@ -6,7 +6,7 @@ use crate::engine::{self, Diagnostics};
 use crate::value::{Value, items_of};
 use godot::prelude::*;
 
-pub static NODE: BuiltinCapturer = BuiltinCapturer {
+pub const NODE: BuiltinCapturer = BuiltinCapturer {
     id: super::NODE,
     rules: &[ClassRule::new(
         &["Node"],

@@ -9,11 +9,11 @@ use crate::capture::rules::{Role, Write};
 use crate::capture::{Baseline, Delta, Field, Stage};
 use crate::engine::muted::{self, Listening};
 use crate::engine::{self, name, reflect};
+use crate::runtime::runtime;
 use crate::value::{Value, items_of};
 use godot::classes::object::ConnectFlags;
 use godot::classes::{ClassDb, Engine};
 use godot::prelude::*;
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 /// No property can have this name.
@@ -70,16 +70,9 @@ struct Waiting {
 }
 
 #[derive(Default)]
-struct Listeners {
+pub struct Listeners {
     waiting: BTreeMap<InstanceId, Waiting>,
     is_scheduled: bool,
-}
-
-thread_local!(static LISTENERS: RefCell<Listeners> = RefCell::default());
-
-pub fn clear() {
-    drop(LISTENERS.take());
-    muted::clear();
 }
 
 /// Whether a scripted node needs [`field`].
@@ -194,7 +187,7 @@ fn held_objects(listener: &Gd<Node>) -> Vec<InstanceId> {
 }
 
 fn read(listener: &Gd<Node>, _: &StringName) -> Variant {
-    let waiting = LISTENERS.with_borrow(|listeners| {
+    let waiting = runtime().capture.area_listeners.read(|listeners| {
         listeners.waiting.get(&listener.instance_id()).map(|waiting| waiting.known.clone())
     });
     let known = waiting.unwrap_or_else(|| heard(listener, &channels(listener)));
@@ -268,7 +261,7 @@ fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
         known.iter_mut().for_each(|overlap| overlap.is_held = false);
     }
     muted::unmute(id);
-    LISTENERS.with_borrow_mut(|listeners| listeners.waiting.remove(&id));
+    runtime().capture.area_listeners.with(|listeners| listeners.waiting.remove(&id));
     if !engine::in_tree(listener) {
         return;
     }
@@ -280,14 +273,18 @@ fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
     muted::mute(id, channels.into_iter().flat_map(|channel| channel.connections).collect());
     let is_paused = listener.get_tree().is_paused();
     let has_stepped = Engine::singleton().is_in_physics_frame() && !is_paused;
-    LISTENERS
-        .with_borrow_mut(|listeners| listeners.waiting.insert(id, Waiting { known, has_stepped }));
+    runtime()
+        .capture
+        .area_listeners
+        .with(|listeners| listeners.waiting.insert(id, Waiting { known, has_stepped }));
     schedule();
 }
 
 fn schedule() {
-    let was_scheduled =
-        LISTENERS.with_borrow_mut(|listeners| std::mem::replace(&mut listeners.is_scheduled, true));
+    let was_scheduled = runtime()
+        .capture
+        .area_listeners
+        .with(|listeners| std::mem::replace(&mut listeners.is_scheduled, true));
     if let Some(mut tree) = engine::tree().filter(|_| !was_scheduled) {
         let callback = Callable::from_fn("WSRF", |_| on_physics_frame());
         tree.connect_flags("physics_frame", &callback, ConnectFlags::ONE_SHOT);
@@ -297,7 +294,7 @@ fn schedule() {
 /// The areas have just announced what the last step found. No step runs while the tree is paused.
 fn on_physics_frame() {
     let is_paused = engine::tree().is_none_or(|tree| tree.is_paused());
-    let due: Vec<_> = LISTENERS.with_borrow_mut(|listeners| {
+    let due: Vec<_> = runtime().capture.area_listeners.with(|listeners| {
         listeners.is_scheduled = false;
         let waiting = listeners.waiting.iter_mut().filter(|_| !is_paused);
         waiting
@@ -305,14 +302,15 @@ fn on_physics_frame() {
             .collect()
     });
     for id in due {
-        let waiting = LISTENERS.with_borrow_mut(|listeners| listeners.waiting.remove(&id));
+        let waiting =
+            runtime().capture.area_listeners.with(|listeners| listeners.waiting.remove(&id));
         muted::unmute(id);
         if let (Some(waiting), Some(listener)) = (waiting, engine::node(id).filter(engine::in_tree))
         {
             announce_difference(&listener, &waiting.known);
         }
     }
-    if LISTENERS.with_borrow(|listeners| !listeners.waiting.is_empty()) {
+    if runtime().capture.area_listeners.read(|listeners| !listeners.waiting.is_empty()) {
         schedule();
     }
 }

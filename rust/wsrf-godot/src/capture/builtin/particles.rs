@@ -11,7 +11,7 @@ use godot::prelude::*;
 /// A cycle with no particles ends in two steps, or in more if `fixed_fps` is below the frame rate.
 const MOST_STEPS: usize = 64;
 
-pub static PARTICLES: BuiltinCapturer = BuiltinCapturer {
+pub const PARTICLES: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.Particles",
     rules: &[
         ClassRule::new(

@@ -11,7 +11,7 @@ use crate::value::Value;
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, Container};
 use godot::prelude::*;
 
-pub static SPATIAL: BuiltinCapturer = BuiltinCapturer {
+pub const SPATIAL: BuiltinCapturer = BuiltinCapturer {
     id: super::SPATIAL,
     rules: &[
         // `top_level` comes first, since setting it changes the local transform.

@@ -13,7 +13,7 @@ use godot::register::info::{PropertyHint, PropertyUsageFlags as Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The rules are for what a plain write cannot restore. [`fields`] finds the rest.
-pub static STORED: BuiltinCapturer = BuiltinCapturer {
+pub const STORED: BuiltinCapturer = BuiltinCapturer {
     id: super::STORED,
     rules: &[
         cells::TILES,

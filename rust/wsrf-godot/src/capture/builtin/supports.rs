@@ -1,13 +1,14 @@
 //! Wakes the bodies that slept on one that was teleported, which the engines leave in the air.
 
 use crate::engine::{self, raw};
+use crate::runtime::runtime;
 use godot::classes::{
     PhysicsBody2D, PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, PhysicsTestMotionParameters2D,
     PhysicsTestMotionParameters3D, PhysicsTestMotionResult2D, PhysicsTestMotionResult3D,
     RigidBody2D, RigidBody3D,
 };
 use godot::prelude::*;
-use std::cell::{LazyCell, RefCell};
+use std::cell::LazyCell;
 
 /// How far a resting body may be from its support, in metres and in pixels.
 const REACH_3D: f32 = 0.04;
@@ -15,18 +16,13 @@ const REACH_2D: f32 = 2.0;
 /// The engine's limit.
 const MOST_CONTACTS: i32 = 32;
 
-thread_local! {
-    /// Each body with the global transform that it had.
-    static TELEPORTED: RefCell<Vec<(InstanceId, Variant)>> = RefCell::default();
-}
-
 pub(super) fn note_teleport(body: &Gd<Node>, from: Variant) {
-    TELEPORTED.with_borrow_mut(|all| all.push((body.instance_id(), from)));
+    runtime().capture.teleported.with(|all| all.push((body.instance_id(), from)));
 }
 
 /// `is_restored` tells the bodies that have just been given their state, and so must stay asleep.
 pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
-    let teleported = TELEPORTED.take();
+    let teleported = runtime().capture.teleported.take();
     let (in_3d, in_2d) = (LazyCell::new(Contacts3D::new), LazyCell::new(Contacts2D::new));
     let mut touching = Vec::new();
     for (body, from) in teleported {

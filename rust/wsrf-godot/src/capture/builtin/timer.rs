@@ -6,7 +6,7 @@ use crate::engine;
 use godot::classes::Timer;
 use godot::prelude::*;
 
-pub static TIMER: BuiltinCapturer = BuiltinCapturer {
+pub const TIMER: BuiltinCapturer = BuiltinCapturer {
     id: "WSRF.Timer",
     rules: &[ClassRule::new(
         &["Timer"],

@@ -6,7 +6,7 @@ mod level;
 mod scripts;
 mod source;
 
-use std::cell::RefCell;
+use crate::runtime::runtime;
 use std::rc::Rc;
 
 use godot::classes::{EditorInterface, Engine};
@@ -77,10 +77,6 @@ pub struct Edited {
     frame: u64,
 }
 
-thread_local! {
-    static EDITED: RefCell<Option<Rc<Edited>>> = const { RefCell::new(None) };
-}
-
 impl Edited {
     /// `None` unless the node is saved with the edited scene.
     pub fn around(node: &Gd<Node>) -> Option<(Rc<Self>, At)> {
@@ -89,17 +85,17 @@ impl Edited {
             .is_editor_hint()
             .then(|| EditorInterface::singleton().get_edited_scene_root())??;
         let (frame, id) = (engine.get_process_frames(), node.instance_id());
-        let recent = EDITED.take();
+        let recent = runtime().editor.edited.take();
         let recent = recent.filter(|it| it.frame == frame && it.places.contains_key(&id));
         let edited = recent.unwrap_or_else(|| Rc::new(Self::read(&root, frame)));
-        EDITED.set(Some(edited.clone()));
+        runtime().editor.edited.set(Some(edited.clone()));
         let at = *edited.places.get(&id)?;
         Some((edited, at))
     }
 
     /// Call this when the scene has changed, and before the engine shuts down.
     pub fn forget() {
-        EDITED.take();
+        runtime().editor.edited.take();
     }
 
     /// The problems of a state node or a level marker of the edited scene.

@@ -52,7 +52,7 @@ pub type Words = [u64; size_of::<Transform3D>() / WORD];
 
 /// Class, property or method, its getter, that getter's hash and argument; sorted.
 type Row = (&'static str, &'static str, &'static str, i64, i64, ReturnKind);
-static TABLE: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
+const TABLE: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
 
 fn row(class: &str, name: &str) -> Option<&'static Row> {
     TABLE.binary_search_by(|row| (row.0, row.1).cmp(&(class, name))).ok().map(|at| &TABLE[at])

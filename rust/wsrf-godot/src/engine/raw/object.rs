@@ -3,12 +3,11 @@
 
 use super::Handle;
 use super::method::{NODE, Pointer, address_of, at};
+use crate::runtime::runtime;
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
-use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::cell::RefCell;
 
 /// A native class. Cheap to compare, since the engine keeps each name once and for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,11 +44,10 @@ pub(super) unsafe fn wrap<T: Inherits<Node>>(node: Pointer) -> Option<Gd<T>> {
 
 /// The object with this id, if it lives and is a `T`.
 pub fn find<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
-    thread_local!(static IS_A: RefCell<FxHashMap<(Class, TypeId), bool>> = RefCell::default());
     let object = look_up(id).filter(|_| !id.is_ref_counted())?;
     // SAFETY: just looked up.
     let class = unsafe { name_of_class(object) };
-    let is_a = IS_A.with_borrow_mut(|known| {
+    let is_a = runtime().engine.is_a.with(|known| {
         let entry = known.entry((Class(address_of(&class)), TypeId::of::<T>()));
         *entry.or_insert_with(|| {
             ClassDb::singleton().is_parent_class(&class, &T::class_id().to_string_name())

@@ -76,12 +76,13 @@ impl Job {
 
     fn repair_references(&mut self) {
         repair::repair_references();
-        capture::wake_unsupported(|body| {
+        let is_restored = |body: &godot::obj::Gd<godot::classes::Node>| {
             let actor = engine::ancestry(body).find(|above| marker_index::ACTORS.has(above));
             let key =
                 actor.and_then(|actor| world::with(|world| world.key_of(actor.instance_id())));
             key.and_then(|key| self.goal_of(key)) == Some(Goal::Restore)
-        });
+        };
+        crate::runtime::runtime().run_engine_code(|| capture::wake_unsupported(is_restored));
     }
 
     fn note_movable(&mut self, at: usize) -> Option<()> {

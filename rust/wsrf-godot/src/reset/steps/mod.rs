@@ -12,7 +12,6 @@ pub(super) use attachments::Attachments;
 
 use super::task::Task;
 use crate::engine::{Diagnostics, name};
-use crate::events;
 use crate::world::{self, View};
 use wsrf_core::Key;
 
@@ -43,13 +42,8 @@ fn notify_actor(task: &mut Task, notice: Notice, diagnostics: &mut Diagnostics) 
     };
     task.was_started_locally = true;
     let signal = if completed { name!("reset_completed") } else { name!("reset_started") };
-    let state = view.nodes.state;
-    if let Some(mut state) = state.has_listeners(signal).then(|| state.node()).flatten() {
-        events::note_game_code_ran();
-        state.emit_signal(signal, std::slice::from_ref(request));
-    }
+    crate::engine::emit(view.nodes.state, signal, std::slice::from_ref(request));
     if view.first.baseline.has_interface {
-        events::note_game_code_ran();
         view.first.baseline.notify(completed, request, diagnostics);
     }
 }

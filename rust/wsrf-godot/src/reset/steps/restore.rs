@@ -53,9 +53,6 @@ impl Job {
         {
             if let Some(view) = self.view_or_end(at) {
                 let (task, baseline) = (&self.tasks[at], &view.first.baseline);
-                if baseline.may_run_scripts(changed) {
-                    events::note_game_code_ran();
-                }
                 if task.method.writes_automatic_state() {
                     view.with_delta(|target| baseline.restore_values(target, task.pace(), changed));
                     if added::accept_twins(
@@ -69,7 +66,6 @@ impl Job {
             }
             return Ok(());
         }
-        events::note_game_code_ran();
         let Task { key, cause, method, .. } = self.tasks[at];
         departure::notice_queued_deletion(key);
         let is_placed = world::record(key, |record| record.is_placed()) == Some(true);

@@ -3,7 +3,6 @@
 use super::describe;
 use crate::capture::{self, Baseline, Change, Stage};
 use crate::engine::{self, Diagnostics, name};
-use crate::events;
 use crate::save::migration::game_version;
 use crate::save::objects::Reader;
 use crate::save::slot::Slot;
@@ -72,7 +71,6 @@ impl<'a> Migration<'a> {
         }
         let groups = std::mem::take(&mut self.groups).into_iter().rev();
         let groups: Vec<_> = groups.map(|group| self.read(group, values, outcome)).collect();
-        events::note_game_code_ran();
         values.write_objects();
         let mut walker = Walker::deep();
         let mut written: FxHashSet<_> =

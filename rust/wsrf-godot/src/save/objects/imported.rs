@@ -1,10 +1,10 @@
 //! The objects of the save that was loaded last. They are kept as bytes, since the actors that hold
 //! them are read only when their levels load.
 
+use crate::runtime::runtime;
 use crate::save::sizes::Sizes;
 use crate::value::table::{Row, Table};
 use crate::value::{self, ObjectRef};
-use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use wsrf_core::snapshot::{ObjectName, SavedObject};
@@ -14,7 +14,7 @@ pub(super) type RowKey = (ObjectName, bool);
 
 /// The maps' hashes have random keys, because the names may have been made to collide.
 #[derive(Default)]
-pub(super) struct Imported {
+pub struct Imported {
     pub rows: HashMap<RowKey, Rc<SavedObject>>,
     /// The instance for each name. An actor that is read later must get the same one.
     pub instances: HashMap<ObjectName, ObjectRef>,
@@ -27,15 +27,9 @@ pub(super) struct Imported {
     pub sizes: Sizes,
 }
 
-thread_local!(static IMPORTED: RefCell<Imported> = RefCell::default());
-
 /// `work` must not run game code.
 pub(super) fn with<T>(work: impl FnOnce(&mut Imported) -> T) -> T {
-    IMPORTED.with_borrow_mut(work)
-}
-
-pub(super) fn clear() {
-    drop(IMPORTED.take());
+    runtime().save.imported.with(work)
 }
 
 /// Takes the objects of a save that is being loaded, in place of those of the last one.
@@ -44,7 +38,7 @@ pub fn accept(objects: Vec<SavedObject>) {
         super::names::keep(Vec::new());
     }
     let rows = objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))).collect();
-    drop(IMPORTED.replace(Imported { rows, ..Imported::default() }));
+    drop(runtime().save.imported.replace(Imported { rows, ..Imported::default() }));
     crate::save::classes::clear();
     value::outside::forget();
 }

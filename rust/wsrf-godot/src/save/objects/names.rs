@@ -4,36 +4,30 @@
 //! instance, and restores that in place. Any other object is numbered.
 
 use crate::capture::Baseline;
+use crate::runtime::runtime;
 use crate::value::{self, Contents, ObjectRef, Value, WeakObjectRef};
 use crate::world::{self, FirstBaseline};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use wsrf_core::StableId;
 use wsrf_core::snapshot::ObjectName;
 
 #[derive(Default)]
-struct Names {
+pub struct Names {
     /// Each with the actor whose baseline has given the name.
     objects: FxHashMap<ObjectName, (WeakObjectRef, Option<StableId>)>,
     /// The objects of the last save. They keep their names, so that loading it restores them in place.
     saved: Vec<ObjectRef>,
 }
 
-thread_local!(static NAMES: RefCell<Names> = RefCell::default());
-
-pub(super) fn clear() {
-    drop(NAMES.take());
-}
-
 pub(super) fn keep(saved: Vec<ObjectRef>) {
-    drop(NAMES.with_borrow_mut(|names| std::mem::replace(&mut names.saved, saved)));
+    drop(runtime().save.names.with(|names| std::mem::replace(&mut names.saved, saved)));
 }
 
 /// The object of that name, and the actor whose baseline has given it the name.
 pub(super) fn find(name: ObjectName) -> Option<(ObjectRef, Option<StableId>)> {
-    NAMES.with_borrow(|names| {
+    runtime().save.names.read(|names| {
         names.objects.get(&name).and_then(|(it, actor)| Some((it.upgrade()?, *actor)))
     })
 }
@@ -45,7 +39,7 @@ pub(super) fn give(name: ObjectName, object: &ObjectRef, actor: Option<StableId>
         super::imported::merge(name, &other, object);
     }
     object.set_name(object.name().or(Some(name)));
-    NAMES.with_borrow_mut(|Names { objects, .. }| {
+    runtime().save.names.with(|Names { objects, .. }| {
         if objects.len() == objects.capacity() {
             objects.retain(|_, (object, _)| object.is_alive());
             objects.reserve(objects.len());
