@@ -57,6 +57,8 @@ pub struct Facts {
     /// Its nodes, or those of its level, have entered the tree and are not accepted yet.
     pub is_entering: bool,
     pub has_baseline: bool,
+    /// It has scripts whose coroutines only new nodes can end.
+    pub has_unseen_coroutines: bool,
     pub has_new_nodes: bool,
     pub is_imported: bool,
     pub due: Return,
@@ -104,6 +106,37 @@ pub fn decide(facts: &Facts, surroundings: &mut impl Surroundings) -> Goal {
         Goal::Restore if facts.is_placed && surroundings.must_be_recreated() => Goal::Respawn,
         _ => goal,
     }
+}
+
+/// What has become of an actor that was to respawn, by the time that its turn comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtRespawn {
+    Forgotten,
+    LevelIsAway,
+    /// The actor around it has just brought it. It gets its state once it has a baseline.
+    CameWithOuter,
+    HasNodes,
+    HasNoNodes,
+}
+
+/// Decides again for an actor whose goal is `Respawn` or `Follow`, since earlier respawns may have
+/// changed what it needs.
+pub fn decide_at_respawn(goal: Goal, now: AtRespawn, surroundings: &mut impl Surroundings) -> Goal {
+    match now {
+        AtRespawn::Forgotten => Goal::Ended(Outcome::Skipped),
+        AtRespawn::LevelIsAway => Goal::Defer,
+        AtRespawn::CameWithOuter => Goal::Ended(Outcome::Respawned),
+        // The outer actor's respawn has not brought it, so it had been carried in.
+        AtRespawn::HasNodes if goal == Goal::Follow && !surroundings.must_be_recreated() => {
+            Goal::Restore
+        }
+        AtRespawn::HasNodes | AtRespawn::HasNoNodes => Goal::Respawn,
+    }
+}
+
+/// Decides again for an actor that a respawn has given new nodes.
+pub fn decide_with_new_nodes(goal: Goal) -> Goal {
+    if matches!(goal, Goal::TakeOut | Goal::Remove) { goal } else { Goal::Restore }
 }
 
 fn goal_of_reset(facts: &Facts) -> Goal {
@@ -157,7 +190,10 @@ pub struct Method {
 
 impl Method {
     pub fn of(facts: &Facts, policy: &Policy) -> Self {
-        let recreate = policy.effective_recreate();
+        let recreate = match policy.effective_recreate() {
+            Recreate::IfIncomplete if facts.has_unseen_coroutines => Recreate::IfChanged,
+            chosen => chosen,
+        };
         if facts.cause == Cause::Reset {
             let strategy = policy.strategy;
             return Self { target: Target::Baseline, strategy, recreate, has_new_nodes: false };

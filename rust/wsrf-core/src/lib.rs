@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod address;
 pub mod cells;
 pub mod decide;
 pub mod delayed_free;
@@ -13,6 +14,8 @@ pub mod freeing;
 pub mod id;
 pub mod identity;
 pub mod life;
+pub mod matching;
+pub mod ownership;
 pub mod policy;
 pub mod precedence;
 pub mod queue;

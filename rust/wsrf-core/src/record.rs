@@ -40,6 +40,7 @@ pub struct Record<D, N = ()> {
     pub(crate) home: Option<ContainerId>,
     /// The actor that it is tied to.
     pub(crate) owner: Option<Key>,
+    pub(crate) evidence: crate::ownership::Evidence,
     pub(crate) origin: Origin,
     pub(crate) profile: Profile,
     pub(crate) life: Life<N>,

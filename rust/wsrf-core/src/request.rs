@@ -40,6 +40,8 @@ pub enum NotSelected {
     Removed,
     #[error("it has been consumed, and its mode is UntilDestroyed")]
     Consumed,
+    #[error("the actor that it is tied to listens to it, and the reset does not select that one")]
+    Owner,
 }
 
 impl Request {

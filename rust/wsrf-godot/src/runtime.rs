@@ -4,7 +4,7 @@
 //! cell of its own, so code that has borrowed one may call code that needs another. No game code
 //! may run while a cell is borrowed, since it may call WSRF again.
 
-use crate::{actions, apply, blueprint, capture, debug, engine, events, lifecycle};
+use crate::{actions, blueprint, capture, debug, engine, events, lifecycle, refs, set_up};
 use crate::{missed, reset, save, slots, value, world};
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -18,7 +18,8 @@ pub struct Runtime {
     pub world: world::Memory,
     pub lifecycle: lifecycle::Memory,
     pub blueprint: blueprint::Memory,
-    pub apply: apply::Memory,
+    pub set_up: set_up::Memory,
+    pub refs: refs::Memory,
     pub capture: capture::Memory,
     pub missed: Part<missed::Watcher>,
     pub value: value::Memory,
@@ -29,6 +30,7 @@ pub struct Runtime {
     pub engine: engine::Memory,
     /// What [`world::with`] has let go of during its borrow.
     pub drop_queue: world::DropQueue,
+    pub proofs: OnceCell<engine::internals::Proofs>,
     pub warns_of_missed_state: OnceCell<bool>,
     game_code_runs: Cell<u64>,
     is_closed: Cell<bool>,
@@ -50,9 +52,9 @@ impl Runtime {
         drop(self.editor.take());
         drop((
             (self.slots.take(), self.scheduler.take(), self.actions.take(), self.world.take()),
-            (self.lifecycle.take(), self.blueprint.take(), self.apply.take(), self.capture.take()),
+            (self.lifecycle.take(), self.blueprint.take(), self.refs.take(), self.capture.take()),
             (self.missed.take(), self.value.take(), self.save.take(), self.debug.take()),
-            self.engine.take(),
+            (self.set_up.take(), self.engine.take()),
         ));
     }
 

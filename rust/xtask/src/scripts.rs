@@ -26,12 +26,8 @@ pub fn chaos(builder: Builder, resets: u64, seed: u64) -> Result<()> {
         complaints.extend(log::leaks(&outcome.text));
         outcome.ensure_ended_well(&complaints)?;
     }
-    for defaults in [1, 2] {
-        let arguments = [format!("--defaults={defaults}"), format!("--seed={seed}")];
-        run(&project.game(), "chaos/random_play.gd", &arguments, Watch::Patiently)?
-            .ensure_clean()?;
-    }
-    Ok(())
+    run(&project.game(), "chaos/random_play.gd", &[format!("--seed={seed}")], Watch::Patiently)?
+        .ensure_clean()
 }
 
 pub fn api(builder: Builder) -> Result<()> {

@@ -4,7 +4,7 @@ use super::{MAX_BYTES, MAX_HEAD_BYTES, SnapshotError};
 
 pub const MAGIC: [u8; 8] = *b"WSRFSAVE";
 /// The format that this build writes. It reads every earlier one too.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 /// The magic number and six numbers of four bytes each.
 pub const HEADER_BYTES: usize = 32;
 /// The magic number, the version and one checksum. Every format starts with these.

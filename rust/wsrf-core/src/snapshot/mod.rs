@@ -7,6 +7,7 @@ pub mod file;
 mod head;
 mod objects;
 mod resource;
+pub mod text;
 mod wire;
 
 pub use codec::{decode, encode, encode_with_head};

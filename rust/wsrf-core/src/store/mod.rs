@@ -5,6 +5,7 @@ mod index;
 mod life;
 mod saving;
 mod selection;
+mod ties;
 
 pub use life::Return;
 pub use saving::{Import, Imported};
@@ -90,6 +91,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             container,
             home: None,
             owner: None,
+            evidence: Default::default(),
             origin,
             profile,
             life: Life::Away,
@@ -120,6 +122,7 @@ impl<D, N: Copy> RecordStore<D, N> {
 
     pub fn forget(&mut self, key: Key) -> bool {
         self.drop_ties(key);
+        self.abroad.remove(&key);
         let Some(record) = self.records.remove(key) else {
             return false;
         };

@@ -26,13 +26,20 @@ impl<D, N: Copy> RecordStore<D, N> {
             .filter(|(c, _)| request.matches_policy(&c.policy, c.placed, c.container).is_ok());
         let keys = matching.flat_map(|(_, keys)| keys).copied();
         let task = |key, record: &Record<D, N>| {
-            record.is_resettable().then(|| task(key, record, self.facts_of(record, Cause::Reset)))
+            let is_selected = record.is_resettable() && !self.stays_with_owner(key, request);
+            is_selected.then(|| task(key, record, self.facts_of(record, Cause::Reset)))
         };
         self.map_in_order(keys, task).into_iter().flatten().collect()
     }
 
     /// The same rule as [`Self::select`], for one record and with the cause.
     pub fn would_select(&self, key: Key, request: &Request) -> Result<(), NotSelected> {
+        self.matches(key, request)?;
+        if self.stays_with_owner(key, request) { Err(NotSelected::Owner) } else { Ok(()) }
+    }
+
+    /// Whether the request names the record, whatever it is tied to.
+    pub fn matches(&self, key: Key, request: &Request) -> Result<(), NotSelected> {
         let record = self.get(key).filter(|record| record.presence() != Presence::Removed);
         let record = record.ok_or(NotSelected::Removed)?;
         request.matches_policy(record.policy(), record.is_placed(), record.container)?;
@@ -43,8 +50,9 @@ impl<D, N: Copy> RecordStore<D, N> {
         regions.any(|region| request.covers_region(region)).then_some(()).ok_or(NotSelected::Region)
     }
 
-    /// What [`decide`](crate::decide::decide) needs. The caller corrects the two facts that only
-    /// the engine knows: whether there is a baseline, and whether the level is still entering.
+    /// What [`decide`](crate::decide::decide) needs. The caller corrects the facts that only the
+    /// engine knows: whether there is a baseline, whether the level is still entering, and whether
+    /// coroutines can be seen.
     pub fn facts(&self, key: Key, cause: Cause) -> Option<Facts> {
         Some(self.facts_of(self.get(key)?, cause))
     }
@@ -59,6 +67,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             is_level_loaded: self.is_loaded(record.container),
             is_entering: record.is_entering(),
             has_baseline: true,
+            has_unseen_coroutines: false,
             has_new_nodes: record.life.stage().is_some_and(Stage::has_new_nodes),
             is_imported: record.imported,
             due: record.due(),

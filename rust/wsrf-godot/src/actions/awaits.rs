@@ -6,12 +6,10 @@
 use super::action::{Action, ActorNode, Kind, Wanted};
 use super::awaitable::{self, Awaitable};
 use super::dying;
+use crate::engine::signals::{self, Callee, Link};
 use crate::engine::{self, Birth, Handle, name};
 use godot::prelude::*;
 use wsrf_core::Key;
-
-/// How many nodes ahead memory is asked for.
-const LOOKAHEAD: usize = 8;
 
 #[derive(Clone)]
 pub struct Await {
@@ -29,8 +27,7 @@ pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
     let with_rule = |&(actor, node): &ActorNode| Some((actor, node, awaitable::rule_for(node)?));
     let mut nodes: Vec<_> = nodes.iter().filter_map(with_rule).collect();
     nodes.sort_by_key(|(_, node, _)| node.id());
-    for (at, &(actor, handle, rule)) in nodes.iter().enumerate() {
-        nodes.get(at + LOOKAHEAD).inspect(|(_, later, _)| later.prefetch_head());
+    for &(actor, handle, rule) in &nodes {
         let wait_for = |coroutine| Action {
             actor,
             kind: Kind::Await(Await { coroutine, node: handle, rule, waited: 0.0 }),
@@ -47,8 +44,8 @@ pub fn find(nodes: &[ActorNode], wanted: Wanted) -> Vec<Action> {
             Wanted::Running if (rule.seconds_left)(&node).is_some() => Birth::default(),
             Wanted::Running | Wanted::EndlessSince(_) => continue,
         };
-        let connections = node.get_signal_connection_list((rule.signal)());
-        let coroutines = connections.iter_shared().filter_map(|entry| coroutine_of(&entry));
+        let links = signals::listeners(node.instance_id(), (rule.signal)());
+        let coroutines = links.iter().filter_map(coroutine_of);
         actions.extend(coroutines.filter(|&id| Birth::of(id) > since).map(Some).map(wait_for));
     }
     actions
@@ -61,10 +58,8 @@ fn is_dying(actor: Key, node: Handle, rule: &Awaitable) -> bool {
         && node.node().is_some_and(frees)
 }
 
-fn coroutine_of(connection: &VarDictionary) -> Option<InstanceId> {
-    let target = connection.get("callable")?.try_to::<Callable>().ok()?.object_id()?;
-    let object = Gd::<RefCounted>::try_from_instance_id(target).ok()?;
-    object.is_class("GDScriptFunctionState").then_some(target)
+fn coroutine_of(link: &Link) -> Option<InstanceId> {
+    if let Callee::Await(state) = link.callee() { Some(state) } else { None }
 }
 
 impl Await {
@@ -98,14 +93,10 @@ impl Await {
 
     /// Lets the coroutine go on without the signal, which the node's other listeners do not hear.
     pub fn resume(&self, result: &Variant) {
-        let (Some(mut node), signal) = (self.node.node(), (self.rule.signal)()) else {
-            return;
-        };
-        let connections = node.get_signal_connection_list(signal);
-        let own = connections.iter_shared().find(|each| coroutine_of(each) == Some(self.id()));
-        if let Some(callable) = own.map(|connection| connection.at("callable").to::<Callable>()) {
-            node.disconnect(signal, &callable);
-            callable.call(std::slice::from_ref(result));
+        let links = signals::listeners(self.node.id(), (self.rule.signal)());
+        if let Some(own) = links.iter().find(|link| coroutine_of(link) == Some(self.id())) {
+            own.disconnect();
+            own.callable.call(std::slice::from_ref(result));
         }
     }
 

@@ -5,7 +5,7 @@
 
 use super::{action, awaitable, with_memory};
 use crate::engine::{self, Handle, name, reflect};
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
 use crate::{missed, world};
 use godot::classes::AnimationPlayer;
 use godot::classes::animation::TrackType;

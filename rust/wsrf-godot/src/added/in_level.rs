@@ -10,8 +10,6 @@ use wsrf_core::{ContainerId, Request, TagKind, Tags};
 #[derive(Default)]
 pub struct Levels {
     by_marker: FxHashMap<InstanceId, Level>,
-    /// Those whose set-up is not over yet.
-    loading: Vec<InstanceId>,
 }
 
 #[derive(Clone)]
@@ -20,8 +18,6 @@ pub struct Level {
     marker: InstanceId,
     /// The regions of the nodes above it, which it cannot see while it is kept off the tree.
     outer_regions: Vec<String>,
-    /// Nodes made before this are part of the level, whether its scene or its `_ready` made them.
-    loaded_at: Option<Birth>,
 }
 
 /// Reads the `wsrf_regions` metadata of one node.
@@ -34,23 +30,11 @@ impl Levels {
         container: ContainerId,
         outer_regions: Vec<String>,
     ) {
-        let loaded_at = self.by_marker.get(&marker).and_then(|level| level.loaded_at);
-        self.loading.extend(loaded_at.is_none().then_some(marker));
-        self.by_marker.insert(marker, Level { container, marker, outer_regions, loaded_at });
-    }
-
-    /// Call once a frame's deferred calls have run.
-    pub fn end_set_up(&mut self) {
-        if self.loading.is_empty() {
-            return;
-        }
-        if self.by_marker.len() * 2 > self.by_marker.capacity() {
+        if self.by_marker.len() == self.by_marker.capacity() {
             self.by_marker.retain(|marker, _| marker.lookup_validity());
+            self.by_marker.reserve(self.by_marker.len());
         }
-        let now = Birth::now();
-        for marker in self.loading.drain(..) {
-            self.by_marker.entry(marker).and_modify(|level| level.loaded_at = Some(now));
-        }
+        self.by_marker.insert(marker, Level { container, marker, outer_regions });
     }
 
     /// The levels that the request's container allows, the oldest first.
@@ -84,7 +68,7 @@ impl Level {
         parts: &FxHashMap<InstanceId, bool>,
         regions_of: RegionsOf,
     ) -> Vec<InstanceId> {
-        let Some(loaded_at) = self.loaded_at else {
+        let Some(loaded_at) = crate::set_up::ended_at(root.instance_id()) else {
             return Vec::new();
         };
         let holders = holders_of_what_stays(root);

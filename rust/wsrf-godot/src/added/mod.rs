@@ -1,16 +1,12 @@
 //! Nodes that play has added, inside an actor or to a level, and that are not actors themselves.
 
-mod awaited;
-mod deferred;
 pub mod in_level;
 mod node;
 mod own;
-mod source;
 pub mod variables;
 
-pub use node::{AddedNode, Captured, Contents, Origin, Part, Saved, capture, origin_of, parts_of};
+pub use node::{AddedNode, Captured, Contents, Origin, Saved, capture, origin_of, parts_of};
 pub use own::{Extra, MadeInCode, OwnNodes};
-pub use source::Source;
 
 use crate::engine::{self, marker_index, name};
 use godot::prelude::*;
@@ -22,11 +18,8 @@ use wsrf_core::Key;
 #[derive(Default)]
 pub struct Tracking {
     pub levels: in_level::Levels,
-    pub deferred: deferred::DeferredAdditions,
-    pub awaited: awaited::AwaitedAdditions,
     /// Respawned actors whose deferred calls may yet add nodes that their baselines have.
     pub respawned: FxHashSet<Key>,
-    pub is_watching_exits: bool,
     /// Leaving actors that were read before their added nodes left.
     pub read_early: FxHashSet<Key>,
     /// The nodes that WSRF has made since the last deferred calls.
@@ -39,17 +32,7 @@ pub struct Tracking {
 /// that every copy repeats, or it is a level with rules of its own.
 fn is_exempt(node: &Gd<Node>) -> bool {
     node.is_in_group(name!("wsrf_keep"))
-        || awaited::is_marked(node)
+        || crate::set_up::was_awaited(node)
         || marker_index::LEVELS.has(node)
         || engine::tree().and_then(|tree| tree.get_current_scene()).as_ref() == Some(node)
-}
-
-/// Whether `node` or any node below it passes `test`.
-fn holds(node: &Gd<Node>, test: impl Fn(&Gd<Node>) -> bool) -> bool {
-    let mut is_found = false;
-    engine::walk(node, |below| {
-        is_found = is_found || test(below);
-        !is_found
-    });
-    is_found
 }

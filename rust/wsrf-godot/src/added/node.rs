@@ -1,10 +1,13 @@
 //! One node that play added inside an actor, with all that is below it.
 
 use super::own::{Extra, OwnNodes};
-use super::{Source, variables};
+use super::variables;
+use crate::blueprint::{Part, Source};
 use crate::capture::{Baseline, Delta, Selection};
+use crate::engine::signals::{self, Link};
 use crate::engine::{self, Diagnostics, Handle};
-use crate::value::{Value, connection::Connection};
+use crate::refs::connection::Connection;
+use crate::value::Value;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -52,20 +55,12 @@ pub struct Captured {
 pub struct Saved {
     /// The path of each of its nodes.
     pub paths: FxHashSet<String>,
-    pub parts: Vec<Part>,
+    pub recipe: crate::blueprint::Recipe,
     pub entries: Vec<Entry>,
     /// Where the entries of each node's script variables lie, by its path.
     pub variables: FxHashMap<String, Vec<usize>>,
     /// It is from the list of a replaced baseline.
     pub is_of_baseline: bool,
-}
-
-/// A node below the root that no scene makes.
-#[derive(Clone)]
-pub struct Part {
-    pub path: String,
-    pub index: i32,
-    pub source: Source,
 }
 
 impl AddedNode {
@@ -193,12 +188,9 @@ pub fn origin_of(extra: &Extra, baseline: &Baseline) -> Option<Origin> {
 /// Whether it is queued for deletion, or waits for a timer or its own end to be. Neither of those
 /// comes back with it, so it would stay for ever.
 fn is_about_to_go(node: &Gd<Node>) -> bool {
-    let frees_it = |connection: VarDictionary| {
-        let (signal, callable): (Signal, Callable) =
-            (connection.at("signal").to(), connection.at("callable").to());
-        let is_lost = signal.name() == "finished"
-            || signal.object_id().is_some_and(InstanceId::is_ref_counted);
-        is_lost && callable == Callable::from_object_method(node, "queue_free")
+    let frees_it = |link: &Link| {
+        (link.signal == "finished" || link.source.is_ref_counted())
+            && link.callable == Callable::from_object_method(node, "queue_free")
     };
-    node.is_queued_for_deletion() || node.get_incoming_connections().iter_shared().any(frees_it)
+    node.is_queued_for_deletion() || signals::incoming(node.instance_id()).iter().any(frees_it)
 }

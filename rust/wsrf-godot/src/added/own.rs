@@ -2,8 +2,10 @@
 //! nodes no scene would make again.
 
 use super::in_level::is_scene_tile;
-use super::{Source, holds, is_exempt};
+use super::is_exempt;
+use crate::blueprint::Source;
 use crate::capture::Baseline;
+use crate::engine::holds;
 use crate::engine::{self, Birth, Handle, marker_index};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;

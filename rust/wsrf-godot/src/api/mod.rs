@@ -3,6 +3,8 @@
 //!
 //! A method that can run game code takes `gd_self`, since that code may call back in.
 
+use godot::prelude::*;
+
 mod arguments;
 mod capturer;
 mod defaulted;
@@ -22,3 +24,11 @@ pub use policy::WsrfResetPolicy;
 pub use report::WsrfResetReport;
 pub use request::WsrfResetRequest;
 pub use state_node::WsrfStateNode;
+
+/// What `await` turns into the report: its `completed` signal while that is still to come.
+fn awaitable(report: &Gd<RefCounted>, is_pending: bool) -> Variant {
+    match is_pending {
+        true => Signal::from_object_signal(report, "completed").to_variant(),
+        false => report.to_variant(),
+    }
+}

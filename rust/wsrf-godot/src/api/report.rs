@@ -78,6 +78,13 @@ impl WsrfResetReport {
     fn is_pending(&self) -> bool {
         self.report.is_pending
     }
+
+    /// Gives the finished report to [code]await[/code], whether or not it is pending:
+    /// [code]var report := await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()[/code].
+    #[func]
+    fn wait(&self) -> Variant {
+        super::awaitable(&self.to_gd().upcast(), self.report.is_pending)
+    }
 }
 
 #[godot_api]

@@ -36,6 +36,13 @@ impl WsrfSaveReport {
     fn is_pending(&self) -> bool {
         self.is_pending
     }
+
+    /// Gives the finished report to [code]await[/code], whether or not it is pending:
+    /// [code]var report = await WorldStateSubsystem.save_game(path).wait()[/code].
+    #[func]
+    fn wait(&self) -> Variant {
+        super::awaitable(&self.to_gd().upcast(), self.is_pending)
+    }
 }
 
 impl WsrfSaveReport {

@@ -156,7 +156,6 @@ impl WsrfStateNode {
 #[godot_api]
 impl INode for WsrfStateNode {
     // Notifications, because a script that extends this class would override the virtual methods.
-    // Only those that `engine::raw::notification_filter` lists arrive, and in an export no virtual method is called.
     // `base_mut` lets the layers below read this node's properties meanwhile.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
@@ -165,12 +164,8 @@ impl INode for WsrfStateNode {
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id())
             }
             NodeNotification::ENTER_TREE if engine::is_game() => {
-                if let Some(actor) =
-                    self.marked.filter(|_| !self.has_entered).and_then(engine::node)
-                {
-                    crate::value::makers::watch(&actor);
-                }
-                registration::state_entered(&self.base_mut());
+                let is_new = !self.has_entered;
+                registration::state_entered(&self.base_mut(), is_new);
                 self.has_entered = true;
             }
             NodeNotification::EXIT_TREE if self.has_entered => {

@@ -1,31 +1,20 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
 pub mod added;
-mod deferred_setup;
-mod listeners;
+mod hidden_exit;
 pub mod order;
 mod owners;
 pub mod prebuilt;
 pub mod remove;
-pub mod repair;
 pub mod respawn;
 
+use crate::engine::make_room;
 use crate::engine::panics::Panic;
+use crate::engine::tree_busy::check_idle;
 use crate::engine::{self, Busy, Diagnostics};
 use crate::world::{self, Place, StateOwner, View};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use std::rc::Rc;
 use wsrf_core::{Key, Recreate, Target};
-
-crate::runtime::part! {
-    /// Who refers to the actors that respawn.
-    pub struct Memory {
-        lookups: FxHashMap<engine::raw::Class, Rc<repair::cached_nodes::ClassLookups>>,
-        holders: repair::holders::Holders,
-        candidates: FxHashMap<InstanceId, Rc<repair::variables::Candidates>>,
-    }
-}
 
 /// Why an actor cannot be put in its place.
 pub enum Obstacle {
@@ -54,9 +43,8 @@ pub enum Failure {
         "game code freed or moved its nodes in the middle of a change. Use queue_free() in callbacks"
     )]
     TreeChanged,
-    /// The blueprint's own message.
-    #[error("{0}")]
-    Build(String),
+    #[error(transparent)]
+    Build(crate::blueprint::BuildError),
     #[error(transparent)]
     Panic(Panic),
 }
@@ -80,16 +68,6 @@ impl From<Busy> for Obstacle {
     fn from(_: Busy) -> Self {
         Self::Busy
     }
-}
-
-/// The engine cannot be asked whether a node is busy with its children, and logs an error when it
-/// is tried. These are the cases that can be told without trying.
-pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
-    if engine::tree_busy::is_safe_moment() {
-        return Ok(());
-    }
-    let is_entering = parent.is_inside_tree() && !parent.is_node_ready();
-    if is_entering { Err(Busy) } else { engine::tree_busy::check_parent(parent) }
 }
 
 /// The living node that `place` is under.
@@ -195,15 +173,6 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
         }
     }
     Ok(moves || !has_owner)
-}
-
-/// Takes out a dying node that has this name, since the engine would make up another name beside it.
-/// Returns whether there was one, in which case game code may have run.
-pub fn make_room(parent: &Gd<Node>, name: &StringName) -> bool {
-    let namesake =
-        parent.get_node_or_null(&NodePath::from(name)).filter(|node| node.is_queued_for_deletion());
-    // A parent that refuses this refuses the actor too, and that is handled.
-    namesake.inspect(|namesake| _ = engine::detach(namesake)).is_some()
 }
 
 /// Does nothing while a sibling has the name.

@@ -1,8 +1,8 @@
 //! Gives a new actor's nodes the owners that lie outside it, as early as a scene would.
 
-use crate::engine::{self, name, reflect};
+use crate::engine::{self, name};
+use godot::classes::CanvasItem;
 use godot::classes::node::InternalMode;
-use godot::classes::{CanvasItem, Os, Script};
 use godot::prelude::*;
 
 /// Call just before `root` is added to `parent`. `owned` has each node with its owner.
@@ -16,7 +16,8 @@ pub(super) fn assign(root: &Gd<Node>, parent: &Gd<Node>, owned: Vec<(InstanceId,
     if root.has_method(name!("_enter_tree")) {
         if shows_on_entering(root, parent) {
             signal = name!("visibility_changed");
-        } else if needs_owner_before_entering(root) {
+        } else if !root.has_method(name!("_notification")) {
+            // A script that handles notifications would hear of a parent that is not its own.
             assign_before_entering(root, parent, owned.clone());
         }
     }
@@ -34,21 +35,6 @@ fn shows_on_entering(root: &Gd<Node>, parent: &Gd<Node>) -> bool {
     is_parent_shown && engine::cast::<CanvasItem>(root).is_some_and(|root| root.is_visible())
 }
 
-/// A debug build of the engine warns when a node that has an owner is added. So there it is done
-/// only for a script that would fail without it.
-fn needs_owner_before_entering(root: &Gd<Node>) -> bool {
-    let uses_owner = |script: Gd<Script>| {
-        let source = script.get_source_code().to_string();
-        let function = source.split("\nfunc ").find(|function| function.starts_with("_enter_tree"));
-        let is_unique_name = |rest: &str| rest.starts_with(|c: char| c.is_uppercase() || c == '"');
-        function.is_some_and(|it| it.contains("owner") || it.split('%').skip(1).any(is_unique_name))
-    };
-    let mut scripts = std::iter::successors(reflect::script_of(root), |it| it.get_base_script());
-    // A script that handles notifications would hear of a parent that is not its own.
-    !root.has_method(name!("_notification"))
-        && (!Os::singleton().is_debug_build() || scripts.any(uses_owner))
-}
-
 fn set_owners(owned: &[(InstanceId, InstanceId)]) {
     let nodes =
         owned.iter().filter_map(|&(node, owner)| engine::node(node).zip(engine::node(owner)));
@@ -58,7 +44,8 @@ fn set_owners(owned: &[(InstanceId, InstanceId)]) {
 }
 
 /// A node keeps its owner when it is taken from a parent that is outside the tree. While `outer`
-/// enters, its child is such a parent, and yet has the owner as an ancestor.
+/// enters, its child is such a parent, and yet has the owner as an ancestor. A debug build of the
+/// engine then warns that the owner is inconsistent, which it is only until the node is added.
 fn assign_before_entering(
     root: &Gd<Node>,
     parent: &Gd<Node>,

@@ -23,7 +23,7 @@ impl PrebuiltActors {
         Self { due, waiting: FxHashMap::default() }
     }
 
-    pub(super) fn build(&mut self, key: Key) -> Result<Built, String> {
+    pub(super) fn build(&mut self, key: Key) -> Result<Built, crate::blueprint::BuildError> {
         let waiting = self.waiting.remove(&key).filter(|built| built.root.is_instance_valid());
         let built = waiting.map_or_else(|| build(key), Ok)?;
         if !self.due.is_empty() {
@@ -92,7 +92,7 @@ impl PrebuiltActors {
     }
 }
 
-fn build(key: Key) -> Result<Built, String> {
+fn build(key: Key) -> Result<Built, crate::blueprint::BuildError> {
     world::data(key, |data| data.blueprint.clone()).unwrap_or_default().build()
 }
 

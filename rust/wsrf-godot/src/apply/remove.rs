@@ -1,23 +1,14 @@
 //! Takes an actor's node out of the world.
 
 use super::{check_idle, parent_of};
+use crate::engine::discard;
 use crate::engine::{self, Busy, marker_index, name};
 use crate::lifecycle::{departure, respawn_data};
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
 
 use crate::world::{self, World};
 use godot::prelude::*;
 use wsrf_core::{Key, Target};
-
-/// This never calls `free()`, because the actor may be inside one of its own signals.
-pub fn discard(node: InstanceId) -> Result<(), Busy> {
-    let Some(mut node) = engine::node(node) else {
-        return Ok(());
-    };
-    node.queue_free();
-    node.get_parent().iter().try_for_each(check_idle)?;
-    engine::detach(&node)
-}
 
 /// Discards the nodes that stand for no record.
 pub fn discard_duplicates() -> Result<(), Busy> {

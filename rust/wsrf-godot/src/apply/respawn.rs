@@ -1,19 +1,20 @@
 //! Gives a record a new node.
 
-use super::deferred_setup::DeferredSetupGuard;
-use super::listeners::MutedListeners;
+use super::hidden_exit::HiddenExit;
 use super::prebuilt::PrebuiltActors;
-use super::{Failure, Obstacle, check_idle, make_room, owners, parent_of, remove, repair};
+use super::{Failure, Obstacle, check_idle, make_room, owners, parent_of, remove};
 use crate::blueprint::Built;
 use crate::engine::{self, Diagnostics, marker_index, name};
 use crate::lifecycle::{arrival, registration};
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
+use crate::refs::{connection, holders};
+use crate::set_up::Replay;
 use crate::world::{self, Place};
 use godot::prelude::*;
 use wsrf_core::Key;
 
 /// The warning for an actor that does not outlive its own set-up.
-pub(super) const FREED_ITSELF: &str = "it freed itself as it respawned. Its script may check a \
+pub const FREED_ITSELF: &str = "it freed itself as it respawned. Its script may check a \
     note of its death that is kept outside it, as in an autoload or the game's own save data. \
     Clear that note before the reset, or give the actor a policy that does not respawn it";
 
@@ -36,12 +37,16 @@ pub fn respawn(
     let built = prebuilt.build(key).map_err(Failure::Build)?;
     let root = built.root.clone();
     let living = world::actor(key);
-    let listeners = living.as_ref().map(MutedListeners::mute).transpose();
+    let listeners = living.as_ref().map(HiddenExit::start).transpose();
     let entered = listeners.map_err(Obstacle::from).and_then(|listeners| {
         let taken_out = remove::take_out(key, is_going).map_err(Obstacle::from);
-        listeners.iter().for_each(MutedListeners::unmute);
+        if let Some(listeners) = &listeners {
+            listeners.unmute();
+        }
         let entered = taken_out.and_then(|()| enter(key, place, built, prepare, living.is_some()));
-        listeners.into_iter().for_each(MutedListeners::carry_over);
+        if let Some(listeners) = listeners {
+            listeners.end();
+        }
         entered
     });
     if entered.is_ok() && (!root.is_instance_valid() || root.is_queued_for_deletion()) {
@@ -65,7 +70,7 @@ fn enter(
     prepare(&root);
     let name = engine::own_name(&place.name);
     let mut parent = parent_of(place)?;
-    if name.is_some_and(|name| make_room(&parent, name)) {
+    if make_room(&parent, name.unwrap_or(&engine::raw::name(&root))) {
         parent = parent_of(place)?;
     }
     if !root.is_instance_valid() {
@@ -85,15 +90,17 @@ fn enter(
         connection.is_from_editor() && !(replaces_living && is_entry)
     };
     connections.iter().filter(is_early).for_each(Connection::make);
-    let deferred_setup = DeferredSetupGuard::open(key, root.instance_id());
+    let replay = Replay::open(key, root.instance_id());
     engine::move_under(&parent, &root, name)?;
 
     let arrived = accept(start, key, &root);
     arrived.iter().copied().for_each(super::added::complete_respawned);
     if replaces_living {
-        repair::finish_in_this_frame();
+        holders::finish_in_this_frame();
     }
-    deferred_setup.iter().for_each(DeferredSetupGuard::close);
+    if let Some(replay) = replay {
+        replay.close();
+    }
     for (node, authority) in authorities.iter().skip(1) {
         node.node().inspect(|node| {
             node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done()
@@ -110,9 +117,9 @@ fn accept(start: usize, key: Key, root: &Gd<Node>) -> Vec<Key> {
     let old: Vec<_> = keys.iter().map(|&key| node_ids(key)).collect();
     let arrived = arrival::accept_respawned(start, key);
     let pairs = keys.iter().zip(old).flat_map(|(&key, old)| old.into_iter().zip(node_ids(key)));
-    let moves = pairs.filter_map(|(old, new)| old.zip(new)).filter(|(old, new)| old != new);
+    let replaced = pairs.filter_map(|(old, new)| old.filter(|_| new.is_some() && old != new));
     if root.is_instance_valid() {
-        repair::note_respawn(root, &moves.collect::<Vec<_>>());
+        holders::note_respawn(root, &replaced.collect::<Vec<_>>());
     }
     arrived
 }
@@ -163,6 +170,7 @@ pub fn reconnect(key: Key) {
         data.take(|extra| &mut extra.respawn.is_noted);
         data.take(|extra| &mut extra.respawn.connections)
     });
+    let mut due = Vec::new();
     for (connection, peer) in connections.unwrap_or_default().into_inner() {
         let waits = peer.filter(|&peer| {
             world::record(peer, |peer| peer.is_placed() && peer.nodes().is_none()) == Some(true)
@@ -173,8 +181,8 @@ pub fn reconnect(key: Key) {
                     peer.extra_mut().respawn.connections.get_mut().push((connection, Some(key)))
                 });
             }
-            None if connection.has_twin() => {}
-            None => connection.make(),
+            None => due.push(connection),
         }
     }
+    connection::make_missing(&due);
 }

@@ -193,29 +193,39 @@ fn read_connections(mut numbers: &[i32]) -> Option<Vec<ConnectionRow>> {
 
 /// A scene whose root is an `InstancePlaceholder`. Only a scene can make one.
 pub(super) fn placeholder_scene(path: &GString) -> Gd<PackedScene> {
-    scene_of_one_row([0, FLAG], path.to_variant(), &[])
+    scene_of_one_row([0, FLAG], name!("Node"), path.to_variant(), &[])
+}
+
+/// A scene that has only a root.
+pub(super) fn scene_of_class(class: &StringName, name: &StringName) -> Gd<PackedScene> {
+    scene_of_one_row([1, -1], name, class.to_variant(), &[])
 }
 
 /// A scene that inherits `base`, and overrides these properties of its root.
 pub(super) fn inherited_scene(
     base: &Gd<PackedScene>,
+    name: &StringName,
     properties: &[StoredProperty],
 ) -> Gd<PackedScene> {
-    scene_of_one_row([INSTANTIATED, -1], base.to_variant(), properties)
+    scene_of_one_row([INSTANTIATED, -1], name, base.to_variant(), properties)
 }
 
 fn scene_of_one_row(
     [class, instance]: [i32; 2],
+    name: &StringName,
     origin: Variant,
     properties: &[StoredProperty],
 ) -> Gd<PackedScene> {
     let count = properties.len() as i32;
     let pairs = (1..=count).flat_map(|at| [at, at]);
     let row = [-1, -1, class, 0, instance, count].into_iter().chain(pairs).chain([0]);
-    let names = properties.iter().map(|property| GString::from(property.name));
+    // A root that has a class has no properties, so that class is the second name.
+    let class_name = origin.try_to::<StringName>().ok().filter(|_| class == 1);
+    let names =
+        properties.iter().map(|property| property.name).chain(&class_name).map(GString::from);
     let values = properties.iter().map(|property| property.value.clone());
     let mut tables = vdict! {
-        "names" => &[GString::from("Node")].into_iter().chain(names).collect::<PackedStringArray>(),
+        "names" => &[GString::from(name)].into_iter().chain(names).collect::<PackedStringArray>(),
         "variants" => &[origin].into_iter().chain(values).collect::<VarArray>(),
         "nodes" => &row.collect::<PackedInt32Array>(),
         "node_count" => 1,

@@ -1,12 +1,16 @@
 //! Applies one scene's rows to a new actor. The steps and their order are those of the engine's
 //! `SceneState::instantiate`.
 
+use super::BuildError;
 use super::bundle::{self, Source, StoredProperty};
 use super::index::SceneIndex;
 use super::locals::{self, Locals, SharedLocals};
 use super::{Built, attach, construct, instantiate};
+use crate::engine::signals::BoundMethod;
 use crate::engine::{self, name};
-use crate::value::{self, connection::Connection};
+use crate::refs::connection::Connection;
+use crate::value;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -29,9 +33,12 @@ impl Layer<'_> {
 
     /// Makes a row's node. Also returns whether the engine has set the row's properties already,
     /// except those that hold nodes.
-    pub fn create(&self, row: usize) -> Result<(Gd<Node>, bool), String> {
+    pub fn create(&self, row: usize) -> Result<(Gd<Node>, bool), BuildError> {
         let (bundle, row) = (&self.index.bundle, &self.index.bundle.rows[row]);
         let mut is_set_up = false;
+        let name = bundle.node_name(row);
+        // Only a scene can give a node a name like those that the engine makes up.
+        let is_made_up = engine::own_name(name).is_none();
         let mut node = match bundle.source(row) {
             // Only the engine can tell the copy of a resource which scene it is local to.
             Source::Instance(scene)
@@ -39,17 +46,25 @@ impl Layer<'_> {
             {
                 is_set_up = true;
                 let values = bundle.properties(row).filter(|property| !property.holds_nodes);
-                instantiate(&bundle::inherited_scene(&scene, &values.collect::<Vec<_>>()))?
+                instantiate(&bundle::inherited_scene(&scene, name, &values.collect::<Vec<_>>()))?
+            }
+            Source::Instance(scene) if is_made_up => {
+                instantiate(&bundle::inherited_scene(&scene, name, &[]))?
+            }
+            Source::Class(class) if is_made_up => {
+                instantiate(&bundle::scene_of_class(class, name))?
             }
             Source::Instance(scene) => instantiate(&scene)?,
             Source::Placeholder(path) => instantiate(&bundle::placeholder_scene(&path))?,
             // The engine too uses a plain node for a class that is missing.
             Source::Class(class) => construct(class).unwrap_or_else(|_| Node::new_alloc()),
             Source::Existing => {
-                return Err("a scene that it uses is missing. Restore that file".into());
+                return Err(BuildError::MissingScene);
             }
         };
-        node.set_name(bundle.node_name(row));
+        if !is_made_up {
+            node.set_name(name);
+        }
         Ok((node, is_set_up))
     }
 
@@ -73,7 +88,7 @@ impl Layer<'_> {
     }
 
     /// `is_root_set_up` is what [`Self::create`] returned for the actor's root.
-    pub fn apply(&self, built: &mut Built, is_root_set_up: bool) -> Result<(), String> {
+    pub fn apply(&self, built: &mut Built, is_root_set_up: bool) -> Result<(), BuildError> {
         let bundle = &self.index.bundle;
         let root = built.root.clone();
         let mut locals = Locals::new(self, &root);
@@ -130,14 +145,15 @@ impl Layer<'_> {
                 continue;
             };
             let row = &bundle.connections[at];
-            let connection = Connection::to_method(
-                [source.instance_id(), target.instance_id()],
-                bundle.name(row.signal).clone(),
-                bundle.name(row.method).clone(),
-                &row.binds.iter().map(|&bind| bundle.value(bind)).collect::<VarArray>(),
-                row.unbinds as usize,
-                i64::from(row.flags) | Connection::FROM_EDITOR,
-            );
+            let method = BoundMethod {
+                target: target.instance_id(),
+                name: bundle.name(row.method).clone(),
+                bound: row.binds.iter().map(|&bind| bundle.value(bind)).collect(),
+                unbound: row.unbinds as usize,
+            };
+            let flags = ConnectFlags::from_ord(row.flags as u64) | ConnectFlags::PERSIST;
+            let signal = bundle.name(row.signal).clone();
+            let connection = Connection::to_method(source.instance_id(), signal, method, flags);
             if paths.iter().all(|path| self.within_actor(path).is_some()) {
                 connection.make();
             } else {

@@ -5,15 +5,18 @@ mod cache;
 mod index;
 mod layer;
 mod locals;
+pub mod recipe;
 mod recording;
 mod scene;
-pub mod setup_sample;
+mod source;
 
 pub use index::is_actor_scene;
+pub use recipe::{Part, Recipe};
+pub use source::Source;
 
 use crate::engine::marker_index::Marker;
 use crate::engine::{self, reflect};
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use recording::Recording;
@@ -30,7 +33,6 @@ crate::runtime::part! {
         property_lists: recording::property_list::Kinds,
         /// Actors enter scene by scene, so the last owner is nearly always the next.
         last_owner: Weak<scene::Owner>,
-        samples: FxHashMap<u64, Rc<setup_sample::SetupSample>>,
     }
 }
 
@@ -46,6 +48,33 @@ pub enum Blueprint {
     Placed(Placement),
     /// Its nodes were noted as they entered.
     Recorded(Rc<Recording>),
+}
+
+/// Why a node cannot be made. Each message gives the cause and the fix.
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    #[error(
+        "it is an autoload, a level's root or a spawned actor with no scene file, which cannot be made again. Keep it alive, or call unregister_actor() before freeing it"
+    )]
+    NoBlueprint,
+    #[error("its scene \"{0}\" cannot be loaded. Restore that file")]
+    Load(GString),
+    #[error("its scene \"{0}\" cannot be instantiated. Open it to see why")]
+    Instantiate(GString),
+    #[error("a scene that it uses is missing. Restore that file")]
+    MissingScene,
+    #[error("the scene \"{0}\" no longer describes it. Reload the level")]
+    NotDescribed(String),
+    #[error("{0} is not a node class that can be instantiated. Use a concrete class")]
+    Class(StringName),
+    #[error(
+        "its script \"{0}\" is abstract, or its _init has required arguments. Give them defaults"
+    )]
+    Init(GString),
+    #[error("its script does not extend {0}. Give it a script that does")]
+    Base(StringName),
+    #[error("a script freed one of its nodes while it was being made")]
+    Freed,
 }
 
 /// A new actor that has not entered the tree.
@@ -66,7 +95,6 @@ pub fn release(level: InstanceId) {
 impl Blueprint {
     /// Call as the actor enters the tree.
     pub fn for_placed(actor: &Gd<Node>, marker: Marker) -> Self {
-        setup_sample::SetupSample::take(actor);
         let placed = actor.get_owner().and_then(|owner| {
             let placement = Placement::of(actor, &owner)?;
             // Looking into the scene would mean loading its file again, so that is the last resort.
@@ -91,10 +119,10 @@ impl Blueprint {
         matches!(self, Self::Recorded(recording) if recording.has(node))
     }
 
-    /// Runs game code. The error names the cause and the fix.
-    pub fn build(&self) -> Result<Built, String> {
+    /// Runs game code.
+    pub fn build(&self) -> Result<Built, BuildError> {
         match self {
-            Self::None => Err("it is an autoload, a level's root or a spawned actor with no scene file, which cannot be made again. Keep it alive, or call unregister_actor() before freeing it".into()),
+            Self::None => Err(BuildError::NoBlueprint),
             Self::File(path) => Ok(Built::of(instantiate_file(path)?)),
             Self::Placed(placement) => placement.build(),
             Self::Recorded(recording) => recording.build(),
@@ -108,35 +136,32 @@ impl Built {
     }
 }
 
-fn instantiate_file(path: &GString) -> Result<Gd<Node>, String> {
-    instantiate(
-        &cache::load(&path.to_string())
-            .ok_or(format!("its scene \"{path}\" cannot be loaded. Restore that file"))?,
-    )
+fn instantiate_file(path: &GString) -> Result<Gd<Node>, BuildError> {
+    instantiate(&cache::load(&path.to_string()).ok_or_else(|| BuildError::Load(path.clone()))?)
 }
 
-fn instantiate(scene: &Gd<PackedScene>) -> Result<Gd<Node>, String> {
-    scene.instantiate().ok_or_else(|| {
-        format!("its scene \"{}\" cannot be instantiated. Open it to see why", scene.get_path())
-    })
+fn instantiate(scene: &Gd<PackedScene>) -> Result<Gd<Node>, BuildError> {
+    scene.instantiate().ok_or_else(|| BuildError::Instantiate(scene.get_path()))
 }
 
-fn construct(class: &StringName) -> Result<Gd<Node>, String> {
+fn construct(class: &StringName) -> Result<Gd<Node>, BuildError> {
     let classes = ClassDb::singleton();
-    let can = classes.is_parent_class(class, "Node") && classes.can_instantiate(class);
+    let can = classes.class_exists(class)
+        && classes.is_parent_class(class, "Node")
+        && classes.can_instantiate(class);
     let node = can.then(|| classes.instantiate(class).try_to().ok()).flatten();
-    node.ok_or_else(|| {
-        format!("the class {class} cannot be instantiated. Use a concrete node class")
-    })
+    node.ok_or_else(|| BuildError::Class(class.clone()))
 }
 
 /// Gives a node another script, or none.
-fn attach(node: &Gd<Node>, script: Option<&Gd<Script>>) -> Result<(), String> {
-    if let Some(script) = script.filter(|script| !cache::can_attach(script)) {
-        let path = script.get_path();
-        return Err(format!(
-            "its script \"{path}\" is abstract, or its _init has required arguments. Give them defaults"
-        ));
+fn attach(node: &Gd<Node>, script: Option<&Gd<Script>>) -> Result<(), BuildError> {
+    if let Some(script) = script {
+        if !node.is_class(&GString::from(&script.get_instance_base_type())) {
+            return Err(BuildError::Base(engine::raw::class_name(node)));
+        }
+        if !cache::can_attach(script) {
+            return Err(BuildError::Init(script.get_path()));
+        }
     }
     // As in the engine, the new script gets the exported values that the old one had.
     let variables =
@@ -152,12 +177,10 @@ fn attach(node: &Gd<Node>, script: Option<&Gd<Script>>) -> Result<(), String> {
 /// Frees a half-built actor if `finish` fails.
 fn complete(
     mut built: Built,
-    finish: impl FnOnce(&mut Built) -> Result<(), String>,
-) -> Result<Built, String> {
+    finish: impl FnOnce(&mut Built) -> Result<(), BuildError>,
+) -> Result<Built, BuildError> {
     match finish(&mut built) {
-        _ if !built.root.is_instance_valid() => {
-            Err("its script freed it while it was being made".into())
-        }
+        _ if !built.root.is_instance_valid() => Err(BuildError::Freed),
         Ok(()) => Ok(built),
         Err(cause) => {
             built.root.free();

@@ -1,6 +1,7 @@
 //! Makes one actor from the rows that the scenes around it have for it. The order is the engine's:
 //! first the scene that placed the actor, then each scene that inherits or edits that one.
 
+use super::BuildError;
 use super::layer::Layer;
 use super::locals::SharedLocals;
 use super::{Built, cache, complete, instantiate_file};
@@ -92,19 +93,14 @@ impl Placement {
         }
     }
 
-    pub(super) fn build(&self) -> Result<Built, String> {
+    pub(super) fn build(&self) -> Result<Built, BuildError> {
         let layers = self.layers();
         let first = layers.iter().find_map(|layer| Some((layer, layer.row_of_actor()?)));
         let (root, is_set_up) = match first {
             Some((layer, row)) => layer.create(row)?,
             // Code put the instance into its level before that entered the tree.
             None if self.is_instance() => (instantiate_file(&self.file)?, false),
-            None => {
-                return Err(format!(
-                    "the scene \"{}\" no longer describes it. Reload the level",
-                    self.owner.file
-                ));
-            }
+            None => return Err(BuildError::NotDescribed(self.owner.file.clone())),
         };
         complete(Built::of(root), |built| {
             layers.iter().try_for_each(|layer| layer.apply(built, is_set_up))

@@ -7,7 +7,7 @@ use super::rules::Role;
 use super::scan::{self, Found};
 use super::{Selection, Stage, builtin};
 use crate::engine::{self, Diagnostics, Handle, name};
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
 use crate::value::{Claims, Objects, Value};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

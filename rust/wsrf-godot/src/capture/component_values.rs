@@ -5,6 +5,7 @@ use super::rules::{Role, Target, When};
 use super::{Field, Pace, Stage};
 use crate::engine::raw::{self, ParentStatus, ReturnKind};
 use crate::engine::{Diagnostics, Handle};
+use crate::value::Comparison;
 use crate::value::{Claims, LiveKey, Value};
 use godot::prelude::*;
 use std::ops::Range;
@@ -112,12 +113,12 @@ impl ComponentValues {
         let mut unread = self.unprobed.iter().chain(self.layout.progress.iter().filter(may_differ));
         self.words[..start] == words[..start]
             && self.words[end..] == words[end..]
-            && unread.all(|&at| self.slot_matches(at as usize, node))
+            && unread.all(|&at| self.slot_matches(at as usize, node, Comparison::ToCapture))
     }
 
-    fn slot_matches(&self, at: usize, node: &Gd<Node>) -> bool {
+    fn slot_matches(&self, at: usize, node: &Gd<Node>, comparison: Comparison) -> bool {
         let field = &self.layout.fields[at];
-        field.slot.is_none_or(|slot| self.values[slot].matches(&field.read(node)))
+        field.slot.is_none_or(|slot| self.values[slot].compare(&field.read(node), comparison))
     }
 
     /// Whether no built-in field has changed.
@@ -127,7 +128,7 @@ impl ComponentValues {
 
     /// A bit for each stage in which a built-in field has changed. A freed node has them all.
     pub(super) fn changed_stages(&self, handle: Handle) -> u16 {
-        self.examine(handle, None).map_or(u16::MAX, |(_, stages)| stages)
+        self.examine(handle).map_or(u16::MAX, |(_, stages)| stages)
     }
 
     /// Whether a field has to be read, if only `stages` may have changed.
@@ -142,17 +143,15 @@ impl ComponentValues {
     }
 
     /// Where the node stands, and a bit for each stage in which a built-in field has changed.
-    pub(super) fn examine(
-        &self,
-        handle: Handle,
-        ahead: Option<Handle>,
-    ) -> Option<(ParentStatus, u16)> {
-        let (parent_status, mut stages) = handle.examine(&self.layout.probe, &self.words, ahead)?;
+    pub(super) fn examine(&self, handle: Handle) -> Option<(ParentStatus, u16)> {
+        let (parent_status, mut stages) = handle.examine(&self.layout.probe, &self.words)?;
         if !self.unprobed.is_empty() {
             let node = handle.node()?;
             for &at in &*self.unprobed {
                 let stage = self.layout.fields[at as usize].stage.bit();
-                if stages & stage == 0 && !self.slot_matches(at as usize, &node) {
+                if stages & stage == 0
+                    && !self.slot_matches(at as usize, &node, Comparison::ToCapture)
+                {
                     stages |= stage;
                 }
             }
@@ -160,12 +159,14 @@ impl ComponentValues {
         Some((parent_status, stages))
     }
 
-    pub(super) fn prefetch(&self) {
-        raw::prefetch_value(&*self.words);
-    }
-
     /// Whether one field is as captured. True for a freed node, which cannot be written.
-    pub(super) fn field_matches(&self, at: usize, handle: Handle, node: &Gd<Node>) -> bool {
+    pub(super) fn field_matches(
+        &self,
+        at: usize,
+        handle: Handle,
+        node: &Gd<Node>,
+        comparison: Comparison,
+    ) -> bool {
         let field = &self.layout.fields[at];
         if let Some(getter) = &field.getter {
             let count = getter.kind().words();
@@ -176,7 +177,7 @@ impl ComponentValues {
                 return same;
             }
         }
-        !node.is_instance_valid() || self.slot_matches(at, node)
+        !node.is_instance_valid() || self.slot_matches(at, node, comparison)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (usize, &Field)> {

@@ -4,7 +4,8 @@ use super::reading::Reading;
 use super::rules::Role;
 use super::{Baseline, Component, Stage, builtin};
 use crate::engine::{Diagnostics, Handle};
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
+use crate::value::Comparison;
 use crate::value::{self, ObjectChanges, Value, Walker};
 use godot::prelude::*;
 use std::cell::LazyCell;
@@ -133,7 +134,7 @@ impl Baseline {
     /// The actor's present state.
     pub fn diff(&self, diagnostics: &mut Diagnostics) -> Delta {
         let _reading = Reading::start();
-        value::node_ref::reading(self.components[0].handle.id(), || {
+        crate::refs::node_ref::reading(self.components[0].handle.id(), || {
             let mut delta = self.read_values(true, diagnostics);
             let connections = (0..).zip(&self.internal_connections);
             delta.cut = connections.filter(|(_, it)| it.is_cut()).map(|(at, _)| at).collect();
@@ -173,8 +174,7 @@ impl Baseline {
         };
         let (mut walker, positions) = (Walker::deep(), LazyCell::new(|| self.positions()));
         for (at, component) in self.components.iter().enumerate() {
-            let next = self.components.get(at + 1).map(|next| next.handle);
-            let found = component.handle().and_then(|it| component.captured.examine(it, next));
+            let found = component.handle().and_then(|it| component.captured.examine(it));
             let found = found.filter(|(status, _)| at == 0 || !status.queued);
             let parent = found.and_then(|(status, _)| status.parent);
             if at > 0 {
@@ -223,7 +223,7 @@ impl Baseline {
             let value = if matches!(field.stage, Stage::External | Stage::Custom) {
                 let value = field.capture(actor, node, walker, diagnostics);
                 (!captured.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
-            } else if captured.field_matches(index, handle, node) {
+            } else if captured.field_matches(index, handle, node, Comparison::ToCapture) {
                 None
             } else if field.is_words() {
                 Some(Value::Plain(captured.live(index, handle, node)))
@@ -331,7 +331,7 @@ impl Baseline {
         let Component { captured, handle, .. } = &self.components[at];
         match target.change(at, field) {
             Some(change) => change.value.matches(&captured.live(field, *handle, node)),
-            None => captured.field_matches(field, *handle, node),
+            None => captured.field_matches(field, *handle, node, Comparison::ToWrite),
         }
     }
 

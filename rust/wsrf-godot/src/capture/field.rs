@@ -61,8 +61,6 @@ pub struct Field {
     pub(super) starts_over: bool,
     pub(super) is_optional: bool,
     pub(super) cells: Option<Grid>,
-    /// It holds BBCode, whose tags can load files.
-    pub(super) is_bbcode: bool,
     pub(super) read: Option<ReadFn>,
     pub(super) write: Write,
     pub(super) getter: Option<Getter>,
@@ -88,7 +86,6 @@ impl Field {
             starts_over: false,
             is_optional: false,
             cells: None,
-            is_bbcode: false,
             read: None,
             write: Write::Property,
             getter: None,
@@ -97,15 +94,14 @@ impl Field {
         }
     }
 
-    /// `None` for a variable that cannot be read without running its getter.
-    pub(super) fn from_variable(script: &Gd<Script>, variable: &reflect::Property) -> Option<Self> {
+    pub(super) fn from_variable(script: &Gd<Script>, variable: &reflect::Property) -> Self {
         let access = variables::access(script, &variable.name);
-        (access != Access::Unreadable).then(|| Self {
+        Self {
             declared: variable.declared,
             is_direct: access != Access::Accessors,
             read: (access == Access::Stored).then_some(variables::read_stored),
             ..Self::new(variable.name.clone(), super::builtin::SCRIPT, Stage::Script)
-        })
+        }
     }
 
     pub(super) fn from_rule(
@@ -211,12 +207,7 @@ impl Field {
                 builtin::cells::from_saved(grid, old, &saved.build(&Variant::nil()))
                     .map_or_else(|| baseline.clone(), Value::Plain)
             }
-            _ => match saved {
-                Value::Plain(text) if self.is_bbcode => {
-                    Value::Plain(builtin::stored::safe_bbcode(&text))
-                }
-                saved => saved,
-            },
+            _ => saved,
         }
     }
 

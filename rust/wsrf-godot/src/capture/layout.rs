@@ -126,7 +126,6 @@ impl Layout {
         fields.extend(stored.into_iter().flatten());
         let script = reflect::script_of(node);
         if let Some(script) = &script {
-            crate::engine::variables::note_file(node);
             let wanted = |variable: &&reflect::Property| {
                 external::is_enabled(builtin::SCRIPT)
                     && (scope != Scope::Exported || variable.is_stored())
@@ -135,7 +134,7 @@ impl Layout {
                 reflect::variables(script)
                     .iter()
                     .filter(wanted)
-                    .filter_map(|it| Field::from_variable(script, it)),
+                    .map(|it| Field::from_variable(script, it)),
             );
         }
         for external in externals {

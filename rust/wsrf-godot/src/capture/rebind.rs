@@ -2,7 +2,6 @@
 
 use super::Baseline;
 use super::scan::{self, Found};
-use crate::value::node_ref;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -33,7 +32,7 @@ impl Baseline {
             let new = new.filter(|new| new.handle.class() == component.handle.class());
             component.bound = new.is_some();
             if let Some(new) = new {
-                node_ref::forward(component.handle.id(), new.handle.id());
+                crate::refs::successors::note_node(component.handle.id(), new.handle.id());
                 component.follow_instance_id(new.handle.id());
                 (component.handle, component.owner) = (new.handle, new.handle.owner());
                 component.authored |= component.owner.is_some();

@@ -2,7 +2,7 @@
 
 use super::{Baseline, Stage};
 use crate::engine;
-use crate::value::node_ref::Holder;
+use crate::refs::node_ref::Holder;
 use crate::value::{NodeRef, Value};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;

@@ -200,7 +200,7 @@ impl Baseline {
             let parent = &self.components[target.parent_of(at, component)];
             match parent_status {
                 Some(_) if target.lacks(at) => {
-                    component.node().into_iter().for_each(|node| take_out(&node))
+                    _ = engine::discard(component.handle.id());
                 }
                 Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
                     restructured |= put_back(component, parent).is_some();
@@ -230,12 +230,6 @@ impl Baseline {
         }
         restructured
     }
-}
-
-fn take_out(node: &Gd<Node>) {
-    node.clone().queue_free();
-    // If its parent is busy, it goes at the end of the frame.
-    _ = engine::detach(node);
 }
 
 fn put_back(component: &Component, parent: &Component) -> Option<()> {

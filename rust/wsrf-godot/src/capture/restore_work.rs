@@ -1,7 +1,6 @@
 //! Tells in one pass over an actor's components how much a restore has to do.
 
 use super::{Baseline, Delta, Stage};
-use crate::engine::raw;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RestoreWork {
@@ -36,15 +35,14 @@ impl Baseline {
                 .any(|component| component.captured.layout.traits.writes_run_scripts)
     }
 
-    /// `None` unless every component is there, under its parent. `ahead` is soon to be asked too.
-    pub fn restore_work(&self, target: &Delta, ahead: Option<&Self>) -> Option<RestoreWork> {
+    /// `None` unless every component is there, under its parent.
+    pub fn restore_work(&self, target: &Delta) -> Option<RestoreWork> {
         let (mut changed, mut restarts) = (Changed::default(), false);
         let mut is_simple = self.components.len() <= u32::BITS as usize
             && target.is_intact()
             && target.objects.is_empty();
         for (at, component) in self.components.iter().enumerate() {
-            let ahead = ahead.and_then(|ahead| ahead.components.get(at)).map(|twin| twin.handle);
-            let (parent_status, stages) = component.captured.examine(component.handle()?, ahead)?;
+            let (parent_status, stages) = component.captured.examine(component.handle()?)?;
             let parent = self.components[component.parent as usize].handle.id();
             if at > 0 && (parent_status.queued || parent_status.parent != Some(parent)) {
                 return None;
@@ -66,14 +64,5 @@ impl Baseline {
             0 if !restarts => RestoreWork::Nothing,
             _ => RestoreWork::Values(changed),
         })
-    }
-
-    /// Asks for its own memory, one link of the chain at each `step` from 0 to 2.
-    pub fn prefetch(&self, step: usize) {
-        match step {
-            0 => raw::prefetch_value(&*self.components),
-            1 => raw::prefetch_value(&*self.components[0].captured),
-            _ => self.components[0].captured.prefetch(),
-        }
     }
 }

@@ -1,9 +1,8 @@
 //! Finds an actor's components, and names them in a way that holds from run to run.
 
 use crate::engine::raw::{self, Child};
-use crate::engine::{self, Handle, marker_index};
+use crate::engine::{Handle, marker_index};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 /// A node that is one of the actor's components.
@@ -38,22 +37,9 @@ pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
     found
 }
 
-/// The path of each component, given its parent and name, parents first. A name that the engine
-/// made up is replaced by the class and the count of such siblings before it.
+/// The path of each component, given its parent and name, parents first.
 pub(super) fn paths<'a>(components: impl Iterator<Item = (u32, &'a StringName)>) -> Vec<String> {
-    let mut paths = vec![".".to_owned()];
-    let mut counts = FxHashMap::<(u32, String), u32>::default();
-    for (parent, name) in components.skip(1) {
-        let mut name = name.to_string();
-        if engine::is_engine_name(&name) {
-            let class = name.rsplit_once('@').map_or("", |(class, _)| class).to_owned();
-            let count = counts.entry((parent, class.clone())).or_default();
-            name = format!("{class}@{count}");
-            *count += 1;
-        }
-        paths.push(if parent == 0 { name } else { format!("{}/{name}", paths[parent as usize]) });
-    }
-    paths
+    wsrf_core::address::paths(components.map(|(parent, name)| (parent as usize, name.to_string())))
 }
 
 pub(super) fn paths_of(found: &[Found]) -> Vec<String> {

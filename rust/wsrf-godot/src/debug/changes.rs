@@ -6,8 +6,8 @@ use wsrf_core::Key;
 use super::value_text::{self, Comparison, Row};
 use crate::capture::{Baseline, Delta, Field, Stage};
 use crate::engine::Diagnostics;
+use crate::refs::connection::Connection;
 use crate::value::Value;
-use crate::value::connection::Connection;
 use crate::world;
 
 /// The debugger drops a message that is too large, and nobody reads more rows than this.

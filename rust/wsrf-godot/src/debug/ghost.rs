@@ -6,7 +6,7 @@ use wsrf_core::Key;
 use crate::capture;
 use crate::engine::{self, name};
 use crate::value::Value;
-use crate::world::{ActorData, Base, World};
+use crate::world::{ActorData, World};
 
 /// Replaced baselines can make two actors each other's parent.
 const MOST_ANCESTORS: usize = 64;
@@ -42,13 +42,12 @@ pub fn home(world: &World, key: Key) -> Option<(Gd<Node>, Variant)> {
         if let Some(node) = parent.node(world).filter(|node| node.is_inside_tree()) {
             return Some((node.clone(), placement.within(present(&node)).transform));
         }
-        let Base::Actor(outer) = parent.base else {
-            return None;
-        };
+        let address = parent.address.as_ref()?;
+        let outer = address.base.actor()?;
         data = resettable(world.records.find(outer)?)?;
         let paths = data.first.as_ref()?.baseline.paths();
         let encloses = |at: &usize| {
-            let rest = parent.path.strip_prefix(&paths[*at]);
+            let rest = address.path.strip_prefix(&paths[*at]);
             *at == 0 || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
         for component in (0..paths.len()).rev().filter(encloses) {

@@ -1,18 +1,20 @@
 //! The engine, made safe to use around game code, which may free any object at any call.
 
-mod birth;
 pub mod diagnostics;
+mod discard;
+pub mod internals;
 pub mod marker_index;
-pub mod muted;
 pub mod panics;
 pub mod raw;
 pub mod reflect;
+pub mod signals;
 pub mod spawners;
 pub mod tree_busy;
 pub mod variables;
 
-pub use birth::Birth;
 pub use diagnostics::Diagnostics;
+pub use discard::{discard, free_discarded};
+pub use internals::Birth;
 pub use raw::{Handle, get};
 
 use crate::runtime::runtime;
@@ -22,7 +24,6 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::any::TypeId;
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 crate::runtime::part! {
@@ -39,11 +40,10 @@ crate::runtime::part! {
         stored: FxHashMap<StringName, Rc<[reflect::Property]>>,
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
         busy_checks: tree_busy::Checks,
-        muted: muted::Muted,
-        helper: OnceCell<Gd<GDScript>>,
-        access: variables::Known,
-        /// The file of each inner class of which an object has been seen.
-        files: FxHashMap<InstanceId, Option<String>>,
+        muted: signals::Muted,
+        discarded: Vec<discard::Discarded>,
+        object_maker: Option<Gd<GDScript>>,
+        access: FxHashMap<InstanceId, Rc<variables::Variables>>,
     }
 }
 
@@ -201,6 +201,28 @@ pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
     }
 }
 
+/// Whether `node` or any node below it passes `test`.
+pub fn holds(node: &Gd<Node>, test: impl Fn(&Gd<Node>) -> bool) -> bool {
+    let mut is_found = false;
+    walk(node, |below| {
+        is_found = is_found || test(below);
+        !is_found
+    });
+    is_found
+}
+
+/// Takes out a dying node that has this name, since the engine would make up another name beside it.
+/// Returns whether there was one, in which case game code may have run.
+pub fn make_room(parent: &Gd<Node>, name: &StringName) -> bool {
+    let namesake = (!name.is_empty()).then(|| parent.get_node_or_null(&NodePath::from(name)));
+    let Some(namesake) = namesake.flatten().filter(|node| node.is_queued_for_deletion()) else {
+        return false;
+    };
+    // A parent that refuses this refuses the new node too, and that is handled.
+    _ = discard(namesake.instance_id());
+    true
+}
+
 /// Whether the object is freed, or queued for deletion with or without an ancestor.
 pub fn is_dying(id: InstanceId) -> bool {
     match node(id) {
@@ -209,14 +231,9 @@ pub fn is_dying(id: InstanceId) -> bool {
     }
 }
 
-/// Whether the engine made the name up, as in `@Timer@5`. Such a name differs from run to run.
-pub fn is_engine_name(name: &str) -> bool {
-    name.starts_with('@')
-}
-
 /// `name`, unless the engine made it up.
 pub fn own_name(name: &StringName) -> Option<&StringName> {
-    (!is_engine_name(&String::from(name))).then_some(name)
+    (!wsrf_core::address::is_made_up(&String::from(name))).then_some(name)
 }
 
 pub fn is_autoload(node: &Gd<Node>) -> bool {

@@ -50,8 +50,8 @@ pub fn is_online(node: &Gd<Node>) -> bool {
 
 /// No method tells which nodes a spawner made, but the engine watches each of them leave the tree.
 fn is_replicated(node: &Gd<Node>) -> bool {
-    node.get_signal_connection_list(name!("tree_exited")).iter_shared().any(|connection| {
-        let listener = connection.at("callable").to::<Callable>().object();
+    super::signals::listeners(node.instance_id(), name!("tree_exited")).iter().any(|link| {
+        let listener = link.callable.object();
         listener.is_some_and(|listener| listener.is_class("SceneReplicationInterface"))
     })
 }

@@ -121,8 +121,16 @@ pub fn check_movable(node: &Gd<Node>) -> Result<(), Busy> {
     Ok(())
 }
 
-/// May run game code, and fails if that frees the parent.
-pub fn check_parent(parent: &Gd<Node>) -> Result<(), Busy> {
+/// The engine cannot be asked whether a node is busy with its children, and logs an error when it
+/// is tried. These are the cases that can be told without trying. It may run game code, and fails
+/// if that frees the parent.
+pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
+    if is_safe_moment() {
+        return Ok(());
+    }
+    if parent.is_inside_tree() && !parent.is_node_ready() {
+        return Err(Busy);
+    }
     for node in super::ancestry(parent) {
         let id = node.instance_id_unchecked();
         if runtime().engine.busy_checks.read(|checks| checks.idle.contains(&id)) {

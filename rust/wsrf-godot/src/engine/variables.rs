@@ -1,8 +1,8 @@
 //! Reaches a script's variables and objects without running the game's code.
 
-use super::{name, reflect};
+use super::{internals, name, reflect};
 use crate::runtime::runtime;
-use godot::classes::{GDScript, Script};
+use godot::classes::{ClassDb, GDScript, Script};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -16,51 +16,32 @@ pub enum Access {
     Accessors,
     /// It has a getter and no setter. What is stored is read, and the getter does not run.
     Stored,
-    /// As [`Self::Stored`], but the engine offers no way around the getter, since the script has
-    /// no file of its own.
-    Unreadable,
 }
 
-/// Only GDScript can call these two functions.
-const HELPER: &str = "
-static func to_dict(object): return inst_to_dict(object)
-static func to_object(fields): return dict_to_inst(fields)
-";
-
-/// Each script's variables when their kinds of access were found, and those kinds.
-pub type Known =
-    FxHashMap<InstanceId, (Rc<[reflect::Property]>, Rc<FxHashMap<StringName, Access>>)>;
-
-fn helper(function: &StringName, argument: Variant) -> Variant {
-    let compile = || {
-        let mut script = GDScript::new_gd();
-        script.set_source_code(HELPER);
-        script.reload();
-        script
-    };
-    let script = runtime().engine.helper.read(|script| script.get_or_init(compile).clone());
-    super::call(&script, function, &[argument])
+/// How the variables of one script are read.
+pub struct Variables {
+    /// What this was worked out from. A script that is reloaded has others.
+    declared: Rc<[reflect::Property]>,
+    /// Those that are not [`Access::Direct`].
+    access: FxHashMap<StringName, Access>,
+    /// The name in each slot of an instance. It is empty if the slots cannot be read.
+    slots: Vec<StringName>,
 }
 
-/// Whether the script is a GDScript file, or a class inside one.
-fn has_file(script: &Gd<Script>) -> bool {
-    let path = script.get_path().to_string();
-    script.is_class("GDScript")
-        && if path.is_empty() { !script.has_source_code() } else { !path.contains("::") }
+fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
+    let (id, declared) = (script.instance_id(), reflect::variables(script));
+    let known = runtime().engine.access.read(|known| known.get(&id).cloned());
+    known.filter(|known| Rc::ptr_eq(&known.declared, &declared)).unwrap_or_else(|| {
+        let slots = internals::variable_slots(script).unwrap_or_default();
+        let all = Rc::new(Variables { access: find_getters(script, &declared), declared, slots });
+        runtime().engine.access.with(|known| known.insert(id, all.clone()));
+        all
+    })
 }
 
 /// How a variable of `script` is to be read.
 pub fn access(script: &Gd<Script>, variable: &StringName) -> Access {
-    let (id, variables) = (script.instance_id(), reflect::variables(script));
-    let known = runtime().engine.access.read(|known| {
-        known.get(&id).filter(|(old, _)| Rc::ptr_eq(old, &variables)).map(|(_, all)| all.clone())
-    });
-    let all = known.unwrap_or_else(|| {
-        let all = Rc::new(find_getters(script, &variables));
-        runtime().engine.access.with(|known| known.insert(id, (variables, all.clone())));
-        all
-    });
-    all.get(variable).copied().unwrap_or(Access::Direct)
+    variables_of(script).access.get(variable).copied().unwrap_or(Access::Direct)
 }
 
 fn find_getters(
@@ -79,25 +60,22 @@ fn find_getters(
         let is_inline = |verb| methods.contains(&format!("@{name}_{verb}ter"));
         match (is_inline("get"), is_inline("set")) {
             (true, true) => Some(Access::Accessors),
-            (true, false) if has_file(script) => Some(Access::Stored),
-            (true, false) => Some(Access::Unreadable),
-            _ => {
-                (is_named("get") && !is_named("set") && has_file(script)).then_some(Access::Stored)
-            }
+            (true, false) => Some(Access::Stored),
+            _ => (is_named("get") && !is_named("set")).then_some(Access::Stored),
         }
     };
     variables.iter().filter_map(|it| Some((it.name.clone(), access(it)?))).collect()
 }
 
-fn stored<T: Inherits<Object>>(object: &Gd<T>) -> Option<VarDictionary> {
-    let object = object.is_instance_valid().then(|| object.clone().upcast::<Object>())?;
-    reflect::script_of(&object).filter(has_file)?;
-    helper(name!("to_dict"), object.to_variant()).try_to().ok()
-}
-
 /// Reads a variable whose access is [`Access::Stored`].
 pub fn read_stored<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Variant {
-    stored(object).and_then(|all| all.get(variable)).unwrap_or_default()
+    let stored = reflect::script_of(object).and_then(|script| {
+        let slots = &variables_of(&script).slots;
+        // An export group may have the name of a variable, which then comes after it.
+        let slot = slots.iter().rposition(|name| name == variable)?;
+        internals::variable(object.instance_id_unchecked(), slot, slots.len())
+    });
+    stored.unwrap_or_else(|| super::get(object, variable))
 }
 
 /// Reads a variable whose access is known.
@@ -109,34 +87,34 @@ pub fn read_as<T: Inherits<Object>>(
     match access {
         Access::Direct | Access::Accessors => super::get(object, variable),
         Access::Stored => read_stored(object, variable),
-        Access::Unreadable => Variant::nil(),
     }
 }
 
 /// Reads a variable or property. A getter that has no setter does not run.
 pub fn read<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Variant {
-    let script = object.is_instance_valid().then(|| reflect::script_of(object)).flatten();
+    let script = reflect::script_of(object);
     read_as(object, variable, script.map_or(Access::Direct, |script| access(&script, variable)))
-}
-
-/// Notes the file of the object's class. Only an object can tell that of an inner class.
-pub fn note_file<T: Inherits<Object>>(object: &Gd<T>) {
-    if let Some(script) = reflect::script_of(object).filter(|script| script.get_path().is_empty()) {
-        let file = stored(object).and_then(|all| Some(all.get("@path")?.to_string()));
-        runtime().engine.files.with(|files| files.insert(script.instance_id(), file));
-    }
-}
-
-/// The path of the file in which an inner class is written, if [`note_file`] has seen an object of it.
-pub fn file_of(script: &Gd<Script>) -> Option<String> {
-    runtime().engine.files.read(|files| files.get(&script.instance_id()).cloned().flatten())
 }
 
 /// Makes an object of a class in a file without calling its `_init`. `inner` has the names of the
 /// inner classes that lead to it.
+///
+/// Only GDScript's `dict_to_inst()` can do that. It is deprecated, so this gives nil in an engine
+/// that is built without such functions, which any other of them shows.
 pub fn make_without_init(file: &str, inner: &[String]) -> Variant {
-    let mut fields = VarDictionary::new();
-    fields.set("@path", file);
-    fields.set("@subpath", &NodePath::from(&inner.join("/")));
-    helper(name!("to_object"), fields.to_variant())
+    if !ClassDb::singleton().class_has_method("AnimationPlayer", "set_process_callback") {
+        return Variant::nil();
+    }
+    let compile = || {
+        let mut script = GDScript::new_gd();
+        script.set_source_code(
+            "static func make(fields: Dictionary) -> Object: return dict_to_inst(fields)",
+        );
+        script.reload();
+        script
+    };
+    let maker = runtime().engine.object_maker.with(|it| it.get_or_insert_with(compile).clone());
+    let fields: VarDictionary =
+        vdict! { "@path" => file, "@subpath" => &NodePath::from(&inner.join("/")) };
+    super::call(&maker, name!("make"), &[fields.to_variant()])
 }

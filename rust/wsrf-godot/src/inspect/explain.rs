@@ -39,7 +39,10 @@ impl OtherGoals for DryRun<'_> {
 
 /// A reset would first notice a deletion that is queued.
 fn facts(world: &world::World, key: Key) -> Option<Facts> {
-    Some(Facts { presence: super::presence(world, key), ..world.records.facts(key, Cause::Reset)? })
+    Some(Facts {
+        presence: super::presence(world, key),
+        ..crate::reset::plan::facts(world, key, Cause::Reset)?
+    })
 }
 
 /// What `request` would do to the actor, and why. This runs game code.

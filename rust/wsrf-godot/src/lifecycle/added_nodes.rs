@@ -4,19 +4,9 @@ use crate::added::{self, AddedNode, OwnNodes};
 use crate::capture::{Baseline, Selection};
 use crate::engine::{Diagnostics, Handle};
 use crate::world::{self, FirstBaseline, View, World};
-use godot::prelude::*;
 use std::rc::Rc;
 use wsrf_core::set_up::Fault;
 use wsrf_core::{Key, Target};
-
-/// Call when an actor enters the tree, before its `_ready`.
-pub(super) fn watch_set_up(actor: &Gd<Node>) {
-    super::early_exit::start();
-    world::with(|world| {
-        world.added.deferred.start();
-        world.added.awaited.watch(actor);
-    });
-}
 
 /// What goes with a first baseline that has just been taken. Runs no game code.
 pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNodes {
@@ -25,7 +15,7 @@ pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNode
     record.map_or_else(OwnNodes::default, |record| {
         let is_built =
             |node: Handle| node.owner().is_some() || record.data.blueprint.has_recorded(node.id());
-        OwnNodes::of(baseline, is_built, |node| world.added.deferred.contains(node))
+        OwnNodes::of(baseline, is_built, crate::set_up::was_deferred)
     })
 }
 

@@ -4,7 +4,7 @@ use super::baseline::{self, Rebind};
 use super::ties::{self, first_wave};
 use super::{moving, state, temporary};
 use crate::actions;
-use crate::engine::{Birth, diagnostics};
+use crate::engine::diagnostics;
 use crate::world::{self, Record, World};
 use wsrf_core::life::Stage;
 use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
@@ -64,7 +64,6 @@ pub fn accept_all() -> Accepted {
 
 fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted) -> Option<()> {
     let container = world.loaded(id)?;
-    container.loaded_at.get_or_insert_with(Birth::now);
     let (is_tentative, is_same_root) = (container.is_tentative, container.is_same_root);
     let is_level = container.kind == ContainerKind::Level && id != ContainerId::tree_root();
     if std::mem::take(&mut container.is_remembered) {

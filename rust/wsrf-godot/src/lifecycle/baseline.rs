@@ -4,7 +4,7 @@ use super::state;
 use crate::capture::{Baseline, Selection};
 use crate::engine::Diagnostics;
 use crate::missed;
-use crate::value::node_ref;
+use crate::value::Claimant;
 use crate::world::{self, Anchor, FirstBaseline, Nodes, Place, StateOwner, World};
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -13,7 +13,8 @@ use wsrf_core::Key;
 use wsrf_core::life::Stage;
 
 fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
-    let claimant = super::ownership::claimant(key);
+    let claimant =
+        world::record(key, |it| Claimant { id: it.id(), is_again: it.data.first.is_some() });
     let (nodes, blueprint, audit) = world::with(|world| {
         let record = world.records.get(key)?;
         Some((record.nodes()?, record.data.blueprint.clone(), world.is_audited()))
@@ -118,7 +119,7 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
         }
         let data = &mut world.records.get_mut(key)?.data;
         if let Some(old) = data.take(|extra| &mut extra.respawn.old_nodes) {
-            node_ref::forward(old.state.id(), nodes.state.id());
+            crate::refs::successors::note_node(old.state.id(), nodes.state.id());
         }
         data.first.set(Some(first.clone()));
         Some(())

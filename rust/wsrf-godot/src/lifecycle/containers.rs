@@ -135,16 +135,12 @@ pub(super) fn open(
             is_remembered: kind == ContainerKind::Level && world.records.kind_of(id).is_some(),
             is_same_root,
             has_warned: false,
-            loaded_at: world
-                .containers
-                .get(id)
-                .filter(|_| is_same_root)
-                .and_then(|it| it.loaded_at),
         };
         world.containers.open(id, container);
         world.records.open_container(id, kind);
     });
     if node.get_parent().is_some() {
+        crate::set_up::begin_container(node);
         engine::once(node, name!("tree_exited"), move || close(root));
     }
     events::schedule_flush();

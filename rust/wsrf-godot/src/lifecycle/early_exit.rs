@@ -12,18 +12,8 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use wsrf_core::Key;
 
-/// Starts to look at the nodes that enter the tree, unless that is done already.
-pub(super) fn start() {
-    if !world::with(|world| std::mem::replace(&mut world.added.is_watching_exits, true)) {
-        let listener = Callable::from_fn("WSRF", |arguments| {
-            let node = arguments.first().and_then(|node| node.object_id_unchecked());
-            node.and_then(engine::node).inspect(guard);
-        });
-        engine::tree().iter_mut().for_each(|tree| _ = tree.connect(name!("node_added"), &listener));
-    }
-}
-
-fn guard(node: &Gd<Node>) {
+/// Call for each node that enters the tree.
+pub fn guard(node: &Gd<Node>) {
     let name = name!("WsrfExitGuard");
     let minds_the_tree =
         || node.has_method(name!("_exit_tree")) || node.has_method(name!("_wsrf_capture_state"));

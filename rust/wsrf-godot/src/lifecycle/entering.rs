@@ -1,13 +1,13 @@
 //! Finds or makes the record for an actor whose nodes are new to WSRF.
 
 use super::authored::{self, Settings};
-use super::identity::{Within, steady_path};
+use super::identity::Within;
 use super::registration::register;
 use super::{containers, deaths, departure, metadata, moving, scene_tiles, settings, state};
 use crate::blueprint::Blueprint;
 use crate::engine::marker_index::Marker;
 use crate::engine::{self, Diagnostics, Handle};
-use crate::value::node_ref;
+use crate::refs::address::path_for_id;
 use crate::world::{self, ActorData, Nodes};
 use godot::prelude::*;
 use wsrf_core::identity::OriginFacts;
@@ -146,7 +146,7 @@ impl Entering<'_> {
         let is_lasting = authored::policy(&own.policy)
             .is_some_and(|(_, policy)| policy.mode != Mode::Resettable);
         let is_part = is_owned || (pinned.is_none() && !is_lasting);
-        let local = pinned.unwrap_or_else(|| LocalId::path(steady_path(outer, self.actor)));
+        let local = pinned.unwrap_or_else(|| LocalId::path(path_for_id(outer, self.actor)));
         let is_inline = self.actor.get_scene_file_path().is_empty();
         is_part.then(|| LocalId::part(outer_id, &local, is_inline))
     }
@@ -235,7 +235,7 @@ impl Entering<'_> {
         world::with(|world| {
             let old = world.records.bind(key, nodes, binding);
             if let Some(old) = old.filter(|old| old.state != nodes.state) {
-                node_ref::forward(old.state.id(), nodes.state.id());
+                crate::refs::successors::note_node(old.state.id(), nodes.state.id());
             }
             world.arrivals.add(key);
         });

@@ -1,7 +1,8 @@
 //! Shows the game's nodes to the core's rules for ids.
 
 use super::{metadata, registration};
-use crate::engine::{self, marker_index};
+use crate::engine::marker_index;
+use crate::refs::address::path_for_id;
 use godot::prelude::*;
 use wsrf_core::identity::{Container, Tree};
 use wsrf_core::{ContainerId, LocalId, StableId};
@@ -29,7 +30,7 @@ impl Tree for GameTree {
     }
 
     fn path(&self, top: &Gd<Node>, node: &Gd<Node>) -> String {
-        steady_path(top, node)
+        path_for_id(top, node)
     }
 
     /// An outer actor's state node may not have entered yet, so this registers the actor first.
@@ -67,22 +68,4 @@ impl Within<'_> {
     fn rules(&self) -> Container<'_, GameTree> {
         Container { tree: &GameTree, id: self.container, root: self.root }
     }
-}
-
-/// A path in which the names that the engine made up are replaced by class and index.
-pub fn steady_path(top: &Gd<Node>, node: &Gd<Node>) -> String {
-    let path = engine::path_from(top, node);
-    if !path.contains('@') {
-        return path;
-    }
-    let part = |node: Gd<Node>| match node.get_name().to_string() {
-        name if engine::is_engine_name(&name) => {
-            format!("@{}@{}", node.get_class(), node.get_index_ex().include_internal(true).done())
-        }
-        name => name,
-    };
-    let mut parts: Vec<_> =
-        engine::ancestry(node).take_while(|above| above != top).map(part).collect();
-    parts.reverse();
-    parts.join("/")
 }

@@ -9,12 +9,11 @@ pub mod containers;
 pub mod current_scene;
 pub mod deaths;
 pub mod departure;
-mod early_exit;
+pub mod early_exit;
 mod entering;
 mod identity;
 pub mod metadata;
 pub mod moving;
-mod ownership;
 pub mod pause;
 pub mod registration;
 pub mod respawn_data;
@@ -47,6 +46,7 @@ pub fn start() -> bool {
     }
     let is_audited = || engine::setting("wsrf/debug/audit").booleanize();
     if world::with(|world| world.start(is_audited)) {
+        engine::internals::proofs();
         let listed = manifest::load();
         world::with(|world| add_listed(world, listed));
         events::schedule_flush();

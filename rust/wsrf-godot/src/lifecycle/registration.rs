@@ -10,7 +10,8 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use wsrf_core::{Key, Left, Presence, StableId};
 
-pub fn state_entered(state: &Gd<Node>) {
+/// `is_new` says that the state node has never been in the tree before.
+pub fn state_entered(state: &Gd<Node>, is_new: bool) {
     let Some(actor) = state.get_parent().filter(|_| super::start()) else {
         return;
     };
@@ -20,7 +21,7 @@ pub fn state_entered(state: &Gd<Node>) {
             actor.get_path()
         ));
     }
-    super::added_nodes::watch_set_up(&actor);
+    crate::set_up::begin_actor(&actor, is_new);
     register(&actor);
     events::schedule_flush();
 }

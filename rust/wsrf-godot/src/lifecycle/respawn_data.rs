@@ -1,7 +1,8 @@
 //! What a respawn will need of the node that it replaces.
 
 use crate::engine::{self, marker_index, reflect};
-use crate::value::{NodeRef, connection::Connection};
+use crate::refs::connection::Connection;
+use crate::value::NodeRef;
 use crate::world;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;

@@ -1,4 +1,4 @@
-//! The scene tiles of a `TileMapLayer`, which are placed actors that are known by their cell.
+//! The scene tiles of a `TileMapLayer` or a `TileMap`, which are placed actors that are known by their cell.
 //!
 //! The layer frees its tiles as it leaves the tree, is disabled or changes, and makes new ones
 //! afterwards. None of that is a death.
@@ -11,10 +11,23 @@ use wsrf_core::{Key, LocalId, StableId};
 
 /// The id of an actor that its parent has just made for a cell.
 pub(super) fn id_of(actor: &Gd<Node>, within: &Within) -> Option<StableId> {
-    let is_layer = |parent: &Gd<Node>| parent.is_class("TileMapLayer");
-    let layer = actor.get_parent().filter(is_layer)?;
-    let cell = cell_of(actor, &layer)?;
-    Some(within.id_of(&layer).child(&LocalId::path(format!("@cell@{},{}", cell.x, cell.y))))
+    let parent = actor.get_parent()?;
+    let (number, cell) = (layers_of(&parent).iter().enumerate())
+        .find_map(|(at, it)| Some((at, cell_of(actor, it)?)))?;
+    let layer = if number == 0 { String::new() } else { format!(",{number}") };
+    Some(within.id_of(&parent).child(&LocalId::path(format!("@cell@{},{}{layer}", cell.x, cell.y))))
+}
+
+/// The layers whose tiles are the children of `parent`. A `TileMap` has its layers as internal
+/// children.
+fn layers_of(parent: &Gd<Node>) -> Vec<Gd<Node>> {
+    let is_layer = |node: &Gd<Node>| node.is_class("TileMapLayer");
+    if parent.is_class("TileMap") {
+        let children = (0..).map_while(|at| parent.get_child_ex(at).include_internal(true).done());
+        children.take_while(is_layer).collect()
+    } else {
+        Vec::from_iter(Some(parent.clone()).filter(is_layer))
+    }
 }
 
 /// The layer does not say which node it made for a cell. But it puts a tile at its cell's centre,
@@ -68,8 +81,8 @@ fn root_position(scene: &Gd<PackedScene>) -> Option<Vector2> {
 /// because of its layer: that is about to free it, or has queued it because it was disabled.
 pub(super) fn is_cleared_by_layer(key: Key, is_being_freed: bool) -> bool {
     let is_tile = world::data(key, |data| data.extra().is_some_and(|extra| extra.is_scene_tile));
-    let layer = world::actor(key).filter(|_| is_tile == Some(true)).and_then(|it| it.get_parent());
-    layer
-        .filter(|layer| layer.is_class("TileMapLayer"))
-        .is_some_and(|layer| !is_being_freed || !engine::get(&layer, name!("enabled")).booleanize())
+    let parent = world::actor(key).filter(|_| is_tile == Some(true)).and_then(|it| it.get_parent());
+    let layers = parent.as_ref().map(layers_of).unwrap_or_default();
+    let is_disabled = |layer: &Gd<Node>| !engine::get(layer, name!("enabled")).booleanize();
+    !layers.is_empty() && (!is_being_freed || layers.iter().all(is_disabled))
 }

@@ -1,8 +1,8 @@
 //! Temporary containers: scenes that code instanced, whose records go when they leave.
 
-use super::identity::steady_path;
 use super::{containers, registration};
 use crate::engine::{self, diagnostics};
+use crate::refs::address::path_for_id;
 use crate::world::{self, World};
 use godot::prelude::*;
 use wsrf_core::{ContainerId, ContainerKind, Key, LocalId};
@@ -10,7 +10,7 @@ use wsrf_core::{ContainerId, ContainerKind, Key, LocalId};
 pub(super) fn open(root: &Gd<Node>) -> ContainerId {
     let outer = root.get_parent().and_then(|parent| containers::locate(&parent));
     let (outer, path) = outer.map_or((ContainerId::tree_root(), String::new()), |(id, top)| {
-        (id, steady_path(&top, root))
+        (id, path_for_id(&top, root))
     });
     let place = outer.child(&LocalId::path(path));
     let is_free = |&id: &ContainerId| world::with(|world| world.containers.get(id).is_none());

@@ -3,6 +3,7 @@
 
 use super::{Occasion, Watch};
 use crate::capture::Component;
+use crate::engine::signals::{self, Link};
 use crate::engine::{self, reflect};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -43,19 +44,17 @@ impl Listener {
 }
 
 fn incoming(node: &Gd<Node>) -> Vec<Incoming> {
-    let describe = |entry: VarDictionary| {
-        let signal: Signal = entry.get("signal")?.try_to().ok()?;
-        let (source, callable) = (signal.object()?, entry.get("callable")?.to_string());
+    let describe = |link: Link| {
+        let (source, callable) = (signals::object(link.source)?, link.callable.to_string());
         let signal = if source.is_class("SceneTreeTimer") {
             // A node that was about to go has no state to lose.
             (!callable.ends_with("queue_free")).then(|| TIMER.to_owned())?
         } else {
             let source = source.try_cast::<Node>().ok();
             let autoload = source.filter(|source| source != node && engine::is_autoload(source))?;
-            format!("{}.{}", autoload.get_name(), signal.name())
+            format!("{}.{}", autoload.get_name(), link.signal)
         };
         Some(Incoming { signal, callable })
     };
-    engine::muted::interrupt();
-    node.get_incoming_connections().iter_shared().filter_map(describe).collect()
+    signals::incoming(node.instance_id()).into_iter().filter_map(describe).collect()
 }

@@ -62,7 +62,7 @@ impl WatchedNode {
     fn changed(&self) -> Option<Vec<&StringName>> {
         let node = self.handle.node()?;
         let mut changed = Vec::new();
-        if self.handle.examine(&self.list.probe, &self.words, None)?.1 != 0 {
+        if self.handle.examine(&self.list.probe, &self.words)?.1 != 0 {
             let mut words = &self.words[..];
             for (name, getter) in &self.list.native {
                 let before = words.split_off(..getter.kind().words())?;

@@ -38,7 +38,7 @@ pub fn before_turn(tasks: &[Task], from: usize) -> usize {
 }
 
 fn restored(tasks: &[Task]) -> impl Iterator<Item = &Task> {
-    tasks.iter().filter(|task| task.goal == Goal::Restore)
+    tasks.iter().filter(|task| task.goal() == Goal::Restore)
 }
 
 fn finish(actors: impl FnOnce() -> Vec<Key>, is_replaced: fn(Key) -> bool) -> Differences {

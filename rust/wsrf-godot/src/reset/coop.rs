@@ -22,7 +22,7 @@ pub(super) fn leave_to_authority(tasks: &mut [Task]) {
             let outer = || world::data(key, |data| data.outer()).flatten();
             !actors.is_empty() && outer().is_some_and(|(outer, _)| actors.contains(&outer))
         };
-        let is_left = match task.goal {
+        let is_left = match task.goal() {
             Goal::Remove | Goal::TakeOut => is_remote(task.key, &spawners),
             // A load or a level's return may give it a state, which frees nothing.
             Goal::Restore
@@ -41,7 +41,7 @@ pub(super) fn leave_to_authority(tasks: &mut [Task]) {
             _ => false,
         };
         if is_left {
-            task.goal = Goal::Ended(Outcome::Skipped);
+            task.end(Outcome::Skipped);
             world::with(|world| world.records.mark_restored(task.key));
         }
     }

@@ -11,6 +11,7 @@ use crate::apply::Failure;
 use crate::apply::prebuilt::PrebuiltActors;
 use crate::engine::{Busy, Diagnostics, diagnostics, name, panics, tree_busy};
 use crate::lifecycle::pause;
+use crate::reset::task::Marks;
 use crate::runtime::runtime;
 use crate::{events, lifecycle, missed, world};
 use godot::prelude::*;
@@ -112,7 +113,7 @@ impl Job {
             self.phase.set(next);
             self.cursor = None;
         }
-        let counted = self.tasks.iter().filter(|task| task.is_counted);
+        let counted = self.tasks.iter().filter(|task| task.is(Marks::COUNTED));
         counted.for_each(|task| self.report.add(task.outcome()));
         self.report.finish();
         self.check_missed();
@@ -125,12 +126,13 @@ impl Job {
             return;
         }
         if matches!(self.kind, JobKind::Reset { .. }) {
-            let restored = (self.tasks.iter())
-                .filter(|task| task.goal == Goal::Restore && task.method.writes_automatic_state());
+            let restored = (self.tasks.iter()).filter(|task| {
+                task.goal() == Goal::Restore && task.method.writes_automatic_state()
+            });
             let actor = |task: &Task| Some(world::nodes(task.key)?.actor.id());
             missed::check(missed::Occasion::Reset, restored.clone().filter_map(actor));
             // New nodes run their set-up again.
-            let kept = restored.filter(|task| !task.was_respawned).filter_map(actor);
+            let kept = restored.filter(|task| !task.is(Marks::RESPAWNED)).filter_map(actor);
             kept.for_each(|actor| missed::check_set_up(actor, Fault::Late));
         } else {
             super::missed_spawns::check(&self.tasks);
@@ -235,7 +237,7 @@ impl Job {
         };
         if let Some(failure) = failure {
             diagnostics.error(failure.to_string());
-            self.tasks[at].goal = Goal::Ended(Outcome::Failed);
+            self.tasks[at].end(Outcome::Failed);
         }
         self.report_diagnostics(at, diagnostics);
         Ok(())
@@ -273,7 +275,7 @@ impl Job {
     }
 
     pub(super) fn pause_under_budget(&mut self, at: usize) {
-        if self.deadline.is_limited() && self.tasks[at].goal == Goal::Restore {
+        if self.deadline.is_limited() && self.tasks[at].goal() == Goal::Restore {
             pause::pause(self.tasks[at].key);
         }
     }
@@ -288,13 +290,13 @@ impl Job {
         let about = |note: &str| diagnostics::about(&label, note);
         let warnings = found.warnings.iter().map(|note| diagnostics::message(about(note)));
         self.report.warnings.extend(warnings);
-        if !found.errors.is_empty() && !std::mem::replace(&mut task.has_failed, true) {
+        if !found.errors.is_empty() && !task.is(Marks::FAILED) {
             let is_respawn = self.phase.get() == Phase::RespawningMissingActors;
             let verb = if is_respawn { "respawn" } else { "restore" };
             let error = format!("cannot {verb} {}", about(&found.errors.join("; ")));
             diagnostics::error(&error);
             self.report.errors.push(diagnostics::message(error));
-            task.is_counted = true;
+            task.marks |= Marks::FAILED | Marks::COUNTED;
         }
     }
 
@@ -313,7 +315,7 @@ impl Job {
     /// Tells the runtime actors that this job removes.
     pub(super) fn removals(&mut self) -> impl Fn(Key) -> bool {
         self.index_tasks();
-        |key| self.positions.get(&key).is_some_and(|&at| self.tasks[at].goal == Goal::Remove)
+        |key| self.positions.get(&key).is_some_and(|&at| self.tasks[at].goal() == Goal::Remove)
     }
 
     fn index_tasks(&mut self) {
@@ -324,7 +326,7 @@ impl Job {
 
 impl OtherGoals for Job {
     fn goal_of(&mut self, key: Key) -> Option<Goal> {
-        self.position(key).map(|at| self.tasks[at].goal)
+        self.position(key).map(|at| self.tasks[at].goal())
     }
 
     fn may_replace_any(&self) -> bool {

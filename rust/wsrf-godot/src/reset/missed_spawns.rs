@@ -5,6 +5,7 @@ use super::task::Task;
 use crate::engine::Birth;
 use crate::lifecycle::authored;
 use crate::missed;
+use crate::reset::task::Marks;
 use crate::world::{self, Record, World};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,12 +27,12 @@ struct Likeness {
 
 /// Call this at the end of a return or a load.
 pub(super) fn check(tasks: &[Task]) {
-    let restored = || tasks.iter().filter(|task| task.goal == Goal::Restore);
+    let restored = || tasks.iter().filter(|task| task.goal() == Goal::Restore);
     let owners = restored().map(|task| task.key).filter(|&key| lacks_part_of_wave(key));
     for owner in owners.filter_map(world::actor) {
         missed::warn(owner.instance_id(), "first wave", SMALLER_WAVE);
     }
-    let respawned = restored().filter(|task| task.was_respawned).map(|task| task.key);
+    let respawned = restored().filter(|task| task.is(Marks::RESPAWNED)).map(|task| task.key);
     for double in world::with(|world| doubles(world, respawned)) {
         missed::warn(double, "wsrf_id", SPAWNED_AGAIN);
     }
@@ -86,6 +87,6 @@ fn likeness(record: &Record) -> Option<Likeness> {
 
 fn is_from_set_up(world: &World, record: &Record) -> Option<bool> {
     let (level, node) = (world.containers.get(record.container())?, record.nodes()?.actor.node()?);
-    let set_up = Birth::of(record.data.root?)..level.loaded_at?;
+    let set_up = Birth::of(record.data.root?)..crate::set_up::ended_at(level.root)?;
     Some(node.get_owner().is_none() && set_up.contains(&Birth::of(node.instance_id())))
 }

@@ -7,7 +7,7 @@ pub mod coop;
 mod job;
 mod missed_spawns;
 mod operation;
-mod plan;
+pub mod plan;
 mod precedence;
 mod precheck;
 pub mod scheduler;

@@ -14,27 +14,41 @@ use wsrf_core::{Cause, Goal, Key, Presence, Request, RuntimeBehavior, Target};
 
 /// The core's facts about a record, completed with those that only the engine's side has.
 pub fn facts(world: &World, key: Key, cause: Cause) -> Option<Facts> {
-    let (facts, record) = (world.records.facts(key, cause)?, world.records.get(key)?);
+    let record = world.records.get(key)?;
+    let facts = completed(world.records.facts(key, cause)?, record);
     let is_level_entering =
         cause == Cause::Import && world.containers.changed().contains(&record.container());
-    let is_entering = facts.is_entering || is_level_entering;
-    Some(Facts { is_entering, has_baseline: record.data.can_be_built(), ..facts })
+    Some(Facts { is_entering: facts.is_entering || is_level_entering, ..facts })
+}
+
+fn completed(facts: Facts, record: &Record) -> Facts {
+    let is_scripted = || record.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
+    Facts {
+        has_baseline: record.data.can_be_built(),
+        has_unseen_coroutines: !engine::internals::knows_coroutines() && is_scripted(),
+        ..facts
+    }
 }
 
 /// This may run game code, to find the actors that are tied to the selected ones.
 pub fn reset(request: &Request, object: &Variant) -> Vec<Task> {
     let object = Rc::new(object.clone());
-    let task = |key, record: &Record, facts: Facts| Task {
-        request: Some(object.clone()),
-        ..Task::new(key, record, &facts)
+    let task = |key, record: &Record, facts: Facts| {
+        let mut task = Task::new(key, record, &completed(facts, record));
+        task.request = Some(object.clone());
+        task
     };
+    ties::update_for(request);
     let mut tasks = world::with(|world| {
         let abroad = world.records.abroad();
         let selected = abroad.filter(|&key| world.records.would_select(key, request).is_ok());
         selected.collect::<Vec<_>>().into_iter().for_each(|key| moving::send_home(world, key));
         world.records.plan(request, task)
     });
-    let followers = ties::followers(|| tasks.iter().map(|task| task.key).collect(), request);
+    let followers = world::with(|world| match world.records.has_ties() {
+        true => world.records.followers(tasks.iter().map(|task| task.key).collect(), request),
+        false => Vec::new(),
+    });
     if !followers.is_empty() {
         world::with(|world| {
             tasks.extend(followers.into_iter().filter_map(|key| {
@@ -56,7 +70,8 @@ pub fn coming_back(world: &mut World, keys: Vec<Key>, cause: Cause) -> Vec<Task>
     }
     // An owner that starts over has the wave of its baseline, and none of the later ones.
     let starts_over = |task: &&Task| {
-        task.method.target == Target::Baseline && matches!(task.goal, Goal::Restore | Goal::Respawn)
+        task.method.target == Target::Baseline
+            && matches!(task.goal(), Goal::Restore | Goal::Respawn)
     };
     let mut owners: Vec<_> = tasks.iter().filter(starts_over).map(|task| task.key).collect();
     let mut followers = FxHashMap::default();

@@ -12,7 +12,7 @@ use wsrf_core::{Goal, precedence};
 impl Job {
     /// The tasks to take first, and in this order. Empty if no respawn needs another.
     pub(super) fn plan_respawns(&mut self) -> Vec<usize> {
-        let is_due = |at: &usize| matches!(self.tasks[*at].goal, Goal::Respawn | Goal::Follow);
+        let is_due = |at: &usize| matches!(self.tasks[*at].goal(), Goal::Respawn | Goal::Follow);
         let first_baseline =
             |at: usize| Some((at, world::data(self.tasks[at].key, |data| data.first.clone())??));
         let due: Vec<_> = (0..self.tasks.len()).filter(is_due).filter_map(first_baseline).collect();
@@ -56,7 +56,7 @@ impl Job {
             let outer = outer.and_then(|outer| self.position(outer));
             // Outer actors are sorted first, which also rules out a cycle.
             match outer.filter(|&outer| {
-                outer < at && matches!(self.tasks[outer].goal, Goal::Respawn | Goal::Follow)
+                outer < at && matches!(self.tasks[outer].goal(), Goal::Respawn | Goal::Follow)
             }) {
                 Some(outer) => at = outer,
                 None => return at,

@@ -6,8 +6,9 @@
 use super::job::{Job, JobKind};
 use super::task::Task;
 use crate::capture::RestoreWork;
-use crate::engine::{Handle, name, raw};
+use crate::engine::{Handle, name};
 use crate::lifecycle::{deaths, state};
+use crate::reset::task::Marks;
 use crate::runtime::runtime;
 use crate::world::{self, Record, View};
 use crate::{engine, events};
@@ -15,8 +16,6 @@ use godot::prelude::*;
 use std::ops::Range;
 use wsrf_core::{Goal, Phase, Presence};
 
-/// How many actors ahead memory is asked for.
-const LOOKAHEAD: usize = 2;
 /// How many tasks are prechecked between two looks at the clock, under a budget.
 const BUDGETED_BATCH: usize = 64;
 
@@ -95,22 +94,13 @@ impl Job {
         let has_start_listeners = listens(name!("actor_reset_started"), name!("reset_started"));
         let has_end_listeners = listens(name!("actor_reset_completed"), name!("reset_completed"));
         let mut parents = Parents::default();
-        for (at, candidate) in candidates.iter().enumerate() {
-            let ahead = |by| candidates.get(at + by);
-            for step in 0..3 {
-                ahead(LOOKAHEAD * (3 - step))
-                    .inspect(|later| later.view.first.baseline.prefetch(step));
-            }
-            if let Some(later) = ahead(LOOKAHEAD) {
-                later.view.nodes.state.prefetch_head();
-                later.view.place().inspect(|place| raw::prefetch_name(&place.name));
-                raw::prefetch_value(&self.tasks[later.at]);
-            }
+        for candidate in &candidates {
             let (task, view) = (&mut self.tasks[candidate.at], &candidate.view);
-            task.prechecked = candidate.examine(task, &mut parents, ahead(LOOKAHEAD));
-            if !task.was_started {
-                task.has_no_listeners = !has_start_listeners(view) && !has_end_listeners(view);
-                task.is_concluded = candidate.is_marked;
+            task.prechecked = candidate.examine(task, &mut parents);
+            if !task.is(Marks::STARTED) {
+                task.marks
+                    .set(Marks::UNHEARD, !has_start_listeners(view) && !has_end_listeners(view));
+                task.marks.set(Marks::CONCLUDED, candidate.is_marked);
             }
         }
     }
@@ -119,33 +109,28 @@ impl Job {
     /// The others are left to their own turn.
     fn precheck_completion(&mut self, range: Range<usize>) {
         for task in &mut self.tasks[range.clone()] {
-            (task.has_no_listeners, task.is_concluded) = (false, false);
+            task.marks -= Marks::UNHEARD | Marks::CONCLUDED;
         }
         let candidates = self.candidates(range);
         let has_end_listeners = listens(name!("actor_reset_completed"), name!("reset_completed"));
         let is_paused =
             |key| self.deadline.is_limited() && world::with(|world| world.paused.contains(key));
         let mut parents = Parents::default();
-        for (next, candidate) in (4 * LOOKAHEAD..).zip(&candidates) {
-            if let Some(Candidate { at, view, .. }) = candidates.get(next) {
-                raw::prefetch_value(&self.tasks[*at]);
-                view.nodes.actor.prefetch_head();
-                view.nodes.state.prefetch_head();
-            }
+        for candidate in &candidates {
             let task = &mut self.tasks[candidate.at];
             if parents.of_living(candidate).is_some() && !is_paused(task.key) {
                 if !candidate.is_marked {
                     state::mark_restored(task.key);
                 }
-                task.is_concluded = true;
-                task.has_no_listeners = !has_end_listeners(&candidate.view);
+                task.marks |= Marks::CONCLUDED;
+                task.marks.set(Marks::UNHEARD, !has_end_listeners(&candidate.view));
             }
         }
     }
 
     fn candidates(&self, range: Range<usize>) -> Vec<Candidate> {
         deaths::read(deaths::Moment::Any);
-        let living = range.filter(|&at| self.tasks[at].goal == Goal::Restore);
+        let living = range.filter(|&at| self.tasks[at].goal() == Goal::Restore);
         let mut order: Vec<(i64, usize)> = living.map(|at| (self.tasks[at].age, at)).collect();
         order.sort_unstable();
         let is_at_rest = |record: &&Record| {
@@ -156,8 +141,7 @@ impl Job {
         let mut candidates = Vec::with_capacity(order.len());
         world::with(|world| {
             let mut last_root = None;
-            for (next, &(_, at)) in (4 * LOOKAHEAD..).zip(&order) {
-                order.get(next).inspect(|(_, later)| raw::prefetch_value(&self.tasks[*later]));
+            for &(_, at) in &order {
                 let Task { key, method, .. } = self.tasks[at];
                 let Some(record) = world.records.get(key).filter(is_at_rest) else {
                     continue;
@@ -186,25 +170,18 @@ fn listens(global: &StringName, local: &'static StringName) -> impl Fn(&View) ->
 }
 
 impl Candidate {
-    fn examine(
-        &self,
-        task: &Task,
-        parents: &mut Parents,
-        ahead: Option<&Self>,
-    ) -> Option<PrecheckResult> {
+    fn examine(&self, task: &Task, parents: &mut Parents) -> Option<PrecheckResult> {
         let (baseline, actor, place) =
             (&self.view.first.baseline, self.view.nodes.actor, self.view.place()?);
         parents.of_living(self).filter(|&parent| parent == place.parent.id())?;
-        let restore_work = self.view.with_delta(|target| {
-            baseline.restore_work(target, ahead.map(|ahead| &ahead.view.first.baseline))
-        })?;
+        let restore_work = self.view.with_delta(|target| baseline.restore_work(target))?;
         let owner = place.owner.as_ref().map(|owner| owner.id());
         let is_in_place = !self.view.is_elsewhere()
             && self.view.added().is_empty()
             && !self.view.first.own_nodes.has_extras(baseline)
             && actor.is_named(&place.name)
             && actor.owner() == owner
-            && (task.is_displaced || actor.index() == Some(self.index));
+            && (task.is(Marks::DISPLACED) || actor.index() == Some(self.index));
         Some(PrecheckResult {
             restore_work: if is_in_place { restore_work } else { RestoreWork::Anything },
             has_interface: baseline.has_interface || !self.view.added().is_empty(),

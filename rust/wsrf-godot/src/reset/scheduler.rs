@@ -125,8 +125,10 @@ pub fn flush() {
         deaths::read(deaths::Moment::BetweenDeletions);
         current_scene::watch();
         current_scene::decide_tentative();
+        crate::set_up::end_frame();
         crate::apply::added::end_set_up();
         run_queue(true);
+        crate::engine::free_discarded();
     }
 }
 

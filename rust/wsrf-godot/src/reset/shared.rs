@@ -1,6 +1,7 @@
 //! Resets the objects that belong to no single actor: those that several share, and resources of files.
 
 use super::job::{Job, JobKind};
+use crate::reset::task::Marks;
 use crate::value::table::{self, Holder};
 use crate::{save, world};
 use rustc_hash::FxHashSet;
@@ -11,7 +12,7 @@ impl Job {
     /// Call once all actors have respawned, and before any is restored.
     pub(super) fn restore_shared_objects(&self) {
         let is_import = matches!(self.kind, JobKind::Import);
-        crate::value::repair_stale_objects();
+        crate::refs::successors::rewrite_stale_objects();
         if table::is_any_shared() && !matches!(self.kind, JobKind::Return) {
             let mut tables = self.shared_tables(is_import);
             tables.extend(is_import.then(table::take_unheld).into_iter().flatten());
@@ -26,10 +27,14 @@ impl Job {
     /// actors, and then writes what the save has for them.
     fn shared_tables(&self, is_import: bool) -> Vec<Rc<table::Table>> {
         let is_written = |task: &&super::task::Task| {
-            task.goal != Goal::Restore || task.method.writes_automatic_state()
+            task.goal() != Goal::Restore || task.method.writes_automatic_state()
         };
-        let tasks: Vec<_> =
-            self.tasks.iter().filter(is_written).filter(|it| is_import || it.is_counted).collect();
+        let tasks: Vec<_> = self
+            .tasks
+            .iter()
+            .filter(is_written)
+            .filter(|it| is_import || it.is(Marks::COUNTED))
+            .collect();
         let (mut seen, mut tables) = (FxHashSet::default(), Vec::new());
         world::with(|world| {
             for first in

@@ -53,8 +53,7 @@ fn file_class(script: Gd<Script>) -> Class {
 
 /// What the file in which `script` is written declares.
 fn declared_with(script: &Gd<Script>) -> Rc<Declared> {
-    let file = variables::file_of(script).and_then(|path| try_load::<Script>(&path).ok());
-    let root = file.unwrap_or_else(|| script.clone());
+    let root = crate::engine::internals::outermost_class(script);
     let id = root.instance_id();
     runtime().save.classes.read(|cache| cache.by_file.get(&id).cloned()).unwrap_or_else(|| {
         let declared = Rc::new(Declared::by(root));

@@ -113,9 +113,11 @@ fn content_of(
             );
         }
     }
-    let owner =
-        world::with(|world| Some(world.records.get(world.records.get(key)?.owner()?)?.id()));
-    content.state.extend(owner.map(entries::tie_to));
+    let owner = world::with(|world| {
+        let record = world.records.get(key)?;
+        Some((world.records.get(record.owner()?)?.id(), record.evidence()))
+    });
+    content.state.extend(owner.into_iter().flat_map(entries::tie_to));
     keep_unapplied(&mut content.state, unapplied);
     Some(content)
 }

@@ -8,7 +8,7 @@ use crate::blueprint::{self, Blueprint};
 use crate::capture;
 use crate::engine::{self, Diagnostics, diagnostics, name};
 use crate::lifecycle::{moving, state};
-use crate::world::{self, Anchor, Base, Place, View, World};
+use crate::world::{self, Anchor, Place, View, World};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -54,8 +54,11 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             moving::after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
         }
         for Imported { key, content, overruled } in import.changed {
-            let owner = entries::owner_in(&content.state).and_then(|id| world.records.find(id));
-            owner.inspect(|&owner| world.records.tie(key, owner));
+            if let Some((owner, evidence)) = entries::owner_in(&content.state)
+                && let Some(owner) = world.records.find(owner)
+            {
+                world.records.tie(key, owner, evidence);
+            }
             if let Some((saved, record)) = overruled.zip(world.records.get(key)) {
                 let note = state::overruled(saved, record.policy().mode);
                 let warning = diagnostics::about(&world.label(key), &note);
@@ -220,7 +223,9 @@ pub fn place_to_spawn(
     let parent = parent
         .filter(|parent| parent.is_ok() || !outer.is_some_and(is_coming))
         .or_else(|| {
-            world::with(|world| Anchor::find(world, Base::Container(container), "")).map(Ok)
+            world::with(|world| {
+                Some(Ok(Anchor::of(world, &engine::node(world.containers.root(container)?)?)))
+            })
         })
         .ok_or(Obstacle::Inside)?;
     let parent = parent.map_err(Failure::SavedParentMissing)?;

@@ -3,6 +3,7 @@
 use super::reals;
 use godot::prelude::*;
 use wsrf_core::snapshot::datum::{Bytes, Packed, Token};
+use wsrf_core::snapshot::text::without_outside_tags;
 
 /// Writes `Unsaved` for a type that is not plain.
 pub fn write(value: &Variant, out: &mut Vec<u8>) {
@@ -64,15 +65,17 @@ pub fn read(token: &Token) -> Option<Variant> {
         Token::Bool(value) => value.to_variant(),
         Token::Int(value) => value.to_variant(),
         Token::Float(value) => value.to_variant(),
-        Token::String(text) => text.to_variant(),
-        Token::StringName(text) => StringName::from(*text).to_variant(),
-        Token::NodePath(text) => NodePath::from(*text).to_variant(),
+        Token::String(text) => (&*without_outside_tags(text)).to_variant(),
+        Token::StringName(text) => StringName::from(&*without_outside_tags(text)).to_variant(),
+        Token::NodePath(text) => NodePath::from(&*without_outside_tags(text)).to_variant(),
         Token::Vector2i(i) => Vector2i::from_array(*i).to_variant(),
         Token::Rect2i([x, y, w, h]) => Rect2i::from_components(*x, *y, *w, *h).to_variant(),
         Token::Vector3i(i) => Vector3i::from_array(*i).to_variant(),
         Token::Vector4i(i) => Vector4i::from_array(*i).to_variant(),
         Token::Color([r, g, b, a]) => Color::from_rgba(*r, *g, *b, *a).to_variant(),
-        Token::PackedStrings(texts) => crate::engine::packed(texts).to_variant(),
+        Token::PackedStrings(texts) => {
+            crate::engine::packed(texts.iter().map(|text| without_outside_tags(text))).to_variant()
+        }
         Token::Packed(kind, Bytes(bytes)) => {
             let bytes = PackedByteArray::from(*bytes).to_variant();
             let conversion = match kind {

@@ -2,11 +2,11 @@
 
 use super::{classes, plain, resources, slot};
 use crate::engine::reflect;
-use crate::value::node_ref::NodeAddress;
 use crate::value::{self, Contents, Method, NodeRef, ObjectRef, Value};
 use godot::classes::Script;
 use godot::prelude::*;
 use std::rc::Rc;
+use wsrf_core::address::NodeAddress;
 use wsrf_core::snapshot::ObjectName;
 use wsrf_core::snapshot::datum::{Token, Typing};
 

@@ -1,7 +1,7 @@
 //! Callables and signals, and the values that can only be held on to.
 
 use super::Value;
-use crate::engine::name;
+use crate::engine::signals::{BoundMethod, Callee};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -58,19 +58,16 @@ impl Parts {
             return plain(signal.object_id(), signal.name());
         }
         let callable = live.try_to::<Callable>().ok()?;
-        if !callable.is_custom() {
-            return plain(callable.object_id(), callable.method_name().unwrap_or_default());
+        match Callee::of(&callable) {
+            Callee::Method(BoundMethod { target, name, bound, unbound }) => {
+                let target = object(target);
+                let is_kept = target.is_some() || !callable.is_custom();
+                let (target, unbound) = (target.to_variant(), unbound as u32);
+                is_kept.then_some(Self { target, name, bound, unbound })
+            }
+            _ if callable.is_custom() => None,
+            _ => plain(None, StringName::default()),
         }
-        let target = object(callable.object_id()?)?;
-        // Asking the engine's own callables for their method is an error, so their text must tell.
-        let text = live.to_string();
-        let name = text.trim_end_matches(" (rpc)").rsplit_once("::")?.1;
-        (!text.ends_with("lambda)") && target.has_method(name)).then(|| Self {
-            target: target.to_variant(),
-            name: name.into(),
-            bound: super::items_of(&live.call(name!("get_bound_arguments"), &[])),
-            unbound: live.call(name!("get_unbound_arguments_count"), &[]).to(),
-        })
     }
 
     pub(super) fn build(&self, is_signal: bool) -> Variant {
@@ -80,12 +77,10 @@ impl Parts {
             (None, false) => Callable::invalid().to_variant(),
             (Some(target), true) => Signal::from_object_signal(&target, &self.name).to_variant(),
             (Some(target), false) => {
-                let mut callable = Callable::from_object_method(&target, &self.name);
-                if !self.bound.is_empty() {
-                    callable = callable.bindv(&self.bound.iter().cloned().collect::<VarArray>());
-                }
-                let unbound = self.unbound as usize;
-                if unbound > 0 { callable.unbind(unbound) } else { callable }.to_variant()
+                let (name, bound) = (self.name.clone(), self.bound.clone());
+                let (target, unbound) = (target.instance_id(), self.unbound as usize);
+                let method = BoundMethod { target, name, bound, unbound };
+                method.callable().unwrap_or_else(Callable::invalid).to_variant()
             }
         }
     }
@@ -108,6 +103,11 @@ impl Method {
         self.target.is_gone()
             || matches!(self.target, Value::Skipped)
             || (self.is_from_save && !self.may_be_saved())
+    }
+
+    /// For a method whose object is gone: whether `live` is one of a living object now.
+    pub(super) fn is_replaced_in(&self, live: &Variant) -> bool {
+        Parts::of(live).is_some_and(|live| live.target.object_id_unchecked().is_some())
     }
 
     pub(super) fn matches(&self, live: &Variant) -> bool {

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use wsrf_core::StableId;
+use wsrf_core::ownership::{self, ObjectEvidence, ObjectOwner, SharedHolder};
 
 /// Stops a getter that makes a new object each time it is read.
 pub(super) const MAX_OBJECTS: usize = 1_000_000;
@@ -21,9 +22,8 @@ pub(super) const MAX_OBJECTS: usize = 1_000_000;
 #[derive(Clone, Copy)]
 pub struct Claimant {
     pub id: StableId,
-    /// Lists the scripted components of the actors that have a baseline already.
-    /// `None` if this one is among them, because its first baseline is being taken again.
-    pub older_components: Option<fn() -> Vec<Gd<Node>>>,
+    /// It has a baseline already, which was taken early and is being replaced.
+    pub is_again: bool,
 }
 
 pub struct Claims {
@@ -176,24 +176,33 @@ impl Claims {
                 }
             });
         }
-        if members::path_of(&live).is_some() {
-            let parent = shared_parent.filter(|&parent| self.drafts[parent].0.is_in_file);
-            return parent.or_else(|| Some(self.new_draft(false, true)));
+        let holder = shared_parent.map(|parent| match self.drafts[parent].0.is_in_file {
+            true => SharedHolder::InFile,
+            false => SharedHolder::InMemory,
+        });
+        match ownership::owner_of_object(self.evidence(met, &live), holder) {
+            ObjectOwner::Actor => Some(self.own_draft()),
+            ObjectOwner::Holder => shared_parent,
+            ObjectOwner::AllHolders => Some(self.new_draft(false, false)),
+            ObjectOwner::File => Some(self.new_draft(false, true)),
+            ObjectOwner::Others => None,
         }
-        match object.owner() {
-            _ if met.is_sole || self.is_copy => shared_parent.or_else(|| Some(self.own_draft())),
+    }
+
+    fn evidence(&self, met: &Met, live: &Variant) -> ObjectEvidence {
+        let may_be_foreign = || met.is_in_variable && !contents::is_read_only(live);
+        match met.object.owner() {
+            _ if members::path_of(live).is_some() => ObjectEvidence::InFile,
+            _ if met.is_sole || self.is_copy => ObjectEvidence::SoleHolder,
             Owner::Maker(maker) if maker == self.actor.instance_id_unchecked() => {
-                Some(self.own_draft())
+                ObjectEvidence::MadeByActor
             }
-            Owner::Maker(maker) if maker.lookup_validity() => None,
-            Owner::Outside | Owner::OlderActor => None,
-            _ if met.is_in_variable
-                && !contents::is_read_only(&live)
-                && self.mark_if_foreign(object) =>
-            {
-                None
+            Owner::Maker(maker) if maker.lookup_validity() => ObjectEvidence::HeldByOthersFirst,
+            Owner::Outside | Owner::OlderActor => ObjectEvidence::HeldByOthersFirst,
+            _ if may_be_foreign() && self.mark_if_foreign(&met.object) => {
+                ObjectEvidence::HeldByOthersFirst
             }
-            _ => shared_parent.or_else(|| Some(self.new_draft(false, false))),
+            _ => ObjectEvidence::Shared,
         }
     }
 
@@ -209,10 +218,10 @@ impl Claims {
 
     /// Returns whether somebody who was there before the actor holds the object.
     fn mark_if_foreign(&self, object: &ObjectRef) -> bool {
-        let older = self.claimant.and_then(|claimant| claimant.older_components);
+        let is_newcomer = self.claimant.is_none_or(|claimant| !claimant.is_again);
         if outside::name_of(object.key(), Some(&self.actor)).is_some() {
             object.set_owner(Owner::Outside);
-        } else if older.is_some_and(|list| outside::is_held_by_actors(object.key(), list)) {
+        } else if is_newcomer && outside::is_held_by_actors(object.key()) {
             object.set_owner(Owner::OlderActor);
         } else {
             return false;

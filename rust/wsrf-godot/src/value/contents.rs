@@ -1,6 +1,7 @@
 //! What one object, array or dictionary holds. The objects inside it are only referred to, so
 //! nothing here follows a cycle.
 
+use super::Comparison;
 use super::members::{self, Member};
 use super::{TooBig, Value, Walker, items, items_of};
 use crate::engine::variables::{self, Access};
@@ -74,14 +75,21 @@ impl Contents {
 
     /// Whether writing this to `live` would change nothing.
     pub fn matches(&self, live: &Variant) -> bool {
+        self.compare(live, Comparison::ToWrite)
+    }
+
+    pub fn compare(&self, live: &Variant, comparison: Comparison) -> bool {
         match (&self.members, live.try_to::<Gd<RefCounted>>()) {
             (Some(members), Ok(object)) => {
                 members.iter().zip(&*self.values).all(|(member, value)| {
                     matches!(value, Value::Skipped)
-                        || value.matches(&variables::read_as(&object, &member.name, member.access))
+                        || value.compare(
+                            &variables::read_as(&object, &member.name, member.access),
+                            comparison,
+                        )
                 })
             }
-            _ => is_read_only(live) || items::all_match(&self.values, live),
+            _ => is_read_only(live) || items::all_match(&self.values, live, comparison),
         }
     }
 

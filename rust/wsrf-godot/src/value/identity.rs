@@ -1,7 +1,8 @@
 //! Which object, array or dictionary a value is, apart from what it holds.
 
 use super::table::Table;
-use crate::engine::{self, name, raw, reflect, variables};
+use crate::engine::internals;
+use crate::engine::{self, name, reflect, variables};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -23,7 +24,7 @@ impl LiveKey {
             VariantType::OBJECT => {
                 live.object_id_unchecked().filter(|id| id.is_ref_counted()).map(Self::Object)
             }
-            _ => raw::container(live).map(|(address, _)| Self::Container(address)),
+            _ => internals::container(live).map(|(address, _)| Self::Container(address)),
         }
     }
 }
@@ -31,7 +32,7 @@ impl LiveKey {
 /// How many of the game's variables and elements hold `live`. The caller's own copy does not count.
 pub fn count_holders(live: &Variant) -> u32 {
     let of_object = || live.try_to::<Gd<RefCounted>>().map_or(0, |it| it.get_reference_count() - 1);
-    let count = raw::container(live).map_or_else(|| of_object() as u32, |(_, count)| count);
+    let count = internals::container(live).map_or_else(|| of_object() as u32, |(_, count)| count);
     count.saturating_sub(1 + u32::from(ObjectRef::find(live).is_some()))
 }
 
@@ -172,7 +173,7 @@ impl ObjectRef {
         if !is_taken {
             runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&self.0)));
         }
-        super::replace::note_move(self.0.live.replace(live.clone()), self);
+        crate::refs::successors::note_object(self.0.live.replace(live.clone()), self);
         let watchers = self.0.watchers.borrow().clone();
         for (node, variable) in watchers {
             let is_stale =

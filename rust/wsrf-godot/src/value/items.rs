@@ -1,5 +1,6 @@
 //! The elements of arrays and dictionaries.
 
+use super::Comparison;
 use super::Value;
 use crate::engine::name;
 use godot::prelude::*;
@@ -14,8 +15,8 @@ pub struct Items {
 }
 
 impl Items {
-    pub(super) fn matches(&self, live: &Variant) -> bool {
-        live.get_type() == self.empty.get_type() && all_match(&self.values, live)
+    pub(super) fn compare(&self, live: &Variant, comparison: Comparison) -> bool {
+        live.get_type() == self.empty.get_type() && all_match(&self.values, live, comparison)
     }
 
     pub(super) fn build(&self, live: &Variant) -> Variant {
@@ -43,12 +44,15 @@ fn entries(values: &[Value], kind: VariantType, live_len: usize) -> impl Iterato
         .filter(move |entry| keeps_places || !entry.iter().any(is_gone))
 }
 
-pub(super) fn all_match(values: &[Value], live: &Variant) -> bool {
+pub(super) fn all_match(values: &[Value], live: &Variant, comparison: Comparison) -> bool {
     let live_items = items_of(live);
+    if comparison == Comparison::ToCapture && live_items.len() != values.len() {
+        return false;
+    }
     let mut items = live_items.iter();
     entries(values, live.get_type(), live_items.len())
         .flatten()
-        .all(|value| items.next().is_some_and(|item| value.matches(item)))
+        .all(|value| items.next().is_some_and(|item| value.compare(item, comparison)))
         && items.next().is_none()
 }
 

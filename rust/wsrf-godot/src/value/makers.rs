@@ -20,24 +20,15 @@ pub fn forget(actor: InstanceId) {
     drop(runtime().value.made.with(|made| made.remove(&actor)));
 }
 
-/// Call as the actor first enters the tree.
-pub fn watch(actor: &Gd<Node>) {
+/// The actor's own node and those of its children whose variables can hold an object.
+pub fn holders_in(actor: &Gd<Node>) -> SmallVec<[Gd<Node>; 2]> {
     let may_hold = |node: &Gd<Node>| {
         let variables = reflect::script_of(node).map(|script| reflect::variables(&script));
         variables.is_some_and(|all| all.iter().any(|variable| variable.may_hold_object))
     };
     let components =
         engine::children(actor).filter(|child| may_hold(child) && !marker_index::ACTORS.has(child));
-    let nodes: SmallVec<[_; 2]> =
-        components.chain(may_hold(actor).then(|| actor.clone())).collect();
-    if nodes.is_empty() {
-        return;
-    }
-    let id = actor.instance_id();
-    note(id, &nodes);
-    if !actor.is_node_ready() {
-        engine::once(actor, name!("ready"), move || note(id, &nodes));
-    }
+    components.chain(may_hold(actor).then(|| actor.clone())).collect()
 }
 
 struct Seen {
@@ -48,7 +39,11 @@ struct Seen {
     is_shared: bool,
 }
 
-fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
+/// Makes the actor the maker of what only these nodes hold.
+pub fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
+    if nodes.is_empty() {
+        return;
+    }
     let mut seen = look_at(nodes);
     let is_shared = |at: &usize| count_holders(&seen[*at].live) > seen[*at].holders;
     let mut shared: Vec<_> = (0..seen.len()).filter(is_shared).collect();

@@ -150,10 +150,8 @@ fn list(object: &Gd<RefCounted>) -> Rc<[Member]> {
         .filter(|it| it.is_stored() && !it.is_variable() && it.name != *name!("script"));
     let mut members: Vec<_> = native.map(|it| member(it, Access::Accessors)).collect();
     if let Some(script) = reflect::script_of(object) {
-        variables::note_file(object);
         let all = reflect::variables(&script);
         members.extend(all.iter().map(|it| member(it, variables::access(&script, &it.name))));
     }
-    members.retain(|member| member.access != Access::Unreadable);
     members.into()
 }

@@ -5,36 +5,31 @@
 
 mod callable;
 mod claims;
-pub mod connection;
 mod contents;
 mod identity;
 mod items;
 pub mod makers;
 mod members;
-pub mod node_ref;
 mod objects;
 pub mod outside;
 mod rebind;
-mod replace;
 pub mod table;
 mod walker;
 
+pub use crate::refs::NodeRef;
 pub use callable::{Method, Opaque};
 pub use claims::{Claimant, Claims};
 pub use contents::{Contents, is_read_only};
 pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
 pub use items::{Items, emptied, filled, is_container, items_of};
 pub use members::{Member, is_bulk, is_dynamic, members_of, path_of};
-pub use node_ref::NodeRef;
 pub use objects::{ObjectChanges, Objects};
-pub use replace::{repair_stale_objects, replace_nodes};
 pub use table::Table;
 pub use walker::{MAX_VALUES, TooBig, Walker};
 
 use crate::engine::{self, name, variables};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::rc::Rc;
 use std::rc::Weak;
 
@@ -46,12 +41,7 @@ crate::runtime::part! {
         made: FxHashMap<InstanceId, Vec<ObjectRef>>,
         is_bulk: FxHashMap<String, bool>,
         members: members::Known,
-        slots: FxHashMap<InstanceId, SmallVec<[Weak<node_ref::Slot>; 1]>>,
-        read_actor: Option<InstanceId>,
-        former: FxHashMap<InstanceId, Weak<node_ref::Slot>>,
-        stale: Vec<node_ref::Stale>,
         outside: Option<outside::Found>,
-        moves: Option<replace::Moves>,
         /// The engine may keep a file's resource after the last actor has gone, and then only its
         /// table knows what it was.
         file_tables: Vec<Rc<Table>>,
@@ -78,6 +68,16 @@ pub enum Value {
     Array(Rc<Items>),
     /// Each key is followed by its value.
     Dictionary(Rc<Items>),
+}
+
+/// A value that refers to a node which is gone cannot be written. But if the game has put something
+/// else in its place, or has erased it from a list, that is a change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    /// Would writing the value change anything?
+    ToWrite,
+    /// Has the game left the value as it was?
+    ToCapture,
 }
 
 fn too_big(cause: &TooBig) -> String {
@@ -107,6 +107,11 @@ impl Value {
 
     /// Whether writing this would change nothing. What an object holds does not count.
     pub fn matches(&self, live: &Variant) -> bool {
+        self.compare(live, Comparison::ToWrite)
+    }
+
+    pub fn compare(&self, live: &Variant, comparison: Comparison) -> bool {
+        let skips_gone = comparison == Comparison::ToWrite;
         match self {
             Self::Skipped => true,
             Self::Plain(value) => identical(value, live),
@@ -115,14 +120,15 @@ impl Value {
             }
             Self::Object(object) => object.is(live),
             Self::Node(target) => {
-                (!target.is_from_save()
-                    && live.object_id_unchecked() == Some(target.id())
-                    && target.id().lookup_validity())
-                    || target.find().is_none_or(|id| live.object_id_unchecked() == Some(id))
+                let held = live.object_id_unchecked();
+                let is_same = !target.is_from_save() && held == Some(target.id());
+                (is_same && target.id().lookup_validity())
+                    || target.find().map_or(is_same || skips_gone, |id| held == Some(id))
             }
-            Self::Method(method) => self.is_gone() || method.matches(live),
+            Self::Method(method) if self.is_gone() => skips_gone || !method.is_replaced_in(live),
+            Self::Method(method) => method.matches(live),
             Self::Opaque(opaque) => opaque.live().is_none_or(|value| identical(&value, live)),
-            Self::Array(items) | Self::Dictionary(items) => items.matches(live),
+            Self::Array(items) | Self::Dictionary(items) => items.compare(live, comparison),
         }
     }
 

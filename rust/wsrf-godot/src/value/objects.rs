@@ -3,8 +3,9 @@
 use super::claims::MAX_OBJECTS;
 use super::identity::{ObjectRef, Owner};
 use super::table::{self, Membership, Row, Table};
-use super::{Contents, Items, Value, Walker, contents, outside, replace};
+use super::{Contents, Items, Value, Walker, contents, outside};
 use crate::engine::Diagnostics;
+use crate::refs::successors;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -125,14 +126,14 @@ impl Objects {
                 Err(cause) => diagnostics.error(super::too_big(&cause)),
             }
         };
-        for row in self.own_rows(false).filter(|row| !row.contents.matches(&row.object.live())) {
+        for row in self.own_rows(false).filter(|row| row.has_changed()) {
             add(&row.object, &mut walker, &mut changes);
         }
         for own in self.memberships() {
             let shared = own.tables.iter().filter(|table| !self.writes(table, true));
             shared
                 .filter(|table| table.is_led_by(&own.holder))
-                .for_each(|table| replace::locate_nodes(table));
+                .for_each(|table| table.locate_nodes());
         }
         while let Some(met) = walker.met.pop_front() {
             let object = &met.object;
@@ -170,10 +171,10 @@ impl Objects {
         };
         let unchanged = self.own_rows(resumes).filter(|row| target.get(&row.object).is_none());
         let rows: Vec<_> = unchanged.chain(target.rows().iter().filter(is_written)).collect();
-        replace::note_stale(
+        successors::note_stale(
             target.rows().iter().filter(|row| !is_written(row)).map(|row| &row.object),
         );
-        replace::repair_stale_objects();
+        successors::rewrite_stale_objects();
         // Inner objects go first, so that a setter finds the object that it is given complete.
         rows.into_iter().rev().filter(|row| row.contents.write(&row.object.live())).count() > 0
     }

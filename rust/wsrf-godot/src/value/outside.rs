@@ -119,12 +119,12 @@ pub fn find(name: ObjectName, actor: Option<&Gd<Node>>) -> Option<Variant> {
     with_found(actor, |found| Some(found.objects[found.by_name.get(&name)?].1.clone()))
 }
 
-/// Whether one of the components that `list` gives holds the instance.
-pub(super) fn is_held_by_actors(key: LiveKey, list: fn() -> Vec<Gd<Node>>) -> bool {
+/// Whether an actor that has a baseline holds the instance.
+pub(super) fn is_held_by_actors(key: LiveKey) -> bool {
     with_found(None, |found| {
         let of_actors = found.of_actors.get_or_insert_with(|| {
             let mut objects = FxHashMap::default();
-            search(&list(), &mut objects);
+            search(&crate::world::scripted_components(), &mut objects);
             objects
         });
         of_actors.contains_key(&key)

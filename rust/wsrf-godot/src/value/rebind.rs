@@ -99,13 +99,13 @@ impl Objects {
             Some(table.rows().get(row)?.contents.clone())
         });
         carried.iter().for_each(|row: &Row| _ = row.contents.write(&row.object.live()));
-        super::replace::note_stale(carried.iter().map(|row| &row.object));
+        crate::refs::successors::note_stale(carried.iter().map(|row| &row.object));
         makers::forget(actor.instance_id_unchecked());
     }
 }
 
 fn changed_rows(table: &Table) -> impl Iterator<Item = Row> {
-    let changed = table.rows().iter().filter(|row| !row.contents.matches(&row.object.live()));
+    let changed = table.rows().iter().filter(|row| row.has_changed());
     changed.filter_map(|row| {
         let contents = Contents::read(&row.object.live(), &mut Walker::deep()).ok()?;
         Some(Row { object: row.object.clone(), contents })

@@ -1,9 +1,11 @@
 //! The baselines of objects, and the actors that they belong to.
 
+use super::Walker;
 use super::identity::{ObjectRef, Owner};
 use super::{Contents, NodeRef, Value};
 use crate::runtime::runtime;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
@@ -14,6 +16,13 @@ use wsrf_core::StableId;
 pub struct Row {
     pub object: ObjectRef,
     pub contents: Contents,
+}
+
+impl Row {
+    /// Whether the game has changed the object since.
+    pub fn has_changed(&self) -> bool {
+        !self.contents.compare(&self.object.live(), super::Comparison::ToCapture)
+    }
 }
 
 /// Objects that belong to the same actors, as they were when the first of those had its baseline
@@ -142,7 +151,7 @@ impl Table {
 
     /// Whether some object is not as its row says.
     pub fn has_changed(&self) -> bool {
-        self.rows().iter().any(|row| !row.contents.matches(&row.object.live()))
+        self.rows().iter().any(Row::has_changed)
     }
 
     /// Whether its first object is a resource that is built into a scene.
@@ -163,6 +172,26 @@ impl Table {
     pub fn leads_to_change(&self) -> bool {
         let linked: Vec<_> = self.links.borrow().iter().filter_map(Weak::upgrade).collect();
         self.has_changed() || linked.iter().any(|table| table.has_changed())
+    }
+
+    /// Notes where the nodes are that play has put into its objects, or into new ones in those.
+    pub(super) fn locate_nodes(&self) {
+        let changed = self.rows().iter().filter(|row| row.has_changed());
+        let mut waiting: Vec<_> = changed.map(|row| row.object.clone()).collect();
+        let (mut seen, mut nodes) = (FxHashSet::default(), Vec::new());
+        while let Some(object) = waiting.pop().filter(|_| seen.len() < super::claims::MAX_OBJECTS) {
+            let contents = Contents::read(&object.live(), &mut Walker::deep()).unwrap_or_default();
+            for value in &*contents.values {
+                value.visit(&mut |value| match value {
+                    Value::Node(node) => nodes.extend(node.locate().map(|_| node.clone())),
+                    Value::Object(inner) if inner.row().is_none() && seen.insert(inner.clone()) => {
+                        waiting.push(inner.clone())
+                    }
+                    _ => {}
+                });
+            }
+        }
+        self.located.replace(nodes);
     }
 
     /// Returns every object to its baseline.

@@ -116,7 +116,9 @@ impl Walker {
                 ),
                 Some(_) => self.opaque(live),
             },
-            VariantType::ARRAY | VariantType::DICTIONARY if in_place && self.is_deep => {
+            VariantType::ARRAY | VariantType::DICTIONARY
+                if in_place && self.is_deep && engine::internals::knows_containers() =>
+            {
                 self.object(live)
             }
             kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {

@@ -1,6 +1,5 @@
 //! The containers' root nodes, and which containers have just entered or left.
 
-use crate::engine::Birth;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::{ContainerId, ContainerKind};
@@ -17,8 +16,6 @@ pub struct LoadedContainer {
     pub is_same_root: bool,
     /// The game has been told that it is temporary.
     pub has_warned: bool,
-    /// When its first frame ended. A node that is made later does not come with each copy of it.
-    pub loaded_at: Option<Birth>,
 }
 
 #[derive(Default)]

@@ -3,7 +3,6 @@
 //! Each part of the [`World`] keeps its fields to itself, so its methods are all that can happen to it.
 
 mod actor_data;
-pub mod addressing;
 mod arrivals;
 mod by_age;
 mod containers;
@@ -21,7 +20,7 @@ pub use by_age::by_age;
 pub use containers::LoadedContainer;
 pub use held::{DropQueue, Held};
 pub use paused::Paused;
-pub use place::{Anchor, Base, Place};
+pub use place::{Anchor, Place};
 pub use registry::Registration;
 pub use view::View;
 
@@ -140,10 +139,7 @@ impl World {
 
     /// The actor that `place` is in, if it is in one that has a record.
     pub fn outer_of(&self, place: &Place) -> Option<Key> {
-        match place.parent.base {
-            Base::Actor(id) => self.records.find(id),
-            _ => None,
-        }
+        self.records.find(place.parent.address.as_ref()?.base.actor()?)
     }
 
     pub fn label(&self, key: Key) -> String {
@@ -169,4 +165,13 @@ impl World {
 /// Whether a return or a load gives the actor the state that it has now.
 pub fn returns_as_left(key: Key) -> bool {
     record(key, |it| !it.policy().returns_at_baseline()) == Some(true)
+}
+
+/// The components of all actors that have a baseline and a script.
+pub fn scripted_components() -> Vec<Gd<Node>> {
+    with(|world| {
+        let baselines = world.records.iter().filter_map(|(_, record)| record.data.first.as_ref());
+        let scripted = baselines.filter(|first| first.baseline.is_scripted());
+        scripted.flat_map(|first| &first.baseline.components).filter_map(|it| it.node()).collect()
+    })
 }

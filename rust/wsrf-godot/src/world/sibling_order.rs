@@ -90,7 +90,12 @@ impl Anchor {
         run.indices.start = index;
         match run.next {
             Some(next) => siblings::rank_between((0..index).rev().find_map(rank_at), next),
-            None => order.highest.replace(order.highest.get() + 1.0) + 1.0,
+            None => {
+                // A load may have given the child before it a higher rank than any that this run has.
+                let before = (index > 0).then(|| rank_at(index - 1)).flatten();
+                order.highest.set(order.highest.get().max(before.unwrap_or(0.0)).floor() + 1.0);
+                order.highest.get()
+            }
         }
     }
 

@@ -1,8 +1,6 @@
 //! Frees what play has added to the levels that list a reset's reason in `clear_spawned_on`.
 
-use super::remove;
 use crate::engine::{self, diagnostics};
-use crate::events;
 use crate::lifecycle::metadata;
 use crate::world::{self, World};
 use godot::prelude::*;
@@ -13,11 +11,7 @@ use wsrf_core::{ContainerId, Request};
 pub fn note_level(marker: InstanceId, root: &Gd<Node>, container: ContainerId) {
     let outer_regions =
         engine::ancestry(root).skip(1).flat_map(|above| regions_of(&above)).collect();
-    world::with(|world| {
-        world.added.levels.enter(marker, container, outer_regions);
-        world.added.awaited.watch(root);
-    });
-    events::schedule_flush();
+    world::with(|world| world.added.levels.enter(marker, container, outer_regions));
 }
 
 /// Returns whether any level lists the request's reason.
@@ -31,7 +25,7 @@ pub fn clear_spawned(request: &Request, warnings: &mut Vec<String>) -> bool {
         let parts = world::with(|world| parts_of_actors(world, level.container));
         for node in level.find_spawned(&root, request, &parts, regions_of) {
             // If its parent is busy, it goes at the end of the frame.
-            _ = remove::discard(node);
+            _ = engine::discard(node);
         }
     }
     warnings.extend(notes.iter().map(diagnostics::message));

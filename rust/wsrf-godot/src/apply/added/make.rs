@@ -1,10 +1,8 @@
 //! Makes nodes again that code had added inside an actor.
 
-use super::{SavedReader, check_idle, detach};
-use crate::added::{
-    self, AddedNode, Captured, Contents, MadeInCode, Origin, Part, Saved, variables,
-};
-use crate::apply::{make_room, remove};
+use super::{SavedReader, check_idle};
+use crate::added::{self, AddedNode, Captured, Contents, MadeInCode, Origin, Saved, variables};
+use crate::blueprint::recipe::{self, Recipe, Step};
 use crate::capture::{self, Delta, Selection};
 use crate::engine::{self, Busy, Diagnostics};
 use crate::events;
@@ -31,14 +29,21 @@ pub(super) fn lost_components(
     if lost.is_empty() {
         return Ok(());
     }
-    let parts: Vec<_> = lost.iter().map(|(_, part)| part.clone()).collect();
+    let recipe = Recipe(lost.iter().map(|(_, part)| part.clone()).collect());
+    let own = baseline.positions();
     let prepare = |at: usize, node: &Gd<Node>| {
         variables::write_early(baseline, &Delta::default(), lost[at].0, node)
     };
-    let made = missing_parts(&actor, &parts, prepare, diagnostics);
+    let made = complete(
+        &actor,
+        &recipe,
+        |node| !own.contains_key(&node.instance_id()),
+        prepare,
+        diagnostics,
+    );
     // The nodes below a lost one have come back with it.
     let paths = baseline.paths();
-    let lost: rustc_hash::FxHashSet<_> = parts.iter().map(|part| part.path.as_str()).collect();
+    let lost: rustc_hash::FxHashSet<_> = recipe.0.iter().map(|part| part.path.as_str()).collect();
     added_nodes::rebind_lost(key, |at| {
         let mut above =
             std::iter::successors(Some(paths[at].as_str()), |path| Some(path.rsplit_once('/')?.0));
@@ -90,7 +95,10 @@ pub(super) fn added_node(
             Contents::Saved(saved) => reader.write_early(saved, ".", &node),
         }
     }
-    place(&parent, &node, engine::own_name(&added.name), added.index, is_new)?;
+    if is_new {
+        note_made(&node);
+    }
+    recipe::place(&parent, &node, engine::own_name(&added.name), added.index, is_new)?;
     if is_new {
         world::with(|world| world.added.remade.push(added.clone()));
     }
@@ -122,9 +130,10 @@ pub(super) fn bind_captured(
     let Captured { baseline, delta, own, .. } = captured;
     let (components, parts): (Vec<_>, Vec<_>) =
         added::parts_of(baseline, own, |_| true).into_iter().unzip();
-    missing_parts(
+    complete(
         root,
-        &parts,
+        &Recipe(parts),
+        |_| true,
         |at, node| variables::write_early(baseline, delta, components[at], node),
         diagnostics,
     )?;
@@ -144,7 +153,7 @@ pub(super) fn bind_captured(
     extras
         .iter()
         .filter(|extra| !extra.is_older)
-        .try_for_each(|extra| remove::discard(extra.node.instance_id_unchecked()))
+        .try_for_each(|extra| engine::discard(extra.node.instance_id_unchecked()))
 }
 
 fn bind_saved(
@@ -156,8 +165,8 @@ fn bind_saved(
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Busy> {
     let prepare =
-        |at: usize, node: &Gd<Node>| reader.write_early(saved, &saved.parts[at].path, node);
-    missing_parts(root, &saved.parts, prepare, diagnostics)?;
+        |at: usize, node: &Gd<Node>| reader.write_early(saved, &saved.recipe.0[at].path, node);
+    complete(root, &saved.recipe, |_| true, prepare, diagnostics)?;
     if !root.is_instance_valid() {
         return Ok(());
     }
@@ -166,7 +175,7 @@ fn bind_saved(
         .filter(|(path, _)| path != "." && !saved.paths.contains(path))
         .collect();
     surplus.sort_by(|a, b| a.0.cmp(&b.0));
-    surplus.iter().try_for_each(|(_, node)| remove::discard(node.instance_id_unchecked()))?;
+    surplus.iter().try_for_each(|(_, node)| engine::discard(node.instance_id_unchecked()))?;
     let captured = root.is_instance_valid().then(|| Captured::of(root, selection, diagnostics));
     if let Some(mut captured) = captured.flatten() {
         reader.read(saved, &mut captured, diagnostics);
@@ -175,79 +184,29 @@ fn bind_saved(
     Ok(())
 }
 
-/// Makes those of `parts` that `root` does not have. `prepare` gets each before it enters the tree.
-pub fn missing_parts(
+/// Makes the parts that `root` does not have. `prepare` gets each before it enters the tree.
+pub fn complete(
     root: &Gd<Node>,
-    parts: &[Part],
+    recipe: &Recipe,
+    is_free: impl Fn(&Gd<Node>) -> bool,
     prepare: impl Fn(usize, &Gd<Node>),
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Busy> {
-    let mut waiting = Vec::from_iter(parts.iter().enumerate());
-    // A new node's scene or `_ready` may make some of those below it, so each level has its own round.
-    while !waiting.is_empty() && root.is_instance_valid() {
-        let present = capture::nodes_by_path(root);
-        waiting.retain(|(_, part)| !present.contains_key(&part.path));
-        let due: Vec<_> =
-            waiting.extract_if(.., |(_, part)| present.contains_key(split(&part.path).0)).collect();
-        if due.is_empty() {
-            break;
+    let is_free = |node: &Gd<Node>| is_free(node) && !engine::marker_index::ACTORS.has(node);
+    recipe.complete(root, is_free, |at, step| match step {
+        Step::Found(_) => {}
+        Step::Made(node) => {
+            note_made(node);
+            prepare(at, node);
         }
-        for (at, part) in due {
-            let (parent, name) = split(&part.path);
-            let Ok(node) =
-                part.source.make().inspect_err(|cause| cannot_make(&part.path, cause, diagnostics))
-            else {
-                continue;
-            };
-            prepare(at, &node);
-            place(&present[parent], &node, engine::own_name(&name.into()), part.index, true)?;
-        }
-    }
-    Ok(())
+        Step::Failed(cause) => cannot_make(&recipe.0[at].path, &cause, diagnostics),
+    })
 }
 
-/// The path of the parent, and the name.
-pub(super) fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or((".", path))
-}
-
-/// A new node that does not get there is freed.
-pub(super) fn place(
-    parent: &Gd<Node>,
-    node: &Gd<Node>,
-    name: Option<&StringName>,
-    index: i32,
-    is_new: bool,
-) -> Result<(), Busy> {
-    let is_there = || {
-        node.is_instance_valid()
-            && parent.is_instance_valid()
-            && node.get_parent().as_ref() == Some(parent)
-    };
-    let mut result = Ok(());
-    if is_new {
-        world::with(|world| world.added.made.insert(node.instance_id_unchecked()));
-        events::schedule_flush();
-    }
-    if !is_there()
-        && parent.is_instance_valid()
-        && node.is_instance_valid()
-        && !node.is_ancestor_of(parent)
-    {
-        result = check_idle(parent).and_then(|()| detach(node)).and_then(|()| {
-            name.filter(|_| parent.is_instance_valid()).inspect(|name| _ = make_room(parent, name));
-            engine::move_under(parent, node, name)
-        });
-    }
-    if is_there() {
-        let index = index.clamp(0, parent.get_child_count() - 1);
-        if node.get_index() != index {
-            parent.clone().move_child(node, index);
-        }
-    } else if is_new && node.is_instance_valid() && node.get_parent().is_none() {
-        node.clone().queue_free();
-    }
-    result
+/// Until the deferred calls are over, a node that the game makes may take this one's place.
+fn note_made(node: &Gd<Node>) {
+    world::with(|world| world.added.made.insert(node.instance_id_unchecked()));
+    events::schedule_flush();
 }
 
 fn cannot_make(path: &str, cause: &impl std::fmt::Display, diagnostics: &mut Diagnostics) {

@@ -5,7 +5,7 @@ mod make;
 mod twins;
 
 pub use clear_spawned::{clear_spawned, note_level};
-pub use make::missing_parts;
+pub use make::complete;
 
 use super::{check_idle, remove};
 use crate::added::{self, AddedNode, Extra, Origin};
@@ -127,7 +127,7 @@ impl AddedRestore {
             .into_iter()
             .filter(|_| !view.added().is_empty());
         let mut lacking = lacking.filter_map(|at| baseline.components[at as usize].handle());
-        lacking.try_for_each(|component| remove::discard(component.id()))
+        lacking.try_for_each(|component| engine::discard(component.id()))
     }
 }
 
@@ -161,15 +161,13 @@ fn discard(
     });
     components.iter().try_for_each(detach)?;
     remove::move_out_carried(key, node, |_| false)?;
-    remove::discard(node.instance_id_unchecked())
+    engine::discard(node.instance_id_unchecked())
 }
 
 fn write_values(added: &AddedNode, pace: Pace, diagnostics: &mut Diagnostics) {
     if let Some(captured) = added.captured().filter(|_| added.node().is_some()) {
         captured.baseline.restore(&captured.delta, pace, true, true, diagnostics);
-        let is_missing =
-            |connection: &&crate::value::connection::Connection| !connection.has_twin();
-        captured.connections.iter().filter(is_missing).for_each(|connection| connection.make());
+        crate::refs::connection::make_missing(&captured.connections);
     }
 }
 
@@ -214,8 +212,6 @@ pub fn complete_respawned(key: Key) {
 /// Call once a frame's deferred calls have run.
 pub fn end_set_up() {
     let (respawned, remade) = world::with(|world| {
-        world.added.levels.end_set_up();
-        world.added.deferred.stop();
         world.added.made.clear();
         let respawned = world.added.respawned.drain().collect::<Vec<_>>();
         (world.records.in_order(respawned), std::mem::take(&mut world.added.remade))

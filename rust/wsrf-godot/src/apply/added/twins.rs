@@ -3,8 +3,9 @@
 //! It stays, since the game has just connected it, and takes the other's place and state.
 
 use super::{make, write_values};
-use crate::added::{self, AddedNode, Origin, OwnNodes, Source};
-use crate::apply::{remove, rename};
+use crate::added::{self, AddedNode, Origin, OwnNodes};
+use crate::apply::rename;
+use crate::blueprint::{Part, Source, recipe};
 use crate::capture::{Baseline, Pace};
 use crate::engine::{self, Diagnostics};
 use crate::lifecycle::added_nodes;
@@ -52,10 +53,10 @@ impl Candidates {
         index: i32,
     ) -> Option<Gd<Node>> {
         let twin = self.0.get_mut(&key_of(parent, source))?.pop_front()?;
-        old.inspect(|old| _ = remove::discard(old.instance_id_unchecked()));
+        old.inspect(|old| _ = engine::discard(old.instance_id_unchecked()));
         let parent = twin.is_instance_valid().then(|| twin.get_parent())??;
         engine::own_name(name).inspect(|name| rename(&twin, name));
-        make::place(&parent, &twin, None, index, false).ok()?;
+        recipe::place(&parent, &twin, None, index, false).ok()?;
         Some(twin)
     }
 
@@ -70,8 +71,8 @@ impl Candidates {
             return Vec::new();
         }
         let positions: FxHashMap<_, _> = baseline.paths().into_iter().zip(0..).collect();
-        let replace = |(at, part): (usize, added::Part)| {
-            let (parent, name) = make::split(&part.path);
+        let replace = |(at, part): (usize, Part)| {
+            let (parent, name) = wsrf_core::address::split(&part.path);
             self.replace(
                 baseline.components[at].node(),
                 positions[parent],

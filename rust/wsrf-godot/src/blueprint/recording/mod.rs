@@ -6,33 +6,35 @@ mod values;
 
 pub(super) use property_list::clear;
 
-use crate::engine::{self, name, raw, reflect};
-use crate::value::{NodeRef, connection::Connection};
-use godot::classes::Script;
+use super::{Part, Recipe, Source};
+use crate::engine::{self, raw, reflect};
+use crate::refs::connection::Connection;
+use crate::value::NodeRef;
+use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use values::RecordedValues;
 
 /// The nodes of an actor, as they were before its `_ready`.
 pub struct Recording {
+    root: Source,
+    /// Has a part for each of the nodes but the first.
+    recipe: Recipe,
     /// Parents first.
-    rows: Vec<Row>,
+    nodes: Vec<RecordedNode>,
     positions: FxHashMap<InstanceId, usize>,
     connections: Vec<Connection>,
 }
 
-struct Row {
+/// What a node had beyond its place in the recipe.
+struct RecordedNode {
     node: NodeRef,
-    parent: usize,
-    class: StringName,
     name: StringName,
-    script: Option<Gd<Script>>,
+    /// It is set even if a node that stands for no scene file has to be made instead.
     file: GString,
     owner: Option<NodeRef>,
     is_unique: bool,
     groups: Vec<StringName>,
-    /// The scene that it stands for, if it is an `InstancePlaceholder`.
-    placeholder: Option<GString>,
     /// `None` if a getter has freed the node before its turn.
     values: Option<RecordedValues>,
 }
@@ -46,7 +48,8 @@ impl Recording {
             is_authored
         });
         let positions: FxHashMap<_, _> = nodes.iter().map(Gd::instance_id).zip(0..).collect();
-        let mut rows: Vec<_> = nodes.iter().map(|node| Row::of(node, &positions)).collect();
+        let (root, recipe) = (source_of(actor), recipe_of(&nodes, &positions));
+        let mut rows: Vec<_> = nodes.iter().map(RecordedNode::of).collect();
         let crosses = |connection: &Connection| !positions.contains_key(&connection.source.id());
         let incoming: Vec<_> = nodes.iter().flat_map(Connection::incoming).collect();
         // Only an actor that a scene owns can have the editor's connections across its boundary.
@@ -66,9 +69,9 @@ impl Recording {
         // Getters are game code, so they come last.
         for (row, node) in rows.iter_mut().zip(&nodes).filter(|(_, node)| node.is_instance_valid())
         {
-            row.values = Some(RecordedValues::of(node, &row.class));
+            row.values = Some(RecordedValues::of(node, &raw::class_name(node)));
         }
-        Self { rows, positions, connections }
+        Self { root, recipe, nodes: rows, positions, connections }
     }
 
     pub(super) fn has(&self, node: InstanceId) -> bool {
@@ -96,28 +99,35 @@ fn is_made_by_script(node: &Gd<Node>, actor: &Gd<Node>) -> bool {
     entered_early || (actor.is_node_ready() && !actor.get_scene_file_path().is_empty())
 }
 
-impl Row {
-    fn of(node: &Gd<Node>, positions: &FxHashMap<InstanceId, usize>) -> Self {
-        let class = raw::class_name(node);
+/// A scene that was packed in memory cannot be loaded, so its nodes are made one by one.
+fn source_of(node: &Gd<Node>) -> Source {
+    let source = Source::of(node);
+    let is_lost = !source.scene.is_empty() && !ResourceLoader::singleton().exists(&source.scene);
+    if is_lost { Source { scene: GString::new(), ..source } } else { source }
+}
+
+fn recipe_of(nodes: &[Gd<Node>], positions: &FxHashMap<InstanceId, usize>) -> Recipe {
+    let parent_of = |node: &Gd<Node>| positions.get(&node.get_parent()?.instance_id()).copied();
+    let parents: Vec<_> = nodes.iter().map(|node| parent_of(node).unwrap_or(0)).collect();
+    let names = nodes.iter().map(|node| node.get_name().to_string());
+    let paths = wsrf_core::address::paths(parents.iter().copied().zip(names));
+    let mut counts = vec![0; nodes.len()];
+    let parts = nodes.iter().zip(parents).zip(paths).skip(1).map(|((node, parent), path)| {
+        counts[parent] += 1;
+        Part { path, index: counts[parent] - 1, source: source_of(node) }
+    });
+    Recipe(parts.collect())
+}
+
+impl RecordedNode {
+    fn of(node: &Gd<Node>) -> Self {
         Self {
             node: NodeRef::new(node.instance_id()),
-            parent: node
-                .get_parent()
-                .and_then(|parent| positions.get(&parent.instance_id()).copied())
-                .unwrap_or(0),
             name: node.get_name(),
-            script: reflect::script_of(node),
             file: node.get_scene_file_path(),
             owner: node.get_owner().map(|owner| NodeRef::new(owner.instance_id())),
             is_unique: node.is_unique_name_in_owner(),
-            groups: node
-                .get_groups()
-                .iter_shared()
-                .filter(|group| !group.begins_with("_"))
-                .collect(),
-            placeholder: (class == *name!("InstancePlaceholder"))
-                .then(|| engine::call(node, name!("get_instance_path"), &[]).to()),
-            class,
+            groups: node.get_groups().iter_shared().filter(|it| !it.begins_with("_")).collect(),
             values: None,
         }
     }

@@ -165,7 +165,7 @@ impl PropertyList {
     fn differences(&self, object: &Gd<Object>) -> Option<Vec<(usize, Variant)>> {
         let mut differences = Vec::new();
         let node = handle_of(object).filter(|_| !self.words.is_empty());
-        let examined = node.and_then(|node| node.examine(&self.getters, &self.words, None));
+        let examined = node.and_then(|node| node.examine(&self.getters, &self.words));
         let marks = examined.map_or(u16::MAX, |(_, marks)| marks);
         let may_differ = |(_, entry): &(_, &Entry)| entry.mark.is_none_or(|mark| marks & mark != 0);
         for (at, entry) in self.entries.iter().enumerate().filter(may_differ) {

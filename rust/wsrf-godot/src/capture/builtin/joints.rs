@@ -71,10 +71,8 @@ pub fn find_joints(components: &[Component]) -> Box<[KnownJoint]> {
         let Some(node) = node.filter(engine::in_tree) else {
             continue;
         };
-        let connections = node.get_signal_connection_list(leaving);
-        let listeners = connections
-            .iter_shared()
-            .filter_map(|entry| engine::node(entry.at("callable").to::<Callable>().object_id()?));
+        let links = engine::signals::listeners(node.instance_id(), leaving);
+        let listeners = links.iter().filter_map(|link| engine::node(link.target?));
         for joint in listeners.chain([node.clone()]).filter(is_joint).filter(engine::in_tree) {
             let pose = ends().map(|end| {
                 let path = path_of(&joint, end);

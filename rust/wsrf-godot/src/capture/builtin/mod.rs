@@ -27,7 +27,6 @@ pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
 
 use super::rules::BuiltinCapturer;
-use crate::engine::{self};
 use godot::prelude::*;
 
 pub(super) const ALL: [&BuiltinCapturer; 13] = [
@@ -62,7 +61,6 @@ pub const CUSTOM: &str = "WSRF.Custom";
 pub fn wake_unsupported(is_restored: impl FnMut(&Gd<Node>) -> bool) {
     joints::connect_joints();
     supports::wake_unsupported(is_restored);
-    engine::muted::resume();
 }
 
 /// The ids of the capturers that can be turned off.

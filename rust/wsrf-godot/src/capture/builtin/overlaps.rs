@@ -7,7 +7,7 @@
 
 use crate::capture::rules::{Role, Write};
 use crate::capture::{Baseline, Delta, Field, Stage};
-use crate::engine::muted::{self, Listening};
+use crate::engine::signals::{self, Link};
 use crate::engine::{self, name, reflect};
 use crate::runtime::runtime;
 use crate::value::{Value, items_of};
@@ -46,7 +46,7 @@ const KINDS: [Kind; 2] = [
 struct Channel {
     area: Gd<Node>,
     kind: &'static Kind,
-    connections: Vec<Listening>,
+    connections: Vec<Link>,
 }
 
 /// A node that a listener knows to be in an area. It is text, so that a save can hold it.
@@ -65,6 +65,7 @@ struct Overlap {
 /// A listener that is muted.
 struct Waiting {
     known: Vec<Overlap>,
+    muted: Vec<Link>,
     /// The physics step has run since it was restored, or will have by the next physics frame.
     has_stepped: bool,
 }
@@ -93,20 +94,13 @@ pub fn field() -> Field {
 
 fn channels(listener: &Gd<Node>) -> Vec<Channel> {
     let mut channels = Vec::<Channel>::new();
-    for entry in listener.get_incoming_connections().iter_shared() {
-        let signal: Signal = entry.at("signal").to();
-        let name = signal.name();
-        let kind = KINDS.iter().find(|kind| name == kind.entered || name == kind.exited);
-        let area = kind.and_then(|_| engine::node(signal.object_id()?));
+    for connection in signals::incoming(listener.instance_id()) {
+        let name = &connection.signal;
+        let kind = KINDS.iter().find(|kind| *name == kind.entered || *name == kind.exited);
+        let area = kind.and_then(|_| engine::node(connection.source));
         let area = area.filter(|area| area.is_class("Area2D") || area.is_class("Area3D"));
         let (Some(kind), Some(area)) = (kind, area) else {
             continue;
-        };
-        let connection = Listening {
-            source: area.instance_id(),
-            signal: name,
-            callable: entry.at("callable").to(),
-            flags: ConnectFlags::from_ord(entry.at("flags").to::<i64>() as u64),
         };
         match channels.iter_mut().rfind(|old| old.area == area && old.kind.name == kind.name) {
             Some(channel) => channel.connections.push(connection),
@@ -140,23 +134,22 @@ impl Channel {
     /// Calls the listener as the area's signal would.
     fn announce(&self, signal: &str, node: &Gd<Node>) {
         for connection in self.connections.iter().filter(|it| it.signal == signal) {
-            if !connection.is_connected() || !node.is_instance_valid() {
+            if !connection.is_heard() || !node.is_instance_valid() {
                 continue;
             }
-            let has = |flag: ConnectFlags| connection.flags.ord() & flag.ord() != 0;
             let mut arguments = vec![node.to_variant()];
-            if has(ConnectFlags::APPEND_SOURCE_OBJECT) {
+            if connection.has(ConnectFlags::APPEND_SOURCE_OBJECT) {
                 let callable = connection.callable.to_variant();
                 let is_unbound = callable.call("get_unbound_arguments_count", &[]).booleanize();
                 arguments.insert(usize::from(!is_unbound), self.area.to_variant());
             }
-            if has(ConnectFlags::ONE_SHOT) {
+            if connection.has(ConnectFlags::ONE_SHOT) {
                 connection.disconnect();
             }
-            if has(ConnectFlags::DEFERRED) {
+            if connection.has(ConnectFlags::DEFERRED) {
                 connection.callable.call_deferred(&arguments);
             } else {
-                connection.callable.callv(&arguments.into_iter().collect::<VarArray>());
+                connection.call(&arguments);
             }
         }
     }
@@ -260,8 +253,7 @@ fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
         known.retain(|overlap| !overlap.is_held || overlap.is_among(&held, listener));
         known.iter_mut().for_each(|overlap| overlap.is_held = false);
     }
-    muted::unmute(id);
-    runtime().capture.area_listeners.with(|listeners| listeners.waiting.remove(&id));
+    stop_waiting(id);
     if !engine::in_tree(listener) {
         return;
     }
@@ -270,14 +262,22 @@ fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
         return;
     }
     channels.iter().for_each(|channel| super::bodies::refresh_area(&channel.area));
-    muted::mute(id, channels.into_iter().flat_map(|channel| channel.connections).collect());
+    let muted: Vec<_> = channels.into_iter().flat_map(|channel| channel.connections).collect();
+    muted.iter().for_each(Link::mute);
     let is_paused = listener.get_tree().is_paused();
     let has_stepped = Engine::singleton().is_in_physics_frame() && !is_paused;
     runtime()
         .capture
         .area_listeners
-        .with(|listeners| listeners.waiting.insert(id, Waiting { known, has_stepped }));
+        .with(|listeners| listeners.waiting.insert(id, Waiting { known, muted, has_stepped }));
     schedule();
+}
+
+/// Gives the listener its connections back.
+fn stop_waiting(listener: InstanceId) -> Option<Waiting> {
+    let waiting = runtime().capture.area_listeners.with(|all| all.waiting.remove(&listener))?;
+    waiting.muted.iter().for_each(Link::unmute);
+    Some(waiting)
 }
 
 fn schedule() {
@@ -302,9 +302,7 @@ fn on_physics_frame() {
             .collect()
     });
     for id in due {
-        let waiting =
-            runtime().capture.area_listeners.with(|listeners| listeners.waiting.remove(&id));
-        muted::unmute(id);
+        let waiting = stop_waiting(id);
         if let (Some(waiting), Some(listener)) = (waiting, engine::node(id).filter(engine::in_tree))
         {
             announce_difference(&listener, &waiting.known);

@@ -183,27 +183,8 @@ fn field(node: &Gd<Node>, listed: &Listed) -> Field {
         getter: Getter::find(node, &listed.name).filter(|getter| getter.kind() != ReturnKind::List),
         write: if is_joint_end { Write::With(joints::write_end) } else { Write::Property },
         is_optional: listed.is_variant,
-        is_bbcode: listed.name == "text" && node.is_class("RichTextLabel"),
         ..Field::new(listed.name.as_str().into(), super::STORED, Stage::Looks)
     }
-}
-
-/// A saved text must not make a label load a file from outside the project, which could hold a
-/// script. If it may name one, its tags that load files are shown as they are written.
-pub fn safe_bbcode(saved: &Variant) -> Variant {
-    let text = saved.to_string();
-    let rest = text.replace("res://", "res:").replace("uid://", "uid:").replace(" / ", " ");
-    // In a text without such a path, a slash closes a tag, follows a letter or a digit, or stands alone.
-    let starts_path = |(before, slash): (char, char)| {
-        slash == '/' && before != '[' && !before.is_alphanumeric() && before != '_'
-    };
-    let characters = || rest.chars();
-    let may_leave = text.contains('\\') || characters().zip(characters().skip(1)).any(starts_path);
-    if !may_leave {
-        return saved.clone();
-    }
-    let escape = |text: String, tag: &str| text.replace(&format!("[{tag}"), &format!("[lb]{tag}"));
-    ["img", "font=", "font ", "dropcap"].into_iter().fold(text, escape).to_variant()
 }
 
 /// The properties that the node makes up as it goes, such as `item_3/text`. One that has its

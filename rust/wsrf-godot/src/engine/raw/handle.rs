@@ -2,22 +2,16 @@
 
 use super::method::{NODE, Pointer, Words, address_of, at};
 use super::object::{class_of, look_up, wrap};
-use super::{Class, Getter, Probe, prefetch};
+use super::{Class, Getter, Probe};
 use godot::prelude::*;
 use godot::sys::{GodotFfi, interface_fn};
 use smallvec::SmallVec;
-
-/// About how large a node with a body or a mesh is, and how much of that any node has.
-const NODE_BYTES: usize = 1536;
-const HEAD_BYTES: usize = 448;
 
 /// Only ever made of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handle {
     id: InstanceId,
     class: Class,
-    /// A hint for the cache, which is never read through.
-    address: usize,
 }
 
 /// A node's parent, and whether the node is queued for deletion.
@@ -36,7 +30,7 @@ impl Handle {
     /// # Safety
     /// `node` is a living node.
     pub(super) unsafe fn at(node: Pointer) -> Self {
-        unsafe { Self { id: id_of(node), class: class_of(node), address: node.addr() } }
+        unsafe { Self { id: id_of(node), class: class_of(node) } }
     }
 
     pub fn id(self) -> InstanceId {
@@ -53,11 +47,6 @@ impl Handle {
 
     pub fn is_alive(self) -> bool {
         look_up(self.id).is_some()
-    }
-
-    /// Fetches enough of the node for its signals and its place in the tree.
-    pub fn prefetch_head(self) {
-        prefetch(self.address, HEAD_BYTES);
     }
 
     pub fn has_listeners(self, signal: &StringName) -> bool {
@@ -97,16 +86,9 @@ impl Handle {
     }
 
     /// The node's parent status, and the marks of the getters that no longer read as `expected`.
-    /// `ahead` is a node that is soon to be examined.
-    pub fn examine(
-        self,
-        probe: &Probe,
-        expected: &[u64],
-        ahead: Option<Self>,
-    ) -> Option<(ParentStatus, u16)> {
+    pub fn examine(self, probe: &Probe, expected: &[u64]) -> Option<(ParentStatus, u16)> {
         let node = look_up(self.id)?;
-        let ahead = ahead.map_or(0..0, |ahead| ahead.address..ahead.address + NODE_BYTES);
-        Some(unsafe { (parent_status(node), probe.compare(node, self.class, expected, ahead)) })
+        Some(unsafe { (parent_status(node), probe.compare(node, self.class, expected)) })
     }
 
     pub fn parent_status(self) -> Option<ParentStatus> {

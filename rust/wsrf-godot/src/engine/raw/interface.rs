@@ -1,7 +1,7 @@
-//! Hands gdext the engine's interface with three functions wrapped, where gdext has no option for
+//! Hands gdext the engine's interface with two functions wrapped, where gdext has no option for
 //! what WSRF needs.
 
-use super::{missing_methods, notification_filter};
+use super::missing_methods;
 use godot::sys::*;
 use std::ffi::{CStr, c_char};
 use std::mem::transmute;
@@ -14,14 +14,12 @@ type Warn = unsafe extern "C" fn(*const c_char, *const c_char, *const c_char, i3
 pub(super) struct Originals {
     find: unsafe extern "C" fn(*const c_char) -> GDExtensionInterfaceFunctionPtr,
     warn: Warn,
-    pub register_class: notification_filter::Register,
     pub find_method: missing_methods::Find,
 }
 
 static ORIGINALS: OnceLock<Originals> = OnceLock::new();
 
 const WARN: &CStr = c"print_warning";
-const REGISTER_CLASS: &CStr = c"classdb_register_extension_class4";
 const FIND_METHOD: &CStr = c"classdb_get_method_bind";
 
 /// # Safety
@@ -35,9 +33,6 @@ pub unsafe fn wrap(
         Originals {
             find: engine,
             warn: transmute::<AnyFunction, Warn>(engine(WARN.as_ptr())?),
-            register_class: transmute::<AnyFunction, notification_filter::Register>(engine(
-                REGISTER_CLASS.as_ptr(),
-            )?),
             find_method: transmute::<AnyFunction, missing_methods::Find>(engine(
                 FIND_METHOD.as_ptr(),
             )?),
@@ -56,7 +51,6 @@ unsafe extern "C" fn find(name: *const c_char) -> GDExtensionInterfaceFunctionPt
     unsafe {
         let wrapper = match CStr::from_ptr(name) {
             name if name == WARN => warn as *const (),
-            name if name == REGISTER_CLASS => notification_filter::register as *const (),
             name if name == FIND_METHOD => missing_methods::find_or_replace as *const (),
             _ => return (originals().find)(name),
         };

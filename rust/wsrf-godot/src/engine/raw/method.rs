@@ -6,7 +6,7 @@ use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use std::sync::LazyLock;
 
-pub(super) type Pointer = sys::GDExtensionObjectPtr;
+pub type Pointer = sys::GDExtensionObjectPtr;
 
 /// What a getter returns, and how that is stored in 64-bit words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use std::any::TypeId;
 pub struct Class(u64);
 
 #[inline(always)]
-pub(super) fn look_up(id: InstanceId) -> Option<Pointer> {
+pub fn look_up(id: InstanceId) -> Option<Pointer> {
     // SAFETY: any id may be looked up. An id is never used again for another object.
     let object = unsafe { interface_fn!(object_get_instance_from_id)(id.to_i64() as u64) };
     (!object.is_null()).then_some(object)
@@ -55,6 +55,16 @@ pub fn find<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
     });
     // SAFETY: it lives and is a `T`.
     if is_a { unsafe { wrap(object) } } else { None }
+}
+
+/// The object with this id, if it lives.
+pub fn any_object(id: InstanceId) -> Option<Gd<Object>> {
+    if id.is_ref_counted() {
+        return Gd::try_from_instance_id(id).ok();
+    }
+    let object = look_up(id)?;
+    // SAFETY: it lives, and has no reference count to raise.
+    unsafe { Gd::from_sys_init_opt(|out| out.cast::<Pointer>().write(object)) }
 }
 
 // SAFETY, from here on: the object has just been looked up, and its type says that it has the method.

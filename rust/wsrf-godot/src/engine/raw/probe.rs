@@ -1,8 +1,7 @@
 //! All the getters of one class, laid out to be compared with earlier readings as fast as can be.
 
 use super::method::{Method, Pointer, ReturnKind, at};
-use super::{CACHE_LINE, Class, Getter, prefetch};
-use std::ops::Range;
+use super::{Class, Getter};
 
 #[derive(Default)]
 pub struct Probe {
@@ -44,26 +43,13 @@ impl Probe {
         &self.getters
     }
 
-    /// Between the calls it fetches the memory at `ahead`. Asked for all of that at once, the
-    /// processor would drop most.
-    ///
     /// # Safety
     /// `object` is alive, and `class` is its class.
-    pub(super) unsafe fn compare(
-        &self,
-        object: Pointer,
-        class: Class,
-        expected: &[u64],
-        mut ahead: Range<usize>,
-    ) -> u16 {
+    pub(super) unsafe fn compare(&self, object: Pointer, class: Class, expected: &[u64]) -> u16 {
         assert!(self.class.is_none_or(|own| own == class));
         let mut changed = 0;
         let mut note = |is_same: bool, mark: u16| {
             changed |= if is_same { 0 } else { mark };
-            if !ahead.is_empty() {
-                prefetch(ahead.start, 2 * CACHE_LINE);
-                ahead.start += 2 * CACHE_LINE;
-            }
         };
         // SAFETY: the class has these getters, and each is given room for its kind.
         unsafe {

@@ -1,10 +1,13 @@
 //! Finds the actors that an actor is inside of, is connected to, or holds.
 
+use crate::engine::signals;
 use crate::engine::{self, Handle, marker_index, reflect, variables};
-use crate::value::connection::Connection;
-use crate::world::{self, World};
+use crate::refs::connection::Connection;
+use crate::world::{self};
 use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::Key;
+use wsrf_core::ownership::Evidence;
 
 /// A connection between an actor and another.
 pub(super) struct Link {
@@ -14,9 +17,17 @@ pub(super) struct Link {
     pub is_outgoing: bool,
 }
 
-/// The nearest actor above this one.
-pub(super) fn around(world: &World, actor: Handle) -> Option<Key> {
-    actor.ancestry(None).iter().skip(1).find_map(|(node, _)| world.key_of(*node))
+/// What the actors that listen to a spawn, and the nearest one around it, do with it.
+pub(super) fn evidence_at(spawn: Handle) -> Vec<(Key, Evidence)> {
+    let kind = |link: Link| {
+        let is_exit = signals::exit_signals().contains(&&link.connection.signal);
+        (link.other, if is_exit { Evidence::HEARS_EXIT } else { Evidence::LISTENS })
+    };
+    let outgoing = scripted_nodes(spawn).iter().flat_map(Connection::outgoing).collect::<Vec<_>>();
+    let listeners = outgoing.into_iter().filter_map(|it| link(spawn, it, true)).map(kind);
+    let ancestry = spawn.ancestry(None);
+    let around = world::with(|world| ancestry.iter().skip(1).find_map(|it| world.key_of(it.0)));
+    listeners.chain(around.map(|actor| (actor, Evidence::CONTAINS))).collect()
 }
 
 /// The actor's own node and those of its components that have a script. The game connects and
@@ -35,24 +46,35 @@ fn scripted_nodes(actor: Handle) -> Vec<Gd<Node>> {
     nodes
 }
 
-/// Those to actors that listen to this one come first, since that is what a spawner does.
+/// The connections between this actor and others.
 pub(super) fn connected(actor: Handle) -> Vec<Link> {
     let nodes = scripted_nodes(actor);
-    let outgoing = nodes.iter().flat_map(Connection::outgoing).map(|it| (it.target.id(), it, true));
-    let incoming =
-        nodes.iter().flat_map(Connection::incoming).map(|it| (it.source.id(), it, false));
-    let link = |(end, connection, is_outgoing): (InstanceId, Connection, bool)| {
-        let owner =
-            engine::ancestry(&engine::node(end)?).find(|it| marker_index::ACTORS.has(it))?;
-        let owner = Some(owner.instance_id()).filter(|&owner| owner != actor.id())?;
-        Some(Link { connection, is_outgoing, other: world::with(|world| world.key_of(owner))? })
-    };
-    outgoing.chain(incoming).filter_map(link).collect()
+    let outgoing = nodes.iter().flat_map(Connection::outgoing).map(|it| (it, true));
+    let incoming = nodes.iter().flat_map(Connection::incoming).map(|it| (it, false));
+    outgoing.chain(incoming).filter_map(|(it, is_outgoing)| link(actor, it, is_outgoing)).collect()
+}
+
+fn link(actor: Handle, connection: Connection, is_outgoing: bool) -> Option<Link> {
+    let end = if is_outgoing { connection.target.node() } else { connection.source.node() };
+    let other = engine::ancestry(&end?).find(|it| marker_index::ACTORS.has(it))?.instance_id();
+    let other = world::with(|world| world.key_of(other)).filter(|_| other != actor.id())?;
+    Some(Link { connection, other, is_outgoing })
+}
+
+/// For each actor that one of `holders` holds, those that do.
+pub(super) fn holders_among(holders: impl IntoIterator<Item = Key>) -> FxHashMap<Key, Vec<Key>> {
+    let (mut found, mut asked) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+    for holder in holders.into_iter().filter(|&holder| asked.insert(holder)) {
+        for held in held_by(holder) {
+            found.entry(held).or_default().push(holder);
+        }
+    }
+    found
 }
 
 /// The actors whose own nodes the variables of `owner` point at, directly or from an array or a
 /// dictionary. No getter runs, since the variables are read as they are for a baseline.
-pub(super) fn held_by(owner: Key) -> Vec<Key> {
+fn held_by(owner: Key) -> Vec<Key> {
     let nodes = world::record(owner, |record| {
         let may_have_variables =
             record.data.first.as_ref().is_none_or(|it| it.baseline.is_scripted());

@@ -4,7 +4,7 @@
 //! placed actors, with ids that follow from the owner's and from their order. A later copy's wave
 //! then takes over the same records, and there is never more than one wave.
 
-use super::{can_own, find};
+use super::find;
 use crate::blueprint::Blueprint;
 use crate::engine::{marker_index, reflect};
 use crate::lifecycle::baseline::{self, Rebind};
@@ -12,8 +12,9 @@ use crate::lifecycle::entering::{self, Entering};
 use crate::lifecycle::settings::ActorOrigin;
 use crate::lifecycle::{authored, departure};
 use crate::world::{self, ActorData, Nodes, Record, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use wsrf_core::life::Stage;
+use wsrf_core::ownership::Evidence;
 use wsrf_core::{Key, LocalId, Origin, Presence, RuntimeBehavior};
 
 /// Whether it is a runtime actor in its first frame that the next reset would remove.
@@ -67,23 +68,17 @@ fn adopt_for(start: usize, find_owners: impl FnOnce(&World) -> Vec<Key>) -> Vec<
     if owners.is_empty() {
         return joined;
     }
-    let held = owners
-        .iter()
-        .flat_map(|&owner| find::held_by(owner).into_iter().map(move |it| (it, owner)));
-    let holders: FxHashMap<Key, Key> = held.collect();
+    let mut holders = find::holders_among(owners.iter().copied());
     let mut owners: FxHashSet<_> = owners.into_iter().collect();
     for (key, nodes) in candidates {
         let chosen = nodes.state.node().map(|state| authored::settings(&state).origin);
-        let connected = find::connected(nodes.actor);
-        let owner = world::with(|world| {
-            let connected = connected.iter().map(|link| link.other);
-            let inside = find::around(world, nodes.actor);
-            let mut all = holders.get(&key).copied().into_iter().chain(connected).chain(inside);
-            all.find(|&owner| owners.contains(&owner) && can_own(world, owner, key))
-        });
-        if let Some(owner) = owner.filter(|_| chosen == Some(ActorOrigin::Auto)) {
+        let mut evidence = find::evidence_at(nodes.actor);
+        evidence.extend(holders.remove(&key).into_iter().flatten().map(|it| (it, Evidence::HOLDS)));
+        evidence.retain(|(actor, _)| owners.contains(actor));
+        let owner = world::with(|world| world.records.choose_owner(key, evidence));
+        if let Some((owner, evidence)) = owner.filter(|_| chosen == Some(ActorOrigin::Auto)) {
             // It may have a first wave of its own.
-            let key = join(key, nodes, owner);
+            let key = join(key, nodes, owner, evidence);
             owners.extend(key);
             joined.extend(key);
         }
@@ -92,7 +87,7 @@ fn adopt_for(start: usize, find_owners: impl FnOnce(&World) -> Vec<Key>) -> Vec<
 }
 
 /// Moves the nodes from their own record to the next one of the owner's first wave, and returns that.
-fn join(spawned: Key, nodes: Nodes, owner: Key) -> Option<Key> {
+fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Key> {
     let (actor, state) = (nodes.actor.node()?, nodes.state.node()?);
     let file = actor.get_scene_file_path();
     let kind = Some(reflect::scene_identity(&file.to_string())).filter(|scene| !scene.is_empty());
@@ -134,7 +129,7 @@ fn join(spawned: Key, nodes: Nodes, owner: Key) -> Option<Key> {
             )
         });
         world.records.author(key, profile);
-        world.records.tie(key, owner);
+        world.records.tie(key, owner, evidence);
         world.records.get_mut(key)?.data.extra_mut().overrides = overrides;
         Some(key)
     })?;

@@ -1,131 +1,95 @@
-//! Runtime actors that are *tied* to another actor, their owner: they are inside it, held by its
-//! variables or connected to it. They are reset, remembered and saved along with that owner.
+//! Gathers the evidence by which the core ties a spawned actor to its owner.
 
 mod find;
 pub mod first_wave;
 
 use super::moving;
+use crate::engine::Handle;
 use crate::engine::diagnostics;
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
 use crate::world::{self, Record, World};
 use find::Link;
-use rustc_hash::FxHashSet;
-use wsrf_core::{ContainerId, Key, Presence, Request, RuntimeBehavior};
+use std::collections::BTreeSet;
+use wsrf_core::ownership::Evidence;
+use wsrf_core::{Key, Request};
 
-/// Whether the record would be forgotten with its level, unless it is tied.
-fn can_be_tied(record: &Record) -> bool {
-    !record.is_placed()
-        && record.is_resettable()
-        && record.policy().runtime != RuntimeBehavior::Ignore
-}
-
-/// An owner is in the same container, and is remembered when that leaves.
-fn can_own(world: &World, owner: Key, key: Key) -> bool {
-    world.records.get(owner).zip(world.records.get(key)).is_some_and(|(record, tied)| {
-        let is_remembered = record.is_placed() || !record.is_resettable();
-        owner != key && is_remembered && record.container() == tied.container()
-    })
-}
-
-/// Call this when a runtime actor has entered and has had its first frame.
+/// Call this when a runtime actor has entered and has had its first frame. Its owner may be dead by
+/// the time that the tie matters, and then shows no evidence.
 pub(super) fn note_spawn(key: Key) {
-    let is_candidate = world::record(key, |record| can_be_tied(record)) == Some(true);
-    if is_candidate {
-        world::with(|world| world.spawned.add(key, &world.records));
-        update_one(key);
+    if let Some(spawn) = readable_spawn(key) {
+        let evidence = find::evidence_at(spawn);
+        world::with(|world| world.records.weigh(key, evidence));
     }
+    world::with(|world| {
+        if world.records.get(key).is_some_and(Record::can_be_tied) {
+            world.spawned.add(key, &world.records);
+        }
+    });
+}
+
+fn readable_spawn(key: Key) -> Option<Handle> {
+    world::record(key, |it| it.nodes().filter(|_| it.can_be_tied() && it.is_readable()))?
+        .map(|it| it.actor)
+}
+
+fn spawns(is_wanted: impl Fn(&World, Key, &Record) -> bool) -> Vec<Key> {
+    world::with(|world| {
+        let mut keys = world.spawned.living(&world.records);
+        keys.retain(|&key| {
+            world.records.get(key).is_some_and(|it| it.can_be_tied() && is_wanted(world, key, it))
+        });
+        keys
+    })
 }
 
 /// Looks at the ties of the runtime actors that `is_wanted` accepts.
 /// A game connects and stores its actors at any time, so this is done just before it matters.
 pub fn update(is_wanted: impl Fn(Key, &Record) -> bool) {
-    let keys = world::with(|world| {
-        let mut keys = world.spawned.living(&world.records);
-        keys.retain(|&key| {
-            world.records.get(key).is_some_and(|it| can_be_tied(it) && is_wanted(key, it))
-        });
-        keys
+    let spawns = spawns(|_, key, record| is_wanted(key, record));
+    let neighbours = world::with(|world| {
+        let records = spawns.iter().filter_map(|&key| world.records.get(key));
+        let levels: BTreeSet<_> = records.map(Record::container).collect();
+        levels.into_iter().flat_map(|level| world.records.members(level)).collect()
     });
-    keys.iter().copied().for_each(update_one);
-    let owners = world::with(|world| {
-        let untied = keys.iter().filter_map(|&key| world.records.get(key));
-        let mut levels: Vec<ContainerId> =
-            untied.filter(|it| it.owner().is_none()).map(Record::container).collect();
-        levels.sort_unstable();
-        levels.dedup();
-        levels.into_iter().flat_map(|level| world.records.members(level)).collect::<Vec<_>>()
-    });
-    tie_held(&owners);
+    weigh(&spawns, neighbours);
 }
 
-fn update_one(key: Key) {
-    let is_loose = |record: &Record| record.owner().is_none() && record.is_readable();
-    let Some(nodes) = world::record(key, |it| it.nodes().filter(|_| is_loose(it))).flatten() else {
-        return;
-    };
-    let links = find::connected(nodes.actor);
+/// Looks at the ties that decide what a reset takes along and what it leaves.
+pub fn update_for(request: &Request) {
+    let is_named = |world: &World, key| world.records.matches(key, request).is_ok();
+    let spawns = spawns(|world, key, record| record.owner().is_none() || is_named(world, key));
+    // Only the selected actors are read, so that a reset costs what it selects.
+    let holders = world::with(|world| {
+        let may_follow = spawns.iter().any(|&key| !is_named(world, key));
+        if may_follow { world.records.select(request) } else { Vec::new() }
+    });
+    weigh(&spawns, holders);
+}
+
+/// The variables of `holders` are read, and those of the actors for which there is other evidence.
+fn weigh(spawns: &[Key], holders: Vec<Key>) {
+    let evidence_of =
+        |&key: &Key| (key, readable_spawn(key).map(find::evidence_at).unwrap_or_default());
+    let all: Vec<_> = spawns.iter().map(evidence_of).collect();
+    let candidates = all.iter().flat_map(|(_, evidence)| evidence).map(|(actor, _)| *actor);
+    let mut holders = find::holders_among(candidates.chain(holders));
     world::with(|world| {
-        let mut all = links.iter().map(|link| link.other).chain(find::around(world, nodes.actor));
-        all.find(|&owner| can_own(world, owner, key)).map(|owner| world.records.tie(key, owner))
-    });
-}
-
-/// Ties the runtime actors that the variables of these actors hold.
-fn tie_held(owners: &[Key]) {
-    for &owner in owners {
-        for key in find::held_by(owner) {
-            world::with(|world| {
-                let record = world.records.get(key)?;
-                let is_free = can_be_tied(record) && record.owner().is_none();
-                (is_free && can_own(world, owner, key)).then(|| world.records.tie(key, owner))
-            });
+        for (key, evidence) in all {
+            let held = holders.remove(&key).into_iter().flatten().map(|it| (it, Evidence::HOLDS));
+            world.records.weigh(key, evidence.into_iter().chain(held));
         }
-    }
+    });
 }
 
 /// Call this as an actor leaves with its level. The first of a level's actors does the work for all.
 pub(super) fn note_level_leaving(key: Key) {
     let level = world::with(|world| {
-        let level = world.records.get(key).filter(|record| can_be_tied(record))?.container();
+        let level = world.records.get(key).filter(|record| record.can_be_tied())?.container();
         world.departures.note_level(level).then_some(level)
     });
     if let Some(level) = level {
         update(|_, record| record.container() == level);
     }
-}
-
-/// The actors that a reset takes along with `selected`, although it does not select them itself.
-pub fn followers(selected: impl FnOnce() -> Vec<Key>, request: &Request) -> Vec<Key> {
-    let is_extra = |world: &World, key| {
-        world.records.would_select(key, request).is_err()
-            && world.records.get(key).is_some_and(|it| it.is_resettable() && !is_removed(it))
-    };
-    let (loose, has_ties) = world::with(|world| {
-        let mut loose = world.spawned.living(&world.records);
-        let is_loose = |key| world.records.get(key).is_some_and(|it| it.owner().is_none());
-        loose.retain(|&key| is_loose(key) && is_extra(world, key));
-        (loose, world.records.has_ties())
-    });
-    if loose.is_empty() && !has_ties {
-        return Vec::new();
-    }
-    let mut owners = selected();
-    if !loose.is_empty() {
-        loose.into_iter().for_each(update_one);
-        tie_held(&owners);
-    }
-    let mut found = FxHashSet::default();
-    world::with(|world| {
-        while let Some(owner) = owners.pop() {
-            let tied = world.records.tied_to(owner);
-            owners.extend(tied.filter(|&key| is_extra(world, key) && found.insert(key)));
-        }
-    });
-    found.into_iter().collect()
-}
-
-fn is_removed(record: &Record) -> bool {
-    record.presence() == Presence::Removed
 }
 
 /// For the first wave of an owner that comes back at its baseline: it is as it was first spawned.

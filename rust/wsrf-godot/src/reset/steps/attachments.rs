@@ -2,12 +2,13 @@
 
 use super::view_of;
 use crate::apply::order::{self, Placed};
-use crate::apply::repair;
 use crate::capture;
 use crate::engine::{self, marker_index};
 use crate::lifecycle::ties;
+use crate::refs::{holders, successors};
 use crate::reset::job::{Job, Stop};
 use crate::reset::surroundings::OtherGoals;
+use crate::reset::task::Marks;
 use crate::world::{self, Anchor};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -33,12 +34,12 @@ pub struct Attachments {
 impl Job {
     pub(in crate::reset) fn note_attachments(&mut self, at: usize) -> Option<()> {
         let (task, attachments) = (&self.tasks[at], &mut self.attachments);
-        if task.was_respawned && task.method.target == Target::Baseline {
+        if task.is(Marks::RESPAWNED) && task.method.target == Target::Baseline {
             ties::reconnect(task.key);
         }
         let view = view_of(task)?;
-        view.first.baseline.note_joints(task.was_respawned);
-        let parent = &view.place().filter(|_| task.is_displaced)?.parent;
+        view.first.baseline.note_joints(task.is(Marks::RESPAWNED));
+        let parent = &view.place().filter(|_| task.is(Marks::DISPLACED))?.parent;
         attachments.children.entry(parent.id()).or_insert_with(|| {
             attachments.parents.push(parent.clone());
             Vec::new()
@@ -50,7 +51,7 @@ impl Job {
     pub(in crate::reset) fn restore_attachments(&mut self) -> Result<(), Stop> {
         if !self.attachments.are_references_repaired {
             self.check_time()?;
-            while repair::repair_some_holders() {
+            while holders::repair_some_holders() {
                 self.check_time()?;
             }
             self.attachments.are_references_repaired = true;
@@ -75,7 +76,7 @@ impl Job {
     }
 
     fn repair_references(&mut self) {
-        repair::repair_references();
+        successors::rewrite_stale_variables();
         let is_restored = |body: &godot::obj::Gd<godot::classes::Node>| {
             let actor = engine::ancestry(body).find(|above| marker_index::ACTORS.has(above));
             let key =
@@ -87,7 +88,7 @@ impl Job {
 
     fn note_movable(&mut self, at: usize) -> Option<()> {
         let task = &self.tasks[at];
-        let is_movable = task.goal == Goal::Restore && task.method.writes_automatic_state();
+        let is_movable = task.goal() == Goal::Restore && task.method.writes_automatic_state();
         let view = is_movable.then(|| view_of(task))??;
         let place = view.place()?;
         let siblings = self.attachments.children.get_mut(&place.parent.id())?;

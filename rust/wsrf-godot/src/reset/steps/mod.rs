@@ -12,6 +12,7 @@ pub(super) use attachments::Attachments;
 
 use super::task::Task;
 use crate::engine::{Diagnostics, name};
+use crate::reset::task::Marks;
 use crate::world::{self, View};
 use wsrf_core::Key;
 
@@ -34,13 +35,13 @@ enum Notice {
 /// completion only if they were told of the start.
 fn notify_actor(task: &mut Task, notice: Notice, diagnostics: &mut Diagnostics) {
     let completed = notice == Notice::Completed;
-    let is_due = task.was_started && task.was_started_locally == completed;
+    let is_due = task.is(Marks::STARTED) && task.is(Marks::STARTED_LOCALLY) == completed;
     let Some((request, view)) =
         task.request.as_ref().filter(|_| is_due).and_then(|it| Some((it, view_of(task)?)))
     else {
         return;
     };
-    task.was_started_locally = true;
+    task.marks |= Marks::STARTED_LOCALLY;
     let signal = if completed { name!("reset_completed") } else { name!("reset_started") };
     crate::engine::emit(view.nodes.state, signal, std::slice::from_ref(request));
     if view.first.baseline.has_interface {

@@ -10,7 +10,8 @@ use wsrf_core::{Cause, Goal, Key, Outcome, Presence};
 
 impl Job {
     pub(in crate::reset) fn remove(&mut self, at: usize) -> Result<(), Busy> {
-        let Task { key, goal, cause, .. } = self.tasks[at];
+        let (Task { key, cause, .. }, goal) = (&self.tasks[at], self.tasks[at].goal());
+        let (key, cause) = (*key, *cause);
         deaths::read(deaths::Moment::Any);
         departure::notice_queued_deletion(key);
         let found = world::record(key, |record| (record.presence(), record.nodes().is_some()));
@@ -31,7 +32,7 @@ impl Job {
             }
             _ => self.leave_to_its_level(key)?,
         };
-        self.tasks[at].goal = Goal::Ended(outcome);
+        self.tasks[at].end(outcome);
         Ok(())
     }
 
@@ -70,13 +71,14 @@ impl Job {
     /// their work, and may come before the job reaches them.
     pub(in crate::reset) fn defer_departed(&mut self) {
         for at in 0..self.tasks.len() {
-            let Task { key, goal, .. } = self.tasks[at];
+            let (key, goal) = (self.tasks[at].key, self.tasks[at].goal());
             let has_left = |record: &mut world::Record| {
                 record.presence() == Presence::StreamedOut || record.is_entering()
             };
             if !matches!(goal, Goal::Ended(_)) && world::record(key, has_left) == Some(true) {
                 pause::resume(key);
-                self.tasks[at].goal = Goal::Ended(self.defer(key));
+                let outcome = self.defer(key);
+                self.tasks[at].end(outcome);
             }
         }
     }

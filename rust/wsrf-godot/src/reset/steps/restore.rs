@@ -6,6 +6,7 @@ use crate::capture::{Pace, RestoreWork};
 use crate::engine::{Busy, Diagnostics, name};
 use crate::lifecycle::{deaths, departure, pause, state};
 use crate::reset::job::Job;
+use crate::reset::task::Marks;
 use crate::reset::task::Task;
 use crate::world::{self, View};
 use crate::{events, save};
@@ -39,7 +40,7 @@ impl Job {
             Some((Presence::StreamedOut, ..) | (Presence::Loaded, true, _)) => self.defer(key),
             _ => Outcome::Skipped,
         };
-        self.tasks[at].goal = Goal::Ended(outcome);
+        self.tasks[at].end(outcome);
         None
     }
 
@@ -70,7 +71,8 @@ impl Job {
         departure::notice_queued_deletion(key);
         let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
         if cause == Cause::Reset && is_placed && is_level_away(key) == Some(true) {
-            self.tasks[at].goal = Goal::Ended(self.leave_to_its_level(key)?);
+            let outcome = self.leave_to_its_level(key)?;
+            self.tasks[at].end(outcome);
             return Ok(());
         }
         save::apply_saved(key, diagnostics);
@@ -109,7 +111,7 @@ impl Job {
                     // Otherwise it would wait for its state for ever, and nothing of it be saved.
                     state::mark_restored(key);
                 }
-                task.goal = Goal::Ended(Outcome::Skipped);
+                task.end(Outcome::Skipped);
                 return Ok(());
             }
         };
@@ -126,10 +128,13 @@ impl Job {
                     })
                 },
             )?;
-            task.is_displaced |= was_moved
+            if was_moved
                 || view.is_elsewhere()
                 || view.place().is_some_and(|place| !actor.is_named(&place.name))
-                || actor.index() != world::data(key, |data| data.index);
+                || actor.index() != world::data(key, |data| data.index)
+            {
+                task.marks |= Marks::DISPLACED;
+            }
             if !diagnostics.declined.is_empty() {
                 save::keep_declined(key, &view, &diagnostics.declined);
             }
@@ -145,7 +150,7 @@ impl Job {
         match self.view_or_end(at).filter(is_due) {
             None => {}
             Some(_) if departure::notice_queued_deletion(key) => {
-                self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
+                self.tasks[at].end(Outcome::Skipped);
             }
             Some(view) => {
                 apply::added::restore_custom(&view, diagnostics);
@@ -160,19 +165,19 @@ impl Job {
     }
 
     pub(in crate::reset) fn finalize(&mut self, at: usize, diagnostics: &mut Diagnostics) {
-        let Task { key, goal, is_concluded, .. } = self.tasks[at];
+        let (key, goal) = (self.tasks[at].key, self.tasks[at].goal());
         if self.deadline.is_limited() {
             pause::resume(key);
         }
-        if goal == Goal::Restore && !is_concluded {
+        if goal == Goal::Restore && !self.tasks[at].is(Marks::CONCLUDED) {
             if world::with(|world| departure::is_queued_for_deletion(world, key)) {
-                self.tasks[at].goal = Goal::Ended(Outcome::Skipped);
+                self.tasks[at].end(Outcome::Skipped);
             } else if self.view_or_end(at).is_some() {
                 state::mark_restored(key);
             }
         }
         let task = &mut self.tasks[at];
-        if let Some(request) = task.request.clone().filter(|_| task.was_started) {
+        if let Some(request) = task.request.clone().filter(|_| task.is(Marks::STARTED)) {
             notify_actor(task, Notice::Completed, diagnostics);
             events::emit_for(name!("actor_reset_completed"), task.id, &request);
         }

@@ -3,9 +3,10 @@
 
 use super::write::as_actor;
 use super::{CAPTURER, HELD, MADE, NAME, NODE, OWN_PARTS, PARENT, SCENE, declare, with_component};
-use crate::added::{AddedNode, Captured, Contents, Origin, Part, Saved, Source, variables};
+use crate::added::{AddedNode, Captured, Contents, Origin, Saved, variables};
 use crate::apply::added::{self, SavedReader};
 use crate::blueprint;
+use crate::blueprint::{Part, Recipe, Source};
 use crate::capture::{self, Baseline, Selection};
 use crate::engine::{self, Diagnostics, name, reflect};
 use crate::save::classes::ActorClasses;
@@ -67,7 +68,7 @@ impl<'a> Nodes<'a> {
     ) -> Result<Source, Refused> {
         let entries = self.0.get(path).ok_or(Refused::Incomplete)?;
         let class = &*entries.get(MADE).ok_or(Refused::Incomplete)?.address.class;
-        if class.starts_with("Wsrf") {
+        if class.starts_with("Wsrf") || class == "InstancePlaceholder" {
             return Err(Refused::Class(class.into()));
         }
         let scene =
@@ -86,12 +87,12 @@ impl<'a> Nodes<'a> {
     }
 
     /// The nodes below the root that code made, parents first, and siblings in their order.
-    fn parts(
+    fn recipe(
         &self,
         actor: &Baseline,
         classes: &mut ActorClasses,
         mut refuse: impl FnMut(&str, Refused),
-    ) -> Vec<Part> {
+    ) -> Recipe {
         let mut made: Vec<_> = self
             .0
             .iter()
@@ -104,7 +105,7 @@ impl<'a> Nodes<'a> {
                 self.source(path, actor, classes).map_err(|cause| refuse(path, cause)).ok()?;
             Some(Part { path: path.into(), index: self.index(path), source })
         };
-        made.into_iter().filter_map(part).collect()
+        Recipe(made.into_iter().filter_map(part).collect())
     }
 }
 
@@ -176,7 +177,7 @@ fn read_node(
     let found = parent.and_then(|parent| Ok((parent, origin?)));
     let (parent, origin) =
         found.inspect_err(|cause| diagnostics.warn(refusal(&name, cause))).ok()?;
-    let parts = nodes.parts(actor, &mut classes, |path, cause| {
+    let recipe = nodes.recipe(actor, &mut classes, |path, cause| {
         diagnostics.warn(refusal(&format!("{name}/{path}"), &cause))
     });
     let (index, paths) = (nodes.index("."), nodes.0.keys().map(|&path| path.to_owned()).collect());
@@ -186,7 +187,7 @@ fn read_node(
     {
         variables.entry(entry.address.component.to_string()).or_default().push(at);
     }
-    let saved = Saved { paths, parts, variables, entries, is_of_baseline: list == List::Baseline };
+    let saved = Saved { paths, recipe, variables, entries, is_of_baseline: list == List::Baseline };
     Some(AddedNode::new(
         parent,
         name.as_str().into(),
@@ -281,7 +282,7 @@ fn make_parts(actor: &Gd<Node>, entries: &[Entry], diagnostics: &mut Diagnostics
     // It has no baseline yet that could tell which scripts it names.
     let so_far =
         Baseline::capture(actor, &Selection::default(), |_| false, &mut Diagnostics::default())?;
-    let parts = nodes.parts(&so_far, &mut ActorClasses::default(), |path, cause| {
+    let recipe = nodes.recipe(&so_far, &mut ActorClasses::default(), |path, cause| {
         diagnostics.warn(refusal(path, &cause))
     });
     let mut variables = FxHashMap::<&str, Vec<&Entry>>::default();
@@ -289,8 +290,8 @@ fn make_parts(actor: &Gd<Node>, entries: &[Entry], diagnostics: &mut Diagnostics
         variables.entry(&entry.address.component).or_default().push(entry);
     }
     let prepare = |at: usize, node: &Gd<Node>| {
-        let entries = variables.get(parts[at].path.as_str()).into_iter().flatten().copied();
+        let entries = variables.get(recipe.0[at].path.as_str()).into_iter().flatten().copied();
         write_early(entries, &so_far, List::Baseline, node);
     };
-    added::missing_parts(actor, &parts, prepare, diagnostics).ok()
+    added::complete(actor, &recipe, |_| true, prepare, diagnostics).ok()
 }

@@ -4,8 +4,8 @@
 use super::{CONNECTED, DISCONNECTED, structure};
 use crate::capture::{Baseline, Delta};
 use crate::engine::Diagnostics;
+use crate::refs::connection::Connection;
 use crate::save::objects::{Reader, StateWriter};
-use crate::value::connection::Connection;
 use crate::value::{Items, Method, NodeRef, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;

@@ -15,6 +15,7 @@ use crate::capture;
 use godot::prelude::*;
 use std::sync::Arc;
 use wsrf_core::StableId;
+use wsrf_core::ownership::Evidence;
 use wsrf_core::snapshot::datum::Token;
 use wsrf_core::snapshot::{Address, Entry};
 
@@ -27,6 +28,7 @@ const MISSING: &str = "@missing";
 const DISCONNECTED: &str = "@disconnected";
 const CONNECTED: &str = "@connected";
 const TIED_TO: &str = "@tied_to";
+const TIED_BY: &str = "@tied_by";
 
 fn structure(component: &str, property: &str, value: &Variant) -> Entry {
     let address = Address {
@@ -42,16 +44,23 @@ fn structure(component: &str, property: &str, value: &Variant) -> Entry {
     entry
 }
 
-/// The entry that names the actor to which a spawned one is tied.
-pub fn tie_to(owner: StableId) -> Entry {
-    structure(".", TIED_TO, &owner.to_string().to_variant())
+/// The entries that name the actor to which a spawned one is tied, and why.
+pub fn tie_to((owner, evidence): (StableId, Evidence)) -> [Entry; 2] {
+    [
+        structure(".", TIED_TO, &owner.to_string().to_variant()),
+        structure(".", TIED_BY, &evidence.bits().to_variant()),
+    ]
 }
 
-/// The inverse of [`tie_to`].
-pub fn owner_in(entries: &[Entry]) -> Option<StableId> {
-    let is_it =
-        |entry: &&Entry| is_structure(&entry.address) && &*entry.address.property == TIED_TO;
-    plain_value(entries.iter().find(is_it)?)?.to_string().parse().ok()
+/// The inverse of [`tie_to`]. Format 2 has no evidence.
+pub fn owner_in(entries: &[Entry]) -> Option<(StableId, Evidence)> {
+    let value = |name: &str| {
+        let is_it = |it: &&Entry| is_structure(&it.address) && &*it.address.property == name;
+        plain_value(entries.iter().find(is_it)?)
+    };
+    let owner = value(TIED_TO)?.to_string().parse().ok()?;
+    let bits = value(TIED_BY).and_then(|bits| bits.try_to().ok()).unwrap_or(0);
+    Some((owner, Evidence::from_bits_truncate(bits)))
 }
 
 /// Whether any entry is a connection, which can be read only while both of its ends are there.

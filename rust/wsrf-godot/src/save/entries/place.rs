@@ -2,28 +2,29 @@
 
 use super::{NAME, ORDER, PARENT, is_structure, plain_value, structure};
 use crate::engine::{self, Diagnostics};
-use crate::world::{self, Anchor, Base, FirstBaseline, Place};
+use crate::refs::address;
+use crate::world::{self, Anchor, FirstBaseline, Place};
 use godot::prelude::*;
 use std::rc::Rc;
+use wsrf_core::address::{BASE, NodeAddress, NodeBase};
 use wsrf_core::snapshot::Entry;
+use wsrf_core::snapshot::datum::Token;
 use wsrf_core::{ContainerId, StableId};
 
 /// Adds what differs from `first`, or all if there is none.
 pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Vec<Entry>) {
-    if first.is_none_or(|first| first.parent.id() != place.parent.id()) {
-        let base =
-            if let Base::Actor(id) = place.parent.base { id.to_string() } else { String::new() };
-        entries.push(structure(
-            ".",
-            PARENT,
-            &engine::packed([&base, &place.parent.path]).to_variant(),
-        ));
+    if first.is_none_or(|first| first.parent.id() != place.parent.id())
+        && let Some(NodeAddress { base, path }) = &place.parent.address
+    {
+        let mut value = Vec::new();
+        Token::Node { base: *base, path }.write(&mut value);
+        entries.push(Entry { value, ..structure(".", PARENT, &Variant::nil()) });
     }
     if first.is_none_or(|first| first.name != place.name) && engine::own_name(&place.name).is_some()
     {
         entries.push(structure(".", NAME, &place.name.to_variant()));
     }
-    if first.is_some_and(|first| first.rank != place.rank) {
+    if first.is_none_or(|first| first.rank != place.rank) {
         entries.push(structure(".", ORDER, &place.rank.to_variant()));
     }
 }
@@ -47,15 +48,15 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     {
         let value = plain_value(entry).unwrap_or_default();
         match (&*entry.address.property, &engine::texts(&value)[..]) {
-            (PARENT, [actor, path]) => {
-                place.outer = actor.parse().ok();
-                let base = place.outer.map_or(Base::Container(container), Base::Actor);
-                let anchor = world::with(|world| Anchor::find(world, base, path))
-                    .filter(|anchor| anchor.container == Some(container));
-                place.parent = Some(
-                    anchor
-                        .ok_or_else(|| if path.is_empty() { actor.clone() } else { path.clone() }),
-                );
+            (PARENT, texts) => {
+                let Some((base, path, node)) = find_parent(entry, texts, container) else {
+                    continue;
+                };
+                place.outer = base.actor();
+                let anchor = node.map(|node| world::with(|world| Anchor::of(world, &node)));
+                let actor = place.outer.filter(|_| path == BASE).map(|id| id.to_string());
+                let anchor = anchor.filter(|anchor| anchor.container == Some(container));
+                place.parent = Some(anchor.ok_or(actor.unwrap_or(path)));
             }
             (NAME, [name]) if !name.is_empty() => place.name = Some(name.as_str().into()),
             (ORDER, _) => place.rank = value.try_to().ok(),
@@ -63,6 +64,30 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
         }
     }
     place
+}
+
+/// The base and the path of the saved parent, and its node if that is there.
+fn find_parent(
+    entry: &Entry,
+    texts: &[String],
+    container: ContainerId,
+) -> Option<(NodeBase, String, Option<Gd<Node>>)> {
+    let base_node = |base| world::with(|world| address::base_node(world, base));
+    if let Ok(Token::Node { base, path }) = Token::read(&mut &entry.value[..]) {
+        return Some((
+            base,
+            path.into(),
+            base_node(base).and_then(|it| address::follow(&it, path)),
+        ));
+    }
+    // Formats 1 and 2 have two texts, and a path with the very names that the engine made up.
+    let [actor, path] = texts else {
+        return None;
+    };
+    let base = actor.parse().map_or(NodeBase::of_container(container), NodeBase::of_actor);
+    let path = if path.is_empty() { BASE } else { path };
+    let node = base_node(base).filter(|_| wsrf_core::address::steps(path).is_some());
+    Some((base, path.into(), node.and_then(|it| it.get_node_or_null(path))))
 }
 
 /// The place that the entries give an actor. `None` if that is its first baseline's.

@@ -6,7 +6,6 @@ use crate::capture::Baseline;
 use crate::engine::Diagnostics;
 use crate::save::classes::ActorClasses;
 use crate::save::{plain, resources};
-use crate::value::node_ref::NodeAddress;
 use crate::value::table::Row;
 use crate::value::{self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker};
 use godot::prelude::*;
@@ -14,7 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
+use wsrf_core::address::NodeAddress;
 use wsrf_core::snapshot::datum::{self, NodeBase, Token};
+use wsrf_core::snapshot::text::is_outside_file;
 use wsrf_core::snapshot::{ObjectName, SavedObject, Source};
 
 const MISSING_NODE: &str = "a node that its level does not have now \
@@ -160,7 +161,10 @@ impl<'a> Reader<'a> {
             token @ (Token::Array { .. } | Token::Dictionary { .. } | Token::Private { .. }) => {
                 self.inline(&token, start, bytes, like, in_place)?
             }
-            token => plain::read(&token).map(Value::Plain).unwrap_or_default(),
+            token => {
+                check_paths(&token, like)?;
+                plain::read(&token).map(Value::Plain).unwrap_or_default()
+            }
         })
     }
 
@@ -191,9 +195,10 @@ impl<'a> Reader<'a> {
     ) -> Result<Value, String> {
         let (bound, unbound) = arguments.unwrap_or_default();
         let target = self.value(bytes, &Value::Skipped, false)?;
-        let bound = (0..bound)
-            .map(|_| self.value(bytes, &Value::Skipped, false))
-            .collect::<Result<_, _>>()?;
+        // A save chooses the method as well as its arguments, so any of those may be taken as a path.
+        let like = Value::Plain("res://".to_variant());
+        let bound =
+            (0..bound).map(|_| self.value(bytes, &like, false)).collect::<Result<_, _>>()?;
         let (name, is_signal) = (name.into(), arguments.is_none());
         Ok(Value::Method(Rc::new(Method {
             target,
@@ -244,6 +249,25 @@ impl<'a> Reader<'a> {
             }
         }
     }
+}
+
+/// Refuses a text that the game could hand to `load()`, unless the game has that very text there.
+fn check_paths(token: &Token, like: &Value) -> Result<(), String> {
+    let texts = match token {
+        Token::String(text) | Token::StringName(text) | Token::NodePath(text) => {
+            std::slice::from_ref(text)
+        }
+        Token::PackedStrings(texts) => texts,
+        _ => return Ok(()),
+    };
+    for text in texts.iter().filter(|text| is_outside_file(text, true)) {
+        let own = if let Value::Plain(own) = like { crate::engine::texts(own) } else { Vec::new() };
+        let is_a_path = own.iter().any(|it| it.starts_with("res://") || it.starts_with("uid://"));
+        if is_outside_file(text, is_a_path) && own.iter().all(|own| own != text) {
+            return Err(format!("the path \"{text:.200}\", which leads out of res://"));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn row_at(key: RowKey) -> Option<Rc<SavedObject>> {

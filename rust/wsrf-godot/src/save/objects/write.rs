@@ -7,7 +7,6 @@ use crate::engine::{Diagnostics, reflect};
 use crate::lifecycle::state;
 use crate::save::classes::{self, ActorClasses};
 use crate::save::{resources, values};
-use crate::value::node_ref::NodeAddress;
 use crate::value::{self, Contents, NodeRef, ObjectRef, Table, Value, Walker, outside};
 use crate::world;
 use godot::classes::Script;
@@ -17,6 +16,7 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use wsrf_core::StableId;
+use wsrf_core::address::NodeAddress;
 use wsrf_core::snapshot::datum::{self, NodeBase, Token};
 use wsrf_core::snapshot::{MAX_BYTES, ObjectName, SavedObject, SavedRecord, Source};
 

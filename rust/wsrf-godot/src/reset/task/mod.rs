@@ -9,16 +9,38 @@ use std::rc::Rc;
 use wsrf_core::decide::{Facts, Method, NotExamined, decide};
 use wsrf_core::{Cause, Goal, Key, Outcome, Phase, Recreate, RuntimeBehavior, StableId};
 
+mod deciding;
+
+bitflags::bitflags! {
+    /// How far a task has got.
+    #[derive(Clone, Copy)]
+    pub struct Marks: u8 {
+        /// The report counts it. It does not count an actor that only comes along with another.
+        const COUNTED = 1;
+        /// At the last precheck, nothing listened for its next signal.
+        const UNHEARD = 1 << 1;
+        /// Its record has been told that it is restored.
+        const CONCLUDED = 1 << 2;
+        /// `actor_reset_started` has been emitted for it, or had no listener.
+        const STARTED = 1 << 3;
+        /// Its present nodes have been told that it started.
+        const STARTED_LOCALLY = 1 << 4;
+        const RESPAWNED = 1 << 5;
+        /// It may be out of order among its siblings, or have the wrong name.
+        const DISPLACED = 1 << 6;
+        const FAILED = 1 << 7;
+    }
+}
+
 pub struct Task {
     pub key: Key,
     pub id: StableId,
     pub cause: Cause,
-    pub goal: Goal,
+    /// Only the core decides it, through [`deciding`]. A step can only end it.
+    goal: Goal,
     pub method: Method,
     /// From the policy that the actor was selected with, which the operation keeps to.
     pub runtime: RuntimeBehavior,
-    /// The report counts it. It does not count an actor that only comes along with another.
-    pub is_counted: bool,
     /// The request to tell the actor of, if a reset selected it.
     pub request: Option<Rc<Variant>>,
     /// Its depth and priority.
@@ -26,18 +48,7 @@ pub struct Task {
     /// Sorts tasks as their nodes were made, which is about how the nodes lie in memory.
     pub age: i64,
     pub prechecked: Option<PrecheckResult>,
-    /// At the last precheck, nothing listened for its next signal.
-    pub has_no_listeners: bool,
-    /// Its record has been told that it is restored.
-    pub is_concluded: bool,
-    /// `actor_reset_started` has been emitted for it, or had no listener.
-    pub was_started: bool,
-    /// Its present nodes have been told that it started.
-    pub was_started_locally: bool,
-    pub was_respawned: bool,
-    /// It may be out of order among its siblings, or have the wrong name.
-    pub is_displaced: bool,
-    pub has_failed: bool,
+    pub marks: Marks,
     /// What its actions mean for the choice between restoring and replacing it.
     pub difference: Option<Difference>,
 }
@@ -52,27 +63,33 @@ impl Task {
             goal: decide(facts, &mut NotExamined),
             method: Method::of(facts, record.policy()),
             runtime: facts.runtime,
-            is_counted: true,
             request: None,
             rank: (depth, priority),
             age: record.nodes().map_or(0, |nodes| nodes.actor.id().to_i64()),
             prechecked: None,
-            has_no_listeners: false,
-            is_concluded: false,
-            was_started: false,
-            was_started_locally: false,
-            was_respawned: false,
-            is_displaced: false,
-            has_failed: false,
+            marks: Marks::COUNTED,
             difference: None,
         }
     }
 
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// Nothing more is done for the actor.
+    pub fn end(&mut self, outcome: Outcome) {
+        self.goal = Goal::Ended(outcome);
+    }
+
+    pub fn is(&self, marks: Marks) -> bool {
+        self.marks.contains(marks)
+    }
+
     pub fn outcome(&self) -> Outcome {
         match self.goal {
-            _ if self.has_failed => Outcome::Failed,
+            _ if self.is(Marks::FAILED) => Outcome::Failed,
             Goal::Ended(outcome) => outcome,
-            _ if self.was_respawned => Outcome::Respawned,
+            _ if self.is(Marks::RESPAWNED) => Outcome::Respawned,
             _ => Outcome::Restored,
         }
     }
@@ -90,17 +107,17 @@ impl Task {
     /// Whether the last precheck saw nothing for this phase to do. If so, the task is marked as
     /// having had the phase. `is_fresh` says that no game code has run since that precheck.
     pub fn try_skip(&mut self, phase: Phase, is_fresh: bool, has_replacements: bool) -> bool {
-        let is_silent = is_fresh && self.has_no_listeners;
+        let is_silent = is_fresh && self.is(Marks::UNHEARD);
         match (phase, self.prechecked) {
             (Phase::Preparing, _) if is_silent && self.is_sure_to_stay(has_replacements) => {
-                (self.was_started, self.was_started_locally) = (true, true);
+                self.marks |= Marks::STARTED | Marks::STARTED_LOCALLY;
                 true
             }
             (Phase::RestoringAutomaticState, Some(seen)) => {
                 seen.restore_work == RestoreWork::Nothing
             }
             (Phase::RestoringCustomState, Some(seen)) => !seen.has_interface,
-            (Phase::Finalizing, _) => is_silent && self.is_concluded,
+            (Phase::Finalizing, _) => is_silent && self.is(Marks::CONCLUDED),
             _ => false,
         }
     }
@@ -116,9 +133,10 @@ impl Task {
                 self.goal == Goal::Restore
             }
             Phase::RestoringAttachments => {
-                self.goal == Goal::Restore && (self.is_displaced || self.was_respawned)
+                self.goal == Goal::Restore
+                    && (self.is(Marks::DISPLACED) || self.is(Marks::RESPAWNED))
             }
-            Phase::Finalizing => self.was_started || self.goal == Goal::Restore,
+            Phase::Finalizing => self.is(Marks::STARTED) || self.goal == Goal::Restore,
             Phase::Idle => false,
         }
     }

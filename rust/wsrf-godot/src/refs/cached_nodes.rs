@@ -85,7 +85,7 @@ fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
         Rc::new(ClassLookups { all: all.collect(), is_dedicated })
     };
     let class = Handle::of(node).class();
-    runtime().apply.lookups.with(|classes| classes.entry(class).or_insert_with(read).clone())
+    runtime().refs.lookups.with(|classes| classes.entry(class).or_insert_with(read).clone())
 }
 
 /// Stands for the child of `parent` with this name, whichever node that is. The target of a path

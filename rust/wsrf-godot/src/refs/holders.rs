@@ -5,7 +5,7 @@
 //! others. In most games that is all of them. The rest are read in the frames that follow.
 
 use super::cached_nodes::{PathSearch, place_key};
-use super::variables::{self, Search};
+use super::rewrite::{self, Follows, Rewriter};
 use crate::engine::{self, marker_index, name};
 use crate::runtime::runtime;
 use godot::prelude::*;
@@ -25,8 +25,6 @@ const MIN_ENTERED: usize = 4096;
 pub struct Holders {
     /// `None` until the first respawn, and once it has been given up.
     index: Option<Index>,
-    /// The new node for each old one, until every holder has been read.
-    successors: FxHashMap<InstanceId, InstanceId>,
     /// The roots of the new actors, each with the round that made it.
     respawned: FxHashMap<InstanceId, u64>,
     /// The keys under which this round's holders are listed.
@@ -63,27 +61,25 @@ struct Index {
     /// How many more may enter. After that, reading the whole tree costs no more than they did, and
     /// it also drops what is out of date.
     allowance: usize,
-    on_node_added: Callable,
 }
 
 const LARGE: usize = 2;
 
 /// `work` must not run game code.
 fn with<T>(work: impl FnOnce(&mut Holders) -> T) -> T {
-    runtime().apply.holders.with(work)
+    runtime().refs.holders.with(work)
 }
 
 fn with_index<T>(work: impl FnOnce(&mut Index) -> T) -> Option<T> {
     with(|holders| holders.index.as_mut().map(work))
 }
 
-/// Notes that `actor` has respawned. `moves` has the old and the new id of each of its nodes.
-pub fn note_respawn(actor: &Gd<Node>, moves: &[(InstanceId, InstanceId)]) {
+/// Notes that `actor` has respawned. `replaced` has the nodes that it had before.
+pub fn note_respawn(actor: &Gd<Node>, replaced: &[InstanceId]) {
     let (name, parent) = (actor.get_name(), actor.get_parent().map(|parent| parent.instance_id()));
     with(|holders| {
-        holders.successors.extend(moves.iter().copied());
         holders.respawned.insert(actor.instance_id(), holders.round + 1);
-        holders.due.extend(moves.iter().map(|(old, _)| old.to_i64() as u64));
+        holders.due.extend(replaced.iter().map(|old| old.to_i64() as u64));
         holders.due.push(place_key(parent, &name));
         holders.due.extend(actor.is_unique_name_in_owner().then(|| place_key(None, &name)));
     });
@@ -116,28 +112,16 @@ pub fn repair_some_holders() -> bool {
 /// repair its holders before then.
 pub fn finish_in_this_frame() {
     if !with(|holders| std::mem::replace(&mut holders.is_finish_scheduled, true)) {
-        let finish = |_: &[&Variant]| {
+        engine::defer(|| {
             with(|holders| holders.is_finish_scheduled = false);
             while repair_some_holders() {}
-        };
-        Callable::from_fn("WSRF", finish).call_deferred(&[]);
+        });
     }
 }
 
 impl Index {
     fn new() -> Self {
-        let on_node_added = Callable::from_fn("WSRF", |arguments| {
-            with(|holders| {
-                let index = holders.index.as_mut()?;
-                index.entered.push(arguments.first()?.object_id_unchecked()?);
-                index.allowance = index.allowance.saturating_sub(1);
-                // The holders that are still due would be lost with it.
-                let is_outdated = index.allowance == 0 && !holders.is_next_turn_scheduled;
-                holders.index.take_if(|_| is_outdated)
-            });
-        });
-        let mut tree = engine::tree();
-        tree.iter_mut().for_each(|tree| _ = tree.connect(name!("node_added"), &on_node_added));
+        let tree = engine::tree();
         Self {
             read_in: FxHashMap::default(),
             by_target: BTreeSet::new(),
@@ -147,7 +131,6 @@ impl Index {
             ),
             entered: Vec::new(),
             allowance: MIN_ENTERED,
-            on_node_added,
         }
     }
 
@@ -172,31 +155,35 @@ impl Index {
     }
 }
 
-impl Drop for Index {
-    fn drop(&mut self) {
-        if let Some(mut tree) = engine::tree() {
-            tree.disconnect(name!("node_added"), &self.on_node_added);
-        }
-    }
+/// Whether every holder has been read since the last respawn.
+pub(super) fn is_done() -> bool {
+    with(|holders| holders.respawned.is_empty())
 }
 
-/// An actor may have respawned several times since a variable was read.
-fn successor(old: InstanceId) -> Option<InstanceId> {
+/// Call for each node that enters the tree.
+pub fn note_added(node: InstanceId) {
     with(|holders| {
-        let next = |node: &InstanceId| holders.successors.get(node).copied();
-        std::iter::successors(next(&old), next).take(holders.successors.len()).last()
-    })
+        let Some(index) = &mut holders.index else {
+            return;
+        };
+        index.entered.push(node);
+        index.allowance = index.allowance.saturating_sub(1);
+        // The holders that are still due would be lost with it.
+        if index.allowance == 0 && !holders.is_next_turn_scheduled {
+            holders.index = None;
+        }
+    });
 }
 
 struct Reader {
     round: u64,
-    variables: Search<'static>,
+    variables: Rewriter,
     paths: PathSearch,
 }
 
 impl Reader {
     fn new(round: u64) -> Self {
-        Self { round, variables: Search::new(&successor), paths: PathSearch::default() }
+        Self { round, variables: Rewriter::new(Follows::Nodes), paths: PathSearch::default() }
     }
 
     fn read_entered(&mut self, id: InstanceId, last: u64) {
@@ -225,7 +212,7 @@ impl Reader {
     /// `last` is the round in which the node was last read.
     fn read(&mut self, id: InstanceId, last: u64) -> Option<usize> {
         let node = engine::node(id)?;
-        let has_variables = variables::can_hold_nodes(&node);
+        let has_variables = rewrite::can_hold_nodes(&node);
         // The variables of a replaced actor must go on pointing at its own nodes.
         if has_variables && engine::is_dying(id) {
             return None;
@@ -234,7 +221,7 @@ impl Reader {
         if !self.paths.repair(&node, &is_new) && !has_variables || !node.is_instance_valid() {
             return None;
         }
-        self.variables.repair(&node);
+        self.variables.rewrite_node(&node);
         let targets = self.variables.targets.iter().map(|target| target.to_i64() as u64);
         with_index(|index| {
             index.read_in.insert(id, self.round);
@@ -290,7 +277,8 @@ impl Holders {
         if !self.index.as_ref().is_some_and(is_due) {
             // An operation that is under way has yet to repair what it has respawned.
             if self.due.is_empty() && self.repair.is_none() {
-                (self.successors, self.respawned) = Default::default();
+                self.respawned = FxHashMap::default();
+                super::successors::forget_nodes();
             }
         } else if !std::mem::replace(&mut self.is_next_turn_scheduled, true) {
             let next_turn = Callable::from_fn("WSRF", |_| {

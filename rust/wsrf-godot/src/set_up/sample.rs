@@ -3,13 +3,17 @@
 //! A respawn runs that set-up again, and has to tell its effects from those of the level's scripts.
 //! Watching every actor as it loads would be slow, so only the first of each kind is watched.
 
+use super::bracket::{Bracket, Edge, Stretch};
+use crate::engine::signals::{self, Link, exit_signals};
 use crate::engine::variables::{Access, access};
 use crate::engine::{self, name, reflect};
 use crate::runtime::runtime;
 use crate::value;
 use godot::prelude::*;
 use rustc_hash::FxHasher;
+use std::cell::OnceCell;
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -22,7 +26,7 @@ pub struct PropertyPath {
 
 /// Tells listeners apart that do the same job for different actors.
 #[derive(PartialEq)]
-pub struct ListenerKind {
+struct ListenerKind {
     signal: StringName,
     script: Option<InstanceId>,
     /// The class and the method, without the bound arguments.
@@ -31,35 +35,17 @@ pub struct ListenerKind {
 
 /// What the set-up of one kind of actor was seen to do.
 #[derive(Default)]
-pub struct SetupSample {
+pub struct Sample {
     /// The properties that the calls which `_ready` deferred have changed.
-    pub deferred_writes: Vec<PropertyPath>,
-    /// The listeners that `_ready` has connected to the exit of one of the actor's nodes.
-    pub exit_listeners: Vec<ListenerKind>,
-}
-
-/// The signals that tell of a node's exit from the tree.
-pub fn exit_signals() -> [&'static StringName; 2] {
-    [name!("tree_exiting"), name!("tree_exited")]
-}
-
-/// The callables that are connected to a signal, each with its flags.
-pub fn listeners(node: &Gd<Node>, signal: &StringName) -> Vec<(Callable, u64)> {
-    if !node.has_connections(signal) {
-        return Vec::new();
-    }
-    let list = node.get_signal_connection_list(signal);
-    let read =
-        |entry: VarDictionary| (entry.at("callable").to(), entry.at("flags").to::<u32>().into());
-    list.iter_shared().map(read).collect()
+    pub(super) deferred_writes: OnceCell<Vec<PropertyPath>>,
+    /// The listeners that it has connected to the exit of one of the actor's nodes.
+    exit_listeners: RefCell<Vec<ListenerKind>>,
 }
 
 impl ListenerKind {
-    pub fn of(signal: &StringName, callable: &Callable) -> Self {
-        let object =
-            callable.object_id().and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
-        let script = object.and_then(|object| reflect::script_of(&object));
-        let (signal, text) = (signal.clone(), callable.to_string());
+    fn of(link: &Link) -> Self {
+        let script = link.target.and_then(signals::object).and_then(|it| reflect::script_of(&it));
+        let (signal, text) = (link.signal.clone(), link.callable.to_string());
         Self { signal, script: script.map(|script| script.instance_id()), text }
     }
 }
@@ -82,42 +68,55 @@ fn kind_of(actor: &Gd<Node>) -> u64 {
     hasher.finish()
 }
 
-impl SetupSample {
+impl Sample {
     /// The sample for the kind of an actor that is in the tree.
     pub fn of(actor: &Gd<Node>) -> Option<Rc<Self>> {
         let kind = kind_of(actor);
-        runtime().blueprint.samples.read(|samples| samples.get(&kind).cloned())
+        runtime().set_up.samples.read(|samples| samples.get(&kind).cloned())
     }
 
-    /// Watches an actor that is entering the tree, if it is the first of its kind.
-    pub(super) fn take(actor: &Gd<Node>) {
+    /// Whether the set-up connects such a listener to the exit of one of the actor's nodes.
+    pub fn connects(&self, link: &Link) -> bool {
+        self.exit_listeners.borrow().contains(&ListenerKind::of(link))
+    }
+
+    /// Watches an actor that is entering the tree, if it is the first of its kind. Returns the
+    /// brackets to close when it is ready.
+    pub(super) fn take(actor: &Gd<Node>) -> Vec<Bracket> {
         let kind = kind_of(actor);
-        if runtime().blueprint.samples.read(|samples| samples.contains_key(&kind))
-            || actor.is_node_ready()
-        {
-            return;
-        }
-        runtime().blueprint.samples.with(|samples| samples.insert(kind, Rc::default()));
-        if nodes_of(actor).iter().all(|node| reflect::script_of(node).is_none()) {
-            return;
-        }
-        // These two deferred calls come just before and just after those of the actor's `_ready`.
-        let id = actor.instance_id();
-        let values = Rc::new(RefCell::new(Vec::new()));
-        let before = values.clone();
-        defer(move || *before.borrow_mut() = engine::node(id).map(read_all).unwrap_or_default());
-        let earlier = exit_listeners(actor);
-        engine::once(actor, name!("ready"), move || {
-            let mut added = engine::node(id).as_ref().map(exit_listeners).unwrap_or_default();
-            added.retain(|listener| !earlier.contains(listener));
-            let values = values.clone();
-            defer(move || {
-                let deferred_writes = changed(id, values.take());
-                let sample =
-                    Rc::new(Self { deferred_writes, exit_listeners: std::mem::take(&mut added) });
-                runtime().blueprint.samples.with(|samples| samples.insert(kind, sample));
-            });
+        let first = runtime().set_up.samples.with(|samples| match samples.entry(kind) {
+            Entry::Vacant(place) => Some(place.insert(Rc::default()).clone()),
+            Entry::Occupied(_) => None,
         });
+        let Some(sample) = first.filter(|_| super::has_scripts(actor)) else {
+            return Vec::new();
+        };
+        let id = actor.instance_id();
+        let unready = engine::ancestry(actor).skip(1).filter(|above| !above.is_node_ready());
+        let awaiting = unready.map(|above| Stretch::Awaiting(above.instance_id(), name!("ready")));
+        let stretches = [Stretch::Now, Stretch::Deferred].into_iter().chain(awaiting);
+        let mut brackets: Vec<_> =
+            stretches.chain(Stretch::frames()).map(|it| sample.watch_exits(id, it)).collect();
+        let before = RefCell::new(Vec::new());
+        brackets.push(Bracket::open(Stretch::Deferred, move |edge| match edge {
+            Edge::Start => drop(before.replace(engine::node(id).map(read_all).unwrap_or_default())),
+            Edge::End => drop(sample.deferred_writes.set(changed(id, before.take()))),
+        }));
+        brackets
+    }
+
+    fn watch_exits(self: &Rc<Self>, actor: InstanceId, stretch: Stretch) -> Bracket {
+        let (sample, before) = (self.clone(), RefCell::new(Vec::new()));
+        Bracket::open(stretch, move |edge| {
+            let mut now = engine::node(actor).as_ref().map(exit_listeners).unwrap_or_default();
+            match edge {
+                Edge::Start => drop(before.replace(now)),
+                Edge::End => {
+                    now.retain(|listener| !before.borrow().contains(listener));
+                    sample.exit_listeners.borrow_mut().extend(now);
+                }
+            }
+        })
     }
 }
 
@@ -129,10 +128,6 @@ impl PropertyPath {
         let is_container = value.get_type().ord() >= VariantType::DICTIONARY.ord();
         Some((node, if is_container { value.call(name!("duplicate"), &[]) } else { value }))
     }
-}
-
-fn defer(mut work: impl FnMut() + 'static) {
-    Callable::from_fn("WSRF", move |_| work()).call_deferred(&[]);
 }
 
 fn nodes_of(actor: &Gd<Node>) -> Vec<Gd<Node>> {
@@ -149,7 +144,7 @@ fn exit_listeners(actor: &Gd<Node>) -> Vec<ListenerKind> {
     let mut all = Vec::new();
     for (node, signal) in nodes_of(actor).iter().flat_map(|it| exit_signals().map(|one| (it, one)))
     {
-        all.extend(listeners(node, signal).iter().map(|(it, _)| ListenerKind::of(signal, it)));
+        all.extend(signals::listeners(node.instance_id(), signal).iter().map(ListenerKind::of));
     }
     all
 }

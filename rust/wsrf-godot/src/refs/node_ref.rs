@@ -1,11 +1,13 @@
 //! References to nodes that follow their target through a respawn or a reload.
 
+use super::{address, successors};
 use crate::engine;
 use crate::runtime::runtime;
-use crate::world::addressing;
+use crate::world;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use wsrf_core::address::NodeAddress;
 use wsrf_core::snapshot::datum::NodeBase;
 
 #[derive(Clone)]
@@ -19,14 +21,6 @@ pub struct Slot {
     address: RefCell<Option<(Rc<NodeAddress>, Option<InstanceId>)>>,
 }
 
-/// Where a node is, in a form that outlasts the node.
-#[derive(Clone, PartialEq, Eq)]
-pub struct NodeAddress {
-    pub base: NodeBase,
-    /// From the base, which is `.`. A name that the engine made up is written as `@Timer@0`.
-    pub path: String,
-}
-
 /// A living node's property that points at a tracked node.
 #[derive(Clone)]
 pub struct Holder {
@@ -36,16 +30,9 @@ pub struct Holder {
     pub missed_it: bool,
 }
 
-/// A holder whose target has been replaced.
-pub struct Stale {
-    pub holder: Holder,
-    pub old: InstanceId,
-    pub new: InstanceId,
-}
-
 impl NodeRef {
     pub fn new(id: InstanceId) -> Self {
-        runtime().value.slots.with(|slots| {
+        runtime().refs.slots.with(|slots| {
             let known = slots.entry(id).or_default();
             Self(known.first().and_then(Weak::upgrade).unwrap_or_else(|| {
                 let slot = Rc::new(Slot {
@@ -85,12 +72,12 @@ impl NodeRef {
         }
         let (address, old_base) = self.0.address.borrow().clone()?;
         // Under the old base, a node of the same name would be another node.
-        let base =
-            addressing::base_node(address.base).filter(|it| Some(it.instance_id()) != old_base)?;
-        let found = addressing::follow(&base, &address.path)?.instance_id();
+        let base = world::with(|world| address::base_node(world, address.base))
+            .filter(|it| Some(it.instance_id()) != old_base)?;
+        let found = address::follow(&base, &address.path)?.instance_id();
         if old_base.is_some() && !engine::is_dying(found) {
             self.0.address.replace(Some((address, Some(base.instance_id()))));
-            forward(self.id(), found);
+            successors::note_node(self.id(), found);
         }
         Some(found).filter(|&found| !engine::is_dying(found))
     }
@@ -100,9 +87,11 @@ impl NodeRef {
         // A level that is leaving is queued for deletion, and its nodes are still in their places.
         let living =
             self.node().or_else(|| engine::node(self.find().filter(|_| !self.is_from_save())?));
-        if let Some((address, base)) = living.and_then(|node| addressing::describe(&node)) {
+        if let Some((address, base)) =
+            living.and_then(|node| world::with(|world| address::describe(world, &node)))
+        {
             self.0.address.replace(Some((Rc::new(address), Some(base))));
-            runtime().value.former.with(|former| {
+            runtime().refs.former.with(|former| {
                 if former.len() == former.capacity() {
                     former.retain(|_, slot| slot.strong_count() > 0);
                     former.reserve(former.len());
@@ -116,7 +105,7 @@ impl NodeRef {
     /// The reference that was located while it had `freed` as its node.
     pub fn former(freed: InstanceId) -> Option<Self> {
         runtime()
-            .value
+            .refs
             .former
             .read(|former| former.get(&freed)?.upgrade())
             .filter(|_| !freed.lookup_validity())
@@ -128,7 +117,8 @@ impl NodeRef {
         let base = self.0.address.borrow().as_ref().map(|(address, _)| address.base);
         let level =
             base.filter(|base| self.is_from_save() && matches!(base, NodeBase::Container(_)));
-        level.and_then(addressing::base_node).is_some() && self.find().is_none()
+        level.and_then(|level| world::with(|world| address::base_node(world, level))).is_some()
+            && self.find().is_none()
     }
 
     pub fn has_address(&self) -> bool {
@@ -149,7 +139,7 @@ impl NodeRef {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        runtime().value.slots.with(|slots| {
+        runtime().refs.slots.with(|slots| {
             if let Some(known) = slots.get_mut(&self.id.get()) {
                 known.retain(|slot| slot.strong_count() > 0);
                 if known.is_empty() {
@@ -163,15 +153,15 @@ impl Drop for Slot {
 /// Runs `read`, for which the nodes that are only going along with `actor` count as living. A level
 /// that is queued for deletion is read as it leaves, and its references must come back with it.
 pub fn reading<T>(actor: InstanceId, read: impl FnOnce() -> T) -> T {
-    let outer = runtime().value.read_actor.replace(Some(actor));
+    let outer = runtime().refs.read_actor.replace(Some(actor));
     let result = read();
-    runtime().value.read_actor.set(outer);
+    runtime().refs.read_actor.set(outer);
     result
 }
 
 fn is_going(id: InstanceId) -> bool {
     let (Some(node), Some(actor)) =
-        (engine::node(id), runtime().value.read_actor.get().and_then(engine::node))
+        (engine::node(id), runtime().refs.read_actor.get().and_then(engine::node))
     else {
         return engine::is_dying(id);
     };
@@ -179,22 +169,19 @@ fn is_going(id: InstanceId) -> bool {
     queued.is_some_and(|queued| queued != actor && !queued.is_ancestor_of(&actor))
 }
 
-/// `new` has taken the place of `old`.
-pub fn forward(old: InstanceId, new: InstanceId) {
-    let Some(moved) = runtime().value.slots.with(|slots| slots.remove(&old)) else {
-        return;
+/// Points the references to `old` at `new`. Returns the variables that are known to hold it.
+pub(super) fn turn(old: InstanceId, new: InstanceId) -> Vec<Holder> {
+    let mut stale = Vec::new();
+    let Some(moved) = runtime().refs.slots.with(|slots| slots.remove(&old)) else {
+        return stale;
     };
     for slot in moved.iter().filter_map(Weak::upgrade) {
         slot.id.set(new);
         let mut holders = slot.holders.borrow_mut();
         holders.retain(|holder| holder.node.lookup_validity());
-        let stale = holders.iter().map(|holder| Stale { holder: holder.clone(), old, new });
-        runtime().value.stale.with(|all| all.extend(stale));
+        stale.extend(holders.iter().cloned());
         holders.iter_mut().for_each(|holder| holder.missed_it = false);
     }
-    runtime().value.slots.with(|slots| slots.entry(new).or_default().extend(moved));
-}
-
-pub fn take_stale() -> Vec<Stale> {
-    runtime().value.stale.take()
+    runtime().refs.slots.with(|slots| slots.entry(new).or_default().extend(moved));
+    stale
 }

@@ -2,12 +2,13 @@
 //! which includes its effects already. So WSRF defers one call before the actor's and one after.
 //! The first shows the set-up the values that `_ready` left, and the second writes the state again.
 
-use super::respawn::FREED_ITSELF;
-use crate::blueprint::setup_sample::{PropertyPath, SetupSample};
+use super::bracket::{Bracket, Edge, Stretch};
+use crate::apply::respawn::FREED_ITSELF;
 use crate::capture::Delta;
 use crate::engine::{self, diagnostics};
 use crate::lifecycle::ties::first_wave;
-use crate::value::connection::Connection;
+use crate::refs::connection::Connection;
+use crate::set_up::sample::{PropertyPath, Sample};
 use crate::value::identical;
 use crate::world::{self, View};
 use godot::prelude::*;
@@ -18,10 +19,12 @@ use wsrf_core::{Key, Target};
 /// The stored properties that say where a node is, in 2D and in 3D.
 const PLACE: [&str; 5] = ["transform", "position", "rotation", "scale", "skew"];
 
-#[derive(Clone)]
-pub struct DeferredSetupGuard(Rc<RefCell<GuardState>>);
+pub struct Replay {
+    steps: Rc<RefCell<Steps>>,
+    bracket: Bracket,
+}
 
-struct GuardState {
+struct Steps {
     key: Key,
     actor: InstanceId,
     /// Connections to the actor that its `_ready` did not make, so that its set-up may yet.
@@ -36,16 +39,16 @@ struct GuardState {
     to_write_back: Vec<(Gd<Node>, StringName, Variant)>,
 }
 
-impl DeferredSetupGuard {
+impl Replay {
     /// Call just before the actor enters the tree. `None` if it has no script that could defer anything.
-    pub(super) fn open(key: Key, actor: InstanceId) -> Option<Self> {
+    pub fn open(key: Key, actor: InstanceId) -> Option<Self> {
         world::data(key, |data| {
             data.first
                 .as_ref()
                 .filter(|first_baseline| first_baseline.baseline.is_scripted())
                 .map(|_| ())
         })??;
-        let deferred_setup = Self(Rc::new(RefCell::new(GuardState {
+        let steps = Rc::new(RefCell::new(Steps {
             key,
             actor,
             connections: Vec::new(),
@@ -53,14 +56,15 @@ impl DeferredSetupGuard {
             arrivals: 0,
             after_ready: Vec::new(),
             to_write_back: Vec::new(),
-        })));
-        deferred_setup.defer(GuardState::before);
-        Some(deferred_setup)
+        }));
+        let shared = steps.clone();
+        let bracket = Bracket::open(Stretch::Deferred, move |edge| shared.borrow_mut().take(edge));
+        Some(Self { steps, bracket })
     }
 
     /// Call once the actor has entered and is bound to its baseline, before anything is connected.
-    pub(super) fn close(&self) {
-        let mut guard = self.0.borrow_mut();
+    pub fn close(&self) {
+        let mut guard = self.steps.borrow_mut();
         guard.connections = world::data(guard.key, |data| {
             let baseline = &data.first.as_ref()?.baseline;
             let own = baseline.positions();
@@ -82,31 +86,27 @@ impl DeferredSetupGuard {
         .flatten()
         .unwrap_or_default();
         if let Some(actor) = engine::node(guard.actor)
-            && let Some(sample) = SetupSample::of(&actor)
+            && let Some(sample) = Sample::of(&actor)
         {
             let read = |path: &PropertyPath| Some((path.clone(), path.read(&actor)?.1));
-            guard.after_ready = sample.deferred_writes.iter().filter_map(read).collect();
+            guard.after_ready =
+                sample.deferred_writes.get().into_iter().flatten().filter_map(read).collect();
         }
-        self.defer(GuardState::after);
-    }
-
-    fn defer(&self, work: fn(&mut GuardState, View)) {
-        let deferred_setup = self.clone();
-        let call = move |_: &[&Variant]| {
-            let mut guard = deferred_setup.0.borrow_mut();
-            let view = world::record(guard.key, |record| {
-                View::of(record, Target::Baseline).filter(|_| !record.needs_state())
-            })
-            .flatten();
-            view.filter(|view| view.nodes.actor.id() == guard.actor)
-                .into_iter()
-                .for_each(|view| work(&mut guard, view));
-        };
-        Callable::from_fn("WSRF", call).call_deferred(&[]);
+        self.bracket.close();
     }
 }
 
-impl GuardState {
+impl Steps {
+    fn take(&mut self, edge: Edge) {
+        let view = world::record(self.key, |record| {
+            View::of(record, Target::Baseline).filter(|_| !record.needs_state())
+        });
+        match (view.flatten().filter(|view| view.nodes.actor.id() == self.actor), edge) {
+            (Some(view), Edge::Start) => self.before(view),
+            (Some(view), Edge::End) => self.after(view),
+            (None, _) => {}
+        }
+    }
     fn before(&mut self, view: View) {
         let Some(actor) = view.nodes.actor.node().filter(|actor| !actor.is_queued_for_deletion())
         else {

@@ -1,0 +1,43 @@
+//! Tells which of two objects was made first. An instance id holds a slot in its low bits, and
+//! above them a count of the objects made so far.
+
+use super::{Probes, proofs};
+use godot::prelude::*;
+
+const SLOT_BITS: u32 = 24;
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout;
+
+/// When an object was made. A later one compares as greater.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Birth(u64);
+
+fn count_in(object: InstanceId) -> u64 {
+    // The top bit only says whether the object is a RefCounted.
+    (object.to_i64() & i64::MAX) as u64 >> SLOT_BITS
+}
+
+impl Birth {
+    #[inline]
+    pub fn of(object: InstanceId) -> Self {
+        Self(proofs().birth.map_or(0, |_| count_in(object)))
+    }
+
+    /// Later than every object that exists, and earlier than every one to come.
+    pub fn now() -> Self {
+        Self::of(RefCounted::new_gd().instance_id())
+    }
+}
+
+pub(super) fn newer_first(mut objects: [InstanceId; 2]) -> [InstanceId; 2] {
+    objects.sort_by_key(|&object| std::cmp::Reverse(count_in(object)));
+    objects
+}
+
+/// The last two objects are freed at once, so they take the same slot and only the count differs.
+pub(super) fn prove(probes: &Probes) -> Option<Layout> {
+    let short_lived = [(); 2].map(|()| RefCounted::new_gd().instance_id());
+    let counts = [probes.objects, short_lived].concat().into_iter().map(count_in);
+    counts.is_sorted_by(|earlier, later| earlier < later).then_some(Layout)
+}

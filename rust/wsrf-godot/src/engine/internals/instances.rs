@@ -1,0 +1,104 @@
+//! Reads a GDScript's variables without running their getters.
+//!
+//! An object points at its script's instance, which has the variables in one array of Variants.
+
+use super::memory::{self, WORD, address_of, fields, peek};
+use super::probes::{FIRST_VALUE, VARIABLES};
+use super::{Probes, proofs};
+use godot::classes::Script;
+use godot::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// Where an object points at its instance.
+    instance: usize,
+    /// The first word of every GDScript instance, which tells it from one of another language.
+    kind: usize,
+    /// Where an instance points at its variables.
+    variables: usize,
+    /// How far their count lies before them.
+    count: usize,
+    /// How many entries a class adds to its list of properties that are not variables or groups.
+    headings: usize,
+}
+
+/// Where a Variant has its value, after its type.
+const VALUE: usize = 8;
+
+impl Layout {
+    /// The address of a living object's instance, if its script is a GDScript.
+    #[inline]
+    pub(super) fn instance_of(self, object: InstanceId) -> Option<usize> {
+        // SAFETY: every object has this field, and every kind of instance starts with a pointer.
+        unsafe {
+            let instance: usize = memory::read(address_of(object)? + self.instance);
+            (instance != 0 && memory::read::<usize>(instance) == self.kind).then_some(instance)
+        }
+    }
+
+    /// As [`Self::instance_of`], for the proofs of other tricks.
+    pub(super) fn peek_instance(self, object: InstanceId) -> Option<usize> {
+        peek(address_of(object)?, self.instance)
+    }
+}
+
+/// The name in each slot of the script's instances. An export group takes up a slot too.
+pub fn variable_slots(script: &Gd<Script>) -> Option<Vec<StringName>> {
+    let headings = proofs().instances.filter(|_| script.is_class("GDScript"))?.headings;
+    let mut classes: Vec<_> =
+        std::iter::successors(Some(script.clone()), |class| class.get_base_script()).collect();
+    let (mut slots, mut inherited) = (Vec::new(), 0);
+    // A class lists its own variables before those that it inherits, but their slots come after.
+    while let Some(class) = classes.pop() {
+        let list = class.get_script_property_list();
+        let own = list.iter_shared().take(list.len().checked_sub(inherited)?).skip(headings);
+        slots.extend(own.map(|entry| StringName::from(&entry.at("name").stringify())));
+        inherited = list.len();
+    }
+    Some(slots)
+}
+
+/// What is stored in one of the object's slots. `None` unless it has `count` of them.
+pub fn variable(object: InstanceId, slot: usize, count: usize) -> Option<Variant> {
+    let layout = proofs().instances?;
+    let instance = layout.instance_of(object)?;
+    // SAFETY: the proof has shown both fields, and the slot is checked against the count.
+    unsafe {
+        let first: usize = memory::read(instance + layout.variables);
+        let has_slot =
+            first != 0 && slot < count && memory::read::<i64>(first - layout.count) == count as i64;
+        let variables = std::ptr::with_exposed_provenance::<Variant>(first);
+        has_slot.then(|| (*variables.add(slot)).clone())
+    }
+}
+
+pub(super) fn prove(probes: &Probes) -> Option<Layout> {
+    let [small, large] = [address_of(probes.objects[0])?, address_of(probes.objects[1])?];
+    let script = Gd::<Script>::try_from_instance_id(probes.classes[0]).ok()?;
+    let headings = script.clone().get_script_property_list().len().checked_sub(VARIABLES[0])?;
+    fields(small).find_map(|(instance, of_small)| {
+        let instances = [of_small, peek(large, instance)?];
+        let kind = peek(of_small, 0).filter(|&kind| peek(instances[1], 0) == Some(kind))?;
+        // An instance is small, and points back at its object.
+        let near_start = || fields(of_small).take(32);
+        near_start().find(|&(at, it)| it == small && peek(instances[1], at) == Some(large))?;
+        let (variables, count) = near_start().find_map(|(at, _)| {
+            let arrays = [peek(instances[0], at)?, peek(instances[1], at)?];
+            Some((at, find_count(arrays)?))
+        })?;
+        Some(Layout { instance, kind, variables, count, headings })
+    })
+}
+
+/// How far the count lies before the two probes' variables, if these are the variables.
+fn find_count(arrays: [usize; 2]) -> Option<usize> {
+    let probes = || arrays.into_iter().zip(VARIABLES);
+    let has_values = |(array, count): (usize, usize)| {
+        let value = |slot: usize| peek(array, slot * size_of::<Variant>() + VALUE);
+        (0..count).all(|slot| value(slot) == Some(FIRST_VALUE + slot as i64))
+    };
+    let is_count = |before: &usize| {
+        probes().all(|(array, count)| peek(array.wrapping_sub(*before), 0) == Some(count as i64))
+    };
+    probes().all(has_values).then(|| (WORD..=32).step_by(WORD).find(is_count))?
+}

@@ -1,0 +1,266 @@
+//! The engine's signal connections. This is the only place that lists them.
+//!
+//! The engine can keep a signal from one listener only by disconnecting it. Such a *muted*
+//! connection is listed here like any other, so nothing takes it for one that the game has cut.
+
+use super::{Handle, name, raw, reflect};
+use crate::runtime::runtime;
+use godot::builtin::AnyArray;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// One connection, as the engine has it now.
+#[derive(Clone)]
+pub struct Link {
+    pub source: InstanceId,
+    pub signal: StringName,
+    /// The callable's object. A lambda must not be asked for that once it has been freed.
+    pub target: Option<InstanceId>,
+    pub callable: Callable,
+    pub flags: ConnectFlags,
+}
+
+/// What a callable calls.
+pub enum Callee {
+    Method(BoundMethod),
+    /// A lambda or a C# delegate, with its name.
+    Lambda(StringName),
+    /// Another signal's `emit`. The engine does not tell whose.
+    Relay,
+    /// The state of a coroutine that awaits the signal.
+    Await(InstanceId),
+    /// One of the engine's own, or one whose object is gone.
+    Other,
+}
+
+/// A method with its arguments, from which an equal callable can be made.
+pub struct BoundMethod {
+    pub target: InstanceId,
+    pub name: StringName,
+    pub bound: Vec<Variant>,
+    pub unbound: usize,
+}
+
+impl Callee {
+    pub fn of(callable: &Callable) -> Self {
+        let method = |target, name, bound, unbound| {
+            Self::Method(BoundMethod { target, name, bound, unbound })
+        };
+        if !callable.is_custom() {
+            let parts = callable.object_id().zip(callable.method_name());
+            return parts.map_or(Self::Other, |(target, name)| method(target, name, Vec::new(), 0));
+        }
+        // Asking the engine's own callables for their method is an error, so their text must tell.
+        // In a release build they have none.
+        let (variant, text) = (callable.to_variant(), callable.to_string());
+        if text.ends_with("lambda)") || text == "Delegate::Invoke" {
+            return Self::Lambda(text.as_str().into());
+        }
+        let Some(target) = callable.object_id() else {
+            return if text == "Signal::emit" { Self::Relay } else { Self::Other };
+        };
+        let is_state = |it: Gd<Object>| it.is_class("GDScriptFunctionState");
+        if target.is_ref_counted() && object(target).is_some_and(is_state) {
+            return Self::Await(target);
+        }
+        let Some((_, name)) = text.trim_end_matches(" (rpc)").rsplit_once("::") else {
+            return Self::Other;
+        };
+        let name = StringName::from(name);
+        let bound = bound_arguments(callable);
+        let unbound = variant.call(name!("get_unbound_arguments_count"), &[]).to::<i64>() as usize;
+        let is_wrapped = !bound.is_empty() || unbound > 0 || text.ends_with(" (rpc)");
+        let is_there = !target.lookup_validity()
+            || object(target).is_some_and(|target| target.has_method(&name));
+        if is_wrapped && is_there { method(target, name, bound, unbound) } else { Self::Other }
+    }
+}
+
+pub fn bound_arguments(callable: &Callable) -> Vec<Variant> {
+    let bound = callable.to_variant().call(name!("get_bound_arguments"), &[]);
+    bound.to::<AnyArray>().iter_shared().collect()
+}
+
+impl BoundMethod {
+    /// `None` if the target has been freed.
+    pub fn callable(&self) -> Option<Callable> {
+        let mut callable = Callable::from_object_method(&object(self.target)?, &self.name);
+        if !self.bound.is_empty() {
+            callable = callable.bindv(&self.bound.iter().cloned().collect::<VarArray>());
+        }
+        Some(if self.unbound > 0 { callable.unbind(self.unbound) } else { callable })
+    }
+}
+
+pub fn object(id: InstanceId) -> Option<Gd<Object>> {
+    raw::any_object(id)
+}
+
+/// The connections to an object's methods, and to its lambdas that use `self`.
+pub fn incoming(target: InstanceId) -> Vec<Link> {
+    let mut links = read(object(target).map(|target| target.get_incoming_connections()));
+    runtime().engine.muted.read(|muted| links.extend(muted.to(target).cloned()));
+    links
+}
+
+/// How many [`incoming`] would give.
+pub fn count_incoming(target: InstanceId) -> usize {
+    object(target).map_or(0, |target| target.get_incoming_connections().len())
+        + runtime().engine.muted.read(|muted| muted.to(target).count())
+}
+
+/// The connections of one signal, in the order in which they are called.
+pub fn listeners(source: InstanceId, signal: &StringName) -> Vec<Link> {
+    let heard = object(source).filter(|source| source.has_connections(signal));
+    let mut links = read(heard.map(|source| source.get_signal_connection_list(signal)));
+    runtime().engine.muted.read(|muted| {
+        links.extend(muted.from(source).filter(|link| link.signal == *signal).cloned());
+    });
+    links
+}
+
+/// The connections of all of a node's signals.
+pub fn outgoing(node: &Gd<Node>) -> Vec<Link> {
+    let signals = reflect::signals(node);
+    let heard = Handle::of(node).heard(&signals).into_iter();
+    let mut links: Vec<_> =
+        heard.flat_map(|signal| read(Some(node.get_signal_connection_list(signal)))).collect();
+    runtime().engine.muted.read(|muted| links.extend(muted.from(node.instance_id()).cloned()));
+    links
+}
+
+/// The signals that tell of a node's exit from the tree.
+pub fn exit_signals() -> [&'static StringName; 2] {
+    [name!("tree_exiting"), name!("tree_exited")]
+}
+
+fn read(list: Option<Array<VarDictionary>>) -> Vec<Link> {
+    let link = |entry: VarDictionary| {
+        let signal: Signal = entry.get(name!("signal"))?.try_to().ok()?;
+        let callable: Callable = entry.get(name!("callable"))?.try_to().ok()?;
+        Some(Link {
+            source: signal.object_id()?,
+            signal: signal.name(),
+            target: callable.object_id(),
+            callable,
+            flags: ConnectFlags::from_ord(entry.get(name!("flags"))?.try_to::<i64>().ok()? as u64),
+        })
+    };
+    list.iter().flat_map(Array::iter_shared).filter_map(link).collect()
+}
+
+impl Link {
+    pub fn callee(&self) -> Callee {
+        Callee::of(&self.callable)
+    }
+
+    pub fn has(&self, flag: ConnectFlags) -> bool {
+        self.flags.ord() & flag.ord() != 0
+    }
+
+    /// A muted link counts as connected. The engine passes over bound arguments here.
+    pub fn is_connected(&self) -> bool {
+        self.is_heard() || self.is_muted()
+    }
+
+    /// Whether it is connected and not muted.
+    pub fn is_heard(&self) -> bool {
+        self.connected_source().is_some()
+    }
+
+    /// Does nothing if it is connected already, or if an end is gone.
+    pub fn connect(&self) {
+        let source = object(self.source).filter(|source| source.has_signal(&self.signal));
+        if let Some(mut source) = source.filter(|_| self.has_target() && !self.is_connected()) {
+            source.connect_flags(&self.signal, &self.callable, self.flags);
+        }
+    }
+
+    pub fn disconnect(&self) {
+        if let Some(mut source) = self.connected_source() {
+            source.disconnect(&self.signal, &self.callable);
+        } else if self.is_muted() {
+            runtime().engine.muted.with(|muted| muted.remove(self));
+        }
+    }
+
+    /// Keeps the signal from the listener until [`Self::unmute`].
+    pub fn mute(&self) {
+        if let Some(mut source) = self.connected_source() {
+            source.disconnect(&self.signal, &self.callable);
+            runtime().engine.muted.with(|muted| muted.add(self));
+        }
+    }
+
+    /// A link that has been disconnected meanwhile stays so.
+    pub fn unmute(&self) {
+        if runtime().engine.muted.with(|muted| muted.remove(self)) {
+            self.connect();
+        }
+    }
+
+    /// Calls the listener as the signal would.
+    pub fn call(&self, arguments: &[Variant]) {
+        runtime().run_game_code(|| self.callable.call(arguments));
+    }
+
+    pub fn has_target(&self) -> bool {
+        self.target.is_none_or(|target| target.lookup_validity())
+    }
+
+    fn connected_source(&self) -> Option<Gd<Object>> {
+        object(self.source).filter(|source| {
+            self.has_target()
+                && source.has_connections(&self.signal)
+                && source.is_connected(&self.signal, &self.callable)
+        })
+    }
+
+    fn is_muted(&self) -> bool {
+        runtime().engine.muted.read(|muted| muted.from(self.source).any(|it| it.is_same(self)))
+    }
+
+    /// Unlike equality, the hash passes over bound arguments, as the engine does.
+    fn is_same(&self, other: &Self) -> bool {
+        (self.source, &self.signal, self.target) == (other.source, &other.signal, other.target)
+            && self.callable.hash_u32() == other.callable.hash_u32()
+    }
+}
+
+/// The muted links, each under both of its ends.
+#[derive(Default)]
+pub struct Muted {
+    by_source: FxHashMap<Option<InstanceId>, Vec<Link>>,
+    by_target: FxHashMap<Option<InstanceId>, Vec<Link>>,
+}
+
+impl Muted {
+    fn from(&self, source: InstanceId) -> impl Iterator<Item = &Link> {
+        self.by_source.get(&Some(source)).into_iter().flatten().filter(|link| link.has_target())
+    }
+
+    fn to(&self, target: InstanceId) -> impl Iterator<Item = &Link> {
+        self.by_target.get(&Some(target)).into_iter().flatten()
+    }
+
+    fn add(&mut self, link: &Link) {
+        self.by_source.entry(Some(link.source)).or_default().push(link.clone());
+        self.by_target.entry(link.target).or_default().push(link.clone());
+    }
+
+    /// Returns whether it was there.
+    fn remove(&mut self, link: &Link) -> bool {
+        let mut was_there = false;
+        let ends = [Some(link.source), link.target];
+        for (map, end) in [&mut self.by_source, &mut self.by_target].into_iter().zip(ends) {
+            if let Some(links) = map.get_mut(&end) {
+                was_there |= links.extract_if(.., |it| it.is_same(link)).count() > 0;
+                if links.is_empty() {
+                    map.remove(&end);
+                }
+            }
+        }
+        was_there
+    }
+}
