@@ -3,7 +3,6 @@ extends Node
 ## Adds WSRF's panels and menus to the editor. The native plugin makes this its child.
 
 const Debugger := preload("debugger/debugger.gd")
-const DefaultsNotice := preload("defaults_notice.gd")
 const Inspector := preload("inspector.gd")
 const ProjectDialog := preload("project_dialog.gd")
 const RegionDialog := preload("region_dialog.gd")
@@ -15,7 +14,6 @@ const TOOLS_MENU := "WSRF"
 var project_dialog := ProjectDialog.new()
 var region_dialog := RegionDialog.new()
 var scene_menu := SceneMenu.new(region_dialog)
-var defaults_notice := DefaultsNotice.new()
 var debugger := Debugger.new()
 
 var _inspector := Inspector.new()
@@ -24,7 +22,7 @@ var _watch := SceneWatch.new()
 
 func _init() -> void:
 	name = "WsrfPanels"
-	for child: Node in [project_dialog, region_dialog, defaults_notice, _watch]:
+	for child: Node in [project_dialog, region_dialog, _watch]:
 		add_child(child)
 	project_dialog.manifest_rebuilt.connect(_watch.refresh_soon)
 
@@ -35,9 +33,6 @@ func _enter_tree() -> void:
 	plugin.add_debugger_plugin(debugger)
 	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE, scene_menu)
 	_watch.follow(plugin)
-	# The editor has finished starting once it has scanned the project.
-	var scanned := EditorInterface.get_resource_filesystem().sources_changed
-	scanned.connect(defaults_notice.show_if_due.unbind(1), CONNECT_ONE_SHOT | CONNECT_DEFERRED)
 
 	var menu := PopupMenu.new()
 	var actions: Array[Callable] = [project_dialog.validate, project_dialog.rebuild_manifest]

@@ -21,15 +21,6 @@ static func describe(node: Node) -> Dictionary:
 	return ClassDB.class_call_static(NATIVE, &"describe", node)
 
 
-static func has_latest_defaults() -> bool:
-	return ClassDB.class_call_static(NATIVE, &"has_latest_defaults")
-
-
-## Changes the project's setting, and saves it.
-static func use_latest_defaults() -> void:
-	ClassDB.class_call_static(NATIVE, &"use_latest_defaults")
-
-
 ## The shipped tags, then the project's.
 static func offered_tags(reasons: bool) -> PackedStringArray:
 	return ClassDB.class_call_static(NATIVE, &"offered_tags", reasons)

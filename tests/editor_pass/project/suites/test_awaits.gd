@@ -1,6 +1,6 @@
 @tool
 extends "res://support/editor_test.gd"
-## Which `await`s validation names, under the defaults of a new project.
+## Which `await`s validation names.
 
 const HEAD := "extends Node3D\nsignal hit\nvar speed := 1.0\nvar held: Tween\nvar clock\n"
 const TREE_TIMER := "await get_tree().create_timer(2.0).timeout"
@@ -74,12 +74,6 @@ func test_the_policy_decides_whether_the_wait_is_a_risk() -> void:
 func test_ready_starts_over_so_only_its_late_free_is_named() -> void:
 	check_eq(_findings(TREE_TIMER, {}, "_ready"), [])
 	check_has(_findings(TREE_TIMER + "\n\tqueue_free()", {}, "_ready"), "would then free it")
-
-
-func test_under_the_first_defaults_only_a_late_free_is_named() -> void:
-	set_setting(DEFAULTS_SETTING, 1)
-	check_eq(_findings(TREE_TIMER), [])
-	check_has(_findings("await $Timer.timeout\n\tqueue_free()"), "awaits and then frees")
 
 
 func _policy(lines: String) -> Dictionary:

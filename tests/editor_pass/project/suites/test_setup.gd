@@ -20,7 +20,6 @@ func test_the_very_first_import_of_a_project_adds_the_autoload_and_ends_cleanly(
 	}
 	var saved := FileAccess.get_file_as_string(import_project("new", files) + "project.godot")
 	check_has(saved, "WorldStateSubsystem=")
-	check_has(saved, "compatibility/defaults=2")
 
 
 func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed() -> void:
@@ -29,7 +28,6 @@ func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed()
 		if property.name.begins_with("wsrf/"):
 			types[property.name] = property.type
 	var expected := {
-		"wsrf/compatibility/defaults": TYPE_INT,
 		"wsrf/manifest/path": TYPE_STRING,
 		"wsrf/debug/audit": TYPE_BOOL,
 		"wsrf/debug/warn_of_missed_state": TYPE_BOOL,
@@ -40,7 +38,6 @@ func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed()
 		"wsrf/tags/reasons": TYPE_PACKED_STRING_ARRAY,
 	}
 	check_eq(types, expected)
-	set_setting(DEFAULTS_SETTING, 1)
 	check(not "[wsrf]" in FileAccess.get_file_as_string("res://project.godot"))
 
 

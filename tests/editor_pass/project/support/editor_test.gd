@@ -6,7 +6,6 @@ const Edits := preload("res://addons/wsrf/editor/edits.gd")
 const Panels := preload("res://addons/wsrf/editor/panels.gd")
 const Tools := preload("res://addons/wsrf/editor/tools.gd")
 
-const DEFAULTS_SETTING := "wsrf/compatibility/defaults"
 const MANIFEST_SETTING := "wsrf/manifest/path"
 const DEFAULT_MANIFEST := "res://wsrf_manifest.tres"
 const PRESETS := "res://addons/wsrf/presets/%s.tres"
