@@ -1,5 +1,5 @@
 extends "res://suites/random_play/fixtures/play_test.gd"
-## The random play at length: `[--seeds=1000] [--seed=1] [--defaults=2] [--failures=5]`.
+## The random play at length: `[--seeds=1000] [--seed=1] [--failures=5]`.
 ##
 ## `--moves="return Cave; frame; free Key"` plays those moves instead.
 
@@ -9,11 +9,10 @@ const SEEDS_PER_REAL_RESTART := 20
 
 
 func run(args: Array) -> int:
-	var known := {"seeds": 1000, "seed": 1, "defaults": 2, "failures": 5, "moves": ""}
+	var known := {"seeds": 1000, "seed": 1, "failures": 5, "moves": ""}
 	var options := Options.parse(args, known)
 	if options.is_empty():
 		return 2
-	ProjectSettings.set_setting(DEFAULTS_SETTING, options.defaults)
 	for arg: String in args:
 		if arg.begins_with("--moves="):
 			# The parsed option is in lower case, and names are not.
@@ -27,5 +26,5 @@ func run(args: Array) -> int:
 		played += 1
 		if not (await check_seed(play_seed, play_seed % SEEDS_PER_REAL_RESTART == 0)).is_empty():
 			failed += 1
-	print("defaults %d: %d plays, %d failed" % [options.defaults, played, failed])
+	print("%d plays, %d failed" % [played, failed])
 	return 0

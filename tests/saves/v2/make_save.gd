@@ -6,7 +6,6 @@ const Party := preload("party.gd")
 
 
 func run(args: Array) -> int:
-	ProjectSettings.set_setting("wsrf/compatibility/defaults", 2)
 	ProjectSettings.set_setting("wsrf/saves/game_version", 3)
 	tree.change_scene_to_file("res://saves/v2/inn.tscn")
 	await frames(3)

@@ -25,7 +25,7 @@ func test_seeded_plays_agree_with_the_model() -> void:
 func test_known_plays_agree_with_the_model() -> void:
 	for text: String in KNOWN_PLAYS:
 		var moves := Array(text.split("; "))
-		var model := Model.new(defaults())
+		var model := Model.new()
 		check(moves.all(model.play), "the model takes " + text)
 		check_eq(await play(moves), "", text)
 
@@ -42,12 +42,12 @@ func test_saved_runtime_actor_returns_inside_an_actor_that_the_same_load_respawn
 
 func test_play_goes_on_in_a_second_process() -> void:
 	var before := ["return Cave", "frame", "carry Key Ledge", "free Crate", "spawn Stain1 Cave 7"]
-	var moves := before + ["save a all", "restart", "load a"] + Moves.new(1, defaults()).choose()
+	var moves := before + ["save a all", "restart", "load a"] + Moves.new(1).choose()
 	check_eq(await play(moves, true), "")
 
 
 func test_world_that_differs_from_the_model_is_noticed() -> void:
-	var model := Model.new(defaults())
+	var model := Model.new()
 	var game := Game.new()
 	for move: String in ["return Cave", "frame"]:
 		model.play(move)
