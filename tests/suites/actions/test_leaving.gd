@@ -1,8 +1,6 @@
 extends "fixtures/action_test.gd"
 ## A level that leaves in the middle of an action.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_an_actor_returns_as_its_action_would_have_left_it() -> void:
 	await open_all("persistent")

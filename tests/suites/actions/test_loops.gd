@@ -1,7 +1,6 @@
 extends "fixtures/action_test.gd"
 ## Actions that never end: endless tweens, and coroutines that loop.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const LOOPS := ["patrol", "tick", "wait_and_swing"]
 
 

@@ -1,7 +1,6 @@
 extends "fixtures/action_test.gd"
 ## Warnings of a death that WSRF cannot finish. A warning that the suite does not expect fails it.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const EDITOR_BINARY_ONLY := true
 const Mortal := preload("fixtures/mortal.gd")
 const METHODS := {

@@ -1,8 +1,6 @@
 extends "fixtures/action_test.gd"
 ## A reset or a load in the middle of an action.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_no_action_writes_over_an_actor_that_is_restored_in_place() -> void:
 	await open_all()

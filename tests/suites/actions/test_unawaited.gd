@@ -1,7 +1,6 @@
 extends "fixtures/action_test.gd"
 ## What an actor has under way without awaiting it: a death's animation, a deferred call, a loop.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const DEATHS: Array[String] = ["die_unawaited", "die_by_connection"]
 
 

@@ -2,8 +2,6 @@ extends "fixtures/hall_test.gd"
 ## A reset removes the nodes that play added inside an actor, and a respawn brings back those that
 ## the baseline had.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_reset_removes_added_nodes_from_an_otherwise_unchanged_actor() -> void:
 	await open()

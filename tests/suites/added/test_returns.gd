@@ -1,7 +1,6 @@
 extends "fixtures/hall_test.gd"
 ## A return or a load brings back the nodes that play added inside an actor.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const SaveFile := preload("res://suites/compatibility/fixtures/save_file.gd")
 const Stranger := preload("fixtures/stranger.gd")
 

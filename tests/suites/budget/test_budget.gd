@@ -2,7 +2,6 @@ extends "../streaming/fixtures/world_test.gd"
 ## The budget is so small that each frame does one piece of work, whatever the machine.
 
 const Runner := preload("fixtures/runner.gd")
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const PHYSICS := true
 const TINY := 0.000001
 

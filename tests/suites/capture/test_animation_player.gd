@@ -6,7 +6,8 @@ const Goblin := preload("fixtures/goblin.gd")
 const Journal := preload("fixtures/journal.gd")
 
 var _player: AnimationPlayer
-var _lamp: OmniLight3D
+## Its `lod_bias` is captured only if an animation of the actor drives it.
+var _lamp: MeshInstance3D
 
 
 func test_an_idle_player_is_stopped_and_its_queue_emptied() -> void:
@@ -37,7 +38,7 @@ func test_an_autoplaying_animation_plays_again_from_its_start() -> void:
 	check_near(_player.current_animation_position, 0.0, 0.02)
 	check_near(_player.get_playing_speed(), 1.0)
 	await seconds(0.5)
-	check_near(_lamp.omni_range, 15.0, 0.5)
+	check_near(_lamp.lod_bias, 15.0, 0.5)
 
 
 func test_a_paused_animation_returns_to_its_position() -> void:
@@ -51,7 +52,7 @@ func test_a_paused_animation_returns_to_its_position() -> void:
 	rest_cleanly()
 	await frames(3)
 	check_eq([_player.assigned_animation, _player.is_playing()], ["flare", false])
-	check_near([_player.current_animation_position, _lamp.omni_range], [0.4, 14.0])
+	check_near([_player.current_animation_position, _lamp.lod_bias], [0.4, 14.0])
 
 
 func test_restoring_fires_no_method_or_audio_key() -> void:
@@ -79,13 +80,13 @@ func test_restoring_fires_no_method_or_audio_key() -> void:
 
 
 func test_an_animated_property_gets_its_baseline_not_the_first_frame() -> void:
-	await _stage({"flare": _flare(), "RESET": Assets.animation({"Lamp:omni_range": [1.0, 1.0]})})
+	await _stage({"flare": _flare(), "RESET": Assets.animation({"Lamp:lod_bias": [1.0, 1.0]})})
 	_player.play("flare")
 	await seconds(0.5)
 	rest_cleanly()
-	check_eq(_lamp.omni_range, 5.0)
+	check_eq(_lamp.lod_bias, 5.0)
 	await frames(3)
-	check_eq(_lamp.omni_range, 5.0, "some frames later")
+	check_eq(_lamp.lod_bias, 5.0, "some frames later")
 
 
 func test_a_captured_property_is_not_overwritten_by_stopping_its_animation() -> void:
@@ -142,31 +143,33 @@ func test_a_bone_that_a_transform_track_posed_is_restored() -> void:
 
 func test_an_excluded_animated_property_is_left_alone() -> void:
 	_build({"flare": _flare()})
-	state_of(at("Actor")).excluded_properties = ["Lamp:omni_range"]
+	state_of(at("Actor")).excluded_properties = ["Lamp:lod_bias"]
 	await begin()
 	_player.play("flare")
 	await seconds(1.2)
 	rest_cleanly()
-	check_eq(_lamp.omni_range, 20.0)
+	check_eq(_lamp.lod_bias, 20.0)
 
 
 func test_a_property_that_only_someone_else_animates_is_left_alone() -> void:
-	var cutscene := {"flare": Assets.animation({"Actor/Lamp:omni_range": [10.0, 20.0]})}
+	expect_missed_state("lod_bias")
+	var cutscene := {"flare": Assets.animation({"Actor/Lamp:lod_bias": [10.0, 20.0]})}
 	var director := add(level, "Director", Assets.with_animations(AnimationPlayer.new(), cutscene))
 	await _stage({})
 	director.play("flare")
 	await seconds(1.2)
 	rest_cleanly()
-	check_eq(_lamp.omni_range, 20.0)
+	check_eq(_lamp.lod_bias, 20.0)
 
 
 func _flare() -> Animation:
-	return Assets.animation({"Lamp:omni_range": [10.0, 20.0]})
+	return Assets.animation({"Lamp:lod_bias": [10.0, 20.0]})
 
 
 func _build(animations: Dictionary) -> void:
 	var actor := Goblin.new()
-	_lamp = add(actor, "Lamp", OmniLight3D.new())
+	_lamp = add(actor, "Lamp", MeshInstance3D.new())
+	_lamp.lod_bias = 5.0
 	add(actor, "Sign", Label3D.new())
 	add(actor, "Voice", AudioStreamPlayer.new())
 	add(actor, "Rig", Skeleton3D.new()).add_bone("hip")

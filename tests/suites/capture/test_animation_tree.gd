@@ -18,7 +18,7 @@ func test_a_machine_leaves_a_dead_end_for_the_state_it_starts_in() -> void:
 	await _kill(mixer["parameters/playback"])
 	rest_cleanly()
 	await _check_state(mixer["parameters/playback"], "idle")
-	check_near(at("Actor/Lamp").omni_range, 1.0)
+	check_near(at("Actor/Lamp").lod_bias, 1.0)
 
 
 func test_a_machine_inside_a_blend_tree_is_restored() -> void:
@@ -108,8 +108,8 @@ func _build(tree_root: AnimationRootNode) -> AnimationTree:
 	var animations := {}
 	for state in ["idle", "walk", "dead"]:
 		var reach := animations.size() + 1.0
-		animations[state] = Assets.animation({"Lamp:omni_range": [reach, reach]}, 1.0, true)
-	var actor := holding("Lamp", OmniLight3D.new())
+		animations[state] = Assets.animation({"Lamp:lod_bias": [reach, reach]}, 1.0, true)
+	var actor := holding("Lamp", MeshInstance3D.new())
 	var mixer := add(actor, "Tree", Assets.with_animations(AnimationTree.new(), animations))
 	mixer.tree_root = tree_root
 	place(actor)

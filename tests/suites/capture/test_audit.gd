@@ -21,23 +21,25 @@ func test_changes_that_a_reset_undoes_are_not_listed() -> void:
 
 
 func test_each_change_that_a_reset_leaves_gets_one_line() -> void:
+	expect_missed_state("process_priority")
+	expect_missed_state("process_physics_priority")
 	var goblin := _build()
 	await begin()
 	goblin.process_priority = 4
-	at("Actor/Lamp").omni_range = 12.0
+	at("Actor/Lamp").process_physics_priority = 12
 	for moment in ["before a reset", "after it"]:
 		check_eq(_audit().size(), 2, moment)
-		for word in ["process_priority", "Lamp", "omni_range"]:
+		for word in ["process_priority", "Lamp", "process_physics_priority"]:
 			check_has(_audit(), word, moment)
 		rest_cleanly()
 
 
 func test_an_extra_property_is_not_listed_and_an_excluded_one_is() -> void:
 	var goblin := _build()
-	state_of(goblin).extra_properties = ["Lamp:omni_range"]
+	state_of(goblin).extra_properties = ["Lamp:process_physics_priority"]
 	state_of(goblin).excluded_properties = ["speed"]
 	await begin()
-	at("Actor/Lamp").omni_range = 12.0
+	at("Actor/Lamp").process_physics_priority = 12
 	goblin.speed = 7.0
 	check_eq(_audit().size(), 1)
 	check_has(_audit(), "speed")
@@ -58,8 +60,8 @@ func test_a_respawned_actor_can_be_audited() -> void:
 	rest_cleanly()
 	await frames()
 	check_eq(_audit(), [])
-	at("Actor/Lamp").omni_range = 12.0
-	check_has(_audit(), "omni_range")
+	at("Actor/Lamp").process_physics_priority = 12
+	check_has(_audit(), "process_physics_priority")
 
 
 func _build() -> Node:

@@ -230,7 +230,11 @@ func _check_cases() -> void:
 	_expect(_cases, "baseline", "after a reset")
 
 	for case in _cases:
-		set_recreate(at(case.actor), WsrfResetPolicy.RECREATE_IF_CHANGED)
+		var policy := WsrfResetPolicy.new()
+		policy.recreate = WsrfResetPolicy.RECREATE_IF_CHANGED
+		# Otherwise the load below would give an actor that is recreated its baseline.
+		policy.on_return = WsrfResetPolicy.RETURN_AS_LEFT
+		state_of(at(case.actor)).reset_policy = policy
 	check_eq(rest_cleanly().respawned, 0, "recreated with nothing changed")
 	_change_all()
 	check_eq(rest_cleanly().respawned, _cases.size(), "recreated for the one change")

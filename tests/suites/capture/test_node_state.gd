@@ -165,13 +165,15 @@ func test_a_living_component_is_known_by_identity_not_by_name() -> void:
 	check_eq([part.position, namesake.position], [Vector3.ZERO, Vector3.UP])
 
 
-func test_nodes_added_after_the_baseline_are_left_alone() -> void:
+func test_a_node_added_after_the_baseline_is_freed_unless_it_is_to_be_kept() -> void:
 	var actor := place(Node3D.new())
 	await begin()
+	add(actor, "Dart")
 	add(actor, "Arrow").position = Vector3.ONE
+	at("Actor/Arrow").add_to_group("wsrf_keep")
 	rest_cleanly()
 	await frames()
-	check_eq(at("Actor/Arrow").position, Vector3.ONE)
+	check_eq([at("Actor/Dart"), at("Actor/Arrow").position], [null, Vector3.ONE])
 
 
 func test_components_stop_at_an_inner_actor() -> void:

@@ -127,6 +127,7 @@ func test_after_a_reload_the_values_go_into_the_new_nodes_own_copy() -> void:
 
 
 func test_a_shared_resource_is_pointed_at_again_but_never_written_to() -> void:
+	expect_missed_state('"common_stats" holds the shared resource')
 	await open(KEEP)
 	var shared: Stats = at("Knight").common_stats
 	shared.health = 99
@@ -139,6 +140,7 @@ func test_a_shared_resource_is_pointed_at_again_but_never_written_to() -> void:
 
 
 func test_an_animated_material_is_restored_only_if_it_is_the_actors_own() -> void:
+	expect_missed_state('"material_overlay" holds the shared resource')
 	await open(KEEP)
 	at("Knight/Player").play("flash")
 	await seconds(0.4)

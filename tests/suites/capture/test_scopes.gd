@@ -1,6 +1,8 @@
 extends "fixtures/actor_test.gd"
 ## What a state node's scope, extra properties and exclusions add and take away.
 
+## These tests leave state out on purpose, and only the first to do so would get the warning.
+const SETTINGS := {"wsrf/debug/warn_of_missed_state": false}
 const Goblin := preload("fixtures/goblin.gd")
 
 var _goblin: Goblin
@@ -9,12 +11,12 @@ var _lamp: OmniLight3D
 
 func test_the_standard_scope_leaves_other_stored_properties() -> void:
 	await _stage({})
-	_check_left_alone(["process_priority", "Lamp:omni_range"])
+	_check_left_alone(["process_priority", "Lamp:process_physics_priority"])
 
 
 func test_the_exported_scope_leaves_plain_variables_too() -> void:
 	await _stage({"capture_scope": WsrfStateNode.SCOPE_EXPORTED})
-	_check_left_alone(["health", "age", "process_priority", "Lamp:omni_range"])
+	_check_left_alone(["health", "age", "process_priority", "Lamp:process_physics_priority"])
 
 
 func test_the_everything_scope_leaves_nothing() -> void:
@@ -33,37 +35,45 @@ func test_the_everything_scope_finds_no_change_in_an_untouched_actor() -> void:
 
 
 func test_extra_properties_are_captured_on_the_root_and_on_components() -> void:
-	await _stage({"extra_properties": ["process_priority", "Lamp:omni_range"]})
+	await _stage({"extra_properties": ["process_priority", "Lamp:process_physics_priority"]})
 	_check_left_alone([])
 
 
 func test_an_extra_property_brings_a_plain_variable_into_the_exported_scope() -> void:
 	await _stage({"capture_scope": WsrfStateNode.SCOPE_EXPORTED, "extra_properties": ["health"]})
-	_check_left_alone(["age", "process_priority", "Lamp:omni_range"])
+	_check_left_alone(["age", "process_priority", "Lamp:process_physics_priority"])
 
 
 func test_exclusions_reach_variables_and_typed_properties() -> void:
 	var excluded := ["health", "visible", "Lamp:light_energy"]
 	await _stage({"excluded_properties": excluded})
-	_check_left_alone(excluded + ["process_priority", "Lamp:omni_range"])
+	_check_left_alone(excluded + ["process_priority", "Lamp:process_physics_priority"])
 
 
 func test_a_bare_node_path_excludes_that_subtree() -> void:
 	await _stage({"excluded_properties": ["Lamp:"]})
 	_check_left_alone(
-		["process_priority", "Lamp:omni_range", "Lamp:light_energy", "Lamp/Halo:visible"]
+		[
+			"process_priority",
+			"Lamp:process_physics_priority",
+			"Lamp:light_energy",
+			"Lamp/Halo:visible"
+		]
 	)
 
 
 func test_an_exclusion_holds_in_the_everything_scope() -> void:
-	var excluded := ["health", "Lamp:omni_range"]
+	var excluded := ["health", "Lamp:process_physics_priority"]
 	await _stage({"capture_scope": WsrfStateNode.SCOPE_EVERYTHING, "excluded_properties": excluded})
 	_check_left_alone(excluded)
 
 
 func test_stray_spaces_and_empty_entries_are_forgiven() -> void:
 	await _stage(
-		{"extra_properties": [" Lamp : omni_range ", ""], "excluded_properties": ["health ", " "]}
+		{
+			"extra_properties": [" Lamp : process_physics_priority ", ""],
+			"excluded_properties": ["health ", " "]
+		}
 	)
 	_check_left_alone(["health", "process_priority"])
 
@@ -92,24 +102,24 @@ func test_a_change_to_what_is_excluded_is_no_reason_to_recreate() -> void:
 
 
 func test_a_misspelt_extra_property_is_named_with_the_nearest() -> void:
-	expect_warning("omni_rnage")
-	expect_warning("omni_range")
-	await _stage({"extra_properties": ["Lamp:omni_rnage", "process_priority"]})
-	_check_left_alone(["Lamp:omni_range"])
+	expect_warning("process_physics_priorty")
+	expect_warning("process_physics_priority")
+	await _stage({"extra_properties": ["Lamp:process_physics_priorty", "process_priority"]})
+	_check_left_alone(["Lamp:process_physics_priority"])
 
 
 func test_a_misspelt_exclusion_is_named_with_the_nearest() -> void:
 	expect_warning("helth")
 	expect_warning("health")
 	await _stage({"excluded_properties": ["helth"]})
-	_check_left_alone(["process_priority", "Lamp:omni_range"])
+	_check_left_alone(["process_priority", "Lamp:process_physics_priority"])
 
 
 func test_a_misspelt_node_path_is_named_with_the_nearest() -> void:
 	expect_warning("Lmap")
 	expect_warning("Lamp")
 	await _stage({"excluded_properties": ["Lmap:"]})
-	_check_left_alone(["process_priority", "Lamp:omni_range"])
+	_check_left_alone(["process_priority", "Lamp:process_physics_priority"])
 
 
 func _stage(exports: Dictionary) -> void:
@@ -132,7 +142,7 @@ func _check_left_alone(expected: Array) -> void:
 		"age": 80,
 		"process_priority": 5,
 		"Lamp:light_energy": 3.0,
-		"Lamp:omni_range": 12.0,
+		"Lamp:process_physics_priority": 12,
 		"Lamp/Halo:visible": false,
 	}
 	for path: String in changes:

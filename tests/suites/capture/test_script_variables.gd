@@ -117,7 +117,7 @@ func test_not_a_number_is_no_change() -> void:
 	check_eq(rest_cleanly().respawned, 0)
 
 
-func test_callables_signals_and_plain_objects_are_left_alone() -> void:
+func test_callables_signals_and_dice_are_restored_and_an_rid_is_left_alone() -> void:
 	var goblin := place(Goblin.new())
 	await begin()
 	for pair in [
@@ -131,7 +131,7 @@ func test_callables_signals_and_plain_objects_are_left_alone() -> void:
 		goblin.anything = pair[1]
 		goblin.health = 1
 		rest_cleanly()
-		check_eq([goblin.anything, goblin.health], [pair[1], 10])
+		check_eq([goblin.anything, goblin.health], [pair[1] if pair[0] is RID else pair[0], 10])
 
 
 func test_node_references_return_alone_and_in_collections() -> void:
@@ -207,10 +207,10 @@ func test_a_baseline_may_hold_a_freed_node() -> void:
 	check_eq(goblin.health, 10)
 
 
-func test_a_node_reference_is_never_saved() -> void:
+func test_a_node_reference_is_saved() -> void:
 	var goblin := place(Goblin.new())
 	await begin()
 	goblin.target = add(level, "Post")
 	goblin.health = 4
 	check(rest_and_load_back().was_successful())
-	check_eq([goblin.health, goblin.target], [4, null])
+	check_eq([goblin.health, goblin.target], [4, at("Post")])

@@ -63,6 +63,8 @@ func test_a_foreign_payload_is_answered_with_an_error() -> void:
 func _stage() -> Curve3D:
 	var rope := Path3D.new()
 	rope.curve = Curve3D.new()
+	# Only the capturer restores a curve that has a path.
+	rope.curve.take_over_path("res://rope_curve.tres")
 	rope.curve.add_point(Vector3.ZERO)
 	rope.curve.add_point(Vector3(4, 0, 0), Vector3.LEFT, Vector3.BACK)
 	rope.curve.add_point(Vector3(4, 0, 4))

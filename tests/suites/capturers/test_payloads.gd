@@ -61,19 +61,19 @@ func _start(build: String, preset := "shortcut") -> OmniLight3D:
 		"failing": [Probe.new("Test.Range", {"complaint": "the wick is wet"})],
 		"impure": [Probe.new("Test.Range", {"property": "owner"})],
 	}
-	var other := Probe.new("Test.Shine", {"property": "light_specular", "version": 1})
+	var other := Probe.new("Test.Shine", {"property": "metadata/_shine", "version": 1})
 	provide("Test", builds[build] + [other])
 	return await stage(preset)
 
 
 func _change(lamp: OmniLight3D) -> void:
-	lamp.omni_range = 9.0
-	lamp.light_specular = 2.0
+	lamp.set_meta("_range", 9.0)
+	lamp.set_meta("_shine", 2.0)
 	lamp.light_energy = 3.0
 
 
 func _values(lamp: OmniLight3D) -> Array:
-	return [lamp.omni_range, lamp.light_specular, lamp.light_energy]
+	return [lamp.get_meta("_range"), lamp.get_meta("_shine"), lamp.light_energy]
 
 
 func _save(build: String) -> void:

@@ -33,16 +33,16 @@ func test_a_built_in_capturer_can_be_turned_off() -> void:
 
 
 func _native_class() -> void:
-	var probe := Probe.new("Test.Light", {"supported": "Light3D", "property": "light_specular"})
+	var probe := Probe.new("Test.Light", {"supported": "Light3D", "property": "metadata/_shine"})
 	check_eq(provide("Test", [probe]), OK)
-	var actor := OmniLight3D.new()
-	var spot := add(add(actor, "Arm"), "Spot", SpotLight3D.new())
+	var actor := marked(OmniLight3D.new())
+	var spot := add(add(actor, "Arm"), "Spot", marked(SpotLight3D.new()))
 	place(actor)
 	await begin()
-	actor.light_specular = 3.0
-	spot.light_specular = 3.0
+	actor.set_meta("_shine", 3.0)
+	spot.set_meta("_shine", 3.0)
 	rest_cleanly()
-	check_eq([actor.light_specular, spot.light_specular], [0.5, 0.5])
+	check_eq([actor.get_meta("_shine"), spot.get_meta("_shine")], [0.5, 0.5])
 	check_eq(restored("actor"), ["Actor", "Actor"])
 
 
@@ -50,12 +50,12 @@ func _script_class() -> void:
 	provide("Test", [Probe.new("Test.Lantern", {"supported": "CapturerTestLantern"})])
 	var lights := [CapturerTestLantern.new(), StormLantern.new(), OmniLight3D.new()]
 	for light in lights:
-		place(light, "Light%d" % lights.find(light))
+		place(marked(light), "Light%d" % lights.find(light))
 	await begin()
 	for light in lights:
-		light.omni_range = 9.0
+		light.set_meta("_range", 9.0)
 	rest_cleanly()
-	check_eq(lights.map(func(light): return light.omni_range), [5.0, 5.0, 9.0])
+	check_eq(lights.map(func(light): return light.get_meta("_range")), [5.0, 5.0, 9.0])
 
 
 func _order() -> void:
@@ -66,7 +66,7 @@ func _order() -> void:
 	provide("Ant", [watcher.call("B", 3000), watcher.call("D", 2000), watcher.call("C", 2000)])
 	provide("Moth", [watcher.call("E", 1001), Probe.new("F", {"writes": false})])
 	var lamp := await stage()
-	lamp.omni_range = 9.0
+	lamp.set_meta("_range", 9.0)
 	rest_cleanly()
 	check_eq(restored("id"), ["C", "D", "B", "F", "E", "A"])
 	lamp.visible = false
@@ -79,9 +79,9 @@ func _late_provider() -> void:
 	expect_error("Latecomer")
 	check(provide("Latecomer", [Probe.new("Test.Range")]) != OK, "it is refused")
 	state_of(at("Actor")).capture_baseline()
-	lamp.omni_range = 9.0
+	lamp.set_meta("_range", 9.0)
 	rest_cleanly()
-	check_eq(lamp.omni_range, 9.0)
+	check_eq(lamp.get_meta("_range"), 9.0)
 
 
 func _bad_capturers() -> void:
@@ -96,10 +96,10 @@ func _bad_capturers() -> void:
 		expect_error(capturer.id)
 	provide("Second", refused + [Probe.new("Test.Good", {"version": 3})])
 	var lamp := await stage()
-	lamp.omni_range = 9.0
+	lamp.set_meta("_range", 9.0)
 	rest_cleanly()
 	check_eq(restored("version"), [1, 3])
-	check_eq(lamp.omni_range, 5.0)
+	check_eq(lamp.get_meta("_range"), 5.0)
 
 
 func _bad_settings() -> void:
@@ -109,10 +109,13 @@ func _bad_settings() -> void:
 	ProjectSettings.set_setting("wsrf/capture/providers", PackedStringArray(listed))
 	expect_error("lantern.gd")
 	var rope := place(Path3D.new())
-	await begin()
 	rope.curve = Curve3D.new()
+	# Only the capturer restores a curve that has a path.
+	rope.curve.take_over_path("res://rope_curve.tres")
+	await begin()
+	rope.curve.add_point(Vector3.ONE)
 	rest_cleanly()
-	check_eq(rope.curve, null)
+	check_eq(rope.curve.point_count, 0)
 
 
 func _disabled_capturer() -> void:

@@ -2,7 +2,7 @@ extends WsrfTest
 ## Every build reads the save in `saves/v2`. When one of these fails, players' saves have broken:
 ## fix the code, never those files.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2, "wsrf/saves/game_version": 3}
+const SETTINGS := {"wsrf/saves/game_version": 3}
 const SAVE := "res://saves/v2/checkpoint.wsrf"
 const INN := "res://saves/v2/inn.tscn"
 

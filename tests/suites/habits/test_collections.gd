@@ -62,12 +62,24 @@ func test_dictionary_with_a_node_saves_its_other_keys() -> void:
 	check(actor.slots.get("weapon") is not int, str(actor.slots))
 
 
-func test_callable_in_a_dictionary_is_not_lost_silently() -> void:
-	expect_warning("callable")
+func test_method_in_a_dictionary_is_saved() -> void:
 	var level := make_level()
 	var actor: Inventory = make_actor(level, "A", Inventory.new(), "shortcut")
 	await enter(level)
 	actor.state = {"gold": 5, "on_use": level.hide}
 	var save := WorldStateSubsystem.export_persistent_snapshot()
+	actor.state = {}
+	WorldStateSubsystem.import_persistent_snapshot(save)
+	check_eq([actor.state.gold, actor.state.on_use], [5, level.hide])
+
+
+func test_lambda_in_a_dictionary_is_not_lost_silently() -> void:
+	expect_warning("state")
+	var level := make_level()
+	var actor: Inventory = make_actor(level, "A", Inventory.new(), "shortcut")
+	await enter(level)
+	actor.state = {"gold": 5, "on_use": func(): level.hide()}
+	var save := WorldStateSubsystem.export_persistent_snapshot()
+	actor.state = {}
 	WorldStateSubsystem.import_persistent_snapshot(save)
 	check_eq(actor.state.gold, 5)

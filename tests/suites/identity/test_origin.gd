@@ -12,11 +12,16 @@ func test_actor_with_an_owner_is_placed_and_one_without_is_runtime() -> void:
 	check_eq(info(spawn("Add")).actor_origin, RUNTIME)
 
 
-func test_actor_spawned_while_its_level_loads_is_runtime() -> void:
+func test_actor_spawned_while_its_level_loads_is_runtime_unless_it_is_of_a_first_wave() -> void:
+	var yard := add_part("Yard")
 	var spawner := place("Spawner")
-	journal.on("Spawner:ready", func(): spawn("Add", {}, spawner))
+	var spawn_both := func():
+		spawn("Stray", {}, yard)
+		spawn("Add", {}, spawner)
+	journal.on("Spawner:ready", spawn_both)
 	await start()
-	check_eq(info(spawner.get_node("Add")).actor_origin, RUNTIME)
+	check_eq(info(yard.get_node("Stray")).actor_origin, RUNTIME)
+	check_eq(info(spawner.get_node("Add")).actor_origin, PLACED)
 
 
 func test_containers_root_is_placed() -> void:

@@ -1,9 +1,7 @@
 extends "fixtures/example_test.gd"
 ## The page on capturers, set up as it says. `capturers/test_path_example.gd` goes further.
 
-const SETTINGS := {
-	"wsrf/compatibility/defaults": 2, "wsrf/capture/providers": ["res://examples/path_provider.gd"]
-}
+const SETTINGS := {"wsrf/capture/providers": ["res://examples/path_provider.gd"]}
 
 
 func test_a_reset_brings_back_a_curve() -> void:

@@ -1,7 +1,6 @@
 extends "fixtures/example_test.gd"
 ## The README's example, and the tutorial played key by key.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const Campfire := preload("res://examples/campfire.gd")
 const TUTORIAL := "res://examples/tutorial/main.tscn"
 

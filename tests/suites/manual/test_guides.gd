@@ -1,7 +1,6 @@
 extends "fixtures/example_test.gd"
 ## The examples of the pages on resets, policies, actions, custom state, respawn, levels and saves.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const Flood := preload("res://examples/flood.gd")
 const Ward := preload("res://examples/ward.gd")
 const LootTable := preload("res://examples/loot_table.gd")

@@ -11,9 +11,7 @@ const Inventory := preload("res://examples/recipes/inventory.gd")
 const MONSTER := preload("res://examples/monster.tscn")
 const PLAYER := preload("res://examples/recipes/player.tscn")
 const ARENA := "res://examples/recipes/arena.tscn"
-const SETTINGS := {
-	"wsrf/compatibility/defaults": 2, "autoload/Inventory": "*res://examples/recipes/inventory.gd"
-}
+const SETTINGS := {"autoload/Inventory": "*res://examples/recipes/inventory.gd"}
 
 
 func test_bonfire_resets_its_region_and_saves() -> void:

@@ -5,9 +5,7 @@ const Slots := preload("res://examples/recipes/slots.gd")
 const NewGamePlus := preload("res://examples/recipes/new_game_plus.gd")
 const Purse := preload("res://examples/purse.gd")
 const ROOM := "res://examples/room.tscn"
-const SETTINGS := {
-	"wsrf/compatibility/defaults": 2, "autoload/Hero": "*res://examples/recipes/new_game_plus.gd"
-}
+const SETTINGS := {"autoload/Hero": "*res://examples/recipes/new_game_plus.gd"}
 
 
 func test_slots_are_listed_newest_first_and_continued() -> void:

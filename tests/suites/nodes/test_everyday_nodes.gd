@@ -2,7 +2,6 @@ extends "../physics/fixtures/space_test.gd"
 ## Nodes whose state takes more than writing a property.
 
 const OPTIONAL_MODULES := true
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const SIDE := 40
 
 

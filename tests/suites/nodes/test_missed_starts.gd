@@ -2,7 +2,6 @@ extends "../capture/fixtures/actor_test.gd"
 ## Warnings of what play has started, and a return or a load does not start again. A warning that
 ## the suite does not expect fails it.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const EDITOR_BINARY_ONLY := true
 const Starter := preload("fixtures/starter.gd")
 const WARNINGS := {

@@ -2,7 +2,6 @@ extends "../capture/fixtures/actor_test.gd"
 ## A warning that the suite does not expect fails it, so each test also shows what does not warn.
 ## WSRF warns once for each name of an actor that has no scene, so each test has its own.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const EDITOR_BINARY_ONLY := true
 const Keeper := preload("fixtures/keeper.gd")
 const Mortal := preload("fixtures/mortal.gd")

@@ -1,6 +1,6 @@
 extends "../capture/fixtures/actor_test.gd"
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2, "wsrf/debug/warn_of_missed_state": false}
+const SETTINGS := {"wsrf/debug/warn_of_missed_state": false}
 
 
 func test_the_setting_turns_the_warnings_off() -> void:

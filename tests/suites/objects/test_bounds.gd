@@ -1,7 +1,6 @@
 extends "res://suites/compatibility/fixtures/forgery_test.gd"
 ## A small save cannot ask for much memory, many warnings or objects that the game did not declare.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const INT := 2
 const STRING_NAME := 5
 const OBJECT := 30

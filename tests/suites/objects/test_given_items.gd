@@ -1,7 +1,6 @@
 extends "fixtures/object_test.gd"
 ## An item that is built into a scene, and that its actor hands to the hero of another level.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const WAYS: Array[String] = ["keeps", "forgets", "is freed"]
 
 var _stall: Node

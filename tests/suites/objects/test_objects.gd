@@ -1,8 +1,6 @@
 extends "fixtures/object_test.gd"
 ## Objects, arrays and dictionaries come back as the same instances, with their sharing.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 class Latch:
 	extends Node

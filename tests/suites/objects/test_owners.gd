@@ -1,8 +1,6 @@
 extends "fixtures/object_test.gd"
 ## Only an object's owners write to it.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 class Shop:
 	extends Node3D

@@ -2,7 +2,6 @@ extends "fixtures/object_test.gd"
 ## Seeded random graphs of objects, arrays, dictionaries and nodes, with sharing and cycles, keep
 ## their exact shape through a reset, a return and a load.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const SEEDS := 25
 const NODES := ["Hero", "Hero/Idle", "Twin/Chase", "Post", "Late"]
 const ROOTS := [

@@ -1,8 +1,6 @@
 extends "fixtures/object_test.gd"
 ## Nodes, callables and connections are kept and saved.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_references_to_components_actors_and_other_nodes_are_kept() -> void:
 	await open()

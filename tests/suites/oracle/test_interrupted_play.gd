@@ -3,7 +3,6 @@ extends WsrfTest
 ## The fixtures are written as games are, with no thought for WSRF.
 ## `WSRF_ORACLE_SEEDS=500` in the environment plays more games.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const TIMEOUT := 3600.0
 const Portrait := preload("fixtures/portrait.gd")
 const Play := preload("fixtures/yard/play.gd")

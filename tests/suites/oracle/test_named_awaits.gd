@@ -1,7 +1,6 @@
 extends WsrfTest
 ## The actors that the oracle of interrupted play excuses are exactly those that validation names.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const EDITOR_BINARY_ONLY := true
 const Oracle := preload("test_interrupted_play.gd")
 

@@ -1,7 +1,6 @@
 extends WsrfTest
 ## A game with no 3D node. `cargo xtask test trimmed_engine` runs it again where 3D is missing.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const CLASSES: Array[String] = [
 	"AnimatableBody2D",
 	"AnimatedSprite2D",

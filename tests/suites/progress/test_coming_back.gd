@@ -1,8 +1,6 @@
 extends "../streaming/fixtures/world_test.gd"
 ## `on_return`, `MODE_UNTIL_DESTROYED` and `level_restored`.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_on_return_chooses_the_state_after_a_return_and_after_a_load() -> void:
 	var recreated := WsrfResetPolicy.RECREATE_IF_CHANGED

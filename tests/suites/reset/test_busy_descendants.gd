@@ -35,7 +35,6 @@ func test_actor_is_not_replaced_while_a_subtree_is_halfway_out() -> void:
 
 
 func test_actor_is_not_replaced_while_its_first_node_leaves() -> void:
-	expect_error("move_child")
 	var spark := add_part("Spark", await _changed_rat(), Spark.new())
 	spark.on_exit = _rest
 	spark.free()

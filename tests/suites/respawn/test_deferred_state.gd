@@ -1,7 +1,6 @@
 extends "../capture/fixtures/actor_test.gd"
 ## A set-up that enters a first state in a deferred call does not undo what a respawn restored.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const LateStarter := preload("fixtures/late_starter.gd")
 
 

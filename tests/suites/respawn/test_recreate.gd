@@ -51,9 +51,11 @@ func test_a_component_that_left_the_actor_counts_as_lost() -> void:
 	check(at(SERGEANT + "/Cloak") != null, "it has a cloak again")
 
 
-func test_a_lost_component_that_code_made_is_only_a_warning() -> void:
+func test_a_lost_component_that_code_made_is_made_again_in_the_same_actor() -> void:
 	await open(BARRACKS)
-	await _check_only_warns_of("Shadow")
+	await destroy([SERGEANT + "/Shadow"])
+	check_eq(await _is_replaced(), false)
+	check(at(SERGEANT + "/Shadow") != null, "it has a shadow again")
 
 
 func test_never_warns_of_a_lost_component_and_restores_the_rest() -> void:
@@ -76,11 +78,11 @@ func test_a_component_lost_before_the_baseline_is_not_missed() -> void:
 	check_eq(await _is_replaced(), false)
 
 
-func test_a_node_added_since_the_baseline_is_no_change() -> void:
+func test_a_node_added_since_the_baseline_is_a_change() -> void:
 	await open(BARRACKS)
 	set_recreate(at(SERGEANT), IF_CHANGED)
 	add(at(SERGEANT), "Arrow")
-	check_eq(await _is_replaced(), false)
+	check_eq([await _is_replaced(), at(SERGEANT + "/Arrow")], [true, null])
 
 
 func test_a_neighbours_death_is_no_change() -> void:

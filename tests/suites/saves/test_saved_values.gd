@@ -100,11 +100,11 @@ func test_resource_that_the_game_no_longer_ships_is_a_warning() -> void:
 	check_eq([_holder.value, _holder.position.y], [null, 3])
 
 
-func test_node_reference_is_never_saved() -> void:
+func test_node_reference_finds_the_node_of_the_next_run() -> void:
 	await _open_holder()
 	_holder.value = _level.get_node("WsrfLevel")
 	await _save_and_restart()
-	check_eq(_holder.value, null)
+	check_eq(_holder.value, _level.get_node("WsrfLevel"))
 
 
 func test_deep_data_within_the_limit_survives() -> void:
@@ -113,12 +113,19 @@ func test_deep_data_within_the_limit_survives() -> void:
 	check_eq(_holder.value, value)
 
 
-func test_data_nested_beyond_the_limit_is_an_error_and_never_makes_an_unreadable_save() -> void:
+func test_variable_nested_beyond_the_limit_of_metadata_survives() -> void:
 	await _open_holder()
 	_holder.value = _nested(80)
-	expect_error("value")
+	check_eq((await _save_and_restart()).warnings, [])
+	check_eq(_holder.value, _nested(80))
+
+
+func test_metadata_nested_beyond_the_limit_is_an_error_and_never_makes_an_unreadable_save() -> void:
+	await _open_holder()
+	_holder.set_meta("family_tree", _nested(80))
+	expect_error("family_tree")
 	var save := world.export_persistent_snapshot()
-	_holder.value = null
+	_holder.remove_meta("family_tree")
 	check(save.is_empty() or world.import_persistent_snapshot(save).was_successful())
 
 

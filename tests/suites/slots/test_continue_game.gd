@@ -1,8 +1,6 @@
 extends "fixtures/slot_test.gd"
 ## `continue_game()` forgets the last game, loads, and changes to the saved scene.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_it_completes_when_the_saved_scene_has_its_state() -> void:
 	var path := await _saved()

@@ -1,7 +1,7 @@
 extends "fixtures/slot_test.gd"
 ## `cli.gd -- dump` prints a save as JSON.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2, "wsrf/saves/game_version": 3}
+const SETTINGS := {"wsrf/saves/game_version": 3}
 const EDITOR_BINARY_ONLY := true
 
 

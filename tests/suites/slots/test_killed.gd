@@ -1,7 +1,6 @@
 extends "fixtures/slot_test.gd"
 ## A game that is killed while `save_game()` writes leaves a whole save.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const TIMEOUT := 180
 const KILLS := 5
 

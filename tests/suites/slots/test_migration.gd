@@ -1,7 +1,6 @@
 extends "fixtures/slot_test.gd"
 ## `_wsrf_migrate` gets the variables that an earlier version of the game saved.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const OLD := "var gold := 0\nvar bag: Array[int] = []\nvar level := 1\nvar friend: Node\n"
 const NEW := "var coins := 0\nvar bag: Array[String] = []\nvar level := 1\nvar friend: Node\n"
 const MIGRATE := """

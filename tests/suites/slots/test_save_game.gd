@@ -1,8 +1,6 @@
 extends "fixtures/slot_test.gd"
 ## `save_game()` waits for busy actors, takes the world at one moment, and writes it on a worker.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_a_quiet_world_is_taken_in_the_call_and_the_report_completes_later() -> void:
 	var path := fresh_path()

@@ -1,7 +1,7 @@
 extends "fixtures/slot_test.gd"
 ## `read_save_info()`, `list_saves()` and `delete_save()`.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2, "wsrf/saves/game_version": 4}
+const SETTINGS := {"wsrf/saves/game_version": 4}
 const KEYS := ["info", "thumbnail", "scene", "saved_at", "play_time", "game_version"]
 
 

@@ -2,7 +2,6 @@ extends "fixtures/spawner_test.gd"
 ## Warnings of a set-up that does not fit what comes back. A warning that the suite does not expect
 ## fails it.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const EDITOR_BINARY_ONLY := true
 const PERSISTENT := {"persistence_mode": WsrfResetPolicy.MODE_PERSISTENT}
 const TWO := "has brought back an earlier one of its scene, so there are two"

@@ -2,7 +2,6 @@ extends "fixtures/spawner_test.gd"
 ## The scene tiles of a `TileMapLayer` are placed actors, known by their cell.
 
 const OPTIONAL_MODULES := true
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const FIELD := preload("fixtures/field.tscn")
 
 

@@ -1,7 +1,6 @@
 extends "fixtures/spawner_test.gd"
 ## Runtime actors go with the actor that they are inside of, held by or connected to.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
 const PERSISTENT := {"persistence_mode": WsrfResetPolicy.MODE_PERSISTENT}
 const RECREATED := {"recreate": WsrfResetPolicy.RECREATE_IF_CHANGED}
 

@@ -1,8 +1,6 @@
 extends "fixtures/world_test.gd"
 ## Game code that changes a level in the middle of its leaving.
 
-const SETTINGS := {"wsrf/compatibility/defaults": 2}
-
 
 func test_actor_whose_branch_is_freed_as_the_level_leaves_keeps_its_state() -> void:
 	var level := await open()
