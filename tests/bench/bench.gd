@@ -2,10 +2,12 @@ extends WsrfTest
 ## Times WSRF against what a game would do without it.
 ## [codeblock]
 ## [--only=<measure>] [--shape=<part of its name>] [--actors=10000] [--clock=wall|cpu]
+## --only=enemies [--operation=<name>] [--dimensions=2|3] [--repeat=<times>]
 ## [/codeblock]
 ## Exits with 1 if some way of restoring left the world wrong. A missed figure is only printed.
 
 const Clock := preload("clock.gd")
+const Enemies := preload("measures/enemies.gd")
 const Options := preload("options.gd")
 const Shape := preload("shape.gd")
 const Table := preload("table.gd")
@@ -21,7 +23,7 @@ const MEASURES := {
 	"region": preload("measures/region.gd"),
 	"respawn": preload("measures/respawn.gd"),
 	"budget": preload("measures/budget.gd"),
-	"enemies": preload("measures/enemies.gd"),
+	"enemies": Enemies,
 	"idle": preload("measures/idle.gd"),
 	"saves": preload("measures/saves.gd"),
 	"slots": preload("measures/slots.gd"),
@@ -33,11 +35,20 @@ const MEASURES := {
 	"structure": preload("shapes/structure.gd"),
 	"values": preload("shapes/values.gd"),
 }
+const DEFAULT_OPTIONS := {
+	"only": "",
+	"shape": "",
+	"actors": 10_000,
+	"clock": "wall",
+	"operation": "",
+	"dimensions": 0,
+	"repeat": 0,
+}
 const FEWEST_ACTORS := 1000
 
 
 func run(args: Array) -> int:
-	var options := Options.parse(args, {"only": "", "shape": "", "actors": 10_000, "clock": "wall"})
+	var options := Options.parse(args, DEFAULT_OPTIONS)
 	if options.is_empty() or not _are_valid(options):
 		return 2
 	Clock.counts_cpu_time = options.clock == "cpu"
@@ -52,6 +63,8 @@ func run(args: Array) -> int:
 		var measure: RefCounted = MEASURES[name].new(self, table, workshop)
 		if measure is Shape:
 			measure.name_filter = options.shape
+		elif measure is Enemies:
+			measure.choose(options.operation, options.dimensions, options.repeat)
 		if options.only in ["", name] and (measure is Shape or options.shape == ""):
 			await measure.run(options.actors)
 		if not _check_failures.is_empty():
@@ -71,6 +84,15 @@ func _are_valid(options: Dictionary) -> bool:
 		printerr("--actors must be a multiple of %d." % FEWEST_ACTORS)
 	elif options.clock != "wall" and not (options.clock == "cpu" and OS.has_feature("linux")):
 		printerr('--clock is "wall" or, on Linux, "cpu".')
+	elif options.only != "enemies" and (options.operation or options.dimensions or options.repeat):
+		printerr("--operation, --dimensions and --repeat need --only=enemies.")
+	elif options.operation != "" and options.operation not in Enemies.ROWS:
+		var known := ", ".join(Enemies.ROWS.keys())
+		printerr('No operation "%s". There are: %s.' % [options.operation, known])
+	elif options.dimensions not in [0, 2, 3]:
+		printerr("--dimensions is 2 or 3.")
+	elif options.repeat > 0 and options.operation == "":
+		printerr("--repeat needs an --operation.")
 	else:
 		return true
 	return false

@@ -3,19 +3,15 @@ extends RefCounted
 ##
 ## A level is `Cells/Cell<n>/Actor<n>`, and each cell is the region `World.Cell<n>`.
 
-const EnemyBuilder := preload("enemy/build.gd")
 const Profiles := preload("actor_profiles.gd")
 const SceneText := preload("scene_text.gd")
 const FOLDER := SceneText.FOLDER
 const CELL_SIZE := 100
 const SPACING := 4
-## How actors are set up: with no state node, a default one, a Persistent one, or an enemy's.
+## How actors are set up: with no state node, a default one, or a Persistent one.
 const PLAIN := "plain"
 const RESETTABLE := "resettable"
 const PERSISTENT := "persistent"
-## This is also the name of the profile that goes with it.
-const ENEMY := "enemy"
-const PRESETS := {PERSISTENT: "shortcut", ENEMY: "enemy"}
 
 var _scenes := {}
 
@@ -28,14 +24,14 @@ static func place_of(index: int) -> Vector3:
 func actor_scene(profile: String, setup: String, with_particles := false) -> PackedScene:
 	var path := "%s/%s %s %s.scn" % [FOLDER, profile, setup, with_particles]
 	if path not in _scenes:
-		var actor := EnemyBuilder.build() if profile == ENEMY else Profiles.build(profile)
+		var actor := Profiles.build(profile)
 		actor.name = "Actor"
 		if with_particles:
 			Profiles.add_part(actor, "Particles", GPUParticles3D.new())
 		if setup != PLAIN:
 			var state := Profiles.add_part(actor, "WsrfStateNode", WsrfStateNode.new())
-			if setup in PRESETS:
-				state.reset_policy = load("res://addons/wsrf/presets/%s.tres" % PRESETS[setup])
+			if setup == PERSISTENT:
+				state.reset_policy = load("res://addons/wsrf/presets/shortcut.tres")
 		var scene := PackedScene.new()
 		scene.pack(actor)
 		actor.free()
@@ -55,7 +51,7 @@ func level_scene(profile: String, setup: String, count: int) -> PackedScene:
 func _level_text(profile: String, setup: String, count: int) -> SceneText:
 	# A tenth of the bodies have particles, and all of those with every kind of node.
 	var usual := actor_scene(profile, setup, profile == Profiles.LARGEST)
-	var tenth := actor_scene(profile, setup, profile not in ["bare", "mesh", ENEMY])
+	var tenth := actor_scene(profile, setup, profile not in ["bare", "mesh"])
 	var text := SceneText.new()
 	text.add("Level", "Node3D")
 	if setup != PLAIN:

@@ -1,56 +1,75 @@
 extends "../measure.gd"
-## Each time includes the next frame, in which replaced nodes are freed and baselines are taken.
+## Times each operation on a level of real enemies, against the same level without WSRF.
 
-const Enemy := preload("../enemy/enemy.gd")
+const Stopwatch := preload("../enemies/stopwatch.gd")
+const Trials := preload("../enemies/trials.gd")
 const ROUNDS := 5
-const REST := "resting, every one replaced"
-const QUIET_REST := "resting, none touched"
-const RELOAD := "freeing and loading the level"
-const PLAIN_RELOAD := "the same, with no state nodes"
+const ENEMIES_PER_ACTOR := 0.03
+## By the name that `--operation` takes: the label, the trial with WSRF, the trial without it, and
+## the most that their ratio may be.
+const ROWS := {
+	"rest": ["a rest in place, against a reload", "rest", "plain_reload", 0.4],
+	"replace": ["replacing all, against a reload", "replace", "plain_reload", 2.0],
+	"respawn": ["respawning, against spawning", "respawn", "plain_spawn", 2.0],
+	"kill": ["killing them", "kill", "plain_kill", 1.5],
+	"load": ["loading the level", "first_load", "plain_load", 1.5],
+	"leave": ["leaving it", "leave", "plain_leave", 1.6],
+	"return": ["returning, against a load", "come_back", "plain_load", 2.0],
+	"snapshot": ["a snapshot, against a load", "snapshot", "plain_load", 0.4],
+	"import": ["importing it, against a load", "import", "plain_load", 0.8],
+}
+
+var _rows: Array = ROWS.values()
+var _dimensions := [2, 3]
+var _repeats := 0
+
+
+## An empty name and a zero leave the choice open. With `repeats`, only WSRF's side is run.
+func choose(operation: String, dimensions: int, repeats: int) -> void:
+	if operation != "":
+		_rows = [ROWS[operation]]
+	if dimensions != 0:
+		_dimensions = [dimensions]
+	_repeats = repeats
 
 
 func run(actors: int) -> void:
-	var count := roundi(actors / 20.0)
-	table.heading("%d enemies of twenty nodes, with the enemy preset" % count)
-	PhysicsServer3D.set_active(false)
-	var replaced := 0
+	var count := roundi(actors * ENEMIES_PER_ACTOR)
+	var stopwatch := Stopwatch.new()
+	test.tree.root.add_child(stopwatch)
+	for dimensions: int in _dimensions:
+		table.heading("%d enemies of 22 nodes in %dD" % [count, dimensions])
+		_samples.clear()
+		var trials := Trials.new(test, stopwatch, dimensions, count)
+		if _repeats > 0:
+			await _repeat(trials, _rows[0][1])
+		else:
+			await _compare(trials)
+		await trials.close()
+	stopwatch.queue_free()
+	await test.frames()
+
+
+func _compare(trials: Trials) -> void:
+	# Rows share their trials without WSRF, and each runs once in a round.
+	var names := {}
+	for side in [1, 2]:
+		for row: Array in _rows:
+			names[row[side]] = true
 	for turn in ROUNDS:
-		var level := await open(count, Workshop.ENEMY, Workshop.ENEMY)
-		replaced = (await time(QUIET_REST, count, _rest)).respawned
-		_hit_all(level)
-		test.check_eq((await time(REST, count, _rest)).respawned, count, "replaced")
-		test.check_eq(level.actors().filter(_is_calm).size(), count, "calm after the rest")
-		await _time_reload(RELOAD, level)
-		await _time_reload(PLAIN_RELOAD, await open(count, Workshop.PLAIN, Workshop.ENEMY))
-	PhysicsServer3D.set_active(true)
-	show([REST, QUIET_REST, RELOAD, PLAIN_RELOAD])
-	table.figure("replaced although untouched", replaced, "actors")
-	table.at_least("resting against reloading", ratio(RELOAD, REST), "times faster", 1)
-	table.figure("against reloading with no state nodes", ratio(PLAIN_RELOAD, REST), "times faster")
+		for name: String in names:
+			await _sample(trials, name)
+	for row: Array in _rows:
+		var label := "%s (%.0f ms, %.0f ms)" % [row[0], median(row[1]), median(row[2])]
+		table.at_most(label, ratio(row[1], row[2]), "times as long", row[3])
 
 
-func _rest() -> WsrfResetReport:
-	var report := test.rest()
-	await test.frames()
-	return report
+func _repeat(trials: Trials, name: String) -> void:
+	for turn in _repeats:
+		await _sample(trials, name)
+	table.figure("the median of %d, with WSRF" % _repeats, median(name), "ms")
 
 
-func _time_reload(label: String, level: Level) -> void:
-	_hit_all(level)
-	var reload := func() -> void:
-		level.discard()
-		await _enter_and_wait(level)
-	await time(label, level.count, reload)
-	test.check_eq(level.actors().filter(_is_calm).size(), level.count, "calm after " + label)
-	level.discard()
-	await test.frames()
-
-
-func _hit_all(level: Level) -> void:
-	for enemy: Enemy in level.actors():
-		enemy.take_hit(10)
-
-
-func _is_calm(enemy: Enemy) -> bool:
-	var is_idle: bool = enemy.machine.current.name == &"Idle" and enemy.animation.is_playing()
-	return is_idle and enemy.health == Enemy.FULL_HEALTH
+func _sample(trials: Trials, name: String) -> void:
+	var timing: Stopwatch.Timing = await trials.call(name)
+	add_sample(name, timing.usec / 1e3)

@@ -1,5 +1,0 @@
-extends Node
-
-var is_active := false
-
-@onready var body: CharacterBody3D = owner
