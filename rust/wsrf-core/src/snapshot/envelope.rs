@@ -23,7 +23,7 @@ pub(super) struct Parts<'a> {
 /// What the first [`HEADER_BYTES`] of a save say about the rest.
 pub(super) enum Header {
     Format1 { body_checksum: u32 },
-    Format2 { head_bytes: usize, body_checksum: u32, head_checksum: u32 },
+    WithHead { version: u32, head_bytes: usize, body_checksum: u32, head_checksum: u32 },
 }
 
 impl Header {
@@ -57,20 +57,20 @@ impl Header {
         if stated != total || head_bytes > MAX_HEAD_BYTES {
             return Err(SnapshotError::Checksum);
         }
-        Ok(Self::Format2 { head_bytes, body_checksum, head_checksum })
+        Ok(Self::WithHead { version, head_bytes, body_checksum, head_checksum })
     }
 
     /// How many of the save's first bytes [`Self::head`] needs.
     pub fn head_end(&self) -> usize {
         match *self {
             Self::Format1 { .. } => PREFIX_BYTES,
-            Self::Format2 { head_bytes, .. } => HEADER_BYTES + head_bytes,
+            Self::WithHead { head_bytes, .. } => HEADER_BYTES + head_bytes,
         }
     }
 
     /// The verified head, from the save's first bytes.
     pub fn head<'a>(&self, start: &'a [u8]) -> Result<Option<&'a [u8]>> {
-        let Self::Format2 { head_checksum, .. } = *self else {
+        let Self::WithHead { head_checksum, .. } = *self else {
             return Ok(None);
         };
         let start = start.get(..self.head_end()).ok_or(SnapshotError::Truncated)?;
@@ -87,7 +87,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Parts<'_>> {
     let (head, body) = (header.head(bytes)?, &bytes[header.head_end()..]);
     let (version, checksum) = match header {
         Header::Format1 { body_checksum } => (1, body_checksum),
-        Header::Format2 { body_checksum, .. } => (2, body_checksum),
+        Header::WithHead { version, body_checksum, .. } => (version, body_checksum),
     };
     if checksum != crc32fast::hash(body) {
         return Err(SnapshotError::Checksum);

@@ -1,6 +1,7 @@
 //! Actors that are tied to another, and actors that change level.
 
 use crate::support::*;
+use wsrf_core::ownership::Evidence;
 use wsrf_core::snapshot::{Content, Snapshot};
 use wsrf_core::*;
 
@@ -20,7 +21,7 @@ fn with_town() -> World {
 fn a_tied_actor_outlasts_its_level_and_a_loose_one_does_not() {
     let mut world = World::new();
     let [owner, tied, loose] = [PLACED, UNNAMED, UNNAMED].map(|it| world.add(it, profile(&[])));
-    world.store.tie(tied, owner);
+    world.store.tie(tied, owner, Evidence::HOLDS);
     world.unload();
     assert_eq!(
         [tied, loose].map(|key| world.presence(key)),
@@ -35,7 +36,7 @@ fn a_save_holds_a_tied_actor_whenever_it_holds_its_owner() {
         [Mode::Persistent, Mode::Resettable].map(|mode| world.add(PLACED, with_mode(mode)));
     let tied = owners.map(|owner| {
         let key = world.add(UNNAMED, profile(&[]));
-        world.store.tie(key, owner);
+        world.store.tie(key, owner, Evidence::HOLDS);
         key
     });
     assert_eq!(world.store.stored(false), [owners[0], tied[0]]);
@@ -45,11 +46,11 @@ fn a_save_holds_a_tied_actor_whenever_it_holds_its_owner() {
 fn a_reset_takes_along_a_chain_of_tied_actors_and_ends_on_a_cycle() {
     let mut world = World::new();
     let [owner, first, second] = ["Cave", "Far", "Far"].map(|it| world.add(PLACED, profile(&[it])));
-    world.store.tie(first, owner);
-    world.store.tie(second, first);
+    world.store.tie(first, owner, Evidence::HOLDS);
+    world.store.tie(second, first, Evidence::HOLDS);
     assert!(world.store.would_select(second, &rest_in("Cave")).is_err());
     assert!(world.store.would_take_along(second, &rest_in("Cave")).is_ok());
-    world.store.tie(first, second);
+    world.store.tie(first, second, Evidence::HOLDS);
     assert!(world.store.would_take_along(second, &rest_in("Cave")).is_err());
 }
 
@@ -58,7 +59,7 @@ fn forgetting_either_end_ends_a_tie() {
     for forgotten in 0..2 {
         let mut world = World::new();
         let ends = [PLACED, UNNAMED].map(|origin| world.add(origin, profile(&[])));
-        world.store.tie(ends[1], ends[0]);
+        world.store.tie(ends[1], ends[0], Evidence::HOLDS);
         world.store.forget(ends[forgotten]);
         assert!(!world.store.has_ties());
         assert!(world.store.get(ends[1]).is_none_or(|tied| tied.owner().is_none()));

@@ -1,5 +1,6 @@
 //! The core's tests: one module per topic, in one binary so that they link once.
 
+mod addresses;
 mod belonging;
 mod cells;
 mod decisions;
@@ -10,7 +11,9 @@ mod identity;
 mod ids;
 mod importing;
 mod life;
+mod matching;
 mod model;
+mod ownership;
 mod policy;
 mod queue;
 mod report;

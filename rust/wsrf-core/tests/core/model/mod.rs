@@ -2,6 +2,7 @@
 
 mod cast;
 mod game;
+mod owners;
 mod reference;
 
 use crate::support::*;

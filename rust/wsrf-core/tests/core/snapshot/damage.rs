@@ -84,7 +84,7 @@ fn other_files_are_foreign() {
 
 #[test]
 fn a_newer_format_is_named_whatever_follows_its_version() {
-    assert_eq!(decode(&[prefix(3), b"anything".to_vec()].concat()), Err(Newer(3)));
+    assert_eq!(decode(&[prefix(4), b"anything".to_vec()].concat()), Err(Newer(4)));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_save_of_either_format_that_is_damaged_only_in_its_version_is_not_newer() {
 /// The first release reads 16 bytes, and calls any version over 1 newer before it checks the rest.
 #[test]
 fn the_first_release_finds_a_newer_version_where_it_looks() {
-    assert_eq!(&save()[..12], b"WSRFSAVE\x02\0\0\0");
+    assert_eq!(&save()[..12], b"WSRFSAVE\x03\0\0\0");
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn read_and_written_again(bytes: &[u8]) -> Snapshot {
 }
 
 #[test]
-fn the_save_of_format_1_is_read_whole_and_loses_nothing_in_format_2() {
+fn the_save_of_format_1_is_read_whole_and_loses_nothing_when_it_is_written_again() {
     let bytes = read("tests/saves/v1/checkpoint.wsrf");
     let (snapshot, _) = decode(&bytes).unwrap();
     assert_eq!(read_and_written_again(&encode(&snapshot).unwrap()), snapshot);

@@ -11,7 +11,7 @@ use wsrf_core::snapshot::file::{FileError, backup_path, load, load_head, retry_i
 use wsrf_core::snapshot::{MAX_BYTES, SnapshotError};
 
 fn newer() -> Vec<u8> {
-    [super::forge::prefix(3), b"from a later game".to_vec()].concat()
+    [super::forge::prefix(4), b"from a later game".to_vec()].concat()
 }
 
 fn numbered(generation: u32) -> Vec<u8> {
@@ -96,8 +96,8 @@ fn a_deleted_save_does_not_come_back_from_its_backup() {
 fn a_newer_file_is_neither_overwritten_nor_skipped() {
     let (_folder, path) = slot(2);
     fs::write(&path, newer()).unwrap();
-    assert_eq!(refusal(load(&path)), SnapshotError::Newer(3));
-    assert_eq!(refusal(save(&path, &numbered(3))), SnapshotError::Newer(3));
+    assert_eq!(refusal(load(&path)), SnapshotError::Newer(4));
+    assert_eq!(refusal(save(&path, &numbered(3))), SnapshotError::Newer(4));
     assert_eq!(both(&path), [newer(), numbered(1)]);
 }
 
@@ -112,7 +112,7 @@ fn a_newer_backup_is_not_overwritten() {
 #[test]
 fn of_an_oversized_file_only_the_header_is_read() {
     for (start, cause) in
-        [(numbered(1), SnapshotError::TooLarge), (newer(), SnapshotError::Newer(3))]
+        [(numbered(1), SnapshotError::TooLarge), (newer(), SnapshotError::Newer(4))]
     {
         let (_folder, path) = slot(0);
         fs::write(&path, start).unwrap();

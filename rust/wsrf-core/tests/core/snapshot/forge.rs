@@ -32,7 +32,7 @@ pub fn prefix(version: u32) -> Vec<u8> {
 /// With a header whose lengths and checksums are right.
 pub fn sealed_with(head: &[u8], body: &[u8]) -> Vec<u8> {
     let numbers = [head.len() as u32, body.len() as u32, crc32fast::hash(body)];
-    let header = [prefix(2), numbers.map(u32::to_le_bytes).concat()].concat();
+    let header = [prefix(3), numbers.map(u32::to_le_bytes).concat()].concat();
     let checksum = crc32fast::hash(&[&header, head].concat()).to_le_bytes();
     [&header[..], &checksum, head, body].concat()
 }
