@@ -96,12 +96,8 @@ func test_a_2d_root_has_its_owner_and_unique_names_as_it_enters_the_tree() -> vo
 
 
 func test_a_3d_root_has_its_owner_and_unique_names_as_it_enters_the_tree() -> void:
-	if OS.has_feature("editor"):
+	if OS.is_debug_build():
 		expect_warning("will make owner 'Quarry' inconsistent")
-	elif OS.is_debug_build():
-		# A debug export has no source code to tell that the script needs its owner.
-		check(not load(FOLDER + "scout.gd").has_source_code())
-		return
 	await _check_what_enter_tree_finds("Scout")
 
 

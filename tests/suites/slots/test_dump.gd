@@ -13,7 +13,7 @@ func test_it_prints_the_head_and_every_record() -> void:
 	var result := _run(["Dump", path])
 	check_eq(result.exit_code, 0)
 	var save: Dictionary = JSON.parse_string(result.output.substr(result.output.find("{")))
-	check_eq([save.format, save.game_version, save.scene], [2.0, 3.0, scene_path("dungeon")])
+	check_eq([save.format, save.game_version, save.scene], [3.0, 3.0, scene_path("dungeon")])
 	check_eq(save.info, {"place": 'a "b"\\u{1}', "odd": {"pairs": [[1.0, "inf"]]}})
 	var gate: Dictionary = save.records.filter(func(it): return it.id == id_at(level, "Gate"))[0]
 	var values := {}

@@ -34,17 +34,37 @@ pub fn slots(container: &Variant) -> Vec<Slot> {
     parts.iter().map(slot).collect()
 }
 
-/// Whether `live` is a container that cannot hold the types of the one that `token` opens.
-pub fn has_other_types(token: &Token, live: &Variant) -> bool {
+/// The pairs of types, the saved one and the wanted one, in which `live` differs from the container
+/// that `token` opens.
+fn other_types(token: &Token, live: &Variant) -> Vec<(VariantType, VariantType)> {
     let saved = match *token {
-        Token::Dictionary { key, value, .. } => vec![key, value],
-        Token::Array { element, .. } => vec![element],
-        _ => return false,
+        Token::Dictionary { key, value, .. } if value::is_container(live) => vec![key, value],
+        Token::Array { element, .. } if value::is_container(live) => vec![element],
+        _ => return Vec::new(),
     };
-    let differs = |(slot, saved): (&Slot, Typing)| {
-        slot.kind != VariantType::NIL && slot.kind.ord() != i32::from(saved.variant_type)
+    let saved = saved.iter().map(|it| VariantType::from_ord(it.variant_type.into()));
+    let pairs = saved.zip(slots(live).into_iter().map(|slot| slot.kind));
+    pairs.filter(|&(saved, wanted)| wanted != VariantType::NIL && wanted != saved).collect()
+}
+
+pub fn has_other_types(token: &Token, live: &Variant) -> bool {
+    !other_types(token, live).is_empty()
+}
+
+/// Fails if `live` is a container that can take no element of the one that `token` opens.
+pub fn check_element_types(token: &Token, live: &Variant) -> Result<(), String> {
+    use VariantType as T;
+    let converts = |pair: &(T, T)| {
+        pair.0 == T::NIL
+            || [(T::INT, T::FLOAT), (T::STRING, T::STRING_NAME), (T::STRING_NAME, T::STRING)]
+                .contains(pair)
     };
-    value::is_container(live) && slots(live).iter().zip(saved).any(differs)
+    match other_types(token, live).into_iter().find(|pair| !converts(pair)) {
+        Some((_, wanted)) => {
+            Err(format!("elements that are not of the type {}", Slot::of(wanted).describe()))
+        }
+        None => Ok(()),
+    }
 }
 
 impl Slot {

@@ -65,8 +65,13 @@ fn metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
     names.map(|name| (node.get_meta(&name), name)).map(|(value, name)| (name, value))
 }
 
+/// An entry that is too big to capture has null, which no real entry can have. So it shows as a
+/// change, and is reported.
 fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
-    metadata(node).filter(|(_, value)| Value::capture(value).is_ok_and(|value| value.is_plain()))
+    metadata(node).filter_map(|(name, value)| match Value::capture(&value) {
+        Ok(captured) => captured.is_plain().then_some((name, value)),
+        Err(_) => Some((name, Variant::nil())),
+    })
 }
 
 /// Reports each entry that cannot be captured. The other entries are captured all the same.
@@ -95,9 +100,9 @@ fn write_metadata(node: &Gd<Node>, _: &StringName, value: &Variant) {
     for name in present.iter().filter(|name| !wanted.iter().any(|(wanted, _)| wanted == *name)) {
         node.remove_meta(name);
     }
-    for (name, value) in
-        wanted.iter().filter(|(name, _)| !name.starts_with('_') && name != "wsrf_id")
-    {
-        node.set_meta(name, value);
+    for (name, value) in wanted {
+        if !name.starts_with('_') && name != "wsrf_id" && !value.is_nil() {
+            node.set_meta(&name, value);
+        }
     }
 }

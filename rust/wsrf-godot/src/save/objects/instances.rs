@@ -36,6 +36,12 @@ impl Reader<'_> {
             }
             Source::Actor | Source::ReadOnly => self.find(&row),
         };
+        // One of a baseline's containers has today's types, and may have moved to another place.
+        if known.as_ref().is_none_or(|known| known.row().is_none())
+            && let (Value::Object(like), Some(token)) = (like, datum::tokens(&row.value).next())
+        {
+            slot::check_element_types(&token, &like.live())?;
+        }
         let is_new = known.is_none();
         let object = known.map_or_else(|| self.make(&row, like), Ok)?;
         drop(imported::with(|imported| imported.instances.insert(name, object.clone())));
