@@ -134,8 +134,7 @@ func _continue_from(path: String) -> void:
 
 
 func _succeeds(report: WsrfResetReport) -> bool:
-	if report.is_pending():
-		await report.completed
+	await report.wait()
 	if not report.was_successful():
 		announce("\n".join(report.errors))
 	return report.was_successful()
@@ -150,8 +149,7 @@ func _autosave() -> void:
 
 func _save(path: String) -> bool:
 	var report := slots.save(path, get_tree().current_scene)
-	if report.is_pending():
-		await report.completed
+	await report.wait()
 	if report.error != OK:
 		announce("Could not save: %s." % error_string(report.error))
 	return report.error == OK

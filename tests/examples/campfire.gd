@@ -4,7 +4,6 @@ extends Area3D
 
 func _on_body_entered(body: Node3D) -> void:
 	if body.is_in_group(&"player"):
-		var report := WorldStateSubsystem.reset_world(WsrfTags.REST)
-		if report.is_pending():  # Inside a physics callback, a reset waits its turn.
-			await report.completed
+		# Inside a physics callback, a reset waits for its turn.
+		var report: WsrfResetReport = await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()
 		print(report)  # The dead are back, and the living are healed and at their posts.

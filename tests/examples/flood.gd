@@ -12,9 +12,7 @@ func make_request() -> WsrfResetRequest:
 
 
 func flood() -> void:
-	var report := WorldStateSubsystem.request_reset(make_request())
-	if report.is_pending():
-		await report.completed
+	var report: WsrfResetReport = await WorldStateSubsystem.request_reset(make_request()).wait()
 	for warning: String in report.warnings:
 		push_warning(warning)
 

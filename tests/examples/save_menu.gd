@@ -14,9 +14,7 @@ func save_game() -> bool:
 func load_game() -> bool:
 	if not FileAccess.file_exists(SLOT):
 		return false
-	var report := WorldStateSubsystem.load_from_file(SLOT)
-	if report.is_pending():
-		await report.completed
+	var report: WsrfResetReport = await WorldStateSubsystem.load_from_file(SLOT).wait()
 	return report.was_successful()
 
 

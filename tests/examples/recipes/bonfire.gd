@@ -5,7 +5,5 @@ extends Node3D
 
 
 func rest(player: Node) -> Error:
-	var report := WorldStateSubsystem.reset_world_region(region, WsrfTags.REST, player)
-	if report.is_pending():
-		await report.completed
+	await WorldStateSubsystem.reset_world_region(region, WsrfTags.REST, player).wait()
 	return WorldStateSubsystem.save_to_file(save_path)

@@ -20,9 +20,7 @@ func _on_peer_connected(peer: int) -> void:
 @rpc("any_peer", "call_local", "reliable")
 func _ask_to_rest() -> void:
 	if multiplayer.is_server():
-		var report := WorldStateSubsystem.reset_world(WsrfTags.REST)
-		if report.is_pending():
-			await report.completed
+		await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()
 		_rest_too.rpc()
 
 

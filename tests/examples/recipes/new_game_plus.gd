@@ -15,9 +15,7 @@ func _ready() -> void:
 func start_next_cycle(first_level: String) -> void:
 	var next_cycle := cycle + 1
 	var kept := weapons.duplicate()
-	var report := WorldStateSubsystem.clear_session()
-	if report.is_pending():
-		await report.completed
+	await WorldStateSubsystem.clear_session().wait()
 	cycle = next_cycle
 	weapons.assign(kept)
 	get_tree().change_scene_to_file(first_level)

@@ -8,8 +8,7 @@ func save(slot: int, place: String, picture: Image) -> bool:
 	options.info = {"place": place}
 	options.thumbnail = picture
 	var report := WorldStateSubsystem.save_game(FOLDER.path_join("%d.save" % slot), options)
-	if report.is_pending():
-		await report.completed
+	await report.wait()
 	return report.error == OK
 
 
@@ -24,6 +23,5 @@ func show_slots(list: ItemList) -> void:
 
 func play(list: ItemList, index: int) -> bool:
 	var report := WorldStateSubsystem.continue_game(list.get_item_metadata(index))
-	if report.is_pending():
-		await report.completed
+	await report.wait()
 	return report.was_executed
