@@ -27,7 +27,7 @@ pub fn shipped_files() -> Result<Tree> {
 /// The manual and its examples, laid out as in the repository so that its links work.
 fn manual() -> Result<Tree> {
     let mut tree = Tree::new();
-    for name in ["README.md", "LICENSE"] {
+    for name in ["README.md", "CHANGELOG.md", "LICENSE"] {
         tree.insert(name.into(), workspace::root().join(name));
     }
     for folder in ["docs", "tests/examples"] {

@@ -14,6 +14,14 @@ const KNOWN_PLAYS := [
 	"return Cave; spawn Pet1 Cave 1; leave Cave remove; reset East; return Cave",
 	"return Town; spawn Mob1 Shelf 1; swap Town queue_free; keep Town; frame; save b all; load b",
 	"return Cave; frame; carry Key Gate; free Gate; queue_free Crate; reset East",
+	"return Cave; frame; carry Gate Crate; carry Key Gate; queue_free Crate; leave Cave remove",
+	"return Cave; frame; carry Coin Lamp; queue_free Crate; queue_free Gate; reset East",
+	"return Cave; frame; carry Gate Chest; change Lamp 1; free Chest; leave Cave free; reset East",
+	"return Cave; frame; carry Key Lamp; queue_free Crate; queue_free Lamp; reset all",
+	(
+		"return Cave; spawn Ally3 Ledge 3; frame; carry Enemy Ally3; leave Cave queue_free; frame; "
+		+ "save a all; load a"
+	),
 ]
 
 

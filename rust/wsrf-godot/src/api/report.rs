@@ -7,8 +7,7 @@ use wsrf_core::{Outcome, Report};
 ///
 /// An operation that cannot run at once returns a pending report, and fills in that same one later:
 /// ```gdscript
-/// if report.is_pending():
-///     await report.completed
+/// await report.wait()
 /// ```
 /// A refusal has [member was_executed] false, [member failed] 1 and its cause in [member errors].
 #[derive(GodotClass)]
@@ -63,7 +62,7 @@ pub struct WsrfResetReport {
 
 #[godot_api]
 impl WsrfResetReport {
-    /// The operation has ended. For one that ran at once, that was before its report was returned, so check [method is_pending] before awaiting this.
+    /// The operation has ended. For one that ran at once, that was before its report was returned, so await [method wait] rather than this.
     #[signal]
     fn completed(report: Gd<WsrfResetReport>);
 
@@ -80,7 +79,7 @@ impl WsrfResetReport {
     }
 
     /// Gives the finished report to [code]await[/code], whether or not it is pending:
-    /// [code]var report := await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()[/code].
+    /// [code]var report: WsrfResetReport = await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()[/code].
     #[func]
     fn wait(&self) -> Variant {
         super::awaitable(&self.to_gd().upcast(), self.report.is_pending)

@@ -8,8 +8,7 @@ use godot::prelude::*;
 ///
 /// It is pending until the file is on the disk. Only a call that is refused at once is never pending:
 /// ```gdscript
-/// if report.is_pending():
-///     await report.completed
+/// await report.wait()
 /// ```
 #[derive(GodotClass)]
 #[class(init)]
@@ -38,7 +37,7 @@ impl WsrfSaveReport {
     }
 
     /// Gives the finished report to [code]await[/code], whether or not it is pending:
-    /// [code]var report = await WorldStateSubsystem.save_game(path).wait()[/code].
+    /// [code]var report: WsrfSaveReport = await WorldStateSubsystem.save_game(path).wait()[/code].
     #[func]
     fn wait(&self) -> Variant {
         super::awaitable(&self.to_gd().upcast(), self.is_pending)

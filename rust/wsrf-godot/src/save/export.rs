@@ -76,6 +76,9 @@ fn content_of(
     } else {
         Some(spawn_of(key, with_resettable, diagnostics)?)
     };
+    if is_placed && world::with(|world| has_lost_its_carrier(world, key)) {
+        world::data(key, state::use_baseline_place);
+    }
     let (first_baseline, replaced_baseline, stored, container, unapplied) =
         world::record(key, |record| {
             let data = &record.data;
@@ -120,6 +123,14 @@ fn content_of(
     content.state.extend(owner.into_iter().flat_map(entries::tie_to));
     keep_unapplied(&mut content.state, unapplied);
     Some(content)
+}
+
+/// Whether the actor left inside a runtime actor that has been forgotten since.
+fn has_lost_its_carrier(world: &world::World, key: Key) -> bool {
+    let carrier = world.records.get(key).and_then(|record| {
+        record.data.stored_state.as_ref()?.place.as_ref()?.parent.address.as_ref()?.base.actor()
+    });
+    carrier.is_some_and(|carrier| world.records.find(carrier).is_none())
 }
 
 fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {

@@ -1,5 +1,6 @@
 //! Gives an actor new nodes, and handles the actors that come back with it.
 
+use crate::lifecycle::departure;
 use super::{Notice, notify_actor};
 use crate::apply::{self, Failure, Obstacle, remove, respawn};
 use crate::engine::{Busy, Diagnostics, name};
@@ -46,8 +47,12 @@ impl Job {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Key>, Obstacle> {
         let (key, target) = (self.tasks[at].key, self.tasks[at].method.target);
-        let known =
-            world::data(key, |data| Some((data.first.clone()?, data.state(target).cloned())));
+        // An inner actor whose carrier is about to be freed needs the new copy of itself.
+        let inner = world::data(key, |data| Some(data.extra()?.nesting.inner.clone())).flatten();
+        for (_, inner) in inner.unwrap_or_default() {
+            departure::notice_queued_deletion(inner);
+        }
+        let known = world::data(key, |data| Some((data.first.clone()?, data.state(target).cloned())));
         let known = known.flatten();
         let place = match known {
             Some(_) => apply::place_to_respawn(key, target).ok_or(Failure::ContainerRoot)?,
