@@ -14,7 +14,7 @@ use crate::project::{Preset, Project};
 use crate::suite::Suite;
 use crate::tally::{Score, Tally};
 use crate::workspace::{self, TESTS};
-use crate::{suites, test, tools};
+use crate::{matrix, suites, test, tools};
 
 /// What to run. Without an engine, only the Windows tests that need none are left.
 pub struct Plan<'a> {
@@ -42,6 +42,7 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
     // This machine's editor imports and exports the project.
     builder.provide(&[Library::Debug])?;
     let project = Project::stage(&Godot::find()?, TESTS, platform.tags().0)?;
+    let project = matrix::prepare(project, &chosen)?;
     if platform == Platform::Windows {
         // Jolt would double the time that this engine takes to build.
         suites::run_on_godot_physics(&windows_game(&project)?, "Windows", &chosen, tally);

@@ -13,6 +13,7 @@ mod install_check;
 mod library;
 mod lint;
 mod log;
+mod matrix;
 mod notices;
 mod package;
 mod platform;
@@ -110,6 +111,14 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Play cells of the matrix of habits, and show how each failing one differs
+    Matrix {
+        /// Part of `habit/operation/preset/moment`, in which `*` stands for any text
+        filter: Option<String>,
+        /// Write the results to tests/matrix/known_failures.txt instead
+        #[arg(long)]
+        rewrite: bool,
+    },
     /// Rewrite tests/api/api.txt from the library
     Api,
     /// Add the .uid and .import files that the addon and the demo lack
@@ -127,6 +136,7 @@ fn main() -> ExitCode {
         Task::Install { project, platforms } => install::run(builder, &project, &platforms.list()),
         Task::Bench { arguments } => scripts::bench(builder, &arguments),
         Task::Chaos { resets, seed } => scripts::chaos(builder, resets, seed),
+        Task::Matrix { filter, rewrite } => matrix::run(builder, filter, rewrite),
         Task::Api => scripts::api(builder),
         Task::Sidecars => sidecars::run(builder),
     };

@@ -40,13 +40,13 @@ pub fn api(builder: Builder) -> Result<()> {
     run(&project.game(), "api/write_dump.gd", &[dump], Watch::Aloud)?.ensure_clean()
 }
 
-fn stage(builder: Builder, libraries: &[Library], purpose: &str) -> Result<Project> {
+pub fn stage(builder: Builder, libraries: &[Library], purpose: &str) -> Result<Project> {
     let godot = Godot::find()?;
     builder.provide(libraries)?;
     Project::stage(&godot, TESTS, purpose)
 }
 
-fn run(game: &Game, script: &str, arguments: &[String], watch: Watch) -> Result<Outcome> {
+pub fn run(game: &Game, script: &str, arguments: &[String], watch: Watch) -> Result<Outcome> {
     let script = format!("--script=res://{script}");
     let mut all = [&STEADY_FRAMES[..], &["--no-header", "--", &script]].concat();
     all.extend(arguments.iter().map(String::as_str));

@@ -12,7 +12,9 @@ use crate::project::Project;
 use crate::suite::Suite;
 use crate::tally::{Score, Tally};
 use crate::workspace::{self, DEMO, TESTS};
-use crate::{demo, editor_pass, emulated, export_check, install_check, suites, trimmed_check};
+use crate::{
+    demo, editor_pass, emulated, export_check, install_check, matrix, suites, trimmed_check,
+};
 
 const TOUR: &str = "tour";
 const EDITOR_PASS: &str = "editor_pass";
@@ -74,7 +76,7 @@ fn on_this_machine(builder: Builder, options: &Options, filter: &str, tally: &Ta
     }
     if !chosen.is_empty() {
         tally.count("the test project", || {
-            let game = Project::stage(&godot, TESTS, "test")?.game();
+            let game = matrix::prepare(Project::stage(&godot, TESTS, "test")?, &chosen)?.game();
             suites::run(&game, "editor binary", &chosen, tally).map(|()| Score::default())
         });
     }
@@ -96,7 +98,8 @@ fn on_this_machine(builder: Builder, options: &Options, filter: &str, tally: &Ta
     if !chosen.is_empty() && (filter.is_empty() || options.export) {
         builder.provide(&[Library::Template])?;
         tally.count("the test project's export", || {
-            let game = Project::stage(&godot, TESTS, "test")?.export()?;
+            let game =
+                matrix::prepare(Project::stage(&godot, TESTS, "test")?, &chosen)?.export()?;
             suites::run(&game, "release export", &chosen, tally).map(|()| Score::default())
         });
     }

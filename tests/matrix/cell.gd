@@ -1,0 +1,74 @@
+extends RefCounted
+## One habit, operation, preset and moment, and what the manual promises for them.
+
+const Habit := preload("habit.gd")
+
+const OPERATIONS: Array[String] = ["reset", "respawn", "return", "load", "restart", "elsewhere"]
+## Each kind is also played under the default policy.
+const PRESETS_BY_KIND := {
+	"enemy": ["enemy"],
+	"boss": ["boss_until_defeated", "boss"],
+	"prop": ["destructible_prop"],
+	"pickup": ["unique_pickup"],
+	"chest": ["chest"],
+	"door": ["shortcut"],
+	"puzzle": ["puzzle"],
+	"spawner": ["enemy"],
+	"player": ["player"],
+	"npc": ["persistent"],
+}
+const NEVER_RESET: Array[String] = ["boss", "chest", "persistent", "shortcut", "unique_pickup"]
+const RESET_WHILE_ALIVE: Array[String] = ["boss_until_defeated"]
+## A living actor with one of these presets comes back at its baseline from these operations.
+const AT_BASELINE: Array[String] = ["boss_until_defeated", "destructible_prop", "enemy"]
+const AT_BASELINE_AFTER: Array[String] = ["return", "load", "restart", "elsewhere"]
+
+var id: String
+var habit: Habit
+var operation: String
+var preset: String
+## `untouched`, or `during` or `after` with the number of a move.
+var moment: String
+
+
+## An id reads `habit/operation/preset/moment`.
+func _init(cell_id: String) -> void:
+	id = cell_id
+	habit = Habit.new(id.get_slice("/", 0))
+	operation = id.get_slice("/", 1)
+	preset = id.get_slice("/", 2)
+	moment = id.get_slice("/", 3)
+
+
+static func ids_of(habit_name: String) -> Array[String]:
+	var ids: Array[String] = []
+	var of := Habit.new(habit_name)
+	for each_operation in OPERATIONS:
+		for each_preset: String in ["default"] + PRESETS_BY_KIND[of.constant("KIND")]:
+			if each_operation == "respawn" and each_preset in NEVER_RESET + RESET_WHILE_ALIVE:
+				continue
+			for each_moment in _moments(of.moves().size()):
+				ids.append("/".join([habit_name, each_operation, each_preset, each_moment]))
+	return ids
+
+
+func is_reset() -> bool:
+	return operation in ["reset", "respawn"]
+
+
+func needs_second_process() -> bool:
+	return operation in ["restart", "elsewhere"]
+
+
+## Whether the actor has to go on like a fresh load. Otherwise it has to go on like its twin.
+func starts_afresh(is_dead: bool) -> bool:
+	if is_reset():
+		return preset not in NEVER_RESET and not (is_dead and preset in RESET_WHILE_ALIVE)
+	return preset in AT_BASELINE and operation in AT_BASELINE_AFTER and not is_dead
+
+
+## The last move often ends the actor, so the one before it shows the most change in a living one.
+static func _moments(moves: int) -> Array[String]:
+	return [
+		"untouched", "during1", "after%d" % (moves - 1), "during%d" % moves, "after%d" % moves
+	]
