@@ -7,10 +7,18 @@ const Worker := preload("worker.gd")
 const WORKER := "res://matrix/worker.gd"
 const FILE := "user://matrix_batch.bin"
 const FAULTS: Array[String] = [
-	"Leaked instance:", "leaked at exit.", "were leaked", "still in use", "Program crashed", "[panic", "panicked at"
+	"Leaked instance:",
+	"leaked at exit.",
+	"were leaked",
+	"still in use",
+	"Program crashed",
+	"[panic",
+	"panicked at"
 ]
 ## Godot 4.6 leaks what a coroutine holds if its node is freed while it waits, without WSRF too.
-const ENGINE_LEAKS := r"^Leaked instance: (SceneTreeTimer|Tween|\w+Tweener):"
+const ENGINE_LEAKS := r"^Leaked instance: (GDScriptFunctionState|SceneTreeTimer|Tween|\w+Tweener):"
+## An error in the matrix's own code could hide a difference, or pass for a habit's error.
+const OWN_ERRORS := r"^\s+at: (?!GDScript::reload).*\(res://matrix/(?!habits/)"
 const SECONDS_ALLOWED := 500
 const LAST_LINES := 30
 
@@ -41,14 +49,19 @@ static func faults_in(text: String, ended_well: bool) -> Array[String]:
 	var found: Array[String] = []
 	var lines := text.split("\n")
 	var engine_leaks := RegEx.create_from_string(ENGINE_LEAKS)
+	var own_errors := RegEx.create_from_string(OWN_ERRORS)
 	var playing := "starting"
 	for line in lines:
 		if line.begins_with(Worker.PLAYING):
 			playing = line
-		elif FAULTS.any(line.contains) and not engine_leaks.search(line):
+		elif (
+			own_errors.search(line) or (FAULTS.any(line.contains) and not engine_leaks.search(line))
+		):
 			found.append("after %s: %s" % [playing, line])
 	if not ended_well:
-		found.append("a worker ended badly, %s:\n%s" % [playing, "\n".join(lines.slice(-LAST_LINES))])
+		found.append(
+			"a worker ended badly, %s:\n%s" % [playing, "\n".join(lines.slice(-LAST_LINES))]
+		)
 	return found
 
 

@@ -47,8 +47,15 @@ static func ids_of(habit_name: String) -> Array[String]:
 		for each_preset: String in ["default"] + PRESETS_BY_KIND[of.constant("KIND")]:
 			if each_operation == "respawn" and each_preset in NEVER_RESET + RESET_WHILE_ALIVE:
 				continue
-			for each_moment in _moments(of.moves().size()):
+			for each_moment in _moments(of.moves().size(), each_operation, each_preset):
 				ids.append("/".join([habit_name, each_operation, each_preset, each_moment]))
+	return ids
+
+
+static func all_ids() -> Array[String]:
+	var ids: Array[String] = []
+	for habit_name in Habit.names():
+		ids.append_array(ids_of(habit_name))
 	return ids
 
 
@@ -68,7 +75,11 @@ func starts_afresh(is_dead: bool) -> bool:
 
 
 ## The last move often ends the actor, so the one before it shows the most change in a living one.
-static func _moments(moves: int) -> Array[String]:
-	return [
-		"untouched", "during1", "after%d" % (moves - 1), "during%d" % moves, "after%d" % moves
-	]
+## To save time, a respawn and a preset are played only where they can make a difference.
+static func _moments(moves: int, of_operation: String, of_preset: String) -> Array[String]:
+	var moments: Array[String] = ["after%d" % (moves - 1), "during%d" % moves]
+	if of_operation != "respawn":
+		moments.append("after%d" % moves)
+		if of_preset == "default":
+			moments.append_array(["untouched", "during1"])
+	return moments

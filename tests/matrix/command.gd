@@ -3,15 +3,12 @@ extends WsrfTest
 
 const Batch := preload("batch.gd")
 const Cell := preload("cell.gd")
-const Habit := preload("habit.gd")
 const KnownFailures := preload("known_failures.gd")
 
 
 func run(args: Array) -> int:
 	var known := KnownFailures.new(FileAccess.get_file_as_string(KnownFailures.PATH))
-	var all := []
-	for name in Habit.names():
-		all.append_array(Cell.ids_of(name))
+	var all := Cell.all_ids()
 	var chosen := all.filter(func(id: String) -> bool: return id.matchn("*%s*" % args[0]))
 	if chosen.is_empty():
 		print("No cell matches. A filter is part of habit/operation/preset/moment.")

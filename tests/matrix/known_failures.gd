@@ -5,7 +5,7 @@ const ErrorLog := preload("play/error_log.gd")
 
 const PATH := "res://matrix/known_failures.txt"
 const SCRIPT_ERROR_MARK := "!"
-const HEADER := """# The cells of the matrix that fail. `cargo xtask matrix --rewrite` writes this file.
+const HEADER := """# The cells that fail. `cargo xtask matrix --rewrite` writes this file.
 # Each line has a habit, an operation, and the moments that fail under each preset.
 # A cell with "!" has a script error. A release export might crash on that, so it skips the cell.
 """

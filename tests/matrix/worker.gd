@@ -37,20 +37,28 @@ func run(args: Array) -> void:
 
 
 func _play_first() -> void:
-	var references_by_habit := {}
+	var cells_by_habit := {}
 	for id: String in _batch.ids:
-		print(PLAYING, id)
 		var cell := Cell.new(id)
-		if cell.habit.name not in references_by_habit:
-			references_by_habit = {cell.habit.name: References.new(_stage, cell.habit)}
-			_scripts.append(cell.habit.source)
-			for problem: String in await references_by_habit[cell.habit.name].prepare():
-				_batch.faults.append("the habit %s is unfit: %s" % [cell.habit.name, problem])
-		var reference: Dictionary = await references_by_habit[cell.habit.name].of(cell)
-		_batch.problems[id] = await Trial.new(_stage, cell, reference).play()
-		await _look_for_leaks(id)
+		cells_by_habit.get_or_add(cell.habit.name, []).append(cell)
+	for cells: Array in cells_by_habit.values():
+		await _play_habit(cells[0].habit, cells)
+
+
+func _play_habit(habit: Habit, cells: Array) -> void:
+	print(PLAYING, habit.name)
+	var references := References.new(_stage, habit)
+	await references.prepare()
+	for cell: Cell in cells:
+		print(PLAYING, cell.id)
+		var expected := await references.of(cell)
+		_look_for_leaks("a reference of " + habit.name)
+		_batch.problems[cell.id] = await Trial.new(_stage, cell, expected).play()
+		_look_for_leaks(cell.id)
 		if cell.needs_second_process():
-			_batch.waiting[id] = _index_of(reference)
+			_batch.waiting[cell.id] = _index_of(expected)
+	for flaw in references.flaws:
+		_batch.faults.append("%s is broken without any operation: %s" % [habit.name, flaw])
 
 
 func _play_second() -> void:
@@ -60,23 +68,22 @@ func _play_second() -> void:
 		_scripts.append(cell.habit.source)
 		var trial := Trial.new(_stage, cell, _batch.references[_batch.waiting[id]])
 		_batch.problems[id].append_array(await trial.play_in_second_process())
-		await _look_for_leaks(id)
+		_look_for_leaks(id)
 	_batch.references = []
 
 
 func _look_for_leaks(id: String) -> void:
-	await _stage.clear()
-	var count := _stage.free_leaked_nodes()
-	if count > 0:
-		_batch.faults.append("%s leaks %d nodes" % [id, count])
+	if _stage.leaked_nodes > 0:
+		_batch.faults.append("%s leaks %d nodes" % [id, _stage.leaked_nodes])
+		_stage.leaked_nodes = 0
 
 
 ## Many cells share a reference, which is too large to be written for each of them.
-func _index_of(reference: Dictionary) -> int:
+func _index_of(expected: Dictionary) -> int:
 	var index: int = _batch.references.find_custom(
-		func(other: Dictionary) -> bool: return is_same(other.looks, reference.looks)
+		func(other: Dictionary) -> bool: return is_same(other.looks, expected.looks)
 	)
 	if index < 0:
 		index = _batch.references.size()
-		_batch.references.append(reference)
+		_batch.references.append(expected)
 	return index

@@ -33,7 +33,7 @@ func ring(index):
 func _forget():
 	patience = null
 	rung.clear()
-	for bell in get_children():
+	for bell in find_children("Bell*"):
 		bell.frame = 0
 
 

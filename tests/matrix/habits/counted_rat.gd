@@ -41,4 +41,7 @@ static func furnish(level, actor):
 
 static func moves():
 	var strike = func(actor, _level): actor.take_damage()
-	return [strike, func(_actor, level): level.get_node("OtherRat").queue_free(), strike]
+	var trap_other = func(_actor, level):
+		if level.has_node("OtherRat"):
+			level.get_node("OtherRat").queue_free()
+	return [strike, trap_other, strike]

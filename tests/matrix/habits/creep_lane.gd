@@ -34,8 +34,10 @@ func send_wave():
 
 
 func shoot_first():
-	if get_child_count() > 0:
-		get_child(0).queue_free()
+	for child in get_children():
+		if child is Creep:
+			child.queue_free()
+			return
 
 
 static func build(actor):

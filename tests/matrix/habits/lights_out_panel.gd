@@ -47,7 +47,7 @@ static func build(actor):
 
 static func moves():
 	return [
-		func(actor, _level): actor.get_child(0).pressed.emit(),
-		func(actor, _level): actor.get_child(5).pressed.emit(),
-		func(actor, _level): actor.get_child(7).pressed.emit(),
+		func(actor, _level): actor.buttons[Vector2i(0, 0)].pressed.emit(),
+		func(actor, _level): actor.buttons[Vector2i(2, 1)].pressed.emit(),
+		func(actor, _level): actor.buttons[Vector2i(1, 2)].pressed.emit(),
 	]

@@ -4,63 +4,93 @@ extends RefCounted
 ## The reference is given as several samples from neighbouring frames, because no player can tell
 ## that a restored timer or body is one frame early or late.
 
-const TOLERANCE := 0.002
+## A character that lands again rests up to this far from where it did.
+const TOLERANCE := 0.025
 ## How many floats make up each type that is compared within the tolerance.
 const AXES := {TYPE_VECTOR2: 2, TYPE_VECTOR3: 3, TYPE_VECTOR4: 4, TYPE_QUATERNION: 4, TYPE_COLOR: 4}
 
+## Whether to pass over the facts and the nodes on which the samples disagree.
+var steady_only := false
+## Each entry has the reference's portraits of three frames in a row, from any time. What moved in
+## them may be off by one such step, since a thing that was a frame early stays ahead as it stops.
+var strides := []
+
 
 ## One line for each difference. A fact is right if some sample has it, or if it is made of floats
-## that lie between the samples. With `steady_only`, what the samples disagree on is not judged.
-static func differences(portrait: Dictionary, samples: Array, steady_only := false) -> Array[String]:
+## that lie between the samples.
+func differences(portrait: Dictionary, samples: Array) -> Array[String]:
 	var lines: Array[String] = []
 	if portrait in samples:
 		return lines
 	for label: String in samples[0]:
-		var is_always_there := samples.all(func(sample: Dictionary) -> bool: return label in sample)
-		if is_always_there and label not in portrait:
+		if label not in portrait and _facts_in(samples, label).size() == samples.size():
 			lines.append("%s is missing" % label)
 	for label: String in portrait:
-		var expected := []
-		for sample: Dictionary in samples:
-			if label in sample:
-				expected.append(sample[label])
+		var expected := _facts_in(samples, label)
 		if expected.is_empty():
 			lines.append("%s is extra" % label)
 		elif not steady_only or expected.size() == samples.size():
-			for line in _differences_of_node(portrait[label], expected, steady_only):
-				lines.append("%s: %s" % [label, line])
+			lines.append_array(_differences_of_node(label, portrait[label], expected))
 	return lines
 
 
-static func _differences_of_node(facts: Dictionary, samples: Array, steady_only: bool) -> Array:
-	var lines := []
+func _differences_of_node(label: String, facts: Dictionary, samples: Array) -> Array[String]:
+	var lines: Array[String] = []
 	if facts in samples:
 		return lines
 	for key: String in facts.merged(samples[0]):
 		var value: Variant = facts.get(key)
 		if is_same(value, samples[0].get(key)):
 			continue
-		var expected := samples.map(func(sample: Dictionary) -> Variant: return sample.get(key))
-		if value in expected or _lies_between(value, expected):
+		var expected := _values_in(samples, key)
+		if value in expected or (steady_only and expected.count(expected[0]) < expected.size()):
 			continue
-		if not steady_only or expected.count(expected[0]) == expected.size():
-			lines.append("%s is %s, not %s" % [key, value, expected[expected.size() >> 1]])
+		if not _lies_between(value, expected, _step_of(label, key)):
+			lines.append(
+				"%s: %s is %s, not %s" % [label, key, value, expected[expected.size() >> 1]]
+			)
 	return lines
 
 
-static func _lies_between(value: Variant, expected: Array) -> bool:
+## The most that each float of a fact moved in a frame. Of two steps the smaller counts, so that a
+## jump is not taken for a speed.
+func _step_of(label: String, key: String) -> Dictionary:
+	var steps := {}
+	for stride: Array in strides:
+		var rows := _values_in(_facts_in(stride, label), key).map(_floats_of)
+		if rows.size() == 3:
+			for index: int in rows.map(len).min():
+				var middle: float = rows[1][index]
+				var step := minf(absf(middle - rows[0][index]), absf(rows[2][index] - middle))
+				steps[index] = maxf(steps.get(index, 0.0), step)
+	return steps
+
+
+static func _lies_between(value: Variant, expected: Array, steps: Dictionary) -> bool:
 	var floats := _floats_of(value)
-	var alike := expected.filter(func(other: Variant) -> bool: return typeof(other) == typeof(value))
-	var others := alike.map(_floats_of).filter(
-		func(other: Array) -> bool: return other.size() == floats.size()
+	var rows := expected.map(_floats_of).filter(
+		func(row: Array) -> bool: return row.size() == floats.size()
 	)
-	if floats.is_empty() or others.is_empty():
+	if floats.is_empty() or rows.is_empty():
 		return false
 	for index in floats.size():
-		var column := others.map(func(other: Array) -> float: return other[index])
-		if not (floats[index] >= column.min() - TOLERANCE and floats[index] <= column.max() + TOLERANCE):
+		var column := rows.map(func(row: Array) -> float: return row[index])
+		var slack: float = TOLERANCE + steps.get(index, 0.0)
+		if not (floats[index] >= column.min() - slack and floats[index] <= column.max() + slack):
 			return false
 	return true
+
+
+static func _facts_in(portraits: Array, label: String) -> Array:
+	var found := []
+	for portrait: Dictionary in portraits:
+		if label in portrait:
+			found.append(portrait[label])
+	return found
+
+
+static func _values_in(samples: Array, key: String) -> Array:
+	return samples.map(func(facts: Dictionary) -> Variant: return facts.get(key))
 
 
 static func _floats_of(value: Variant) -> Array:

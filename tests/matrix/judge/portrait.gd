@@ -34,6 +34,19 @@ const ASSETS: Array[String] = [
 ]
 ## A finished tween or timer is as good as none, and a running one shows in what it does.
 const WAITS: Array[String] = ["Tween", "SceneTreeTimer"]
+## The engine's own bookkeeping, which no game reads. Cells are stored in the order of their
+## making, so they are noted in another way.
+const BOOKKEEPING := {
+	"AnimationTree": ["current_delta", "current_length", "current_position"],
+	"CPUParticles2D": ["seed"],
+	"CPUParticles3D": ["seed"],
+	"GPUParticles2D": ["seed"],
+	"GPUParticles3D": ["seed"],
+	"GridMap": ["data"],
+	"RigidBody2D": ["sleeping"],
+	"RigidBody3D": ["sleeping"],
+	"TileMapLayer": ["tile_map_data"],
+}
 const DEEPEST_NESTING := 16
 
 ## Listing properties takes longer than reading them, so the lists are kept by class and script.
@@ -46,6 +59,13 @@ var _labels_by_id := {}
 ## `roots` maps a name of your choice to the root of each tree.
 static func of(roots: Dictionary) -> Dictionary:
 	return new()._draw(roots)
+
+
+## The method's name if its object has a script, or else nothing. This goes by the callable's text,
+## because a release export logs an error when one of the engine's own is asked for its method.
+static func scripted_method(callable: Callable) -> String:
+	var text := str(callable)
+	return text.get_slice(")::", 1) if ")::" in text else ""
 
 
 func _draw(roots: Dictionary) -> Dictionary:
@@ -86,22 +106,36 @@ func _facts_of(node: Node) -> Dictionary:
 	for key in node.get_meta_list():
 		if not key.begins_with("_") and not key.begins_with("wsrf_"):
 			_note(facts, "metadata/" + key, node.get_meta(key), 0)
-	if node is AnimationPlayer and node.is_playing():
-		facts["current_animation_position"] = node.current_animation_position
+	_note_by_class(facts, node)
 	if node.get_script():
 		_note_connections(facts, node)
 	return facts
 
 
-## Only connections to a script's methods count, since the engine's own come and go.
+func _note_by_class(facts: Dictionary, node: Node) -> void:
+	# A container lays its children out only while it is shown, so their offsets may be stale.
+	if node.get_parent() is Container:
+		for side: String in ["left", "top", "right", "bottom"]:
+			facts.erase("offset_" + side)
+	if node is AnimationPlayer and node.is_playing():
+		facts["current_animation_position"] = node.current_animation_position
+	if node is TileMapLayer:
+		for cell: Vector2i in node.get_used_cells():
+			var tile := [node.get_cell_source_id(cell), node.get_cell_atlas_coords(cell)]
+			facts["cell %s" % cell] = tile + [node.get_cell_alternative_tile(cell)]
+	elif node.is_class("GridMap"):
+		for cell: Vector3i in node.get_used_cells():
+			facts["cell %s" % cell] = [
+				node.get_cell_item(cell), node.get_cell_item_orientation(cell)
+			]
+
+
+## Only connections to a scripted node count, since the engine's own come and go.
 func _note_connections(facts: Dictionary, node: Node) -> void:
 	for connection in node.get_incoming_connections():
 		var source: Signal = connection.signal
-		var method: StringName = connection.callable.get_method()
-		var is_scripted := (
-			node.has_method(method) and not ClassDB.class_has_method(node.get_class(), method)
-		)
-		if is_scripted and source.get_object() is Node:
+		var method := scripted_method(connection.callable)
+		if method and source.get_object() is Node:
 			var key := "connections of %s to %s" % [_describe(source), method]
 			facts[key] = facts.get(key, 0) + 1
 
@@ -110,6 +144,9 @@ func _note_members(facts: Dictionary, object: Object, prefix: String, depth: int
 	var layout := _layout_of(object)
 	for property: String in layout.properties:
 		var value: Variant = object.get(property)
+		# A shader's parameter is null until it is first set, which looks the same as zero.
+		if object is ShaderMaterial and not value:
+			value = null
 		if typeof(value) < TYPE_RID and typeof(value) != TYPE_INT:
 			facts[prefix + property] = value
 		else:
@@ -185,14 +222,16 @@ static func _layout_of(object: Object) -> Dictionary:
 
 static func _read_layout(object: Object) -> Dictionary:
 	var properties: Array[String] = []
+	var left_out: Array = BOOKKEEPING.get(object.get_class(), [])
 	var native := ClassDB.class_get_property_list(object.get_class())
 	# An instance hides the properties that do not apply to it now, and its class hides none.
 	for property in native + object.get_property_list():
 		var name: String = property.name
 		var is_state: bool = property.usage & STORED or name.begins_with("parameters/")
 		var is_override := name.begins_with("theme_override_") and "/" in name
-		if (is_state or is_override) and not name.begins_with("metadata/"):
-			if name not in properties and not name.begins_with("resource_"):
+		var is_identity := name.begins_with("metadata/") or name.begins_with("resource_")
+		if (is_state or is_override) and not is_identity:
+			if name not in properties and name.get_file() not in left_out:
 				properties.append(name)
 	return {"properties": properties, "getters": GETTERS.filter(_can_ask.bind(object))}
 

@@ -2,15 +2,16 @@ extends RefCounted
 ## The timetable of a run. The run under test and its reference both follow it, frame for frame.
 
 const Habit := preload("../habit.gd")
+const Siblings := preload("siblings.gd")
 const Stage := preload("stage.gd")
 const Strays := preload("strays.gd")
 
 ## The frames from a move to the moment at which it is under way.
-const UNDER_WAY := 4
+const UNDER_WAY := 3
 ## The frames from an operation to the first look. Areas need a few to find their overlaps.
 const SOON := 4
 ## The frames from a move to the next, in which things settle.
-const GAP := 54
+const GAP := 42
 ## The frames that are added at the end for a habit that has a slow timer.
 const LONG_WAIT := 16 * Stage.FRAMES_PER_SECOND
 
@@ -20,6 +21,8 @@ const SEED_OF_PLAY := 3
 
 var strays: Strays
 var moves_made := 0
+## Whether the actor was gone at the end of the first gap of `go_on`.
+var ended_by_itself := false
 
 var _stage: Stage
 var _habit: Habit
@@ -69,9 +72,11 @@ func play_on() -> void:
 ## The first look also takes one at each of the `later` offsets.
 func go_on(offsets: Array, waits_long: bool, later := []) -> Dictionary:
 	await _seed_play()
+	Siblings.sort_spawned_actors(_stage.tree.current_scene)
 	var soon := offsets.filter(func(offset: int) -> bool: return offset > -SOON) + later
 	var settled := _frames_of(offsets, GAP - 1)
 	var looks := await _watch({"soon": _frames_of(soon, SOON), "settled": settled}, GAP)
+	ended_by_itself = _stage.actor() == null
 	while moves_made < _habit.moves().size():
 		_move()
 		looks.merge(await _watch({"after move %d" % moves_made: settled}, GAP))

@@ -31,6 +31,13 @@ func add(error: String) -> void:
 	_mutex.unlock()
 
 
+func so_far() -> Array[String]:
+	_mutex.lock()
+	var copy := _errors.duplicate()
+	_mutex.unlock()
+	return copy
+
+
 ## The different errors since the last call.
 func take() -> Array[String]:
 	_mutex.lock()

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Plays a habit with no operation at all, to learn from the engine how it has to go on.
 ##
-## A reference is plain data, since it is sent to the second process. It has the `looks` and the
-## `errors` of its course, and the choices that the run under test has to make alike.
+## A reference is plain data, since it is sent to the second process. It has the `looks` of its
+## course, and the choices that the run under test has to make alike.
 
 const Cell := preload("../cell.gd")
 const Comparison := preload("../judge/comparison.gd")
@@ -14,8 +14,11 @@ const Strays := preload("strays.gd")
 const NEIGHBOURS := [-1, 0, 1]
 ## Leaving and saving may finish an action early, and then what repeats is out of step with the
 ## twin for good. These samples reach far enough to show what is not steady.
-const WIDE := [-23, -13, -5, -1, 0, 1]
-const REST_OF_GAP := [7, 16, 30, Course.GAP - Course.SOON]
+const WIDE := [-15, -9, -4, -1, 0, 1]
+const REST_OF_GAP := [5, 11, 20, Course.GAP - Course.SOON]
+
+## What makes the habit unfit to be judged by, as far as it has been played.
+var flaws: Array[String] = []
 
 var _stage: Stage
 var _habit: Habit
@@ -31,16 +34,16 @@ func _init(stage: Stage, habit: Habit) -> void:
 	_habit = habit
 
 
-## Plays the fresh load twice, and lists what makes the habit unfit to be judged by.
-func prepare() -> Array[String]:
+## Plays the fresh load twice, to show that chance and the wall clock have no say in it.
+func prepare() -> void:
 	var first := await _play_fresh([], WIDE)
 	_waits_long = _has_slow_timer(first.looks)
 	var second := await _fresh([])
-	var problems: Array[String] = first.errors
 	for look: String in second.looks:
-		for line in Comparison.differences(second.looks[look][-1], first.looks[look].slice(-1)):
-			problems.append("two fresh loads differ %s: %s" % [look, line])
-	return problems
+		for line in Comparison.new().differences(
+			second.looks[look][-1], first.looks[look].slice(-1)
+		):
+			flaws.append("two fresh loads differ %s: %s" % [look, line])
 
 
 func of(cell: Cell) -> Dictionary:
@@ -51,13 +54,13 @@ func of(cell: Cell) -> Dictionary:
 		lost = Strays.Kind.NONE
 	elif cell.operation in ["load", "restart"] and not afresh:
 		lost = Strays.Kind.PLAIN
-	var reference := whole
+	var expected := whole
 	if afresh:
 		# Only a reset brings back the dead that stood around the actor.
-		reference = await _fresh([] if cell.is_reset() else whole.dead)
+		expected = await _fresh([] if cell.is_reset() else whole.dead)
 	elif whole.stray_counts[lost] > 0:
-		reference = await _twin(cell.moment, lost)
-	return reference.merged({"afresh": afresh, "strays": lost, "waits_long": _waits_long})
+		expected = await _twin(cell.moment, lost)
+	return expected.merged({"afresh": afresh, "strays": lost, "waits_long": _waits_long})
 
 
 func _fresh(dead: Array) -> Dictionary:
@@ -67,7 +70,7 @@ func _fresh(dead: Array) -> Dictionary:
 
 
 func _play_fresh(dead: Array, offsets: Array) -> Dictionary:
-	var course := await _start()
+	var course := _start()
 	await course.open()
 	var level := _stage.tree.current_scene
 	_placed = level.find_children("*", "", false).map(func(node: Node) -> String: return node.name)
@@ -76,33 +79,36 @@ func _play_fresh(dead: Array, offsets: Array) -> Dictionary:
 	var fresh := {"steady_only": false, "is_dead": false}
 	fresh.autoload_after_set_up = _stage.autoload_values()
 	fresh.looks = await course.go_on(offsets, _waits_long)
-	fresh.errors = _stage.finish()
+	flaws.append_array(await _stage.finish())
 	return fresh
 
 
 func _twin(moment: String, lost: Strays.Kind) -> Dictionary:
 	if [moment, lost] in _twins:
 		return _twins[[moment, lost]]
-	var course := await _start()
+	var course := _start()
 	await course.play_until(moment)
 	var is_under_way := Course.is_under_way(moment)
+	# A habit's own timer may have begun an action just now.
+	is_under_way = is_under_way or _stage.tree.get_processed_tweens().any(_is_finite_and_running)
 	var twin := {"steady_only": is_under_way, "is_dead": _stage.actor() == null}
 	var level := _stage.tree.current_scene
-	twin.dead = _placed.filter(func(name: String) -> bool: return not level.has_node(name))
+	twin.dead = _placed.filter(
+		func(name: String) -> bool: return not level.find_child(name, true, false)
+	)
 	twin.stray_counts = Strays.Kind.values().map(course.strays.find).map(len)
 	course.strays.remove(lost)
 	if is_under_way:
 		twin.looks = await course.go_on(WIDE, _waits_long, REST_OF_GAP)
-		twin.is_dead = "Level/Actor" not in twin.looks.settled[-1]
+		twin.is_dead = course.ended_by_itself
 	else:
 		twin.looks = await course.go_on(NEIGHBOURS, _waits_long)
-	twin.errors = _stage.finish()
+	flaws.append_array(await _stage.finish())
 	_twins[[moment, lost]] = twin
 	return twin
 
 
 func _start() -> Course:
-	await _stage.clear()
 	_stage.policies.use("default", false)
 	return Course.new(_stage, _habit)
 
@@ -110,4 +116,10 @@ func _start() -> Course:
 ## The long wait is costly, so it is kept for a habit in which something steady changes that late.
 static func _has_slow_timer(looks: Dictionary) -> bool:
 	var samples: Array = looks.values()
-	return not Comparison.differences(samples[-1][-1], samples[-2], true).is_empty()
+	var comparison := Comparison.new()
+	comparison.steady_only = true
+	return not comparison.differences(samples[-1][-1], samples[-2]).is_empty()
+
+
+static func _is_finite_and_running(tween: Tween) -> bool:
+	return tween.is_running() and tween.get_loops_left() >= 0

@@ -9,7 +9,7 @@ const Portrait := preload("../judge/portrait.gd")
 const Sounds := preload("sounds.gd")
 
 const ELSEWHERE := "res://matrix/scenes/elsewhere.tscn"
-const FRAMES_PER_SECOND := 30
+const FRAMES_PER_SECOND := 20
 ## One frame at this speed outlasts any timer.
 const FAST_FORWARD := 1e6
 
@@ -18,6 +18,8 @@ var clock := Clock.new()
 var errors := ErrorLog.new()
 var policies := Policies.new()
 var game := Game.new()
+## How many nodes the runs have lost outside the tree.
+var leaked_nodes := 0
 
 var _sounds := Sounds.new()
 var _residents: Array[Node]
@@ -37,19 +39,26 @@ func set_up() -> void:
 	_residents = tree.root.get_children()
 	OS.add_logger(errors)
 	await clock.frames(2)
+	await finish()
 
 
 func tear_down() -> void:
-	await clear()
 	OS.remove_logger(errors)
+	WorldStateSubsystem.unregister_actor(WorldStateSubsystem.get_stable_id(game))
 	for node: Node in [game, _sounds, clock]:
 		node.queue_free()
 	await tree.process_frame
 
 
-## Leaves nothing of the last run, so that a cell gives the same result alone and among others.
-func clear() -> void:
-	_free_level()
+## Ends a run, and returns its errors. It leaves nothing of the run, so that a cell gives the same
+## result alone and among others.
+func finish() -> Array[String]:
+	# WSRF would otherwise finish the actors' actions as their level goes.
+	_forget_records()
+	for node in tree.root.get_children():
+		if node not in _residents:
+			node.free()
+	var logged := errors.take()
 	for tween in tree.get_processed_tweens():
 		tween.kill()
 	tree.paused = false
@@ -57,27 +66,13 @@ func clear() -> void:
 	Engine.time_scale = FAST_FORWARD
 	await clock.frames(2)
 	Engine.time_scale = 1.0
-	_forget_records()
+	WorldStateSubsystem.clear_session()
 	game.start_over()
 	_replace_worlds()
+	_free_leaked_nodes()
 	await clock.frames(1)
 	errors.take()
-
-
-## Ends a run, and returns its errors. A level may well have some as it is freed.
-func finish() -> Array[String]:
-	_free_level()
-	return errors.take()
-
-
-## Frees the nodes that the last run has lost outside the tree, and returns how many there were.
-## A release export does not list them, so there they only show at exit.
-func free_leaked_nodes() -> int:
-	var leaked := Node.get_orphan_node_ids()
-	for id in leaked:
-		if is_instance_id_valid(id):
-			instance_from_id(id).free()
-	return leaked.size()
+	return logged
 
 
 func change_level(path: String) -> void:
@@ -85,9 +80,9 @@ func change_level(path: String) -> void:
 	await tree.scene_changed
 
 
-## Null once the actor is gone.
+## Null once the actor is gone. It may have been carried anywhere in its level.
 func actor() -> Node:
-	var found := tree.current_scene.get_node_or_null("Actor")
+	var found := tree.current_scene.find_child("Actor", true, false)
 	return null if found == null or found.is_queued_for_deletion() else found
 
 
@@ -111,10 +106,12 @@ func set_autoload_values(values: Dictionary) -> void:
 		game.set(variable, copy[variable])
 
 
-func _free_level() -> void:
-	for node in tree.root.get_children():
-		if node not in _residents:
-			node.free()
+## A release export does not list the nodes outside the tree, so there a leak only shows at exit.
+func _free_leaked_nodes() -> void:
+	for id in Node.get_orphan_node_ids():
+		if is_instance_id_valid(id):
+			instance_from_id(id).free()
+			leaked_nodes += 1
 
 
 ## The order of contacts depends on what a physics space has held before.
@@ -127,10 +124,11 @@ func _replace_worlds() -> void:
 
 
 func _forget_records() -> void:
-	WorldStateSubsystem.clear_session()
 	var containers := {}
 	for id: String in WorldStateSubsystem.get_actor_ids():
-		containers[WorldStateSubsystem.get_record_info(id).container_id] = true
+		if id != WorldStateSubsystem.get_stable_id(game):
+			containers[WorldStateSubsystem.get_record_info(id).container_id] = true
+			WorldStateSubsystem.unregister_actor(id)
 	containers.erase(WorldStateSubsystem.get_container_id(game))
 	for container: String in containers:
 		WorldStateSubsystem.forget_container(container)

@@ -10,6 +10,8 @@ enum Kind {
 	ALL,
 }
 
+const Portrait := preload("../judge/portrait.gd")
+
 var _level: Node
 var _set_up: Array[Node]
 
@@ -53,9 +55,11 @@ func _is_tied(stray: Node) -> bool:
 
 static func _listens_to(listener: Node, emitter: Node) -> bool:
 	for connection in listener.get_incoming_connections():
-		# The engine connects a node to its parent's signals by itself.
-		if connection.signal.get_object() == emitter and listener.get_script():
-			if not str(connection.callable).contains("Node::"):
+		if connection.signal.get_object() == emitter:
+			if (
+				Portrait.scripted_method(connection.callable)
+				or "lambda" in str(connection.callable)
+			):
 				return true
 	return false
 

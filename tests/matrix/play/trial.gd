@@ -7,8 +7,13 @@ const Course := preload("course.gd")
 const Policies := preload("policies.gd")
 const Stage := preload("stage.gd")
 
+const SAVES := "user://matrix"
 const FRAMES_AWAY := 6
 const FRAMES_DEAD := 2
+
+## The errors that were logged up to each save, by its path. A return and a load write the saves
+## that a second process needs, which spares a quarter of the runs.
+static var _errors_by_save := {}
 
 var _stage: Stage
 var _cell: Cell
@@ -17,40 +22,37 @@ var _course: Course
 var _save: String
 
 
-func _init(stage: Stage, cell: Cell, reference: Dictionary) -> void:
+func _init(stage: Stage, cell: Cell, expected: Dictionary) -> void:
 	_stage = stage
 	_cell = cell
-	_reference = reference
+	_reference = expected
 	_course = Course.new(stage, cell.habit)
-	_save = "user://matrix/%s.save" % cell.id.replace("/", "-")
+	var place := "away" if cell.operation in ["return", "elsewhere"] else "here"
+	_save = "%s/%s-%s-%s-%s.save" % [SAVES, cell.habit.name, cell.preset, cell.moment, place]
 
 
 ## Returns what went wrong. A cell that needs a second process stops once it has saved.
 func play() -> Array[String]:
-	await _start()
+	if _cell.needs_second_process() and _save in _errors_by_save:
+		return _errors_by_save[_save].duplicate()
+	_stage.policies.use(_cell.preset, _reference.afresh)
 	await _course.play_until(_cell.moment)
 	_course.strays.remove(_reference.strays)
 	# An action that the operation finishes early draws the numbers that it draws in the twin.
 	seed(Course.SEED_OF_PLAY)
 	await _operate()
-	return _new_errors() if _cell.needs_second_process() else await _judge()
+	return await _stage.finish() if _cell.needs_second_process() else await _judge()
 
 
 ## Loads what `play` saved in the first process, and returns what went wrong.
 func play_in_second_process() -> Array[String]:
-	await _start()
+	_stage.policies.use(_cell.preset, _reference.afresh)
 	_seed_set_up()
 	if not await _succeeds(WorldStateSubsystem.continue_game(_save)):
-		return _new_errors()
-	WorldStateSubsystem.delete_save(_save)
+		return await _stage.finish()
 	if _cell.operation == "elsewhere":
 		await _come_back()
 	return await _judge()
-
-
-func _start() -> void:
-	await _stage.clear()
-	_stage.policies.use(_cell.preset, _reference.afresh)
 
 
 func _operate() -> void:
@@ -64,6 +66,7 @@ func _operate() -> void:
 			await _reset()
 		"return":
 			await _leave()
+			_write_save()
 			await _come_back()
 		"load":
 			_write_save()
@@ -71,7 +74,6 @@ func _operate() -> void:
 			_course.strays.remove(Course.Strays.Kind.PLAIN)
 			_seed_set_up()
 			await _succeeds(WorldStateSubsystem.load_from_file(_save))
-			WorldStateSubsystem.delete_save(_save)
 		"restart":
 			_write_save()
 		"elsewhere":
@@ -109,6 +111,7 @@ func _write_save() -> void:
 	var error := WorldStateSubsystem.save_to_file(_save, true)
 	if error != OK:
 		_stage.errors.add("the save failed: " + error_string(error))
+	_errors_by_save[_save] = _stage.errors.so_far()
 
 
 ## No operation rewinds the autoload. Doing that first, and not afterwards, leaves in sight
@@ -138,15 +141,13 @@ func _succeeds(report: WsrfResetReport) -> bool:
 func _judge() -> Array[String]:
 	_course.moves_made = 0 if _reference.afresh else Course.moves_before(_cell.moment)
 	var looks := await _course.go_on([0], _reference.waits_long)
-	var problems := _new_errors()
+	var problems := await _stage.finish()
+	var comparison := Comparison.new()
+	comparison.steady_only = _reference.steady_only
 	for look: String in looks:
 		var samples: Array = _reference.looks[look]
-		for line in Comparison.differences(looks[look][0], samples, _reference.steady_only):
+		comparison.strides.append(samples.slice(0, 3) if look == "soon" else samples.slice(-3))
+	for look: String in looks:
+		for line in comparison.differences(looks[look][0], _reference.looks[look]):
 			problems.append("%s: %s" % [look, line])
 	return problems
-
-
-func _new_errors() -> Array[String]:
-	return _stage.finish().filter(
-		func(error: String) -> bool: return error not in _reference.errors
-	)
