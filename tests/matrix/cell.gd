@@ -3,6 +3,8 @@ extends RefCounted
 
 const Habit := preload("habit.gd")
 
+## `load` is in the same process, and `restart` in a second one. `elsewhere` is a restart from a
+## save that was made in another level.
 const OPERATIONS: Array[String] = ["reset", "respawn", "return", "load", "restart", "elsewhere"]
 ## Each kind is also played under the default policy.
 const PRESETS_BY_KIND := {

@@ -31,6 +31,7 @@ func run(args: Array) -> void:
 	else:
 		await _play_second()
 	await _stage.tear_down()
+	# The runner does this only after a suite, and a sound that is still held at exit is a leak.
 	await tree.root.get_node("Runner")._wait_for_audio()
 	_batch.finished = args[0]
 	FileAccess.open(args[1], FileAccess.WRITE).store_var(_batch)

@@ -12,7 +12,7 @@ const FRAMES_AWAY := 6
 const FRAMES_DEAD := 2
 
 ## The errors that were logged up to each save, by its path. A return and a load write the saves
-## that a second process needs, which spares a quarter of the runs.
+## that a second process needs, so that the way there is played only once.
 static var _errors_by_save := {}
 
 var _stage: Stage
