@@ -28,7 +28,7 @@ unsafe impl ExtensionLibrary for Wsrf {
         }
         #[cfg(feature = "editor")]
         if stage == InitStage::Editor {
-            crate::editor::prepare();
+            crate::tools::editor::prepare();
         }
     }
 

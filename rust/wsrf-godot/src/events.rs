@@ -32,8 +32,8 @@ fn defer_again() {
         if left > 0 {
             return defer_again();
         }
-        crate::reset::scheduler::flush();
-        crate::slots::advance();
+        crate::ops::reset::scheduler::flush();
+        crate::ops::slots::advance();
     });
 }
 

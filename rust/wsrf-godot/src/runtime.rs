@@ -4,8 +4,11 @@
 //! cell of its own, so code that has borrowed one may call code that needs another. No game code
 //! may run while a cell is borrowed, since it may call WSRF again.
 
-use crate::{actions, blueprint, capture, debug, engine, events, lifecycle, refs, set_up};
-use crate::{missed, reset, save, slots, value, world};
+use crate::{
+    actor::actions, actor::lifecycle, actor::set_up, build, engine, events, refs, state::capture,
+    tools::debug,
+};
+use crate::{ops::reset, ops::slots, save, state::value, tools::missed, world};
 use std::cell::{Cell, OnceCell, RefCell};
 
 /// The parts, in the order in which they are let go.
@@ -17,7 +20,7 @@ pub struct Runtime {
     pub actions: actions::Memory,
     pub world: world::Memory,
     pub lifecycle: lifecycle::Memory,
-    pub blueprint: blueprint::Memory,
+    pub build: build::Memory,
     pub set_up: set_up::Memory,
     pub refs: refs::Memory,
     pub capture: capture::Memory,
@@ -26,7 +29,7 @@ pub struct Runtime {
     pub save: save::Memory,
     pub debug: debug::Memory,
     #[cfg(feature = "editor")]
-    pub editor: crate::editor::Memory,
+    pub editor: crate::tools::editor::Memory,
     pub engine: engine::Memory,
     /// What [`world::with`] has let go of during its borrow.
     pub drop_queue: world::DropQueue,
@@ -52,7 +55,7 @@ impl Runtime {
         drop(self.editor.take());
         drop((
             (self.slots.take(), self.scheduler.take(), self.actions.take(), self.world.take()),
-            (self.lifecycle.take(), self.blueprint.take(), self.refs.take(), self.capture.take()),
+            (self.lifecycle.take(), self.build.take(), self.refs.take(), self.capture.take()),
             (self.missed.take(), self.value.take(), self.save.take(), self.debug.take()),
             (self.set_up.take(), self.engine.take()),
         ));

@@ -2,7 +2,6 @@ extends RefCounted
 ## The timetable of a run. The run under test and its reference both follow it, frame for frame.
 
 const Habit := preload("../habit.gd")
-const Siblings := preload("siblings.gd")
 const Stage := preload("stage.gd")
 const Strays := preload("strays.gd")
 
@@ -72,7 +71,6 @@ func play_on() -> void:
 ## The first look also takes one at each of the `later` offsets.
 func go_on(offsets: Array, waits_long: bool, later := []) -> Dictionary:
 	await _seed_play()
-	Siblings.sort_spawned_actors(_stage.tree.current_scene)
 	var soon := offsets.filter(func(offset: int) -> bool: return offset > -SOON) + later
 	var settled := _frames_of(offsets, GAP - 1)
 	var looks := await _watch({"soon": _frames_of(soon, SOON), "settled": settled}, GAP)

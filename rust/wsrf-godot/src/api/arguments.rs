@@ -1,7 +1,7 @@
 //! Checks what scripts pass in. A refusal is the cause, then the fix.
 
 use crate::engine::diagnostics;
-use crate::{lifecycle, world};
+use crate::{actor::lifecycle, world};
 use godot::prelude::*;
 use wsrf_core::Key;
 
@@ -32,7 +32,7 @@ pub fn refuse(method: &str, cause: &str) {
 }
 
 /// Logs why a method did not change a save file, and returns the number that scripts get for that.
-pub fn refuse_save(method: &str, error: &crate::slots::SaveError) -> godot::global::Error {
+pub fn refuse_save(method: &str, error: &crate::ops::slots::SaveError) -> godot::global::Error {
     refuse(method, &error.to_string());
     error.code()
 }

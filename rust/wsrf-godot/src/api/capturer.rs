@@ -1,4 +1,4 @@
-use crate::capture::external::FIRST_SORT_ORDER;
+use crate::state::capture::external::FIRST_SORT_ORDER;
 use godot::prelude::*;
 
 /// Captures and restores component state that the built-in capturers lack.

@@ -1,6 +1,6 @@
-use crate::apply::added;
+use crate::actor::apply::added;
+use crate::actor::lifecycle::{self, containers};
 use crate::engine::{self, marker_index};
-use crate::lifecycle::{self, containers};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -42,6 +42,6 @@ impl INode for WsrfLevel {
 
     #[cfg(feature = "editor")]
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        crate::editor::warnings_for(&self.base())
+        crate::tools::editor::warnings_for(&self.base())
     }
 }

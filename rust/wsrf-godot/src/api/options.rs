@@ -1,7 +1,7 @@
 use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
-use crate::lifecycle::commands::Options;
-use crate::lifecycle::settings::ActorOrigin;
+use crate::actor::lifecycle::commands::Options;
+use crate::actor::lifecycle::settings::ActorOrigin;
 use godot::prelude::*;
 
 /// Settings for [method WsrfSubsystem.register_actor].

@@ -1,5 +1,5 @@
 use crate::engine::{self, diagnostics};
-use crate::reset::ReportSink;
+use crate::ops::reset::ReportSink;
 use godot::prelude::*;
 use wsrf_core::{Outcome, Report};
 

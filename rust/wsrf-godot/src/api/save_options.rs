@@ -1,5 +1,5 @@
-use crate::slots::storage::SavePath;
-use crate::slots::{Description, SaveError, SaveRequest};
+use crate::ops::slots::storage::SavePath;
+use crate::ops::slots::{Description, SaveError, SaveRequest};
 use godot::classes::Image;
 use godot::prelude::*;
 

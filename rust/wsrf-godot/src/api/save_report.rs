@@ -1,6 +1,6 @@
 use super::arguments;
 use crate::engine::{self, diagnostics, name};
-use crate::slots::{SaveError, SaveOutcome};
+use crate::ops::slots::{SaveError, SaveOutcome};
 use godot::global::Error;
 use godot::prelude::*;
 

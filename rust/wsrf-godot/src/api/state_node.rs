@@ -2,12 +2,12 @@ use super::arguments::{Checked, answer};
 use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
 use super::request::WsrfResetRequest;
-use crate::capture::{Scope, Selection};
+use crate::actor::lifecycle::authored::Settings;
+use crate::actor::lifecycle::settings::{self, ActorOrigin};
+use crate::actor::lifecycle::{baseline, commands, deaths, departure, registration};
 use crate::engine::{self, marker_index};
-use crate::lifecycle::authored::Settings;
-use crate::lifecycle::settings::{self, ActorOrigin};
-use crate::lifecycle::{baseline, commands, deaths, departure, registration};
-use crate::{inspect, world};
+use crate::state::capture::{Scope, Selection};
+use crate::{tools::inspect, world};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wsrf_core::Key;
@@ -174,7 +174,7 @@ impl INode for WsrfStateNode {
             NodeNotification::PREDELETE => {
                 if self.has_entered {
                     deaths::state_freed(&self.base_mut());
-                    self.marked.into_iter().for_each(crate::value::makers::forget);
+                    self.marked.into_iter().for_each(crate::state::value::makers::forget);
                 }
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id());
             }
@@ -184,7 +184,7 @@ impl INode for WsrfStateNode {
 
     #[cfg(feature = "editor")]
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        crate::editor::warnings_for(&self.base())
+        crate::tools::editor::warnings_for(&self.base())
     }
 }
 

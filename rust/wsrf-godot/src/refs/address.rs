@@ -1,8 +1,8 @@
 //! Finds a node's [`NodeAddress`], and the node at an address.
 
+use crate::actor::set_up;
 use crate::engine::{self, Birth, marker_index};
 use crate::runtime::runtime;
-use crate::set_up;
 use crate::world::World;
 use godot::prelude::*;
 use wsrf_core::address::{self, NodeAddress, NodeBase, Step};

@@ -3,7 +3,7 @@
 use super::NodeRef;
 use crate::engine::signals::{self, BoundMethod, Callee, Link};
 use crate::engine::{self, reflect};
-use crate::value::{Method, ObjectRef, Value};
+use crate::state::value::{Method, ObjectRef, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;

@@ -7,7 +7,7 @@ use crate::engine::signals::{self, Callee};
 use crate::engine::variables::{Access, access, read_as};
 use crate::engine::{self, name, reflect};
 use crate::runtime::runtime;
-use crate::value::{self, LiveKey};
+use crate::state::value::{self, LiveKey};
 use godot::builtin::AnyArray;
 use godot::classes::Script;
 use godot::prelude::*;

@@ -6,7 +6,7 @@ use super::rewrite::{Follows, Rewriter};
 use super::{NodeRef, holders, node_ref};
 use crate::engine;
 use crate::runtime::runtime;
-use crate::value::{LiveKey, ObjectRef};
+use crate::state::value::{LiveKey, ObjectRef};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

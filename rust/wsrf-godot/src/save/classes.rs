@@ -3,10 +3,10 @@
 //! A save supplies no code. It can only name a class that has a `class_name`, or one that the
 //! actor's own scripts name. A path in it is looked up among those, and is never loaded.
 
-use crate::capture::Baseline;
 use crate::engine::{reflect, variables};
 use crate::runtime::runtime;
-use crate::value::{self, Table};
+use crate::state::capture::Baseline;
+use crate::state::value::{self, Table};
 use godot::classes::{ClassDb, ResourceLoader, Script};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};

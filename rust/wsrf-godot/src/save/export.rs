@@ -3,9 +3,9 @@
 use super::entries::{self, Writer};
 use super::objects::{self, List};
 use super::resources;
-use crate::blueprint::{self, Blueprint};
+use crate::actor::lifecycle::{arrival, departure, state, ties};
+use crate::build::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
-use crate::lifecycle::{arrival, departure, state, ties};
 use crate::world::{self, Record, State};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -16,11 +16,11 @@ use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
 pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
     arrival::take_first_baselines();
     objects::write_pending();
-    crate::value::outside::forget();
+    crate::state::value::outside::forget();
     departure::notice_queued_victories();
     ties::update(|_, _| true);
     let keys = world::with(|world| world.records.stored(with_resettable));
-    crate::actions::check_missed_loops(&keys, crate::missed::Occasion::Save);
+    crate::actor::actions::check_missed_loops(&keys, crate::tools::missed::Occasion::Save);
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
     let mut living = read_living(&keys);
@@ -49,7 +49,7 @@ fn read_living(keys: &[Key]) -> FxHashMap<Key, (Option<State>, Diagnostics)> {
         let is_live =
             |it: &mut Record| it.has_node() && it.is_readable() && it.data.saved().is_none();
         world::record(key, is_live)?.then_some(())?;
-        state::check_missed(key, crate::missed::Occasion::Save);
+        state::check_missed(key, crate::tools::missed::Occasion::Save);
         let mut diagnostics = Diagnostics::default();
         Some((key, (state::present(key, &mut diagnostics), diagnostics)))
     };
@@ -157,7 +157,7 @@ fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> O
         Some((file, record.data.extra().map(|extra| extra.wsrf_id.clone())))
     })?;
     let scene =
-        resources::name_of(&file).ok().filter(|_| blueprint::is_actor_scene(&file) == Some(true));
+        resources::name_of(&file).ok().filter(|_| build::is_actor_scene(&file) == Some(true));
     if scene.is_none() {
         diagnostics.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }
@@ -172,7 +172,7 @@ fn spawn_abroad(key: Key, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {
     });
     let file = file.flatten().filter(|file| !file.is_empty())?;
     let scene = resources::name_of(&file).ok();
-    let scene = scene.filter(|_| blueprint::is_actor_scene(&file) == Some(true));
+    let scene = scene.filter(|_| build::is_actor_scene(&file) == Some(true));
     if scene.is_none() {
         diagnostics.warn("it has changed level, but the root of its scene has no WsrfStateNode, so a load can bring it back only after the level that placed it. Put the state node in its scene");
     }

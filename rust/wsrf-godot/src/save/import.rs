@@ -3,11 +3,11 @@
 use super::entries::{self, Addresses, SavedPlace};
 use super::objects::{self, List};
 use super::{resources, values};
-use crate::apply::{Failure, Obstacle};
-use crate::blueprint::{self, Blueprint};
-use crate::capture;
+use crate::actor::apply::{Failure, Obstacle};
+use crate::actor::lifecycle::{moving, state};
+use crate::build::{self, Blueprint};
 use crate::engine::{self, Diagnostics, diagnostics, name};
-use crate::lifecycle::{moving, state};
+use crate::state::capture;
 use crate::world::{self, Anchor, Place, View, World};
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
         let path = resources::resolve(scene.uid, &scene.path).map_err(|error| error.to_string())?;
         // One that this build lacks is only a failure of that actor, whose record is kept.
         let exists = godot::classes::ResourceLoader::singleton().exists(&path);
-        if exists && blueprint::is_actor_scene(&path) != Some(true) {
+        if exists && build::is_actor_scene(&path) != Some(true) {
             return Err(format!(
                 "the save would spawn \"{path}\", which is not a scene whose root is an actor. Give that root a WsrfStateNode"
             ));

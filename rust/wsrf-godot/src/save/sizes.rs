@@ -1,6 +1,6 @@
 //! Keeps a few bytes of a save from making the engine allocate without bound.
 
-use crate::value::Value;
+use crate::state::value::Value;
 
 /// How many particles, points and vertices one load may add to what the game's scenes have.
 const MAX_ADDED: f64 = (1 << 19) as f64;

@@ -1,7 +1,7 @@
 //! The types of variables and of containers' elements, and whether a saved value fits one.
 
 use crate::engine::{name, reflect};
-use crate::value::{self, Value};
+use crate::state::value::{self, Value};
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use wsrf_core::snapshot::datum::{Token, Typing};

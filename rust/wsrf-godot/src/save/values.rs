@@ -2,7 +2,7 @@
 
 use super::{classes, plain, resources, slot};
 use crate::engine::reflect;
-use crate::value::{self, Contents, Method, NodeRef, ObjectRef, Value};
+use crate::state::value::{self, Contents, Method, NodeRef, ObjectRef, Value};
 use godot::classes::Script;
 use godot::prelude::*;
 use std::rc::Rc;

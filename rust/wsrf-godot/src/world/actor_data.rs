@@ -1,12 +1,12 @@
 //! The engine's side of a record: the actor's states, and how to build it again.
 
 use super::{Held, Place};
-use crate::added::{AddedNode, OwnNodes};
-use crate::blueprint::Blueprint;
-use crate::capture::{Baseline, Delta};
+use crate::actor::added::{AddedNode, OwnNodes};
+use crate::build::Blueprint;
 use crate::engine::Handle;
 use crate::refs::connection::Connection;
-use crate::value::NodeRef;
+use crate::state::capture::{Baseline, Delta};
+use crate::state::value::NodeRef;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;

@@ -50,7 +50,7 @@ pub struct World {
     pub departures: departures::Departures,
     pub spawned: spawned::SpawnedActors,
     pub paused: paused::PausedActors,
-    pub added: crate::added::Tracking,
+    pub added: crate::actor::added::Tracking,
     session: Session,
 }
 

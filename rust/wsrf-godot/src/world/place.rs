@@ -5,7 +5,7 @@ use super::sibling_order::Order;
 use crate::engine::{self, marker_index};
 use crate::refs::{address, successors};
 use crate::runtime::runtime;
-use crate::value::NodeRef;
+use crate::state::value::NodeRef;
 use godot::prelude::*;
 use std::cell::{Cell, OnceCell};
 use std::rc::{Rc, Weak};

@@ -1,8 +1,8 @@
 //! A record's nodes and one of its states, in a form that stays valid while game code runs.
 
 use super::{FirstBaseline, Nodes, Place, Record, State, StateOwner};
-use crate::added::AddedNode;
-use crate::capture::Delta;
+use crate::actor::added::AddedNode;
+use crate::state::capture::Delta;
 use std::rc::Rc;
 use wsrf_core::Target;
 

@@ -6,10 +6,10 @@ mod saves;
 mod slots;
 
 use super::{WsrfResetReport, WsrfResetRequest};
+use crate::actor::lifecycle::{containers, current_scene};
 use crate::engine::{Handle, name};
-use crate::lifecycle::{containers, current_scene};
-use crate::reset::scheduler;
-use crate::{debug, events};
+use crate::ops::reset::scheduler;
+use crate::{events, tools::debug};
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -89,7 +89,7 @@ impl INode for WsrfSubsystem {
             NodeNotification::EXIT_TREE
                 if events::subsystem().is_some_and(|first| first == *self.base()) =>
             {
-                crate::slots::close();
+                crate::ops::slots::close();
                 debug::detach();
                 events::set_subsystem(None);
             }
@@ -100,7 +100,7 @@ impl INode for WsrfSubsystem {
     #[func(gd_self)]
     fn process(_this: Gd<Self>, delta: f64) {
         scheduler::tick(false);
-        crate::slots::tick(delta);
+        crate::ops::slots::tick(delta);
     }
 
     #[func(gd_self)]

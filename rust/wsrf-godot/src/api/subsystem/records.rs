@@ -1,13 +1,13 @@
 //! Making, dropping and asking about records.
 
 use super::WsrfSubsystem;
+use crate::actor::lifecycle::commands::{self, Options};
+use crate::actor::lifecycle::{containers, registration};
 use crate::api::arguments::{self, Checked, answer, key_of};
 use crate::api::capturer::WsrfCapturerProvider;
 use crate::api::defaulted::{Defaulted, empty, null};
 use crate::api::options::WsrfRegistrationOptions;
-use crate::lifecycle::commands::{self, Options};
-use crate::lifecycle::{containers, registration};
-use crate::{capture, engine, inspect, world};
+use crate::{engine, state::capture, tools::inspect, world};
 use godot::global::Error;
 use godot::prelude::*;
 use wsrf_core::{Presence, Tag, TagKind};

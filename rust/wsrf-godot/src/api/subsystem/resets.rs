@@ -1,12 +1,12 @@
 //! Asking for resets, and about them.
 
 use super::WsrfSubsystem;
+use crate::actor::lifecycle::containers;
 use crate::api::arguments::{self, Checked, answer};
 use crate::api::defaulted::{Defaulted, null};
 use crate::api::{WsrfResetReport, WsrfResetRequest};
-use crate::inspect;
-use crate::lifecycle::containers;
-use crate::reset::{Budget, Work, scheduler};
+use crate::ops::reset::{Budget, Work, scheduler};
+use crate::tools::inspect;
 use godot::prelude::*;
 use wsrf_core::Report;
 

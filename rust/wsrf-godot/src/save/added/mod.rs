@@ -10,7 +10,7 @@ pub use read::{AddedReader, make_parts_when_ready, take_added};
 pub use write::write_added;
 
 use super::classes::ActorClasses;
-use crate::blueprint::Source;
+use crate::build::Source;
 use crate::engine::name;
 use godot::classes::Script;
 use godot::prelude::*;

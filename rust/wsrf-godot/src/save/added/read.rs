@@ -3,17 +3,17 @@
 
 use super::write::as_actor;
 use super::{CAPTURER, HELD, MADE, NAME, NODE, OWN_PARTS, PARENT, SCENE, declare, with_component};
-use crate::added::{AddedNode, Captured, Contents, Origin, Saved, variables};
-use crate::apply::added::{self, SavedReader};
-use crate::blueprint;
-use crate::blueprint::{Part, Recipe, Source};
-use crate::capture::{self, Baseline, Selection};
+use crate::actor::added::{AddedNode, Captured, Contents, Origin, Saved, variables};
+use crate::actor::apply::added::{self, SavedReader};
+use crate::build;
+use crate::build::{Part, Recipe, Source};
 use crate::engine::{self, Diagnostics, name, reflect};
 use crate::save::classes::ActorClasses;
 use crate::save::entries::{self, plain_value};
 use crate::save::objects::{List, Reader};
 use crate::save::resources;
-use crate::value::Value;
+use crate::state::capture::{self, Baseline, Selection};
+use crate::state::value::Value;
 use crate::world;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -113,7 +113,7 @@ fn scene_of(entry: &Entry) -> Result<String, Refused> {
     let Ok(Token::Shared { uid, path }) = Token::read(&mut &entry.value[..]) else {
         return Err(Refused::Incomplete);
     };
-    let is_plain_scene = |path: &String| blueprint::is_actor_scene(path) == Some(false);
+    let is_plain_scene = |path: &String| build::is_actor_scene(path) == Some(false);
     resources::resolve(uid, path)
         .ok()
         .filter(is_plain_scene)

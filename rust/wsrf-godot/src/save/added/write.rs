@@ -4,15 +4,15 @@ use super::{
     CAPTURER, HELD, MADE, NAME, NODE, OWN_PARTS, PARENT, SCENE, declare, root_script,
     with_component,
 };
-use crate::added::{self, AddedNode, Captured, Contents, Origin, OwnNodes};
-use crate::blueprint::Source;
-use crate::capture::Baseline;
+use crate::actor::added::{self, AddedNode, Captured, Contents, Origin, OwnNodes};
+use crate::build::Source;
 use crate::engine::{self, Diagnostics};
 use crate::refs::connection::Connection;
 use crate::save::classes::ActorClasses;
 use crate::save::entries::Writer;
 use crate::save::objects::List;
 use crate::save::{plain, resources};
+use crate::state::capture::Baseline;
 use crate::world::{FirstBaseline, State};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

@@ -2,11 +2,11 @@
 //! those that it has made.
 
 use super::{CONNECTED, DISCONNECTED, structure};
-use crate::capture::{Baseline, Delta};
 use crate::engine::Diagnostics;
 use crate::refs::connection::Connection;
 use crate::save::objects::{Reader, StateWriter};
-use crate::value::{Items, Method, NodeRef, Value};
+use crate::state::capture::{Baseline, Delta};
+use crate::state::value::{Items, Method, NodeRef, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

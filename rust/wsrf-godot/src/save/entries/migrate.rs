@@ -1,12 +1,12 @@
 //! Gives a component's `_wsrf_migrate` the variables that an earlier version of the game saved.
 
 use super::describe;
-use crate::capture::{self, Baseline, Change, Stage};
 use crate::engine::{self, Diagnostics, name};
 use crate::save::migration::game_version;
 use crate::save::objects::Reader;
 use crate::save::slot::Slot;
-use crate::value::{self, Value, Walker};
+use crate::state::capture::{self, Baseline, Change, Stage};
+use crate::state::value::{self, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;

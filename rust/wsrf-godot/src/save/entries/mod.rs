@@ -11,7 +11,7 @@ pub use read::read;
 pub use write::{Addresses, Writer};
 
 use super::plain;
-use crate::capture;
+use crate::state::capture;
 use godot::prelude::*;
 use std::sync::Arc;
 use wsrf_core::StableId;

@@ -5,11 +5,11 @@ use super::{
     CONNECTED, DISCONNECTED, MISSING, PARENT, connections, describe, is_structure, place,
     plain_value,
 };
-use crate::capture::{self, Baseline, Change, Delta, Field, Stage, external};
 use crate::engine::Diagnostics;
 use crate::save::objects::{List, Reader};
 use crate::save::slot::Slot;
-use crate::value::Value;
+use crate::state::capture::{self, Baseline, Change, Delta, Field, Stage, external};
+use crate::state::value::Value;
 use crate::world::{FirstBaseline, State};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;

@@ -2,10 +2,10 @@
 
 use super::place::write_place;
 use super::{MISSING, PARENT, connections, describe, structure};
-use crate::capture::{Baseline, Delta, Field, Stage};
 use crate::engine::Diagnostics;
 use crate::save::objects::{List, ObjectWriter, StateWriter};
-use crate::value::Value;
+use crate::state::capture::{Baseline, Delta, Field, Stage};
+use crate::state::value::Value;
 use crate::world::{FirstBaseline, Place, State};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

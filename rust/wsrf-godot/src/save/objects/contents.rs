@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::save::slot::{self, Slot};
-use crate::value::{self, Contents, Member, ObjectRef, Value, Walker};
+use crate::state::value::{self, Contents, Member, ObjectRef, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::snapshot::datum::{self, Token};

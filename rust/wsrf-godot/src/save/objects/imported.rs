@@ -3,8 +3,8 @@
 
 use crate::runtime::runtime;
 use crate::save::sizes::Sizes;
-use crate::value::table::{Row, Table};
-use crate::value::{self, ObjectRef};
+use crate::state::value::table::{Row, Table};
+use crate::state::value::{self, ObjectRef};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use wsrf_core::snapshot::{ObjectName, SavedObject};

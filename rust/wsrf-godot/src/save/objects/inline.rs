@@ -4,8 +4,8 @@
 //! same place only where that cannot change what another variable holds.
 
 use super::{Reader, imported};
-use crate::value::table::Row;
-use crate::value::{self, Items, ObjectRef, Value};
+use crate::state::value::table::Row;
+use crate::state::value::{self, Items, ObjectRef, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use wsrf_core::snapshot::datum::{self, Token};

@@ -2,11 +2,11 @@
 
 use super::read::{find_resource, row_at};
 use super::{List, Reader, imported, names};
-use crate::blueprint::Blueprint;
+use crate::build::Blueprint;
 use crate::engine::reflect;
 use crate::save::classes::{self, ActorClasses, Class};
 use crate::save::slot;
-use crate::value::{self, Claims, ObjectRef, Value, outside};
+use crate::state::value::{self, Claims, ObjectRef, Value, outside};
 use crate::world;
 use godot::prelude::*;
 use wsrf_core::StableId;

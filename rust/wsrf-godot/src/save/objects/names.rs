@@ -3,9 +3,9 @@
 //! An object of a baseline is named for the way to it, so the next run of the game finds its own
 //! instance, and restores that in place. Any other object is numbered.
 
-use crate::capture::Baseline;
 use crate::runtime::runtime;
-use crate::value::{self, Contents, ObjectRef, Value, WeakObjectRef};
+use crate::state::capture::Baseline;
+use crate::state::value::{self, Contents, ObjectRef, Value, WeakObjectRef};
 use crate::world::{self, FirstBaseline};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;

@@ -2,12 +2,12 @@
 
 use super::imported::{self, RowKey};
 use super::inline::Pairing;
-use crate::capture::Baseline;
 use crate::engine::Diagnostics;
 use crate::save::classes::ActorClasses;
 use crate::save::{plain, resources};
-use crate::value::table::Row;
-use crate::value::{self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker};
+use crate::state::capture::Baseline;
+use crate::state::value::table::Row;
+use crate::state::value::{self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;

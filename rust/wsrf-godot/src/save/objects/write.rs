@@ -2,12 +2,12 @@
 
 use super::imported::{self, RowKey};
 use super::{List, names};
-use crate::capture::{Baseline, Delta};
+use crate::actor::lifecycle::state;
 use crate::engine::{Diagnostics, reflect};
-use crate::lifecycle::state;
 use crate::save::classes::{self, ActorClasses};
 use crate::save::{resources, values};
-use crate::value::{self, Contents, NodeRef, ObjectRef, Table, Value, Walker, outside};
+use crate::state::capture::{Baseline, Delta};
+use crate::state::value::{self, Contents, NodeRef, ObjectRef, Table, Value, Walker, outside};
 use crate::world;
 use godot::classes::Script;
 use godot::prelude::*;

@@ -1,0 +1,139 @@
+//! Takes an actor's node out of the world.
+
+use super::{check_idle, parent_of};
+use crate::actor::lifecycle::{departure, respawn_data};
+use crate::engine::discard;
+use crate::engine::{self, Busy, marker_index, name};
+use crate::refs::connection::Connection;
+
+use crate::world::{self, World};
+use godot::prelude::*;
+use wsrf_core::{Key, Target};
+
+/// Discards the nodes that stand for no record.
+pub fn discard_duplicates() -> Result<(), Busy> {
+    while let Some(duplicate) = world::with(|world| world.registry.take_duplicate()) {
+        discard(duplicate)
+            .inspect_err(|Busy| world::with(|world| world.registry.add_duplicate(duplicate)))?;
+    }
+    Ok(())
+}
+
+/// Parts the record from its node, and discards that. `is_going` tells the actors inside it that
+/// the operation removes as well. May be called again after [`Busy`].
+pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
+    let mut incoming = Vec::new();
+    if let Some(actor) = world::actor(key) {
+        actor.get_parent().iter().chain([&actor]).try_for_each(check_idle)?;
+        engine::tree_busy::check_movable(&actor)?;
+        incoming = respawn_data::note(key);
+        move_out_carried(key, &actor, is_going)?;
+        departure::release(key);
+    }
+    let old_nodes = world::data(key, |data| data.extra()?.respawn.old_nodes).flatten();
+    old_nodes.map_or(Ok(()), |old_nodes| discard(old_nodes.actor.id()))?;
+    // It lives until the frame ends, and must not answer signals beside its replacement.
+    incoming.iter().for_each(Connection::cut);
+    Ok(())
+}
+
+/// Moves out the actors that were carried into `outer`.
+pub fn move_out_carried(
+    outer_key: Key,
+    outer: &Gd<Node>,
+    is_going: impl Fn(Key) -> bool,
+) -> Result<(), Busy> {
+    let (mut carried, mut going) = (Vec::new(), Vec::new());
+    if !outer.is_instance_valid() {
+        return Ok(());
+    }
+    engine::walk(outer, |node| {
+        let inner = (node != outer && marker_index::ACTORS.has(node))
+            .then(|| world::with(|world| world.key_of(node.instance_id())));
+        match inner.flatten() {
+            Some(inner) if is_going(inner) => going.push(inner),
+            Some(inner)
+                if !node.is_queued_for_deletion()
+                    && !world::with(|world| belongs(world, inner, outer_key)) =>
+            {
+                carried.push((inner, node.clone()));
+                return false;
+            }
+            _ => {}
+        }
+        true
+    });
+    for (inner, node) in carried {
+        let (home, root) = world::with(|world| {
+            let record = world.records.get(inner);
+            let home = record
+                .filter(|record| record.is_placed())
+                .and_then(|record| record.data.home().cloned());
+            (home, [inner, outer_key].map(|key| world.root_of(key).and_then(engine::node)))
+        });
+        let new_parents = home
+            .and_then(|home| parent_of(&home).ok())
+            .into_iter()
+            .chain(root.into_iter().flatten());
+        let is_safe = |new_parent: &Gd<Node>| {
+            engine::in_tree(new_parent)
+                && outer.is_instance_valid()
+                && new_parent != outer
+                && !outer.is_ancestor_of(new_parent)
+        };
+        if let Some(new_parent) =
+            new_parents.into_iter().find(is_safe).filter(|_| engine::in_tree(&node))
+        {
+            check_idle(&new_parent)?;
+            engine::tree_busy::check_movable(&node)?;
+            engine::call(&node, name!("reparent"), &[new_parent.to_variant()]);
+        }
+    }
+    for inner in going {
+        departure::release(inner);
+        world::with(|world| world.records.mark_removed(inner));
+    }
+    Ok(())
+}
+
+/// Whether `inner` is part of `outer`, and comes and goes with it.
+fn belongs(world: &World, inner: Key, outer: Key) -> bool {
+    let Some(record) = world.records.get(inner) else {
+        return true;
+    };
+    if world.root_of(inner) != world.root_of(outer)
+        && world
+            .root_of(inner)
+            .and_then(engine::node)
+            .is_some_and(|root| is_within(world, &root, outer))
+    {
+        return true;
+    }
+    // New nodes stand where their scene puts them, but the actor stands where it was left or saved.
+    let is_saved_elsewhere = record.is_placed() && record.data.is_saved_elsewhere();
+    let around = |key: &Key| {
+        let record = world.records.get(*key)?;
+        let is_due = record.needs_state() || record.is_imported();
+        world.outer_of(record.data.place(if is_due { Target::Stored } else { Target::Baseline })?)
+    };
+    let came_inside =
+        record.is_placed() || record.data.extra().is_some_and(|extra| extra.nesting.came_inside);
+    // A replaced baseline can make a cycle, which the count ends.
+    let mut enclosing =
+        std::iter::successors(around(&inner), around).take(record.depth as usize + 1);
+    let is_placed_inside = record.data.first.is_none() || enclosing.any(|key| key == outer);
+    came_inside && (record.is_destroyed() || (!is_saved_elsewhere && is_placed_inside))
+}
+
+/// Whether a living actor is part of the nearest actor around it.
+pub fn is_in_its_outer(world: &World, key: Key) -> bool {
+    let nodes = world.records.get(key).and_then(|record| record.nodes());
+    let mut above = nodes.into_iter().flat_map(|nodes| nodes.actor.ancestry(None)).skip(1);
+    above.find_map(|(node, _)| world.key_of(node)).is_some_and(|outer| belongs(world, key, outer))
+}
+
+fn is_within(world: &World, node: &Gd<Node>, actor: Key) -> bool {
+    engine::ancestry(node).any(|above| {
+        world.registration(above.instance_id()).is_some_and(|found| found.key == actor)
+    })
+}

@@ -1,0 +1,52 @@
+//! Keeps track of the nodes that code adds inside an actor.
+
+use crate::actor::added::{self, AddedNode, OwnNodes};
+use crate::engine::{Diagnostics, Handle};
+use crate::state::capture::{Baseline, Selection};
+use crate::world::{self, FirstBaseline, View, World};
+use std::rc::Rc;
+use wsrf_core::set_up::Fault;
+use wsrf_core::{Key, Target};
+
+/// What goes with a first baseline that has just been taken. Runs no game code.
+pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNodes {
+    let is_root = world.root_of(key) == baseline.components[0].handle().map(Handle::id);
+    let record = world.records.get(key).filter(|_| !is_root);
+    record.map_or_else(OwnNodes::default, |record| {
+        let is_built =
+            |node: Handle| node.owner().is_some() || record.data.blueprint.has_recorded(node.id());
+        OwnNodes::of(baseline, is_built, crate::actor::set_up::was_deferred)
+    })
+}
+
+/// The nodes that have been added inside the actor. Runs game code.
+pub(super) fn capture(view: &View, diagnostics: &mut Diagnostics) -> Vec<Rc<AddedNode>> {
+    let first = &view.first;
+    let added = added::capture(&first.baseline, &first.own_nodes, || selection(view), diagnostics);
+    if !added.is_empty() {
+        check_late_node(view);
+    }
+    added
+}
+
+/// Call when an added node is stored or freed, since it may be one that the set-up adds late.
+pub fn check_late_node(view: &View) {
+    crate::tools::missed::check_set_up(view.nodes.actor.id(), Fault::LateNode);
+}
+
+/// What the actor's state node asks to have captured.
+pub fn selection(view: &View) -> Selection {
+    let settings = view.nodes.state.node().map(|state| super::authored::settings(&state));
+    settings.map(|settings| settings.selection).unwrap_or_default()
+}
+
+/// Looks for nodes for the components that never had one in this copy of the actor, and for the
+/// lost ones that `is_wanted`.
+pub fn rebind_lost(key: Key, is_wanted: impl Fn(usize) -> bool) -> Option<()> {
+    let view = world::view(key, Target::Baseline)?;
+    let mut first = FirstBaseline::clone(&view.first);
+    first.baseline.unbind_lost(is_wanted);
+    first.baseline.rebind(&view.nodes.actor.node()?, true);
+    let first = Rc::new(first);
+    world::data(key, |data| data.first.set(Some(first.clone())))
+}

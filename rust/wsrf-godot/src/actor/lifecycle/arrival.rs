@@ -1,0 +1,181 @@
+//! Accepts the actors that have entered: takes first baselines, and points others at new nodes.
+
+use super::baseline::{self, Rebind};
+use super::ties::{self, first_wave};
+use super::{moving, state, temporary};
+use crate::actor::actions;
+use crate::engine::diagnostics;
+use crate::world::{self, Record, World};
+use wsrf_core::life::Stage;
+use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
+
+/// What the end of a frame leaves to do.
+#[derive(Default)]
+pub struct Accepted {
+    /// The records that need a state, a respawn or removal, in the order to handle them.
+    pub due: Vec<Key>,
+    /// The levels that have entered.
+    pub levels: Vec<ContainerId>,
+}
+
+/// Whether an actor has entered but not had its `_ready`. A baseline would miss what that does.
+pub fn has_unready() -> bool {
+    world::with(|world| {
+        let entered = world.arrivals.entered().iter().rev();
+        let mut actors = entered.filter_map(|&key| world.records.get(key)?.nodes()?.actor.node());
+        actors.any(|actor| actor.is_inside_tree() && !actor.is_node_ready())
+    })
+}
+
+/// Whether anything waits that must be done before the next physics step.
+pub fn is_urgent() -> bool {
+    world::with(|world| {
+        let is_due = |record: &Record| {
+            record.needs_state() || record.is_imported() || record.pending_reason().is_some()
+        };
+        let is_returning = |&id: &ContainerId| {
+            world.containers.get(id).is_some_and(|it| it.is_remembered)
+                && world.records.is_loaded(id)
+        };
+        !world.registry.duplicates().is_empty()
+            || world.arrivals.entered().iter().filter_map(|&key| world.records.get(key)).any(is_due)
+            || world.containers.changed().iter().any(is_returning)
+    })
+}
+
+pub fn accept_all() -> Accepted {
+    let mut accepted = Accepted::default();
+    // Capturing runs game code, which may spawn more.
+    while world::with(|world| !world.arrivals.entered().is_empty()) {
+        first_wave::adopt(0);
+        let keys = world::with(|world| world.arrivals.take_batch());
+        accepted.due.extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload)));
+    }
+    world::with(|world| {
+        world.arrivals.end_first_waves();
+        accepted.due.extend(world.arrivals.take_recalled());
+        for id in world.containers.take_changed() {
+            accept_container(world, id, &mut accepted);
+        }
+        accepted.due = world.records.in_order(std::mem::take(&mut accepted.due));
+    });
+    accepted
+}
+
+fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted) -> Option<()> {
+    let container = world.loaded(id)?;
+    let (is_tentative, is_same_root) = (container.is_tentative, container.is_same_root);
+    let is_level = container.kind == ContainerKind::Level && id != ContainerId::tree_root();
+    if std::mem::take(&mut container.is_remembered) {
+        let members = world.records.members(id).into_iter();
+        accepted.due.extend(members.filter(|&key| is_missing(world, key, is_same_root)));
+    }
+    if is_tentative {
+        world.containers.note_change(id);
+    } else if is_level && !accepted.levels.contains(&id) {
+        accepted.levels.push(id);
+    }
+    Some(())
+}
+
+/// Takes the first baselines only, and leaves the rest to [`accept_all`].
+pub fn take_first_baselines() {
+    first_wave::adopt(0);
+    let entered = world::with(|world| {
+        world.arrivals.start_batch();
+        world.arrivals.entered().to_vec()
+    });
+    for key in entered {
+        if state::stage(key) == Some(Stage::NeedsBaseline) {
+            baseline::replace(key);
+        }
+    }
+}
+
+/// Accepts the actors that a respawn has brought and that had a record before. They lie among the
+/// arrivals from `start` on.
+pub fn accept_respawned(start: usize, respawned: Key) -> Vec<Key> {
+    world::with(|world| world.arrivals.note_respawn(respawned));
+    first_wave::adopt(start);
+    let keys = world::with(|world| {
+        let is_copy = |record: &Record| {
+            matches!(record.life().stage(), Some(Stage::NeedsBinding { .. }))
+                && !world.containers.changed().contains(&record.container())
+        };
+        let is_wanted = |key| key == respawned || world.records.get(key).is_some_and(is_copy);
+        world.arrivals.take_from(start, is_wanted)
+    });
+    keys.into_iter().filter(|&key| accept(key, Rebind::Respawn)).collect()
+}
+
+/// By now `_ready` has run, so the actor's policy is the authored one.
+fn apply_authored_mode(key: Key) {
+    let overruled = world::with(|world| {
+        world.records.apply_authored_mode(key);
+        let record = world.records.get_mut(key)?;
+        let saved = record.data.take(|extra| &mut extra.imported.mode)?;
+        (saved != record.policy().mode).then(|| state::overruled(saved, record.policy().mode))
+    });
+    overruled.inspect(|note| diagnostics::warn(diagnostics::about(&world::label(key), note)));
+}
+
+/// Returns whether an operation has to give the actor a state, or take it out.
+fn accept(key: Key, cause: Rebind) -> bool {
+    apply_authored_mode(key);
+    let found = world::record(key, |record| Some((record.life().stage()?, record.presence())));
+    let Some((stage, presence)) = found.flatten().filter(|(stage, _)| stage.is_entering()) else {
+        return false;
+    };
+    let is_in_tree = presence == Presence::Loaded;
+    match stage {
+        Stage::NeedsBinding { .. } => baseline::rebind(key, cause),
+        // One that has left again had its baseline taken as it left.
+        Stage::NeedsBaseline if is_in_tree => baseline::take_first(key),
+        _ => {}
+    }
+    if moving::discard_if_abroad(key) {
+        return false;
+    }
+    ties::note_spawn(key);
+    temporary::warn_if_forgotten(key);
+    let is_back = matches!(stage, Stage::Entered { has_new_nodes: false, .. });
+    actions::note_arrival(key, !is_back);
+    let is_due = world::with(|world| {
+        let policy = world.records.get(key)?.policy();
+        let starts_over = is_back && policy.returns_at_baseline();
+        Some(world.records.accept(key, starts_over))
+    });
+    is_due == Some(true) && (is_in_tree || matches!(stage, Stage::NeedsBinding { .. }))
+}
+
+/// Handles a record whose level has returned without it. Returns whether it should be made again.
+fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
+    let record = world.records.get(key);
+    let Some(record) = record.filter(|record| record.presence() == Presence::StreamedOut) else {
+        return false;
+    };
+    let is_due = record.is_imported() || record.pending_reason().is_some();
+    if !record.is_placed() {
+        // A pending reset does not bring back a runtime actor that was freed with its level.
+        let is_kept = record.is_imported() || record.outlives_its_node();
+        if !is_kept {
+            world.records.forget(key);
+        } else if !is_due && !starts_over(world, record.owner()) {
+            ties::warn_of_dead_lambdas(world, key);
+        }
+        return is_kept;
+    }
+    // One that only a save knows may still be spawned, or belong to another version of the game.
+    let is_not_in_scene = record.home_container().is_some() || record.owner().is_some();
+    let is_made_here = is_not_in_scene && !record.is_destroyed();
+    if record.data.can_be_built() || record.is_listed_only() {
+        world.records.mark_absent(key);
+        return (is_due && is_same_root) || is_made_here;
+    }
+    false
+}
+
+fn starts_over(world: &World, owner: Option<Key>) -> bool {
+    let owner = owner.and_then(|owner| world.records.get(owner));
+    owner.is_some_and(|it| it.is_resettable() && it.policy().returns_at_baseline())
+}

@@ -1,0 +1,207 @@
+//! Takes an actor's baseline, replaces it, and points it at new nodes.
+
+use super::state;
+use crate::engine::Diagnostics;
+use crate::state::capture::{Baseline, Selection};
+use crate::state::value::Claimant;
+use crate::tools::missed;
+use crate::world::{self, Anchor, FirstBaseline, Nodes, Place, StateOwner, World};
+use godot::classes::Engine;
+use godot::prelude::*;
+use std::rc::Rc;
+use wsrf_core::Key;
+use wsrf_core::life::Stage;
+
+fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
+    let claimant =
+        world::record(key, |it| Claimant { id: it.id(), is_again: it.data.first.is_some() });
+    let (nodes, blueprint, audit) = world::with(|world| {
+        let record = world.records.get(key)?;
+        Some((record.nodes()?, record.data.blueprint.clone(), world.is_audited()))
+    })?;
+    let selection =
+        Selection { audit, claimant, ..super::authored::settings(&nodes.state.node()?).selection };
+    let is_recorded = |node| blueprint.has_recorded(node);
+    Some((nodes, Baseline::capture(&nodes.actor.node()?, &selection, is_recorded, diagnostics)?))
+}
+
+/// Takes the first baseline of an actor that leaves before the end of its first frame.
+pub(super) fn ensure_first(key: Key) {
+    if world::data(key, |data| data.first.is_none()) == Some(true) {
+        take_first(key);
+    }
+}
+
+pub(super) fn take_first(key: Key) {
+    let mut diagnostics = Diagnostics::default();
+    if let Some((nodes, baseline)) = capture(key, &mut diagnostics) {
+        missed::watch(&baseline);
+        // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
+        let mut baseline = Some(baseline);
+        world::with(|world| store_first(world, key, nodes, &mut baseline));
+    }
+    diagnostics.log(|| world::label(key));
+}
+
+fn store_first(
+    world: &mut World,
+    key: Key,
+    nodes: Nodes,
+    baseline: &mut Option<Baseline>,
+) -> Option<()> {
+    let home = nodes.actor.node().and_then(|actor| place_of(world, key, &actor));
+    if baseline.as_ref()?.is_provisional() {
+        schedule_late_read(world, key);
+    }
+    let own_nodes = super::added_nodes::own_nodes(world, key, baseline.as_ref()?);
+    let record = world.records.get_mut(key)?;
+    record.depth = home.as_ref().map_or(0, |home| home.parent.depth);
+    record.data.index = nodes.actor.index()?;
+    // An early baseline is all that tells where an actor stood that has no parent now.
+    let home = home.or_else(|| record.data.first.as_ref()?.home.clone());
+    let state_owner = match nodes.state.owner() {
+        None => StateOwner::Nobody,
+        Some(owner) if owner == nodes.actor.id() => StateOwner::Actor,
+        Some(_) => StateOwner::Outer,
+    };
+    let first = FirstBaseline { baseline: baseline.take()?, home, state_owner, own_nodes };
+    record.data.first.set(Some(Rc::new(first)));
+    Some(())
+}
+
+fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
+    let parent = actor.get_parent().filter(|_| world.root_of(key) != Some(actor.instance_id()))?;
+    let anchor = Anchor::of(world, &parent);
+    Some(Place {
+        rank: anchor.rank(world, &parent, actor.get_index_ex().include_internal(true).done()),
+        parent: anchor,
+        owner: actor.get_owner().map(|owner| Anchor::of(world, &owner)),
+        name: actor.get_name(),
+    })
+}
+
+fn schedule_late_read(world: &mut World, key: Key) {
+    world.arrivals.add_late_read(key, Engine::singleton().get_process_frames() + 1);
+}
+
+/// Why a baseline is pointed at other nodes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rebind {
+    Respawn,
+    Reload,
+    /// Some components were missing at first, and may have been added by now.
+    LateRead,
+}
+
+/// Points a record's baseline at its new nodes.
+pub(super) fn rebind(key: Key, cause: Rebind) {
+    let only_unbound = cause == Rebind::LateRead;
+    let found = world::record(key, |record| Some((record.nodes()?, record.data.first.clone()?)));
+    let Some((nodes, first)) = found.flatten() else {
+        return;
+    };
+    let (Some(actor), mut first) = (nodes.actor.node(), FirstBaseline::clone(&first)) else {
+        return;
+    };
+    first.baseline.rebind(&actor, only_unbound);
+    if !only_unbound {
+        first.own_nodes.rebind(&first.baseline);
+    }
+    match cause {
+        Rebind::LateRead => first.baseline.read_late_fields(),
+        Rebind::Reload => first.baseline.refresh_references(),
+        Rebind::Respawn => {}
+    }
+    let first = Rc::new(first);
+    world::with(|world| {
+        if !only_unbound && first.baseline.is_provisional() {
+            schedule_late_read(world, key);
+        }
+        let data = &mut world.records.get_mut(key)?.data;
+        if let Some(old) = data.take(|extra| &mut extra.respawn.old_nodes) {
+            crate::refs::successors::note_node(old.state.id(), nodes.state.id());
+        }
+        data.first.set(Some(first.clone()));
+        Some(())
+    });
+    if !only_unbound {
+        missed::watch_new_nodes(move || {
+            Some(world::data(key, |data| data.first.clone())??.baseline.clone())
+        });
+    }
+}
+
+/// Completes the baselines whose nodes have had their first frame.
+pub fn do_late_reads() {
+    let frame = || Engine::singleton().get_process_frames();
+    for key in world::with(|world| world.arrivals.take_late_reads(frame)) {
+        if state::stage(key).is_some_and(|stage| !stage.is_entering()) {
+            rebind(key, Rebind::LateRead);
+        }
+    }
+}
+
+/// Makes the present state the baseline.
+pub fn replace(key: Key) {
+    let is_ready = world::actor(key).is_some_and(|actor| actor.is_node_ready());
+    match state::stage(key) {
+        // The baseline that is taken at the end of the frame will do.
+        Some(Stage::NeedsBaseline) if !is_ready => {}
+        Some(Stage::NeedsBaseline) => {
+            take_first(key);
+            world::with(|world| world.records.note_early_baseline(key));
+        }
+        // This is a new copy's `_ready`, which repeats what the first one did.
+        Some(Stage::NeedsBinding { .. }) | None => {}
+        Some(_) => replace_later(key),
+    }
+}
+
+fn replace_later(key: Key) {
+    if let Some(first) = world::data(key, |data| data.first.clone()).flatten() {
+        missed::watch(&first.baseline);
+    }
+    let mut diagnostics = Diagnostics::default();
+    if let Some(state) = state::present(key, &mut diagnostics) {
+        let depth = state.place.as_ref().map(|place| place.parent.depth);
+        let state = state::unless_empty(state);
+        world::record(key, |record| {
+            record.depth = depth.unwrap_or(record.depth);
+            record.data.replaced_baseline.set(state.clone());
+        });
+    }
+    diagnostics.log(|| world::label(key));
+}
+
+/// Moves every state that the record holds by a global offset.
+pub fn shift(key: Key, offset: &Variant) {
+    world::with(|world| {
+        let parent = world.records.get(key)?.data.home().and_then(|home| home.parent.node(world));
+        let offset = parent
+            .filter(|parent| parent.is_inside_tree())
+            .and_then(|parent| in_space_of(parent, offset))
+            .unwrap_or(offset.clone());
+        let data = &mut world.records.get_mut(key)?.data;
+        let baseline = &mut Rc::make_mut(data.first.get_mut().as_mut()?).baseline;
+        baseline.shift(&offset);
+        for state in [data.replaced_baseline.get_mut(), data.stored_state.get_mut()] {
+            state.iter_mut().for_each(|state| Rc::make_mut(state).delta.shift(baseline, &offset));
+        }
+        Some(())
+    });
+}
+
+fn in_space_of(parent: Gd<Node>, offset: &Variant) -> Option<Variant> {
+    match parent.try_cast::<Node3D>() {
+        Ok(parent) => {
+            let basis =
+                Some(parent.get_global_basis()).filter(|basis| basis.determinant() != 0.0)?;
+            Some((basis.inverse() * offset.try_to::<Vector3>().ok()?).to_variant())
+        }
+        Err(parent) => {
+            let transform = Some(parent.try_cast::<Node2D>().ok()?.get_global_transform())
+                .filter(|transform| transform.determinant() != 0.0)?;
+            Some(transform.affine_inverse().basis_xform(offset.try_to().ok()?).to_variant())
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Finds the container that a node is in, and follows containers in and out of the tree.
+
+use super::identity::Within;
+use super::{current_scene, deaths, departure, temporary};
+use crate::engine::{self, diagnostics, marker_index, name, reflect};
+use crate::world::{self, LoadedContainer};
+use crate::{build, events};
+use godot::classes::Engine;
+use godot::prelude::*;
+use wsrf_core::{ContainerId, ContainerKind, Departure};
+
+/// The container of a node in the tree, with its root. Opens it if it is new.
+pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
+    let current = engine::tree()?.get_current_scene();
+    engine::ancestry(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
+}
+
+/// The container of a node in the tree. An actor's is the one that it first entered in.
+pub fn id_around(node: &Gd<Node>) -> ContainerId {
+    current_scene::watch();
+    let own = world::with(|world| {
+        Some(world.records.get(world.key_of(node.instance_id())?)?.container())
+    });
+    own.or_else(|| Some(locate(node)?.0)).unwrap_or_else(ContainerId::tree_root)
+}
+
+fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<ContainerId> {
+    if let Some(id) = world::with(|world| world.containers.at(node.instance_id())) {
+        // A temporary container that comes straight back, as in `reparent`, has never left.
+        if !world::with(|world| world.records.is_loaded(id)) {
+            open(id, node, ContainerKind::Temporary, false);
+        }
+        return Some(id);
+    }
+    let is_current = current == Some(node);
+    if is_current || marker_index::LEVELS.has(node) {
+        let id = open_level(node);
+        if is_current {
+            current_scene::note(id, node);
+        }
+        return Some(id);
+    }
+    let Some(parent) = node.get_parent() else {
+        return Some(open(ContainerId::tree_root(), node, ContainerKind::Level, false));
+    };
+    if node.get_owner().is_some()
+        || node.get_scene_file_path().is_empty()
+        || marker_index::ACTORS.has(node)
+        || engine::is_autoload(node)
+    {
+        return None;
+    }
+    let as_level = parent.get_parent().is_none().then(|| level_id(node));
+    Some(match as_level.filter(|&id| live_root(id).is_none()) {
+        Some(id) => {
+            let is_remembered =
+                world::with(|world| world.records.kind_of(id) == Some(ContainerKind::Level));
+            open(
+                id,
+                node,
+                if is_remembered { ContainerKind::Level } else { ContainerKind::Temporary },
+                true,
+            )
+        }
+        None => temporary::open(node),
+    })
+}
+
+fn level_id(root: &Gd<Node>) -> ContainerId {
+    let marker =
+        marker_index::LEVELS.of(root.instance_id()).and_then(|marker| engine::node(marker.node));
+    let key =
+        marker.map(|marker| marker.get(name!("instance_key")).to_string()).unwrap_or_default();
+    let outer = root.get_owner().and(root.get_parent()).and_then(|parent| locate(&parent));
+    let place = outer.map(|(container, outer)| Within { container, root: &outer }.id_of(root));
+    ContainerId::level(
+        &reflect::scene_identity(&root.get_scene_file_path().to_string()),
+        &key,
+        place,
+    )
+}
+
+/// The container's root, if it is in the tree.
+pub(super) fn live_root(id: ContainerId) -> Option<InstanceId> {
+    world::with(|world| Some(world.loaded(id)?.root))
+}
+
+fn open_level(root: &Gd<Node>) -> ContainerId {
+    let id = level_id(root);
+    match live_root(id) {
+        Some(twin) if engine::is_dying(twin) => hand_over(twin),
+        Some(_)
+            if world::with(|world| world.records.kind_of(id)) == Some(ContainerKind::Temporary) =>
+        {
+            temporary::give_another_id(id)
+        }
+        Some(_) => {
+            // Scenes that code built have no file, so nothing says that two are copies.
+            if marker_index::LEVELS.has(root) || !root.get_scene_file_path().is_empty() {
+                diagnostics::warn(format!(
+                    "\"{}\" is a second live copy of its level, so it is temporary and never saved. \
+                     Give each copy's WsrfLevel its own instance_key",
+                    root.get_path()
+                ));
+            }
+            let id = temporary::open(root);
+            world::with(|world| {
+                world.containers.get_mut(id).map(|loaded| loaded.has_warned = true)
+            });
+            return id;
+        }
+        None => {}
+    }
+    open(id, root, ContainerKind::Level, false)
+}
+
+pub(super) fn open(
+    id: ContainerId,
+    node: &Gd<Node>,
+    kind: ContainerKind,
+    is_tentative: bool,
+) -> ContainerId {
+    deaths::read(deaths::Moment::BetweenDeletions);
+    let root = node.instance_id();
+    world::with(|world| {
+        let old = world.containers.get(id).map(|old| (old.root, old.kind));
+        let is_same_root = old.is_some_and(|(old_root, _)| old_root == root);
+        if matches!(old, Some((_, ContainerKind::Temporary))) && !is_same_root {
+            temporary::forget(world, id);
+        }
+        let container = LoadedContainer {
+            root,
+            kind,
+            is_tentative,
+            is_remembered: kind == ContainerKind::Level && world.records.kind_of(id).is_some(),
+            is_same_root,
+            has_warned: false,
+        };
+        world.containers.open(id, container);
+        world.records.open_container(id, kind);
+    });
+    if node.get_parent().is_some() {
+        crate::actor::set_up::begin_container(node);
+        engine::once(node, name!("tree_exited"), move || close(root));
+    }
+    events::schedule_flush();
+    id
+}
+
+fn close(root: InstanceId) {
+    // If no actor has waited with the level, it still counts as leaving.
+    departure::level_exited(root);
+    let node = engine::node(root);
+    if node.as_ref().is_some_and(|node| node.is_inside_tree()) {
+        // An earlier listener has put it back.
+        return node
+            .iter()
+            .for_each(|node| engine::once(node, name!("tree_exited"), move || close(root)));
+    }
+    close_now(root);
+}
+
+fn close_now(root: InstanceId) {
+    let above: Vec<_> = engine::node(root)
+        .iter()
+        .flat_map(engine::ancestry)
+        .map(|node| node.instance_id())
+        .collect();
+    let kind = world::with(|world| {
+        let id = world.containers.at(root)?;
+        world.records.close_container(id);
+        world.containers.close(id, &above, Engine::singleton().get_process_frames());
+        Some(world.containers.get(id)?.kind)
+    });
+    if kind == Some(ContainerKind::Level) {
+        build::release(root);
+    }
+    kind.inspect(|_| events::schedule_flush());
+}
+
+/// Streams out a level that is queued for deletion, so that its records are free for what comes next.
+fn hand_over(root: InstanceId) {
+    let mut nodes = Vec::new();
+    engine::node(root).inspect(|root| {
+        engine::walk(root, |node| {
+            nodes.push(node.instance_id());
+            true
+        });
+    });
+    for &node in nodes.iter().rev() {
+        if let Some(key) = world::with(|world| world.key_of(node))
+            && departure::depart(key, Some(root))
+        {
+            departure::release(key);
+            // Its node is about to be freed, which its record will no longer hear of.
+            world::with(|world| world.records.depart(key, Departure::FreedWithAncestor));
+        }
+        close_now(node);
+    }
+}
+
+/// Streams out each level that is queued for deletion, as if it had left already.
+pub(super) fn close_queued_levels() {
+    let roots: Vec<_> = world::with(|world| {
+        let containers = world.containers.iter().filter(|(id, _)| world.records.is_loaded(*id));
+        let levels = containers.filter(|(_, container)| container.kind == ContainerKind::Level);
+        levels.map(|(_, level)| level.root).collect()
+    });
+    roots.into_iter().filter(|&root| engine::is_dying(root)).for_each(hand_over);
+}
+
+/// Makes a container's root an ordinary node again. The records stay.
+pub(super) fn drop_root(id: ContainerId) {
+    world::with(|world| {
+        world.records.close_container(id);
+        world.containers.remove(id);
+    });
+}

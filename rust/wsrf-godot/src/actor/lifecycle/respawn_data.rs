@@ -1,0 +1,69 @@
+//! What a respawn will need of the node that it replaces.
+
+use crate::engine::{self, marker_index, reflect};
+use crate::refs::connection::Connection;
+use crate::state::value::NodeRef;
+use crate::world;
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use wsrf_core::Key;
+
+/// Notes the connections that cross the actor's boundary, and who has authority over its nodes.
+/// Finding them is slow, so it waits until the actor leaves.
+/// Returns the connections from outside to the actor.
+pub fn note(key: Key) -> Vec<Connection> {
+    let Some(Some((nodes, first_baseline))) = world::record(key, |record| {
+        let is_noted = record.data.extra().is_some_and(|extra| extra.respawn.is_noted);
+        // New nodes that never had their state have none of the connections that play made.
+        let is_stand_in = is_noted && record.needs_state();
+        Some((record.nodes()?, record.data.first.clone().filter(|_| !is_stand_in)?))
+    }) else {
+        return Vec::new();
+    };
+    let components =
+        first_baseline.baseline.components.iter().filter_map(|component| component.node());
+    let own: Vec<_> = components.chain(nodes.state.node()).collect();
+    let scripts = own.iter().filter_map(reflect::script_of).map(|script| script.instance_id());
+    // A lambda that does not use `self` belongs to its script.
+    let inside: FxHashSet<_> = own.iter().map(Gd::instance_id).chain(scripts).collect();
+    let incoming: Vec<_> = own
+        .iter()
+        .flat_map(Connection::incoming)
+        .filter(|connection| !inside.contains(&connection.source.id()))
+        .collect();
+    let outgoing = own.iter().flat_map(Connection::outgoing).filter(|connection| {
+        !inside.contains(&connection.target.id()) || connection.relays_beyond(&own)
+    });
+    let mut connections: Vec<_> =
+        outgoing.map(|connection| (connection.target.id(), connection)).collect();
+    connections.extend(
+        incoming
+            .iter()
+            .filter(|connection| !connection.is_lambda())
+            .map(|connection| (connection.source.id(), connection.clone())),
+    );
+    let mut authorities: Vec<_> =
+        own.iter().map(|node| (node.instance_id(), node.get_multiplayer_authority())).collect();
+    if authorities.iter().all(|(_, authority)| *authority == 1) {
+        authorities.clear();
+    }
+    world::with(|world| {
+        let peer = |other| {
+            let actor = engine::ancestry(&engine::node(other)?)
+                .find(|above| marker_index::ACTORS.has(above))?;
+            Some(world.registration(actor.instance_id())?.key).filter(|&peer| peer != key)
+        };
+        let connections =
+            connections.into_iter().map(|(other, connection)| (connection, peer(other))).collect();
+        let respawn = &mut world.records.get_mut(key)?.data.extra_mut().respawn;
+        respawn.is_noted = true;
+        respawn.authorities = authorities
+            .into_iter()
+            .map(|(node, authority)| (NodeRef::new(node), authority))
+            .collect();
+        respawn.connections.set(connections);
+        Some(())
+    });
+
+    incoming
+}

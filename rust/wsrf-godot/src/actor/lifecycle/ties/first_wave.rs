@@ -1,0 +1,153 @@
+//! An actor's *first wave*: the actors that it spawns and is tied to before its baseline is taken.
+//!
+//! They are part of that baseline, and each new copy of the owner spawns them again. So they become
+//! placed actors, with ids that follow from the owner's and from their order. A later copy's wave
+//! then takes over the same records, and there is never more than one wave.
+
+use super::find;
+use crate::actor::lifecycle::baseline::{self, Rebind};
+use crate::actor::lifecycle::entering::{self, Entering};
+use crate::actor::lifecycle::settings::ActorOrigin;
+use crate::actor::lifecycle::{authored, departure};
+use crate::build::Blueprint;
+use crate::engine::{marker_index, reflect};
+use crate::world::{self, ActorData, Nodes, Record, World};
+use rustc_hash::FxHashSet;
+use wsrf_core::life::Stage;
+use wsrf_core::ownership::Evidence;
+use wsrf_core::{Key, LocalId, Origin, Presence, RuntimeBehavior};
+
+/// Whether it is a runtime actor in its first frame that the next reset would remove.
+fn is_candidate(record: &Record) -> bool {
+    let is_new = record.life().stage().is_some_and(|it| it.is_entering() && it.has_new_nodes());
+    !record.is_placed()
+        && is_new
+        && record.presence() == Presence::Loaded
+        && record.is_readable()
+        && record.owner().is_none()
+        && record.is_resettable()
+        && record.policy().runtime == RuntimeBehavior::Remove
+}
+
+/// Makes placed actors of those among the arrivals from `start` on that are a first wave.
+pub(in crate::actor::lifecycle) fn adopt(start: usize) {
+    adopt_for(start, |world| {
+        let has_new_nodes =
+            |record: &Record| record.life().stage().is_some_and(Stage::has_new_nodes);
+        let entered = world.arrivals.entered().iter().skip(start).copied();
+        let entered = entered.filter(|&key| world.records.get(key).is_some_and(has_new_nodes));
+        let respawned = world.arrivals.respawned().iter().copied().filter(|_| start == 0);
+        entered.chain(respawned).collect()
+    });
+}
+
+/// For a respawned actor whose deferred set-up has just run. Its variables are about to be written
+/// again, and must then lead to the new nodes of its wave.
+pub fn adopt_deferred(owner: Key, start: usize) {
+    let joined = adopt_for(start, |_| vec![owner]);
+    joined.into_iter().for_each(|key| baseline::rebind(key, Rebind::Respawn));
+}
+
+/// Returns the records that have got nodes.
+fn adopt_for(start: usize, find_owners: impl FnOnce(&World) -> Vec<Key>) -> Vec<Key> {
+    let candidates = world::with(|world| {
+        let entered = world.arrivals.entered().iter().skip(start).copied();
+        let records = entered.filter_map(|key| Some((key, world.records.get(key)?)));
+        let candidates = records.filter(|(_, record)| is_candidate(record));
+        candidates.filter_map(|(key, record)| Some((key, record.nodes()?))).collect::<Vec<_>>()
+    });
+    let mut joined = Vec::new();
+    if candidates.is_empty() {
+        return joined;
+    }
+    let owners = world::with(|world| {
+        let mut owners = find_owners(world);
+        owners.retain(|&key| world.records.get(key).is_some_and(Record::is_placed));
+        owners
+    });
+    if owners.is_empty() {
+        return joined;
+    }
+    let mut holders = find::holders_among(owners.iter().copied());
+    let mut owners: FxHashSet<_> = owners.into_iter().collect();
+    for (key, nodes) in candidates {
+        let chosen = nodes.state.node().map(|state| authored::settings(&state).origin);
+        let mut evidence = find::evidence_at(nodes.actor);
+        evidence.extend(holders.remove(&key).into_iter().flatten().map(|it| (it, Evidence::HOLDS)));
+        evidence.retain(|(actor, _)| owners.contains(actor));
+        let owner = world::with(|world| world.records.choose_owner(key, evidence));
+        if let Some((owner, evidence)) = owner.filter(|_| chosen == Some(ActorOrigin::Auto)) {
+            // It may have a first wave of its own.
+            let key = join(key, nodes, owner, evidence);
+            owners.extend(key);
+            joined.extend(key);
+        }
+    }
+    joined
+}
+
+/// Moves the nodes from their own record to the next one of the owner's first wave, and returns that.
+fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Key> {
+    let (actor, state) = (nodes.actor.node()?, nodes.state.node()?);
+    let file = actor.get_scene_file_path();
+    let kind = Some(reflect::scene_identity(&file.to_string())).filter(|scene| !scene.is_empty());
+    let kind = kind.unwrap_or_else(|| actor.get_class().to_string());
+    let (id, known, is_first_copy, has_wave) = world::with(|world| {
+        let number = world.arrivals.count_in_wave(owner, &kind);
+        let record = world.records.get(owner)?;
+        let id = record.id().child(&LocalId::path(format!("@spawned@{kind}@{number}")));
+        let is_placed = |key: Key| world.records.get(key).is_some_and(Record::is_placed);
+        let has_wave = world.records.tied_to(owner).any(is_placed);
+        Some((
+            id,
+            world.records.find(id),
+            record.data.first.is_none()
+                || record.life().stage().is_some_and(|it| matches!(it, Stage::Entered { .. })),
+            has_wave,
+        ))
+    })?;
+    if known.is_none() && !is_first_copy {
+        // The owner's baseline does not have it. If that has a wave, this copy has rolled a larger one.
+        if has_wave {
+            entering::give_up_nodes(spawned);
+            world::with(|world| world.records.forget(spawned));
+        }
+        return None;
+    }
+    let key = world::with(|world| {
+        let record = world.records.get_mut(spawned)?;
+        let (container, profile) = (record.container(), record.profile().clone());
+        let overrides = record.data.take(|extra| &mut extra.overrides);
+        world.records.forget(spawned);
+        let key = known.unwrap_or_else(|| {
+            world.records.insert(
+                id,
+                container,
+                Origin::Placed,
+                profile.clone(),
+                ActorData::default(),
+            )
+        });
+        world.records.author(key, profile);
+        world.records.tie(key, owner, evidence);
+        world.records.get_mut(key)?.data.extra_mut().overrides = overrides;
+        Some(key)
+    })?;
+    departure::notice_queued_deletion(key);
+    if let Some(old) = world::record(key, |record| record.nodes().filter(|_| record.has_node()))? {
+        // The owner must not take the old node's exit for a death.
+        find::connected(old.actor).iter().for_each(|link| link.connection.cut());
+        entering::give_up_nodes(key);
+    }
+    let marker = marker_index::ACTORS.of(nodes.actor.id())?;
+    Entering { actor: &actor, state: &state, marker }.claim(key)?;
+    world::with(|world| world.registry.insert(marker.node, key, id));
+    // A recording would hold what `_ready` did, which a respawn does again.
+    let blueprint = if file.is_empty() {
+        Blueprint::for_placed(&actor, marker)
+    } else {
+        Blueprint::for_runtime(&actor)
+    };
+    world::data(key, |data| data.blueprint.set(blueprint.clone()));
+    Some(key)
+}

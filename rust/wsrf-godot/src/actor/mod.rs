@@ -1,0 +1,7 @@
+//! One actor: its life cycle, its set-up, its actions, and giving it a state.
+
+pub mod actions;
+pub mod added;
+pub mod apply;
+pub mod lifecycle;
+pub mod set_up;

@@ -1,0 +1,196 @@
+//! What set-up did, as opposed to play.
+//!
+//! A node's *set-up* is the code that each new copy of it runs again. That code runs in stretches:
+//! from `_enter_tree` to `_ready`, then the calls that those deferred, and then whatever awaited an
+//! ancestor's `ready` or the next frame. A [`Bracket`] encloses each stretch, and this is the only
+//! place that watches them.
+//!
+//! | Set-up has | Noted by | So that |
+//! |---|---|---|
+//! | Made an object | [`makers`] | The object is the actor's, whoever points at it later |
+//! | Added a node | [`note_added`] | The node is not doubled, nor taken for one from play |
+//! | Written a value late, or connected to an exit | [`Sample`] | A respawn can [`Replay`] that |
+
+mod bracket;
+mod replay;
+mod sample;
+
+pub use replay::Replay;
+pub use sample::Sample;
+
+use crate::engine::{self, Birth, name};
+use crate::runtime::runtime;
+use crate::state::value::makers;
+use bracket::{Bracket, Edge, Stretch};
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+crate::runtime::part! {
+    /// What has been seen of set-up.
+    pub struct Memory {
+        watch: Watch,
+        samples: FxHashMap<u64, Rc<Sample>>,
+    }
+}
+
+#[derive(Default)]
+struct Watch {
+    is_listening: bool,
+    /// The outermost node that is entering the tree. Its brackets cover all the actors inside it.
+    entering: Option<InstanceId>,
+    deferred_calls: DeferredCalls,
+    /// What has entered the tree during those calls.
+    deferred_nodes: FxHashSet<InstanceId>,
+    /// How many brackets around code that has awaited a frame are open.
+    awaited_stretches: u32,
+    /// The roots of containers, each with the end of its set-up if that has come.
+    roots: FxHashMap<InstanceId, Option<Birth>>,
+    has_unfinished_roots: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum DeferredCalls {
+    #[default]
+    Over,
+    Queued,
+    Running,
+}
+
+fn with<T>(work: impl FnOnce(&mut Watch) -> T) -> T {
+    runtime().set_up.watch.with(work)
+}
+
+/// Call when an actor enters the tree, before its `_ready`. `is_new` says that it never has before.
+pub fn begin_actor(actor: &Gd<Node>, is_new: bool) {
+    listen();
+    let (id, mut brackets) = (actor.instance_id(), bracket_awaits(actor, false));
+    let makers = if is_new { makers::holders_in(actor) } else { Default::default() };
+    makers::note(id, &makers);
+    if actor.is_node_ready() {
+        return;
+    }
+    brackets.extend(Sample::take(actor));
+    if !brackets.is_empty() || !makers.is_empty() {
+        engine::once(actor, name!("ready"), move || {
+            makers::note(id, &makers);
+            brackets.iter().for_each(Bracket::close);
+        });
+    }
+}
+
+/// Call when a container's root enters the tree.
+pub fn begin_container(root: &Gd<Node>) {
+    listen();
+    with(|watch| {
+        if watch.roots.len() == watch.roots.capacity() {
+            watch.roots.retain(|root, _| root.lookup_validity());
+            watch.roots.reserve(watch.roots.len());
+        }
+        watch.has_unfinished_roots |= watch.roots.entry(root.instance_id()).or_default().is_none();
+    });
+    close_when_ready(bracket_awaits(root, true), root);
+}
+
+fn close_when_ready(brackets: Vec<Bracket>, node: &Gd<Node>) {
+    if !brackets.is_empty() {
+        engine::once(node, name!("ready"), move || brackets.iter().for_each(Bracket::close));
+    }
+}
+
+/// Call once a frame's deferred calls have run.
+pub fn end_frame() {
+    let now = with(|watch| std::mem::take(&mut watch.has_unfinished_roots)).then(Birth::now);
+    with(|watch| {
+        if watch.deferred_calls == DeferredCalls::Running {
+            watch.deferred_calls = DeferredCalls::Over;
+        }
+        if now.is_some() {
+            watch.roots.values_mut().filter(|end| end.is_none()).for_each(|end| *end = now);
+        }
+    });
+}
+
+/// When a container's set-up ended. A node that is made later does not come with each copy of it.
+pub fn ended_at(root: InstanceId) -> Option<Birth> {
+    with(|watch| *watch.roots.get(&root)?)
+}
+
+/// Whether a deferred call has added the node during the last set-up.
+pub fn was_deferred(node: InstanceId) -> bool {
+    with(|watch| watch.deferred_nodes.contains(&node))
+}
+
+/// Whether set-up has added the node after awaiting a frame. It comes after the baseline, but each
+/// new copy makes its own.
+pub fn was_awaited(node: &Gd<Node>) -> bool {
+    engine::raw::has_meta(node, name!("_wsrf_set_up"))
+}
+
+fn listen() {
+    if !with(|watch| std::mem::replace(&mut watch.is_listening, true))
+        && let Some(mut tree) = engine::tree()
+    {
+        let listener = Callable::from_fn("WSRF", |arguments| {
+            if let Some(node) = arguments.first().and_then(|node| node.object_id_unchecked()) {
+                note_added(node);
+            }
+        });
+        tree.connect(name!("node_added"), &listener);
+    }
+    if with(|watch| watch.deferred_calls) == DeferredCalls::Over {
+        with(|watch| {
+            (watch.deferred_calls, watch.deferred_nodes) = (DeferredCalls::Queued, <_>::default())
+        });
+        engine::defer(|| with(|watch| watch.deferred_calls = DeferredCalls::Running));
+    }
+}
+
+/// WSRF's one listener of `SceneTree.node_added`.
+fn note_added(id: InstanceId) {
+    let is_awaited = with(|watch| {
+        if watch.deferred_calls == DeferredCalls::Running {
+            watch.deferred_nodes.insert(id);
+        }
+        watch.awaited_stretches > 0
+    });
+    crate::refs::holders::note_added(id);
+    let Some(mut node) = engine::node(id) else {
+        return;
+    };
+    // Those below it come and go with it.
+    if is_awaited && node.get_parent().is_some_and(|parent| parent.is_node_ready()) {
+        node.set_meta(name!("_wsrf_set_up"), &true.to_variant());
+    }
+    crate::actor::lifecycle::early_exit::guard(&node);
+}
+
+/// Opens brackets around what the set-up of all that is entering with `node` leaves waiting for a
+/// frame. Returns those that have to be closed when `node` itself is ready.
+fn bracket_awaits(node: &Gd<Node>, is_container: bool) -> Vec<Bracket> {
+    let is_entering = |node: &Gd<Node>| node.is_inside_tree() && !node.is_node_ready();
+    let is_covered =
+        with(|watch| watch.entering).and_then(engine::node).as_ref().is_some_and(is_entering);
+    let outermost = (!is_covered).then(|| engine::ancestry(node).take_while(is_entering).last());
+    let is_worth_it = |it: &Gd<Node>| is_container || it != node || has_scripts(it);
+    let Some(outermost) = outermost.flatten().filter(is_worth_it) else {
+        return Vec::new();
+    };
+    with(|watch| watch.entering = Some(outermost.instance_id()));
+    let count = |edge| {
+        with(|watch| match edge {
+            Edge::Start => watch.awaited_stretches += 1,
+            Edge::End => watch.awaited_stretches -= 1,
+        })
+    };
+    let brackets = Stretch::frames().map(|stretch| Bracket::open(stretch, count)).collect();
+    if outermost == *node {
+        return brackets;
+    }
+    close_when_ready(brackets, &outermost);
+    Vec::new()
+}
+
+fn has_scripts(root: &Gd<Node>) -> bool {
+    engine::holds(root, |node| engine::raw::script_id(node).is_some())
+}

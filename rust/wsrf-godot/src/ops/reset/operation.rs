@@ -1,0 +1,186 @@
+//! A reset or an import that the game asked for, from its plan to its last signal.
+
+use super::budget::{Budget, Deadline};
+use super::job::{Job, JobKind, Stop};
+use super::{busy_actors, plan};
+use crate::actor::lifecycle::arrival::Accepted;
+use crate::actor::lifecycle::{departure, pause, ties};
+use crate::engine::{diagnostics, name, panics};
+use crate::{events, save, world};
+use godot::prelude::*;
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Instant;
+use wsrf_core::snapshot::Snapshot;
+use wsrf_core::{Cause, ContainerId, Phase, Report, Request};
+
+/// The report object that the caller holds.
+pub trait ReportSink {
+    fn publish(&self, report: &Report);
+    fn object(&self) -> Variant;
+}
+
+pub enum Work {
+    Reset { request: Request, object: Variant },
+    Import(Snapshot),
+}
+
+impl Work {
+    pub(super) fn is_import(&self) -> bool {
+        matches!(self, Self::Import(_))
+    }
+}
+
+/// An operation that has not begun.
+pub(super) struct Operation {
+    pub work: Work,
+    pub budget: Budget,
+    pub report: Report,
+    pub sink: Box<dyn ReportSink>,
+}
+
+/// A job that has begun, with what its end must announce.
+pub(super) struct Active {
+    job: Job,
+    budget: Budget,
+    ending: Ending,
+}
+
+enum Ending {
+    Operation { sink: Box<dyn ReportSink>, names_region: bool, phase: Rc<Cell<Phase>> },
+    Return { levels: Vec<ContainerId> },
+}
+
+impl Operation {
+    /// Plans the tasks, and announces a reset's start. `None` if that failed, which is reported.
+    pub fn begin(mut self, phase: Rc<Cell<Phase>>) -> Option<Active> {
+        let began = Instant::now();
+        let names_region =
+            matches!(&self.work, Work::Reset { request, .. } if request.region.is_some());
+        let (kind, tasks) = match panics::catch(|| make_tasks(self.work, &mut self.report)) {
+            Ok(planned) => planned,
+            Err(panic) => {
+                fail(self.report, &*self.sink, &format!("has failed: {panic}"));
+                return None;
+            }
+        };
+        self.report.duration += began.elapsed();
+        let job = Job::new(kind, self.report, tasks, phase.clone());
+        if let JobKind::Reset { request, .. } = &job.kind {
+            events::emit(name!("world_reset_started"), std::slice::from_ref(request));
+            if names_region {
+                events::emit(name!("region_reset_started"), std::slice::from_ref(request));
+            }
+        }
+        let ending = Ending::Operation { sink: self.sink, names_region, phase };
+        Some(Active { job, budget: self.budget, ending })
+    }
+}
+
+fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Task>) {
+    panics::panic_if_asked("plan");
+    match work {
+        Work::Reset { request, object } => {
+            let tasks = busy_actors::plan_reset(|| plan::reset(&request, &object));
+            if tasks.is_empty() {
+                report.warnings = world::with(|world| world.records.unknown_tags(&request));
+            }
+            (JobKind::Reset { checked: request, request: object }, tasks)
+        }
+        Work::Import(snapshot) => {
+            let differences = busy_actors::before_import(snapshot.covers_resettable);
+            departure::notice_all_queued_deletions();
+            ties::update(|_, _| true);
+            let (changed, surplus) = save::import(snapshot, report);
+            let mut tasks = world::with(|world| plan::import(world, changed, surplus));
+            busy_actors::mark(&mut tasks, &differences);
+            (JobKind::Import, tasks)
+        }
+    }
+}
+
+impl Active {
+    /// The job that gives returning levels and actors their state.
+    pub fn of_return(Accepted { due, levels }: Accepted) -> Self {
+        let mut tasks = world::with(|world| plan::coming_back(world, due, Cause::Return));
+        // No signal tells the order within a rank, so it can be the one that suits the caches.
+        tasks.sort_by_key(|task| (task.rank, task.age));
+        // A return has phases too, but the game is not told of them.
+        let job = Job::new(JobKind::Return, Report::new("return of a level"), tasks, Rc::default());
+        Self { job, budget: Budget::default(), ending: Ending::Return { levels } }
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
+    /// Call this before returning levels get their state, if the job has stopped for the frame.
+    pub fn defer_departed(&mut self) {
+        self.job.defer_departed();
+    }
+
+    /// Does a share of the work. If the job has to stop, it is handed back with the reason.
+    pub fn run(mut self, deadline: Deadline) -> Option<(Self, Stop)> {
+        let result = panics::catch(|| self.job.step(deadline));
+        if let Ok(Err(stop)) = result {
+            if let Ending::Operation { sink, .. } = &self.ending {
+                sink.publish(&self.job.report);
+            }
+            return Some((self, stop));
+        }
+        if let Err(panic) = result {
+            let error = format!("the {} has stopped halfway: {panic}", self.job.report.title);
+            diagnostics::error(&error);
+            self.job.report.refuse(diagnostics::message(error));
+        }
+        self.end();
+        None
+    }
+
+    fn end(self) {
+        let Self { job, ending, .. } = self;
+        let (sink, names_region) = match ending {
+            Ending::Operation { sink, names_region, phase } => {
+                pause::resume_all();
+                phase.set(Phase::Idle);
+                busy_actors::after_job(&job.tasks);
+                (sink, names_region)
+            }
+            Ending::Return { levels } => {
+                busy_actors::after_job(&job.tasks);
+                super::scheduler::report_return(&job.report);
+                for level in levels {
+                    events::emit(name!("level_restored"), &[level.to_string().to_variant()]);
+                }
+                return;
+            }
+        };
+        sink.publish(&job.report);
+        if let JobKind::Reset { request, .. } = &job.kind {
+            let arguments = [request.clone(), sink.object()];
+            if names_region {
+                events::emit(name!("region_reset_completed"), &arguments);
+            }
+            events::emit(name!("world_reset_completed"), &arguments);
+        } else {
+            events::emit(name!("snapshot_imported"), &[sink.object()]);
+        }
+        complete(&*sink);
+    }
+}
+
+/// Ends an operation that did not run. `outcome` completes the sentence "The reset ...".
+pub(super) fn fail(mut report: Report, sink: &dyn ReportSink, outcome: &str) {
+    let error = diagnostics::message(format!("the {} {outcome}", report.title));
+    diagnostics::error(&error);
+    report.refuse(error);
+    sink.publish(&report);
+    if report.was_queued {
+        complete(sink);
+    }
+}
+
+fn complete(sink: &dyn ReportSink) {
+    let object = sink.object();
+    object.to::<Gd<Object>>().emit_signal(name!("completed"), std::slice::from_ref(&object));
+}

@@ -1,0 +1,139 @@
+//! Makes the tasks of an operation from the records.
+
+use super::task::Task;
+use crate::actor::lifecycle::{moving, ties};
+use crate::engine::{self, name};
+use crate::world::{self, Record, World};
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+use wsrf_core::decide::Facts;
+use wsrf_core::{Cause, Goal, Key, Presence, Request, RuntimeBehavior, Target};
+
+/// The core's facts about a record, completed with those that only the engine's side has.
+pub fn facts(world: &World, key: Key, cause: Cause) -> Option<Facts> {
+    let record = world.records.get(key)?;
+    let facts = completed(world.records.facts(key, cause)?, record);
+    let is_level_entering =
+        cause == Cause::Import && world.containers.changed().contains(&record.container());
+    Some(Facts { is_entering: facts.is_entering || is_level_entering, ..facts })
+}
+
+fn completed(facts: Facts, record: &Record) -> Facts {
+    let is_scripted = || record.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
+    Facts {
+        has_baseline: record.data.can_be_built(),
+        has_unseen_coroutines: !engine::internals::knows_coroutines() && is_scripted(),
+        ..facts
+    }
+}
+
+/// This may run game code, to find the actors that are tied to the selected ones.
+pub fn reset(request: &Request, object: &Variant) -> Vec<Task> {
+    let object = Rc::new(object.clone());
+    let task = |key, record: &Record, facts: Facts| {
+        let mut task = Task::new(key, record, &completed(facts, record));
+        task.request = Some(object.clone());
+        task
+    };
+    ties::update_for(request);
+    let mut tasks = world::with(|world| {
+        let abroad = world.records.abroad();
+        let selected = abroad.filter(|&key| world.records.would_select(key, request).is_ok());
+        selected.collect::<Vec<_>>().into_iter().for_each(|key| moving::send_home(world, key));
+        world.records.plan(request, task)
+    });
+    let followers = world::with(|world| match world.records.has_ties() {
+        true => world.records.followers(tasks.iter().map(|task| task.key).collect(), request),
+        false => Vec::new(),
+    });
+    if !followers.is_empty() {
+        world::with(|world| {
+            tasks.extend(followers.into_iter().filter_map(|key| {
+                moving::send_home(world, key);
+                Some(task(key, world.records.get(key)?, world.records.facts(key, Cause::Reset)?))
+            }));
+        });
+        tasks.sort_by_key(|task| (task.rank, task.id));
+    }
+    tasks
+}
+
+/// For the records that a return or an import has to handle.
+pub fn coming_back(world: &mut World, keys: Vec<Key>, cause: Cause) -> Vec<Task> {
+    let mut tasks: Vec<_> =
+        keys.into_iter().filter_map(|key| returning(world, key, cause)).collect();
+    if !world.records.has_ties() {
+        return tasks;
+    }
+    // An owner that starts over has the wave of its baseline, and none of the later ones.
+    let starts_over = |task: &&Task| {
+        task.method.target == Target::Baseline
+            && matches!(task.goal(), Goal::Restore | Goal::Respawn)
+    };
+    let mut owners: Vec<_> = tasks.iter().filter(starts_over).map(|task| task.key).collect();
+    let mut followers = FxHashMap::default();
+    while let Some(owner) = owners.pop() {
+        for key in world.records.tied_to(owner).collect::<Vec<_>>() {
+            if let Entry::Vacant(entry) = followers.entry(key) {
+                owners.push(key);
+                entry.insert(following(world, key, cause));
+            }
+        }
+    }
+    if !followers.is_empty() {
+        tasks.retain(|task| followers.get(&task.key).is_none_or(Option::is_none));
+        tasks.extend(followers.into_values().flatten());
+        tasks.sort_by_key(|task| (task.rank, task.id));
+    }
+    tasks
+}
+
+/// `None` if the actor follows its own record, as one does that a reset has selected itself.
+fn following(world: &mut World, key: Key, cause: Cause) -> Option<Task> {
+    let record = world.records.get(key)?;
+    if !record.is_resettable() || record.pending_reason().is_some() {
+        None
+    } else if record.is_placed() {
+        ties::start_over(world, key);
+        returning(world, key, cause)
+    } else {
+        (record.policy().runtime == RuntimeBehavior::Remove).then(|| surplus(world, key))?
+    }
+}
+
+fn surplus(world: &World, key: Key) -> Option<Task> {
+    Some(Task::new(key, world.records.get(key)?, &facts(world, key, Cause::Surplus)?))
+}
+
+/// For a record whose level has returned, that a respawn has brought along, or that an import changed.
+pub fn returning(world: &mut World, key: Key, cause: Cause) -> Option<Task> {
+    let facts = facts(world, key, cause).filter(|facts| facts.presence != Presence::Removed)?;
+    let record = world.records.get(key)?;
+    let mut task = Task::new(key, record, &facts);
+    task.request = record.pending_reason().filter(|_| cause != Cause::Import).map(|reason| {
+        let request = record.data.extra().and_then(|extra| extra.pending_request.clone());
+        Rc::new(request.unwrap_or_else(|| request_for(reason.written())))
+    });
+    world.records.await_state(key);
+    Some(task)
+}
+
+/// Of a reset that was pending in a save, only the reason is known.
+fn request_for(reason: &str) -> Variant {
+    let request = ClassDb::singleton().instantiate("WsrfResetRequest");
+    engine::set(&request.to::<Gd<Object>>(), name!("reason"), &reason.to_variant());
+    request
+}
+
+/// `unmentioned` are the runtime actors that the snapshot does not have.
+pub fn import(world: &mut World, changed: Vec<Key>, unmentioned: Vec<Key>) -> Vec<Task> {
+    let changed = world.records.in_order(changed);
+    let mut tasks = coming_back(world, changed, Cause::Import);
+    let handled: FxHashSet<_> = tasks.iter().map(|task| task.key).collect();
+    let unmentioned = unmentioned.into_iter().filter(|key| !handled.contains(key));
+    tasks.extend(unmentioned.filter_map(|key| surplus(world, key)));
+    tasks
+}

@@ -1,0 +1,50 @@
+//! What each phase does to one actor. Game code may have done anything since the step before, so
+//! each step reads the record again.
+
+mod added;
+mod attachments;
+mod prepare;
+mod remove;
+mod respawn;
+mod restore;
+
+pub(super) use attachments::Attachments;
+
+use super::task::Task;
+use crate::engine::{Diagnostics, name};
+use crate::ops::reset::task::Marks;
+use crate::world::{self, View};
+use wsrf_core::Key;
+
+fn view_of(task: &Task) -> Option<View> {
+    world::view(task.key, task.method.target)
+}
+
+/// `None` if the record is gone.
+fn is_level_away(key: Key) -> Option<bool> {
+    world::with(|world| Some(!world.records.is_loaded(world.records.get(key)?.container())))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Notice {
+    Started,
+    Completed,
+}
+
+/// Emits the state node's signal, and calls the scripts' callbacks. Nodes are told of the
+/// completion only if they were told of the start.
+fn notify_actor(task: &mut Task, notice: Notice, diagnostics: &mut Diagnostics) {
+    let completed = notice == Notice::Completed;
+    let is_due = task.is(Marks::STARTED) && task.is(Marks::STARTED_LOCALLY) == completed;
+    let Some((request, view)) =
+        task.request.as_ref().filter(|_| is_due).and_then(|it| Some((it, view_of(task)?)))
+    else {
+        return;
+    };
+    task.marks |= Marks::STARTED_LOCALLY;
+    let signal = if completed { name!("reset_completed") } else { name!("reset_started") };
+    crate::engine::emit(view.nodes.state, signal, std::slice::from_ref(request));
+    if view.first.baseline.has_interface {
+        view.first.baseline.notify(completed, request, diagnostics);
+    }
+}

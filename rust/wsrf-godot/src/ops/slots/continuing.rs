@@ -1,0 +1,177 @@
+//! Continues a saved game: the current scene goes, the save is imported, and its scene enters.
+
+use super::with;
+use crate::engine::{self, diagnostics, name};
+use crate::ops::reset::{Budget, ReportSink, Work, scheduler};
+use crate::{events, save::resources};
+use godot::classes::ResourceLoader;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use wsrf_core::snapshot::{Head, ResourceName, Snapshot};
+use wsrf_core::{Outcome, Report};
+
+/// The loads that have not ended. Only the first is under way.
+#[derive(Default)]
+pub(super) struct Loads(VecDeque<Load>);
+
+impl Loads {
+    pub fn is_under_way(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// Whether a load has yet to import its save and to bring in its scene.
+    pub fn is_replacing_world(&self) -> bool {
+        self.0.iter().any(|load| !matches!(load.step, Step::SceneEntered))
+    }
+}
+
+struct Load {
+    step: Step,
+    scene: Option<Gd<PackedScene>>,
+    /// The import's report, as it was last published.
+    report: Rc<RefCell<Report>>,
+    /// The report that the caller holds.
+    sink: Box<dyn ReportSink>,
+}
+
+enum Step {
+    Waiting { snapshot: Snapshot, budget: Budget, play_time: f64, import_sink: Box<dyn ReportSink> },
+    Importing,
+    ChangingScene,
+    SceneEntered,
+}
+
+/// Keeps a copy of what the import publishes.
+struct ImportSink {
+    shown: Box<dyn ReportSink>,
+    copy: Rc<RefCell<Report>>,
+}
+
+impl ReportSink for ImportSink {
+    fn publish(&self, report: &Report) {
+        self.copy.replace(report.clone());
+        self.shown.publish(report);
+    }
+
+    fn object(&self) -> Variant {
+        self.shown.object()
+    }
+}
+
+/// Queues the load, or refuses it before anything changes. `sink` is the caller's report, and
+/// `import_sink` the one for `snapshot_imported`, which comes before the scene has entered.
+pub fn continue_game(
+    (mut snapshot, head): (Snapshot, Head),
+    budget: Budget,
+    report: &mut Report,
+    [sink, import_sink]: [Box<dyn ReportSink>; 2],
+) -> Result<(), String> {
+    let scene = head.scene.as_ref().map(shipped_scene).transpose()?;
+    if scene.is_none() {
+        report.warnings.push(diagnostics::message(
+            "the save names no scene, so the current one stays. Change the scene yourself",
+        ));
+    }
+    // What an import covers and the save does not mention is forgotten, as in a new game.
+    snapshot.covers_resettable = true;
+    report.is_pending = true;
+    sink.publish(report);
+    let step = Step::Waiting { snapshot, budget, play_time: head.play_time, import_sink };
+    let load = Load { step, scene, report: Rc::new(report.clone().into()), sink };
+    with(|slots| slots.loads.0.push_back(load));
+    // The caller may be a node of the current scene, which cannot be freed under it.
+    events::schedule_flush();
+    Ok(())
+}
+
+fn shipped_scene(name: &ResourceName) -> Result<Gd<PackedScene>, String> {
+    let path = resources::resolve(name.uid, &name.path).map_err(|error| error.to_string())?;
+    let mut loader = ResourceLoader::singleton();
+    // Loading a resource of another type could already run its script.
+    let is_scene = loader.exists_ex(&path).type_hint("PackedScene").done();
+    let scene = is_scene.then(|| loader.load(&path)).flatten();
+    let scene = scene.and_then(|scene| scene.try_cast::<PackedScene>().ok());
+    scene.filter(|scene| scene.can_instantiate()).ok_or_else(|| {
+        format!(
+            "its scene \"{path}\" is not a scene that this game ships. \
+             Use load_from_file(), and choose a scene yourself"
+        )
+    })
+}
+
+pub(super) fn advance() {
+    while with(|slots| slots.loads.is_under_way()) && !scheduler::must_wait(true) && take_step() {}
+}
+
+/// Returns false if the first load has to wait.
+fn take_step() -> bool {
+    let first = with(|slots| {
+        let load = slots.loads.0.front_mut()?;
+        let next = match load.step {
+            Step::Waiting { .. } => Step::Importing,
+            Step::Importing if load.report.borrow().is_pending => return None,
+            Step::Importing if load.scene.is_some() => Step::ChangingScene,
+            Step::Importing | Step::SceneEntered => Step::SceneEntered,
+            Step::ChangingScene => return None,
+        };
+        Some((std::mem::replace(&mut load.step, next), load.scene.clone(), load.report.clone()))
+    });
+    let (Some((step, scene, report)), Some(mut tree)) = (first, engine::tree()) else {
+        return false;
+    };
+    match (step, scene) {
+        (Step::Waiting { snapshot, budget, play_time, import_sink }, scene) => {
+            // The old scene goes first, so that nothing it does as it leaves reaches the loaded game.
+            if scene.is_some() {
+                tree.unload_current_scene();
+            }
+            super::set_play_time(play_time);
+            let so_far = report.borrow().clone();
+            let sink = Box::new(ImportSink { shown: import_sink, copy: report });
+            scheduler::submit(Work::Import(snapshot), budget, so_far, sink);
+        }
+        (Step::Importing, Some(scene)) => change_scene(&mut tree, &scene, &report),
+        (Step::SceneEntered, _) => complete(),
+        _ => {}
+    }
+    true
+}
+
+fn change_scene(tree: &mut Gd<SceneTree>, scene: &Gd<PackedScene>, report: &Rc<RefCell<Report>>) {
+    if tree.change_scene_to_packed(scene) == godot::global::Error::OK {
+        scheduler::collect_returns(Some(report.clone()));
+        let listener = Callable::from_fn("WSRF", |_| note_scene_entered());
+        tree.connect_flags(name!("scene_changed"), &listener, ConnectFlags::ONE_SHOT);
+        return;
+    }
+    let error = diagnostics::message(format!(
+        "the save is loaded, but its scene \"{}\" cannot be instantiated. Fix the errors before this one",
+        scene.get_path()
+    ));
+    diagnostics::error(&error);
+    report.borrow_mut().add(Outcome::Failed);
+    report.borrow_mut().errors.push(error);
+    note_scene_entered();
+}
+
+/// The scene gets its state in the flush, and the load completes right after that.
+fn note_scene_entered() {
+    with(|slots| slots.loads.0.front_mut().map(|load| load.step = Step::SceneEntered));
+    events::schedule_flush();
+}
+
+fn complete() {
+    scheduler::collect_returns(None);
+    if let Some(Load { report, sink, .. }) = with(|slots| slots.loads.0.pop_front()) {
+        sink.publish(&report.borrow());
+        let object = sink.object();
+        engine::call(
+            &object.to::<Gd<Object>>(),
+            name!("emit_signal"),
+            &["completed".to_variant(), object.clone()],
+        );
+    }
+}

@@ -1,0 +1,261 @@
+//! A save waits for a good moment, takes the world, and is then encoded and written by the worker.
+
+use super::head::{self, Description};
+use super::storage::{self, SavePath};
+use super::worker::Worker;
+use super::{SaveError, is_world_changing, with};
+use crate::engine::{self, diagnostics, name};
+use crate::ops::reset::scheduler;
+use crate::{actor::actions, actor::lifecycle, events, save, world};
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, TryRecvError};
+use wsrf_core::{Key, Mode, snapshot};
+
+/// How many busy actors a warning names.
+const MAX_NAMED: usize = 20;
+
+/// What the game asked `save_game` for.
+pub struct SaveRequest {
+    pub path: SavePath,
+    pub include_resettable: bool,
+    pub description: Description,
+    /// In seconds.
+    pub max_wait: f64,
+}
+
+/// How a save ended.
+pub struct SaveOutcome {
+    pub result: Result<(), SaveError>,
+    pub warnings: Vec<String>,
+}
+
+type OnEnd = Box<dyn FnOnce(SaveOutcome)>;
+
+/// A save that has not taken the world yet.
+struct Waiting {
+    request: SaveRequest,
+    on_end: OnEnd,
+    /// The clock's time at which it stops waiting for busy actors.
+    deadline: f64,
+    /// The scene that it is a save of. It has none while it waits for a load or a change of scene.
+    scene: Option<Scene>,
+    /// The actors that were busy when it last looked.
+    busy: Vec<Key>,
+}
+
+/// A save that the worker has been given.
+struct Writing {
+    result: Receiver<Result<(), SaveError>>,
+    warnings: Vec<String>,
+    on_end: OnEnd,
+}
+
+#[derive(PartialEq)]
+struct Scene {
+    root: InstanceId,
+    path: String,
+}
+
+/// The saves that have not ended, each list in the order in which they were asked for.
+#[derive(Default)]
+pub(super) struct Saves {
+    waiting: VecDeque<Waiting>,
+    writing: VecDeque<Writing>,
+    worker: Worker,
+    watches_quit: bool,
+}
+
+/// Takes the world now if it can, or else as soon as it can. `on_end` is always called later.
+pub fn save_game(request: SaveRequest, on_end: impl FnOnce(SaveOutcome) + 'static) {
+    let deadline = with(|slots| slots.clock.now) + request.max_wait;
+    let on_end = Box::new(on_end);
+    let save = Waiting { request, on_end, deadline, scene: None, busy: Vec::new() };
+    with(|slots| slots.saves.waiting.push_back(save));
+    take_those_due();
+    if with(|slots| !slots.saves.waiting.is_empty()) {
+        watch_for_quit();
+        events::schedule_flush();
+    }
+}
+
+/// Takes the world and writes it, on this thread. Warnings go to the log.
+pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<(), SaveError> {
+    if is_world_changing() {
+        return Err(SaveError::Busy);
+    }
+    finish(|other| other.may_be(path));
+    let busy = actions::busy(&covered(include_resettable));
+    busy_warning(&busy, "Use save_game(), which waits for them")
+        .into_iter()
+        .for_each(diagnostics::warn);
+    let snapshot = save::take_snapshot(include_resettable, &mut diagnostics::warn);
+    let head = head::now(&current_scene().map(|scene| scene.path).unwrap_or_default());
+    storage::write(path, &snapshot::encode_with_head(&snapshot, &head)?)
+}
+
+pub(super) fn advance() {
+    take_those_due();
+    report_finished();
+}
+
+/// Ends the wait of the saves to the chosen paths, and returns when the worker has no work left.
+pub(super) fn finish(is_chosen: impl Fn(&SavePath) -> bool) {
+    take_chosen(is_chosen, usize::MAX);
+    with(|slots| slots.saves.worker.wait());
+}
+
+/// Tells the game about the saves that the worker has finished.
+pub(super) fn report_finished() {
+    let next = |saves: &mut Saves| {
+        let result = match saves.writing.front()?.result.try_recv() {
+            Ok(result) => result,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Err(SaveError::Panic),
+        };
+        Some((saves.writing.pop_front()?, result))
+    };
+    // A listener may save again, and that save is left for a later frame.
+    for _ in 0..with(|slots| slots.saves.writing.len()) {
+        let Some((Writing { warnings, on_end, .. }, result)) = with(|slots| next(&mut slots.saves))
+        else {
+            return;
+        };
+        on_end(SaveOutcome { result, warnings });
+    }
+}
+
+fn take_those_due() {
+    if with(|slots| slots.saves.waiting.is_empty() || slots.loads.is_under_way()) {
+        return;
+    }
+    let scene = current_scene();
+    // Between `change_scene_to_file()` and the end of that frame there is no current scene.
+    let is_changing_scene = scene.is_none() && with(|slots| slots.had_scene);
+    let can_take = !is_changing_scene && !scheduler::must_wait(true) && !is_world_changing();
+    let mut at = 0;
+    while let Some(mut save) = with(|slots| slots.saves.waiting.remove(at)) {
+        save.scene = save.scene.or_else(current_scene);
+        if can_take && save.is_due() {
+            // An earlier save to this path must not land after this one.
+            at -= take_chosen(|other| other.may_be(&save.request.path), at);
+            save.take();
+        } else {
+            with(|slots| slots.saves.waiting.insert(at.min(slots.saves.waiting.len()), save));
+            at += 1;
+        }
+    }
+}
+
+/// Ends the wait of the chosen ones among the first `count` saves. Returns how many those were.
+fn take_chosen(is_chosen: impl Fn(&SavePath) -> bool, count: usize) -> usize {
+    let chosen: Vec<_> = with(|slots| {
+        let all = std::mem::take(&mut slots.saves.waiting).into_iter().enumerate();
+        let (chosen, others): (_, Vec<_>) =
+            all.partition(|(at, save)| *at < count && is_chosen(&save.request.path));
+        slots.saves.waiting.extend(others.into_iter().map(|(_, save)| save));
+        chosen
+    });
+    let taken = chosen.len();
+    for (_, mut save) in chosen {
+        save.busy = actions::busy(&covered(save.request.include_resettable));
+        save.take();
+    }
+    taken
+}
+
+impl Waiting {
+    /// Also brings its list of busy actors up to date.
+    fn is_due(&mut self) -> bool {
+        // Once the game has left the scene, waiting would only mix two moments in one save.
+        let is_over =
+            with(|slots| slots.clock.now) >= self.deadline || self.scene != current_scene();
+        // Looking at all actors is slow, so that waits until the known ones have finished.
+        self.busy = actions::busy(&self.busy);
+        if self.busy.is_empty() || is_over {
+            self.busy = actions::busy(&covered(self.request.include_resettable));
+        }
+        self.busy.is_empty() || is_over
+    }
+
+    /// Takes the world as it is, and gives the rest to the worker.
+    fn take(self) {
+        let Self { request, on_end, scene, busy, .. } = self;
+        let SaveRequest { path, include_resettable, description, .. } = request;
+        let mut warnings = Vec::new();
+        let taken = (!is_world_changing()).then(|| {
+            lifecycle::update_records();
+            let fix = "Raise max_wait, and await the report before you quit or change scene";
+            warnings.extend(busy_warning(&busy, fix));
+            let snapshot = save::take_snapshot(include_resettable, &mut |note| warnings.push(note));
+            let scene = scene.or_else(current_scene).map(|scene| scene.path);
+            (snapshot, head::now(&scene.unwrap_or_default()))
+        });
+        let write = move || {
+            let (snapshot, head) = taken.ok_or(SaveError::Busy)?;
+            storage::write(
+                &path,
+                &snapshot::encode_with_head(&snapshot, &description.complete(head))?,
+            )
+        };
+        with(|slots| {
+            let result = slots.saves.worker.run(write);
+            slots.saves.writing.push_back(Writing { result, warnings, on_end });
+        });
+    }
+}
+
+/// A living UntilDestroyed actor may be in the middle of the death that puts it into the save.
+fn covered(include_resettable: bool) -> Vec<Key> {
+    world::with(|world| {
+        let mut keys = world.records.stored(include_resettable);
+        let is_mortal = |record: &world::Record| {
+            record.policy().mode == Mode::UntilDestroyed
+                && record.is_resettable()
+                && record.owner().is_none()
+        };
+        if !include_resettable {
+            keys.extend(world.records.iter().filter(|(_, it)| is_mortal(it)).map(|(key, _)| key));
+        }
+        keys
+    })
+}
+
+fn current_scene() -> Option<Scene> {
+    let root = engine::tree()?.get_current_scene()?;
+    Some(Scene { root: root.instance_id(), path: root.get_scene_file_path().to_string() })
+}
+
+fn busy_warning(busy: &[Key], fix: &str) -> Option<String> {
+    let named = busy.iter().take(MAX_NAMED).map(|&key| format!("\"{}\"", world::label(key)));
+    let mut names = named.reduce(|all, name| format!("{all}, {name}"))?;
+    if busy.len() > MAX_NAMED {
+        names += &format!(" and {} more", busy.len() - MAX_NAMED);
+    }
+    Some(diagnostics::message(format!(
+        "these actors are busy, so the save has them in the middle of an action: {names}. {fix}"
+    )))
+}
+
+/// The engine has no signal for quitting, and the subsystem leaves the tree after the levels do.
+/// But the root's last child leaves first, while the world is still whole.
+fn watch_for_quit() {
+    if with(|slots| std::mem::replace(&mut slots.saves.watches_quit, true)) {
+        return;
+    }
+    let add = |_: &[&Variant]| {
+        let root = engine::tree().and_then(|tree| tree.get_root());
+        if let Some(mut root) = root.filter(|root| root.is_inside_tree()) {
+            let mut last = Node::new_alloc();
+            last.set_name("WsrfQuitWatcher");
+            engine::once(&last, name!("tree_exiting"), || {
+                with(|slots| slots.saves.watches_quit = false);
+                super::finish_saves();
+            });
+            root.add_child_ex(&last).internal(InternalMode::BACK).done();
+        }
+    };
+    // The root refuses a child while another one is getting ready.
+    Callable::from_fn("WSRF", add).call_deferred(&[]);
+}

@@ -1,0 +1,231 @@
+//! An actor's components, as they were when its first baseline was taken.
+
+use super::component_values::ComponentValues;
+use super::layout::{Layout, Source};
+use super::reading::Reading;
+use super::rules::Role;
+use super::scan::{self, Found};
+use super::{Selection, Stage, builtin};
+use crate::engine::{self, Diagnostics, Handle, name};
+use crate::refs::connection::Connection;
+use crate::state::value::{Claims, Objects, Value};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
+use std::rc::Rc;
+use wsrf_core::StableId;
+
+#[derive(Clone)]
+pub struct Baseline {
+    /// `None` unless it is an actor's first baseline.
+    pub actor: Option<StableId>,
+    /// Parents first, and the actor's own node before all.
+    pub components: Box<[Component]>,
+    /// The objects that the components' values lead to, and that are the actor's to restore.
+    pub objects: Objects,
+    /// Connections from a component's signal to a component.
+    pub internal_connections: Box<[Connection]>,
+    /// Some script defines a `_wsrf_` method.
+    pub has_interface: bool,
+    pub(super) joints: Box<[builtin::joints::KnownJoint]>,
+}
+
+#[derive(Clone)]
+pub struct Component {
+    pub(super) handle: Handle,
+    pub captured: Rc<ComponentValues>,
+    pub(super) name: StringName,
+    pub(super) parent: u32,
+    pub(super) index: u32,
+    pub(super) owner: Option<InstanceId>,
+    /// False if the actor's present nodes have no counterpart of it.
+    pub(super) bound: bool,
+    /// A respawn would bring it back.
+    pub(super) authored: bool,
+    /// How many connections led to it when they were last looked at.
+    pub(super) incoming: Cell<u32>,
+}
+
+impl Component {
+    pub fn handle(&self) -> Option<Handle> {
+        self.bound.then_some(self.handle)
+    }
+
+    pub fn node(&self) -> Option<Gd<Node>> {
+        self.handle()?.node()
+    }
+}
+
+impl Baseline {
+    /// `recorded` tells the nodes that a respawn makes although no scene owns them.
+    /// `None` if game code frees the actor meanwhile.
+    pub fn capture(
+        actor: &Gd<Node>,
+        selection: &Selection,
+        recorded: impl Fn(InstanceId) -> bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let _reading = Reading::start();
+        engine::reflect::expect_reloads();
+        let found = scan::scan(actor);
+        let mut all_overrides = selection.layout_overrides(&found, diagnostics);
+        // The first layout loads the game's capturers, which is game code.
+        super::external::freeze();
+        if !found.iter().all(|found| found.handle.is_alive()) {
+            return actor
+                .is_instance_valid()
+                .then(|| Self::capture(actor, selection, recorded, diagnostics))
+                .flatten();
+        }
+        let layouts: Vec<_> = found
+            .iter()
+            .map(|found| Layout::of(&found.node, found.handle, selection.scope))
+            .collect();
+        for (at, layout) in layouts.iter().enumerate() {
+            let mut add = |at: usize, name, source| {
+                if let Some(overrides) = &mut all_overrides[at] {
+                    overrides.added.push((name, source));
+                }
+            };
+            if layout.traits.is_blend_tree {
+                builtin::parameters(&found[at].node)
+                    .for_each(|name| add(at, name, Source::Parameter));
+            }
+            if layout.traits.is_mixer {
+                let positions = positions(found.iter().map(|found| found.handle.id()));
+                for (node, name) in builtin::animated(&found[at].node) {
+                    positions
+                        .get(&node)
+                        .into_iter()
+                        .for_each(|&at| add(at as usize, name.clone(), Source::Animated));
+                }
+            }
+        }
+
+        let mut claims = Claims::new(actor, selection.claimant);
+        selection.claim_owned_resources(&found, &mut all_overrides, &mut claims, diagnostics);
+
+        // A component that is left out takes its subtree along, so the others' parents shift.
+        let mut kept: Vec<Option<u32>> = vec![None; found.len()];
+        let mut components = Vec::with_capacity(found.len());
+        for (at, ((found, layout), overrides)) in
+            found.into_iter().zip(layouts).zip(all_overrides).enumerate()
+        {
+            let Found { node, handle, name, parent, index } = found;
+            let parent = if at == 0 { Some(0) } else { kept[parent as usize] };
+            let (Some(mut overrides), Some(parent), true) = (overrides, parent, handle.is_alive())
+            else {
+                continue;
+            };
+            selection.add_stored(&node, &mut overrides);
+            let Some(captured) = ComponentValues::capture(
+                layout.with_overrides(&node, overrides),
+                actor,
+                &node,
+                handle,
+                &mut claims,
+                diagnostics,
+            ) else {
+                continue;
+            };
+            let owner = handle.owner();
+            let authored = owner.is_some() || recorded(handle.id());
+            kept[at] = Some(components.len() as u32);
+            components.push(Component {
+                handle,
+                captured,
+                name,
+                parent,
+                index,
+                owner,
+                bound: true,
+                authored,
+                incoming: Cell::new(0),
+            });
+        }
+        let objects = claims.finish(diagnostics);
+        actor
+            .is_instance_valid()
+            .then(|| Self::of(selection.claimant.map(|it| it.id), components, objects))
+    }
+
+    fn of(actor: Option<StableId>, components: Vec<Component>, objects: Objects) -> Self {
+        let has_interface = components.iter().any(|component| {
+            let traits = component.captured.layout.traits;
+            traits.has_started_callback
+                || traits.has_completed_callback
+                || component.captured.fields_in(Stage::Custom).next().is_some()
+        });
+        let mut baseline = Self {
+            joints: builtin::joints::find_joints(&components),
+            actor,
+            components: components.into(),
+            objects,
+            internal_connections: Box::default(),
+            has_interface,
+        };
+        baseline.internal_connections = baseline.find_internal_connections().into();
+        baseline.hold_references(false);
+        baseline
+    }
+
+    /// Where each component's node lies among them.
+    pub fn positions(&self) -> FxHashMap<InstanceId, u32> {
+        positions(self.components.iter().map(|component| component.handle.id()))
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        scan::paths(self.components.iter().map(|component| (component.parent, &component.name)))
+    }
+
+    /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].
+    pub fn is_provisional(&self) -> bool {
+        self.components
+            .iter()
+            .any(|component| !component.bound || component.captured.layout.traits.is_blend_tree)
+    }
+
+    pub fn read_late_fields(&mut self) {
+        for component in &mut self.components {
+            let captured = component.captured.clone();
+            let unread = |at| matches!(captured.value(at), Value::Plain(value) if value.is_nil());
+            for (at, field) in
+                captured.fields().filter(|(at, field)| field.role == Role::Late && unread(*at))
+            {
+                if let Some(node) = component.node() {
+                    Rc::make_mut(&mut component.captured).replace(at, &field.read(&node));
+                }
+            }
+        }
+    }
+
+    /// Moves the actor's own position by `offset`, which is in its parent's space.
+    pub fn shift(&mut self, offset: &Variant) {
+        let root = &mut self.components[0];
+        for (at, moved) in
+            builtin::shifted(&root.captured.clone(), |at| Some(root.captured.value(at)), offset)
+        {
+            Rc::make_mut(&mut root.captured).replace(at, &moved);
+        }
+    }
+
+    /// Calls `_wsrf_reset_started` or `_wsrf_reset_completed` on each script that defines it.
+    pub fn notify(&self, completed: bool, request: &Variant, diagnostics: &mut Diagnostics) {
+        let method =
+            if completed { name!("_wsrf_reset_completed") } else { name!("_wsrf_reset_started") };
+        for component in &self.components {
+            let traits = component.captured.layout.traits;
+            let has_callback =
+                if completed { traits.has_completed_callback } else { traits.has_started_callback };
+            if let Some(node) = has_callback.then(|| component.node()).flatten()
+                && let Err(cause) = engine::try_call(&node, method, std::slice::from_ref(request))
+            {
+                diagnostics.error(cause);
+            }
+        }
+    }
+}
+
+fn positions(ids: impl Iterator<Item = InstanceId>) -> FxHashMap<InstanceId, u32> {
+    ids.zip(0..).collect()
+}

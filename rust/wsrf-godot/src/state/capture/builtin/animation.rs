@@ -1,0 +1,124 @@
+//! Animation players, animation trees and ragdolls.
+
+use crate::engine::{self, name};
+use crate::state::capture::Stage;
+use crate::state::capture::rules::{
+    BuiltinCapturer, ClassRule, Role, Target, When, computed, property,
+};
+use godot::classes::animation::TrackType;
+use godot::classes::{Animation, PhysicalBone3D};
+use godot::prelude::*;
+
+pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
+    id: super::ANIMATION,
+    rules: &[
+        ClassRule::new(&["AnimationTree"], Stage::Playback, &[property("tree_root")]),
+        ClassRule::new(&["AnimationMixer"], Stage::Playback, &[property("active")]),
+        ClassRule::new(
+            &["AnimationPlayer"],
+            Stage::Playback,
+            &[
+                property("speed_scale"),
+                computed("current_animation", read_animation).written_by_finish(),
+                property("playing").probe("is_playing").written_by_finish(),
+                computed("custom_speed", read_custom_speed).written_by_finish(),
+                computed("queue", |node, _| {
+                    (!engine::texts(&engine::call(node, name!("get_queue"), &[])).is_empty())
+                        .to_variant()
+                })
+                .written_by_finish(),
+                computed("current_animation_position", read_position).role(Role::Progress),
+            ],
+        )
+        .finish(
+            finish_player,
+            When::Target(|target| {
+                target.get::<GString>("current_animation").is_some_and(|name| !name.is_empty())
+            }),
+        ),
+        ClassRule::new(
+            &["Skeleton3D", "PhysicalBoneSimulator3D"],
+            Stage::Physics,
+            &[computed("simulating", read_ragdoll).write(write_ragdoll)],
+        ),
+    ],
+};
+
+/// A player that was stopped keeps its `assigned_animation`, but has no position in it.
+fn has_position(node: &Gd<Node>) -> bool {
+    engine::call(node, name!("is_playing"), &[]).booleanize()
+        || engine::call(node, name!("is_animation_active"), &[]).booleanize()
+}
+
+fn read_animation(node: &Gd<Node>, _: &StringName) -> Variant {
+    let assigned =
+        has_position(node).then(|| engine::get(node, name!("assigned_animation")).stringify());
+    assigned.unwrap_or_default().to_variant()
+}
+
+fn read_position(node: &Gd<Node>, name: &StringName) -> Variant {
+    if has_position(node) { engine::get(node, name) } else { 0.0.to_variant() }
+}
+
+/// The speed that `play` was given; negative for `play_backwards`.
+pub(super) fn read_custom_speed(node: &Gd<Node>, _: &StringName) -> Variant {
+    let [playing, scale] = [
+        engine::call(node, name!("get_playing_speed"), &[]),
+        engine::get(node, name!("speed_scale")),
+    ]
+    .map(|speed| speed.try_to::<f32>().unwrap_or_default());
+    let speed = playing / scale;
+    if speed.is_normal() { speed } else { 1.0 }.to_variant()
+}
+
+/// `play` and then `seek` would fire method keys, and a plain `stop` would write the first frame.
+fn finish_player(node: &Gd<Node>, target: &Target) {
+    let Some(animation) = target.get::<GString>("current_animation") else {
+        return;
+    };
+    let (yes, animation) = (true.to_variant(), animation.to_variant());
+    let position = target.get("current_animation_position").unwrap_or(0.0_f64);
+    let seek = [position.to_variant(), yes.clone(), yes.clone()];
+    engine::call(node, name!("stop"), std::slice::from_ref(&yes));
+    if !engine::call(node, name!("has_animation"), std::slice::from_ref(&animation)).booleanize() {
+        return;
+    }
+    engine::set(node, name!("assigned_animation"), &animation);
+    engine::call(node, name!("seek"), &seek);
+    if target.get("playing") == Some(true) {
+        let speed = target.get("custom_speed").unwrap_or(1.0_f64);
+        engine::call(
+            node,
+            name!("play"),
+            &[animation.clone(), 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()],
+        );
+        if position > 0.0 && has_audio(&engine::call(node, name!("get_animation"), &[animation])) {
+            // A player's first step picks up the last sound before its position. Seeking takes that
+            // step now, and clearing ends the sound again.
+            engine::call(node, name!("seek"), &seek);
+            engine::call(node, name!("clear_caches"), &[]);
+        }
+    }
+}
+
+fn has_audio(animation: &Variant) -> bool {
+    animation.try_to::<Gd<Animation>>().is_ok_and(|animation| {
+        (0..animation.get_track_count())
+            .any(|track| animation.track_get_type(track) == TrackType::AUDIO)
+    })
+}
+
+fn read_ragdoll(node: &Gd<Node>, _: &StringName) -> Variant {
+    let mut bones =
+        engine::children(node).filter_map(|child| child.try_cast::<PhysicalBone3D>().ok());
+    bones.any(|bone| bone.is_simulating_physics()).to_variant()
+}
+
+fn write_ragdoll(node: &Gd<Node>, _: &StringName, simulating: &Variant) {
+    let method = if simulating.booleanize() {
+        name!("physical_bones_start_simulation")
+    } else {
+        name!("physical_bones_stop_simulation")
+    };
+    engine::call(node, method, &[]);
+}

@@ -1,0 +1,318 @@
+//! Collision and motion. The physics server has its own copy of a body's state, a step ahead of
+//! the node's, so that copy is read and written directly.
+
+use crate::engine::{self, name};
+use crate::state::capture::Stage;
+use crate::state::capture::rules::{
+    BuiltinCapturer, ClassRule, Role, Target, When, computed, property,
+};
+use godot::classes::{
+    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, RigidBody2D,
+    RigidBody3D, physics_server_2d, physics_server_3d,
+};
+use godot::prelude::*;
+
+pub const COLLISION: BuiltinCapturer = BuiltinCapturer {
+    id: super::COLLISION,
+    rules: &[
+        ClassRule::new(
+            &["CollisionObject3D", "CollisionObject2D"],
+            Stage::Looks,
+            &[property("collision_layer"), property("collision_mask")],
+        ),
+        ClassRule::new(
+            &["CollisionShape3D", "CollisionShape2D", "ShapeCast3D", "ShapeCast2D"],
+            Stage::Looks,
+            &[property("shape")],
+        ),
+        ClassRule::new(
+            &["CollisionShape3D", "CollisionShape2D", "CollisionPolygon3D", "CollisionPolygon2D"],
+            Stage::Looks,
+            &[property("disabled")],
+        ),
+        ClassRule::new(
+            &["Area3D", "Area2D"],
+            Stage::Looks,
+            &[property("monitoring"), property("monitorable")],
+        ),
+        ClassRule::new(
+            &["RayCast3D", "RayCast2D", "ShapeCast3D", "ShapeCast2D"],
+            Stage::Looks,
+            &[property("enabled"), property("collision_mask")],
+        ),
+    ],
+};
+
+pub const RIGID_BODY: BuiltinCapturer = BuiltinCapturer {
+    id: "WSRF.RigidBody",
+    rules: &[
+        ClassRule::new(
+            &["RigidBody3D"],
+            Stage::Physics,
+            &[
+                property("axis_lock_linear_x"),
+                property("axis_lock_linear_y"),
+                property("axis_lock_linear_z"),
+                property("axis_lock_angular_x"),
+                property("axis_lock_angular_y"),
+                property("axis_lock_angular_z"),
+            ],
+        ),
+        ClassRule::new(
+            &["RigidBody3D", "RigidBody2D"],
+            Stage::Physics,
+            &[
+                property("freeze_mode"),
+                property("freeze"),
+                property("mass"),
+                property("gravity_scale"),
+                property("lock_rotation"),
+                property("constant_force"),
+                property("constant_torque"),
+                computed("sleeping", |node, _| is_asleep(node).to_variant()).written_by_finish(),
+                computed("linear_velocity", read_velocity)
+                    .written_by_finish()
+                    .role(Role::StateUnless("sleeping")),
+                computed("angular_velocity", read_velocity)
+                    .written_by_finish()
+                    .role(Role::StateUnless("sleeping")),
+            ],
+        )
+        .finish(finish_rigid, When::Moved),
+    ],
+};
+
+pub const KINEMATIC_BODY: BuiltinCapturer = BuiltinCapturer {
+    id: "WSRF.KinematicBody",
+    rules: &[
+        ClassRule::new(
+            &["CharacterBody3D", "CharacterBody2D"],
+            Stage::Physics,
+            &[property("velocity")],
+        ),
+        ClassRule::new(
+            &["StaticBody3D", "StaticBody2D"],
+            Stage::Physics,
+            &[property("constant_linear_velocity"), property("constant_angular_velocity")],
+        ),
+        // A platform's node shows a move only after the next step, so one may be under way unseen.
+        ClassRule::new(&["AnimatableBody3D", "AnimatableBody2D"], Stage::Physics, &[])
+            .finish(finish_kinematic, When::Target(|_| true)),
+        ClassRule::new(
+            &["CharacterBody3D", "CharacterBody2D", "StaticBody3D", "StaticBody2D"],
+            Stage::Physics,
+            &[],
+        )
+        .finish(finish_kinematic, When::Moved),
+    ],
+};
+
+/// `BodyState` and `BodyMode`, which both servers number alike.
+const TRANSFORM: i32 = 0;
+const LINEAR_VELOCITY: i32 = 1;
+const ANGULAR_VELOCITY: i32 = 2;
+const SLEEPING: i32 = 3;
+const STATIC: i32 = 0;
+const KINEMATIC: i32 = 1;
+
+#[derive(Clone, Copy)]
+enum ServerBody {
+    In3D(Rid),
+    In2D(Rid),
+}
+
+/// Runs the same code on the 3D or the 2D server.
+macro_rules! on_server {
+    ($body:expr, |$server:ident, $rid:ident, $enums:ident| $code:expr) => {
+        match $body {
+            ServerBody::In3D($rid) => {
+                #[allow(unused_imports, reason = "some calls take no enum")]
+                use physics_server_3d as $enums;
+                let $server = &mut PhysicsServer3D::singleton();
+                $code
+            }
+            ServerBody::In2D($rid) => {
+                #[allow(unused_imports, reason = "some calls take no enum")]
+                use physics_server_2d as $enums;
+                let $server = &mut PhysicsServer2D::singleton();
+                $code
+            }
+        }
+    };
+}
+
+impl ServerBody {
+    fn of(node: &Gd<Node>) -> Option<Self> {
+        match engine::cast::<CollisionObject3D>(node) {
+            Some(body) => Some(Self::In3D(body.get_rid())),
+            None => Some(Self::In2D(engine::cast::<CollisionObject2D>(node)?.get_rid())),
+        }
+    }
+
+    fn get(self, state: i32) -> Variant {
+        on_server!(self, |server, rid, enums| server
+            .body_get_state(rid, enums::BodyState::from_ord(state)))
+    }
+
+    fn set(self, state: i32, value: &Variant) {
+        on_server!(self, |server, rid, enums| server.body_set_state(
+            rid,
+            enums::BodyState::from_ord(state),
+            value
+        ));
+    }
+
+    fn set_mode(self, mode: i32) {
+        on_server!(self, |server, rid, enums| server
+            .body_set_mode(rid, enums::BodyMode::from_ord(mode)));
+    }
+
+    fn is_kinematic(self) -> bool {
+        on_server!(self, |server, rid, enums| server.body_get_mode(rid)
+            == enums::BodyMode::KINEMATIC)
+    }
+
+    /// A kinematic body travels to its new place over the next step, dragging riders along and
+    /// staying in areas meanwhile. A static one is simply there.
+    fn teleport(self, node: &Gd<Node>, is_rigid: bool) {
+        let before = self.get(TRANSFORM);
+        // What touches a moving body is awake too.
+        let may_carry_sleepers = !is_rigid || self.get(SLEEPING).booleanize() || is_frozen(node);
+        let Some(transform) = flush_transform(node) else {
+            return;
+        };
+        self.set(TRANSFORM, &transform);
+        if before == transform {
+            return;
+        }
+        if may_carry_sleepers {
+            super::supports::note_teleport(node, before);
+        }
+        if self.is_kinematic() {
+            self.set_mode(STATIC);
+            self.set(TRANSFORM, &transform);
+            self.set_mode(KINEMATIC);
+            // This wakes it for one step. Godot Physics tells an area only of bodies that are awake.
+            self.set(TRANSFORM, &transform);
+            // Jolt drops a conveyor's speed with the mode.
+            if node.is_class("AnimatableBody3D") {
+                for speed in [name!("constant_linear_velocity"), name!("constant_angular_velocity")]
+                {
+                    engine::set(node, speed, &engine::get(node, speed));
+                }
+            }
+        }
+    }
+}
+
+/// Has an area look for sleeping bodies in the next step. Godot Physics does so only once it has moved.
+pub(super) fn refresh_area(area: &Gd<Node>) {
+    if let Some(area) = ServerBody::of(area) {
+        on_server!(area, |server, rid, _enums| {
+            let transform = server.area_get_transform(rid);
+            server.area_set_transform(rid, transform)
+        });
+    }
+}
+
+/// Runs `work` while the nodes stand at other global transforms, and then puts all back as it was.
+pub(super) fn with_nodes_at(places: &[(Gd<Node>, Variant)], work: impl FnOnce()) {
+    let note = |(node, _): &(Gd<Node>, Variant)| {
+        let flat = [name!("position"), name!("rotation"), name!("scale"), name!("skew")];
+        let local = if node.is_class("Node2D") { &flat[..] } else { &[name!("transform")] };
+        let local: Vec<_> = local.iter().map(|&name| (name, engine::get(node, name))).collect();
+        let states = [TRANSFORM, SLEEPING];
+        (local, ServerBody::of(node).map(|body| (body, states.map(|it| (it, body.get(it))))))
+    };
+    let before: Vec<_> = places.iter().map(note).collect();
+    let follow = |node: &Gd<Node>| {
+        let body = ServerBody::of(node).filter(|_| engine::in_tree(node));
+        body.inspect(|body| body.teleport(node, true)).is_some()
+    };
+    for (node, place) in places {
+        engine::set(node, name!("global_transform"), place);
+        follow(node);
+    }
+    work();
+    for ((node, _), (local, server)) in places.iter().zip(before) {
+        local.iter().for_each(|(name, value)| engine::set(node, name, value));
+        if let Some((body, states)) = server.filter(|_| follow(node)) {
+            states.iter().for_each(|(state, value)| body.set(*state, value));
+        }
+    }
+}
+
+/// Tells the server of the node's place now rather than before the next step, and returns it.
+fn flush_transform(node: &Gd<Node>) -> Option<Variant> {
+    if let Some(mut spatial) = engine::cast::<Node3D>(node) {
+        spatial.force_update_transform();
+        return engine::in_tree(node).then(|| spatial.get_global_transform().to_variant());
+    }
+    let mut flat = engine::cast::<Node2D>(node)?;
+    flat.force_update_transform();
+    engine::in_tree(node).then(|| flat.get_global_transform().to_variant())
+}
+
+/// Runs the same code on a 3D or a 2D rigid body. `None` if it has been freed.
+macro_rules! on_rigid {
+    ($node:expr, |$rigid:ident, $body:ident| $code:expr) => {
+        match engine::cast::<RigidBody3D>($node) {
+            Some($rigid) => {
+                let $body = || ServerBody::In3D($rigid.get_rid());
+                Some($code)
+            }
+            None => engine::cast::<RigidBody2D>($node).map(|$rigid| {
+                let $body = || ServerBody::In2D($rigid.get_rid());
+                $code
+            }),
+        }
+    };
+}
+
+fn is_frozen(node: &Gd<Node>) -> bool {
+    on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()) == Some(true)
+}
+
+/// Node and server must agree. The node shows a push one step late, and Jolt calls a body asleep until its
+/// first step. To the server a frozen body is static, and what it reports of one varies.
+fn is_asleep(node: &Gd<Node>) -> bool {
+    on_rigid!(node, |rigid, body| rigid.is_sleeping()
+        && (body().get(SLEEPING).booleanize() || rigid.is_freeze_enabled()))
+        == Some(true)
+}
+
+/// Zero while frozen or asleep, whatever velocity the server has kept.
+fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
+    let state = if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY };
+    let Some((velocity, may_rest)) = on_rigid!(node, |rigid, body| (
+        body().get(state),
+        rigid.is_freeze_enabled() || rigid.is_sleeping()
+    )) else {
+        return Variant::nil();
+    };
+    match velocity.get_type() {
+        _ if !may_rest || !(is_frozen(node) || is_asleep(node)) => velocity,
+        VariantType::VECTOR3 => Vector3::ZERO.to_variant(),
+        VariantType::VECTOR2 => Vector2::ZERO.to_variant(),
+        _ => 0.0.to_variant(),
+    }
+}
+
+fn finish_kinematic(node: &Gd<Node>, _: &Target) {
+    ServerBody::of(node).into_iter().for_each(|body| body.teleport(node, false));
+}
+
+/// The order matters: moving a body wakes it, and Jolt drops a velocity that is set while frozen.
+fn finish_rigid(node: &Gd<Node>, target: &Target) {
+    ServerBody::of(node).into_iter().for_each(|body| body.teleport(node, true));
+    let motion = [
+        ("linear_velocity", name!("linear_velocity")),
+        ("angular_velocity", name!("angular_velocity")),
+    ];
+    let moving = if is_frozen(node) { &[][..] } else { &motion };
+    for (label, property) in moving.iter().chain(&[("sleeping", name!("sleeping"))]) {
+        if let Some(value) = (target.values)(label) {
+            engine::set(node, property, &value);
+        }
+    }
+}

@@ -1,0 +1,345 @@
+//! Keeps what a script has heard from areas in step with its variables.
+//!
+//! A pressure plate counts the bodies that enter and leave it. Once its counter has been written,
+//! the area's next signals would start from the wrong overlaps. So each listener's overlaps are
+//! captured with its variables. After a restore it is muted until the physics step has run, and is
+//! then told the difference between the overlaps that it knows and the present ones.
+
+use crate::engine::signals::{self, Link};
+use crate::engine::{self, name, reflect};
+use crate::runtime::runtime;
+use crate::state::capture::rules::{Role, Write};
+use crate::state::capture::{Baseline, Delta, Field, Stage};
+use crate::state::value::{Value, items_of};
+use godot::classes::object::ConnectFlags;
+use godot::classes::{ClassDb, Engine};
+use godot::prelude::*;
+use std::collections::BTreeMap;
+
+/// No property can have this name.
+pub const LABEL: &str = "overlaps/known";
+
+/// The signals and the method of an area that are about one kind of node.
+struct Kind {
+    name: &'static str,
+    entered: &'static str,
+    exited: &'static str,
+    list: &'static str,
+}
+
+const KINDS: [Kind; 2] = [
+    Kind {
+        name: "body",
+        entered: "body_entered",
+        exited: "body_exited",
+        list: "get_overlapping_bodies",
+    },
+    Kind {
+        name: "area",
+        entered: "area_entered",
+        exited: "area_exited",
+        list: "get_overlapping_areas",
+    },
+];
+
+/// A listener's connections to one area, for one kind of node.
+struct Channel {
+    area: Gd<Node>,
+    kind: &'static Kind,
+    connections: Vec<Link>,
+}
+
+/// A node that a listener knows to be in an area. It is text, so that a save can hold it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Overlap {
+    /// See [`Channel::key`].
+    channel: String,
+    /// From the listener.
+    path: String,
+    class: String,
+    /// A variable of the listener held the node, in a save of the first release that has no
+    /// references to nodes.
+    is_held: bool,
+}
+
+/// A listener that is muted.
+struct Waiting {
+    known: Vec<Overlap>,
+    muted: Vec<Link>,
+    /// The physics step has run since it was restored, or will have by the next physics frame.
+    has_stepped: bool,
+}
+
+#[derive(Default)]
+pub struct Listeners {
+    waiting: BTreeMap<InstanceId, Waiting>,
+    is_scheduled: bool,
+}
+
+/// Whether a scripted node needs [`field`].
+pub fn listens_to_areas(node: &Gd<Node>) -> bool {
+    !channels(node).is_empty()
+}
+
+/// Overlaps come and go without the actor having changed, so they are only kept for later.
+pub fn field() -> Field {
+    Field {
+        read: Some(read),
+        write: Write::ByFinish,
+        role: Role::Progress,
+        is_optional: true,
+        ..Field::new(LABEL.into(), super::COLLISION, Stage::Other)
+    }
+}
+
+fn channels(listener: &Gd<Node>) -> Vec<Channel> {
+    let mut channels = Vec::<Channel>::new();
+    for connection in signals::incoming(listener.instance_id()) {
+        let name = &connection.signal;
+        let kind = KINDS.iter().find(|kind| *name == kind.entered || *name == kind.exited);
+        let area = kind.and_then(|_| engine::node(connection.source));
+        let area = area.filter(|area| area.is_class("Area2D") || area.is_class("Area3D"));
+        let (Some(kind), Some(area)) = (kind, area) else {
+            continue;
+        };
+        match channels.iter_mut().rfind(|old| old.area == area && old.kind.name == kind.name) {
+            Some(channel) => channel.connections.push(connection),
+            None => channels.push(Channel { area, kind, connections: vec![connection] }),
+        }
+    }
+    channels
+}
+
+impl Channel {
+    /// The kind and the area's path, without the numbers in names that the engine made up.
+    fn key(&self, listener: &Gd<Node>) -> String {
+        let path = listener.get_path_to(&self.area).to_string();
+        let names =
+            path.split('/').map(|name| name.rsplit_once('@').map_or(name, |(stem, _)| stem));
+        format!("{} {}", self.kind.name, names.collect::<Vec<_>>().join("/"))
+    }
+
+    /// The area goes on listing a node that has left the tree, but has announced its exit.
+    fn present(&self) -> Vec<Gd<Node>> {
+        if !engine::in_tree(&self.area)
+            || !engine::get(&self.area, name!("monitoring")).booleanize()
+        {
+            return Vec::new();
+        }
+        let list = items_of(&engine::call(&self.area, &self.kind.list.into(), &[]));
+        let nodes = list.iter().filter_map(|node| engine::node(node.object_id_unchecked()?));
+        nodes.filter(engine::in_tree).collect()
+    }
+
+    /// Calls the listener as the area's signal would.
+    fn announce(&self, signal: &str, node: &Gd<Node>) {
+        for connection in self.connections.iter().filter(|it| it.signal == signal) {
+            if !connection.is_heard() || !node.is_instance_valid() {
+                continue;
+            }
+            let mut arguments = vec![node.to_variant()];
+            if connection.has(ConnectFlags::APPEND_SOURCE_OBJECT) {
+                let callable = connection.callable.to_variant();
+                let is_unbound = callable.call("get_unbound_arguments_count", &[]).booleanize();
+                arguments.insert(usize::from(!is_unbound), self.area.to_variant());
+            }
+            if connection.has(ConnectFlags::ONE_SHOT) {
+                connection.disconnect();
+            }
+            if connection.has(ConnectFlags::DEFERRED) {
+                connection.callable.call_deferred(&arguments);
+            } else {
+                connection.call(&arguments);
+            }
+        }
+    }
+}
+
+/// What the engine has announced to the listener so far.
+fn heard(listener: &Gd<Node>, channels: &[Channel]) -> Vec<Overlap> {
+    let mut overlaps = Vec::new();
+    for channel in channels.iter().filter(|_| listener.is_inside_tree()) {
+        overlaps.extend(channel.present().iter().map(|node| Overlap {
+            channel: channel.key(listener),
+            path: listener.get_path_to(node).to_string(),
+            class: node.get_class().to_string(),
+            is_held: false,
+        }));
+    }
+    overlaps.sort();
+    overlaps
+}
+
+/// The objects in the listener's variables, or directly in their arrays and dictionaries.
+fn held_objects(listener: &Gd<Node>) -> Vec<InstanceId> {
+    let variables = reflect::script_of(listener).map(|script| reflect::variables(&script));
+    let values = variables.iter().flat_map(|all| all.iter());
+    let values = values.map(|variable| engine::get(listener, &variable.name));
+    let values = values.flat_map(|value| items_of(&value).into_iter().chain([value]));
+    values.filter_map(|value| value.object_id_unchecked()).collect()
+}
+
+fn read(listener: &Gd<Node>, _: &StringName) -> Variant {
+    let waiting = runtime().capture.area_listeners.read(|listeners| {
+        listeners.waiting.get(&listener.instance_id()).map(|waiting| waiting.known.clone())
+    });
+    let known = waiting.unwrap_or_else(|| heard(listener, &channels(listener)));
+    if known.is_empty() {
+        return Variant::nil();
+    }
+    let texts = known.iter().flat_map(|overlap| {
+        [
+            &*overlap.channel,
+            &overlap.path,
+            &overlap.class,
+            if overlap.is_held { "held" } else { "" },
+        ]
+    });
+    engine::packed(texts).to_variant()
+}
+
+impl Overlap {
+    fn parse(value: &Value) -> Vec<Self> {
+        let texts = if let Value::Plain(value) = value { engine::texts(value) } else { Vec::new() };
+        let overlaps = texts.as_chunks().0.iter().cloned().map(|[channel, path, class, held]| {
+            Self { channel, path, class, is_held: !held.is_empty() }
+        });
+        overlaps.collect()
+    }
+
+    fn node(&self, listener: &Gd<Node>) -> Option<Gd<Node>> {
+        let node = engine::in_tree(listener).then(|| listener.get_node_or_null(&self.path))??;
+        (node.get_class() == self.class.as_str()).then_some(node)
+    }
+
+    fn is_among(&self, objects: &[InstanceId], listener: &Gd<Node>) -> bool {
+        self.node(listener).is_some_and(|node| objects.contains(&node.instance_id()))
+    }
+
+    /// An empty node to announce the exit of one that no longer exists. A save names the class, so
+    /// only those that an area can report are made.
+    fn substitute(&self) -> Option<Gd<Node>> {
+        let classes = ClassDb::singleton();
+        let is_reported = ["CollisionObject2D", "CollisionObject3D"]
+            .iter()
+            .any(|base| classes.is_parent_class(&self.class, *base));
+        let can_make = is_reported && classes.can_instantiate(&self.class);
+        let mut node: Gd<Node> =
+            can_make.then(|| classes.instantiate(&self.class))?.try_to().ok()?;
+        node.queue_free();
+        Some(node)
+    }
+}
+
+impl Baseline {
+    /// Call this once the actor's variables have been given their values in `target`.
+    pub(in crate::state::capture) fn rewind_overlaps(&self, target: &Delta) {
+        for (at, component) in self.components.iter().enumerate() {
+            let field = component.captured.layout.known_overlaps;
+            let (Some(field), Some(listener)) = (field, field.and_then(|_| component.node()))
+            else {
+                continue;
+            };
+            rewind(&listener, Overlap::parse(&self.target_value(target, at, field)));
+        }
+    }
+}
+
+fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
+    let id = listener.instance_id();
+    if known.iter().any(|overlap| overlap.is_held) {
+        // A script that has lost its reference to a node must hear of that node again.
+        let held = held_objects(listener);
+        known.retain(|overlap| !overlap.is_held || overlap.is_among(&held, listener));
+        known.iter_mut().for_each(|overlap| overlap.is_held = false);
+    }
+    stop_waiting(id);
+    if !engine::in_tree(listener) {
+        return;
+    }
+    let channels = channels(listener);
+    if heard(listener, &channels) == known {
+        return;
+    }
+    channels.iter().for_each(|channel| super::bodies::refresh_area(&channel.area));
+    let muted: Vec<_> = channels.into_iter().flat_map(|channel| channel.connections).collect();
+    muted.iter().for_each(Link::mute);
+    let is_paused = listener.get_tree().is_paused();
+    let has_stepped = Engine::singleton().is_in_physics_frame() && !is_paused;
+    runtime()
+        .capture
+        .area_listeners
+        .with(|listeners| listeners.waiting.insert(id, Waiting { known, muted, has_stepped }));
+    schedule();
+}
+
+/// Gives the listener its connections back.
+fn stop_waiting(listener: InstanceId) -> Option<Waiting> {
+    let waiting = runtime().capture.area_listeners.with(|all| all.waiting.remove(&listener))?;
+    waiting.muted.iter().for_each(Link::unmute);
+    Some(waiting)
+}
+
+fn schedule() {
+    let was_scheduled = runtime()
+        .capture
+        .area_listeners
+        .with(|listeners| std::mem::replace(&mut listeners.is_scheduled, true));
+    if let Some(mut tree) = engine::tree().filter(|_| !was_scheduled) {
+        let callback = Callable::from_fn("WSRF", |_| on_physics_frame());
+        tree.connect_flags("physics_frame", &callback, ConnectFlags::ONE_SHOT);
+    }
+}
+
+/// The areas have just announced what the last step found. No step runs while the tree is paused.
+fn on_physics_frame() {
+    let is_paused = engine::tree().is_none_or(|tree| tree.is_paused());
+    let due: Vec<_> = runtime().capture.area_listeners.with(|listeners| {
+        listeners.is_scheduled = false;
+        let waiting = listeners.waiting.iter_mut().filter(|_| !is_paused);
+        waiting
+            .filter_map(|(id, it)| std::mem::replace(&mut it.has_stepped, true).then_some(*id))
+            .collect()
+    });
+    for id in due {
+        let waiting = stop_waiting(id);
+        if let (Some(waiting), Some(listener)) = (waiting, engine::node(id).filter(engine::in_tree))
+        {
+            announce_difference(&listener, &waiting.known);
+        }
+    }
+    if runtime().capture.area_listeners.read(|listeners| !listeners.waiting.is_empty()) {
+        schedule();
+    }
+}
+
+fn announce_difference(listener: &Gd<Node>, known: &[Overlap]) {
+    let channels = channels(listener);
+    let (mut exits, mut entries) = (Vec::new(), Vec::new());
+    for channel in &channels {
+        let key = channel.key(listener);
+        let mut new: BTreeMap<_, _> =
+            channel.present().into_iter().map(|node| (node.instance_id(), node)).collect();
+        let mut lost = Vec::new();
+        for overlap in known.iter().filter(|overlap| overlap.channel == key) {
+            match overlap.node(listener) {
+                Some(node) if new.remove(&node.instance_id()).is_some() => {}
+                Some(node) => exits.push((channel, channel.kind.exited, node)),
+                None => lost.push(overlap),
+            }
+        }
+        for overlap in lost {
+            // A node that was made again by a load may have another name or parent.
+            match new.values().find(|node| node.get_class() == overlap.class.as_str()).cloned() {
+                Some(node) => drop(new.remove(&node.instance_id())),
+                None => exits
+                    .extend(overlap.substitute().map(|node| (channel, channel.kind.exited, node))),
+            }
+        }
+        entries.extend(new.into_values().map(|node| (channel, channel.kind.entered, node)));
+    }
+    // A handler that asks for a reset may mute the listener again, and then nothing is connected.
+    for (channel, signal, node) in exits.into_iter().chain(entries) {
+        channel.announce(signal, &node);
+    }
+}

@@ -1,0 +1,363 @@
+//! A state of an actor, told as what differs from its first baseline.
+
+use super::reading::Reading;
+use super::rules::Role;
+use super::{Baseline, Component, Stage, builtin};
+use crate::engine::{Diagnostics, Handle};
+use crate::refs::connection::Connection;
+use crate::state::value::Comparison;
+use crate::state::value::{self, ObjectChanges, Value, Walker};
+use godot::prelude::*;
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default)]
+pub struct Delta {
+    /// Sorted by component, then field.
+    pub changes: Vec<Change>,
+    /// Sorted. Components that are gone, with those that went along.
+    pub missing: Vec<u32>,
+    /// Sorted. Components that have another parent, each with that parent.
+    pub moved: Vec<(u32, u32)>,
+    /// Sorted. The baseline's connections that are disconnected.
+    pub cut: Vec<u32>,
+    /// The connections between components that play has made.
+    pub connected: Vec<Connection>,
+    /// What the objects hold that have changed or are new.
+    pub objects: ObjectChanges,
+}
+
+#[derive(Clone)]
+pub struct Change {
+    pub component: u32,
+    pub field: u32,
+    pub value: Value,
+    /// Of the capturer that made the value.
+    pub version: u32,
+}
+
+impl Delta {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.objects.is_empty() && self.is_intact()
+    }
+
+    /// Whether only values differ.
+    pub fn is_intact(&self) -> bool {
+        self.missing.is_empty()
+            && self.moved.is_empty()
+            && self.cut.is_empty()
+            && self.connected.is_empty()
+    }
+
+    pub(super) fn is_cut(&self, connection: u32) -> bool {
+        self.cut.binary_search(&connection).is_ok()
+    }
+
+    pub fn change(&self, component: usize, field: usize) -> Option<&Change> {
+        let key = |change: &Change| (change.component as usize, change.field as usize);
+        self.changes.binary_search_by_key(&(component, field), key).ok().map(|at| &self.changes[at])
+    }
+
+    pub(super) fn touches(&self, component: usize) -> bool {
+        self.changes.binary_search_by_key(&component, |change| change.component as usize).is_ok()
+    }
+
+    /// A bit for each stage in which it changes a field of that component.
+    pub(super) fn stages(&self, at: usize, component: &Component) -> u16 {
+        let start = self.changes.partition_point(|change| (change.component as usize) < at);
+        let own = self.changes[start..].iter().take_while(|change| change.component as usize == at);
+        let fields = &component.captured.layout.fields;
+        own.fold(0, |stages, change| stages | fields[change.field as usize].stage.bit())
+    }
+
+    pub fn lacks(&self, component: usize) -> bool {
+        self.missing.binary_search(&(component as u32)).is_ok()
+    }
+
+    pub(super) fn parent_of(&self, at: usize, component: &Component) -> usize {
+        let moved = self.moved.binary_search_by_key(&at, |(moved, _)| *moved as usize);
+        moved.map_or(component.parent, |moved| self.moved[moved].1) as usize
+    }
+
+    /// Puts the actor's own transform back to what it is in `home`.
+    pub fn take_placement_from(&mut self, baseline: &Baseline, home: &Self) {
+        let fields = &baseline.components[0].captured.layout.fields;
+        let is_placement = |change: &Change| {
+            change.component == 0 && builtin::is_placement(&fields[change.field as usize])
+        };
+        self.changes.retain(|change| !is_placement(change));
+        self.changes.extend(home.changes.iter().filter(|change| is_placement(change)).cloned());
+        self.sort();
+    }
+
+    pub fn shift(&mut self, baseline: &Baseline, offset: &Variant) {
+        let value = |at| self.change(0, at).map(|change| change.value.clone());
+        for (at, moved) in builtin::shifted(&baseline.components[0].captured, value, offset) {
+            let change = self
+                .changes
+                .iter_mut()
+                .find(|change| (change.component, change.field) == (0, at as u32));
+            change.into_iter().for_each(|change| change.value = Value::Plain(moved.clone()));
+        }
+    }
+
+    pub fn sort(&mut self) {
+        self.changes.sort_by_key(|change| (change.component, change.field));
+        self.missing.sort_unstable();
+        self.moved.sort_unstable();
+        self.cut.sort_unstable();
+    }
+
+    /// Notes where the nodes are that it refers to, so that they are found after a reload.
+    fn locate_nodes(&self) {
+        let in_objects = self.objects.rows().iter().flat_map(|row| &*row.contents.values);
+        for value in self.changes.iter().map(|change| &change.value).chain(in_objects) {
+            value.visit(&mut |value| {
+                if let Value::Node(node) = value {
+                    node.locate();
+                }
+            });
+        }
+    }
+}
+
+impl Component {
+    /// Its node, unless that is freed or queued for deletion.
+    pub(super) fn living(&self) -> Option<Handle> {
+        self.handle().filter(|handle| {
+            handle.parent_status().is_some_and(|parent_status| !parent_status.queued)
+        })
+    }
+}
+
+impl Baseline {
+    /// The actor's present state.
+    pub fn diff(&self, diagnostics: &mut Diagnostics) -> Delta {
+        let _reading = Reading::start();
+        crate::refs::node_ref::reading(self.components[0].handle.id(), || {
+            let mut delta = self.read_values(true, diagnostics);
+            let connections = (0..).zip(&self.internal_connections);
+            delta.cut = connections.filter(|(_, it)| it.is_cut()).map(|(at, _)| at).collect();
+            delta.connected = self.new_connections(&Delta::default());
+            delta.locate_nodes();
+            delta
+        })
+    }
+
+    /// Only what the built-in capturers have of it, for [`Self::undo_changes`].
+    pub fn diff_values(&self) -> Delta {
+        self.read_values(false, &mut Diagnostics::default())
+    }
+
+    /// Gives `state` the plain values that have changed since `earlier`, which
+    /// [`Self::diff_values`] gave. Returns whether there were any.
+    pub fn carry_changes(&self, earlier: &Delta, state: &mut Delta) -> bool {
+        let now = self.diff_values();
+        let place = |change: &Change| (change.component as usize, change.field as usize);
+        let mut changed: BTreeSet<_> =
+            earlier.changes.iter().chain(&now.changes).map(place).collect();
+        changed.retain(|&(at, field)| {
+            let node = self.components[at].node().filter(|_| !now.lacks(at));
+            matches!(self.target_value(&now, at, field), Value::Plain(_))
+                && node.is_some_and(|node| !self.is_at_target(earlier, at, field, &node))
+        });
+        state.changes.retain(|change| !changed.contains(&place(change)));
+        state.changes.extend(now.changes.into_iter().filter(|it| changed.contains(&place(it))));
+        state.sort();
+        !changed.is_empty()
+    }
+
+    fn read_values(&self, with_games_own: bool, diagnostics: &mut Diagnostics) -> Delta {
+        let mut delta = Delta::default();
+        let Some(actor) = self.components[0].node() else {
+            return delta;
+        };
+        let (mut walker, positions) = (Walker::deep(), LazyCell::new(|| self.positions()));
+        for (at, component) in self.components.iter().enumerate() {
+            let found = component.handle().and_then(|it| component.captured.examine(it));
+            let found = found.filter(|(status, _)| at == 0 || !status.queued);
+            let parent = found.and_then(|(status, _)| status.parent);
+            if at > 0 {
+                let stayed = parent == Some(self.components[component.parent as usize].handle.id());
+                let new_parent = (!stayed).then(|| positions.get(&parent?).copied()).flatten();
+                let is_inside = || {
+                    (component.handle)
+                        .ancestry(None)
+                        .iter()
+                        .any(|(node, _)| *node == actor.instance_id_unchecked())
+                };
+                let has_left = !stayed && new_parent.is_none() && !is_inside();
+                if parent.is_none()
+                    || has_left
+                    || (stayed && delta.lacks(component.parent as usize))
+                {
+                    delta.missing.push(at as u32);
+                    continue;
+                }
+                delta.moved.extend(new_parent.map(|parent| (at as u32, parent)));
+            }
+            if let Some((_, stages)) = found {
+                let stages = if with_games_own { stages | Stage::NOT_BUILT_IN } else { stages };
+                self.diff_component(at, stages, &actor, &mut delta, &mut walker, diagnostics);
+            }
+        }
+        delta.objects = self.objects.diff(walker, &actor, diagnostics);
+        delta
+    }
+
+    fn diff_component(
+        &self,
+        at: usize,
+        stages: u16,
+        actor: &Gd<Node>,
+        delta: &mut Delta,
+        walker: &mut Walker,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let (captured, handle) = (&self.components[at].captured, self.components[at].handle);
+        let mut node = None;
+        for (index, field) in captured.fields().filter(|(_, it)| captured.may_differ(it, stages)) {
+            let Some(node) = node.get_or_insert_with(|| handle.node()) else {
+                return;
+            };
+            let value = if matches!(field.stage, Stage::External | Stage::Custom) {
+                let value = field.capture(actor, node, walker, diagnostics);
+                (!captured.value(index).matches(&value.build(&Variant::nil()))).then_some(value)
+            } else if captured.field_matches(index, handle, node, Comparison::ToCapture) {
+                None
+            } else if field.is_words() {
+                Some(Value::Plain(captured.live(index, handle, node)))
+            } else {
+                Some(match field.capture(actor, node, walker, diagnostics) {
+                    // Otherwise the variable would return with the node that it had at first.
+                    Value::Node(freed) if !freed.id().lookup_validity() => {
+                        Value::Plain(Variant::nil())
+                    }
+                    value => value,
+                })
+            };
+            let change = |value| Change {
+                component: at as u32,
+                field: index as u32,
+                value,
+                version: field.version(),
+            };
+            delta.changes.extend(value.map(change));
+        }
+    }
+
+    /// Whether the actor has lost a component that `target` has and a respawn would bring.
+    pub fn is_incomplete(&self, target: &Delta) -> bool {
+        let mut components = self.components.iter().enumerate().skip(1);
+        components.any(|(at, component)| {
+            component.authored
+                && component.bound
+                && component.living().is_none()
+                && !target.lacks(at)
+        })
+    }
+
+    /// Whether any captured value differs from `target`.
+    pub fn differs(&self, target: &Delta, with_custom: bool) -> bool {
+        let Some(actor) = self.components[0].node() else {
+            return true;
+        };
+        let present = self.components.iter().enumerate().filter(|(at, _)| !target.lacks(*at));
+        let mut present =
+            present.filter_map(|(at, component)| Some((at, component, component.handle()?)));
+        let differs = |(at, component, handle): (usize, &Component, Handle)| {
+            let (captured, Some(node)) = (&component.captured, handle.node()) else {
+                return true;
+            };
+            let parent = self.components[target.parent_of(at, component)].handle.id();
+            if at > 0
+                && handle
+                    .parent_status()
+                    .is_some_and(|parent_status| parent_status.parent != Some(parent))
+            {
+                return true;
+            }
+            let unchanged = !target.touches(at) && captured.matches(handle);
+            captured.fields().any(|(index, field)| match field.stage {
+                Stage::Audit => false,
+                Stage::Custom if !with_custom => false,
+                Stage::External | Stage::Custom => {
+                    let live = field
+                        .capture(&actor, &node, &mut Walker::flat(), &mut Diagnostics::default())
+                        .build(&Variant::nil());
+                    !self.target_value(target, at, index).matches(&live)
+                }
+                _ => {
+                    !unchanged
+                        && field.role != Role::Progress
+                        && !self.is_at_target(target, at, index, &node)
+                        && !self.is_equal_container(target, at, index, &node)
+                }
+            })
+        };
+        present.any(differs)
+            || !self.objects.matches(&target.objects)
+            || self.connections_differ(target)
+    }
+
+    /// Whether the variable has another array or dictionary with the same items, as after `path = []`.
+    fn is_equal_container(&self, target: &Delta, at: usize, field: usize, node: &Gd<Node>) -> bool {
+        let Value::Object(object) = self.target_value(target, at, field) else {
+            return false;
+        };
+        let Component { captured, handle, .. } = &self.components[at];
+        let live = captured.live(field, *handle, node);
+        object.is_container()
+            && value::is_alike(&object.live(), &live)
+            && !value::is_read_only(&live)
+            && self.objects.contents(&object, &target.objects).is_some_and(|it| it.matches(&live))
+    }
+
+    pub fn target_value(&self, target: &Delta, component: usize, field: usize) -> Value {
+        let change = target.change(component, field);
+        change.map_or_else(
+            || self.components[component].captured.value(field),
+            |change| change.value.clone(),
+        )
+    }
+
+    pub(super) fn is_at_target(
+        &self,
+        target: &Delta,
+        at: usize,
+        field: usize,
+        node: &Gd<Node>,
+    ) -> bool {
+        let Component { captured, handle, .. } = &self.components[at];
+        match target.change(at, field) {
+            Some(change) => change.value.matches(&captured.live(field, *handle, node)),
+            None => captured.field_matches(field, *handle, node, Comparison::ToWrite),
+        }
+    }
+
+    /// The stored properties that have changed and that no capturer has, one line each.
+    pub fn audit(&self, target: &Delta, with_automatic: bool) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (at, (component, path)) in self.components.iter().zip(self.paths()).enumerate() {
+            let Some(node) = component.node() else {
+                continue;
+            };
+            for (index, field) in component.captured.fields() {
+                let left = field.stage == Stage::Audit
+                    || (!with_automatic && field.is_built_in() && field.role != Role::Progress);
+                if left && !self.is_at_target(target, at, index, &node) {
+                    let now = component.captured.live(index, component.handle, &node);
+                    let was = match self.target_value(target, at, index) {
+                        Value::Plain(was) => format!(" from {was}"),
+                        _ => String::new(),
+                    };
+                    let path = if at == 0 { String::new() } else { format!("{path}:") };
+                    lines.push(
+                        format!("{path}{} changed{was} to {now}", field.name).replace('\n', " "),
+                    );
+                }
+            }
+        }
+        lines
+    }
+}

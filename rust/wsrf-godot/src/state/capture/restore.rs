@@ -1,0 +1,335 @@
+//! Writes a state to an actor's components, touching only what differs.
+
+use super::restore_work::Changed;
+use super::rules::{ClassRule, Finish, Role, Target, When, Write};
+use super::{Baseline, Component, Delta, Stage, builtin};
+use crate::engine::{self, Diagnostics, name};
+use crate::state::value::Value;
+use godot::prelude::*;
+use smallvec::SmallVec;
+use std::cell::LazyCell;
+
+/// What becomes of timers, animations, sounds and particles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    StartOver,
+    Resume,
+}
+
+/// Setters may undo each other's work, but not for ever.
+const ROUNDS: usize = 3;
+const NATIVE_STAGES: [Stage; 6] =
+    [Stage::Tree, Stage::Placement, Stage::Looks, Stage::Physics, Stage::Playback, Stage::Other];
+
+/// The components to go through, in order, each with a bit for the stages in which it may differ.
+type Dirty = SmallVec<[(usize, u16); 8]>;
+
+impl Baseline {
+    /// The automatic state. `replaced` says that the actor was just put under another parent, and
+    /// `fresh` that its nodes are new, so that deferred calls may yet add components.
+    pub fn restore(
+        &self,
+        target: &Delta,
+        pace: Pace,
+        replaced: bool,
+        fresh: bool,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
+        let moved = replaced || restructured;
+        let unwanted = self.new_connections(target);
+        if self.restore_objects(target, pace) {
+            self.rewind_overlaps(target);
+        }
+        self.write_values(Pass { moved, ..Pass::new(self, target, pace) }, self.dirty(target));
+        self.note_joints(fresh || moved);
+        self.restore_connections(target, &unwanted);
+        self.restore_external(target, diagnostics);
+    }
+
+    /// All of [`Self::restore`] that an actor with [`super::RestoreWork::Values`] needs.
+    pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed) {
+        let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
+        let may_run_scripts = self.may_run_scripts(changed);
+        let unwanted = self.new_connections(target);
+        let stages = if may_run_scripts { u16::MAX } else { changed.stages };
+        self.write_values(Pass::new(self, target, pace), dirty.map(|at| (at, stages)).collect());
+        self.note_joints(false);
+        if may_run_scripts {
+            // A setter may have cut one.
+            self.restore_connections(target, &unwanted);
+        }
+    }
+
+    /// Writes the values that have changed since `earlier` was read. Playback that has not goes on.
+    pub fn undo_changes(&self, earlier: &Delta) {
+        self.restore_variables(earlier);
+        let pass = Pass { restarts: false, ..Pass::new(self, earlier, Pace::Resume) };
+        self.write_values(pass, self.dirty(earlier));
+    }
+
+    /// Returns whether any object was written to.
+    fn restore_objects(&self, target: &Delta, pace: Pace) -> bool {
+        self.objects.restore(&target.objects, pace == Pace::Resume)
+    }
+
+    fn write_values(&self, mut pass: Pass, mut dirty: Dirty) {
+        let target = pass.target;
+        for round in 0..ROUNDS {
+            if !pass.write_stage(Stage::Script, &dirty) {
+                break;
+            }
+            if round == 0 {
+                self.rewind_overlaps(target);
+            }
+            // A setter may have changed an object.
+            self.restore_objects(target, pass.pace);
+            dirty = self.dirty(target);
+        }
+        // An animation that was sought, or a script that heard of a write, may have written too.
+        let may_write_back = self.components.iter().any(|component| {
+            let traits = component.captured.layout.traits;
+            traits.scripted || traits.is_mixer || traits.has_stored
+        });
+        for _ in 0..ROUNDS {
+            let wrote =
+                NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count() > 0;
+            if !wrote || !may_write_back {
+                break;
+            }
+            (pass.first, pass.moved, dirty) = (false, false, self.dirty(target));
+            pass.write_stage(Stage::Script, &dirty);
+        }
+    }
+
+    /// Gives a node that is about to enter the tree the transform it will be restored to.
+    pub fn place(&self, target: &Delta, node: &Gd<Node>) {
+        let fields = self.components[0].captured.fields_in(Stage::Placement);
+        for (at, field) in fields.filter(|(_, field)| builtin::is_placement(field)) {
+            let value = self.target_value(target, 0, at);
+            let live = (field.role != Role::Progress).then(|| engine::get(node, &field.name));
+            if let Some(live) = live.filter(|live| !value.matches(live)) {
+                value.assign(&live, |value| engine::set(node, &field.name, value));
+            }
+        }
+    }
+
+    /// Calls every `_wsrf_restore_state`.
+    pub fn restore_custom(&self, target: &Delta, diagnostics: &mut Diagnostics) {
+        let method = name!("_wsrf_restore_state");
+        for (at, field, node) in self
+            .present_fields(target, Stage::Custom)
+            .filter(|(_, _, node)| node.has_method(method))
+        {
+            let state =
+                self.target_value(target, at, field).build(&VarDictionary::new().to_variant());
+            match engine::try_call(&node, method, &[state])
+                .map(|result| super::external::failure(&result))
+            {
+                Ok(None) => {}
+                Ok(Some(cause)) => diagnostics
+                    .error(format!("{method}() of \"{}\" failed: {cause}", self.paths()[at])),
+                Err(cause) => diagnostics.error(cause),
+            }
+        }
+    }
+
+    fn restore_external(&self, target: &Delta, diagnostics: &mut Diagnostics) {
+        let mut payloads: Vec<_> = self.present_fields(target, Stage::External).collect();
+        let capturer = |at: usize, field: usize| {
+            self.components[at].captured.layout.fields[field].external.as_ref()
+        };
+        payloads.sort_by_key(|(at, field, _)| capturer(*at, *field).map(|external| external.rank));
+        for (at, field, node) in payloads {
+            let (Some(external), Some(actor)) = (capturer(at, field), self.components[0].node())
+            else {
+                continue;
+            };
+            let version =
+                target.change(at, field).map_or(external.version, |change| change.version);
+            if let Err(cause) =
+                external.restore(&actor, &node, &self.target_value(target, at, field), version)
+            {
+                let (id, path) = (&external.id, &self.paths()[at]);
+                diagnostics.warn(format!("the capturer \"{id}\" could not restore the component \"{path}\" ({}): {cause}", self.components[at].name));
+                diagnostics.declined.push((at as u32, field as u32));
+            }
+        }
+    }
+
+    /// Each node is looked up only when its turn comes, since the one before may have freed it.
+    pub(super) fn present_fields(
+        &self,
+        target: &Delta,
+        stage: Stage,
+    ) -> impl Iterator<Item = (usize, usize, Gd<Node>)> {
+        let components = self.components.iter().enumerate();
+        let fields = components.flat_map(move |(at, component)| {
+            component.captured.fields_in(stage).map(move |(field, _)| (at, field))
+        });
+        fields
+            .filter(|(at, _)| !target.lacks(*at))
+            .filter_map(|(at, field)| Some((at, field, self.components[at].node()?)))
+    }
+
+    fn dirty(&self, target: &Delta) -> Dirty {
+        let examine = |(at, component): (usize, &Component)| {
+            let handle = component.handle().filter(|_| !target.lacks(at))?;
+            let stages = component.captured.changed_stages(handle) | target.stages(at, component);
+            // One of the engine's setters may change what a later stage has.
+            let first_native = (stages & !Stage::Script.bit()).trailing_zeros();
+            (stages != 0).then_some((at, stages | u16::MAX.unbounded_shl(first_native)))
+        };
+        self.components.iter().enumerate().filter_map(examine).collect()
+    }
+
+    /// Returns whether any component was put back.
+    fn restore_structure(
+        &self,
+        target: &Delta,
+        replaced: bool,
+        fresh: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> bool {
+        let (mut restructured, paths) = (false, LazyCell::new(|| self.paths()));
+        for (at, component) in self.components.iter().enumerate().skip(1) {
+            let parent_status = component
+                .handle()
+                .and_then(|handle| handle.parent_status())
+                .filter(|parent_status| !parent_status.queued);
+            let parent = &self.components[target.parent_of(at, component)];
+            match parent_status {
+                Some(_) if target.lacks(at) => {
+                    _ = engine::discard(component.handle.id());
+                }
+                Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
+                    restructured |= put_back(component, parent).is_some();
+                }
+                None if !target.lacks(at) && (component.authored || !fresh) => {
+                    let path = &paths[at];
+                    diagnostics.warn(format!(
+                        "its component \"{path}\" is missing, and a lone component is never made up. \
+                         Hide it rather than free it, or let the policy's recreate replace the actor"
+                    ));
+                }
+                _ => {}
+            }
+        }
+        if restructured || replaced {
+            // Leaving the tree costs a node its owner, and with that its % name.
+            for (mut node, owner) in self
+                .components
+                .iter()
+                .skip(1)
+                .filter_map(|c| Some((c.node()?, engine::node(c.owner?)?)))
+            {
+                if node.get_owner().is_none() && owner.is_ancestor_of(&node) {
+                    node.set_owner(&owner);
+                }
+            }
+        }
+        restructured
+    }
+}
+
+fn put_back(component: &Component, parent: &Component) -> Option<()> {
+    let (mut node, mut parent) = (component.node()?, parent.node()?);
+    if node == parent || node.is_ancestor_of(&parent) {
+        return None;
+    }
+    let name = engine::own_name(&component.name);
+    engine::move_under(&parent, &node, name).ok()?;
+    if node.is_instance_valid() && node.get_parent().as_ref() == Some(&parent) {
+        let index = (component.index as i32).min(parent.get_child_count() - 1);
+        parent.move_child(&node, index);
+    }
+    node.is_instance_valid().then(|| node.reset_physics_interpolation())
+}
+
+struct Pass<'a> {
+    baseline: &'a Baseline,
+    target: &'a Delta,
+    pace: Pace,
+    /// Some transform has been written, so the bodies must follow.
+    moved: bool,
+    /// Playback starts over only once.
+    first: bool,
+    /// Playback is set going even where it reads the same.
+    restarts: bool,
+}
+
+impl<'a> Pass<'a> {
+    fn new(baseline: &'a Baseline, target: &'a Delta, pace: Pace) -> Self {
+        Self { baseline, target, pace, moved: false, first: true, restarts: true }
+    }
+
+    /// Returns whether anything was written.
+    fn write_stage(&mut self, stage: Stage, dirty: &Dirty) -> bool {
+        let mut wrote = false;
+        for (at, component) in self.baseline.components.iter().enumerate() {
+            let starts_over = self.first
+                && self.pace == Pace::StartOver
+                && component.captured.layout.traits.is_blend_tree;
+            let found = dirty.binary_search_by_key(&at, |(at, _)| *at);
+            let is_dirty = starts_over || found.is_ok_and(|it| dirty[it].1 & stage.bit() != 0);
+            let finishes = |rule: &&&ClassRule| rule.stage == stage && rule.finish.is_some();
+            let rules = || component.captured.layout.rules.iter().filter(finishes);
+            let is_due = is_dirty || self.moved || (self.first && component.captured.restarts);
+            let has_work = is_dirty || component.captured.layout.finishing & stage.bit() != 0;
+            let Some(node) =
+                (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
+            else {
+                continue;
+            };
+            let mut differing: SmallVec<[*const ClassRule; 4]> = SmallVec::new();
+            for (index, field) in component.captured.fields_in(stage).filter(|_| is_dirty) {
+                let is_forced = starts_over
+                    && field.starts_over
+                    && !component.captured.live(index, component.handle, &node).is_nil();
+                // What its rule is about to write need not be compared.
+                let is_left_to_finish = self.moved
+                    && matches!(
+                        (field.write, field.rule.and_then(|rule| rule.finish)),
+                        (Write::ByFinish, Some(Finish { when: When::Moved, .. }))
+                    );
+                if field.role == Role::Progress
+                    || is_left_to_finish
+                    || (!is_forced && self.baseline.is_at_target(self.target, at, index, &node))
+                {
+                    continue;
+                }
+                let live = component.captured.live(index, component.handle, &node);
+                self.baseline
+                    .target_value(self.target, at, index)
+                    .assign(&live, |value| field.write(&node, value));
+                differing.extend(field.rule.map(std::ptr::from_ref));
+                self.moved |= builtin::is_placement(field);
+                wrote = true;
+            }
+            for &rule in rules() {
+                wrote |=
+                    self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule)));
+            }
+        }
+        wrote
+    }
+
+    fn finish(&self, at: usize, node: &Gd<Node>, rule: &ClassRule, differs: bool) -> bool {
+        let values = |name: &str| {
+            let field = self.baseline.components[at].captured.position(name)?;
+            match self.baseline.target_value(self.target, at, field) {
+                Value::Plain(value) => Some(value),
+                _ => None,
+            }
+        };
+        let target = Target { values: &values, pace: self.pace };
+        let is_due = |when| match when {
+            When::Differs => differs,
+            When::Moved => differs || self.moved,
+            // Playback that has been set once may differ by design, as a sound that is not replayed.
+            When::Target(test) => self.first && (differs || (self.restarts && test(&target))),
+        };
+        let finish = rule.finish.filter(|finish| is_due(finish.when) && engine::in_tree(node));
+        finish.map(|finish| (finish.run)(node, &target)).is_some()
+    }
+}

@@ -1,0 +1,66 @@
+//! An actor's script variables alone, and the objects that they lead to.
+
+use super::{Baseline, Delta, Stage};
+use crate::state::value::ObjectRef;
+use godot::classes::Script;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+impl Baseline {
+    pub fn is_scripted(&self) -> bool {
+        self.components.iter().any(|component| component.captured.layout.traits.scripted)
+    }
+
+    /// The scripts of its components.
+    pub fn scripts(&self) -> impl Iterator<Item = Gd<Script>> {
+        let ids =
+            self.components.iter().filter_map(|component| component.captured.layout.traits.script);
+        ids.filter_map(|id| Gd::try_from_instance_id(id).ok())
+    }
+
+    /// The objects that a state leads to, each with those of them that hold it. It does not look
+    /// into objects that other actors have too.
+    pub fn held_objects(&self, state: &Delta) -> FxHashMap<ObjectRef, Vec<ObjectRef>> {
+        self.objects_held_by(state, |_| true)
+    }
+
+    /// As [`Self::held_objects`], starting only from the components and fields that `is_wanted`.
+    pub fn objects_held_by(
+        &self,
+        state: &Delta,
+        is_wanted: impl Fn((usize, usize)) -> bool,
+    ) -> FxHashMap<ObjectRef, Vec<ObjectRef>> {
+        let mut waiting = Vec::new();
+        for (at, component) in
+            self.components.iter().enumerate().filter(|(at, _)| !state.lacks(*at))
+        {
+            let fields = component
+                .captured
+                .fields()
+                .filter(|(index, field)| field.slot.is_some() && is_wanted((at, *index)));
+            for (index, _) in fields {
+                self.target_value(state, at, index)
+                    .objects(|object| waiting.push((object.clone(), None)));
+            }
+        }
+        let mut holders = FxHashMap::<_, Vec<_>>::default();
+        while let Some((object, holder)) = waiting.pop() {
+            let is_own = object.row().is_none_or(|(table, _)| self.objects.has_alone(&table));
+            let contents = (is_own && !holders.contains_key(&object))
+                .then(|| self.objects.contents(&object, &state.objects));
+            for value in contents.flatten().iter().flat_map(|contents| &*contents.values) {
+                value.objects(|inner| waiting.push((inner.clone(), Some(object.clone()))));
+            }
+            holders.entry(object).or_default().extend(holder);
+        }
+        holders
+    }
+
+    pub(super) fn restore_variables(&self, target: &Delta) {
+        self.objects.restore(&target.objects, false);
+        for (at, field, node) in self.present_fields(target, Stage::Script) {
+            let name = &self.components[at].captured.layout.fields[field].name;
+            self.target_value(target, at, field).restore(&node, name);
+        }
+    }
+}

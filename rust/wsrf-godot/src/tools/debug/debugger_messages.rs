@@ -1,0 +1,128 @@
+//! Answers the editor's World State tab. Nothing here runs unless the tab asks.
+
+use godot::classes::EngineDebugger;
+use godot::prelude::*;
+
+use super::{changes, history, levels, page};
+use crate::api::WsrfResetRequest;
+use crate::world;
+
+const PREFIX: &str = "wsrf";
+
+/// Starts answering, if a debugger is attached.
+pub fn open(subsystem: InstanceId) {
+    let mut debugger = EngineDebugger::singleton();
+    if !debugger.is_active() || debugger.has_capture(PREFIX) {
+        return;
+    }
+    let capture =
+        Callable::from_fn("wsrf_debugger", move |arguments| answer(subsystem, arguments).is_some());
+    debugger.register_message_capture(PREFIX, &capture);
+    send("ready", &VarDictionary::new());
+}
+
+/// Stops answering, and tells the tab so.
+pub fn close() {
+    let mut debugger = EngineDebugger::singleton();
+    if debugger.has_capture(PREFIX) {
+        send("gone", &VarDictionary::new());
+        debugger.unregister_message_capture(PREFIX);
+    }
+}
+
+fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
+    let [message, data] = arguments else {
+        return None;
+    };
+    let question: VarDictionary = data.try_to::<VarArray>().ok()?.front()?.try_to().ok()?;
+    let subsystem = Gd::<Node>::try_from_instance_id(subsystem).ok()?;
+    match message.stringify().to_string().as_str() {
+        "state" => {
+            let mut state = page::of_records(&question)?;
+            let seen = question.get("reports_seen")?.try_to().ok()?;
+            state.set("reports", &history::after(seen));
+            let seen = question.get("missed_seen")?.try_to::<u32>().ok()?;
+            state.set("missed", &missed_after(seen as usize));
+            send("state", &state);
+        }
+        "levels" => levels::learn(&question),
+        "actor" => between_scripts(&subsystem, question, examine),
+        "reset" => between_scripts(&subsystem, question, reset),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The engine delivers messages in the middle of scripts too, where no game code is expected to run.
+fn between_scripts(
+    subsystem: &Gd<Node>,
+    question: VarDictionary,
+    work: fn(&mut Gd<Node>, &VarDictionary) -> Option<()>,
+) {
+    let mut target = subsystem.clone();
+    let later = Callable::from_linked_fn("wsrf_debugger", subsystem, move |_| {
+        work(&mut target, &question);
+    });
+    later.call_deferred(&[]);
+}
+
+fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
+    let id = question.get("stable_id")?;
+    let explanation = subsystem.call("explain_reset", &[id.clone(), request_in(question)?]);
+    // Asking without the setting, or about an actor that has no node, would fill the log.
+    let is_audited = world::with(|world| world.is_audited());
+    let is_loaded = subsystem.call("find_loaded_actor", std::slice::from_ref(&id)).booleanize();
+    let audit = if is_audited && is_loaded {
+        subsystem.call("audit_actor", std::slice::from_ref(&id))
+    } else {
+        PackedStringArray::new().to_variant()
+    };
+    let key = id.to_string().parse().ok().and_then(|id| world::with(|it| it.records.find(id)));
+    let changes = key.filter(|_| is_loaded).map(changes::of_actor).unwrap_or_default();
+    let answer = vdict! {
+        "changes" => &changes,
+        "stable_id" => &id,
+        "explanation" => &explanation,
+        "is_audited" => is_audited,
+        "is_loaded" => is_loaded,
+        "audit" => &audit,
+    };
+    send("actor", &answer);
+    Some(())
+}
+
+fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
+    let report = history::report_in(&subsystem.call("request_reset", &[request_in(question)?]))?;
+    // A refusal fires no signal.
+    if !report.was_executed && !report.is_pending {
+        history::note(report);
+    }
+    Some(())
+}
+
+/// Only some at a time, because the debugger drops a message that is too large.
+fn missed_after(seen: usize) -> Array<VarDictionary> {
+    const MOST_AT_ONCE: usize = 50;
+    let unseen = crate::tools::missed::list().into_iter().skip(seen).take(MOST_AT_ONCE);
+    let describe = |finding: crate::tools::missed::Finding| {
+        let message = crate::engine::diagnostics::message(finding.message);
+        vdict! {
+            "scene" => finding.scene,
+            "property" => finding.property,
+            "message" => message.trim_start_matches("WSRF: "),
+        }
+    };
+    unseen.map(describe).collect()
+}
+
+fn request_in(question: &VarDictionary) -> Option<Variant> {
+    let mut request = WsrfResetRequest::new_gd().upcast::<RefCounted>();
+    request.set("region", &question.get("region")?);
+    request.set("reason", &question.get("reason")?);
+    request.set("context", &"debugger".to_variant());
+    Some(request.to_variant())
+}
+
+fn send(message: &str, data: &VarDictionary) {
+    EngineDebugger::singleton().send_message(&format!("{PREFIX}:{message}"), &varray![data]);
+}
