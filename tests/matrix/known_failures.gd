@@ -4,14 +4,15 @@ extends RefCounted
 const ErrorLog := preload("play/error_log.gd")
 
 const PATH := "res://matrix/known_failures.txt"
-const SCRIPT_ERROR_MARK := "!"
+const LEAK := "leak"
+const UNSAFE_MARK := "!"
 const HEADER := """# The cells that fail. `cargo xtask matrix --rewrite` writes this file.
 # Each line has a habit, an operation, and the moments that fail under each preset.
-# A cell with "!" has a script error. A release export might crash on that, so it skips the cell.
+# A cell with "!" has a script error or leaks a node. A release export survives neither, and skips it.
 """
 const LINES_SHOWN := 5
 
-## Whether the cell has a script error, by the id of each listed cell.
+## Whether the cell has a script error or a leak, by the id of each listed cell.
 var cells := {}
 
 
@@ -23,8 +24,8 @@ func _init(text: String) -> void:
 		for group in words.slice(2):
 			for moment in group.get_slice("=", 1).split(","):
 				var parts := [words[0], words[1], group.get_slice("=", 0), moment]
-				var id := "/".join(parts).trim_suffix(SCRIPT_ERROR_MARK)
-				cells[id] = moment.ends_with(SCRIPT_ERROR_MARK)
+				var id := "/".join(parts).trim_suffix(UNSAFE_MARK)
+				cells[id] = moment.ends_with(UNSAFE_MARK)
 
 
 ## Takes the results of the cells that were played. `problems` has a list for each id.
@@ -32,7 +33,7 @@ func update(problems: Dictionary) -> void:
 	for id: String in problems:
 		cells.erase(id)
 		if not problems[id].is_empty():
-			cells[id] = _has_script_error(problems[id])
+			cells[id] = _is_unsafe(problems[id])
 
 
 ## One entry for each played cell whose result is not the listed one.
@@ -45,8 +46,8 @@ func surprises(problems: Dictionary) -> Array[String]:
 				found.append("%s is listed, but passes" % id)
 		elif id not in cells:
 			found.append("%s fails, and is not listed:\n%s" % [id, lines])
-		elif cells[id] != _has_script_error(problems[id]):
-			found.append("%s has gained or lost a script error:\n%s" % [id, lines])
+		elif cells[id] != _is_unsafe(problems[id]):
+			found.append("%s has gained or lost a script error or a leak:\n%s" % [id, lines])
 	return found
 
 
@@ -57,7 +58,7 @@ func to_text() -> String:
 	for id: String in ids:
 		var parts := id.split("/")
 		var presets: Dictionary = lines.get_or_add("%s %s" % [parts[0], parts[1]], {})
-		presets.get_or_add(parts[2], []).append(parts[3] + (SCRIPT_ERROR_MARK if cells[id] else ""))
+		presets.get_or_add(parts[2], []).append(parts[3] + (UNSAFE_MARK if cells[id] else ""))
 	var text := HEADER
 	for start: String in lines:
 		text += start
@@ -67,5 +68,7 @@ func to_text() -> String:
 	return text
 
 
-static func _has_script_error(lines: Array) -> bool:
-	return lines.any(func(line: String) -> bool: return line.begins_with(ErrorLog.SCRIPT_ERROR))
+static func _is_unsafe(lines: Array) -> bool:
+	return lines.any(
+		func(line: String) -> bool: return [ErrorLog.SCRIPT_ERROR, LEAK].any(line.begins_with)
+	)

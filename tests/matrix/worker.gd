@@ -4,6 +4,7 @@ extends WsrfTest
 
 const Cell := preload("cell.gd")
 const Habit := preload("habit.gd")
+const KnownFailures := preload("known_failures.gd")
 const References := preload("play/references.gd")
 const Stage := preload("play/stage.gd")
 const Trial := preload("play/trial.gd")
@@ -53,9 +54,10 @@ func _play_habit(habit: Habit, cells: Array) -> void:
 	for cell: Cell in cells:
 		print(PLAYING, cell.id)
 		var expected := await references.of(cell)
-		_look_for_leaks("a reference of " + habit.name)
+		for leak in _take_leaks():
+			_batch.faults.append("a reference of %s has a %s" % [habit.name, leak])
 		_batch.problems[cell.id] = await Trial.new(_stage, cell, expected).play()
-		_look_for_leaks(cell.id)
+		_batch.problems[cell.id].append_array(_take_leaks())
 		if cell.needs_second_process():
 			_batch.waiting[cell.id] = _index_of(expected)
 	for flaw in references.flaws:
@@ -69,14 +71,14 @@ func _play_second() -> void:
 		_scripts.append(cell.habit.source)
 		var trial := Trial.new(_stage, cell, _batch.references[_batch.waiting[id]])
 		_batch.problems[id].append_array(await trial.play_in_second_process())
-		_look_for_leaks(id)
+		_batch.problems[id].append_array(_take_leaks())
 	_batch.references = []
 
 
-func _look_for_leaks(id: String) -> void:
-	if _stage.leaked_nodes > 0:
-		_batch.faults.append("%s leaks %d nodes" % [id, _stage.leaked_nodes])
-		_stage.leaked_nodes = 0
+func _take_leaks() -> Array:
+	var count := _stage.leaked_nodes
+	_stage.leaked_nodes = 0
+	return ["%s of %d nodes" % [KnownFailures.LEAK, count]] if count > 0 else []
 
 
 ## Many cells share a reference, which is too large to be written for each of them.

@@ -1,5 +1,6 @@
 /* Stands between Godot and the library that WSRF_LIBRARY names. To that library it looks like an
-   engine built without 3D and without optional modules, and it logs an error for each use of them. */
+   engine built without 3D and without optional modules, and it logs an error for each use of them.
+   A method that WSRF_CHANGED_METHOD names looks as if the engine had changed its signature. */
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -52,6 +53,8 @@ static void *refuse(const char *what) {
 static void *find_method(Name class, Name method, int64_t hash) {
   if (is_missing(class)) return refuse(text_of(class));
   if (is_missing(method)) return refuse(text_of(method));
+  const char *changed = getenv("WSRF_CHANGED_METHOD");
+  if (changed && !strcmp(text_of(method), changed)) hash ^= 1;
   void *found = ((void *(*)(Name, Name, int64_t))engine("classdb_get_method_bind"))(class, method, hash);
   if (!strcmp(text_of(method), "class_has_method")) has_method = found;
   if (!strcmp(text_of(method), "notify_property_list_changed")) replacement = found;
