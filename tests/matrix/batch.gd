@@ -24,7 +24,7 @@ const LAST_LINES := 30
 
 ## What went wrong in each cell, by its id. The list of a cell that passed is empty.
 var problems := {}
-## What no list may accept: a crash, a panic, a leak at exit, or a habit that is unfit to be judged by.
+## What no list may accept: a crash, a panic, a leak at exit, or a habit that is unfit to judge by.
 var faults: Array = []
 
 

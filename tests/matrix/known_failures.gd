@@ -8,7 +8,7 @@ const LEAK := "leak"
 const UNSAFE_MARK := "!"
 const HEADER := """# The cells that fail. `cargo xtask matrix --rewrite` writes this file.
 # Each line has a habit, an operation, and the moments that fail under each preset.
-# A cell with "!" has a script error or leaks a node. A release export survives neither, and skips it.
+# A cell with "!" has a script error or leaks a node. A release export skips it.
 """
 const LINES_SHOWN := 5
 

@@ -1,6 +1,8 @@
 //! Runs the 2D suites in what looks, to the library, like an engine without 3D and optional modules.
 
-use anyhow::Result;
+use crate::process::Watch;
+use crate::tally::Score;
+use anyhow::{Result, ensure};
 
 use crate::godot::Godot;
 use crate::library::{Library, Target};
@@ -33,5 +35,19 @@ pub fn run(godot: &Godot, tally: &Tally) -> Result<()> {
     }
     let game = project.game().with_environment(vec![("WSRF_LIBRARY", library.into())]);
     suites::run_on_godot_physics(&game, "trimmed engine", &Vec::from_iter(&chosen), tally);
+    tally.count("a changed method", || refuses_changed_method(&project).map(Score::one_pass));
+    Ok(())
+}
+
+/// A stand-in for a method that WSRF calls would give wrong results in silence.
+fn refuses_changed_method(project: &Project) -> Result<()> {
+    let game = project.game().with_environment(vec![
+        ("WSRF_LIBRARY", Library::Debug.path(Target::Host).into()),
+        ("WSRF_CHANGED_METHOD", "get_playing_speed".into()),
+    ]);
+    let outcome = game.session("changed method")?.run(&["--quit"], Watch::Quietly)?;
+    let is_refused =
+        outcome.text.contains("Failed to load class method AnimationPlayer::get_playing_speed");
+    ensure!(is_refused && !outcome.text.contains("Program crashed"), outcome.describe_end());
     Ok(())
 }
