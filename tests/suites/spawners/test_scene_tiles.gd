@@ -3,6 +3,17 @@ extends "fixtures/spawner_test.gd"
 
 const OPTIONAL_MODULES := true
 const FIELD := preload("fixtures/field.tscn")
+const SAVE := "user://tiles.save"
+
+
+## The second process.
+func run(_args: Array) -> void:
+	check(world.load_from_file(SAVE).was_successful())
+	await _open_field()
+	check_eq(healths(), [4, 6])
+	rest()
+	await frames()
+	check_eq(healths(), [10, 10, 10])
 
 
 func test_rest_brings_back_a_tile_and_restores_the_others() -> void:
@@ -22,7 +33,7 @@ func test_tiles_return_as_they_were_left() -> void:
 
 func test_tiles_outlast_their_layer_making_them_again() -> void:
 	var field := await _played()
-	var layer: TileMapLayer = field.get_node("Tiles")
+	var layer := field.get_node("Tiles")
 	tree.root.remove_child(field)
 	await frames()
 	await enter(field)
@@ -31,9 +42,9 @@ func test_tiles_outlast_their_layer_making_them_again() -> void:
 	await enter(field)
 	await frames()
 	check_eq(healths(), [4, 6], "out and in within a frame")
-	layer.enabled = false
+	_enable(layer, false)
 	await frames(2)
-	layer.enabled = true
+	_enable(layer, true)
 	await frames(2)
 	check_eq(healths(), [4, 6], "disabled")
 	layer.tile_set.emit_changed()
@@ -71,6 +82,23 @@ func test_checkpoint_holds_tiles() -> void:
 	check_eq(healths(), [4, 6])
 
 
+func test_checkpoint_brings_back_a_tile_that_was_taken_since() -> void:
+	await _played()
+	var save := world.export_persistent_snapshot(true)
+	minions()[0].die()
+	await frames()
+	check(world.import_persistent_snapshot(save).was_successful())
+	await frames()
+	check_eq(healths(), [4, 6])
+
+
+func test_another_process_knows_the_tiles_of_a_save() -> void:
+	await _played()
+	check_eq(world.save_to_file(SAVE, true), OK)
+	var child := run_child(get_script().resource_path)
+	check_eq(child.exit_code, 0, child.output)
+
+
 func test_actor_that_code_spawns_under_a_layer_is_no_tile() -> void:
 	var field := await _open_field()
 	var minion := Spawner.MINION.instantiate()
@@ -79,13 +107,21 @@ func test_actor_that_code_spawns_under_a_layer_is_no_tile() -> void:
 	check_eq(info(id_of(minion)).actor_origin, WsrfStateNode.ORIGIN_RUNTIME_SPAWNED)
 
 
-func _open_field() -> Node:
+func _make_field() -> Node:
 	var field := FIELD.instantiate()
 	for column in 3:
 		field.get_node("Tiles").set_cell(
 			Vector2i(column, 0), 0, Vector2i.ZERO, 2 if column == 2 else 1
 		)
-	await enter(field)
+	return field
+
+
+func _enable(tiles: Node, is_enabled: bool) -> void:
+	tiles.enabled = is_enabled
+
+
+func _open_field() -> Node:
+	var field := await enter(_make_field())
 	await frames()
 	return field
 
