@@ -4,6 +4,7 @@ extends Node
 ## godot --path tests -- --suite=res://suites/area/test_topic.gd [--filter=text] [--physics=jolt]
 ## godot --path tests -- [--timeout=seconds] --script=res://bench/bench.gd [its arguments]
 ## [/codeblock]
+## `--turn-on=<setting>`, among any of these, sets a project setting before the autoloads start.
 
 signal woke
 
@@ -15,6 +16,12 @@ var _options := {}
 var _script_args: Array[String] = []
 var _passed := 0
 var _failed := 0
+
+
+func _init() -> void:
+	for arg in OS.get_cmdline_user_args():
+		if arg.begins_with("--turn-on="):
+			ProjectSettings.set_setting(arg.trim_prefix("--turn-on="), true)
 
 
 func _ready() -> void:
