@@ -12,9 +12,13 @@ const SCRIPT_HOLDERS: [&str; 8] = ["gd", "gdc", "cs", "gdextension", "tres", "re
 
 /// Any text may end up in a `RichTextLabel`. If one of its tags would load from outside, all its
 /// tags that load files are escaped, so a label shows them as they are written.
-pub fn without_outside_tags(text: &str) -> Cow<'_, str> {
+///
+/// `is_own_uid` tells whether a `uid://` text stands for a file of the project.
+pub fn without_outside_tags(text: &str, is_own_uid: fn(&str) -> bool) -> Cow<'_, str> {
     let mut tags = text.match_indices('[').map(|(at, _)| &text[at..]);
-    if !tags.any(loads_from_outside) {
+    let is_inside =
+        |path: &str| if path.starts_with("uid://") { is_own_uid(path) } else { is_inside(path) };
+    if !tags.any(|tag| loads_from_outside(tag, is_inside)) {
         return text.into();
     }
     let escape = |text: String, tag: &str| text.replace(tag, &format!("[lb]{}", &tag[1..]));
@@ -22,7 +26,7 @@ pub fn without_outside_tags(text: &str) -> Cow<'_, str> {
 }
 
 /// `text` starts with a bracket. This reads a tag as `RichTextLabel::append_text` does.
-fn loads_from_outside(text: &str) -> bool {
+fn loads_from_outside(text: &str, is_inside: impl Fn(&str) -> bool) -> bool {
     if !LOADING_TAGS.iter().any(|tag| text.starts_with(tag)) {
         return false;
     }
@@ -47,7 +51,7 @@ fn loads_from_outside(text: &str) -> bool {
 
 /// The engine takes a relative path from `res://`.
 fn is_inside(path: &str) -> bool {
-    let rest = path.strip_prefix("res://").or(path.strip_prefix("uid://")).unwrap_or(path);
+    let rest = path.strip_prefix("res://").unwrap_or(path);
     rest.is_empty() || check_resource_path(&format!("res://{rest}")).is_ok()
 }
 

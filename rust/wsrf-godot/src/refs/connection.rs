@@ -233,6 +233,14 @@ impl Connection {
         connection
     }
 
+    /// Notes where its nodes are, so that a save can name them after they are freed.
+    pub fn locate(&self) {
+        self.with_nodes(&|node| {
+            node.locate();
+            node.clone()
+        });
+    }
+
     /// Whether both ends live and the connection is missing.
     pub fn is_cut(&self) -> bool {
         self.link().is_some_and(|link| !link.is_connected())

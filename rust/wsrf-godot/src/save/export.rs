@@ -23,6 +23,7 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
     crate::actor::actions::check_missed_loops(&keys, crate::tools::missed::Occasion::Save);
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
+    state::notice_reordering(&keys);
     let mut living = read_living(&keys);
     for key in keys {
         let (present, mut diagnostics) = living.remove(&key).unwrap_or_default();

@@ -65,17 +65,25 @@ pub fn read(token: &Token) -> Option<Variant> {
         Token::Bool(value) => value.to_variant(),
         Token::Int(value) => value.to_variant(),
         Token::Float(value) => value.to_variant(),
-        Token::String(text) => (&*without_outside_tags(text)).to_variant(),
-        Token::StringName(text) => StringName::from(&*without_outside_tags(text)).to_variant(),
-        Token::NodePath(text) => NodePath::from(&*without_outside_tags(text)).to_variant(),
+        Token::String(text) => {
+            (&*without_outside_tags(text, super::resources::is_own_uid)).to_variant()
+        }
+        Token::StringName(text) => {
+            StringName::from(&*without_outside_tags(text, super::resources::is_own_uid))
+                .to_variant()
+        }
+        Token::NodePath(text) => {
+            NodePath::from(&*without_outside_tags(text, super::resources::is_own_uid)).to_variant()
+        }
         Token::Vector2i(i) => Vector2i::from_array(*i).to_variant(),
         Token::Rect2i([x, y, w, h]) => Rect2i::from_components(*x, *y, *w, *h).to_variant(),
         Token::Vector3i(i) => Vector3i::from_array(*i).to_variant(),
         Token::Vector4i(i) => Vector4i::from_array(*i).to_variant(),
         Token::Color([r, g, b, a]) => Color::from_rgba(*r, *g, *b, *a).to_variant(),
-        Token::PackedStrings(texts) => {
-            crate::engine::packed(texts.iter().map(|text| without_outside_tags(text))).to_variant()
-        }
+        Token::PackedStrings(texts) => crate::engine::packed(
+            texts.iter().map(|text| without_outside_tags(text, super::resources::is_own_uid)),
+        )
+        .to_variant(),
         Token::Packed(kind, Bytes(bytes)) => {
             let bytes = PackedByteArray::from(*bytes).to_variant();
             let conversion = match kind {

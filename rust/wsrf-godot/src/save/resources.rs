@@ -23,6 +23,11 @@ pub fn resolve(uid: i64, path: &str) -> Result<String, SnapshotError> {
     check_resource_path(&path).map(|()| path)
 }
 
+/// False if the game has given this `uid://` text to a file outside the project.
+pub fn is_own_uid(text: &str) -> bool {
+    resolve(ResourceUid::singleton().text_to_id(text), "res://unknown").is_ok()
+}
+
 pub fn find(uid: i64, path: &str) -> Option<Gd<Resource>> {
     let path = resolve(uid, path).ok()?;
     let (file, built_in) = split(&path);

@@ -171,11 +171,14 @@ pub fn write_contents(
     let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
         return write_items(live, &contents.values, out, references);
     };
-    let script =
-        reflect::script_of(&object).map(|script| classes::name_of(&script)).unwrap_or_default();
+    let script = reflect::script_of(&object).map(|script| references.class_name(&script));
+    let script = match script.as_deref() {
+        Some("") => classes::NAMELESS,
+        name => name.unwrap_or_default(),
+    };
     Token::Private {
         class: &object.get_class().to_string(),
-        script: &script,
+        script,
         len: contents.values.len() as u32,
     }
     .write(out);

@@ -5,6 +5,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use wsrf_core::snapshot::text::{is_outside_file, without_outside_tags};
 
+fn is_own_uid(text: &str) -> bool {
+    text == "uid://cgw3ab1"
+}
+
 #[test]
 fn ordinary_texts_and_tags_of_the_project_are_kept() {
     for text in [
@@ -15,7 +19,7 @@ fn ordinary_texts_and_tags_of_the_project_are_kept() {
         "see user://notes.txt [1]",
         "[img",
     ] {
-        assert_eq!(without_outside_tags(text), text);
+        assert_eq!(without_outside_tags(text, is_own_uid), text);
     }
 }
 
@@ -23,7 +27,7 @@ fn ordinary_texts_and_tags_of_the_project_are_kept() {
 fn a_tag_that_loads_from_outside_is_shown_as_written() {
     for text in [
         "[img]user://a.tres[/img]",
-        "[img]/tmp/a.tres",
+        "[img]/tmp/a.tres", "[img]uid://other[/img]",
         "[img]res://../a.tres[/img]",
         "[img]../a.tres[/img]",
         "[img]C:\\a.tres[/img]",
@@ -32,7 +36,7 @@ fn a_tag_that_loads_from_outside_is_shown_as_written() {
         "[font name='/tmp/a.tres']a",
         "[dropcap font=user://a.tres]A",
     ] {
-        assert_eq!(without_outside_tags(text), format!("[lb]{}", &text[1..]));
+        assert_eq!(without_outside_tags(text, is_own_uid), format!("[lb]{}", &text[1..]));
     }
 }
 
@@ -57,9 +61,9 @@ proptest! {
         ),
     ) {
         let text = parts.concat();
-        let once = without_outside_tags(&text);
+        let once = without_outside_tags(&text, is_own_uid);
         prop_assert!(!once.contains("[img]user://"));
-        prop_assert_eq!(&without_outside_tags(&once), &once);
+        prop_assert_eq!(&without_outside_tags(&once, is_own_uid), &once);
         prop_assert_eq!(once.replace("[lb]", "["), text.as_str());
     }
 }

@@ -45,6 +45,7 @@ fn add_watchers() {
                 let outer = with_memory(|memory| memory.leaving_level.replace(id));
                 super::finish_before_leaving(id);
                 with_memory(|memory| memory.leaving_level = outer);
+                crate::actor::lifecycle::early_exit::read_level(id);
                 world::with(|world| world.departures.begin_level(id, watcher_id));
             }
         };

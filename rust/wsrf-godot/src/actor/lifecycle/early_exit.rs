@@ -55,6 +55,32 @@ fn read_actor_around(node: InstanceId) -> Option<()> {
     Some(())
 }
 
+/// Reads the actors of a level that is about to leave. Any node's exit may change another actor, as
+/// a minion's changes the count of its spawner.
+pub fn read_level(root: InstanceId) {
+    let members =
+        |world: &mut world::World| Some(world.records.members(world.containers.at(root)?));
+    let actors = world::with(members).unwrap_or_default();
+    state::notice_reordering(&actors);
+    for key in world::by_age(&actors) {
+        let is_leaving = world::with(|world| {
+            let nodes = world.records.get(key).filter(|it| it.has_node()).and_then(|it| it.nodes());
+            nodes.is_some_and(|nodes| {
+                let way_up = nodes.actor.ancestry(Some(root));
+                let is_inside = way_up.last().is_some_and(|(top, _)| *top == root);
+                is_inside && way_up.iter().all(|&(node, is_queued)| !is_queued || node == root)
+            })
+        });
+        if is_leaving {
+            state::take_exit_state(key);
+            world::with(|world| {
+                let was_read = world.departures.exit_state(key).is_some();
+                world.added.read_early.extend(was_read.then_some(key));
+            });
+        }
+    }
+}
+
 /// Whether the actor has been read for the departure that is under way. It answers so only once.
 pub(super) fn was_read(key: Key) -> bool {
     world::with(|world| world.added.read_early.remove(&key))

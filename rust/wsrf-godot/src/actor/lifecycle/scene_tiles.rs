@@ -12,10 +12,19 @@ use wsrf_core::{Key, LocalId, StableId};
 /// The id of an actor that its parent has just made for a cell.
 pub(super) fn id_of(actor: &Gd<Node>, within: &Within) -> Option<StableId> {
     let parent = actor.get_parent()?;
-    let (number, cell) = (layers_of(&parent).iter().enumerate())
-        .find_map(|(at, it)| Some((at, cell_of(actor, it)?)))?;
-    let layer = if number == 0 { String::new() } else { format!(",{number}") };
-    Some(within.id_of(&parent).child(&LocalId::path(format!("@cell@{},{}{layer}", cell.x, cell.y))))
+    let id = |(number, layer): (usize, &Gd<Node>)| {
+        let cell = cell_of(actor, layer)?;
+        let layer = if number == 0 { String::new() } else { format!(",{number}") };
+        let name = format!("@cell@{},{}{layer}", cell.x, cell.y);
+        Some(within.id_of(&parent).child(&LocalId::path(name)))
+    };
+    // Several layers of a `TileMap` may have this scene in one cell. They make their tiles in order.
+    let ids: Vec<_> = layers_of(&parent).iter().enumerate().filter_map(id).collect();
+    let is_free = |id: &&StableId| {
+        let holder = world::with(|world| world.records.find(**id)).and_then(world::actor);
+        holder.is_none_or(|it| it.get_parent().as_ref() != Some(&parent) || !it.is_inside_tree())
+    };
+    ids.iter().find(is_free).or(ids.first()).copied()
 }
 
 /// The layers whose tiles are the children of `parent`. A `TileMap` has its layers as internal

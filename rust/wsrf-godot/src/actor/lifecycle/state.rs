@@ -1,6 +1,7 @@
 //! Reads an actor's present state, and stores it for the actor's return.
 
 use crate::engine::{self, Diagnostics};
+use crate::refs::connection::Connection;
 use crate::tools::missed::{self, Occasion};
 use crate::world::{self, ActorData, Anchor, Held, Place, Record, State, View};
 use std::rc::Rc;
@@ -33,7 +34,9 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
     let has_left = || view.nodes.state.node().is_none_or(|state| !state.is_inside_tree());
     exit_state.filter(|_| has_left()).or_else(|| {
         let mut delta = view.first.baseline.diff(diagnostics);
-        delta.connected.extend(super::ties::connections(key));
+        let to_others = super::ties::connections(key);
+        to_others.iter().for_each(Connection::locate);
+        delta.connected.extend(to_others);
         let added = super::added_nodes::capture(&view, diagnostics);
         Some(State { delta, place: present_place(&view, index), added })
     })
@@ -70,6 +73,21 @@ fn present_place(view: &View, index: i32) -> Option<Place> {
             && place.rank == first.rank
     };
     Some(moved.as_ref().unwrap_or(home)).filter(|place| !is_first(place)).cloned()
+}
+
+/// Call before many actors are read. If the game has reordered some siblings, they all get new
+/// ranks, even those that stand where they did.
+pub fn notice_reordering(actors: &[Key]) {
+    world::with(|world| {
+        for record in actors.iter().filter_map(|&key| world.records.get(key)) {
+            if let (Some(nodes), Some(home)) = (record.nodes(), record.data.home())
+                && nodes.actor.index() != Some(record.data.index)
+                && let Some(parent) = engine::node(home.parent.id())
+            {
+                home.parent.reordered(world, &parent, nodes.actor.id());
+            }
+        }
+    });
 }
 
 /// `None` stands for the first baseline, and costs no memory.

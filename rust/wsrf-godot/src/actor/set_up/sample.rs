@@ -27,7 +27,6 @@ pub struct PropertyPath {
 /// Tells listeners apart that do the same job for different actors.
 #[derive(PartialEq)]
 struct ListenerKind {
-    signal: StringName,
     script: Option<InstanceId>,
     /// The class and the method, without the bound arguments.
     text: String,
@@ -45,8 +44,7 @@ pub struct Sample {
 impl ListenerKind {
     fn of(link: &Link) -> Self {
         let script = link.target.and_then(signals::object).and_then(|it| reflect::script_of(&it));
-        let (signal, text) = (link.signal.clone(), link.callable.to_string());
-        Self { signal, script: script.map(|script| script.instance_id()), text }
+        Self { script: script.map(|script| script.instance_id()), text: link.callable.to_string() }
     }
 }
 

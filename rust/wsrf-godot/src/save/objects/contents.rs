@@ -21,7 +21,15 @@ impl Reader<'_> {
         let (live, mut walker) = (object.live(), Walker::deep());
         let first =
             object.row().and_then(|(table, row)| Some(table.rows().get(row)?.contents.clone()));
-        let like = first.or_else(|| Contents::read(&live, &mut walker).ok()).unwrap_or_default();
+        let is_authored = first.is_some() || !object.is_container();
+        let mut like =
+            first.or_else(|| Contents::read(&live, &mut walker).ok()).unwrap_or_default();
+        if !is_authored {
+            // Its texts came from play or from another save, so they tell nothing of the game.
+            let unless_plain =
+                |it: &Value| if let Value::Plain(_) = it { Value::Skipped } else { it.clone() };
+            like.values = like.values.iter().map(unless_plain).collect();
+        }
         self.spare.extend(walker.sole_objects().filter(|_| is_new));
         let count = token.contents().unwrap_or(0) as usize;
         match live.try_to::<Gd<RefCounted>>() {

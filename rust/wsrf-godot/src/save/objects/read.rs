@@ -260,6 +260,11 @@ fn check_paths(token: &Token, like: &Value) -> Result<(), String> {
         Token::PackedStrings(texts) => texts,
         _ => return Ok(()),
     };
+    if let Some(uid) =
+        texts.iter().find(|it| it.starts_with("uid://") && !resources::is_own_uid(it))
+    {
+        return Err(format!("the path \"{uid:.200}\", which leads out of res://"));
+    }
     for text in texts.iter().filter(|text| is_outside_file(text, true)) {
         let own = if let Value::Plain(own) = like { crate::engine::texts(own) } else { Vec::new() };
         let is_a_path = own.iter().any(|it| it.starts_with("res://") || it.starts_with("uid://"));

@@ -279,10 +279,10 @@ impl StateWriter<'_> {
 
     fn unmakeable_class(&mut self, live: &Variant) -> Option<String> {
         let script = reflect::script_of(&live.try_to::<Gd<RefCounted>>().ok()?)?;
-        let name = classes::name_of(&script);
+        let name = self.classes.name_of(&script, self.baseline);
         match self.classes.find(&name, self.baseline) {
             Some(_) => self.classes.add(&script),
-            None if name == classes::NAMELESS => {
+            None if name.is_empty() => {
                 return Some("of a script that has no file".into());
             }
             None => return Some(format!("\"{name}\"")),

@@ -144,6 +144,10 @@ impl Opaque {
         object.is_none_or(|id| id.lookup_validity()).then(|| live.clone())
     }
 
+    pub(super) fn is_freed_object(&self) -> bool {
+        self.0.borrow().0.get_type() == VariantType::OBJECT && self.live().is_none()
+    }
+
     /// Turns to what a new copy of the actor has in its place, if that is of the same type.
     pub(super) fn rebind(&self, live: &Variant) {
         let is_null = live.get_type() == VariantType::OBJECT && !live.booleanize();

@@ -96,7 +96,7 @@ impl Contents {
     /// Writes what differs, in place. Returns whether anything did.
     pub fn write(&self, live: &Variant) -> bool {
         let (Some(members), Ok(object)) = (&self.members, live.try_to::<Gd<RefCounted>>()) else {
-            let differs = !self.matches(live);
+            let differs = !self.matches(live) && !items::holds_unmanaged(live);
             if differs {
                 let built = items::build_all(&self.values, live.get_type(), live);
                 live.call(name!("clear"), &[]);

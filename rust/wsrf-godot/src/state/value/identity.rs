@@ -95,14 +95,19 @@ impl ObjectRef {
 
     /// A reference that has nothing to do with earlier ones to the same instance.
     pub(super) fn anew(live: &Variant) -> Option<Self> {
-        let key = LiveKey::of(live)?;
-        let identity = Rc::new(Identity {
+        let key = LiveKey::of(live);
+        if key.is_none() && !super::is_container(live) {
+            return None;
+        }
+        // In an engine whose containers cannot be told apart, each reference stands for one of its own.
+        let identity = Rc::new_cyclic(|own: &Weak<Identity>| Identity {
             live: live.clone().into(),
-            key: key.into(),
+            key: key.unwrap_or(LiveKey::Container(own.as_ptr().addr())).into(),
             owner: RefCell::default(),
             name: Cell::new(None),
             watchers: RefCell::default(),
         });
+        let key = identity.key.get();
         runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&identity)));
         Some(Self(identity))
     }

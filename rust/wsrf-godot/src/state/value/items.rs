@@ -38,7 +38,11 @@ impl Items {
 /// place only while the game has not taken anything out.
 fn entries(values: &[Value], kind: VariantType, live_len: usize) -> impl Iterator<Item = &[Value]> {
     let keeps_places = live_len == values.len();
-    let is_gone = |value: &Value| matches!(value, Value::Node(_)) && value.is_gone();
+    let is_gone = |value: &Value| match value {
+        Value::Node(_) => value.is_gone(),
+        Value::Opaque(opaque) => opaque.is_freed_object(),
+        _ => false,
+    };
     values
         .chunks_exact(if kind == VariantType::ARRAY { 1 } else { 2 })
         .filter(move |entry| keeps_places || !entry.iter().any(is_gone))
@@ -85,6 +89,16 @@ fn build_item(value: &Value, live: Option<Variant>) -> Variant {
         _ => false,
     });
     value.build(&live.unwrap_or_default())
+}
+
+/// Whether a container holds an object that the game frees by hand. WSRF cannot make such an object
+/// again, and to put back or drop a reference would have it freed twice or never. So the container
+/// is left alone, as a variable that holds one is.
+pub(super) fn holds_unmanaged(live: &Variant) -> bool {
+    let is_unmanaged = |id: InstanceId| {
+        !id.is_ref_counted() && id.lookup_validity() && crate::engine::node(id).is_none()
+    };
+    items_of(live).iter().filter_map(Variant::object_id_unchecked).any(is_unmanaged)
 }
 
 pub fn is_container(value: &Variant) -> bool {

@@ -184,6 +184,9 @@ impl Value {
 
     /// The resource that is there already is not assigned again, since that stops a sound.
     pub fn assign(&self, live: &Variant, set: impl FnOnce(&Variant)) {
+        if items::holds_unmanaged(live) {
+            return;
+        }
         let built = self.build(live);
         if built.get_type() != VariantType::OBJECT
             || built.object_id_unchecked() != live.object_id_unchecked()

@@ -158,7 +158,10 @@ impl Objects {
                 }
                 changes.edit().borrowed.insert(object.clone());
             }
+            let known = walker.met.len();
             add(object, &mut walker, &mut changes);
+            // Whoever else holds the object can change what is inside it too.
+            walker.met.iter_mut().skip(known).for_each(|inner| inner.is_sole &= met.is_sole);
         }
         changes
     }
