@@ -9,6 +9,7 @@ func test_a_cache_that_a_setter_renews_holds_living_objects_after_a_load_and_a_r
 	var map: CellCache = make_actor(level, "Map", CellCache.new())
 	await enter(level)
 	map.view.start = 5
+	expect_warning("is not saved")
 	var checkpoint := WorldStateSubsystem.export_persistent_snapshot(true)
 	map.view.start = 8
 	WorldStateSubsystem.import_persistent_snapshot(checkpoint)
