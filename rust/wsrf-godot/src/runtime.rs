@@ -11,7 +11,7 @@ use crate::{
 use crate::{ops::reset, ops::slots, save, state::value, tools::missed, world};
 use std::cell::{Cell, OnceCell, RefCell};
 
-/// The parts, in the order in which they are let go.
+/// The part of each module.
 #[derive(Default)]
 pub struct Runtime {
     pub slots: Part<slots::Slots>,

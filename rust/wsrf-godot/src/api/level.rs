@@ -31,9 +31,10 @@ impl INode for WsrfLevel {
             }
             NodeNotification::ENTER_TREE if engine::is_game() => {
                 let marker = self.base_mut();
-                if let Some(level) = marker.get_parent().filter(|_| lifecycle::start()) {
-                    let container = containers::locate(&level).map(|(id, _)| id);
-                    container.inspect(|&id| added::note_level(marker.instance_id(), &level, id));
+                if let Some(level) = marker.get_parent().filter(|_| lifecycle::start())
+                    && let Some((id, _)) = containers::locate(&level)
+                {
+                    added::note_level(marker.instance_id(), &level, id);
                 }
             }
             _ => {}

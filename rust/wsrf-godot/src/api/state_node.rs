@@ -93,7 +93,9 @@ impl WsrfStateNode {
         }
         answer("set_region_membership", || {
             this.bind_mut().regions = regions.clone();
-            key_of(this.instance_id()).inspect(|&key| settings::set_regions(key, &regions));
+            if let Some(key) = key_of(this.instance_id()) {
+                settings::set_regions(key, &regions);
+            }
             Ok(())
         });
     }
@@ -174,7 +176,9 @@ impl INode for WsrfStateNode {
             NodeNotification::PREDELETE => {
                 if self.has_entered {
                     deaths::state_freed(&self.base_mut());
-                    self.marked.into_iter().for_each(crate::state::value::makers::forget);
+                    if let Some(actor) = self.marked {
+                        crate::state::value::makers::forget(actor);
+                    }
                 }
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id());
             }

@@ -199,7 +199,9 @@ fn set_nodes(node: &Gd<Node>, property: &StoredProperty, find: impl Fn(&str) -> 
         }),
         _ => Some(resolve(&property.value)),
     };
-    nodes.inspect(|nodes| engine::set(node, property.name, nodes));
+    if let Some(nodes) = nodes {
+        engine::set(node, property.name, &nodes);
+    }
 }
 
 /// Follows `relative` from the node at `path`.

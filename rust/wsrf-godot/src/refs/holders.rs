@@ -187,7 +187,7 @@ impl Reader {
     }
 
     fn read_entered(&mut self, id: InstanceId, last: u64) {
-        if with_index(|index| index.read_in.contains_key(&id)) == Some(false)
+        if with_index(|index| !index.read_in.contains_key(&id)).unwrap_or(false)
             && let Some(cost) = self.read(id, last)
         {
             let is_in_actor = engine::node(id).is_some_and(|node| {

@@ -210,6 +210,8 @@ pub fn make(native: &str, class: Option<&Class>) -> Option<Variant> {
         return made.filter(|made| made.get_type() == VariantType::OBJECT);
     }
     let mut object: Gd<RefCounted> = classes.instantiate(&native).try_to().ok()?;
-    class.inspect(|class| object.set_script(&class.script));
+    if let Some(class) = class {
+        object.set_script(&class.script);
+    }
     Some(object.to_variant())
 }

@@ -46,9 +46,10 @@ pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Sna
 fn read_living(keys: &[Key]) -> FxHashMap<Key, (Option<State>, Diagnostics)> {
     let read = |key| {
         departure::notice_queued_deletion(key);
-        let is_live =
-            |it: &mut Record| it.has_node() && it.is_readable() && it.data.saved().is_none();
-        world::record(key, is_live)?.then_some(())?;
+        let is_live = |it: &Record| it.has_node() && it.is_readable() && it.data.saved().is_none();
+        if !world::is(key, is_live) {
+            return None;
+        }
         state::check_missed(key, crate::tools::missed::Occasion::Save);
         let mut diagnostics = Diagnostics::default();
         Some((key, (state::present(key, &mut diagnostics), diagnostics)))

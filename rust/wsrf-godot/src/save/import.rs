@@ -109,7 +109,7 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
 /// Whether the saved parent is not there, so that reading should wait until all respawns are over.
 /// That goes for connections too, which need their ends, and for variables that a script migrates.
 pub fn awaits_parent(key: Key) -> bool {
-    if world::record(key, |record| record.owner().is_some()) == Some(true) {
+    if world::is(key, |record| record.owner().is_some()) {
         return true;
     }
     let needs_nodes = world::data(key, |data| {
@@ -180,7 +180,7 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
 
 /// Keeps the imported payloads that their capturers could not restore.
 pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
-    if world::record(key, |record| record.is_imported()) != Some(true) {
+    if !world::is(key, |record| record.is_imported()) {
         return;
     }
     let (baseline, paths) = (&view.first.baseline, view.first.baseline.paths());

@@ -1,6 +1,7 @@
-//! Everything that WSRF remembers. It belongs to the main thread.
+//! The records, and what WSRF knows of their nodes. They belong to the main thread.
 //!
-//! Each part of the [`World`] keeps its fields to itself, so its methods are all that can happen to it.
+//! Each part of the [`World`] that is declared here keeps its fields to itself, so its methods are
+//! all that can happen to it.
 
 mod actor_data;
 mod arrivals;
@@ -71,6 +72,11 @@ pub fn with<T>(work: impl FnOnce(&mut World) -> T) -> T {
 
 pub fn record<T>(key: Key, work: impl FnOnce(&mut Record) -> T) -> Option<T> {
     with(|world| world.records.get_mut(key).map(work))
+}
+
+/// Whether the record passes `test`. It is false if the record is gone.
+pub fn is(key: Key, test: impl FnOnce(&Record) -> bool) -> bool {
+    with(|world| world.records.get(key).is_some_and(test))
 }
 
 pub fn data<T>(key: Key, work: impl FnOnce(&mut ActorData) -> T) -> Option<T> {
@@ -164,7 +170,7 @@ impl World {
 
 /// Whether a return or a load gives the actor the state that it has now.
 pub fn returns_as_left(key: Key) -> bool {
-    record(key, |it| !it.policy().returns_at_baseline()) == Some(true)
+    is(key, |it| !it.policy().returns_at_baseline())
 }
 
 /// The components of all actors that have a baseline and a script.

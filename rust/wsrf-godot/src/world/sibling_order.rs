@@ -54,8 +54,9 @@ fn count_changes(parent: &Gd<Node>) -> Arc<AtomicI32> {
     parent.clone().connect(name!("child_order_changed"), &listener);
     let stop = move |_: &[&Variant]| {
         ended.store(i32::MIN, Relaxed);
-        engine::node(id)
-            .inspect(|it| it.clone().disconnect(name!("child_order_changed"), &listener));
+        if let Some(mut parent) = engine::node(id) {
+            parent.disconnect(name!("child_order_changed"), &listener);
+        }
     };
     Callable::from_fn("WSRF", stop).call_deferred(&[]);
     changes

@@ -113,7 +113,7 @@ fn move_out_waiting_parent(node: &Gd<Node>, parent: &Gd<Node>) -> Result<(), Bus
     };
     let is_due_elsewhere = |inner: &Gd<Node>| {
         let key = world::with(|world| world.key_of(inner.instance_id()));
-        let key = key.filter(|&key| world::record(key, |it| it.needs_state()) == Some(true));
+        let key = key.filter(|&key| world::is(key, |it| it.needs_state()));
         key.and_then(|key| world::view(key, Target::Stored)).is_some_and(|it| it.is_elsewhere())
     };
     let Some(inner) = engine::ancestry(parent).take_while(|it| it != node).find(is_due_elsewhere)
@@ -151,12 +151,16 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
             return Err(Failure::ParentInside.into());
         }
         node.get_parent().iter().chain([&parent]).try_for_each(check_idle)?;
-        name.inspect(|name| _ = make_room(&parent, name));
+        if let Some(name) = name {
+            _ = make_room(&parent, name);
+        }
         engine::move_under(&parent, &node, name)?;
     }
     if node.is_instance_valid() {
         if let Some(name) = name.filter(|name| !actor.is_named(name)) {
-            node.get_parent().inspect(|parent| _ = make_room(parent, name));
+            if let Some(parent) = node.get_parent() {
+                _ = make_room(&parent, name);
+            }
             rename(&node, name);
         }
         let owner = place.owner.as_ref().and_then(|owner| world::with(|world| owner.node(world)));
@@ -166,10 +170,9 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
             node.set_owner(owner.as_ref());
             let state =
                 view.nodes.state.node().filter(|_| view.first.state_owner == StateOwner::Outer);
-            state
-                .filter(|state| state.get_owner().is_none())
-                .iter_mut()
-                .for_each(|state| state.set_owner(owner.as_ref()));
+            if let Some(mut state) = state.filter(|state| state.get_owner().is_none()) {
+                state.set_owner(owner.as_ref());
+            }
         }
     }
     Ok(moves || !has_owner)

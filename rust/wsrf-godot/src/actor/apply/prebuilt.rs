@@ -32,8 +32,10 @@ impl PrebuiltActors {
         Ok(built)
     }
 
-    fn point_exports(&mut self, key: Key, root: &Gd<Node>) -> Option<()> {
-        let first_baseline = world::data(key, |data| data.first.clone())??;
+    fn point_exports(&mut self, key: Key, root: &Gd<Node>) {
+        let Some(first_baseline) = world::data(key, |data| data.first.clone()).flatten() else {
+            return;
+        };
         let counterpart = first_baseline.baseline.counterparts();
         for (at, property, value) in first_baseline.baseline.references() {
             let node = counterpart(at, root);
@@ -49,7 +51,6 @@ impl PrebuiltActors {
                 engine::set(&node, property, &filled);
             }
         }
-        Some(())
     }
 
     /// `live`, with a node wherever it lacks the one that the baseline has. `None` if it lacks none.

@@ -102,9 +102,9 @@ fn enter(
         replay.close();
     }
     for (node, authority) in authorities.iter().skip(1) {
-        node.node().inspect(|node| {
-            node.clone().set_multiplayer_authority_ex(*authority).recursive(false).done()
-        });
+        if let Some(mut node) = node.node() {
+            node.set_multiplayer_authority_ex(*authority).recursive(false).done();
+        }
     }
     connections.iter().filter(|connection| !is_early(connection)).for_each(Connection::make);
     Ok(arrived)
@@ -172,9 +172,8 @@ pub fn reconnect(key: Key) {
     });
     let mut due = Vec::new();
     for (connection, peer) in connections.unwrap_or_default().into_inner() {
-        let waits = peer.filter(|&peer| {
-            world::record(peer, |peer| peer.is_placed() && peer.nodes().is_none()) == Some(true)
-        });
+        let waits =
+            peer.filter(|&peer| world::is(peer, |peer| peer.is_placed() && peer.nodes().is_none()));
         match waits {
             Some(peer) => {
                 world::data(peer, |peer| {

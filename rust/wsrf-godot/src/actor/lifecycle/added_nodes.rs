@@ -42,11 +42,16 @@ pub fn selection(view: &View) -> Selection {
 
 /// Looks for nodes for the components that never had one in this copy of the actor, and for the
 /// lost ones that `is_wanted`.
-pub fn rebind_lost(key: Key, is_wanted: impl Fn(usize) -> bool) -> Option<()> {
-    let view = world::view(key, Target::Baseline)?;
+pub fn rebind_lost(key: Key, is_wanted: impl Fn(usize) -> bool) {
+    let Some(view) = world::view(key, Target::Baseline) else {
+        return;
+    };
+    let Some(actor) = view.nodes.actor.node() else {
+        return;
+    };
     let mut first = FirstBaseline::clone(&view.first);
     first.baseline.unbind_lost(is_wanted);
-    first.baseline.rebind(&view.nodes.actor.node()?, true);
+    first.baseline.rebind(&actor, true);
     let first = Rc::new(first);
-    world::data(key, |data| data.first.set(Some(first.clone())))
+    world::data(key, |data| data.first.set(Some(first.clone())));
 }

@@ -62,8 +62,10 @@ pub fn accept_all() -> Accepted {
     accepted
 }
 
-fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted) -> Option<()> {
-    let container = world.loaded(id)?;
+fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted) {
+    let Some(container) = world.loaded(id) else {
+        return;
+    };
     let (is_tentative, is_same_root) = (container.is_tentative, container.is_same_root);
     let is_level = container.kind == ContainerKind::Level && id != ContainerId::tree_root();
     if std::mem::take(&mut container.is_remembered) {
@@ -75,7 +77,6 @@ fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted)
     } else if is_level && !accepted.levels.contains(&id) {
         accepted.levels.push(id);
     }
-    Some(())
 }
 
 /// Takes the first baselines only, and leaves the rest to [`accept_all`].
@@ -116,7 +117,9 @@ fn apply_authored_mode(key: Key) {
         let saved = record.data.take(|extra| &mut extra.imported.mode)?;
         (saved != record.policy().mode).then(|| state::overruled(saved, record.policy().mode))
     });
-    overruled.inspect(|note| diagnostics::warn(diagnostics::about(&world::label(key), note)));
+    if let Some(note) = overruled {
+        diagnostics::warn(diagnostics::about(&world::label(key), &note));
+    }
 }
 
 /// Returns whether an operation has to give the actor a state, or take it out.
@@ -141,11 +144,13 @@ fn accept(key: Key, cause: Rebind) -> bool {
     let is_back = matches!(stage, Stage::Entered { has_new_nodes: false, .. });
     actions::note_arrival(key, !is_back);
     let is_due = world::with(|world| {
-        let policy = world.records.get(key)?.policy();
-        let starts_over = is_back && policy.returns_at_baseline();
-        Some(world.records.accept(key, starts_over))
+        let Some(record) = world.records.get(key) else {
+            return false;
+        };
+        let starts_over = is_back && record.policy().returns_at_baseline();
+        world.records.accept(key, starts_over)
     });
-    is_due == Some(true) && (is_in_tree || matches!(stage, Stage::NeedsBinding { .. }))
+    is_due && (is_in_tree || matches!(stage, Stage::NeedsBinding { .. }))
 }
 
 /// Handles a record whose level has returned without it. Returns whether it should be made again.

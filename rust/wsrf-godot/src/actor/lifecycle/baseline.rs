@@ -5,7 +5,7 @@ use crate::engine::Diagnostics;
 use crate::state::capture::{Baseline, Selection};
 use crate::state::value::Claimant;
 use crate::tools::missed;
-use crate::world::{self, Anchor, FirstBaseline, Nodes, Place, StateOwner, World};
+use crate::world::{self, Anchor, FirstBaseline, Nodes, Place, Record, StateOwner, World};
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -27,7 +27,7 @@ fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)>
 
 /// Takes the first baseline of an actor that leaves before the end of its first frame.
 pub(super) fn ensure_first(key: Key) {
-    if world::data(key, |data| data.first.is_none()) == Some(true) {
+    if world::is(key, |record| record.data.first.is_none()) {
         take_first(key);
     }
 }
@@ -43,20 +43,23 @@ pub(super) fn take_first(key: Key) {
     diagnostics.log(|| world::label(key));
 }
 
-fn store_first(
-    world: &mut World,
-    key: Key,
-    nodes: Nodes,
-    baseline: &mut Option<Baseline>,
-) -> Option<()> {
+fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<Baseline>) {
+    let Some(taken) = baseline.as_ref() else {
+        return;
+    };
     let home = nodes.actor.node().and_then(|actor| place_of(world, key, &actor));
-    if baseline.as_ref()?.is_provisional() {
+    if taken.is_provisional() {
         schedule_late_read(world, key);
     }
-    let own_nodes = super::added_nodes::own_nodes(world, key, baseline.as_ref()?);
-    let record = world.records.get_mut(key)?;
+    let own_nodes = super::added_nodes::own_nodes(world, key, taken);
+    let Some(record) = world.records.get_mut(key) else {
+        return;
+    };
     record.depth = home.as_ref().map_or(0, |home| home.parent.depth);
-    record.data.index = nodes.actor.index()?;
+    let Some(index) = nodes.actor.index() else {
+        return;
+    };
+    record.data.index = index;
     // An early baseline is all that tells where an actor stood that has no parent now.
     let home = home.or_else(|| record.data.first.as_ref()?.home.clone());
     let state_owner = match nodes.state.owner() {
@@ -64,9 +67,10 @@ fn store_first(
         Some(owner) if owner == nodes.actor.id() => StateOwner::Actor,
         Some(_) => StateOwner::Outer,
     };
-    let first = FirstBaseline { baseline: baseline.take()?, home, state_owner, own_nodes };
-    record.data.first.set(Some(Rc::new(first)));
-    Some(())
+    if let Some(baseline) = baseline.take() {
+        let first = FirstBaseline { baseline, home, state_owner, own_nodes };
+        record.data.first.set(Some(Rc::new(first)));
+    }
 }
 
 fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
@@ -117,12 +121,13 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
         if !only_unbound && first.baseline.is_provisional() {
             schedule_late_read(world, key);
         }
-        let data = &mut world.records.get_mut(key)?.data;
+        let Some(Record { data, .. }) = world.records.get_mut(key) else {
+            return;
+        };
         if let Some(old) = data.take(|extra| &mut extra.respawn.old_nodes) {
             crate::refs::successors::note_node(old.state.id(), nodes.state.id());
         }
         data.first.set(Some(first.clone()));
-        Some(())
     });
     if !only_unbound {
         missed::watch_new_nodes(move || {
@@ -175,19 +180,21 @@ fn replace_later(key: Key) {
 
 /// Moves every state that the record holds by a global offset.
 pub fn shift(key: Key, offset: &Variant) {
-    world::with(|world| {
-        let parent = world.records.get(key)?.data.home().and_then(|home| home.parent.node(world));
-        let offset = parent
-            .filter(|parent| parent.is_inside_tree())
-            .and_then(|parent| in_space_of(parent, offset))
-            .unwrap_or(offset.clone());
-        let data = &mut world.records.get_mut(key)?.data;
-        let baseline = &mut Rc::make_mut(data.first.get_mut().as_mut()?).baseline;
+    let parent = world::with(|world| world.records.get(key)?.data.home()?.parent.node(world));
+    let offset = parent
+        .filter(|parent| parent.is_inside_tree())
+        .and_then(|parent| in_space_of(parent, offset))
+        .unwrap_or(offset.clone());
+    world::data(key, |data| {
+        let Some(first) = data.first.get_mut() else {
+            return;
+        };
+        let baseline = &mut Rc::make_mut(first).baseline;
         baseline.shift(&offset);
-        for state in [data.replaced_baseline.get_mut(), data.stored_state.get_mut()] {
-            state.iter_mut().for_each(|state| Rc::make_mut(state).delta.shift(baseline, &offset));
+        let states = [data.replaced_baseline.get_mut(), data.stored_state.get_mut()];
+        for state in states.into_iter().flatten() {
+            Rc::make_mut(state).delta.shift(baseline, &offset);
         }
-        Some(())
     });
 }
 

@@ -28,17 +28,17 @@ pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> 
     let new_origin = Some(options.origin).filter(|&origin| {
         origin != ActorOrigin::Auto && origin != authored::settings(&state).origin
     });
-    new_id
-        .as_ref()
-        .inspect(|id| actor.clone().set_meta(name!("wsrf_id"), &id.as_str().to_variant()));
-    new_origin.inspect(|&origin| {
-        engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant())
-    });
+    if let Some(id) = &new_id {
+        actor.clone().set_meta(name!("wsrf_id"), &id.as_str().to_variant());
+    }
+    if let Some(origin) = new_origin {
+        engine::set(&state, name!("actor_origin"), &(origin as i64).to_variant());
+    }
     // The id and the origin are fixed at registration, so a new one needs a new registration.
     let key = world::with(|world| world.key_of(id));
-    key.filter(|&key| is_another(key, actor, new_id.as_ref(), new_origin))
-        .into_iter()
-        .for_each(registration::unregister);
+    if let Some(key) = key.filter(|&key| is_another(key, actor, new_id.as_ref(), new_origin)) {
+        registration::unregister(key);
+    }
     let overrides = world::Overrides {
         policy: options.policy,
         regions: options.regions,
@@ -97,8 +97,9 @@ pub fn consume(key: Key, remove_actor: bool) -> Result<(), String> {
             "\"{label}\" is {mode:?}, and only a OneShot or UntilDestroyed actor can be consumed. Give it a policy with MODE_ONE_SHOT, or call queue_free()"
         ));
     }
-    let actor = world::actor(key);
-    actor.filter(|_| remove_actor).iter_mut().for_each(|actor| actor.queue_free());
+    if remove_actor && let Some(mut actor) = world::actor(key) {
+        actor.queue_free();
+    }
     Ok(())
 }
 

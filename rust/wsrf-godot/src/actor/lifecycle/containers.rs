@@ -150,12 +150,9 @@ pub(super) fn open(
 fn close(root: InstanceId) {
     // If no actor has waited with the level, it still counts as leaving.
     departure::level_exited(root);
-    let node = engine::node(root);
-    if node.as_ref().is_some_and(|node| node.is_inside_tree()) {
+    if let Some(node) = engine::node(root).filter(|node| node.is_inside_tree()) {
         // An earlier listener has put it back.
-        return node
-            .iter()
-            .for_each(|node| engine::once(node, name!("tree_exited"), move || close(root)));
+        return engine::once(&node, name!("tree_exited"), move || close(root));
     }
     close_now(root);
 }
@@ -175,18 +172,20 @@ fn close_now(root: InstanceId) {
     if kind == Some(ContainerKind::Level) {
         build::release(root);
     }
-    kind.inspect(|_| events::schedule_flush());
+    if kind.is_some() {
+        events::schedule_flush();
+    }
 }
 
 /// Streams out a level that is queued for deletion, so that its records are free for what comes next.
 fn hand_over(root: InstanceId) {
     let mut nodes = Vec::new();
-    engine::node(root).inspect(|root| {
-        engine::walk(root, |node| {
+    if let Some(root) = engine::node(root) {
+        engine::walk(&root, |node| {
             nodes.push(node.instance_id());
             true
         });
-    });
+    }
     for &node in nodes.iter().rev() {
         if let Some(key) = world::with(|world| world.key_of(node))
             && departure::depart(key, Some(root))

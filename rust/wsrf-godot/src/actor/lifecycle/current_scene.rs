@@ -28,14 +28,16 @@ pub fn watch() {
         Some((id, true)) => {
             world::with(|world| {
                 world.records.open_container(id, ContainerKind::Level);
-                let container = world.containers.get_mut(id)?;
-                (container.kind, container.is_tentative) = (ContainerKind::Level, false);
-                Some(())
+                if let Some(container) = world.containers.get_mut(id) {
+                    (container.kind, container.is_tentative) = (ContainerKind::Level, false);
+                }
             });
             note(id, &current);
         }
         _ => {
-            known.inspect(|(id, _)| containers::drop_root(*id));
+            if let Some((id, _)) = known {
+                containers::drop_root(id);
+            }
             containers::locate(&current);
             // Its actors entered before anything said that it is a level.
             if current.is_node_ready() {
@@ -72,10 +74,11 @@ pub fn is_undecided(for_import: bool) -> bool {
 pub fn decide_tentative() {
     for id in world::with(|world| world.containers.changed().to_vec()) {
         let has_levels_records = world::with(|world| {
-            let container = world.loaded(id)?;
-            std::mem::take(&mut container.is_tentative).then_some(container.is_remembered)
+            world
+                .loaded(id)
+                .is_some_and(|it| std::mem::take(&mut it.is_tentative) && it.is_remembered)
         });
-        if has_levels_records == Some(true) {
+        if has_levels_records {
             temporary::give_another_id(id);
         }
     }

@@ -54,7 +54,7 @@ pub fn read(moment: Moment) {
     }
     world::with(|world| {
         let mut deaths = DEATHS.state_nodes.lock().unwrap_or_else(PoisonError::into_inner);
-        deaths.retain(|&(state, was_queued)| record(world, state, was_queued, moment).is_none());
+        deaths.retain(|&(state, was_queued)| !record(world, state, was_queued, moment));
         DEATHS.has_any.store(!deaths.is_empty(), Ordering::Release);
     });
     if !tree_busy::is_safe_moment() && !world::with(|world| world.departures.is_quitting()) {
@@ -62,8 +62,8 @@ pub fn read(moment: Moment) {
     }
 }
 
-/// Returns `None` if it has to be asked again later.
-fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment) -> Option<()> {
+/// Returns false if it has to be asked again later.
+fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment) -> bool {
     // What the engine frees as the game ends is not progress, and a last save must still hold it.
     if let Some(key) = world.key_of_state(state).filter(|_| !world.departures.is_quitting())
         && let Some(record) = world.records.get_mut(key)
@@ -72,12 +72,14 @@ fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment
             true => (moment == Moment::BetweenDeletions).then_some(true),
             false => Some(false),
         };
-        let how = why_it_ended(record.life().left(), was_queued, parent_lives)?;
+        let Some(how) = why_it_ended(record.life().left(), was_queued, parent_lives) else {
+            return false;
+        };
         if record.presence() != Presence::StreamedOut {
             record.data.extra_mut().respawn.old_nodes = record.nodes();
         }
         world.records.depart(key, how);
     }
     world.registry.remove(state);
-    Some(())
+    true
 }

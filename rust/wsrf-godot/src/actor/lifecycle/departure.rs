@@ -30,7 +30,7 @@ pub fn state_exiting(state: &Gd<Node>) {
     let Some((key, nodes, is_kept, is_being_freed, is_sure_to_live)) = leaving else {
         return;
     };
-    if !is_sure_to_live || wait_with_level(key, nodes).is_none() {
+    if !is_sure_to_live || !wait_with_level(key, nodes) {
         engine::once(state, name!("tree_exited"), move || exited(id, nodes.actor));
     }
     let is_cleared = scene_tiles::is_cleared_by_layer(key, is_being_freed);
@@ -47,16 +47,22 @@ pub fn state_exiting(state: &Gd<Node>) {
 }
 
 /// The actors of a leaving level share one connection, since making one costs as much as all else
-/// that happens to an actor here. `None` if this one's level is not known to be leaving.
-fn wait_with_level(key: Key, nodes: Nodes) -> Option<()> {
-    let (root, (watcher, is_first)) = world::with(|world| {
+/// that happens to an actor here. Returns false if this one's level is not known to be leaving.
+fn wait_with_level(key: Key, nodes: Nodes) -> bool {
+    let added = world::with(|world| {
         let root = world.root_of(key)?;
         Some((root, world.departures.add_to_level(root, (key, nodes))?))
-    })?;
+    });
+    let Some((root, (watcher, is_first))) = added else {
+        return false;
+    };
     if is_first {
-        engine::once(&engine::node(watcher)?, name!("tree_exited"), move || level_exited(root));
+        let Some(watcher) = engine::node(watcher) else {
+            return false;
+        };
+        engine::once(&watcher, name!("tree_exited"), move || level_exited(root));
     }
-    Some(())
+    true
 }
 
 /// Follows the actors that have waited for their level to leave.
@@ -153,7 +159,7 @@ pub fn notice_all_queued_deletions() {
     });
     // Inner actors go first, as they do when the engine frees them.
     for key in world::with(|world| world.records.in_order(dying)).into_iter().rev() {
-        if world::record(key, |record| record.has_node()) == Some(true) {
+        if world::is(key, |record| record.has_node()) {
             depart(key, world::actor(key).and_then(|actor| queued_level_above(&actor)));
         }
         world::with(|world| {
@@ -223,8 +229,9 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
             };
         let is_as_before = was_read && matches!(how, Departure::StreamedOut(_));
         let now = if is_as_before { Some(before) } else { examine(world, key, top) };
-        let now = now.filter(|now| !stays && now.nodes.actor == nodes.actor);
-        now.and_then(|now| record_departure(world, key, now));
+        if let Some(now) = now.filter(|now| !stays && now.nodes.actor == nodes.actor) {
+            record_departure(world, key, now);
+        }
         stays
     });
     events::schedule_flush();
@@ -260,9 +267,11 @@ fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined>
     Some(Examined { nodes, how, outer, is_remembered })
 }
 
-fn record_departure(world: &mut World, key: Key, examined: Examined) -> Option<()> {
+fn record_departure(world: &mut World, key: Key, examined: Examined) {
     let Examined { nodes, how, outer, .. } = examined;
-    let record = world.records.get_mut(key)?;
+    let Some(record) = world.records.get_mut(key) else {
+        return;
+    };
     let may_return_with_outer = record.outlives_its_node()
         && matches!(how, Departure::FreedWithAncestor | Departure::Detached(_));
     if !how.keeps_nodes() {
@@ -274,13 +283,15 @@ fn record_departure(world: &mut World, key: Key, examined: Examined) -> Option<(
         world.arrivals.recall(key);
     }
     world.records.depart(key, how);
-    let outer = world.records.get_mut(outer.filter(|_| may_return_with_outer)?)?;
+    let outer = outer.filter(|_| may_return_with_outer);
+    let Some(outer) = outer.and_then(|outer| world.records.get_mut(outer)) else {
+        return;
+    };
     let freed_with_it = &mut outer.data.extra_mut().nesting.freed_with_it;
     // A pooled actor leaves again and again. Looking at the newest entries keeps the list short.
     if !freed_with_it.iter().rev().take(64).any(|inner| *inner == key) {
         freed_with_it.push(key);
     }
-    Some(())
 }
 
 /// Parts a record from its nodes without that counting as a death, and returns them.
@@ -295,7 +306,9 @@ pub fn release(key: Key) -> Option<Nodes> {
 /// Undoes a registration that turns out to have been to the wrong container.
 pub(super) fn withdraw(key: Key) {
     world::with(|world| {
-        let record = world.records.get(key)?;
+        let Some(record) = world.records.get(key) else {
+            return;
+        };
         let stage = record.life().stage();
         let was_known = matches!(stage, Some(Stage::NeedsBinding { .. } | Stage::Entered { .. }));
         if was_known || record.is_imported() {
@@ -303,6 +316,5 @@ pub(super) fn withdraw(key: Key) {
         } else {
             world.records.forget(key);
         }
-        Some(())
     });
 }

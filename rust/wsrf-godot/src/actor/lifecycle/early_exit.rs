@@ -28,23 +28,32 @@ pub fn guard(node: &Gd<Node>) {
         guard.set_name(name);
         guard.connect(
             name!("tree_exiting"),
-            &Callable::from_fn("WSRF", move |_| _ = read_actor_around(id)),
+            &Callable::from_fn("WSRF", move |_| read_actor_around(id)),
         );
         node.clone().add_child_ex(&guard).internal(InternalMode::BACK).done();
     }
 }
 
-fn read_actor_around(node: InstanceId) -> Option<()> {
-    let node = engine::node(node)?;
-    let mut way_up = engine::ancestry(&node).take_while(|above| !above.is_queued_for_deletion());
+/// The actor around `node`, if it has yet to be read. From now on it counts as read.
+fn claim_actor_around(node: &Gd<Node>) -> Option<Key> {
+    let mut way_up = engine::ancestry(node).take_while(|above| !above.is_queued_for_deletion());
     let actor = way_up.find(|above| ACTORS.has(above))?;
-    let key = world::with(|world| {
+    world::with(|world| {
         let key = world.key_of(actor.instance_id())?;
         let record = world.records.get(key)?;
         let is_due = record.data.first.as_ref()?.own_nodes.is_enabled()
             && record.nodes()?.state.node()?.is_inside_tree();
         (is_due && world.added.read_early.insert(key)).then_some(key)
-    })?;
+    })
+}
+
+fn read_actor_around(node: InstanceId) {
+    let Some(node) = engine::node(node) else {
+        return;
+    };
+    let Some(key) = claim_actor_around(&node) else {
+        return;
+    };
     state::take_exit_state(key);
     // If the state node has not left by then, the node was leaving alone.
     engine::once(&node, name!("tree_exited"), move || {
@@ -52,7 +61,6 @@ fn read_actor_around(node: InstanceId) -> Option<()> {
             world::with(|world| drop(world.departures.take_exit_state(key)));
         }
     });
-    Some(())
 }
 
 /// Whether the actor has been read for the departure that is under way. It answers so only once.

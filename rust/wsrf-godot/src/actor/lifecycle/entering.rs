@@ -61,9 +61,8 @@ impl Entering<'_> {
         let own = authored::settings(self.state);
         let has_owner = self.actor.get_owner().is_some();
         let is_fixed = *self.actor == root || (!has_owner && engine::is_autoload(self.actor));
-        let is_in_runtime_actor = outer
-            .as_ref()
-            .is_some_and(|(key, _)| world::record(*key, |outer| outer.is_placed()) == Some(false));
+        let is_in_runtime_actor =
+            outer.as_ref().is_some_and(|(key, _)| world::is(*key, |outer| !outer.is_placed()));
         let may_be_tile = !has_owner && !is_fixed && !is_in_runtime_actor;
         let tile = may_be_tile.then(|| scene_tiles::id_of(self.actor, &within)).flatten();
         let has_owner = has_owner || tile.is_some();
@@ -84,7 +83,7 @@ impl Entering<'_> {
             let (id, holder) = self.runtime_id(&within, wsrf_id.as_ref(), diagnostics);
             (id, holder, wsrf_id)
         };
-        let is_elsewhere = |key| world::record(key, |it| it.container() != container) == Some(true);
+        let is_elsewhere = |key| world::is(key, |it| it.container() != container);
         let waiting = match holder {
             Holder::Waiting(key) | Holder::CarriedOut(key)
                 if is_elsewhere(key) && !moving::takes_home_node(key, container, is_placed) =>
@@ -129,8 +128,12 @@ impl Entering<'_> {
             _ => Blueprint::for_runtime(self.actor),
         };
         world::data(key, |data| {
-            wsrf_id.inspect(|id| data.extra_mut().wsrf_id = id.as_str().to_owned());
-            tile.inspect(|_| data.extra_mut().is_scene_tile = true);
+            if let Some(id) = wsrf_id {
+                data.extra_mut().wsrf_id = id.as_str().to_owned();
+            }
+            if tile.is_some() {
+                data.extra_mut().is_scene_tile = true;
+            }
             data.blueprint.set(blueprint.clone());
         });
         Some((key, id))
@@ -178,11 +181,11 @@ impl Entering<'_> {
         };
         let id = within.container.spawned(wsrf_id);
         let is_lasting = |key| {
-            world::record(key, |record| {
+            world::is(key, |record| {
                 record.outlives_its_node()
                     || record.is_imported()
                     || record.data.replaced_baseline.is_some()
-            }) == Some(true)
+            })
         };
         match holder_of(id, within.root) {
             Holder::Waiting(key) if is_lasting(key) => (id, Holder::Waiting(key)),
@@ -204,7 +207,7 @@ impl Entering<'_> {
     }
 
     fn bind(&self, key: Key, root: Option<InstanceId>) {
-        let has_baseline = world::data(key, |data| data.first.is_some()) == Some(true);
+        let has_baseline = world::is(key, |record| record.data.first.is_some());
         self.bind_as(key, if has_baseline { Binding::Copy } else { Binding::First });
         world::data(key, |data| {
             if std::mem::replace(&mut data.root, root) != root {
@@ -226,7 +229,7 @@ impl Entering<'_> {
             }
             data.first.is_some()
         });
-        let fits_baseline = fits_baseline == Some(true);
+        let fits_baseline = fits_baseline.unwrap_or(false);
         self.bind_as(key, if fits_baseline { Binding::Replacement } else { Binding::First });
     }
 
@@ -250,14 +253,17 @@ impl Entering<'_> {
         } else if !is_placed && stage.is_some() {
             world::data(key, |data| data.extra_mut().nesting.came_inside = true);
             world::with(|world| {
-                let outer = world.records.get_mut(outer_key)?;
+                let Some(outer) = world.records.get_mut(outer_key) else {
+                    return;
+                };
                 let mut parts = outer.data.take(|extra| &mut extra.nesting.parts);
                 if parts.len() == parts.capacity() {
                     parts.retain(|&part| world.records.get(part).is_some());
                 }
                 parts.insert(key);
-                world.records.get_mut(outer_key)?.data.extra_mut().nesting.parts = parts;
-                Some(())
+                if let Some(outer) = world.records.get_mut(outer_key) {
+                    outer.data.extra_mut().nesting.parts = parts;
+                }
             });
         }
     }
@@ -274,8 +280,11 @@ pub(super) fn give_up_nodes(key: Key) {
 /// The layer queues a cell's old node for deletion as it makes the new one, which is no death.
 fn holder_of_cell(id: StableId) -> Holder {
     deaths::read(deaths::Moment::BetweenDeletions);
-    let known = world::with(|world| world.records.find(id));
-    known.inspect(|&key| give_up_nodes(key)).map_or(Holder::Nobody, Holder::Waiting)
+    let Some(key) = world::with(|world| world.records.find(id)) else {
+        return Holder::Nobody;
+    };
+    give_up_nodes(key);
+    Holder::Waiting(key)
 }
 
 fn holder_of(id: StableId, root: &Gd<Node>) -> Holder {

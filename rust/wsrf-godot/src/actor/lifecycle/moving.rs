@@ -3,7 +3,7 @@
 use super::{authored, containers};
 use crate::build::Blueprint;
 use crate::engine::diagnostics;
-use crate::world::{self, World};
+use crate::world::{self, Record, World};
 use godot::prelude::*;
 use wsrf_core::{ContainerId, ContainerKind, Key};
 
@@ -28,19 +28,21 @@ pub(super) fn follow(key: Key, actor: &Gd<Node>, state: &Gd<Node>) {
     world::with(|world| {
         // A temporary container would forget the actor, so it stays with the level that it was in.
         let is_level = world.records.kind_of(level) == Some(ContainerKind::Level);
-        let is_new = world.records.get(key)?.container() != level && root != *actor;
-        if is_level && is_new {
-            world.records.move_to(key, level);
-            let data = &mut world.records.get_mut(key)?.data;
-            data.root = Some(root.instance_id());
-            if !is_carried {
-                data.extra_mut().own_scene = actor.get_scene_file_path().to_string();
-            }
-            if !is_carried && actor.get_scene_file_path().is_empty() {
+        let is_new = world.records.get(key).is_some_and(|it| it.container() != level);
+        if !is_level || !is_new || root == *actor {
+            return;
+        }
+        world.records.move_to(key, level);
+        let Some(Record { data, .. }) = world.records.get_mut(key) else {
+            return;
+        };
+        data.root = Some(root.instance_id());
+        if !is_carried {
+            data.extra_mut().own_scene = actor.get_scene_file_path().to_string();
+            if actor.get_scene_file_path().is_empty() {
                 diagnostics::warn(diagnostics::about(&world.label(key), HAS_NO_SCENE));
             }
         }
-        Some(())
     });
 }
 
@@ -54,9 +56,13 @@ pub fn send_home(world: &mut World, key: Key) {
 
 /// Call this when an operation has given a record another level. `left_behind` is its node, if that
 /// is in a level which is kept off the tree.
-pub fn after_move(world: &mut World, key: Key, left_behind: Option<InstanceId>) -> Option<()> {
-    left_behind.inspect(|&actor| world.registry.add_duplicate(actor));
-    let record = world.records.get_mut(key)?;
+pub fn after_move(world: &mut World, key: Key, left_behind: Option<InstanceId>) {
+    if let Some(actor) = left_behind {
+        world.registry.add_duplicate(actor);
+    }
+    let Some(record) = world.records.get_mut(key) else {
+        return;
+    };
     let (level, is_at_home) = (record.container(), record.home_container().is_none());
     // A baseline that was taken abroad says nothing of the actor in the level that placed it.
     let is_foreign = |home: &world::Place| home.parent.container != Some(level);
@@ -64,36 +70,42 @@ pub fn after_move(world: &mut World, key: Key, left_behind: Option<InstanceId>) 
     if record.is_placed() && is_at_home && first_place.is_some_and(is_foreign) {
         record.data.drop_baseline();
         record.data.blueprint.set(Blueprint::None);
-        let nodes = world.records.release(key);
-        nodes.inspect(|nodes| world.registry.add_duplicate(nodes.actor.id()));
+        if let Some(nodes) = world.records.release(key) {
+            world.registry.add_duplicate(nodes.actor.id());
+        }
         world.records.mark_away(key);
     }
-    Some(())
 }
 
 /// What becomes of a node that `level` has placed for a record that belongs to another level now.
 /// Returns whether the record takes it, which it does only to learn its baseline from it.
 pub(super) fn takes_home_node(key: Key, level: ContainerId, is_placed: bool) -> bool {
     world::with(|world| {
-        let record = world.records.get(key)?;
+        let Some(record) = world.records.get(key) else {
+            return false;
+        };
         let is_taken = is_placed && record.nodes().is_none() && record.data.first.is_none();
         if is_placed {
             world.records.set_home(key, level);
         }
-        Some(is_taken)
-    }) == Some(true)
+        is_taken
+    })
 }
 
 /// Call this once an entering actor has its baseline. If it belongs to a level that is away, its
 /// node goes, and this returns true.
 pub(super) fn discard_if_abroad(key: Key) -> bool {
     world::with(|world| {
-        let record = world.records.get(key).filter(|record| record.home_container().is_some())?;
-        (!world.records.is_loaded(record.container()) && record.has_node()).then_some(())?;
-        let nodes = world.records.release(key)?;
-        world.registry.add_duplicate(nodes.actor.id());
-        world.records.mark_away(key);
-        Some(())
+        let is_abroad = world.records.get(key).is_some_and(|it| {
+            it.home_container().is_some()
+                && it.has_node()
+                && !world.records.is_loaded(it.container())
+        });
+        if is_abroad && let Some(nodes) = world.records.release(key) {
+            world.registry.add_duplicate(nodes.actor.id());
+            world.records.mark_away(key);
+            return true;
+        }
+        false
     })
-    .is_some()
 }

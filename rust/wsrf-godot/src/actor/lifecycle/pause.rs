@@ -20,7 +20,9 @@ pub fn pause(key: Key) {
     let mut changes = Vec::new();
     let mut change = |node: &Gd<Node>, property: &'static StringName, to: Option<Variant>| {
         let from = engine::get(node, property);
-        to.iter().for_each(|to| engine::set(node, property, to));
+        if let Some(to) = &to {
+            engine::set(node, property, to);
+        }
         changes.push(Paused { node: node.instance_id_unchecked(), property, from, to });
     };
     for node in nodes.iter().filter(|node| is_a(node, ["CollisionObject2D", "CollisionObject3D"])) {

@@ -55,14 +55,16 @@ pub fn note(key: Key) -> Vec<Connection> {
         };
         let connections =
             connections.into_iter().map(|(other, connection)| (connection, peer(other))).collect();
-        let respawn = &mut world.records.get_mut(key)?.data.extra_mut().respawn;
+        let Some(record) = world.records.get_mut(key) else {
+            return;
+        };
+        let respawn = &mut record.data.extra_mut().respawn;
         respawn.is_noted = true;
         respawn.authorities = authorities
             .into_iter()
             .map(|(node, authority)| (NodeRef::new(node), authority))
             .collect();
         respawn.connections.set(connections);
-        Some(())
     });
 
     incoming

@@ -58,7 +58,9 @@ fn scene_in(layer: &Gd<Node>, cell: &Variant) -> Option<Gd<PackedScene>> {
         .booleanize()
         .then(|| engine::call(&tile_set, name!("get_source"), &source))?;
     let source = source.try_to::<Gd<Object>>().ok()?;
-    source.is_class("TileSetScenesCollectionSource").then_some(())?;
+    if !source.is_class("TileSetScenesCollectionSource") {
+        return None;
+    }
     engine::call(&source, name!("get_scene_tile_scene"), &tile).try_to().ok()
 }
 
@@ -80,8 +82,8 @@ fn root_position(scene: &Gd<PackedScene>) -> Option<Vector2> {
 /// Call this as an actor's state node exits the tree. Returns whether it is a tile that goes
 /// because of its layer: that is about to free it, or has queued it because it was disabled.
 pub(super) fn is_cleared_by_layer(key: Key, is_being_freed: bool) -> bool {
-    let is_tile = world::data(key, |data| data.extra().is_some_and(|extra| extra.is_scene_tile));
-    let parent = world::actor(key).filter(|_| is_tile == Some(true)).and_then(|it| it.get_parent());
+    let is_tile = world::is(key, |it| it.data.extra().is_some_and(|extra| extra.is_scene_tile));
+    let parent = world::actor(key).filter(|_| is_tile).and_then(|it| it.get_parent());
     let layers = parent.as_ref().map(layers_of).unwrap_or_default();
     let is_disabled = |layer: &Gd<Node>| !engine::get(layer, name!("enabled")).booleanize();
     !layers.is_empty() && (!is_being_freed || layers.iter().all(is_disabled))

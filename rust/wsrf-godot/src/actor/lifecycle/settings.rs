@@ -73,14 +73,22 @@ pub(super) fn show_overrides(overrides: &Overrides, state: &Gd<Node>) {
         (name!("reset_priority"), overrides.priority.as_ref().map(ToGodot::to_variant)),
     ];
     for (property, value) in properties {
-        value.inspect(|value| engine::set(state, property, value));
+        if let Some(value) = value {
+            engine::set(state, property, &value);
+        }
     }
 }
 
 pub(super) fn set_overrides(key: Key, overrides: Overrides) {
-    overrides.policy.into_iter().for_each(|policy| set_policy(key, policy));
-    overrides.regions.iter().for_each(|regions| set_regions(key, regions));
-    overrides.priority.into_iter().for_each(|priority| set_priority(key, priority));
+    if let Some(policy) = overrides.policy {
+        set_policy(key, policy);
+    }
+    if let Some(regions) = &overrides.regions {
+        set_regions(key, regions);
+    }
+    if let Some(priority) = overrides.priority {
+        set_priority(key, priority);
+    }
 }
 
 pub fn set_policy(key: Key, resource: Variant) {

@@ -80,7 +80,9 @@ pub(super) fn unless_empty(state: State) -> Option<Rc<State>> {
 
 /// `None` also if the nodes never got the state that was stored before, which then stays.
 fn read_for_storing(key: Key) -> Option<(State, Diagnostics)> {
-    world::record(key, |record| record.is_readable().then_some(()))??;
+    if !world::is(key, |record| record.is_readable()) {
+        return None;
+    }
     let mut diagnostics = Diagnostics::default();
     present(key, &mut diagnostics).map(|state| (state, diagnostics))
 }
@@ -97,9 +99,10 @@ pub fn check_missed(key: Key, occasion: Occasion) {
     if missed::is_on() {
         let actor = world::nodes(key).map(|nodes| nodes.actor.id());
         missed::check(occasion, actor);
-        let resuming = actor.filter(|_| world::returns_as_left(key));
-        resuming.inspect(|&actor| missed::check_connections(actor, occasion));
-        let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
+        if let Some(actor) = actor.filter(|_| world::returns_as_left(key)) {
+            missed::check_connections(actor, occasion);
+        }
+        let is_placed = world::is(key, |record| record.is_placed());
         if let Some(actor) = actor.filter(|_| occasion == Occasion::Save && is_placed) {
             missed::check_set_up(actor, Fault::Rolled);
         }
@@ -138,7 +141,9 @@ pub fn is_marked_restored(record: &Record) -> bool {
 pub fn mark_restored(key: Key) {
     world::with(|world| {
         world.records.mark_restored(key);
-        let data = &mut world.records.get_mut(key)?.data;
+        let Some(world::Record { data, .. }) = world.records.get_mut(key) else {
+            return;
+        };
         if let Some(stored) = &*data.stored_state {
             if stored.place.is_some() {
                 // The next reset must not take this place for the baseline's.
@@ -147,6 +152,5 @@ pub fn mark_restored(key: Key) {
             data.stored_state.clear();
         }
         data.take(|extra| &mut extra.pending_request);
-        Some(())
     });
 }

@@ -60,8 +60,9 @@ fn kind_of(actor: &Gd<Node>) -> u64 {
         let owner = actor.get_owner();
         engine::walk(actor, |node| {
             let is_authored = node.get_owner() == owner || node == actor;
-            let script = is_authored.then(|| reflect::script_of(node)).flatten();
-            script.inspect(|script| script.instance_id().hash(&mut hasher));
+            if is_authored && let Some(script) = reflect::script_of(node) {
+                script.instance_id().hash(&mut hasher);
+            }
             is_authored
         });
     }

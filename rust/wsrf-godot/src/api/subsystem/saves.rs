@@ -102,7 +102,9 @@ fn import(
     match arguments::enter().and_then(|()| read(&mut report)) {
         Ok((snapshot, play_time)) => {
             slots::finish_saves();
-            play_time.into_iter().for_each(slots::set_play_time);
+            if let Some(play_time) = play_time {
+                slots::set_play_time(play_time);
+            }
             let sink = WsrfResetReport::new_gd();
             scheduler::submit(
                 Work::Import(snapshot),

@@ -34,10 +34,10 @@ impl Recording {
                 replace(old).node().filter(|node| !engine::is_dying(node.instance_id()))
             };
             for (row, made) in self.nodes.iter().zip(&made) {
-                let values = row.values.as_ref().filter(|_| made.node.is_instance_valid());
-                values.inspect(|it| {
-                    it.write(&made.node.clone().upcast(), made.is_blank, &counterpart)
-                });
+                if let Some(values) = row.values.as_ref().filter(|_| made.node.is_instance_valid())
+                {
+                    values.write(&made.node.clone().upcast(), made.is_blank, &counterpart);
+                }
                 if made.node.is_instance_valid() {
                     let owner = row.owner.as_ref().filter(|_| made.node != built.root);
                     let inner_owner = owner.filter(|owner| new.contains_key(&owner.id()));

@@ -30,9 +30,7 @@ pub(super) fn leave_to_authority(tasks: &mut [Task]) {
             {
                 is_remote(task.key, &spawners)
             }
-            Goal::Respawn
-                if is_part_of(&not_spawned) || will_be_spawned(task, &spawners).is_some() =>
-            {
+            Goal::Respawn if is_part_of(&not_spawned) || will_be_spawned(task, &spawners) => {
                 not_spawned.insert(task.id);
                 // The node that the spawner makes will have a record of its own.
                 world::with(|world| world.records.mark_removed(task.key));
@@ -53,15 +51,19 @@ pub fn is_remote(key: Key, spawners: &RemoteSpawners) -> bool {
     nodes.flatten().and_then(|nodes| nodes.actor.node()).is_some_and(|it| spawners.have_made(&it))
 }
 
-fn will_be_spawned(task: &Task, spawners: &RemoteSpawners) -> Option<()> {
+fn will_be_spawned(task: &Task, spawners: &RemoteSpawners) -> bool {
     let (key, target) = (task.key, task.method.target);
-    let (scene, root) = world::with(|world| match &*world.records.get(key)?.data.blueprint {
+    let found = world::with(|world| match &*world.records.get(key)?.data.blueprint {
         Blueprint::File(scene) => Some((scene.clone(), world.root_of(key)?)),
         _ => None,
-    })?;
+    });
     // Finding its place takes time, which a game that is offline should not pay.
-    engine::node(root).filter(spawners::is_online)?;
-    let place = apply::place_to_respawn(key, target)
-        .or_else(|| save::place_to_spawn(key, target, |_| false).ok())?;
-    spawners.can_make(&apply::parent_of(&place).ok()?, &scene).then_some(())
+    let is_online = |root| engine::node(root).is_some_and(|root| spawners::is_online(&root));
+    let Some((scene, _)) = found.filter(|(_, root)| is_online(*root)) else {
+        return false;
+    };
+    apply::place_to_respawn(key, target)
+        .or_else(|| save::place_to_spawn(key, target, |_| false).ok())
+        .and_then(|place| apply::parent_of(&place).ok())
+        .is_some_and(|parent| spawners.can_make(&parent, &scene))
 }

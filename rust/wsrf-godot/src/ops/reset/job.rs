@@ -256,7 +256,7 @@ impl Job {
             Phase::RemovingRuntimeActors => self.remove(at)?,
             Phase::RespawningMissingActors => self.respawn(at, found)?,
             Phase::RestoringAutomaticState => self.unpaused(at, |job| job.restore(at, found))?,
-            Phase::RestoringAttachments => _ = self.note_attachments(at),
+            Phase::RestoringAttachments => self.note_attachments(at),
             Phase::RestoringCustomState => self.unpaused(at, |job| job.restore_custom(at, found)),
             Phase::Finalizing | Phase::Idle => self.finalize(at, found),
         }

@@ -9,6 +9,7 @@ use crate::tools::missed;
 use crate::world::{self, Record, World};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 use wsrf_core::{ContainerId, Goal, Key};
 
 const SMALLER_WAVE: &str = "its first wave is smaller than it was in the save, so the saved actors \
@@ -57,7 +58,7 @@ fn doubles(world: &World, respawned: impl Iterator<Item = Key>) -> Vec<InstanceI
     let members = levels.into_iter().flat_map(|level| world.records.members(level));
     let mut found = FxHashMap::<_, Vec<_>>::default();
     for record in members.filter_map(|key| world.records.get(key)) {
-        let is_candidate = is_from_set_up(world, record) == Some(true) && can_double(record);
+        let is_candidate = is_from_set_up(world, record) && can_double(record);
         if let Some(likeness) = likeness(record).filter(|it| is_candidate && wanted.contains(it)) {
             found.entry(likeness).or_default().push(record);
         }
@@ -85,8 +86,15 @@ fn likeness(record: &Record) -> Option<Likeness> {
     })
 }
 
-fn is_from_set_up(world: &World, record: &Record) -> Option<bool> {
-    let (level, node) = (world.containers.get(record.container())?, record.nodes()?.actor.node()?);
-    let set_up = Birth::of(record.data.root?)..crate::actor::set_up::ended_at(level.root)?;
-    Some(node.get_owner().is_none() && set_up.contains(&Birth::of(node.instance_id())))
+/// The time in which the level around the record's node was set up.
+fn set_up_time(world: &World, record: &Record) -> Option<Range<Birth>> {
+    let level = world.containers.get(record.container())?;
+    Some(Birth::of(record.data.root?)..crate::actor::set_up::ended_at(level.root)?)
+}
+
+fn is_from_set_up(world: &World, record: &Record) -> bool {
+    let node = record.nodes().and_then(|nodes| nodes.actor.node());
+    node.zip(set_up_time(world, record)).is_some_and(|(node, set_up)| {
+        node.get_owner().is_none() && set_up.contains(&Birth::of(node.instance_id()))
+    })
 }

@@ -32,7 +32,7 @@ impl<Others: OtherGoals> Surroundings for Examiner<'_, Others> {
     }
 
     fn must_be_recreated(&mut self) -> bool {
-        let can_respawn = world::data(self.key, |data| data.can_respawn()) == Some(true);
+        let can_respawn = world::is(self.key, |record| record.data.can_respawn());
         let view = world::view(self.key, self.method.target).filter(|_| can_respawn);
         let (recreate, with_custom) = (self.method.recreate, self.method.writes_custom_state());
         let actions_replace_it = self.difference.is_some_and(|it| it.replaces_under(recreate));

@@ -48,5 +48,7 @@ fn root_script(scene: &GString) -> Option<Gd<Script>> {
 /// From now on, the scripts that this node's script names may be named too.
 fn declare(classes: &mut ActorClasses, source: &Source) {
     let of_scene = || (!source.scene.is_empty()).then(|| root_script(&source.scene))?;
-    source.script.clone().or_else(of_scene).inspect(|script| classes.add(script));
+    if let Some(script) = source.script.clone().or_else(of_scene) {
+        classes.add(&script);
+    }
 }

@@ -13,7 +13,6 @@ use crate::save::entries::{self, plain_value};
 use crate::save::objects::{List, Reader};
 use crate::save::resources;
 use crate::state::capture::{self, Baseline, Selection};
-use crate::state::value::Value;
 use crate::world;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -248,10 +247,9 @@ fn write_early<'a>(
         let name = StringName::from(&*entry.address.property);
         if declared.iter().any(|variable| variable.name == name)
             && variables::can_write_early(node, &name)
+            && let Some(value) = Reader::new(actor, list).read_alone(&entry.value)
         {
-            Reader::new(actor, list)
-                .read_alone(&entry.value)
-                .inspect(|value: &Value| value.restore(node, &name));
+            value.restore(node, &name);
         }
     }
 }
@@ -271,17 +269,24 @@ pub fn make_parts_when_ready(key: Key, actor: &Gd<Node>) {
     let id = actor.instance_id();
     engine::once(actor, name!("ready"), move || {
         let mut diagnostics = Diagnostics::default();
-        engine::node(id).and_then(|actor| make_parts(&actor, &entries, &mut diagnostics));
+        if let Some(actor) = engine::node(id) {
+            make_parts(&actor, &entries, &mut diagnostics);
+        }
         diagnostics.log(|| world::label(key));
     });
 }
 
-fn make_parts(actor: &Gd<Node>, entries: &[Entry], diagnostics: &mut Diagnostics) -> Option<()> {
+fn make_parts(actor: &Gd<Node>, entries: &[Entry], diagnostics: &mut Diagnostics) {
     let (nodes, present) = (Nodes::of(entries, OWN_PARTS), capture::nodes_by_path(actor));
-    nodes.0.keys().find(|&&path| !present.contains_key(path))?;
+    if nodes.0.keys().all(|&path| present.contains_key(path)) {
+        return;
+    }
     // It has no baseline yet that could tell which scripts it names.
-    let so_far =
-        Baseline::capture(actor, &Selection::default(), |_| false, &mut Diagnostics::default())?;
+    let Some(so_far) =
+        Baseline::capture(actor, &Selection::default(), |_| false, &mut Diagnostics::default())
+    else {
+        return;
+    };
     let recipe = nodes.recipe(&so_far, &mut ActorClasses::default(), |path, cause| {
         diagnostics.warn(refusal(path, &cause))
     });
@@ -293,5 +298,5 @@ fn make_parts(actor: &Gd<Node>, entries: &[Entry], diagnostics: &mut Diagnostics
         let entries = variables.get(recipe.0[at].path.as_str()).into_iter().flatten().copied();
         write_early(entries, &so_far, List::Baseline, node);
     };
-    added::complete(actor, &recipe, |_| true, prepare, diagnostics).ok()
+    _ = added::complete(actor, &recipe, |_| true, prepare, diagnostics);
 }

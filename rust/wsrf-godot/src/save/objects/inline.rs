@@ -73,7 +73,9 @@ impl Reader<'_> {
         }
         let old =
             old.filter(|old| is_own && !self.pairing.used.contains_key(*old) && !self.is_kept(old));
-        old.inspect(|&old| _ = self.pairing.used.insert(old.clone(), own_bytes.to_vec()));
+        if let Some(old) = old {
+            self.pairing.used.insert(old.clone(), own_bytes.to_vec());
+        }
         let object = old.cloned().map_or_else(|| self.instantiate(token, like, None), Ok)?;
         let contents = self.contents(token, bytes, &object, false, true)?;
         if old.is_some() && table.is_some_and(|table| !objects.has_alone(&table)) {

@@ -76,7 +76,9 @@ impl Reader<'_> {
             .flatten()
         {
             names::name_baseline(&first.baseline, false);
-            is_missing().then(|| names::name_baseline(&first.baseline, true));
+            if is_missing() {
+                names::name_baseline(&first.baseline, true);
+            }
         }
         let is_fixed = |it: &ObjectRef| it.row().is_none() && value::is_read_only(&it.live());
         names::find(row.name)

@@ -120,9 +120,9 @@ impl<'a> Reader<'a> {
             objects.tables().filter(|it| self.pairing.has_objects && is_due(it)).collect();
         for Row { object, .. } in tables.iter().flat_map(|table| table.rows()) {
             let row = object.name().and_then(|name| row_at((name, self.list == List::Baseline)));
-            row.filter(|row| self.fits(row, &object.live()))
-                .into_iter()
-                .for_each(|row| self.take(row, object, false));
+            if let Some(row) = row.filter(|row| self.fits(row, &object.live())) {
+                self.take(row, object, false);
+            }
         }
         self.read_rows();
         self.changes

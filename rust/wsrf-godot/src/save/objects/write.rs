@@ -308,7 +308,9 @@ impl StateWriter<'_> {
                 // It has changed hands, so a load must not look for it in its first actor.
                 return Some((self.number(), None, source));
             }
-            names::baseline_of(owner).inspect(|first| names::name_baseline(&first.baseline, false));
+            if let Some(first) = names::baseline_of(owner) {
+                names::name_baseline(&first.baseline, false);
+            }
         }
         let may_be_outside = table.is_none()
             && self.delta.objects.get(object).is_none()

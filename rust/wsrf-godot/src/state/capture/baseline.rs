@@ -94,10 +94,9 @@ impl Baseline {
             if layout.traits.is_mixer {
                 let positions = positions(found.iter().map(|found| found.handle.id()));
                 for (node, name) in builtin::animated(&found[at].node) {
-                    positions
-                        .get(&node)
-                        .into_iter()
-                        .for_each(|&at| add(at as usize, name.clone(), Source::Animated));
+                    if let Some(&at) = positions.get(&node) {
+                        add(at as usize, name.clone(), Source::Animated);
+                    }
                 }
             }
         }

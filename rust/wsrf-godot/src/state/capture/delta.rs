@@ -97,7 +97,9 @@ impl Delta {
                 .changes
                 .iter_mut()
                 .find(|change| (change.component, change.field) == (0, at as u32));
-            change.into_iter().for_each(|change| change.value = Value::Plain(moved.clone()));
+            if let Some(change) = change {
+                change.value = Value::Plain(moved.clone());
+            }
         }
     }
 

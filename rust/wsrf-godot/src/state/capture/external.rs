@@ -137,7 +137,11 @@ fn read_settings() {
             script.get_instance_base_type() == "WsrfCapturerProvider" && reflect::can_attach(script)
         };
         match script.filter(is_provider).map(|script| engine::call(&script, name!("new"), &[])) {
-            Some(provider) => provider.try_to().iter().for_each(|provider| _ = register(provider)),
+            Some(provider) => {
+                if let Ok(provider) = provider.try_to() {
+                    _ = register(&provider);
+                }
+            }
             None => diagnostics::error(format!(
                 "\"{path}\" in wsrf/capture/providers is no script that extends WsrfCapturerProvider. Correct the path"
             )),

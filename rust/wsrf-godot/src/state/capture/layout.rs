@@ -253,7 +253,9 @@ impl Layout {
             if *source == Source::Named {
                 let variable =
                     fields.iter_mut().find(|it| it.stage == Stage::Script && it.name == *name);
-                variable.into_iter().for_each(|variable| variable.is_always_saved = true);
+                if let Some(variable) = variable {
+                    variable.is_always_saved = true;
+                }
             }
             let covered = fields[..from_builtin]
                 .iter()

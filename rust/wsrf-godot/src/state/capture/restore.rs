@@ -203,7 +203,7 @@ impl Baseline {
                     _ = engine::discard(component.handle.id());
                 }
                 Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
-                    restructured |= put_back(component, parent).is_some();
+                    restructured |= put_back(component, parent);
                 }
                 None if !target.lacks(at) && (component.authored || !fresh) => {
                     let path = &paths[at];
@@ -232,18 +232,26 @@ impl Baseline {
     }
 }
 
-fn put_back(component: &Component, parent: &Component) -> Option<()> {
-    let (mut node, mut parent) = (component.node()?, parent.node()?);
+/// Returns whether the node was moved, and has lived through it.
+fn put_back(component: &Component, parent: &Component) -> bool {
+    let Some((mut node, mut parent)) = component.node().zip(parent.node()) else {
+        return false;
+    };
     if node == parent || node.is_ancestor_of(&parent) {
-        return None;
+        return false;
     }
-    let name = engine::own_name(&component.name);
-    engine::move_under(&parent, &node, name).ok()?;
+    if engine::move_under(&parent, &node, engine::own_name(&component.name)).is_err() {
+        return false;
+    }
     if node.is_instance_valid() && node.get_parent().as_ref() == Some(&parent) {
         let index = (component.index as i32).min(parent.get_child_count() - 1);
         parent.move_child(&node, index);
     }
-    node.is_instance_valid().then(|| node.reset_physics_interpolation())
+    let is_alive = node.is_instance_valid();
+    if is_alive {
+        node.reset_physics_interpolation();
+    }
+    is_alive
 }
 
 struct Pass<'a> {

@@ -102,7 +102,9 @@ impl Contents {
                 live.call(name!("clear"), &[]);
                 items::append(live, built);
             }
-            self.is_read_only.then(|| live.call(name!("make_read_only"), &[]));
+            if self.is_read_only {
+                live.call(name!("make_read_only"), &[]);
+            }
             return differs;
         };
         let (is_dynamic, mut wrote) = (members::is_dynamic(&object), false);

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::{changes, history, levels, page};
 use crate::api::WsrfResetRequest;
-use crate::world;
+use crate::{engine, world};
 
 const PREFIX: &str = "wsrf";
 
@@ -15,8 +15,7 @@ pub fn open(subsystem: InstanceId) {
     if !debugger.is_active() || debugger.has_capture(PREFIX) {
         return;
     }
-    let capture =
-        Callable::from_fn("wsrf_debugger", move |arguments| answer(subsystem, arguments).is_some());
+    let capture = Callable::from_fn("wsrf_debugger", move |arguments| answer(subsystem, arguments));
     debugger.register_message_capture(PREFIX, &capture);
     send("ready", &VarDictionary::new());
 }
@@ -30,34 +29,45 @@ pub fn close() {
     }
 }
 
-fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> Option<()> {
+/// Returns whether the message was understood.
+fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> bool {
     let [message, data] = arguments else {
-        return None;
+        return false;
     };
-    let question: VarDictionary = data.try_to::<VarArray>().ok()?.front()?.try_to().ok()?;
-    let subsystem = Gd::<Node>::try_from_instance_id(subsystem).ok()?;
+    let (Some(question), Some(subsystem)) = (question_in(data), engine::node(subsystem)) else {
+        return false;
+    };
     match message.stringify().to_string().as_str() {
-        "state" => {
-            let mut state = page::of_records(&question)?;
-            let seen = question.get("reports_seen")?.try_to().ok()?;
-            state.set("reports", &history::after(seen));
-            let seen = question.get("missed_seen")?.try_to::<u32>().ok()?;
-            state.set("missed", &missed_after(seen as usize));
-            send("state", &state);
-        }
+        "state" => match state_for(&question) {
+            Some(state) => send("state", &state),
+            None => return false,
+        },
         "levels" => levels::learn(&question),
         "actor" => between_scripts(&subsystem, question, examine),
         "reset" => between_scripts(&subsystem, question, reset),
-        _ => return None,
+        _ => return false,
     }
-    Some(())
+    true
+}
+
+fn question_in(data: &Variant) -> Option<VarDictionary> {
+    data.try_to::<VarArray>().ok()?.front()?.try_to().ok()
+}
+
+fn state_for(question: &VarDictionary) -> Option<VarDictionary> {
+    let mut state = page::of_records(question)?;
+    let seen = question.get("reports_seen")?.try_to().ok()?;
+    state.set("reports", &history::after(seen));
+    let seen = question.get("missed_seen")?.try_to::<u32>().ok()?;
+    state.set("missed", &missed_after(seen as usize));
+    Some(state)
 }
 
 /// The engine delivers messages in the middle of scripts too, where no game code is expected to run.
 fn between_scripts(
     subsystem: &Gd<Node>,
     question: VarDictionary,
-    work: fn(&mut Gd<Node>, &VarDictionary) -> Option<()>,
+    work: fn(&mut Gd<Node>, &VarDictionary),
 ) {
     let mut target = subsystem.clone();
     let later = Callable::from_linked_fn("wsrf_debugger", subsystem, move |_| {
@@ -66,9 +76,11 @@ fn between_scripts(
     later.call_deferred(&[]);
 }
 
-fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
-    let id = question.get("stable_id")?;
-    let explanation = subsystem.call("explain_reset", &[id.clone(), request_in(question)?]);
+fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) {
+    let Some((id, request)) = question.get("stable_id").zip(request_in(question)) else {
+        return;
+    };
+    let explanation = subsystem.call("explain_reset", &[id.clone(), request]);
     // Asking without the setting, or about an actor that has no node, would fill the log.
     let is_audited = world::with(|world| world.is_audited());
     let is_loaded = subsystem.call("find_loaded_actor", std::slice::from_ref(&id)).booleanize();
@@ -88,16 +100,19 @@ fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
         "audit" => &audit,
     };
     send("actor", &answer);
-    Some(())
 }
 
-fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) -> Option<()> {
-    let report = history::report_in(&subsystem.call("request_reset", &[request_in(question)?]))?;
+fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) {
+    let Some(request) = request_in(question) else {
+        return;
+    };
+    let Some(report) = history::report_in(&subsystem.call("request_reset", &[request])) else {
+        return;
+    };
     // A refusal fires no signal.
     if !report.was_executed && !report.is_pending {
         history::note(report);
     }
-    Some(())
 }
 
 /// Only some at a time, because the debugger drops a message that is too large.
@@ -105,7 +120,7 @@ fn missed_after(seen: usize) -> Array<VarDictionary> {
     const MOST_AT_ONCE: usize = 50;
     let unseen = crate::tools::missed::list().into_iter().skip(seen).take(MOST_AT_ONCE);
     let describe = |finding: crate::tools::missed::Finding| {
-        let message = crate::engine::diagnostics::message(finding.message);
+        let message = engine::diagnostics::message(finding.message);
         vdict! {
             "scene" => finding.scene,
             "property" => finding.property,

@@ -123,8 +123,13 @@ pub fn watch(baseline: &Baseline) {
 /// As [`watch`], for an actor's new nodes. It waits for the set-up that their `_ready` has deferred.
 pub fn watch_new_nodes(baseline: impl Fn() -> Option<Baseline> + 'static) {
     if is_on() {
-        baseline().inspect(watch);
-        Callable::from_fn("WSRF", move |_| drop(baseline().inspect(watch))).call_deferred(&[]);
+        let watch_now = move || {
+            if let Some(baseline) = baseline() {
+                watch(&baseline);
+            }
+        };
+        watch_now();
+        Callable::from_fn("WSRF", move |_| watch_now()).call_deferred(&[]);
     }
 }
 
@@ -150,8 +155,11 @@ pub fn check(occasion: Occasion, actors: impl IntoIterator<Item = InstanceId>) {
 
 /// Warns if the actor's set-up has this fault. Call it at a moment when that does harm.
 pub fn check_set_up(actor: InstanceId, fault: Fault) {
-    let watch = is_on().then(|| with(|watcher| watcher.watches.get(&actor).cloned()));
-    watch.flatten().inspect(|watch| set_up::check(watch, fault));
+    if is_on()
+        && let Some(watch) = with(|watcher| watcher.watches.get(&actor).cloned())
+    {
+        set_up::check(&watch, fault);
+    }
 }
 
 /// Warns of the connections that the actor loses now, although it is to return as it is.
@@ -186,8 +194,9 @@ pub fn warn_of_death(actor: InstanceId, method: &str) {
 
 /// Warns once for the actor's scene and `property`. `note` is the cause and the fix.
 pub fn warn(actor: InstanceId, property: &str, note: &str) {
-    let watch = with(|watcher| watcher.watches.get(&actor).cloned());
-    watch.inspect(|watch| watch.warn(property, || note.to_owned()));
+    if let Some(watch) = with(|watcher| watcher.watches.get(&actor).cloned()) {
+        watch.warn(property, || note.to_owned());
+    }
 }
 
 fn without_custom_state(actor: InstanceId) -> Option<Rc<Watch>> {

@@ -12,7 +12,7 @@ use crate::actor::added::{self, AddedNode, Extra, Origin};
 use crate::actor::lifecycle::added_nodes;
 use crate::engine::{self, Busy, Diagnostics};
 use crate::events;
-use crate::state::capture::{Baseline, Delta, Pace};
+use crate::state::capture::{Delta, Pace};
 use crate::world::{self, View};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -140,8 +140,10 @@ fn moved_in(extra: &Extra) -> String {
 }
 
 fn detach(node: &Gd<Node>) -> Result<(), Busy> {
-    if node.is_instance_valid() {
-        node.get_parent().iter().try_for_each(check_idle)?;
+    if node.is_instance_valid()
+        && let Some(parent) = node.get_parent()
+    {
+        check_idle(&parent)?;
     }
     engine::detach(node)
 }
@@ -152,7 +154,9 @@ fn discard(
     node: &Gd<Node>,
     is_component: impl Fn(InstanceId) -> bool,
 ) -> Result<(), Busy> {
-    node.get_parent().iter().try_for_each(check_idle)?;
+    if let Some(parent) = node.get_parent() {
+        check_idle(&parent)?;
+    }
     let mut components = Vec::new();
     engine::walk(node, |below| {
         let is_own = is_component(below.instance_id());
@@ -230,16 +234,21 @@ pub fn end_set_up() {
 
 /// Makes the nodes that another script's deferred call had added, now that it is clear that the
 /// actor's own did not. Its other nodes keep what has happened to them since the respawn.
-fn make_what_was_deferred(key: Key, diagnostics: &mut Diagnostics) -> Option<()> {
+fn make_what_was_deferred(key: Key, diagnostics: &mut Diagnostics) {
     added_nodes::rebind_lost(key, |_| false);
-    let first = world::view(key, Target::Baseline)?.first;
+    let Some(first) = world::view(key, Target::Baseline).map(|view| view.first) else {
+        return;
+    };
     let never_made = |at: usize| first.baseline.components[at].handle().is_none();
     let is_wanted = |made: &added::MadeInCode| made.is_deferred && never_made(made.component);
-    first.own_nodes.made_in_code().iter().find(|made| is_wanted(made))?;
+    if !first.own_nodes.made_in_code().iter().any(is_wanted) {
+        return;
+    }
     let mut present: Delta = first.baseline.diff(diagnostics);
     present.missing.retain(|&at| !never_made(at as usize));
-    make::lost_components(key, is_wanted, diagnostics).ok()?;
-    let baseline: &Baseline = &world::data(key, |data| data.first.clone())??.baseline;
-    baseline.restore(&present, Pace::Resume, false, true, diagnostics);
-    Some(())
+    if make::lost_components(key, is_wanted, diagnostics).is_ok()
+        && let Some(first) = world::data(key, |data| data.first.clone()).flatten()
+    {
+        first.baseline.restore(&present, Pace::Resume, false, true, diagnostics);
+    }
 }

@@ -53,9 +53,13 @@ impl Candidates {
         index: i32,
     ) -> Option<Gd<Node>> {
         let twin = self.0.get_mut(&key_of(parent, source))?.pop_front()?;
-        old.inspect(|old| _ = engine::discard(old.instance_id_unchecked()));
+        if let Some(old) = old {
+            _ = engine::discard(old.instance_id_unchecked());
+        }
         let parent = twin.is_instance_valid().then(|| twin.get_parent())??;
-        engine::own_name(name).inspect(|name| rename(&twin, name));
+        if let Some(name) = engine::own_name(name) {
+            rename(&twin, name);
+        }
         recipe::place(&parent, &twin, None, index, false).ok()?;
         Some(twin)
     }
@@ -123,11 +127,13 @@ pub(super) fn accept(key: Key, view: &View, pace: Pace, diagnostics: &mut Diagno
 }
 
 /// Looks for twins that the deferred calls of a node that was made again have added below it.
-pub(super) fn accept_inside(added: &AddedNode, diagnostics: &mut Diagnostics) -> Option<()> {
-    let (root, captured) = added.node().zip(added.captured())?;
+pub(super) fn accept_inside(added: &AddedNode, diagnostics: &mut Diagnostics) {
+    let Some((root, captured)) = added.node().zip(added.captured()) else {
+        return;
+    };
     let mut candidates = Candidates::find(&captured.baseline, &captured.own, &FxHashSet::default());
-    candidates.replace_components(&captured.baseline, &captured.own, |_| true).first()?;
-    make::bind_captured(added, &captured, &root, diagnostics).ok()?;
-    write_values(added, Pace::Resume, diagnostics);
-    Some(())
+    let replaced = candidates.replace_components(&captured.baseline, &captured.own, |_| true);
+    if !replaced.is_empty() && make::bind_captured(added, &captured, &root, diagnostics).is_ok() {
+        write_values(added, Pace::Resume, diagnostics);
+    }
 }

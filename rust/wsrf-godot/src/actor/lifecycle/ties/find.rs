@@ -3,7 +3,7 @@
 use crate::engine::signals;
 use crate::engine::{self, Handle, marker_index, reflect, variables};
 use crate::refs::connection::Connection;
-use crate::world::{self};
+use crate::world;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::Key;
@@ -33,15 +33,16 @@ pub(super) fn evidence_at(spawn: Handle) -> Vec<(Key, Evidence)> {
 /// The actor's own node and those of its components that have a script. The game connects and
 /// stores things only there.
 fn scripted_nodes(actor: Handle) -> Vec<Gd<Node>> {
+    let Some(root) = &actor.node() else {
+        return Vec::new();
+    };
     let mut nodes = Vec::new();
-    actor.node().inspect(|root| {
-        engine::walk(root, |node| {
-            let is_component = node == root || !marker_index::ACTORS.has(node);
-            if node == root || (is_component && reflect::script_of(node).is_some()) {
-                nodes.push(node.clone());
-            }
-            is_component
-        });
+    engine::walk(root, |node| {
+        let is_component = node == root || !marker_index::ACTORS.has(node);
+        if node == root || (is_component && reflect::script_of(node).is_some()) {
+            nodes.push(node.clone());
+        }
+        is_component
     });
     nodes
 }

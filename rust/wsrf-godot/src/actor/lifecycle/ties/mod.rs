@@ -93,13 +93,13 @@ pub(super) fn note_level_leaving(key: Key) {
 }
 
 /// For the first wave of an owner that comes back at its baseline: it is as it was first spawned.
-pub fn start_over(world: &mut World, key: Key) -> Option<()> {
+pub fn start_over(world: &mut World, key: Key) {
     moving::send_home(world, key);
     world.records.revive(key);
-    let data = &mut world.records.get_mut(key)?.data;
-    data.stored_state.set(data.replaced_baseline.clone());
-    data.take(|extra| &mut extra.imported.content);
-    Some(())
+    if let Some(Record { data, .. }) = world.records.get_mut(key) {
+        data.stored_state.set(data.replaced_baseline.clone());
+        data.take(|extra| &mut extra.imported.content);
+    }
 }
 
 /// The connections between an actor that code spawned and other actors. They are part of its state,
@@ -119,24 +119,27 @@ pub(super) fn connections(key: Key) -> Vec<Connection> {
 
 /// For a spawned actor that has come back at its baseline. It is still its owner's, so it gets the
 /// connections to other actors that it left with.
-pub fn reconnect(key: Key) -> Option<()> {
-    let (stored, first) =
-        world::data(key, |data| data.stored_state.clone().zip(data.first.clone()))??;
+pub fn reconnect(key: Key) {
+    let states = world::data(key, |data| data.stored_state.clone().zip(data.first.clone()));
+    let Some((stored, first)) = states.flatten() else {
+        return;
+    };
     let own = first.baseline.positions();
     let is_inner =
         |it: &&Connection| [&it.source, &it.target].iter().all(|end| own.contains_key(&end.id()));
     stored.delta.connected.iter().filter(|it| !is_inner(it)).for_each(Connection::make);
-    Some(())
 }
 
 /// Call this for an actor that its level has returned without.
-pub(super) fn warn_of_dead_lambdas(world: &World, key: Key) -> Option<()> {
-    let stored = world.records.get(key)?.data.stored_state.as_ref()?;
-    let signal = &stored.delta.connected.iter().find(|it| it.is_dead_lambda())?.signal;
+pub(super) fn warn_of_dead_lambdas(world: &World, key: Key) {
+    let stored = world.records.get(key).and_then(|record| record.data.stored_state.as_ref());
+    let mut connected = stored.into_iter().flat_map(|stored| &stored.delta.connected);
+    let Some(Connection { signal, .. }) = connected.find(|it| it.is_dead_lambda()) else {
+        return;
+    };
     let note = format!(
         "the signal {signal} was connected to a lambda, which ended with its level, so it is not \
          connected again. Connect a method, and bind() what the lambda captured"
     );
     diagnostics::warn(diagnostics::about(&world.label(key), &note));
-    Some(())
 }

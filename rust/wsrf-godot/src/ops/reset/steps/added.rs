@@ -20,8 +20,11 @@ pub(super) fn restore_with_added(
     };
     added.restore_nodes(&save::AddedReader(key), diagnostics)?;
     // The baseline may have been bound to new nodes since `view` was taken.
-    let write =
-        |found: &mut Diagnostics| world::view(key, target).inspect(|view| write(view, found));
+    let write = |found: &mut Diagnostics| {
+        if let Some(view) = world::view(key, target) {
+            write(&view, found);
+        }
+    };
     write(diagnostics);
     if added.accept_twins(diagnostics) {
         // The first pass has reported whatever is wrong.

@@ -32,19 +32,21 @@ pub struct Attachments {
 }
 
 impl Job {
-    pub(in crate::ops::reset) fn note_attachments(&mut self, at: usize) -> Option<()> {
+    pub(in crate::ops::reset) fn note_attachments(&mut self, at: usize) {
         let (task, attachments) = (&self.tasks[at], &mut self.attachments);
         if task.is(Marks::RESPAWNED) && task.method.target == Target::Baseline {
             ties::reconnect(task.key);
         }
-        let view = view_of(task)?;
+        let Some(view) = view_of(task) else {
+            return;
+        };
         view.first.baseline.note_joints(task.is(Marks::RESPAWNED));
-        let parent = &view.place().filter(|_| task.is(Marks::DISPLACED))?.parent;
-        attachments.children.entry(parent.id()).or_insert_with(|| {
-            attachments.parents.push(parent.clone());
-            Vec::new()
-        });
-        Some(())
+        if let Some(place) = view.place().filter(|_| task.is(Marks::DISPLACED)) {
+            attachments.children.entry(place.parent.id()).or_insert_with(|| {
+                attachments.parents.push(place.parent.clone());
+                Vec::new()
+            });
+        }
     }
 
     /// It goes on from where it stopped, if it is called again.
@@ -62,7 +64,7 @@ impl Job {
             self.check_time()?;
             let from = self.attachments.next_task;
             self.attachments.next_task = self.tasks.len().min(from + BATCH);
-            (from..self.attachments.next_task).for_each(|at| _ = self.note_movable(at));
+            (from..self.attachments.next_task).for_each(|at| self.note_movable(at));
         }
         while let Some(parent) = self.attachments.parents.get(self.attachments.next_parent).cloned()
         {
@@ -86,13 +88,15 @@ impl Job {
         crate::runtime::runtime().run_engine_code(|| capture::wake_unsupported(is_restored));
     }
 
-    fn note_movable(&mut self, at: usize) -> Option<()> {
+    fn note_movable(&mut self, at: usize) {
         let task = &self.tasks[at];
         let is_movable = task.goal() == Goal::Restore && task.method.writes_automatic_state();
-        let view = is_movable.then(|| view_of(task))??;
-        let place = view.place()?;
-        let siblings = self.attachments.children.get_mut(&place.parent.id())?;
-        siblings.push(Placed { key: task.key, actor: view.nodes.actor, place: place.clone() });
-        Some(())
+        if is_movable
+            && let Some(view) = view_of(task)
+            && let Some(place) = view.place()
+            && let Some(siblings) = self.attachments.children.get_mut(&place.parent.id())
+        {
+            siblings.push(Placed { key: task.key, actor: view.nodes.actor, place: place.clone() });
+        }
     }
 }

@@ -20,9 +20,11 @@ fn view_of(task: &Task) -> Option<View> {
     world::view(task.key, task.method.target)
 }
 
-/// `None` if the record is gone.
-fn is_level_away(key: Key) -> Option<bool> {
-    world::with(|world| Some(!world.records.is_loaded(world.records.get(key)?.container())))
+/// It is false if the record is gone.
+fn is_level_away(key: Key) -> bool {
+    world::with(|world| {
+        world.records.get(key).is_some_and(|it| !world.records.is_loaded(it.container()))
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -72,10 +72,10 @@ impl Job {
     pub(in crate::ops::reset) fn defer_departed(&mut self) {
         for at in 0..self.tasks.len() {
             let (key, goal) = (self.tasks[at].key, self.tasks[at].goal());
-            let has_left = |record: &mut world::Record| {
+            let has_left = |record: &world::Record| {
                 record.presence() == Presence::StreamedOut || record.is_entering()
             };
-            if !matches!(goal, Goal::Ended(_)) && world::record(key, has_left) == Some(true) {
+            if !matches!(goal, Goal::Ended(_)) && world::is(key, has_left) {
                 pause::resume(key);
                 let outcome = self.defer(key);
                 self.tasks[at].end(outcome);

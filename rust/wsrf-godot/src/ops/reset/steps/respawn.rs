@@ -93,10 +93,10 @@ impl Job {
             }
         }
         for key in world::with(|world| world.records.in_order(freed_with_them)) {
-            let is_lost = world::record(key, |record| {
+            let is_lost = world::is(key, |record| {
                 record.presence() == Presence::Destroyed && !record.is_destroyed()
             });
-            if is_lost == Some(true) && self.position(key).is_none() {
+            if is_lost && self.position(key).is_none() {
                 self.bring_along(key);
             }
         }

@@ -69,8 +69,8 @@ impl Job {
         }
         let Task { key, cause, method, .. } = self.tasks[at];
         departure::notice_queued_deletion(key);
-        let is_placed = world::record(key, |record| record.is_placed()) == Some(true);
-        if cause == Cause::Reset && is_placed && is_level_away(key) == Some(true) {
+        let is_placed = world::is(key, |record| record.is_placed());
+        if cause == Cause::Reset && is_placed && is_level_away(key) {
             let outcome = self.leave_to_its_level(key)?;
             self.tasks[at].end(outcome);
             return Ok(());

@@ -226,8 +226,11 @@ pub(super) fn with_nodes_at(places: &[(Gd<Node>, Variant)], work: impl FnOnce())
     };
     let before: Vec<_> = places.iter().map(note).collect();
     let follow = |node: &Gd<Node>| {
-        let body = ServerBody::of(node).filter(|_| engine::in_tree(node));
-        body.inspect(|body| body.teleport(node, true)).is_some()
+        let Some(body) = ServerBody::of(node).filter(|_| engine::in_tree(node)) else {
+            return false;
+        };
+        body.teleport(node, true);
+        true
     };
     for (node, place) in places {
         engine::set(node, name!("global_transform"), place);
@@ -270,7 +273,7 @@ macro_rules! on_rigid {
 }
 
 fn is_frozen(node: &Gd<Node>) -> bool {
-    on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()) == Some(true)
+    on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()).unwrap_or(false)
 }
 
 /// Node and server must agree. The node shows a push one step late, and Jolt calls a body asleep until its
@@ -278,7 +281,7 @@ fn is_frozen(node: &Gd<Node>) -> bool {
 fn is_asleep(node: &Gd<Node>) -> bool {
     on_rigid!(node, |rigid, body| rigid.is_sleeping()
         && (body().get(SLEEPING).booleanize() || rigid.is_freeze_enabled()))
-        == Some(true)
+    .unwrap_or(false)
 }
 
 /// Zero while frozen or asleep, whatever velocity the server has kept.
@@ -299,12 +302,16 @@ fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
 }
 
 fn finish_kinematic(node: &Gd<Node>, _: &Target) {
-    ServerBody::of(node).into_iter().for_each(|body| body.teleport(node, false));
+    if let Some(body) = ServerBody::of(node) {
+        body.teleport(node, false);
+    }
 }
 
 /// The order matters: moving a body wakes it, and Jolt drops a velocity that is set while frozen.
 fn finish_rigid(node: &Gd<Node>, target: &Target) {
-    ServerBody::of(node).into_iter().for_each(|body| body.teleport(node, true));
+    if let Some(body) = ServerBody::of(node) {
+        body.teleport(node, true);
+    }
     let motion = [
         ("linear_velocity", name!("linear_velocity")),
         ("angular_velocity", name!("angular_velocity")),

@@ -70,9 +70,13 @@ impl Contacts3D {
         test.clone().set_from(place);
         // What lies on a body need not be in its mask. Godot Physics wakes that by itself.
         let mask = is_jolt.then(|| server.body_get_collision_mask(body));
-        mask.inspect(|_| server.body_set_collision_mask(body, u32::MAX));
+        if mask.is_some() {
+            server.body_set_collision_mask(body, u32::MAX);
+        }
         let is_touched = server.body_test_motion_ex(body, test).result(result).done();
-        mask.inspect(|&mask| server.body_set_collision_mask(body, mask));
+        if let Some(mask) = mask {
+            server.body_set_collision_mask(body, mask);
+        }
         if is_touched {
             found.extend(
                 (0..result.get_collision_count())

@@ -16,7 +16,7 @@ pub fn problems(checked: &CheckedScene, level: At) -> Vec<String> {
     }
     // Validation compares the whole manifest instead, in one finding.
     let is_edited = checked.outline[ROOT].node.is_some();
-    if level == ROOT && is_edited && is_listed_wrongly(scene) == Some(true) {
+    if level == ROOT && is_edited && is_listed_wrongly(scene) {
         problems.push(
             "The manifest is stale: it does not match this level as it was last saved. Run the project, or use Project > Tools > WSRF > Rebuild Manifest."
                 .to_owned(),
@@ -34,17 +34,21 @@ pub fn lacks_uid(scene: &str) -> Option<String> {
     })
 }
 
-fn is_listed_wrongly(scene: &str) -> Option<bool> {
-    let path = manifest::path().filter(|_| !scene.is_empty())?;
-    let saved = Files::default().outline(scene).filter(manifest_builder::is_level)?;
+fn is_listed_wrongly(scene: &str) -> bool {
+    let Some(path) = manifest::path().filter(|_| !scene.is_empty()) else {
+        return false;
+    };
+    let Some(saved) = Files::default().outline(scene).filter(manifest_builder::is_level) else {
+        return false;
+    };
     let actors = manifest_builder::actors_of(&saved);
     let Some(levels) = manifest::read(&path) else {
-        return Some(true);
+        return true;
     };
-    Some(match levels.get(scene) {
+    match levels.get(scene) {
         Some(listed) => listed != manifest::encode(&actors).to_variant(),
         None => !actors.is_empty() && !is_placed_in_any(scene, &levels),
-    })
+    }
 }
 
 /// A level that is placed in another is listed only there.
