@@ -134,6 +134,16 @@ pub fn decide_at_respawn(goal: Goal, now: AtRespawn, surroundings: &mut impl Sur
     }
 }
 
+/// Whether a goal is only for the peer whose `MultiplayerSpawner` makes the actor. A load or a
+/// level's return may give it a state on any peer, since that frees nothing.
+pub fn needs_authority(goal: Goal, cause: Cause, runtime: RuntimeBehavior) -> bool {
+    match goal {
+        Goal::Remove | Goal::TakeOut | Goal::Respawn => true,
+        Goal::Restore => cause == Cause::Reset && runtime == RuntimeBehavior::Restore,
+        _ => false,
+    }
+}
+
 /// Decides again for an actor that a respawn has given new nodes.
 pub fn decide_with_new_nodes(goal: Goal) -> Goal {
     if matches!(goal, Goal::TakeOut | Goal::Remove) { goal } else { Goal::Restore }

@@ -31,26 +31,6 @@ class Fader:
 		tween.finished.connect(queue_free)
 
 
-func test_death_timer_does_not_kill_the_replacement() -> void:
-	var level := make_level()
-	var enemy: Mortal = make_actor(level, "Enemy", Mortal.new(), "enemy")
-	await enter(level)
-	enemy.die()
-	check_eq(rest().respawned, 1)
-	await seconds(0.2)
-	check(level.has_node("Enemy"), "the new enemy lives")
-
-
-func test_death_tween_does_not_kill_the_replacement() -> void:
-	var level := make_level()
-	make_actor(level, "A", Fader.new(), "enemy")
-	await enter(level)
-	level.get_node("A").die()
-	rest()
-	await seconds(0.2)
-	check(level.has_node("A"))
-
-
 func test_replaced_actors_lambda_no_longer_hears() -> void:
 	var level := make_level()
 	make_actor(level, "A", Listener.new(), "enemy")

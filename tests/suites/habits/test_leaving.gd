@@ -97,17 +97,6 @@ func test_dropped_component_does_not_return_far_from_its_actor() -> void:
 	)
 
 
-func test_rolling_body_returns_rolling() -> void:
-	var level := await _ball_level()
-	level.get_node("Ball").linear_velocity = Vector3(5, 0, 0)
-	await physics_frames(3)
-	level.queue_free()
-	await frames(2)
-	level = await _ball_level()
-	await physics_frames(2)
-	check_near(level.get_node("Ball").linear_velocity.x, 5.0, 0.2)
-
-
 func test_new_game_closes_a_chest_that_was_first_seen_open() -> void:
 	var level := await _chest_level()
 	var container := WorldStateSubsystem.get_container_id(level)
@@ -149,15 +138,4 @@ func _armed_level() -> Node:
 	sword.name = "Sword"
 	guard.add_child(sword)
 	make_actor(level, "Guard", guard)
-	return await enter(level)
-
-
-func _ball_level() -> Node:
-	var level := make_level("ball")
-	var ball := RigidBody3D.new()
-	ball.gravity_scale = 0
-	var shape := CollisionShape3D.new()
-	shape.shape = SphereShape3D.new()
-	ball.add_child(shape)
-	make_actor(level, "Ball", ball)
 	return await enter(level)

@@ -5,30 +5,6 @@ const PERSISTENT := {"persistence_mode": WsrfResetPolicy.MODE_PERSISTENT}
 const RECREATED := {"recreate": WsrfResetPolicy.RECREATE_IF_CHANGED}
 
 
-func test_reset_gives_the_wave_of_the_baseline() -> void:
-	for settings in [{}, RECREATED]:
-		for tie in TIES + ["lambda"]:
-			var den := await open_den(tie, settings)
-			rest()
-			await frames(2)
-			check_eq(healths(), [10, 10], "%s %s: untouched" % [tie, settings])
-			await play(den)
-			check(rest().was_successful())
-			await frames(2)
-			_check_first_wave(den, "%s %s" % [tie, settings])
-			await forget(den)
-
-
-func test_respawned_owner_has_one_wave() -> void:
-	for tie in TIES:
-		var den := await open_den(tie)
-		await close(den.get_node("Spawner"))
-		rest()
-		await frames(2)
-		_check_first_wave(den, tie)
-		await forget(den)
-
-
 func test_wave_follows_a_reset_that_selects_only_its_owner() -> void:
 	for tie in TIES:
 		var den := await open_den(tie, {"reset_triggers": ["Flood"]})

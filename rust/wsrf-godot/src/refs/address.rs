@@ -18,14 +18,22 @@ pub fn describe(world: &World, node: &Gd<Node>) -> Option<(NodeAddress, Instance
         let actor = || Some(NodeBase::of_actor(world.registration(id)?.id));
         if let Some(base) = container.map(NodeBase::of_container).or_else(actor) {
             let set_up_ended = container.and_then(|_| set_up::ended_at(id));
-            let steps = below.iter().rev().map(|node| step_to(node, set_up_ended));
-            let path =
-                steps.fold(address::BASE.into(), |path: String, it| address::join(&path, it));
-            return Some((NodeAddress { base, path }, id));
+            return Some((NodeAddress { base, path: path_through(&below, set_up_ended) }, id));
         }
         below.push(above);
     }
     None
+}
+
+/// The path from `top` to a node below it, for [`follow`].
+pub fn path_below(top: &Gd<Node>, node: &Gd<Node>) -> String {
+    path_through(&Vec::from_iter(engine::ancestry(node).take_while(|above| above != top)), None)
+}
+
+/// `way_up` starts with the node at the end of the path.
+fn path_through(way_up: &[Gd<Node>], set_up_ended: Option<Birth>) -> String {
+    let steps = way_up.iter().rev().map(|node| step_to(node, set_up_ended));
+    steps.fold(address::BASE.into(), |path: String, step| address::join(&path, step))
 }
 
 fn step_to(node: &Gd<Node>, set_up_ended: Option<Birth>) -> String {
@@ -67,6 +75,16 @@ pub fn base_node(world: &World, base: NodeBase) -> Option<Gd<Node>> {
             world.records.get(world.records.find(StableId::from_bytes(id))?)?.nodes()?.actor.node()
         }
     }
+}
+
+/// The base's node, if a respawn or a reload has replaced `old_base`. Only then may the path be
+/// followed: under the old base, a node of the same name would be another node.
+pub fn new_base(
+    world: &World,
+    address: &NodeAddress,
+    old_base: Option<InstanceId>,
+) -> Option<Gd<Node>> {
+    base_node(world, address.base).filter(|base| Some(base.instance_id()) != old_base)
 }
 
 /// The node at `path` below `base`.

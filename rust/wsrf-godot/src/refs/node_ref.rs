@@ -71,9 +71,7 @@ impl NodeRef {
             return Some(self.id());
         }
         let (address, old_base) = self.0.address.borrow().clone()?;
-        // Under the old base, a node of the same name would be another node.
-        let base = world::with(|world| address::base_node(world, address.base))
-            .filter(|it| Some(it.instance_id()) != old_base)?;
+        let base = world::with(|world| address::new_base(world, &address, old_base))?;
         let found = address::follow(&base, &address.path)?.instance_id();
         if old_base.is_some() && !engine::is_dying(found) {
             self.0.address.replace(Some((address, Some(base.instance_id()))));

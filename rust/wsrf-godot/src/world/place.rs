@@ -91,15 +91,15 @@ impl Anchor {
         &self.label
     }
 
-    /// The path is followed only within a new base. In the old one, another node of that name would be a guess.
+    /// Unlike [`NodeRef::find`], this leaves a node that lives on in the old base, since an actor
+    /// belongs in the new one.
     pub fn node(&self, world: &World) -> Option<Gd<Node>> {
-        if let Some(NodeAddress { base, path }) = &self.address
-            && let Some(base) = address::base_node(world, *base)
-            && base.instance_id() != self.base_node.get()
+        if let Some(at) = &self.address
+            && let Some(base) = address::new_base(world, at, Some(self.base_node.get()))
         {
             let is_inside = |node: &Gd<Node>| *node == base || base.is_ancestor_of(node);
             let found =
-                self.node.node().filter(is_inside).or_else(|| address::follow(&base, path))?;
+                self.node.node().filter(is_inside).or_else(|| address::follow(&base, &at.path))?;
             successors::note_node(self.id(), found.instance_id());
             self.base_node.set(base.instance_id());
         }

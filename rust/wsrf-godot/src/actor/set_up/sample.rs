@@ -7,6 +7,7 @@ use super::bracket::{Bracket, Edge, Stretch};
 use crate::engine::signals::{self, Link, exit_signals};
 use crate::engine::variables::{Access, access};
 use crate::engine::{self, name, reflect};
+use crate::refs::address;
 use crate::runtime::runtime;
 use crate::state::value;
 use godot::prelude::*;
@@ -20,7 +21,7 @@ use std::rc::Rc;
 /// A property of a node in an actor.
 #[derive(Clone)]
 pub struct PropertyPath {
-    pub node: NodePath,
+    pub node: String,
     pub property: reflect::Property,
 }
 
@@ -122,7 +123,7 @@ impl Sample {
 impl PropertyPath {
     /// The node, and a value that later changes to the property do not reach.
     pub fn read(&self, actor: &Gd<Node>) -> Option<(Gd<Node>, Variant)> {
-        let node = actor.is_instance_valid().then(|| actor.get_node_or_null(&self.node))??;
+        let node = actor.is_instance_valid().then(|| address::follow(actor, &self.node))??;
         let value = engine::get(&node, &self.property.name);
         let is_container = value.get_type().ord() >= VariantType::DICTIONARY.ord();
         Some((node, if is_container { value.call(name!("duplicate"), &[]) } else { value }))
@@ -159,7 +160,7 @@ fn read_all(actor: Gd<Node>) -> Vec<(PropertyPath, Variant)> {
                 property.is_stored() && property.declared.ord() < VariantType::DICTIONARY.ord()
             }
         };
-        let path = actor.get_path_to(&node);
+        let path = address::path_below(&actor, &node);
         let properties = reflect::properties(&node).into_iter().filter(is_read);
         let paths = properties.map(|property| PropertyPath { node: path.clone(), property });
         all.extend(paths);

@@ -151,8 +151,8 @@ impl Recorded {
         if !is_own || trail.resources.contains(&id) {
             return Self::Plain(value);
         }
-        // Besides its holder, `value` and `resource` count.
-        let is_sole = resource.get_reference_count() <= 3;
+        // `resource` is a holder too.
+        let is_sole = value::count_holders(&value) <= 2;
         trail.resources.push(id);
         trail.depth += 1;
         let values = RecordedValues::within(&resource.clone().upcast(), &class, Some(trail));

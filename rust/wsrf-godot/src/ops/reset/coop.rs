@@ -10,7 +10,7 @@ use crate::engine::{
 };
 use crate::{actor::apply, save, world};
 use rustc_hash::FxHashSet;
-use wsrf_core::{Cause, Goal, Key, Outcome, RuntimeBehavior};
+use wsrf_core::{Goal, Key, Outcome};
 
 /// Skips the runtime actors that another peer's spawners have made, or will make.
 pub(super) fn leave_to_authority(tasks: &mut [Task]) {
@@ -23,20 +23,15 @@ pub(super) fn leave_to_authority(tasks: &mut [Task]) {
             !actors.is_empty() && outer().is_some_and(|(outer, _)| actors.contains(&outer))
         };
         let is_left = match task.goal() {
-            Goal::Remove | Goal::TakeOut => is_remote(task.key, &spawners),
-            // A load or a level's return may give it a state, which frees nothing.
-            Goal::Restore
-                if task.cause == Cause::Reset && task.runtime == RuntimeBehavior::Restore =>
-            {
-                is_remote(task.key, &spawners)
-            }
+            goal if !wsrf_core::decide::needs_authority(goal, task.cause, task.runtime) => false,
             Goal::Respawn if is_part_of(&not_spawned) || will_be_spawned(task, &spawners) => {
                 not_spawned.insert(task.id);
                 // The node that the spawner makes will have a record of its own.
                 world::with(|world| world.records.mark_removed(task.key));
                 true
             }
-            _ => false,
+            Goal::Respawn => false,
+            _ => is_remote(task.key, &spawners),
         };
         if is_left {
             task.end(Outcome::Skipped);

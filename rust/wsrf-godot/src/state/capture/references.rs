@@ -100,7 +100,11 @@ impl Baseline {
         let paths = LazyCell::new(|| self.paths());
         move |at, actor| {
             let actor = Some(actor).filter(|actor| actor.is_instance_valid())?;
-            if at == 0 { Some(actor.clone()) } else { actor.get_node_or_null(&paths[at]) }
+            if at == 0 {
+                Some(actor.clone())
+            } else {
+                crate::refs::address::follow(actor, &paths[at])
+            }
         }
     }
 }

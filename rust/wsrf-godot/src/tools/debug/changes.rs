@@ -44,12 +44,8 @@ fn compare(first: &Baseline, baseline: &Delta, now: &Delta) -> Vec<Row> {
         let signal = &first.internal_connections[at as usize].signal;
         rows.push([format!("signal {signal}"), "connected".into(), "disconnected".into()]);
     }
-    let made = now.connected.iter().filter(|made| {
-        let is_same =
-            |it: &Connection| it.signal == made.signal && it.source.id() == made.source.id();
-        !baseline.connected.iter().any(is_same)
-    });
-    for Connection { signal, .. } in made {
+    let made = crate::refs::connection::compare(&now.connected, &baseline.connected, |_| true);
+    for Connection { signal, .. } in made.missing().map(|at| &now.connected[at]) {
         rows.push([format!("signal {signal}"), "disconnected".into(), "connected".into()]);
     }
 

@@ -12,56 +12,59 @@ use crate::state::capture::{Baseline, Pace};
 use crate::world::{self, View};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::VecDeque;
 use wsrf_core::Key;
+use wsrf_core::address::split;
+use wsrf_core::matching::{self, Item};
 
-/// The new nodes that could be twins, by parent and by what they were made from.
-struct Candidates(FxHashMap<CandidateKey, VecDeque<Gd<Node>>>);
+/// The new nodes that could be twins.
+struct Candidates(Vec<(Kind, Gd<Node>)>);
 
-type CandidateKey = (u32, StringName, GString, Option<InstanceId>);
+/// The parent, and what the node was made from.
+type Kind = Item<(u32, GString, Option<InstanceId>), ()>;
 
-fn key_of(parent: u32, source: &Source) -> CandidateKey {
+fn kind_of(parent: u32, source: &Source) -> Kind {
     // A save does not name the script that a scene gives its root.
     let script = source.script.as_ref().filter(|_| source.scene.is_empty());
-    (parent, source.class.clone(), source.scene.clone(), script.map(Gd::instance_id))
+    let kind = (parent, source.kind(), script.map(Gd::instance_id));
+    Item { kind, identity: None, is_exchangeable: true }
+}
+
+/// Puts `twin` where `old` is or was. Returns whether it is still there.
+fn replace(old: Option<Gd<Node>>, twin: &Gd<Node>, name: &StringName, index: i32) -> bool {
+    if let Some(old) = old {
+        _ = engine::discard(old.instance_id_unchecked());
+    }
+    let Some(parent) = twin.is_instance_valid().then(|| twin.get_parent()).flatten() else {
+        return false;
+    };
+    if let Some(name) = engine::own_name(name) {
+        rename(twin, name);
+    }
+    recipe::place(&parent, twin, None, index, false).is_ok()
 }
 
 impl Candidates {
     fn find(baseline: &Baseline, own: &OwnNodes, known: &FxHashSet<InstanceId>) -> Self {
-        let mut candidates = FxHashMap::<_, VecDeque<_>>::default();
-        for extra in own.extras(baseline) {
-            if !extra.is_older
-                && !extra.node.is_queued_for_deletion()
-                && !known.contains(&extra.node.instance_id())
-            {
-                candidates
-                    .entry(key_of(extra.parent, &Source::of(&extra.node)))
-                    .or_default()
-                    .push_back(extra.node);
-            }
-        }
-        Self(candidates)
+        let mut extras = own.extras(baseline);
+        extras.retain(|it| {
+            !it.is_older
+                && !it.node.is_queued_for_deletion()
+                && !known.contains(&it.node.instance_id())
+        });
+        Self(
+            extras
+                .into_iter()
+                .map(|it| (kind_of(it.parent, &Source::of(&it.node)), it.node))
+                .collect(),
+        )
     }
 
-    /// Puts a twin where `old` is or was, if there is one.
-    fn replace(
-        &mut self,
-        old: Option<Gd<Node>>,
-        parent: u32,
-        source: &Source,
-        name: &StringName,
-        index: i32,
-    ) -> Option<Gd<Node>> {
-        let twin = self.0.get_mut(&key_of(parent, source))?.pop_front()?;
-        if let Some(old) = old {
-            _ = engine::discard(old.instance_id_unchecked());
-        }
-        let parent = twin.is_instance_valid().then(|| twin.get_parent())??;
-        if let Some(name) = engine::own_name(name) {
-            rename(&twin, name);
-        }
-        recipe::place(&parent, &twin, None, index, false).ok()?;
-        Some(twin)
+    /// Takes out the twin of each wanted node that has one.
+    fn take(&mut self, wanted: &[Kind]) -> Vec<Option<Gd<Node>>> {
+        let (present, nodes): (Vec<_>, Vec<_>) = std::mem::take(&mut self.0).into_iter().unzip();
+        let matches = matching::find(wanted, &present);
+        self.0 = matches.extra().map(|at| (present[at].clone(), nodes[at].clone())).collect();
+        matches.partners.iter().map(|at| at.map(|at| nodes[at].clone())).collect()
     }
 
     /// Returns the components that now have a twin in their place.
@@ -75,21 +78,15 @@ impl Candidates {
             return Vec::new();
         }
         let positions: FxHashMap<_, _> = baseline.paths().into_iter().zip(0..).collect();
-        let replace = |(at, part): (usize, Part)| {
-            let (parent, name) = wsrf_core::address::split(&part.path);
-            self.replace(
-                baseline.components[at].node(),
-                positions[parent],
-                &part.source,
-                &name.into(),
-                part.index,
-            )
-            .map(|_| at)
+        let parts = added::parts_of(baseline, own, |made| can_yield(made.component));
+        let kind =
+            |(_, part): &(usize, Part)| kind_of(positions[split(&part.path).0], &part.source);
+        let twins = self.take(&Vec::from_iter(parts.iter().map(kind)));
+        let replaced = |((at, part), twin): ((usize, Part), Option<Gd<Node>>)| {
+            let name = split(&part.path).1.into();
+            replace(baseline.components[at].node(), &twin?, &name, part.index).then_some(at)
         };
-        added::parts_of(baseline, own, |made| can_yield(made.component))
-            .into_iter()
-            .filter_map(replace)
-            .collect()
+        parts.into_iter().zip(twins).filter_map(replaced).collect()
     }
 }
 
@@ -110,14 +107,19 @@ pub(super) fn accept(key: Key, view: &View, pace: Pace, diagnostics: &mut Diagno
     if has_twins {
         added_nodes::rebind_lost(key, |at| !view.with_delta(|target| target.lacks(at)));
     }
-    for added in view.added() {
-        let (Origin::Made(source), Some(captured)) = (&added.origin, added.captured()) else {
-            continue;
-        };
-        let old = captured.baseline.components[0].handle().filter(|old| can_yield(old.id()));
-        if let Some(twin) = old.and_then(|old| {
-            candidates.replace(old.node(), added.parent, source, &added.name, added.index)
-        }) {
+    let (mut wanted, mut yielding) = (Vec::new(), Vec::new());
+    for added in view.added().iter().filter(|_| !candidates.0.is_empty()) {
+        if let (Origin::Made(source), Some(captured)) = (&added.origin, added.captured())
+            && let Some(old) = captured.baseline.components[0].handle()
+            && can_yield(old.id())
+        {
+            wanted.push(kind_of(added.parent, source));
+            yielding.push((added, captured, old));
+        }
+    }
+    for ((added, captured, old), twin) in yielding.into_iter().zip(candidates.take(&wanted)) {
+        if let Some(twin) = twin.filter(|twin| replace(old.node(), twin, &added.name, added.index))
+        {
             _ = make::bind_captured(added, &captured, &twin, diagnostics);
             write_values(added, pace, diagnostics);
             has_twins = true;

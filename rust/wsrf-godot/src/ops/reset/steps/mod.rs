@@ -14,17 +14,9 @@ use super::task::Task;
 use crate::engine::{Diagnostics, name};
 use crate::ops::reset::task::Marks;
 use crate::world::{self, View};
-use wsrf_core::Key;
 
 fn view_of(task: &Task) -> Option<View> {
     world::view(task.key, task.method.target)
-}
-
-/// It is false if the record is gone.
-fn is_level_away(key: Key) -> bool {
-    world::with(|world| {
-        world.records.get(key).is_some_and(|it| !world.records.is_loaded(it.container()))
-    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Gives a living actor its state, and tells it that the reset is complete.
 
-use super::{Notice, added, is_level_away, notify_actor};
+use super::{Notice, added, notify_actor};
 use crate::actor::apply::{self, Obstacle};
 use crate::actor::lifecycle::{deaths, departure, pause, state};
 use crate::engine::{Busy, Diagnostics, name};
@@ -67,10 +67,9 @@ impl Job {
             }
             return Ok(());
         }
-        let Task { key, cause, method, .. } = self.tasks[at];
+        let Task { key, method, .. } = self.tasks[at];
         departure::notice_queued_deletion(key);
-        let is_placed = world::is(key, |record| record.is_placed());
-        if cause == Cause::Reset && is_placed && is_level_away(key) {
+        if self.must_defer(at) {
             let outcome = self.leave_to_its_level(key)?;
             self.tasks[at].end(outcome);
             return Ok(());

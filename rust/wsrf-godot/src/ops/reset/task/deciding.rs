@@ -39,6 +39,14 @@ impl Job {
         self.tasks[at].goal = decide::decide_at_respawn(goal, now, &mut self.examiner(at));
     }
 
+    /// Whether the level of an actor that a reset was to restore has left since.
+    pub(in crate::ops::reset) fn must_defer(&self, at: usize) -> bool {
+        let Task { key, cause, .. } = self.tasks[at];
+        let facts = world::with(|world| world.records.facts(key, cause));
+        let goal = facts.map(|facts| decide::decide(&facts, &mut decide::NotExamined));
+        cause == wsrf_core::Cause::Reset && goal == Some(wsrf_core::Goal::Defer)
+    }
+
     fn examiner(&mut self, at: usize) -> Examiner<'_, Self> {
         let Task { key, method, difference, .. } = self.tasks[at];
         Examiner { key, method, difference, others: self }

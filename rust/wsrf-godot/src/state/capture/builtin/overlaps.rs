@@ -114,8 +114,7 @@ impl Channel {
     /// The kind and the area's path, without the numbers in names that the engine made up.
     fn key(&self, listener: &Gd<Node>) -> String {
         let path = listener.get_path_to(&self.area).to_string();
-        let names =
-            path.split('/').map(|name| name.rsplit_once('@').map_or(name, |(stem, _)| stem));
+        let names = path.split('/').map(|name| wsrf_core::address::stem_of(name).unwrap_or(name));
         format!("{} {}", self.kind.name, names.collect::<Vec<_>>().join("/"))
     }
 
