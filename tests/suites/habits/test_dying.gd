@@ -1,14 +1,5 @@
 extends WsrfTest
-## Ways in which games end an actor, and what must not carry over to its replacement.
-
-
-class Mortal:
-	extends Node3D
-	var hp := 3
-
-	func die() -> void:
-		hp = 0
-		get_tree().create_timer(0.05).timeout.connect(queue_free)
+## What must not carry over from an actor to its replacement.
 
 
 class Listener:
@@ -19,16 +10,6 @@ class Listener:
 		get_tree().root.size_changed.connect(
 			func() -> void: get_parent().set_meta("_n", get_parent().get_meta("_n", 0) + 1)
 		)
-
-
-class Fader:
-	extends Node2D
-
-	func die() -> void:
-		modulate.a = 0.9
-		var tween := get_tree().create_tween()
-		tween.tween_interval(0.05)
-		tween.finished.connect(queue_free)
 
 
 func test_replaced_actors_lambda_no_longer_hears() -> void:
