@@ -81,6 +81,12 @@ pub fn steps(path: &str) -> Option<Vec<Step<'_>>> {
     if path == BASE { Some(Vec::new()) } else { path.split('/').map(Step::parse).collect() }
 }
 
+/// The path for a message, without the marks of one run.
+pub fn readable(path: &str) -> String {
+    let step = |text| if let Some(Step::Marked(stem, _)) = Step::parse(text) { stem } else { text };
+    Vec::from_iter(path.split('/').map(step)).join("/")
+}
+
 pub fn join(parent: &str, step: impl std::fmt::Display) -> String {
     if parent == BASE { step.to_string() } else { format!("{parent}/{step}") }
 }

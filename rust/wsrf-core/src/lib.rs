@@ -5,12 +5,11 @@
 
 #![forbid(unsafe_code)]
 
+pub mod actions;
 pub mod address;
 pub mod cells;
 pub mod decide;
-pub mod delayed_free;
 pub mod departure;
-pub mod freeing;
 pub mod id;
 pub mod identity;
 pub mod life;

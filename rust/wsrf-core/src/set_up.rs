@@ -2,15 +2,12 @@
 
 const SET_UP: [&str; 3] = ["func _init(", "func _enter_tree(", "func _ready("];
 const ROLLS: [&str; 5] = ["randi", "randf", "pick_random(", "rand_weighted(", "shuffle("];
-const WRITES: [&str; 7] = ["= ", "+=", "-=", "*=", ".append", ".push_", ".assign("];
 
 /// What is wrong with the way that something is set up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// It is rolled at random, so each run of the game has another baseline.
     Rolled,
-    /// It is written after an `await`, and so after the baseline was taken.
-    Late,
     /// A node is added after more than a frame, so it cannot be told from one that play adds.
     LateNode,
 }
@@ -47,8 +44,6 @@ pub fn faults(source: &str) -> Vec<(&str, Fault)> {
         let (name, rest) = statement.split_at(end.unwrap_or(statement.len()));
         if frames > 1 && !keeps_nodes && statement.contains("add_child") {
             found.push(("", Fault::LateNode));
-        } else if frames > 0 && WRITES.iter().any(|write| rest.trim_start().starts_with(write)) {
-            found.push((name, Fault::Late));
         } else if !is_seeded && ROLLS.iter().any(|roll| rest.contains(roll)) {
             found.push((name, Fault::Rolled));
         }

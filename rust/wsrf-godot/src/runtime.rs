@@ -34,6 +34,7 @@ pub struct Runtime {
     /// What [`world::with`] has let go of during its borrow.
     pub drop_queue: world::DropQueue,
     pub proofs: OnceCell<engine::internals::Proofs>,
+    pub tree_proofs: OnceCell<engine::internals::TreeProofs>,
     pub warns_of_missed_state: OnceCell<bool>,
     game_code_runs: Cell<u64>,
     is_closed: Cell<bool>,

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 #[derive(Debug)]
 pub struct Imported {
     pub key: Key,
-    /// Empty for a placed actor that the snapshot does not mention: that is its first baseline.
-    pub content: Content,
+    /// `None` for a placed actor that the snapshot does not mention: that is its first baseline.
+    pub content: Option<Content>,
     /// The mode it was saved with, if the authored one differs and won.
     pub overruled: Option<Mode>,
 }
@@ -86,7 +86,7 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
                 record.listed = record.expected;
                 (record.destroyed, record.consumed, record.pending) = (false, false, None);
                 record.imported = !record.listed;
-                import.changed.push(Imported { key, content: Content::default(), overruled: None });
+                import.changed.push(Imported { key, content: None, overruled: None });
             } else {
                 // Only an earlier snapshot knew of it.
                 self.forget(key);
@@ -143,7 +143,7 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
         record.imported = true;
         record.apply_authored_mode();
         let overruled = (record.policy().mode != saved_mode).then_some(saved_mode);
-        Imported { key, content: saved.content, overruled }
+        Imported { key, content: Some(saved.content), overruled }
     }
 
     fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D, N>)> {

@@ -1,12 +1,11 @@
 //! The core's tests: one module per topic, in one binary so that they link once.
 
+mod actions;
 mod addresses;
 mod belonging;
 mod cells;
 mod decisions;
-mod delayed_free;
 mod departures;
-mod freeing;
 mod identity;
 mod ids;
 mod importing;

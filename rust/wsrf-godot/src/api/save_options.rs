@@ -19,9 +19,9 @@ pub struct WsrfSaveOptions {
     /// A picture for a list of slots, stored as PNG. One with a side over 2,048 pixels is scaled down.
     #[var]
     thumbnail: Option<Gd<Image>>,
-    /// The most seconds to wait for busy actors. After that they are saved as they are, with a warning.
+    /// The most seconds to wait for a moment at which no actor is busy. After that, their short actions are finished at once. A save does not wait while the tree is paused.
     #[var]
-    #[init(val = 5.0)]
+    #[init(val = 1.0)]
     max_wait: f64,
 }
 

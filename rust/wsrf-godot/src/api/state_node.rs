@@ -161,7 +161,10 @@ impl INode for WsrfStateNode {
     // `base_mut` lets the layers below read this node's properties meanwhile.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.marked = marker_index::ACTORS.add(&self.base()),
+            NodeNotification::PARENTED => {
+                self.marked = marker_index::ACTORS.add(&self.base());
+                crate::actor::lifecycle::refused::note_state_node(self.base().instance_id());
+            }
             NodeNotification::UNPARENTED => {
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id())
             }

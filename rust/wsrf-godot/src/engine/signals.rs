@@ -28,8 +28,8 @@ pub enum Callee {
     Lambda(StringName),
     /// Another signal's `emit`. The engine does not tell whose.
     Relay,
-    /// The state of a coroutine that awaits the signal.
-    Await(InstanceId),
+    /// A coroutine that awaits the signal. The callable's object is its state.
+    Await,
     /// One of the engine's own, or one whose object is gone.
     Other,
 }
@@ -62,7 +62,7 @@ impl Callee {
         };
         let is_state = |it: Gd<Object>| it.is_class("GDScriptFunctionState");
         if target.is_ref_counted() && object(target).is_some_and(is_state) {
-            return Self::Await(target);
+            return Self::Await;
         }
         let Some((_, name)) = text.trim_end_matches(" (rpc)").rsplit_once("::") else {
             return Self::Other;

@@ -128,7 +128,7 @@ impl Connection {
                     .all(|it| !matches!(it, Bound::Node(_)))
                     .then_some((source, Call::Relay(callable)))?
             }
-            Callee::Await(_) | Callee::Other => return None,
+            Callee::Await | Callee::Other => return None,
         };
         Some(Self {
             source: NodeRef::new(source),

@@ -12,15 +12,39 @@ use std::sync::Arc;
 use wsrf_core::Key;
 use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
 
-/// Takes the state of all that a snapshot covers. `warn` gets a message for each thing that is lost.
-pub fn take_snapshot(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
+/// The actors whose actions matter to a snapshot. A living UntilDestroyed actor may be in the middle
+/// of the death that puts it there.
+pub fn covered(with_resettable: bool) -> Vec<Key> {
+    world::with(|world| {
+        let mut keys = world.records.stored(with_resettable);
+        let is_mortal = |record: &Record| {
+            record.policy().mode == wsrf_core::Mode::UntilDestroyed
+                && record.is_resettable()
+                && record.owner().is_none()
+        };
+        if !with_resettable {
+            keys.extend(world.records.iter().filter(|(_, it)| is_mortal(it)).map(|(key, _)| key));
+        }
+        keys.retain(|&key| world.records.get(key).is_some_and(Record::has_node));
+        keys
+    })
+}
+
+/// Takes the state of all that a snapshot covers, with a warning for each thing that is lost.
+pub fn take_snapshot(with_resettable: bool, finishes_actions: bool) -> (Snapshot, Vec<String>) {
+    crate::actor::actions::settled(covered(with_resettable), finishes_actions, move || {
+        let mut warnings = Vec::new();
+        (read_world(with_resettable, &mut |note| warnings.push(note)), warnings)
+    })
+}
+
+fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
     arrival::take_first_baselines();
     objects::write_pending();
     crate::state::value::outside::forget();
     departure::notice_queued_victories();
     ties::update(|_, _| true);
     let keys = world::with(|world| world.records.stored(with_resettable));
-    crate::actor::actions::check_missed_loops(&keys, crate::tools::missed::Occasion::Save);
     let mut writer = Writer::default();
     let mut records = Vec::with_capacity(keys.len());
     state::notice_reordering(&keys);

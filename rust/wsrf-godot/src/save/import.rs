@@ -54,6 +54,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             moving::after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
         }
         for Imported { key, content, overruled } in import.changed {
+            let (is_in_save, content) = (content.is_some(), content.unwrap_or_default());
             if let Some((owner, evidence)) = entries::owner_in(&content.state)
                 && let Some(owner) = world.records.find(owner)
             {
@@ -64,14 +65,16 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
                 let warning = diagnostics::about(&world.label(key), &note);
                 report.warnings.push(diagnostics::message(warning));
             }
-            changed.extend(store_content(world, key, content).and_then(|is| is.then_some(key)));
+            changed.extend(
+                store_content(world, key, content, is_in_save).and_then(|is| is.then_some(key)),
+            );
         }
         (changed, import.surplus)
     })
 }
 
 /// Puts what was saved in place of the record's states. Returns whether the import changed the record.
-fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> {
+fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool) -> Option<bool> {
     // A level that is kept off the tree comes back as it is, and needs the baseline for a respawn.
     let is_level_gone = !world.root_of(key).is_some_and(|root| root.lookup_validity());
     let record = world.records.get_mut(key)?;
@@ -96,7 +99,9 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
         });
     }
     data.replaced_baseline.clear();
-    data.stored_state.clear();
+    // An actor that the save does not have is at its baseline, with all that its set-up wrote.
+    let baseline = data.state(Target::Baseline).filter(|_| !is_in_save && has_nodes).cloned();
+    data.stored_state.set(baseline);
     data.take(|extra| &mut extra.pending_request);
     data.take(|extra| &mut extra.imported.unapplied);
     data.take(|extra| &mut extra.imported.content);

@@ -16,7 +16,7 @@ mod slot;
 mod values;
 
 pub use added::AddedReader;
-pub use export::take_snapshot;
+pub use export::{covered, take_snapshot};
 pub use import::{
     apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,
 };

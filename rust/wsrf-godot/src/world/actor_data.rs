@@ -61,11 +61,14 @@ pub struct State {
     pub place: Option<Place>,
     /// The nodes that play has added inside it, in tree order.
     pub added: Vec<Rc<AddedNode>>,
+    pub tweens: Vec<crate::actor::actions::remains::RecordedTween>,
 }
 
 /// What few records need. It is allocated apart, so that the others do not pay for it.
 #[derive(Default)]
 pub struct Extra {
+    /// The first baseline with what the set-up of the present nodes has written since.
+    pub joined_baseline: Held<Option<Rc<State>>>,
     pub imported: Imported,
     pub respawn: RespawnData,
     pub nesting: Nesting,
@@ -152,6 +155,7 @@ impl ActorData {
             self.extra_mut().listing.path = path;
             self.take(|extra| &mut extra.nesting.inner);
         }
+        self.take(|extra| &mut extra.joined_baseline);
         self.first.clear();
         self.replaced_baseline.clear();
         self.stored_state.clear();
@@ -177,7 +181,10 @@ impl ActorData {
     /// `None` stands for the first baseline.
     pub fn state(&self, target: Target) -> Option<&Rc<State>> {
         match target {
-            Target::Baseline => self.replaced_baseline.as_ref(),
+            Target::Baseline => self
+                .replaced_baseline
+                .as_ref()
+                .or(self.extra().and_then(|it| it.joined_baseline.as_ref())),
             Target::Stored => self.stored_state.as_ref(),
         }
     }

@@ -121,7 +121,7 @@ impl Game {
         }
         for changed in import.changed {
             assert_eq!(changed.overruled, None);
-            let entry = changed.content.state.first();
+            let entry = changed.content.as_ref().and_then(|it| it.state.first());
             self.data(changed.key).value = match entry.map(|e| Token::read(&mut &e.value[..])) {
                 Some(Ok(Token::Int(value))) => value as u8,
                 _ => 0,

@@ -1,136 +1,172 @@
 //! One thing that an actor has under way, and how to find those of many actors.
 
-use super::awaits::{self, Await};
-use super::tweens;
-use crate::engine::{Birth, Handle, marker_index, raw};
-use crate::world;
+use super::node_clocks::{self, NodeClock};
+use super::waits::Wait;
+use super::{node_of, tweens};
+use crate::engine::internals::{self, Birth};
+use crate::engine::signals::{self, Callee, Link};
+use crate::engine::{self, Handle, marker_index, name, raw};
+use crate::state::value::{LiveKey, ObjectRef};
+use crate::world::{self, World};
 use godot::classes::Tween;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use std::cell::LazyCell;
 use wsrf_core::Key;
 
-/// A node, with the record of the actor that it is part of.
-pub type ActorNode = (Key, Handle);
-
-#[derive(Clone)]
 pub struct Action {
     pub actor: Key,
+    /// The call of the coroutine, the tween, the timer, or the node that plays the animation.
+    pub id: InstanceId,
     pub kind: Kind,
 }
 
-#[derive(Clone)]
 pub enum Kind {
+    /// `own` resumes it. If it awaits another function, `wait` is what that one waits for.
+    Coroutine {
+        host: InstanceId,
+        state: InstanceId,
+        own: Link,
+        wait: Wait,
+    },
     Tween(Gd<Tween>),
-    Await(Await),
+    /// A timer of the tree that is connected to a method or a lambda.
+    Timer(Wait),
+    Animation(Handle, &'static NodeClock),
 }
 
-/// Which actions a search is for.
-#[derive(Clone, Copy)]
-pub enum Wanted {
-    /// Those that run, and will end by themselves.
-    Running,
-    /// Those that were made after this moment, even if they are paused or endless.
-    Since(Birth),
-    /// The endless tweens among those that are not paused.
-    EndlessSince(Birth),
+/// Which of an actor's nodes a search looks at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Those of its baseline, which takes no walk through the tree. No animation is found.
+    Baseline,
+    Present,
 }
 
 impl Action {
-    /// The tween, the suspended coroutine, or the node whose animation frees one.
-    pub fn id(&self) -> InstanceId {
+    pub fn birth(&self) -> Birth {
+        Birth::of(self.id)
+    }
+
+    pub fn wait(&self) -> Option<&Wait> {
         match &self.kind {
-            Kind::Tween(tween) => tween.instance_id(),
-            Kind::Await(waiting) => waiting.id(),
+            Kind::Coroutine { wait, .. } | Kind::Timer(wait) => Some(wait),
+            Kind::Tween(_) | Kind::Animation(..) => None,
         }
     }
 
-    pub fn endless_tween(&self) -> Option<&Gd<Tween>> {
+    /// The game time until it ends, or goes on to its next wait. `None` if no clock tells.
+    pub fn seconds_left(&self) -> Option<f64> {
         match &self.kind {
-            Kind::Tween(tween) if tweens::is_endless(tween) => Some(tween),
-            _ => None,
+            Kind::Coroutine { wait, .. } | Kind::Timer(wait) => wait.seconds_left(self.actor),
+            Kind::Tween(tween) => tweens::seconds_left(tween, None),
+            Kind::Animation(node, clock) => (clock.seconds_left)(&node.node()?),
         }
     }
 
-    /// Whether it has yet to end. A paused action has.
-    pub fn is_pending(&self) -> bool {
-        match &self.kind {
-            Kind::Tween(tween) => tween.is_valid() && tween.get_loops_left() != 0,
-            Kind::Await(waiting) => waiting.is_pending(),
-        }
-    }
-
-    pub fn is_running(&self) -> bool {
-        match &self.kind {
-            Kind::Tween(tween) => tween.is_running(),
-            Kind::Await(waiting) => waiting.is_running(),
-        }
-    }
-
-    /// Whether an action that has ended was stopped by the game before its end.
-    pub fn was_killed(&self) -> bool {
-        matches!(&self.kind, Kind::Tween(tween) if tween.get_loops_left() != 0)
-    }
-
-    pub fn can_advance(&self) -> bool {
-        match &self.kind {
-            Kind::Tween(tween) => tweens::can_step(tween),
-            Kind::Await(_) => true,
-        }
-    }
-
-    /// Lets time pass for this action alone. That runs game code.
-    pub fn advance(&mut self, seconds: f64) {
-        match &mut self.kind {
-            Kind::Tween(tween) => _ = tween.custom_step(seconds),
-            Kind::Await(waiting) => waiting.advance(seconds),
-        }
+    /// Whether this is the tween whose callback is running now.
+    pub fn is_running_code(&self) -> bool {
+        matches!(&self.kind, Kind::Tween(it) if internals::tween_fields(it).is_some_and(|it| it.is_stepping))
     }
 }
 
-/// The actions on any node that is now part of one of these actors, oldest first.
-pub fn find(actors: &[Key], wanted: Wanted) -> Vec<Action> {
-    let nodes = present_nodes(actors);
-    in_order(awaits::find(&nodes, wanted), tweens::find(wanted, || nodes))
-}
-
-/// As [`find`], but only for the nodes of the actors' baselines, which needs no walk through the
-/// tree. `awaitable` are those of them that have a signal which counts.
-pub fn find_in_baselines(actors: &[Key], awaitable: &[ActorNode], wanted: Wanted) -> Vec<Action> {
-    let tweens = tweens::find(wanted, || baseline_nodes(actors, |_| true));
-    in_order(awaits::find(awaitable, wanted), tweens)
-}
-
-fn in_order(mut actions: Vec<Action>, more: Vec<Action>) -> Vec<Action> {
-    actions.extend(more);
-    actions.sort_by_cached_key(|action| Birth::of(action.id()));
+/// The actions of these actors, oldest first. A coroutine that is running has no wait, and neither
+/// have its callers, so those are not among them.
+pub fn find(actors: &[Key], reach: Reach) -> Vec<Action> {
+    let mut actions = Vec::new();
+    let mut hosts = scripted_parts(actors, reach == Reach::Baseline);
+    if reach == Reach::Present {
+        for (actor, node) in present_nodes(actors) {
+            hosts.push((actor, node.id()));
+            let clock = node_clocks::of(node)
+                .filter(|it| it.is_action(node, || super::can_be_undone(actor)));
+            actions.extend(clock.map(|it| Action {
+                actor,
+                id: node.id(),
+                kind: Kind::Animation(node, it),
+            }));
+        }
+    }
+    for (actor, host) in hosts {
+        let states = internals::coroutines(host).into_iter();
+        actions.extend(states.filter_map(|state| coroutine(actor, host, state)));
+    }
+    if let Some(tree) = engine::tree() {
+        let wanted = LazyCell::new(|| FxHashSet::from_iter(actors.iter().copied()));
+        let actor_of = |object| actor_of(object).filter(|actor| wanted.contains(actor));
+        actions.extend(tweens::find(&tree, actor_of));
+        for timer in internals::timers(&tree) {
+            let links = signals::listeners(timer, name!("timeout")).into_iter();
+            actions.extend(links.filter_map(|link| {
+                let actor = actor_of(link.target?)?;
+                Some(Action { actor, id: timer, kind: Kind::Timer(Wait::of(link)?) })
+            }));
+        }
+    }
+    actions.sort_by_key(Action::birth);
     actions
 }
 
-pub fn baseline_nodes(actors: &[Key], is_wanted: impl Fn(Handle) -> bool) -> Vec<ActorNode> {
-    let mut nodes = Vec::new();
-    world::with(|world| {
+fn coroutine(actor: Key, host: InstanceId, state: InstanceId) -> Option<Action> {
+    if super::ending::has_ended(state) {
+        return None;
+    }
+    let own = signals::incoming(state).pop()?;
+    let wait = Wait::of(own.clone())?;
+    Some(Action {
+        actor,
+        id: internals::call_of(state),
+        kind: Kind::Coroutine { host, state, own, wait },
+    })
+}
+
+/// The actor that a node is part of, or that alone has an object.
+pub fn actor_of(object: InstanceId) -> Option<Key> {
+    if !object.is_ref_counted() {
+        let way_up = Handle::of(&engine::node(object)?).ancestry(None);
+        return world::with(|world| way_up.iter().find_map(|(node, _)| world.key_of(*node)));
+    }
+    let (table, _) = ObjectRef::find(&signals::object(object)?.to_variant())?.row()?;
+    let actor = table.actor().filter(|&one| table.all_holders(|it| it.actor == Some(one)))?;
+    world::with(|world| world.records.find(actor))
+}
+
+/// The objects of the actors' baselines, and with `with_nodes` their components too.
+fn scripted_parts(actors: &[Key], with_nodes: bool) -> Vec<(Key, InstanceId)> {
+    let mut parts = Vec::new();
+    let add = |world: &mut World| {
         for &key in actors {
-            let first = world.records.get(key).and_then(|record| record.data.first.as_ref());
-            let components = first.into_iter().flat_map(|first| &first.baseline.components);
-            let handles = components.filter_map(|component| component.handle());
-            nodes.extend(handles.filter(|&node| is_wanted(node)).map(|node| (key, node)));
+            let first = world
+                .records
+                .get(key)
+                .filter(|it| it.nodes().is_some())
+                .and_then(|it| it.data.first.as_ref());
+            let Some(baseline) = first.map(|it| &it.baseline).filter(|it| it.is_scripted()) else {
+                continue;
+            };
+            let nodes =
+                baseline.components.iter().take_while(|_| with_nodes).filter_map(|it| it.handle());
+            parts.extend(nodes.map(|node| (key, node.id())));
+            let tables =
+                baseline.objects.tables().filter(|table| baseline.objects.has_alone(table));
+            for row in tables.flat_map(|table| table.rows()) {
+                if let LiveKey::Object(object) = row.object.key() {
+                    parts.push((key, object));
+                }
+            }
         }
-    });
-    nodes
+    };
+    world::with(add);
+    parts
 }
 
-/// The actor's node, if it has one.
-pub fn node_of(actor: Key) -> Option<Handle> {
-    world::record(actor, |record| Some(record.nodes()?.actor))?
-}
-
-/// An actor inside another is not part of it. One that is off the tree or about to be freed has no
-/// actions that could still end.
-pub fn present_nodes(actors: &[Key]) -> Vec<ActorNode> {
+/// An actor inside another is not part of it.
+pub fn present_nodes(actors: &[Key]) -> Vec<(Key, Handle)> {
     let mut nodes = Vec::new();
     let mut waiting = SmallVec::<[raw::Child; 16]>::new();
     for key in world::by_age(actors) {
-        let Some(actor) = node_of(key).filter(|&actor| is_in_play(actor)) else {
+        let Some(actor) = node_of(key).filter(|actor| actor.is_alive()) else {
             continue;
         };
         nodes.push((key, actor));
@@ -148,6 +184,12 @@ pub fn present_nodes(actors: &[Key]) -> Vec<ActorNode> {
     nodes
 }
 
-pub fn is_in_play(actor: Handle) -> bool {
-    actor.node().is_some_and(|node| node.is_inside_tree() && !node.is_queued_for_deletion())
+/// An actor that is off the tree or about to be freed has no actions that could still end.
+pub fn is_in_play(actor: Key) -> bool {
+    world::actor(actor).is_some_and(|node| node.is_inside_tree() && !node.is_queued_for_deletion())
+}
+
+/// Whether a listener is game code, rather than the engine's or WSRF's.
+pub fn is_games(link: &Link) -> bool {
+    !matches!(link.callee(), Callee::Other)
 }

@@ -28,8 +28,7 @@ pub fn keeping_their_changes<I: IntoIterator<Item = Key>>(finish: impl FnOnce() 
         Callable::from_fn("WSRF", call).call_deferred(&[]);
     };
     defer(Finished::read);
-    let describe =
-        |actor| Some(Finished { actor, node: super::action::node_of(actor)?, before: None });
+    let describe = |actor| Some(Finished { actor, node: super::node_of(actor)?, before: None });
     let finished = finish().into_iter().filter_map(describe).collect();
     all.replace(finished);
     defer(Finished::store);
@@ -56,7 +55,10 @@ impl Finished {
         let (before, first) = (self.before.take()?, self.first()?);
         let stored = world::data(self.actor, |data| data.stored_state.clone())?;
         let mut state = stored.as_deref().cloned().unwrap_or_default();
-        first.baseline.carry_changes(&before, &mut state.delta).then_some(())?;
+        // Off the tree, only plain values can be relied on.
+        let mut changes = first.baseline.written_since(&before).changes;
+        changes.retain(|change| matches!(change.value, crate::state::value::Value::Plain(_)));
+        (!changes.is_empty()).then(|| state.delta.merge(Delta { changes, ..Delta::default() }))?;
         let state = Rc::new(state);
         world::data(self.actor, |data| data.stored_state.set(Some(state.clone())))
     }

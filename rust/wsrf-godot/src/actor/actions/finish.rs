@@ -1,106 +1,152 @@
-//! Lets actions run to their end at once.
+//! Runs short actions to their end at once, in the order of their times.
 
-use super::action::{self, Action, Wanted};
+use super::action::{self, Action, Kind, Reach};
 use super::platforms::UnsyncedBodies;
-use super::{loops, with_memory};
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::{from_set_up, recorded, remains, tweens};
+use crate::engine;
+use crate::runtime::runtime;
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+use std::rc::Rc;
 use wsrf_core::Key;
-
-/// Time passes in growing steps, so that actions end in about the order that play would give them.
-const FIRST_STEP_SECONDS: f64 = 1.0 / 30.0;
-const STEP_GROWTH: f64 = 1.2;
-/// Together these steps come to more than an hour.
-const MAX_STEPS: i32 = 56;
-/// How often one actor's actions may start further ones. A longer chain is taken for a loop.
-const MAX_CHAIN: u32 = 32;
-
-/// Finishes `running`, and whatever that starts. One actor's action may start another's, so
-/// `find_all` is asked for more whenever none is left. Returns the actors that had any.
-///
-/// A loop is left just as it has started its next action. A tween that has not had a step yet
-/// will begin from the state that the actor is given.
-pub fn finish(mut running: Vec<Action>, find_all: impl Fn() -> Vec<Action>) -> FxHashSet<Key> {
-    if running.is_empty() {
-        return FxHashSet::default();
-    }
-    let _finishing = Finishing::start();
-    let mut chains = Chains::default();
-    running.iter().for_each(|action| chains.add(action));
-    chains.bodies.add_those_of(&running);
-    for step in 0..MAX_STEPS {
-        let moved_on = advance(&mut running, FIRST_STEP_SECONDS * STEP_GROWTH.powi(step));
-        if moved_on.is_empty() {
-            continue;
-        }
-        loops::follow();
-        running.extend(chains.next_links(action::find(&moved_on, Wanted::Running)));
-        if running.is_empty() {
-            running = chains.next_links(find_all());
-        }
-        if running.is_empty() {
-            break;
-        }
-    }
-    chains.lengths.into_keys().collect()
-}
-
-/// Drops the actions that end, and returns their actors.
-fn advance(running: &mut Vec<Action>, seconds: f64) -> Vec<Key> {
-    let mut moved_on = FxHashSet::default();
-    running.retain_mut(|action| {
-        // An actor that has freed itself would not have lived to see its other actions end.
-        let lives = action::node_of(action.actor).is_some_and(action::is_in_play);
-        if lives && action.is_running() {
-            action.advance(seconds);
-        }
-        let goes_on = lives && action.is_running();
-        moved_on.extend((!goes_on).then_some(action.actor));
-        goes_on
-    });
-    moved_on.into_iter().collect()
-}
+use wsrf_core::actions::{Agenda, SHORT};
 
 #[derive(Default)]
-struct Chains {
-    seen: FxHashSet<godot::obj::InstanceId>,
-    /// How often each actor has started further actions.
-    lengths: FxHashMap<Key, u32>,
-    bodies: UnsyncedBodies,
+pub struct Finishing {
+    depth: u32,
+    /// The scene that a save is of, and what takes that save.
+    save: Option<(InstanceId, Rc<dyn Fn()>)>,
 }
 
-impl Chains {
-    fn add(&mut self, action: &Action) {
-        self.seen.insert(action.id());
-        self.lengths.entry(action.actor).or_default();
-    }
+/// Whether actions are being finished now. An operation that one of them asks for has to wait.
+pub fn is_finishing() -> bool {
+    runtime().actions.finishing.read(|finishing| finishing.depth > 0)
+}
 
-    /// Those of `found` that are new, and are to be finished too.
-    fn next_links(&mut self, mut found: Vec<Action>) -> Vec<Action> {
-        found.retain(|action| self.seen.insert(action.id()) && !loops::is_loop(action));
-        let actors: FxHashSet<_> = found.iter().map(|action| action.actor).collect();
-        actors.into_iter().for_each(|actor| *self.lengths.entry(actor).or_default() += 1);
-        let is_too_long = |action: &mut Action| self.lengths[&action.actor] > MAX_CHAIN;
-        found.extract_if(.., is_too_long).for_each(loops::add_loop);
-        found.retain(Action::can_advance);
-        self.bodies.add_those_of(&found);
-        found
+/// Counts as finishing until it is dropped.
+struct Guard;
+
+impl Guard {
+    fn new() -> Self {
+        runtime().actions.finishing.with(|finishing| finishing.depth += 1);
+        Self
     }
 }
 
-/// Holds back the operations that an action asks for as it finishes.
-struct Finishing {
-    was_finishing: bool,
-}
-
-impl Finishing {
-    fn start() -> Self {
-        let start = |memory: &mut super::Known| std::mem::replace(&mut memory.is_finishing, true);
-        Self { was_finishing: with_memory(start) }
-    }
-}
-
-impl Drop for Finishing {
+impl Drop for Guard {
     fn drop(&mut self) {
-        with_memory(|memory| memory.is_finishing = self.was_finishing);
+        runtime().actions.finishing.with(|it| it.depth = it.depth.saturating_sub(1));
+    }
+}
+
+impl Action {
+    fn finished_object(&self) -> (InstanceId, InstanceId) {
+        let object = self.wait().map_or(self.id, |wait| wait.finished_object(self.actor));
+        // One object may listen to several timers.
+        (object, if let Kind::Timer(_) = self.kind { self.id } else { object })
+    }
+
+    fn finish(&self) {
+        match &self.kind {
+            Kind::Coroutine { wait, .. } | Kind::Timer(wait) => wait.finish(self.actor),
+            Kind::Tween(tween) => tweens::finish(tween, None),
+            Kind::Animation(node, clock) => clock.finish(*node),
+        }
+    }
+}
+
+/// Finishes the wanted actions of play, and those that they start, for up to [`SHORT`] seconds of
+/// game time. Returns the actors that had any.
+pub(super) fn finish(actors: &[Key], is_wanted: impl Fn(&Action) -> bool) -> FxHashSet<Key> {
+    let (mut agenda, mut listed) = (Agenda::default(), FxHashSet::default());
+    let (mut finished, mut bodies) = (FxHashSet::default(), UnsyncedBodies::default());
+    let (mut to_search, _guard) = (actors.to_vec(), Guard::new());
+    while !to_search.is_empty() {
+        for action in from_set_up::only_plays(action::find(&to_search, Reach::Present)) {
+            let object = action.finished_object();
+            if let Some(left) = action.seconds_left().filter(|_| !listed.contains(&object))
+                && is_wanted(&action)
+                && agenda.add((action, object), left)
+            {
+                listed.insert(object);
+            }
+        }
+        to_search.clear();
+        for (action, object) in agenda.take_next() {
+            listed.remove(&object);
+            to_search.push(action.actor);
+            // An actor that has freed itself would not have lived to see its other actions end.
+            if action::is_in_play(action.actor) && action.seconds_left().is_some() {
+                if finished.insert(action.actor) {
+                    bodies.add_those_of(action.actor);
+                }
+                action.finish();
+            }
+        }
+        // One actor's action may have started another's.
+        if agenda.is_empty() && !to_search.is_empty() && to_search.len() < actors.len() {
+            to_search = actors.to_vec();
+        }
+        to_search.sort_unstable();
+        to_search.dedup();
+        to_search.retain(|&actor| action::is_in_play(actor));
+    }
+    finished
+}
+
+/// A tween that a save can hold plays on undisturbed, unless it may be a death that a load would undo.
+fn holds_up_save(action: &Action) -> bool {
+    match &action.kind {
+        Kind::Tween(tween) => {
+            super::can_be_undone(action.actor) || recorded::record(action.actor, tween).is_none()
+        }
+        _ => true,
+    }
+}
+
+fn short_actions(actors: &[Key]) -> Vec<Action> {
+    let mut actions = from_set_up::only_plays(action::find(actors, Reach::Present));
+    actions.retain(|it| {
+        it.seconds_left().is_some_and(|left| left <= SHORT) && action::is_in_play(it.actor)
+    });
+    actions
+}
+
+pub(super) fn has_short_actions(actors: &[Key]) -> bool {
+    !short_actions(actors).is_empty()
+}
+
+/// Those of these actors whose actions a save would have to finish.
+pub fn busy(actors: &[Key]) -> Vec<Key> {
+    let actions = short_actions(actors).into_iter().filter(holds_up_save);
+    FxHashSet::from_iter(actions.map(|it| it.actor)).into_iter().collect()
+}
+
+/// Has `take` take a save of these actors, with `finishes` after their short actions have ended.
+pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> T + 'static) -> T {
+    let actors = Rc::new(actors);
+    let finishes = finishes && !is_finishing();
+    let covered = actors.clone();
+    let take = Rc::new(move || remains::reading(&covered, finishes, &take));
+    let early = Rc::new(RefCell::new(None));
+    if finishes {
+        let scene = engine::tree().and_then(|tree| tree.get_current_scene());
+        let (early, take) = (early.clone(), take.clone());
+        let take_early: Rc<dyn Fn()> = Rc::new(move || drop(early.replace(Some(take()))));
+        let save = scene.map(|scene| (scene.instance_id(), take_early));
+        runtime().actions.finishing.with(|finishing| finishing.save = save);
+        finish(&actors, holds_up_save);
+        drop(runtime().actions.finishing.with(|finishing| finishing.save.take()));
+    }
+    early.take().unwrap_or_else(|| take())
+}
+
+/// Call as a level starts to leave. If a finishing action is changing the scene, this is the last
+/// moment at which the save can have it.
+pub(super) fn take_save_of(level: InstanceId) {
+    let save = runtime().actions.finishing.with(|it| it.save.take_if(|(scene, _)| *scene == level));
+    if let Some((_, take)) = save {
+        take();
     }
 }

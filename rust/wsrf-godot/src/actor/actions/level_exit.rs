@@ -4,16 +4,57 @@
 //! cannot tell whether its level leaves too or it is only being moved. But children leave in the
 //! reverse of the order they were added in. So each level gets an internal child that is added last.
 
-use super::with_memory;
+use super::{deferred_calls, finish, remains};
+use crate::actor::lifecycle::{early_exit, refused};
 use crate::engine::{self, marker_index, name};
+use crate::runtime::runtime;
 use crate::world;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::rc::Rc;
 use wsrf_core::{ContainerKind, Key};
 
 const WATCHER: &str = "WsrfExitWatcher";
+
+#[derive(Default)]
+pub struct Exits {
+    /// The roots of levels that wait for their watcher.
+    unwatched: FxHashSet<InstanceId>,
+    /// The root of the level whose actions are being finished as it leaves.
+    leaving_level: Option<InstanceId>,
+}
+
+fn with_memory<T>(work: impl FnOnce(&mut Exits) -> T) -> T {
+    runtime().actions.exits.with(work)
+}
+
+pub fn is_finishing_level() -> bool {
+    with_memory(|memory| memory.leaving_level.is_some())
+}
+
+/// Finishes the actions of a level's actors, and takes their state.
+fn before_leaving(level: InstanceId, watcher: InstanceId) {
+    let actors = world::with(|world| {
+        let mut actors = world.records.members(world.containers.at(level)?);
+        actors.retain(|&key| world.records.get(key).is_some_and(|each| each.outlives_its_node()));
+        Some(actors)
+    });
+    let actors = actors.unwrap_or_default();
+    if finish::has_short_actions(&actors) {
+        let outer = with_memory(|memory| memory.leaving_level.replace(level));
+        guarding_children(level, || {
+            deferred_calls::keeping_their_changes(|| finish::finish(&actors, |_| true))
+        });
+        with_memory(|memory| memory.leaving_level = outer);
+        if let Some((root, watcher)) = engine::node(level).zip(engine::node(watcher)) {
+            refused::remember(&root, &watcher);
+        }
+    }
+    finish::take_save_of(level);
+    remains::reading(&actors, true, || early_exit::read_level(level));
+}
 
 /// Call when an actor has entered the tree, or been moved. It may have been added after the level's watcher.
 pub fn watch_level_of(actor: Key) {
@@ -42,10 +83,7 @@ fn add_watchers() {
         let watcher_id = watcher.instance_id();
         let on_exit = move |_: &[&Variant]| {
             if !is_quitting() {
-                let outer = with_memory(|memory| memory.leaving_level.replace(id));
-                super::finish_before_leaving(id);
-                with_memory(|memory| memory.leaving_level = outer);
-                crate::actor::lifecycle::early_exit::read_level(id);
+                before_leaving(id, watcher_id);
                 world::with(|world| world.departures.begin_level(id, watcher_id));
             }
         };
@@ -81,7 +119,7 @@ pub fn postpone_free(state: &Gd<Node>) -> bool {
 
 /// Runs `work`, in which `free()` on a child of the leaving root becomes `queue_free()`, for the
 /// reason that [`postpone_free`] gives. A node that is not an actor gets a child to notice that.
-pub(super) fn guarding_children(level: InstanceId, work: impl FnOnce()) {
+fn guarding_children(level: InstanceId, work: impl FnOnce()) {
     let Some((root, tree)) = engine::node(level).zip(engine::tree()) else {
         return work();
     };

@@ -13,15 +13,12 @@ use wsrf_core::Key;
 pub struct UnsyncedBodies(Vec<Gd<Node>>);
 
 impl UnsyncedBodies {
-    pub fn add_those_of(&mut self, running: &[action::Action]) {
-        let mut actors: Vec<Key> = running.iter().map(|action| action.actor).collect();
-        actors.sort_unstable();
-        actors.dedup();
+    pub fn add_those_of(&mut self, actor: Key) {
         let is_synced = |node: &Gd<Node>| {
             (node.is_class("AnimatableBody2D") || node.is_class("AnimatableBody3D"))
                 && engine::get(node, name!("sync_to_physics")).booleanize()
         };
-        let nodes = action::present_nodes(&actors).into_iter().filter_map(|(_, node)| node.node());
+        let nodes = action::present_nodes(&[actor]).into_iter().filter_map(|(_, node)| node.node());
         for body in nodes.filter(is_synced) {
             engine::set(&body, name!("sync_to_physics"), &false.to_variant());
             self.0.push(body);

@@ -49,7 +49,7 @@ impl HiddenExit {
     }
 
     fn take_awaits(&mut self, links: Vec<Link>) {
-        for link in links.into_iter().filter(|link| matches!(link.callee(), Callee::Await(_))) {
+        for link in links.into_iter().filter(|link| matches!(link.callee(), Callee::Await)) {
             link.disconnect();
             self.awaits.push((link.clone(), NodeRef::new(link.source)));
         }

@@ -2,6 +2,7 @@
 
 use super::state;
 use crate::engine::Diagnostics;
+use crate::state::capture::Delta;
 use crate::state::capture::{Baseline, Selection};
 use crate::state::value::Claimant;
 use crate::tools::missed;
@@ -10,6 +11,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
 use wsrf_core::Key;
+use wsrf_core::Target;
 use wsrf_core::life::Stage;
 
 fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
@@ -173,9 +175,29 @@ fn replace_later(key: Key) {
         world::record(key, |record| {
             record.depth = depth.unwrap_or(record.depth);
             record.data.replaced_baseline.set(state.clone());
+            record.data.take(|extra| &mut extra.joined_baseline);
         });
     }
     diagnostics.log(|| world::label(key));
+}
+
+/// Adds what set-up has written after the baseline was taken. New nodes write that again by
+/// themselves, so it counts only for the present ones.
+pub fn join(key: Key, written: Delta) {
+    if !written.is_empty() {
+        let old = world::data(key, |data| data.state(Target::Baseline).cloned()).flatten();
+        let mut state = old.as_deref().cloned().unwrap_or_default();
+        state.delta.merge(written);
+        let state = Some(Rc::new(state));
+        world::data(key, |data| match data.replaced_baseline.is_some() {
+            true => data.replaced_baseline.set(state.clone()),
+            false => data.extra_mut().joined_baseline.set(state.clone()),
+        });
+    }
+}
+
+pub fn forget_joined(key: Key) {
+    world::data(key, |data| data.take(|extra| &mut extra.joined_baseline));
 }
 
 /// Moves every state that the record holds by a global offset.
@@ -186,14 +208,19 @@ pub fn shift(key: Key, offset: &Variant) {
         .and_then(|parent| in_space_of(parent, offset))
         .unwrap_or(offset.clone());
     world::data(key, |data| {
+        let mut joined = data.take(|extra| &mut extra.joined_baseline);
         let Some(first) = data.first.get_mut() else {
             return;
         };
         let baseline = &mut Rc::make_mut(first).baseline;
         baseline.shift(&offset);
-        let states = [data.replaced_baseline.get_mut(), data.stored_state.get_mut()];
+        let states =
+            [data.replaced_baseline.get_mut(), data.stored_state.get_mut(), joined.get_mut()];
         for state in states.into_iter().flatten() {
             Rc::make_mut(state).delta.shift(baseline, &offset);
+        }
+        if joined.is_some() {
+            data.extra_mut().joined_baseline = joined;
         }
     });
 }

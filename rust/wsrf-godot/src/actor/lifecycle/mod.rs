@@ -15,6 +15,7 @@ mod identity;
 pub mod metadata;
 pub mod moving;
 pub mod pause;
+pub mod refused;
 pub mod registration;
 pub mod respawn_data;
 mod scene_tiles;

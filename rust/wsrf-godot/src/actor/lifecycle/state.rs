@@ -1,5 +1,6 @@
 //! Reads an actor's present state, and stores it for the actor's return.
 
+use crate::actor::actions::remains;
 use crate::engine::{self, Diagnostics};
 use crate::refs::connection::Connection;
 use crate::tools::missed::{self, Occasion};
@@ -33,12 +34,15 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
     })?;
     let has_left = || view.nodes.state.node().is_none_or(|state| !state.is_inside_tree());
     exit_state.filter(|_| has_left()).or_else(|| {
-        let mut delta = view.first.baseline.diff(diagnostics);
+        let mut state = remains::complete(key, diagnostics, |diagnostics| {
+            let delta = view.first.baseline.diff(diagnostics);
+            let added = super::added_nodes::capture(&view, diagnostics);
+            State { delta, place: present_place(&view, index), added, tweens: Vec::new() }
+        });
         let to_others = super::ties::connections(key);
         to_others.iter().for_each(Connection::locate);
-        delta.connected.extend(to_others);
-        let added = super::added_nodes::capture(&view, diagnostics);
-        Some(State { delta, place: present_place(&view, index), added })
+        state.delta.connected.extend(to_others);
+        Some(state)
     })
 }
 
@@ -92,7 +96,10 @@ pub fn notice_reordering(actors: &[Key]) {
 
 /// `None` stands for the first baseline, and costs no memory.
 pub(super) fn unless_empty(state: State) -> Option<Rc<State>> {
-    let is_empty = state.delta.is_empty() && state.place.is_none() && state.added.is_empty();
+    let is_empty = state.delta.is_empty()
+        && state.place.is_none()
+        && state.added.is_empty()
+        && state.tweens.is_empty();
     (!is_empty).then(|| Rc::new(state))
 }
 

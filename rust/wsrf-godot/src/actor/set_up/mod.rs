@@ -9,6 +9,7 @@
 //! |---|---|---|
 //! | Made an object | [`makers`] | The object is the actor's, whoever points at it later |
 //! | Added a node | [`note_added`] | The node is not doubled, nor taken for one from play |
+//! | Begun an action | [`spans_of`] | It is not taken for one that play began |
 //! | Written a value late, or connected to an exit | [`Sample`] | A respawn can [`Replay`] that |
 
 mod bracket;
@@ -31,7 +32,60 @@ crate::runtime::part! {
     pub struct Memory {
         watch: Watch,
         samples: FxHashMap<u64, Rc<Sample>>,
+        /// For each actor that was added to a running level, when its own set-up ran.
+        spans: FxHashMap<InstanceId, Spans>,
     }
+}
+
+/// When an actor's `_ready` and its deferred calls ran. What else was made in that frame is not
+/// made again by a new copy, such as a tween that its spawner started.
+#[derive(Clone, Default)]
+pub struct Spans {
+    all: Vec<[Birth; 2]>,
+    pub is_complete: bool,
+}
+
+impl Spans {
+    pub fn has(&self, birth: Birth) -> bool {
+        self.all.iter().any(|[from, to]| (from..to).contains(&&birth))
+    }
+}
+
+/// `None` for an actor that entered along with its parent, whose set-up is the actor's too.
+pub fn spans_of(actor: InstanceId) -> Option<Spans> {
+    runtime().set_up.spans.with(|spans| match spans.get(&actor)?.is_complete {
+        true => spans.remove(&actor),
+        false => spans.get(&actor).cloned(),
+    })
+}
+
+fn watch_spans(actor: &Gd<Node>) -> Vec<Bracket> {
+    let (id, is_complete) = (actor.instance_id(), !has_scripts(actor));
+    runtime().set_up.spans.with(|spans| {
+        if spans.len() == spans.capacity() {
+            spans.retain(|actor, _| actor.lookup_validity());
+            spans.reserve(spans.len());
+        }
+        spans.insert(id, Spans { all: Vec::new(), is_complete });
+    });
+    let watch = |stretch: Stretch| {
+        let (is_last, start) =
+            (matches!(stretch, Stretch::Deferred), std::cell::Cell::new(Birth::of(id)));
+        Bracket::open(stretch, move |edge| match edge {
+            Edge::Start if is_last => start.set(Birth::now()),
+            Edge::Start => {}
+            Edge::End => {
+                let span = [start.get(), Birth::now()];
+                runtime().set_up.spans.with(|spans| {
+                    if let Some(own) = spans.get_mut(&id) {
+                        own.all.push(span);
+                        own.is_complete = is_last;
+                    }
+                });
+            }
+        })
+    };
+    if is_complete { Vec::new() } else { [Stretch::Now, Stretch::Deferred].map(watch).into() }
 }
 
 #[derive(Default)]
@@ -71,6 +125,9 @@ pub fn begin_actor(actor: &Gd<Node>, is_new: bool) {
         return;
     }
     brackets.extend(Sample::take(actor));
+    if actor.get_parent().is_some_and(|parent| parent.is_node_ready()) {
+        brackets.extend(watch_spans(actor));
+    }
     if !brackets.is_empty() || !makers.is_empty() {
         engine::once(actor, name!("ready"), move || {
             makers::note(id, &makers);

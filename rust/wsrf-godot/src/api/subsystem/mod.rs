@@ -99,13 +99,13 @@ impl INode for WsrfSubsystem {
 
     #[func(gd_self)]
     fn process(_this: Gd<Self>, delta: f64) {
-        scheduler::tick(false);
+        scheduler::tick(false, delta);
         crate::ops::slots::tick(delta);
     }
 
     #[func(gd_self)]
-    fn physics_process(_this: Gd<Self>, _delta: f64) {
-        scheduler::tick(true);
+    fn physics_process(_this: Gd<Self>, delta: f64) {
+        scheduler::tick(true, delta);
     }
 }
 
@@ -117,6 +117,7 @@ fn attach(subsystem: &mut Gd<Node>) {
     subsystem.set_physics_process_priority(i32::MIN);
     let mut tree = subsystem.get_tree();
     let listener = |work: fn()| Callable::from_linked_fn("WSRF", subsystem, move |_| work());
+    tree.connect(name!("process_frame"), &listener(crate::actor::actions::begin_callbacks));
     tree.connect(name!("physics_frame"), &listener(scheduler::note_physics_frame));
     if let Some(mut root) = tree.get_root() {
         root.connect(name!("child_entered_tree"), &listener(current_scene::watch));

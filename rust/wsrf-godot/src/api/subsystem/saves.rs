@@ -17,17 +17,21 @@ use wsrf_core::snapshot::{self, Head, Snapshot};
 impl WsrfSubsystem {
     /// The state of the Persistent and OneShot actors, loaded or not, as bytes for the game's own save file. With [param include_resettable] it holds all actors, which makes it a checkpoint.
     ///
+    /// Actions that end within five seconds are finished first. A game that takes a snapshot in each frame turns [param finish_actions] off.
+    ///
     /// During a reset or a pending import it logs an error and returns no bytes.
     #[func(gd_self)]
     fn export_persistent_snapshot(
         _this: Gd<Self>,
         #[opt(default = false)] include_resettable: bool,
+        #[opt(default = true)] finish_actions: bool,
     ) -> PackedByteArray {
         answer("export_persistent_snapshot", || {
             if slots::is_world_changing() {
                 return Err(SaveError::Busy.to_string());
             }
-            let snapshot = save::take_snapshot(include_resettable, &mut diagnostics::warn);
+            let (snapshot, warnings) = save::take_snapshot(include_resettable, finish_actions);
+            warnings.iter().for_each(diagnostics::warn);
             snapshot::encode(&snapshot)
                 .map(PackedByteArray::from)
                 .map_err(|error| error.to_string())

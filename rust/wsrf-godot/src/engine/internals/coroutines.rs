@@ -4,7 +4,10 @@
 //! state holds its own link, which points at the list, at the state, and at the next link.
 
 use super::memory::{self, WORD, address_of, fields, peek};
+use super::memory::{Images, name_word};
 use super::{Probes, instances, proofs};
+use crate::engine::name;
+use godot::builtin::StringName;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
@@ -16,10 +19,13 @@ pub(super) struct Layout {
     instances: instances::Layout,
     /// Where an instance points at the first link.
     list: usize,
-}
-
-pub fn knows_coroutines() -> bool {
-    proofs().coroutines.is_some()
+    /// Where an instance has the id of its object.
+    object: usize,
+    /// Where a state points at its instance, and at its function, which starts with its name.
+    instance: usize,
+    function: usize,
+    /// Where a state has the id of the first state of its call.
+    call: usize,
 }
 
 /// The states of the object's waiting functions, the oldest first.
@@ -42,6 +48,34 @@ pub fn coroutines(object: InstanceId) -> SmallVec<[InstanceId; 2]> {
     states
 }
 
+/// Each `await` makes a new state. The first one stands for the whole call of the function: it lives
+/// until that returns, and the caller awaits its `completed`. `state` must be a waiting state.
+pub fn call_of(state: InstanceId) -> InstanceId {
+    let field =
+        proofs().coroutines.zip(address_of(state)).map(|(layout, state)| state + layout.call);
+    // SAFETY: the proof has shown the field.
+    field
+        .and_then(|field| InstanceId::try_from_i64(unsafe { memory::read(field) }))
+        .unwrap_or(state)
+}
+
+/// The state in which a call waits now. `None` while it runs, and for a static function.
+pub fn present_state(call: InstanceId) -> Option<InstanceId> {
+    let layout = proofs().coroutines?;
+    // The instance may have been freed, so it is only peeked at.
+    let object = peek(peek(address_of(call)?, layout.instance)?, layout.object)?;
+    let object = InstanceId::try_from_i64(object)?;
+    coroutines(object).into_iter().find(|&state| call_of(state) == call)
+}
+
+/// The name of the function. `state` must be one that [`coroutines`] has just given.
+pub fn function_of(state: InstanceId) -> StringName {
+    let field =
+        proofs().coroutines.zip(address_of(state)).map(|(layout, state)| state + layout.function);
+    // SAFETY: the proof has shown both fields, and a script that goes takes its states off the list.
+    field.map(|field| unsafe { memory::clone(memory::read(field)) }).unwrap_or_default()
+}
+
 pub(super) fn prove(probes: &Probes, instances: instances::Layout) -> Option<Layout> {
     let is_list = |list: usize, probe: usize| {
         let [older, newer] = probes.coroutines[probe].map(address_of);
@@ -52,5 +86,23 @@ pub(super) fn prove(probes: &Probes, instances: instances::Layout) -> Option<Lay
     };
     let mut offsets = fields(instances.peek_instance(probes.objects[0])?).map(|(at, _)| at);
     let list = offsets.find(|&list| (0..2).all(|probe| is_list(list, probe).unwrap_or(false)))?;
-    Some(Layout { instances, list })
+    let [first, second] = probes.objects.map(|object| instances.peek_instance(object));
+    let (owners, states) = ([first?, second?], probes.coroutines.map(|[older, _]| older));
+    let ids = probes.objects.map(|object| Some(object.to_i64()));
+    let object = (0..32 * WORD).step_by(WORD).find(|&at| owners.map(|it| peek(it, at)) == ids)?;
+    let images = Images::of(states)?;
+    let is_function =
+        |_, all: [usize; 2]| all.map(|it| peek(it, 0)) == [Some(name_word(name!("wait"))); 2];
+    let is_completed = |at, names: [usize; 2]| {
+        names == [name_word(name!("completed")); 2]
+            && images.get(at + 8) == Some(states.map(InstanceId::to_i64))
+    };
+    Some(Layout {
+        instances,
+        list,
+        object,
+        instance: images.find(0, owners)?,
+        function: images.find_by(0, is_function)?,
+        call: images.find_by(0, is_completed)? + 8,
+    })
 }

@@ -1,5 +1,6 @@
 //! Reads the process's own memory.
 
+use godot::builtin::StringName;
 use godot::obj::InstanceId;
 use godot::sys::interface_fn;
 
@@ -29,15 +30,95 @@ pub unsafe fn read<T: Copy>(address: usize) -> T {
     unsafe { std::ptr::with_exposed_provenance::<T>(address).read_unaligned() }
 }
 
-/// The integers, for which any bytes are a value.
-pub trait Integer: Copy + Default + PartialEq {}
-impl Integer for usize {}
-impl Integer for u32 {}
-impl Integer for i64 {}
+/// A copy of one of the engine's values.
+///
+/// # Safety
+/// A proof has shown that a `T` lies at `address`.
+pub unsafe fn clone<T: Clone>(address: usize) -> T {
+    unsafe { &*std::ptr::with_exposed_provenance::<T>(address) }.clone()
+}
+
+/// The word that stands for a name wherever the engine keeps it.
+pub fn name_word(name: &StringName) -> usize {
+    // SAFETY: the engine's API description gives a StringName the size of a pointer.
+    unsafe { name.string_sys().cast::<usize>().read() }
+}
+
+/// The pointers in one of the engine's linked lists. `word` reads the memory.
+pub fn list(address: usize, word: impl Fn(usize) -> Option<usize>) -> Option<Vec<usize>> {
+    let (head, mut all) = (word(address)?, Vec::new());
+    if head != 0 {
+        // A head has the first link, the last and their count. A link has its value, then the next.
+        let (mut link, count) = (word(head)?, word(head.checked_add(2 * WORD)?)? as u32);
+        for _ in 0..count {
+            all.push(word(link)?);
+            link = word(link.checked_add(WORD)?)?;
+        }
+    }
+    Some(all)
+}
+
+/// The numbers, for which any bytes are a value.
+pub trait Number: Copy + Default + PartialEq {}
+impl Number for u8 {}
+impl Number for i32 {}
+impl Number for u32 {}
+impl Number for i64 {}
+impl Number for usize {}
+impl Number for f32 {}
+impl Number for f64 {}
+
+/// Copies of the memory at several objects of one class, in which their fields are looked for.
+pub struct Images<const N: usize>([Vec<u8>; N]);
+
+impl<const N: usize> Images<N> {
+    pub fn of(objects: [InstanceId; N]) -> Option<Self> {
+        const PAGE_BYTES: usize = 4096;
+        let image = |address: usize| {
+            // The next page may not be there.
+            let lengths = [SEARCHED_BYTES, SEARCHED_BYTES.min(PAGE_BYTES - address % PAGE_BYTES)];
+            let mut buffers = lengths.into_iter().map(|length| vec![0; length]);
+            // SAFETY: each buffer has room for its length.
+            buffers.find_map(|mut it| {
+                unsafe { copy(address, it.as_mut_ptr(), it.len()) }.then_some(it)
+            })
+        };
+        let images: Option<Vec<_>> = objects.into_iter().map(|it| image(address_of(it)?)).collect();
+        <[_; N]>::try_from(images?).ok().map(Self)
+    }
+
+    /// What each object has at an offset.
+    pub fn get<T: Number>(&self, at: usize) -> Option<[T; N]> {
+        let mut values = [T::default(); N];
+        for (value, image) in values.iter_mut().zip(&self.0) {
+            let bytes = image.get(at..at + size_of::<T>())?;
+            // SAFETY: there are enough bytes, and any bytes are a `T`.
+            *value = unsafe { bytes.as_ptr().cast::<T>().read_unaligned() };
+        }
+        Some(values)
+    }
+
+    /// The first offset from `from` on whose contents `is_it` accepts.
+    pub fn find_by<T: Number>(
+        &self,
+        from: usize,
+        is_it: impl Fn(usize, [T; N]) -> bool,
+    ) -> Option<usize> {
+        let offsets = (from.next_multiple_of(align_of::<T>())..).step_by(align_of::<T>());
+        offsets
+            .map_while(|at| Some((at, self.get::<T>(at)?)))
+            .find(|&(at, it)| is_it(at, it))
+            .map(|it| it.0)
+    }
+
+    pub fn find<T: Number>(&self, from: usize, values: [T; N]) -> Option<usize> {
+        self.find_by(from, |_, found: [T; N]| found == values)
+    }
+}
 
 /// What lies at `offset` from `address`. The system does the reading, so an address that leads
 /// nowhere gives `None` instead of a crash.
-pub fn peek<T: Integer>(address: usize, offset: usize) -> Option<T> {
+pub fn peek<T: Number>(address: usize, offset: usize) -> Option<T> {
     let (mut value, from) = (T::default(), address.checked_add(offset)?);
     // SAFETY: `value` has room for that many bytes, and any bytes are a `T`.
     unsafe { copy(from, (&raw mut value).cast(), size_of::<T>()) }.then_some(value)
@@ -53,6 +134,7 @@ pub fn fields(address: usize) -> impl Iterator<Item = (usize, usize)> {
 unsafe fn copy(from: usize, to: *mut u8, length: usize) -> bool {
     use std::io::Read;
     use std::os::fd::AsRawFd;
+    // A pipe takes at least 16 KiB without a reader, which is more than is ever copied.
     let Ok((mut reader, writer)) = std::io::pipe() else {
         return false;
     };

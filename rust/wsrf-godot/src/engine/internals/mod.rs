@@ -5,6 +5,8 @@
 //! | [`birth`] | Which of two objects was made first | No object counts as newer than another |
 //! | [`containers`] | Which array a value is, and how many hold it | Arrays are restored as copies |
 //! | [`coroutines`] | The functions of an object that wait at an `await` | A changed actor is rebuilt |
+//! | [`timers`] | The timers of the scene tree | The same |
+//! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
 //! | [`inner_classes`] | The script that an inner class is written in | Only the actor's scripts name it |
 //!
@@ -21,15 +23,21 @@ mod inner_classes;
 mod instances;
 mod memory;
 mod probes;
+mod timers;
+mod tween_proof;
+mod tweens;
 
 pub use birth::Birth;
 pub use containers::{container, knows_containers};
-pub use coroutines::{coroutines, knows_coroutines};
+pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;
 pub use instances::{variable, variable_slots};
+pub use timers::timers;
+pub use tweens::{PropertyWork, TweenFields, Tweener, Work, tween_fields, tween_of};
 
 use super::diagnostics;
 use crate::runtime::runtime;
+use godot::prelude::*;
 use probes::Probes;
 
 /// With this project setting on, the proofs get the wrong objects. That is how the tests imitate an
@@ -61,7 +69,51 @@ fn prove() -> Proofs {
         Some(probes) => proofs.add(&probes),
         None => {}
     }
-    let failed = proofs.failed();
+    warn_of(&proofs.failed());
+    proofs
+}
+
+/// The proofs that need the scene tree, which comes later than the first use of the others.
+pub struct TreeProofs {
+    timers: Option<timers::Layout>,
+    tweens: Option<tweens::Layout>,
+}
+
+fn tree_proofs() -> &'static TreeProofs {
+    runtime().tree_proofs.get_or_init(|| {
+        let found = super::tree().map(prove_with_tree);
+        let found = found.unwrap_or(TreeProofs { timers: None, tweens: None });
+        if proofs().failed().is_empty() {
+            let all = [("timers", found.timers.is_none()), ("tweens", found.tweens.is_none())];
+            warn_of(&Vec::from_iter(all.into_iter().filter(|it| it.1).map(|it| it.0)));
+        }
+        found
+    })
+}
+
+fn prove_with_tree(mut tree: Gd<SceneTree>) -> TreeProofs {
+    let own = tree.instance_id();
+    let mut timers = [(); 2].map(|()| tree.create_timer(0.0).map_or(own, |it| it.instance_id()));
+    let probes: Vec<_> = (0..4).filter_map(|at| tween_proof::Probe::new(&mut tree, at)).collect();
+    let mut used = probes.clone();
+    if super::setting(WRONG_PROBES).booleanize() {
+        for probe in &mut used {
+            probe.tweeners.rotate_left(1);
+            (probe.inner, timers[0]) = (timers[0], probe.node);
+        }
+    }
+    let tweens = used.try_into().ok().and_then(|used| tween_proof::prove(&used));
+    probes.into_iter().for_each(tween_proof::Probe::free);
+    TreeProofs { timers: timers::prove(own, timers), tweens }
+}
+
+/// Whether WSRF can see all that an actor has under way.
+pub fn knows_actions() -> bool {
+    let with_tree = tree_proofs();
+    proofs().coroutines.is_some() && with_tree.timers.is_some() && with_tree.tweens.is_some()
+}
+
+fn warn_of(failed: &[&str]) {
     if !failed.is_empty() {
         diagnostics::warn(format!(
             "this build of Godot keeps its {} in a way that WSRF does not know. WSRF goes on with \
@@ -70,7 +122,6 @@ fn prove() -> Proofs {
             failed.join(", ")
         ));
     }
-    proofs
 }
 
 impl Proofs {

@@ -1,39 +1,66 @@
-//! Finishes what an operation's actors have under way.
+//! Tells [`actions`] what a job is about to do to its actors, and what it has done.
 //!
-//! That comes before the plan is final, because a finished action may free its actor or spawn others.
+//! Actions are ended before the plan is final, because one that is finished instead may free its
+//! actor or spawn others.
 
-use super::task::Task;
-use crate::actor::actions::{self, Difference};
+use super::task::{Marks, Task};
+use crate::actor::actions::{self, Difference, Doomed, stale_calls};
 use crate::actor::lifecycle::departure;
+use crate::engine::internals::Birth;
+use crate::state::capture::RestoreWork;
 use crate::world;
 use rustc_hash::FxHashMap;
-use wsrf_core::{Goal, Key, Recreate, Target};
+use wsrf_core::{Goal, Key, Request, Target};
 
 pub type Differences = FxHashMap<Key, Difference>;
 
-/// `plan` is called again if any actor was busy.
-pub fn plan_reset(plan: impl Fn() -> Vec<Task>) -> Vec<Task> {
+/// What a reset that has to wait will end.
+pub fn doomed_by_reset(request: &Request) -> Doomed {
+    let actors = world::with(|world| {
+        let mut actors = world.records.select(request);
+        actors.extend(world.records.followers(actors.clone(), request));
+        actors
+    });
+    Doomed::waiting_now(&actors)
+}
+
+pub fn doomed_by_import(covers_resettable: bool) -> Doomed {
+    Doomed::waiting_now(&world::with(|world| world.records.stored(covers_resettable)))
+}
+
+/// `plan` is called again if any game code has run.
+pub fn plan_reset(doomed: &Doomed, plan: impl Fn() -> Vec<Task>) -> Vec<Task> {
     let mut tasks = plan();
-    let differences = finish(|| restored(&tasks).map(|task| task.key).collect(), is_replaced);
-    if !differences.is_empty() {
+    let has_nodes = |task: &&Task| matches!(task.goal(), Goal::Restore | Goal::Remove);
+    let (differences, has_run_code) = end(tasks.iter().filter(has_nodes), doomed, false);
+    if has_run_code {
         tasks = plan();
-        mark(&mut tasks, &differences);
     }
+    mark(&mut tasks, &differences);
     tasks
 }
 
 /// This must come before the import changes any record. Otherwise a pickup that is freed as its
 /// tween finishes would count as taken in the loaded game.
-pub fn before_import(covers_resettable: bool) -> Differences {
-    finish(|| world::with(|world| world.records.stored(covers_resettable)), is_replaced)
+pub fn before_import(covers_resettable: bool, doomed: &Doomed) -> Differences {
+    let actors = world::with(|world| world.records.stored(covers_resettable));
+    end_of(&actors, doomed, true).0
 }
 
-/// Under a budget, actors play on until it is their turn, and may start new actions. This finishes
-/// those of the next few tasks, and returns where these tasks end.
-pub fn before_turn(tasks: &[Task], from: usize) -> usize {
+/// For the nodes that were kept off the tree, and start over as they come back.
+pub fn before_return(tasks: &mut [Task]) {
+    let starts_over =
+        |task: &&Task| !task.method.has_new_nodes && task.method.target == Target::Baseline;
+    let (differences, _) = end(restored(tasks).filter(starts_over), &Doomed::All, false);
+    mark(tasks, &differences);
+}
+
+/// Under a budget, actors play on until it is their turn. This ends what the next few have begun
+/// `since` the operation's first frame, and returns where their tasks end.
+pub fn before_turn(tasks: &[Task], from: usize, since: Birth) -> usize {
     const TASKS_AT_ONCE: usize = 256;
     let to = tasks.len().min(from + TASKS_AT_ONCE);
-    finish(|| restored(&tasks[from..to]).map(|task| task.key).collect(), |_| false);
+    end(restored(&tasks[from..to]), &Doomed::Since(since), false);
     to
 }
 
@@ -41,21 +68,23 @@ fn restored(tasks: &[Task]) -> impl Iterator<Item = &Task> {
     tasks.iter().filter(|task| task.goal() == Goal::Restore)
 }
 
-fn finish(actors: impl FnOnce() -> Vec<Key>, is_replaced: fn(Key) -> bool) -> Differences {
-    let differences = actions::before_restore(&actors(), is_replaced);
-    differences.keys().for_each(|&key| _ = departure::notice_queued_deletion(key));
-    differences
+fn end<'a>(
+    tasks: impl Iterator<Item = &'a Task>,
+    doomed: &Doomed,
+    keeps_added: bool,
+) -> (Differences, bool) {
+    end_of(&Vec::from_iter(tasks.map(|task| task.key)), doomed, keeps_added)
 }
 
-/// Whether a busy actor is replaced without finishing its actions. One that can be consumed is
-/// allowed to die first, or a reset would undo the player's victory.
-fn is_replaced(key: Key) -> bool {
-    world::record(key, |record| {
-        let policy = record.policy();
-        let is_recreated = policy.effective_recreate() == Recreate::IfChanged;
-        let can_respawn = record.is_placed() && record.data.can_respawn();
-        is_recreated && can_respawn && !policy.mode.can_be_consumed()
-    }) == Some(true)
+fn end_of(actors: &[Key], doomed: &Doomed, keeps_added: bool) -> (Differences, bool) {
+    if actors.is_empty() {
+        return Default::default();
+    }
+    let (differences, has_run_code) = actions::before_restore(actors, doomed, keeps_added);
+    for &key in differences.keys().filter(|_| has_run_code) {
+        departure::notice_queued_deletion(key);
+    }
+    (differences, has_run_code)
 }
 
 pub fn mark(tasks: &mut [Task], differences: &Differences) {
@@ -64,20 +93,33 @@ pub fn mark(tasks: &mut [Task], differences: &Differences) {
     }
 }
 
-/// Call when a job has ended. Endless tweens start over on the actors that are back at their baselines.
-pub fn after_job(tasks: &[Task]) {
-    let starts_over = |task: &&Task| {
-        task.method.target == Target::Baseline && task.method.writes_automatic_state()
+/// Call when the actors have their state. Returns the tasks whose states may have tweens.
+pub fn after_restore(tasks: &[Task]) -> Vec<usize> {
+    let is_written = |task: &Task| {
+        let is_as_left = task.method.target == Target::Stored
+            && !task.method.has_new_nodes
+            && !world::is(task.key, |record| record.is_imported());
+        task.goal() == Goal::Restore && task.method.writes_automatic_state() && !is_as_left
     };
-    actions::start_over(restored(tasks).filter(starts_over).map(|task| task.key));
-    after_arrivals();
+    let written = || tasks.iter().enumerate().filter(|(_, task)| is_written(task));
+    let in_place =
+        written().filter(|(_, task)| !task.method.has_new_nodes).map(|(_, task)| task.key);
+    actions::after_restore(
+        &Vec::from_iter(written().map(|(_, task)| task.key)),
+        &Vec::from_iter(in_place),
+    );
+    written().filter(|(_, task)| task.method.target == Target::Stored).map(|(at, _)| at).collect()
 }
 
-/// Call when the actors that have entered have their state.
-pub fn after_arrivals() {
-    actions::find_tweens_of_arrivals();
-    // A level may return between the frames of an operation, which has yet to restore its actors.
-    if super::scheduler::current_phase() == wsrf_core::Phase::Idle {
-        actions::find_stuck_loops();
-    }
+/// Only a script defers calls, and reading every actor twice more would make a reset slow. So just
+/// the scripted actors that had changed are guarded.
+pub fn guard_against_stale_calls(tasks: &[Task], guard: &stale_calls::Guard) {
+    let had_changed = |task: &&Task| {
+        task.prechecked.is_none_or(|seen| seen.restore_work != RestoreWork::Nothing)
+            && !task.is(Marks::RESPAWNED)
+            && world::is(task.key, |it| {
+                it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted())
+            })
+    };
+    guard.add(restored(tasks).filter(had_changed).map(|task| task.key));
 }

@@ -7,9 +7,11 @@ use super::precheck::Prechecks;
 use super::steps::Attachments;
 use super::surroundings::OtherGoals;
 use super::task::Task;
+use crate::actor::actions;
 use crate::actor::apply::Failure;
 use crate::actor::apply::prebuilt::PrebuiltActors;
 use crate::actor::lifecycle::pause;
+use crate::engine::internals::Birth;
 use crate::engine::{Busy, Diagnostics, diagnostics, name, panics, tree_busy};
 use crate::ops::reset::task::Marks;
 use crate::runtime::runtime;
@@ -19,7 +21,6 @@ use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
-use wsrf_core::set_up::Fault;
 use wsrf_core::{Goal, Key, Outcome, Phase, Report, Request};
 
 pub enum JobKind {
@@ -59,6 +60,8 @@ pub struct Job {
     pub(super) attachments: Attachments,
     pub(super) prechecks: Prechecks,
     pub(super) deadline: Deadline,
+    /// When its second share began. The actions from before that and after its request are spared.
+    resumed_at: Option<Birth>,
     /// This frame's share has done some work. Every share does, however small the budget.
     has_worked: bool,
     /// Tasks that take their turn in this phase before the others. The last is next.
@@ -90,6 +93,7 @@ impl Job {
             attachments: Attachments::default(),
             prechecks: Prechecks::default(),
             deadline: Deadline::default(),
+            resumed_at: None,
             has_worked: false,
             urgent: Vec::new(),
             positions: FxHashMap::default(),
@@ -100,6 +104,9 @@ impl Job {
 
     /// Goes on from where it stopped, until it is done or has to stop again.
     pub(super) fn step(&mut self, deadline: Deadline) -> Result<(), Stop> {
+        if self.has_worked {
+            self.resumed_at.get_or_insert_with(Birth::now);
+        }
         (self.deadline, self.has_worked, self.prechecks) = (deadline, false, Prechecks::default());
         loop {
             let (began, phase) = (Instant::now(), self.phase.get());
@@ -130,10 +137,7 @@ impl Job {
                 task.goal() == Goal::Restore && task.method.writes_automatic_state()
             });
             let actor = |task: &Task| Some(world::nodes(task.key)?.actor.id());
-            missed::check(missed::Occasion::Reset, restored.clone().filter_map(actor));
-            // New nodes run their set-up again.
-            let kept = restored.filter(|task| !task.is(Marks::RESPAWNED)).filter_map(actor);
-            kept.for_each(|actor| missed::check_set_up(actor, Fault::Late));
+            missed::check(missed::Occasion::Reset, restored.filter_map(actor));
         } else {
             super::missed_spawns::check(&self.tasks);
         }
@@ -164,8 +168,9 @@ impl Job {
             self.check_time()?;
             if from >= finished_to {
                 let is_due = phase == Phase::RestoringAutomaticState && self.deadline.is_limited();
+                let since = self.resumed_at.filter(|_| is_due);
                 finished_to =
-                    if is_due { busy_actors::before_turn(&self.tasks, from) } else { usize::MAX };
+                    since.map_or(usize::MAX, |it| busy_actors::before_turn(&self.tasks, from, it));
             }
             let (to, is_fresh) = self.precheck_from(from, phase);
             let to = to.min(finished_to);
@@ -191,7 +196,15 @@ impl Job {
         panics::panic_if_asked("phase");
         self.prechecks.start_phase();
         if phase == Phase::RestoringAutomaticState {
+            actions::adopt_arrivals();
             self.restore_shared_objects();
+        }
+        if phase == Phase::Finalizing {
+            for at in busy_actors::after_restore(&self.tasks) {
+                let mut diagnostics = Diagnostics::default();
+                actions::remains::resume_tweens(self.tasks[at].key, &mut diagnostics);
+                self.report_diagnostics(at, diagnostics);
+            }
         }
         if phase == Phase::RespawningMissingActors && self.has_references {
             self.urgent = self.plan_respawns();

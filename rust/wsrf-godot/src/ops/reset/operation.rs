@@ -3,6 +3,8 @@
 use super::budget::{Budget, Deadline};
 use super::job::{Job, JobKind, Stop};
 use super::{busy_actors, plan};
+use crate::actor::actions::stale_calls::Guard;
+use crate::actor::actions::{self, Doomed};
 use crate::actor::lifecycle::arrival::Accepted;
 use crate::actor::lifecycle::{departure, pause, ties};
 use crate::engine::{diagnostics, name, panics};
@@ -26,6 +28,13 @@ pub enum Work {
 }
 
 impl Work {
+    /// The actions that it will end, if it has to wait.
+    pub(super) fn doomed(&self) -> Doomed {
+        match self {
+            Self::Reset { request, .. } => busy_actors::doomed_by_reset(request),
+            Self::Import(snapshot) => busy_actors::doomed_by_import(snapshot.covers_resettable),
+        }
+    }
     pub(super) fn is_import(&self) -> bool {
         matches!(self, Self::Import(_))
     }
@@ -34,6 +43,7 @@ impl Work {
 /// An operation that has not begun.
 pub(super) struct Operation {
     pub work: Work,
+    pub doomed: Doomed,
     pub budget: Budget,
     pub report: Report,
     pub sink: Box<dyn ReportSink>,
@@ -47,23 +57,31 @@ pub(super) struct Active {
 }
 
 enum Ending {
-    Operation { sink: Box<dyn ReportSink>, names_region: bool, phase: Rc<Cell<Phase>> },
-    Return { levels: Vec<ContainerId> },
+    Operation {
+        sink: Box<dyn ReportSink>,
+        names_region: bool,
+        phase: Rc<Cell<Phase>>,
+        guard: Option<Guard>,
+    },
+    Return {
+        levels: Vec<ContainerId>,
+    },
 }
 
 impl Operation {
     /// Plans the tasks, and announces a reset's start. `None` if that failed, which is reported.
     pub fn begin(mut self, phase: Rc<Cell<Phase>>) -> Option<Active> {
-        let began = Instant::now();
+        let (began, guard) = (Instant::now(), Guard::begin());
         let names_region =
             matches!(&self.work, Work::Reset { request, .. } if request.region.is_some());
-        let (kind, tasks) = match panics::catch(|| make_tasks(self.work, &mut self.report)) {
-            Ok(planned) => planned,
-            Err(panic) => {
-                fail(self.report, &*self.sink, &format!("has failed: {panic}"));
-                return None;
-            }
-        };
+        let (kind, tasks) =
+            match panics::catch(|| make_tasks(self.work, &self.doomed, &mut self.report)) {
+                Ok(planned) => planned,
+                Err(panic) => {
+                    fail(self.report, &*self.sink, &format!("has failed: {panic}"));
+                    return None;
+                }
+            };
         self.report.duration += began.elapsed();
         let job = Job::new(kind, self.report, tasks, phase.clone());
         if let JobKind::Reset { request, .. } = &job.kind {
@@ -72,23 +90,27 @@ impl Operation {
                 events::emit(name!("region_reset_started"), std::slice::from_ref(request));
             }
         }
-        let ending = Ending::Operation { sink: self.sink, names_region, phase };
+        let ending = Ending::Operation { sink: self.sink, names_region, phase, guard };
         Some(Active { job, budget: self.budget, ending })
     }
 }
 
-fn make_tasks(work: Work, report: &mut Report) -> (JobKind, Vec<super::task::Task>) {
+fn make_tasks(
+    work: Work,
+    doomed: &Doomed,
+    report: &mut Report,
+) -> (JobKind, Vec<super::task::Task>) {
     panics::panic_if_asked("plan");
     match work {
         Work::Reset { request, object } => {
-            let tasks = busy_actors::plan_reset(|| plan::reset(&request, &object));
+            let tasks = busy_actors::plan_reset(doomed, || plan::reset(&request, &object));
             if tasks.is_empty() {
                 report.warnings = world::with(|world| world.records.unknown_tags(&request));
             }
             (JobKind::Reset { checked: request, request: object }, tasks)
         }
         Work::Import(snapshot) => {
-            let differences = busy_actors::before_import(snapshot.covers_resettable);
+            let differences = busy_actors::before_import(snapshot.covers_resettable, doomed);
             departure::notice_all_queued_deletions();
             ties::update(|_, _| true);
             let (changed, surplus) = save::import(snapshot, report);
@@ -103,6 +125,7 @@ impl Active {
     /// The job that gives returning levels and actors their state.
     pub fn of_return(Accepted { due, levels }: Accepted) -> Self {
         let mut tasks = world::with(|world| plan::coming_back(world, due, Cause::Return));
+        busy_actors::before_return(&mut tasks);
         // No signal tells the order within a rank, so it can be the one that suits the caches.
         tasks.sort_by_key(|task| (task.rank, task.age));
         // A return has phases too, but the game is not told of them.
@@ -140,14 +163,17 @@ impl Active {
     fn end(self) {
         let Self { job, ending, .. } = self;
         let (sink, names_region) = match ending {
-            Ending::Operation { sink, names_region, phase } => {
+            Ending::Operation { sink, names_region, phase, guard } => {
                 pause::resume_all();
                 phase.set(Phase::Idle);
-                busy_actors::after_job(&job.tasks);
+                if let Some(guard) = guard {
+                    busy_actors::guard_against_stale_calls(&job.tasks, &guard);
+                }
+                actions::release_outsiders();
                 (sink, names_region)
             }
             Ending::Return { levels } => {
-                busy_actors::after_job(&job.tasks);
+                actions::release_outsiders();
                 super::scheduler::report_return(&job.report);
                 for level in levels {
                     events::emit(name!("level_restored"), &[level.to_string().to_variant()]);

@@ -25,7 +25,7 @@ fn completed(facts: Facts, record: &Record) -> Facts {
     let is_scripted = || record.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
     Facts {
         has_baseline: record.data.can_be_built(),
-        has_unseen_coroutines: !engine::internals::knows_coroutines() && is_scripted(),
+        has_unseen_coroutines: !engine::internals::knows_actions() && is_scripted(),
         ..facts
     }
 }

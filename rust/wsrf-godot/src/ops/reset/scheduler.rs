@@ -3,6 +3,7 @@
 use super::budget::{Budget, Deadline};
 use super::job::Stop;
 use super::operation::{self, Active, Operation, ReportSink, Work};
+use crate::actor::actions::Doomed;
 use crate::actor::apply::remove;
 use crate::actor::lifecycle::{self, arrival, baseline, current_scene, deaths};
 use crate::engine::{diagnostics, panics, tree_busy};
@@ -52,6 +53,7 @@ impl Scheduler {
 }
 
 pub fn note_physics_frame() {
+    actions::begin_callbacks();
     with(|scheduler| scheduler.physics_frame = Some(Engine::singleton().get_physics_frames()));
 }
 
@@ -95,7 +97,9 @@ pub fn submit(work: Work, budget: Budget, mut report: Report, sink: Box<dyn Repo
     let waits = must_wait(work.is_import());
     (report.was_queued, report.is_pending) = (waits, true);
     sink.publish(&report);
-    let operation = Operation { work, budget, report, sink };
+    // While an actor is being read, its actions cannot be looked for.
+    let doomed = if waits && !capture::is_reading() { work.doomed() } else { Doomed::All };
+    let operation = Operation { work, doomed, budget, report, sink };
     match with(|scheduler| scheduler.queue.push(operation, scheduler.is_running).err()) {
         Some(mut refused) => {
             refused.report.was_queued = false;
@@ -134,12 +138,12 @@ pub fn flush() {
 
 /// Runs before every other node's `_process` or `_physics_process`. A level that was added from
 /// `physics_frame` ticks before any deferred call, and must have its state by then.
-pub fn tick(is_physics: bool) {
+pub fn tick(is_physics: bool, delta: f64) {
     current_scene::watch();
     if !is_physics {
         baseline::do_late_reads();
-        actions::tick();
     }
+    actions::tick(is_physics, delta);
     let is_waiting = with(|scheduler| scheduler.is_flush_overdue || scheduler.has_work());
     if is_waiting || (is_physics && arrival::is_urgent()) {
         flush();
@@ -221,11 +225,10 @@ fn continue_budgeted() -> Result<(), Stop> {
 fn restore_arrivals() -> Result<(), Stop> {
     remove::discard_duplicates()?;
     let accepted = arrival::accept_all();
+    actions::adopt_arrivals();
     if accepted.due.is_empty() && accepted.levels.is_empty() {
-        super::busy_actors::after_arrivals();
         return Ok(());
     }
-    crate::actor::actions::start_before_restore(&accepted.due);
     run(Active::of_return(accepted), Deadline::default())
 }
 

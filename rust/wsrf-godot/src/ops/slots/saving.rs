@@ -6,15 +6,12 @@ use super::worker::Worker;
 use super::{SaveError, is_world_changing, with};
 use crate::engine::{self, diagnostics, name};
 use crate::ops::reset::scheduler;
-use crate::{actor::actions, actor::lifecycle, events, save, world};
+use crate::{actor::actions, actor::lifecycle, events, save};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use wsrf_core::{Key, Mode, snapshot};
-
-/// How many busy actors a warning names.
-const MAX_NAMED: usize = 20;
+use wsrf_core::{Key, snapshot};
 
 /// What the game asked `save_game` for.
 pub struct SaveRequest {
@@ -86,12 +83,10 @@ pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<(), SaveErr
         return Err(SaveError::Busy);
     }
     finish(|other| other.may_be(path));
-    let busy = actions::busy(&covered(include_resettable));
-    busy_warning(&busy, "Use save_game(), which waits for them")
-        .into_iter()
-        .for_each(diagnostics::warn);
-    let snapshot = save::take_snapshot(include_resettable, &mut diagnostics::warn);
+    // A finishing action may change the scene.
     let head = head::now(&current_scene().map(|scene| scene.path).unwrap_or_default());
+    let (snapshot, warnings) = save::take_snapshot(include_resettable, true);
+    warnings.iter().for_each(diagnostics::warn);
     storage::write(path, &snapshot::encode_with_head(&snapshot, &head)?)
 }
 
@@ -158,10 +153,7 @@ fn take_chosen(is_chosen: impl Fn(&SavePath) -> bool, count: usize) -> usize {
         chosen
     });
     let taken = chosen.len();
-    for (_, mut save) in chosen {
-        save.busy = actions::busy(&covered(save.request.include_resettable));
-        save.take();
-    }
+    chosen.into_iter().for_each(|(_, save)| save.take());
     taken
 }
 
@@ -171,25 +163,27 @@ impl Waiting {
         // Once the game has left the scene, waiting would only mix two moments in one save.
         let is_over =
             with(|slots| slots.clock.now) >= self.deadline || self.scene != current_scene();
+        if is_over || engine::tree().is_some_and(|tree| tree.is_paused()) {
+            return true;
+        }
         // Looking at all actors is slow, so that waits until the known ones have finished.
         self.busy = actions::busy(&self.busy);
-        if self.busy.is_empty() || is_over {
-            self.busy = actions::busy(&covered(self.request.include_resettable));
+        if self.busy.is_empty() {
+            self.busy = actions::busy(&save::covered(self.request.include_resettable));
         }
-        self.busy.is_empty() || is_over
+        self.busy.is_empty()
     }
 
     /// Takes the world as it is, and gives the rest to the worker.
     fn take(self) {
-        let Self { request, on_end, scene, busy, .. } = self;
+        let Self { request, on_end, scene, .. } = self;
         let SaveRequest { path, include_resettable, description, .. } = request;
         let mut warnings = Vec::new();
         let taken = (!is_world_changing()).then(|| {
             lifecycle::update_records();
-            let fix = "Raise max_wait, and await the report before you quit or change scene";
-            warnings.extend(busy_warning(&busy, fix));
-            let snapshot = save::take_snapshot(include_resettable, &mut |note| warnings.push(note));
             let scene = scene.or_else(current_scene).map(|scene| scene.path);
+            let (snapshot, found) = save::take_snapshot(include_resettable, true);
+            warnings = found;
             (snapshot, head::now(&scene.unwrap_or_default()))
         });
         let write = move || {
@@ -206,36 +200,9 @@ impl Waiting {
     }
 }
 
-/// A living UntilDestroyed actor may be in the middle of the death that puts it into the save.
-fn covered(include_resettable: bool) -> Vec<Key> {
-    world::with(|world| {
-        let mut keys = world.records.stored(include_resettable);
-        let is_mortal = |record: &world::Record| {
-            record.policy().mode == Mode::UntilDestroyed
-                && record.is_resettable()
-                && record.owner().is_none()
-        };
-        if !include_resettable {
-            keys.extend(world.records.iter().filter(|(_, it)| is_mortal(it)).map(|(key, _)| key));
-        }
-        keys
-    })
-}
-
 fn current_scene() -> Option<Scene> {
     let root = engine::tree()?.get_current_scene()?;
     Some(Scene { root: root.instance_id(), path: root.get_scene_file_path().to_string() })
-}
-
-fn busy_warning(busy: &[Key], fix: &str) -> Option<String> {
-    let named = busy.iter().take(MAX_NAMED).map(|&key| format!("\"{}\"", world::label(key)));
-    let mut names = named.reduce(|all, name| format!("{all}, {name}"))?;
-    if busy.len() > MAX_NAMED {
-        names += &format!(" and {} more", busy.len() - MAX_NAMED);
-    }
-    Some(diagnostics::message(format!(
-        "these actors are busy, so the save has them in the middle of an action: {names}. {fix}"
-    )))
 }
 
 /// The engine has no signal for quitting, and the subsystem leaves the tree after the levels do.

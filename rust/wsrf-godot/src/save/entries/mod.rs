@@ -4,6 +4,7 @@ mod connections;
 pub(super) mod migrate;
 mod place;
 mod read;
+mod tweens;
 mod write;
 
 pub use place::{SavedPlace, read_place};
@@ -27,6 +28,7 @@ const ORDER: &str = "@order";
 const MISSING: &str = "@missing";
 const DISCONNECTED: &str = "@disconnected";
 const CONNECTED: &str = "@connected";
+const TWEEN: &str = "@tween";
 const TIED_TO: &str = "@tied_to";
 const TIED_BY: &str = "@tied_by";
 

@@ -56,7 +56,9 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
                 let anchor = node.map(|node| world::with(|world| Anchor::of(world, &node)));
                 let actor = place.outer.filter(|_| path == BASE).map(|id| id.to_string());
                 let anchor = anchor.filter(|anchor| anchor.container == Some(container));
-                place.parent = Some(anchor.ok_or(actor.unwrap_or(path)));
+                place.parent = Some(
+                    anchor.ok_or(actor.unwrap_or_else(|| wsrf_core::address::readable(&path))),
+                );
             }
             (NAME, [name]) if !name.is_empty() => place.name = Some(name.as_str().into()),
             (ORDER, _) => place.rank = value.try_to().ok(),

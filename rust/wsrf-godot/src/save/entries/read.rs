@@ -54,10 +54,10 @@ pub fn read(
 ) -> State {
     let baseline = &first_baseline.baseline;
     let added = crate::save::added::take_added(&mut entries, first_baseline, list, diagnostics);
-    // Only a connection's entry may be repeated. Of any other, the first counts.
+    // Only the entry of a connection or a tween may be repeated. Of any other, the first counts.
     let mut seen = FxHashSet::default();
     entries.retain(|entry| {
-        [CONNECTED, DISCONNECTED].contains(&&*entry.address.property)
+        [CONNECTED, DISCONNECTED, super::TWEEN].contains(&&*entry.address.property)
             || seen.insert(Arc::as_ptr(&entry.address))
     });
     let place = place::read_state(&entries, first_baseline, container, diagnostics);
@@ -69,7 +69,7 @@ pub fn read(
     let cut = LazyCell::new(|| connections::positions(baseline, &paths));
     let (mut delta, mut values) = (Delta::default(), Reader::new(baseline, list));
     let mut warnings = Warnings { diagnostics, count: 0 };
-    let (mut located, mut last_missing) = (Vec::new(), None);
+    let (mut located, mut last_missing, mut tweens) = (Vec::new(), None, Vec::new());
     let mut migration = Migration::new(baseline);
     for entry in entries {
         let address = &*entry.address;
@@ -105,6 +105,10 @@ pub fn read(
             PARENT if at > 0 => delta
                 .moved
                 .extend(positions.get(&*text()).map(|&parent| (at as u32, parent as u32))),
+            super::TWEEN => match super::tweens::read(&entry, &mut values) {
+                Some(tween) => tweens.push(tween),
+                None => warnings.add(|| "the save has a tween that cannot be read".into()),
+            },
             DISCONNECTED => delta.cut.extend(cut.get(&text())),
             CONNECTED => match connections::read(&entry, &mut values) {
                 Some(connection) => delta.connected.push(connection),
@@ -136,7 +140,7 @@ pub fn read(
     migrated.warnings.into_iter().for_each(|note| warnings.add(|| note));
     delta.objects = values.finish();
     delta.sort();
-    State { delta, place, added }
+    State { delta, place, added, tweens }
 }
 
 fn missing_component(address: &Address, paths: &[String]) -> String {

@@ -69,6 +69,9 @@ impl Writer {
             structure(&paths[at as usize], PARENT, &paths[parent as usize].to_variant())
         }));
         entries.extend(connections::write(baseline, delta, &paths, &mut values, diagnostics));
+        entries.extend(
+            state.tweens.iter().map(|it| super::tweens::write(it, &mut values, diagnostics)),
+        );
         for (at, index) in fields {
             let (captured, change) = (&baseline.components[at].captured, delta.change(at, index));
             let (field, first) = (&captured.layout.fields[index], captured.value(index));

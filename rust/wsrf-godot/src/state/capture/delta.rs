@@ -6,6 +6,7 @@ use super::{Baseline, Component, Stage, builtin};
 use crate::engine::{Diagnostics, Handle};
 use crate::refs::connection::Connection;
 use crate::state::value::Comparison;
+use crate::state::value::table::Row;
 use crate::state::value::{self, ObjectChanges, Value, Walker};
 use godot::prelude::*;
 use std::cell::LazyCell;
@@ -36,7 +37,25 @@ pub struct Change {
     pub version: u32,
 }
 
+impl Change {
+    fn place(&self) -> (usize, usize) {
+        (self.component as usize, self.field as usize)
+    }
+}
+
 impl Delta {
+    /// Takes the values, objects and connections of `newer` in place of its own.
+    pub fn merge(&mut self, mut newer: Self) {
+        self.changes.retain(|change| newer.change(change.place().0, change.place().1).is_none());
+        self.changes.append(&mut newer.changes);
+        self.connected.append(&mut newer.connected);
+        for Row { object, contents } in self.objects.rows() {
+            newer.objects.insert(object.clone(), contents.clone());
+        }
+        self.objects = newer.objects;
+        self.sort();
+    }
+
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty() && self.objects.is_empty() && self.is_intact()
     }
@@ -151,22 +170,37 @@ impl Baseline {
         self.read_values(false, &mut Diagnostics::default())
     }
 
-    /// Gives `state` the plain values that have changed since `earlier`, which
-    /// [`Self::diff_values`] gave. Returns whether there were any.
-    pub fn carry_changes(&self, earlier: &Delta, state: &mut Delta) -> bool {
+    /// What [`Self::written_since`] compares with. It runs none of the game's capturers.
+    pub fn diff_for_joining(&self) -> Delta {
+        Delta { connected: self.new_connections(&Delta::default()), ..self.diff_values() }
+    }
+
+    /// The values, objects and connections that have changed since `earlier` was read, as they are now.
+    pub fn written_since(&self, earlier: &Delta) -> Delta {
         let now = self.diff_values();
-        let place = |change: &Change| (change.component as usize, change.field as usize);
-        let mut changed: BTreeSet<_> =
-            earlier.changes.iter().chain(&now.changes).map(place).collect();
-        changed.retain(|&(at, field)| {
-            let node = self.components[at].node().filter(|_| !now.lacks(at));
-            matches!(self.target_value(&now, at, field), Value::Plain(_))
-                && node.is_some_and(|node| !self.is_at_target(earlier, at, field, &node))
-        });
-        state.changes.retain(|change| !changed.contains(&place(change)));
-        state.changes.extend(now.changes.into_iter().filter(|it| changed.contains(&place(it))));
-        state.sort();
-        !changed.is_empty()
+        let places: BTreeSet<_> =
+            earlier.changes.iter().chain(&now.changes).map(Change::place).collect();
+        let change = |(at, index): (usize, usize)| {
+            let node = self.components[at].node().filter(|_| !now.lacks(at))?;
+            let version = self.components[at].captured.layout.fields[index].version();
+            let (value, component, field) =
+                (self.target_value(&now, at, index), at as u32, index as u32);
+            (!self.is_at_target(earlier, at, index, &node)).then_some(Change {
+                component,
+                field,
+                value,
+                version,
+            })
+        };
+        let mut written =
+            Delta { changes: places.into_iter().filter_map(change).collect(), ..Delta::default() };
+        for Row { object, contents } in now.objects.rows() {
+            if earlier.objects.get(object).is_none_or(|before| !before.matches(&object.live())) {
+                written.objects.insert(object.clone(), contents.clone());
+            }
+        }
+        written.connected = self.new_connections(earlier);
+        written
     }
 
     fn read_values(&self, with_games_own: bool, diagnostics: &mut Diagnostics) -> Delta {

@@ -4,7 +4,6 @@
 //! Nothing here keeps an object alive or writes to one, so the game runs as it does in an export.
 
 mod connections;
-mod late_free;
 mod objects;
 mod properties;
 mod set_up;
@@ -51,7 +50,6 @@ struct Watch {
     nodes: Vec<properties::WatchedNode>,
     objects: Vec<objects::Reached>,
     listeners: Vec<connections::Listener>,
-    late_free: Option<late_free::Suspect>,
     set_up: Vec<(String, Fault)>,
     /// Only a reset can show whether the game's own code covers a change.
     has_custom_state: bool,
@@ -66,7 +64,6 @@ pub struct Watcher {
     pruned_in: Option<u64>,
     lists: properties::Lists,
     objects: objects::Objects,
-    scripts: late_free::Scripts,
     set_ups: set_up::Scripts,
     findings: Vec<Finding>,
     warned: FxHashSet<(String, String)>,
@@ -112,7 +109,6 @@ pub fn watch(baseline: &Baseline) {
             .collect(),
         objects: objects::reached_from(components()),
         listeners: baseline.components.iter().filter_map(connections::Listener::of).collect(),
-        late_free: late_free::Suspect::among(&baseline.components),
         set_up: components().flat_map(set_up::entries).collect(),
         has_custom_state: baseline.components.iter().any(Component::has_custom_state),
         scene,
@@ -143,9 +139,7 @@ pub fn check(occasion: Occasion, actors: impl IntoIterator<Item = InstanceId>) {
         let Some(watch) = with(|watcher| watcher.watches.get(&actor).cloned()) else {
             continue;
         };
-        if occasion == Occasion::Reset {
-            late_free::expect(&watch);
-        } else if watch.has_custom_state {
+        if occasion != Occasion::Reset && watch.has_custom_state {
             continue;
         }
         watch.nodes.iter().for_each(|node| node.check(&watch, occasion));
@@ -167,29 +161,6 @@ pub fn check_connections(actor: InstanceId, occasion: Occasion) {
     if let Some(watch) = without_custom_state(actor) {
         watch.listeners.iter().for_each(|listener| listener.check(&watch, occasion));
     }
-}
-
-/// Warns that the actor loses an endless tween now, although it is to return as it is.
-pub fn warn_of_loop(actor: InstanceId, occasion: Occasion) {
-    if let Some(watch) = without_custom_state(actor) {
-        let loss = occasion.describe();
-        watch.warn("set_loops()", || {
-            format!(
-                "play has started an endless tween on it, and {loss}. Use an AnimationPlayer, which \
-                 is captured, or start the tween again in _wsrf_restore_state"
-            )
-        });
-    }
-}
-
-/// Warns that the actor may be in a death that WSRF cannot finish, which `method` ends.
-pub fn warn_of_death(actor: InstanceId, method: &str) {
-    let note = format!(
-        "its animation leads to {method}(), which may free it, but nothing awaits that animation. \
-         So a reset, a return or a load in the middle of its death brings it back to life. Write \
-         \"await $Player.animation_finished\" after play(), and free it there"
-    );
-    warn(actor, &format!("{method}()"), &note);
 }
 
 /// Warns once for the actor's scene and `property`. `note` is the cause and the fix.

@@ -1,5 +1,5 @@
-//! Notices a variable that its actor's set-up rolls at random, and a variable or a node that it
-//! sets up after an `await`.
+//! Notices a variable that its actor's set-up rolls at random, and a node that it adds after an
+//! `await`.
 //!
 //! The engine shows none of these, so this goes by the script's text.
 
@@ -55,11 +55,6 @@ fn describe(entry: &str, fault: Fault) -> String {
             "\"{entry}\" is rolled at random as the actor is set up, and is saved only once it has \
              changed, so the next run may roll it again. List it in extra_properties to have it \
              saved always, or list it in excluded_properties"
-        ),
-        Fault::Late => format!(
-            "\"{entry}\" is set up after an await, which is after the baseline is taken, so the reset \
-             has undone that. Set it before the await or in a deferred call, use the enemy preset, \
-             or list it in excluded_properties"
         ),
         Fault::LateNode => {
             "its set-up adds a node after waiting for more than a frame. WSRF takes \

@@ -2,10 +2,9 @@
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
 use wsrf_core::{Mode, TagKind, Tags};
 
-use super::{CheckedScene, awaits};
+use super::CheckedScene;
 use crate::engine;
 use crate::tools::editor::outline::{At, Outline, ROOT};
 use crate::tools::editor::{manifest_builder, project};
@@ -56,14 +55,9 @@ pub fn problems(
         problems.extend(renamed.map(|cause| with_fix(&cause)));
     }
 
-    let mut awaits = Vec::new();
     for component in outline.components(actor) {
         problems.extend(cannot_respawn(checked, actor, component));
-        awaits.extend(awaits::problems(checked, actor, state, component));
     }
-    // Several components may have one script.
-    let mut seen = FxHashSet::default();
-    problems.extend(awaits.into_iter().filter(|message| seen.insert(message.clone())));
     problems.extend(moving_parent(checked, actor));
     problems
 }

@@ -1,10 +1,8 @@
 //! The mistakes that can be seen before the game runs. Each message says how to fix one.
 
 mod actor;
-mod awaits;
 mod level;
 mod scripts;
-mod source;
 
 use crate::runtime::runtime;
 use std::rc::Rc;

@@ -7,7 +7,6 @@ use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::source::{self, Await};
 use crate::engine::reflect;
 
 /// Examines each script once.
@@ -18,8 +17,6 @@ pub struct Scripts(RefCell<FxHashMap<InstanceId, Rc<Facts>>>);
 pub struct Facts {
     pub is_abstract: bool,
     pub can_attach: bool,
-    /// Its own and those it inherits, each with the path of its script.
-    pub awaits: Vec<(String, Await)>,
 }
 
 impl Scripts {
@@ -32,14 +29,5 @@ impl Scripts {
 }
 
 fn examine(script: &Gd<Script>) -> Facts {
-    let ancestry = std::iter::successors(Some(script.clone()), |script| script.get_base_script());
-    let awaits_of = |script: Gd<Script>| {
-        let found = source::awaits(&script.get_source_code().to_string());
-        found.into_iter().map(move |found| (script.get_path().to_string(), found))
-    };
-    Facts {
-        is_abstract: script.is_abstract(),
-        can_attach: reflect::can_attach(script),
-        awaits: ancestry.flat_map(awaits_of).collect(),
-    }
+    Facts { is_abstract: script.is_abstract(), can_attach: reflect::can_attach(script) }
 }

@@ -1,0 +1,138 @@
+//! What an actor still has under way when its state is taken. Tweens go into that state. Anything
+//! else ends with the actor's nodes.
+
+use super::action::{self, Action, Kind, Reach};
+use super::{from_set_up, recorded};
+use crate::engine::{Diagnostics, internals};
+use crate::runtime::runtime;
+use crate::state::value::Value;
+use crate::world::{self, State};
+use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::{Key, Recreate, Target};
+
+/// A tween in a state.
+#[derive(Clone)]
+pub struct RecordedTween {
+    /// Which of its set-up's loops it is, if it is one.
+    pub number: Option<u32>,
+    /// Nil for a loop that the game has killed.
+    pub record: Value,
+}
+
+#[derive(Default)]
+pub struct Remains {
+    tweens: Vec<RecordedTween>,
+    is_half_done: bool,
+    warnings: Vec<String>,
+}
+
+/// Runs `read`, in which the states of these actors have what remains of their actions. With
+/// `is_final`, all that could be finished has been.
+pub fn reading<T>(actors: &[Key], is_final: bool, read: impl FnOnce() -> T) -> T {
+    let mut actors = actors.to_vec();
+    actors.retain(|&actor| world::returns_as_left(actor));
+    let (mut all, mut told) = (FxHashMap::<Key, Remains>::default(), FxHashSet::default());
+    for action in from_set_up::only_plays(action::find(&actors, Reach::Present)) {
+        let record = if let Kind::Tween(it) = &action.kind {
+            recorded::record(action.actor, it)
+        } else {
+            None
+        };
+        let remains = all.entry(action.actor).or_default();
+        if let Some(record) = record {
+            remains.tweens.push(RecordedTween { number: None, record });
+        } else if let Some(loss) = describe_loss(&action).filter(|_| is_final) {
+            remains.is_half_done = starts_over(action.actor);
+            let outcome = if remains.is_half_done {
+                "comes back at its baseline"
+            } else {
+                "comes back without the rest of that"
+            };
+            let warning = format!("{}, so the actor {outcome}. {}", loss.0, loss.1);
+            // A field of crops gives one warning.
+            remains.warnings.extend(told.insert(warning.clone()).then_some(warning));
+        }
+    }
+    for (actor, number, tween) in from_set_up::loops_of(&actors) {
+        let record =
+            tween.map_or(Some(Value::Plain(<_>::default())), |it| recorded::record(actor, &it));
+        let number = Some(number);
+        all.entry(actor)
+            .or_default()
+            .tweens
+            .extend(record.map(|record| RecordedTween { number, record }));
+    }
+    let outer = runtime().actions.remains.replace(all);
+    let result = read();
+    runtime().actions.remains.set(outer);
+    result
+}
+
+/// The cause and the fix. `None` if nothing is lost.
+fn describe_loss(action: &Action) -> Option<(String, &'static str)> {
+    const USE_A_TIMER: &str = "Keep its progress in a variable, and go on from a method that is connected to a Timer or to that signal";
+    Some(match &action.kind {
+        Kind::Coroutine { state, wait, .. } => {
+            let function = internals::function_of(*state);
+            (format!("{function}() is still awaiting {}, and a waiting function cannot be kept", wait.link.signal), USE_A_TIMER)
+        }
+        Kind::Timer(wait) => (
+            format!("a long timer of the scene tree is to call {}, and such a timer cannot be kept", wait.link.callable),
+            "Use a Timer node or a tween",
+        ),
+        Kind::Tween(tween) if !action.is_running_code() && !is_awaited(tween) => (
+            "a long tween cannot be kept, since it has a lambda or acts on more than numbers of the actor".into(),
+            "Have it call methods of a script",
+        ),
+        _ => return None,
+    })
+}
+
+/// The function that awaits a tween has the warning.
+fn is_awaited(tween: &godot::obj::Gd<godot::classes::Tween>) -> bool {
+    !super::ending::awaiters(tween).is_empty()
+}
+
+/// A player must never lose progress by this.
+fn starts_over(actor: Key) -> bool {
+    world::is(actor, |record| {
+        record.is_resettable()
+            && record.data.can_respawn()
+            && record.policy().effective_recreate() != Recreate::Never
+    })
+}
+
+/// The actor's state, which `read` gives unless the actor is to come back at its baseline.
+pub fn complete(
+    actor: Key,
+    diagnostics: &mut Diagnostics,
+    read: impl FnOnce(&mut Diagnostics) -> State,
+) -> State {
+    let Some(remains) = runtime().actions.remains.with(|all| all.remove(&actor)) else {
+        return read(diagnostics);
+    };
+    diagnostics.warnings.extend(remains.warnings);
+    if remains.is_half_done {
+        let baseline = world::data(actor, |data| data.replaced_baseline.clone()).flatten();
+        return baseline.as_deref().cloned().unwrap_or_default();
+    }
+    State { tweens: remains.tweens, ..read(diagnostics) }
+}
+
+/// Starts the tweens of the actor's stored state. Call once it has that state.
+pub fn resume_tweens(actor: Key, diagnostics: &mut Diagnostics) {
+    let stored = world::data(actor, |data| data.state(Target::Stored).cloned()).flatten();
+    for RecordedTween { number, record } in stored.iter().flat_map(|state| &state.tweens) {
+        // A later version of the game may have no such loop.
+        if number.is_some_and(|number| !from_set_up::has_loop(actor, number)) {
+            continue;
+        }
+        let is_killed = matches!(record, Value::Plain(_));
+        let tween = recorded::resume(actor, record);
+        if tween.is_none() && !is_killed {
+            diagnostics.warn("a saved tween does not fit it any more, so that is left out");
+        } else if let Some(number) = *number {
+            from_set_up::replace_loop(actor, number, tween);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Watches the code that an action of set-up runs when its wait ends, to learn what it writes and
+//! which actions it begins.
+
+use super::action::{self, Action};
+use super::waits::Clock;
+use super::{dials, from_set_up, node_of, tweens};
+use crate::engine::internals::{self, Birth};
+use crate::engine::signals::{self, Link};
+use crate::engine::{self, Handle, name};
+use crate::state::capture::Delta;
+use crate::world;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wsrf_core::actions::SHORT;
+use wsrf_core::{Key, Target};
+
+/// Each stretch costs two readings of the actor. A line with more is play in all but its start.
+const MOST_STRETCHES: u32 = 32;
+
+/// Some code of a line that is running now.
+pub(super) struct Stretch {
+    actor: Key,
+    node: Handle,
+    line: usize,
+    began: Birth,
+    before: Option<Delta>,
+}
+
+impl Stretch {
+    /// With `may_join`, what it writes can become part of the baseline.
+    pub fn begin(actor: Key, line: usize, may_join: bool) -> Option<Self> {
+        let (view, now) = (world::view(actor, Target::Baseline)?, dials::game_time());
+        let joins = from_set_up::with(|set_ups| {
+            let own = set_ups.all.get_mut(&actor)?;
+            let line = own.lines.get_mut(line)?;
+            line.stretches += 1;
+            line.written.take_if(|_| {
+                !may_join || now - own.began > SHORT || line.stretches > MOST_STRETCHES
+            });
+            own.running += 1;
+            Some(line.written.is_some())
+        })?;
+        let before = joins.then(|| view.first.baseline.diff_for_joining());
+        Some(Self { actor, node: view.nodes.actor, line, began: Birth::now(), before })
+    }
+
+    pub fn end(self) {
+        let Self { actor, line, .. } = self;
+        let Some(view) =
+            world::view(actor, Target::Baseline).filter(|it| it.nodes.actor == self.node)
+        else {
+            return;
+        };
+        let span = [self.began, Birth::now()];
+        let written = self.before.map(|before| view.first.baseline.written_since(&before));
+        let is_first = from_set_up::with(|set_ups| {
+            let own = set_ups.all.get_mut(&actor)?;
+            own.running = own.running.saturating_sub(1);
+            own.spans.push((span, line));
+            if let Some((all, written)) = own.lines.get_mut(line)?.written.as_mut().zip(written) {
+                all.merge(written);
+            }
+            Some(())
+        });
+        if is_first.is_some() {
+            look_again(actor);
+        }
+    }
+}
+
+fn look_again(actor: Key) {
+    let is_first = from_set_up::with(|set_ups| {
+        set_ups.moved_on.push(actor);
+        set_ups.moved_on.len() == 1
+    });
+    if is_first {
+        engine::defer(from_set_up::adopt_arrivals);
+    }
+}
+
+/// Puts a listener before and after each of these waits, which come with their lines.
+pub(super) fn watch_waits(waits: Vec<(Action, usize)>) {
+    let mut by_signal = FxHashMap::<_, FxHashMap<_, _>>::default();
+    for (action, line) in &waits {
+        if let Some(wait) = action.wait() {
+            // What the actor does when something happens to it, such as a touch, is not set-up's.
+            let is_own = action::actor_of(wait.link.source) == Some(action.actor);
+            let may_join = !(is_own && matches!(wait.clock, Clock::Unknown));
+            let of_signal =
+                by_signal.entry((wait.link.source, wait.link.signal.clone())).or_default();
+            of_signal.insert(wait.link.target, (action.actor, *line, may_join));
+        }
+    }
+    for ((source, signal), watched) in by_signal {
+        // A signal calls its listeners in the order in which they connected, and the game may
+        // count on that. So all from the first watched one on are connected again.
+        let mut links = signals::listeners(source, &signal);
+        links.retain(Link::is_heard);
+        let first = links.iter().position(|link| watched.contains_key(&link.target));
+        for link in links.split_off(first.unwrap_or(links.len())) {
+            link.disconnect();
+            match watched.get(&link.target) {
+                Some(&(actor, line, may_join)) => connect_watched(&link, actor, line, may_join),
+                None => link.connect(),
+            }
+        }
+    }
+}
+
+fn connect_watched(link: &Link, actor: Key, line: usize, may_join: bool) {
+    let (open, node, listener) = (Rc::new(RefCell::new(None)), node_of(actor), link.target);
+    let stretch = open.clone();
+    let before = Callable::from_fn("WSRF", move |_| {
+        let is_followed = from_set_up::with(|set_ups| {
+            set_ups
+                .all
+                .get(&actor)
+                .is_some_and(|own| own.followed.iter().any(|it| it.watched == listener))
+        });
+        if is_followed && node_of(actor) == node {
+            stretch.replace(Stretch::begin(actor, line, may_join));
+        }
+    });
+    let after = Callable::from_fn("WSRF", move |_| open.take().into_iter().for_each(Stretch::end));
+    let hook =
+        |callable| Link { callable, target: None, flags: ConnectFlags::ONE_SHOT, ..link.clone() };
+    [&hook(before), link, &hook(after)].into_iter().for_each(Link::connect);
+}
+
+/// Watches the tweens of set-up in which a tweener ends in this frame. A tween has no signal before
+/// its callbacks. But the tree runs its timers just before its tweens, and deferred calls after them.
+pub(super) fn watch_tweens(is_physics: bool, delta: f64) {
+    let (mut due, mut gone) = (Vec::new(), Vec::new());
+    from_set_up::with(|set_ups| {
+        set_ups.with_tweens.retain(|&actor| {
+            let followed = set_ups.all.get(&actor).into_iter().flat_map(|own| &own.followed);
+            let mut all = followed.filter_map(|it| Some((it.tween.as_ref()?, it.line))).peekable();
+            let has_tweens = all.peek().is_some();
+            for (tween, line) in all {
+                match internals::tween_fields(tween).filter(|_| tweens::is_alive(tween)) {
+                    None => gone.push(actor),
+                    Some(fields) => {
+                        let is_its_turn =
+                            tween.is_running() && is_physics == (fields.modes[0] == 0);
+                        let ends = tweens::seconds_to_next_end(&fields) <= delta * 1.001;
+                        due.extend((is_its_turn && ends).then_some((actor, line)));
+                    }
+                }
+            }
+            has_tweens
+        });
+    });
+    gone.into_iter().for_each(look_again);
+    due.dedup();
+    due.retain(|&(actor, _)| {
+        world::actor(actor).is_some_and(|it| it.is_inside_tree() && it.can_process())
+    });
+    let timer = engine::tree().filter(|_| !due.is_empty());
+    let timer =
+        timer.and_then(|mut tree| tree.create_timer_ex(0.0).process_in_physics(is_physics).done());
+    if let Some(mut timer) = timer {
+        let begin = Callable::from_fn("WSRF", move |_| {
+            let mut open: Vec<_> =
+                due.iter().filter_map(|&(actor, line)| Stretch::begin(actor, line, true)).collect();
+            engine::defer(move || open.drain(..).for_each(Stretch::end));
+        });
+        timer.connect(name!("timeout"), &begin);
+    }
+}
