@@ -74,6 +74,9 @@ impl Action {
 /// The actions of these actors, oldest first. A coroutine that is running has no wait, and neither
 /// have its callers, so those are not among them.
 pub fn find(actors: &[Key], reach: Reach) -> Vec<Action> {
+    if actors.is_empty() {
+        return Vec::new();
+    }
     let mut actions = Vec::new();
     let mut hosts = scripted_parts(actors, reach == Reach::Baseline);
     if reach == Reach::Present {

@@ -14,11 +14,17 @@ use wsrf_core::Key;
 
 #[derive(Default)]
 pub struct Ended {
-    /// The states of ended coroutines, each with its object. The engine frees a coroutine's locals
-    /// only if its state lives as long as that object.
-    states: FxHashMap<InstanceId, (InstanceId, Gd<Object>)>,
+    /// The states of coroutines that may never go on. The engine frees a coroutine's locals only if
+    /// its state lives as long as its object.
+    states: FxHashMap<InstanceId, KeptState>,
     /// The coroutines that awaited an ended tween, and were not ended themselves.
     outsiders: Vec<(Link, Gd<Tween>)>,
+}
+
+struct KeptState {
+    host: InstanceId,
+    is_ended: bool,
+    _state: Option<Gd<Object>>,
 }
 
 /// Which actions an operation ends. It spares the code that asked for it, and all that began later.
@@ -50,7 +56,7 @@ impl Doomed {
 }
 
 pub(super) fn has_ended(state: InstanceId) -> bool {
-    runtime().actions.ended.read(|ended| ended.states.contains_key(&state))
+    runtime().actions.ended.read(|ended| ended.states.get(&state).is_some_and(|it| it.is_ended))
 }
 
 fn to_end(actors: &[Key], reach: Reach, doomed: &Doomed) -> Vec<Action> {
@@ -103,21 +109,31 @@ pub fn before_restore(
     )
 }
 
+/// Call for each action whose nodes are about to be freed.
+pub(super) fn keep_state(action: &Action) {
+    keep(action, false);
+}
+
+fn keep(action: &Action, is_ended: bool) {
+    let Kind::Coroutine { host, state, .. } = action.kind else {
+        return;
+    };
+    let kept = KeptState { host, is_ended, _state: signals::object(state) };
+    let gone = runtime().actions.ended.with(|Ended { states, .. }| {
+        let is_full = states.len() == states.capacity();
+        let gone =
+            is_full.then(|| Vec::from_iter(states.extract_if(|_, it| !it.host.lookup_validity())));
+        states.reserve(if is_full { states.len() } else { 0 });
+        (gone, states.insert(state, kept))
+    });
+    drop(gone);
+}
+
 fn end(action: &Action) {
     match &action.kind {
-        Kind::Coroutine { host, state, own, .. } => {
-            let held = signals::object(*state).map(|held| (*state, (*host, held)));
+        Kind::Coroutine { own, .. } => {
+            keep(action, true);
             own.disconnect();
-            let gone = runtime().actions.ended.with(|ended| {
-                let is_full = ended.states.len() == ended.states.capacity();
-                let gone = is_full.then(|| {
-                    Vec::from_iter(ended.states.extract_if(|_, it| !it.0.lookup_validity()))
-                });
-                ended.states.reserve(if is_full { ended.states.len() } else { 0 });
-                ended.states.extend(held);
-                gone
-            });
-            drop(gone);
         }
         Kind::Timer(wait) => wait.link.disconnect(),
         Kind::Tween(tween) => {

@@ -62,7 +62,7 @@ pub(super) fn finish(actors: &[Key], is_wanted: impl Fn(&Action) -> bool) -> FxH
     let (mut agenda, mut listed) = (Agenda::default(), FxHashSet::default());
     let (mut finished, mut bodies) = (FxHashSet::default(), UnsyncedBodies::default());
     let (mut to_search, _guard) = (actors.to_vec(), Guard::new());
-    while !to_search.is_empty() {
+    while !to_search.is_empty() || !agenda.is_empty() {
         for action in from_set_up::only_plays(action::find(&to_search, Reach::Present)) {
             let object = action.finished_object();
             if let Some(left) = action.seconds_left().filter(|_| !listed.contains(&object))
@@ -105,21 +105,18 @@ fn holds_up_save(action: &Action) -> bool {
     }
 }
 
-fn short_actions(actors: &[Key]) -> Vec<Action> {
-    let mut actions = from_set_up::only_plays(action::find(actors, Reach::Present));
+/// Those of the actions that [`finish`] would begin with.
+pub(super) fn short(actions: Vec<Action>) -> Vec<Action> {
+    let mut actions = from_set_up::only_plays(actions);
     actions.retain(|it| {
         it.seconds_left().is_some_and(|left| left <= SHORT) && action::is_in_play(it.actor)
     });
     actions
 }
 
-pub(super) fn has_short_actions(actors: &[Key]) -> bool {
-    !short_actions(actors).is_empty()
-}
-
 /// Those of these actors whose actions a save would have to finish.
 pub fn busy(actors: &[Key]) -> Vec<Key> {
-    let actions = short_actions(actors).into_iter().filter(holds_up_save);
+    let actions = short(action::find(actors, Reach::Present)).into_iter().filter(holds_up_save);
     FxHashSet::from_iter(actions.map(|it| it.actor)).into_iter().collect()
 }
 

@@ -70,8 +70,20 @@ pub(super) struct Followed {
 struct Loop {
     first: Gd<Tween>,
     was_running: bool,
-    /// The tween that a return or a load has put in its place.
-    resumed: Option<Gd<Tween>>,
+    /// What plays it now. A return or a load stops the first tween, and puts another in its place.
+    present: Option<Gd<Tween>>,
+}
+
+impl Loop {
+    fn replace(&mut self, tween: Option<Gd<Tween>>) -> Option<Gd<Tween>> {
+        if tweens::is_alive(&self.first) {
+            self.first.stop();
+        }
+        let mut old =
+            std::mem::replace(&mut self.present, tween).filter(|old| *old != self.first)?;
+        old.kill();
+        Some(old)
+    }
 }
 
 pub(super) fn with<T>(work: impl FnOnce(&mut SetUps) -> T) -> T {
@@ -80,8 +92,9 @@ pub(super) fn with<T>(work: impl FnOnce(&mut SetUps) -> T) -> T {
 
 impl SetUp {
     fn has(&self, action: &Action) -> bool {
-        let is_loop =
-            |it: &Loop| it.resumed.as_ref().unwrap_or(&it.first).instance_id() == action.id;
+        let is_loop = |it: &Loop| {
+            it.present.iter().chain([&it.first]).any(|it| it.instance_id() == action.id)
+        };
         let function = function_of(action);
         match &action.kind {
             Kind::Animation(node, clock) => node.node().is_some_and(|it| {
@@ -114,7 +127,11 @@ impl SetUp {
             if first.get_total_elapsed_time() == 0.0 && !action.is_running_code() {
                 first.clone().custom_step(0.0);
             }
-            return self.loops.push(Loop { was_running: first.is_running(), first, resumed: None });
+            return self.loops.push(Loop {
+                was_running: first.is_running(),
+                present: Some(first.clone()),
+                first,
+            });
         }
         let new_line = || Line { written: Some(Delta::default()), stretches: 0 };
         if self.lines.is_empty() {
@@ -298,7 +315,15 @@ pub(super) fn only_plays(mut actions: Vec<Action>) -> Vec<Action> {
     adopt_arrivals();
     // All that an actor has in its first frame counts as its set-up's.
     actions.retain(|it| !world::is(it.actor, |record| record.is_entering()));
-    with(|set_ups| actions.retain(|it| !set_ups.all.get(&it.actor).is_some_and(|own| own.has(it))));
+    let of_set_up: Vec<_> = with(|set_ups| {
+        actions
+            .extract_if(.., |it| set_ups.all.get(&it.actor).is_some_and(|own| own.has(it)))
+            .collect()
+    });
+    // An animation goes with the function that awaits it.
+    let awaited: FxHashSet<_> =
+        of_set_up.iter().filter_map(|it| Some(it.wait()?.link.source)).collect();
+    actions.retain(|it| !matches!(it.kind, Kind::Animation(..)) || !awaited.contains(&it.id));
     actions
 }
 
@@ -322,9 +347,7 @@ pub(super) fn needing_new_nodes(actors: &[Key]) -> Vec<Key> {
 /// Each loop with its actor and its number. It has no tween if the game has killed it.
 pub(super) fn loops_of(actors: &[Key]) -> Vec<(Key, u32, Option<Gd<Tween>>)> {
     among(actors, |actor, own| {
-        let tweens = own.loops.iter().map(|it| {
-            Some(it.resumed.clone().unwrap_or(it.first.clone())).filter(tweens::is_alive)
-        });
+        let tweens = own.loops.iter().map(|it| it.present.clone().filter(tweens::is_alive));
         (0..).zip(tweens).map(|(number, tween)| (actor, number, tween)).collect()
     })
 }
@@ -338,29 +361,41 @@ pub(super) fn replace_loop(actor: Key, number: u32, tween: Option<Gd<Tween>>) {
         if let Some(own) =
             set_ups.all.get_mut(&actor).and_then(|it| it.loops.get_mut(number as usize))
         {
-            let old = std::mem::replace(&mut own.resumed, tween);
-            old.into_iter().chain([own.first.clone()]).for_each(|mut old| old.kill());
+            own.replace(tween);
         }
     });
 }
 
 /// Call when these actors have been given a state. `in_place` are those that have kept their nodes.
 pub fn after_restore(actors: &[Key], in_place: &[Key]) {
-    // Each tween reads its starting values from the restored actor, at its next step.
-    let loops = among(in_place, |_, own| {
-        own.loops.iter().map(|it| (it.first.clone(), it.was_running)).collect()
-    });
-    for (mut tween, was_running) in loops.into_iter().filter(|(tween, _)| tweens::is_alive(tween)) {
-        tween.stop();
-        if was_running {
-            tween.play();
-        }
+    for &actor in in_place.iter().filter(|_| with(|set_ups| !set_ups.all.is_empty())) {
+        start_loops_over(actor);
     }
     let waiting = among(actors, |actor, own| {
         Vec::from_iter(own.followed.iter().any(|it| it.has_clock).then_some(actor))
     });
     if !waiting.is_empty() {
         engine::defer(move || resume_stopped(&waiting));
+    }
+}
+
+/// Each tween reads its starting values from the restored actor, at its next step.
+fn start_loops_over(actor: Key) {
+    let mut replaced = Vec::new();
+    with(|set_ups| {
+        let loops = set_ups.all.get_mut(&actor).into_iter().flat_map(|own| &mut own.loops);
+        for own in loops.filter(|own| tweens::is_alive(&own.first)) {
+            replaced
+                .extend(own.replace(Some(own.first.clone())).map(|old| (old, own.first.clone())));
+            if own.was_running {
+                own.first.play();
+            }
+        }
+    });
+    for (old, first) in replaced {
+        for (node, variable) in super::recorded::holders(actor, old.instance_id()) {
+            engine::set(&node, &variable, &first.to_variant());
+        }
     }
 }
 

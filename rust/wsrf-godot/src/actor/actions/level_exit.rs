@@ -4,7 +4,8 @@
 //! cannot tell whether its level leaves too or it is only being moved. But children leave in the
 //! reverse of the order they were added in. So each level gets an internal child that is added last.
 
-use super::{deferred_calls, finish, remains};
+use super::action::{self, Reach};
+use super::{deferred_calls, ending, finish, remains};
 use crate::actor::lifecycle::{early_exit, refused};
 use crate::engine::{self, marker_index, name};
 use crate::runtime::runtime;
@@ -42,7 +43,12 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         Some(actors)
     });
     let actors = actors.unwrap_or_default();
-    if finish::has_short_actions(&actors) {
+    let find = || {
+        let found = action::find(&actors, Reach::Present);
+        found.iter().for_each(ending::keep_state);
+        found
+    };
+    if !finish::short(find()).is_empty() {
         let outer = with_memory(|memory| memory.leaving_level.replace(level));
         guarding_children(level, || {
             deferred_calls::keeping_their_changes(|| finish::finish(&actors, |_| true))
@@ -51,6 +57,7 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         if let Some((root, watcher)) = engine::node(level).zip(engine::node(watcher)) {
             refused::remember(&root, &watcher);
         }
+        find();
     }
     finish::take_save_of(level);
     remains::reading(&actors, true, || early_exit::read_level(level));

@@ -170,7 +170,7 @@ fn variables_of(actor: Key) -> Vec<(Gd<Node>, StringName)> {
     all
 }
 
-fn holders(actor: Key, tween: InstanceId) -> Vec<(Gd<Node>, StringName)> {
+pub fn holders(actor: Key, tween: InstanceId) -> Vec<(Gd<Node>, StringName)> {
     let mut all = variables_of(actor);
     all.retain(|(node, name)| {
         variables::read_stored(node, name).object_id_unchecked() == Some(tween)

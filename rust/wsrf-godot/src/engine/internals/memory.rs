@@ -74,10 +74,10 @@ pub struct Images<const N: usize>([Vec<u8>; N]);
 impl<const N: usize> Images<N> {
     pub fn of(objects: [InstanceId; N]) -> Option<Self> {
         const PAGE_BYTES: usize = 4096;
+        // It takes the rest of the object's page, and the next page if that is there.
         let image = |address: usize| {
-            // The next page may not be there.
-            let lengths = [SEARCHED_BYTES, SEARCHED_BYTES.min(PAGE_BYTES - address % PAGE_BYTES)];
-            let mut buffers = lengths.into_iter().map(|length| vec![0; length]);
+            let rest = PAGE_BYTES - address % PAGE_BYTES;
+            let mut buffers = [rest + PAGE_BYTES, rest].into_iter().map(|length| vec![0; length]);
             // SAFETY: each buffer has room for its length.
             buffers.find_map(|mut it| {
                 unsafe { copy(address, it.as_mut_ptr(), it.len()) }.then_some(it)
