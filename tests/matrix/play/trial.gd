@@ -142,6 +142,9 @@ func _judge() -> Array[String]:
 	_course.moves_made = 0 if _reference.afresh else Course.moves_before(_cell.moment)
 	var looks := await _course.go_on([0], _reference.waits_long)
 	var problems := await _stage.finish()
+	# What such a set-up writes joins the baseline, and each new copy writes it again.
+	if _cell.habit.constant("SETS_UP_LATE"):
+		looks.erase("soon")
 	var comparison := Comparison.new()
 	comparison.steady_only = _reference.steady_only
 	for look: String in looks:

@@ -33,7 +33,8 @@ pub enum Kind {
     Tween(Gd<Tween>),
     /// A timer of the tree that is connected to a method or a lambda.
     Timer(Wait),
-    Animation(Handle, &'static NodeClock),
+    /// An animation, or a `Timer` that something depends on.
+    Node(Handle, &'static NodeClock),
 }
 
 /// Which of an actor's nodes a search looks at.
@@ -52,7 +53,7 @@ impl Action {
     pub fn wait(&self) -> Option<&Wait> {
         match &self.kind {
             Kind::Coroutine { wait, .. } | Kind::Timer(wait) => Some(wait),
-            Kind::Tween(_) | Kind::Animation(..) => None,
+            Kind::Tween(_) | Kind::Node(..) => None,
         }
     }
 
@@ -61,7 +62,7 @@ impl Action {
         match &self.kind {
             Kind::Coroutine { wait, .. } | Kind::Timer(wait) => wait.seconds_left(self.actor),
             Kind::Tween(tween) => tweens::seconds_left(tween, None),
-            Kind::Animation(node, clock) => (clock.seconds_left)(&node.node()?),
+            Kind::Node(node, clock) => (clock.seconds_left)(&node.node()?),
         }
     }
 
@@ -87,7 +88,7 @@ pub fn find(actors: &[Key], reach: Reach) -> Vec<Action> {
             actions.extend(clock.map(|it| Action {
                 actor,
                 id: node.id(),
-                kind: Kind::Animation(node, it),
+                kind: Kind::Node(node, it),
             }));
         }
     }

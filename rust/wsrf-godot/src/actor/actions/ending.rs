@@ -47,9 +47,7 @@ impl Doomed {
     fn has(&self, action: &Action) -> bool {
         match self {
             Self::All => true,
-            Self::Listed(ids) => {
-                ids.contains(&action.id) || matches!(action.kind, Kind::Animation(..))
-            }
+            Self::Listed(ids) => ids.contains(&action.id) || matches!(action.kind, Kind::Node(..)),
             Self::Since(moment) => action.birth() > *moment,
         }
     }
@@ -142,7 +140,7 @@ fn end(action: &Action) {
             tween.clone().kill();
         }
         // The restored state stops it.
-        Kind::Animation(..) => {}
+        Kind::Node(..) => {}
     }
 }
 

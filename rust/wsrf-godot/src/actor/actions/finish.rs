@@ -51,9 +51,28 @@ impl Action {
         match &self.kind {
             Kind::Coroutine { wait, .. } | Kind::Timer(wait) => wait.finish(self.actor),
             Kind::Tween(tween) => tweens::finish(tween, None),
-            Kind::Animation(node, clock) => clock.finish(*node),
+            Kind::Node(node, clock) => clock.finish(*node),
         }
     }
+}
+
+/// Those of the actions that play began. A function that awaits a signal of its own actor has no
+/// clock, but it is likely that one of the actor's timers leads to the signal.
+fn of_play(actions: Vec<Action>) -> Vec<Action> {
+    let mut actions = from_set_up::only_plays(actions);
+    let waiting =
+        actions.iter().filter(|it| it.wait().is_some_and(|wait| wait.is_for_own_signal(it.actor)));
+    let waiting = Vec::from_iter(FxHashSet::from_iter(waiting.map(|it| it.actor)));
+    for (actor, node) in action::present_nodes(&waiting) {
+        let timer = node.node().and_then(|node| engine::cast::<godot::classes::Timer>(&node));
+        let clock = timer.filter(|it| it.is_one_shot()).and_then(|_| super::node_clocks::of(node));
+        actions.extend(clock.map(|clock| Action {
+            actor,
+            id: node.id(),
+            kind: Kind::Node(node, clock),
+        }));
+    }
+    actions
 }
 
 /// Finishes the wanted actions of play, and those that they start, for up to [`SHORT`] seconds of
@@ -63,7 +82,7 @@ pub(super) fn finish(actors: &[Key], is_wanted: impl Fn(&Action) -> bool) -> FxH
     let (mut finished, mut bodies) = (FxHashSet::default(), UnsyncedBodies::default());
     let (mut to_search, _guard) = (actors.to_vec(), Guard::new());
     while !to_search.is_empty() || !agenda.is_empty() {
-        for action in from_set_up::only_plays(action::find(&to_search, Reach::Present)) {
+        for action in of_play(action::find(&to_search, Reach::Present)) {
             let object = action.finished_object();
             if let Some(left) = action.seconds_left().filter(|_| !listed.contains(&object))
                 && is_wanted(&action)
@@ -107,7 +126,7 @@ fn holds_up_save(action: &Action) -> bool {
 
 /// Those of the actions that [`finish`] would begin with.
 pub(super) fn short(actions: Vec<Action>) -> Vec<Action> {
-    let mut actions = from_set_up::only_plays(actions);
+    let mut actions = of_play(actions);
     actions.retain(|it| {
         it.seconds_left().is_some_and(|left| left <= SHORT) && action::is_in_play(it.actor)
     });

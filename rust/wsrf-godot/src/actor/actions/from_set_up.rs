@@ -97,7 +97,7 @@ impl SetUp {
         };
         let function = function_of(action);
         match &action.kind {
-            Kind::Animation(node, clock) => node.node().is_some_and(|it| {
+            Kind::Node(node, clock) => node.node().is_some_and(|it| {
                 self.animations.contains(&(node.id(), clock.name_of_animation(&it)))
             }),
             _ => {
@@ -323,7 +323,7 @@ pub(super) fn only_plays(mut actions: Vec<Action>) -> Vec<Action> {
     // An animation goes with the function that awaits it.
     let awaited: FxHashSet<_> =
         of_set_up.iter().filter_map(|it| Some(it.wait()?.link.source)).collect();
-    actions.retain(|it| !matches!(it.kind, Kind::Animation(..)) || !awaited.contains(&it.id));
+    actions.retain(|it| !matches!(it.kind, Kind::Node(..)) || !awaited.contains(&it.id));
     actions
 }
 

@@ -86,6 +86,15 @@ fn can_be_undone(actor: Key) -> bool {
         || world::is(actor, |it| it.policy().mode == Mode::UntilDestroyed)
 }
 
+/// Whether a reset or a load may give the actor new nodes while it lives.
+fn can_be_rebuilt(actor: Key) -> bool {
+    world::is(actor, |record| {
+        record.is_placed()
+            && record.data.can_respawn()
+            && record.policy().effective_recreate() != Recreate::Never
+    })
+}
+
 /// The actor's node, if it has one.
 fn node_of(actor: Key) -> Option<Handle> {
     Some(world::nodes(actor)?.actor)

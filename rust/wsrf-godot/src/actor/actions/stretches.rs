@@ -1,8 +1,7 @@
 //! Watches the code that an action of set-up runs when its wait ends, to learn what it writes and
 //! which actions it begins.
 
-use super::action::{self, Action};
-use super::waits::Clock;
+use super::action::Action;
 use super::{dials, from_set_up, node_of, tweens};
 use crate::engine::internals::{self, Birth};
 use crate::engine::signals::{self, Link};
@@ -86,9 +85,10 @@ pub(super) fn watch_waits(waits: Vec<(Action, usize)>) {
     let mut by_signal = FxHashMap::<_, FxHashMap<_, _>>::default();
     for (action, line) in &waits {
         if let Some(wait) = action.wait() {
-            // What the actor does when something happens to it, such as a touch, is not set-up's.
-            let is_own = action::actor_of(wait.link.source) == Some(action.actor);
-            let may_join = !(is_own && matches!(wait.clock, Clock::Unknown));
+            // What the actor does when something happens to it, such as a touch, may be play. New
+            // nodes are the safe way to start that over, if it can have any.
+            let may_join =
+                !(wait.is_for_own_signal(action.actor) && super::can_be_rebuilt(action.actor));
             let of_signal =
                 by_signal.entry((wait.link.source, wait.link.signal.clone())).or_default();
             of_signal.insert(wait.link.target, (action.actor, *line, may_join));

@@ -86,6 +86,10 @@ impl Wait {
         })
     }
 
+    pub fn is_for_own_signal(&self, actor: Key) -> bool {
+        matches!(self.clock, Clock::Unknown) && actor_of(self.link.source) == Some(actor)
+    }
+
     pub fn seconds_left(&self, actor: Key) -> Option<f64> {
         let left = match &self.clock {
             Clock::Frame => Some(FRAME),

@@ -1,5 +1,5 @@
-//! Notices a connection that play has made from an autoload or a `SceneTreeTimer` to a script of an
-//! actor. It ends with the node, while the variables that count on it are restored.
+//! Notices a connection that play has made from an autoload to a script of an actor.
+//! It ends with the node, while the variables that count on it are restored.
 
 use super::{Occasion, Watch};
 use crate::engine::signals::{self, Link};
@@ -8,15 +8,13 @@ use crate::state::capture::Component;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
-const TIMER: &str = "create_timer().timeout";
-
 /// A component that has a script, with the connections that its set-up has made.
 pub struct Listener {
     node: InstanceId,
     at_baseline: FxHashSet<Incoming>,
 }
 
-/// Told by text, so that a timer that starts itself again counts as one.
+/// Told by text, so that a lambda that is connected again counts as one.
 #[derive(PartialEq, Eq, Hash)]
 struct Incoming {
     signal: String,
@@ -32,11 +30,8 @@ impl Listener {
     pub(super) fn check(&self, watch: &Watch, occasion: Occasion) {
         let now = engine::node(self.node).map(|node| incoming(&node)).unwrap_or_default();
         for Incoming { signal, .. } in now.iter().filter(|it| !self.at_baseline.contains(it)) {
-            let fix = if signal == TIMER {
-                "Use a Timer node, which is captured"
-            } else {
-                "Connect in _ready and test a variable, or connect again in _wsrf_restore_state"
-            };
+            let fix =
+                "Connect in _ready and test a variable, or connect again in _wsrf_restore_state";
             let loss = occasion.describe();
             watch.warn(signal, || format!("play has connected it to {signal}, and {loss}. {fix}"));
         }
@@ -46,14 +41,9 @@ impl Listener {
 fn incoming(node: &Gd<Node>) -> Vec<Incoming> {
     let describe = |link: Link| {
         let (source, callable) = (signals::object(link.source)?, link.callable.to_string());
-        let signal = if source.is_class("SceneTreeTimer") {
-            // A node that was about to go has no state to lose.
-            (!callable.ends_with("queue_free")).then(|| TIMER.to_owned())?
-        } else {
-            let source = source.try_cast::<Node>().ok();
-            let autoload = source.filter(|source| source != node && engine::is_autoload(source))?;
-            format!("{}.{}", autoload.get_name(), link.signal)
-        };
+        let source = source.try_cast::<Node>().ok();
+        let autoload = source.filter(|source| source != node && engine::is_autoload(source))?;
+        let signal = format!("{}.{}", autoload.get_name(), link.signal);
         Some(Incoming { signal, callable })
     };
     signals::incoming(node.instance_id()).into_iter().filter_map(describe).collect()

@@ -1,0 +1,28 @@
+extends Node2D
+## A crank that is busy with each turn until it has waited for a few frames of each kind.
+
+const KIND := "npc"
+const Kit := preload("parts/kit.gd")
+
+var is_busy := false
+var turns := 0
+
+
+func turn():
+	if is_busy:
+		return
+	is_busy = true
+	for i in 3:
+		await get_tree().process_frame
+		await get_tree().physics_frame
+	turns += 1
+	is_busy = false
+
+
+static func build(actor):
+	Kit.sprite(actor)
+
+
+static func moves():
+	var turn = func(actor, _level): actor.turn()
+	return [turn, turn]

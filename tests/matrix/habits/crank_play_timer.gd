@@ -1,0 +1,28 @@
+extends Node2D
+## A crank that is busy with each turn until it has waited for a Timer.
+
+const KIND := "npc"
+const Kit := preload("parts/kit.gd")
+
+var is_busy := false
+var turns := 0
+
+
+func turn():
+	if is_busy:
+		return
+	is_busy = true
+	$Timer.start()
+	await $Timer.timeout
+	turns += 1
+	is_busy = false
+
+
+static func build(actor):
+	Kit.sprite(actor)
+	Kit.timer(actor, "Timer", 0.5, "", {"one_shot": true})
+
+
+static func moves():
+	var turn = func(actor, _level): actor.turn()
+	return [turn, turn]

@@ -1,0 +1,26 @@
+extends Node2D
+## A crank that is busy with each turn until it has waited for a tween.
+
+const KIND := "npc"
+const Kit := preload("parts/kit.gd")
+
+var is_busy := false
+var turns := 0
+
+
+func turn():
+	if is_busy:
+		return
+	is_busy = true
+	await create_tween().tween_property($Sprite, "rotation", turns + 1.0, 0.5).finished
+	turns += 1
+	is_busy = false
+
+
+static func build(actor):
+	Kit.sprite(actor)
+
+
+static func moves():
+	var turn = func(actor, _level): actor.turn()
+	return [turn, turn]

@@ -1,0 +1,29 @@
+extends Node2D
+## A crank that can be turned once its `_ready` has waited for a sound.
+
+const KIND := "player"
+const SETS_UP_LATE := true
+const Kit := preload("parts/kit.gd")
+
+var is_oiled := false
+var turns := 0
+
+
+func _ready():
+	$Sound.play()
+	await $Sound.finished
+	is_oiled = true
+
+
+func turn():
+	if is_oiled:
+		turns += 1
+
+
+static func build(actor):
+	Kit.sound(actor, "Sound", 0.5)
+
+
+static func moves():
+	var turn = func(actor, _level): actor.turn()
+	return [turn, turn]

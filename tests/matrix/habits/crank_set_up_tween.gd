@@ -1,0 +1,28 @@
+extends Node2D
+## A crank that can be turned once its `_ready` has waited for a tween.
+
+const KIND := "player"
+const SETS_UP_LATE := true
+const Kit := preload("parts/kit.gd")
+
+var is_oiled := false
+var turns := 0
+
+
+func _ready():
+	await create_tween().tween_property($Sprite, "rotation", 1.0, 0.5).finished
+	is_oiled = true
+
+
+func turn():
+	if is_oiled:
+		turns += 1
+
+
+static func build(actor):
+	Kit.sprite(actor)
+
+
+static func moves():
+	var turn = func(actor, _level): actor.turn()
+	return [turn, turn]
