@@ -25,26 +25,6 @@ fn a_script_that_chooses_its_seed_is_trusted() {
 }
 
 #[test]
-fn what_ready_writes_after_a_frame_or_a_timer_is_late() {
-    let source = "\
-func _ready() -> void:
-\tawait owner.ready
-\tbody = owner
-\tawait get_tree().process_frame
-\ttarget = get_parent()
-\tpoints.append(position)
-\tif health == 0:
-\t\tdie()
-\twhile true:
-\t\tlaps += 1
-
-func hit() -> void:
-\thealth -= 1
-";
-    assert_eq!(faults(source), [("target", Fault::Late), ("points", Fault::Late)]);
-}
-
-#[test]
 fn a_node_is_late_only_if_it_is_added_after_more_than_a_frame_and_not_kept() {
     let (frame, timer) = ("await get_tree().process_frame", "await create_timer(1).timeout");
     let is_late = |lines: &[&str]| {
@@ -62,11 +42,11 @@ fn an_await_counts_only_within_its_branch() {
     let source = "\
 func _ready() -> void:
 \tif is_slow:
-\t\tawait get_tree().process_frame
+\t\tawait create_timer(1).timeout
 \t\tif is_armed:
-\t\t\tweapon = null
+\t\t\tadd_child(weapon)
 \telse:
-\t\tshield = null
+\t\tadd_child(shield)
 ";
-    assert_eq!(faults(source), [("weapon", Fault::Late)]);
+    assert_eq!(faults(source), [("", Fault::LateNode)]);
 }

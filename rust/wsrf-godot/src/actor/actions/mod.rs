@@ -17,7 +17,6 @@ mod platforms;
 mod recorded;
 pub mod remains;
 pub mod stale_calls;
-mod stretches;
 mod tweens;
 mod waits;
 
@@ -71,7 +70,7 @@ pub fn tick(is_physics: bool, delta: f64) {
         dials::let_time_pass(delta);
         begin_callbacks();
     }
-    stretches::watch_tweens(is_physics, delta);
+    from_set_up::watch_tweens(is_physics, delta);
 }
 
 /// Call whenever the engine is about to run a round of the game's callbacks.

@@ -98,6 +98,8 @@ struct Watch {
     deferred_nodes: FxHashSet<InstanceId>,
     /// How many brackets around code that has awaited a frame are open.
     awaited_stretches: u32,
+    /// How many nodes have entered the tree outside those brackets.
+    added_later: u64,
     /// The roots of containers, each with the end of its set-up if that has come.
     roots: FxHashMap<InstanceId, Option<Birth>>,
     has_unfinished_roots: bool,
@@ -184,6 +186,11 @@ pub fn was_awaited(node: &Gd<Node>) -> bool {
     engine::raw::has_meta(node, name!("_wsrf_set_up"))
 }
 
+/// A number that changes when a node enters the tree of which [`was_awaited`] is false.
+pub fn nodes_added() -> u64 {
+    with(|watch| watch.added_later)
+}
+
 fn listen() {
     if !with(|watch| std::mem::replace(&mut watch.is_listening, true))
         && let Some(mut tree) = engine::tree()
@@ -206,6 +213,7 @@ fn listen() {
 /// WSRF's one listener of `SceneTree.node_added`.
 fn note_added(id: InstanceId) {
     let is_awaited = with(|watch| {
+        watch.added_later += u64::from(watch.awaited_stretches == 0);
         if watch.deferred_calls == DeferredCalls::Running {
             watch.deferred_nodes.insert(id);
         }

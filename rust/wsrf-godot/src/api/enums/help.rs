@@ -61,8 +61,8 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("RUNTIME_RESTORE_TO_CAPTURED_STATE", "A reset returns the actor to its baseline."),
     ("RUNTIME_IGNORE", "No reset selects the actor. If it is Resettable, no snapshot holds it and no import removes it."),
 
-    ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a component that its scene gave it."),
-    ("RECREATE_IF_CHANGED", "The actor is also replaced if any captured value differs. This stops a death sequence from killing a restored enemy."),
+    ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a component that its scene gave it, or if only new nodes can start a coroutine of its set-up over."),
+    ("RECREATE_IF_CHANGED", "The actor is also replaced if any captured value differs. Its [code]_ready[/code] then runs again."),
     ("RECREATE_NEVER", "A living actor is always restored in place."),
 
     ("RETURN_AUTO", "At its baseline if [member recreate] is [constant RECREATE_IF_CHANGED], and else as it was left. "),

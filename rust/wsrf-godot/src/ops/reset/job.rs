@@ -206,6 +206,9 @@ impl Job {
                 self.report_diagnostics(at, diagnostics);
             }
         }
+        if phase == Phase::RespawningMissingActors {
+            self.notice_deaths_by_removal();
+        }
         if phase == Phase::RespawningMissingActors && self.has_references {
             self.urgent = self.plan_respawns();
             self.urgent.reverse();

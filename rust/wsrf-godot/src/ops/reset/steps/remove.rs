@@ -36,6 +36,19 @@ impl Job {
         Ok(())
     }
 
+    /// A spawner may free itself when it hears its last minion go, and then has to respawn.
+    pub(in crate::ops::reset) fn notice_deaths_by_removal(&mut self) {
+        let has_removed =
+            self.tasks.iter().any(|task| task.goal() == Goal::Ended(Outcome::Removed));
+        for at in (0..self.tasks.len()).filter(|_| has_removed) {
+            if self.tasks[at].goal() == Goal::Restore
+                && departure::notice_queued_deletion(self.tasks[at].key)
+            {
+                self.decide_again(at);
+            }
+        }
+    }
+
     /// Frees what the levels' `clear_spawned_on` has this reset free.
     pub(in crate::ops::reset) fn clear_spawned(&mut self) {
         let mut warnings = Vec::new();

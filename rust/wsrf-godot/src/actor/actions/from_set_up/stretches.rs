@@ -1,8 +1,9 @@
 //! Watches the code that an action of set-up runs when its wait ends, to learn what it writes and
 //! which actions it begins.
 
-use super::action::Action;
-use super::{dials, from_set_up, node_of, tweens};
+use crate::actor::actions::action::Action;
+use crate::actor::actions::{dials, from_set_up, node_of, tweens};
+use crate::actor::set_up;
 use crate::engine::internals::{self, Birth};
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, Handle, name};
@@ -25,6 +26,7 @@ pub(super) struct Stretch {
     node: Handle,
     line: usize,
     began: Birth,
+    nodes_added: u64,
     before: Option<Delta>,
 }
 
@@ -43,7 +45,14 @@ impl Stretch {
             Some(line.written.is_some())
         })?;
         let before = joins.then(|| view.first.baseline.diff_for_joining());
-        Some(Self { actor, node: view.nodes.actor, line, began: Birth::now(), before })
+        Some(Self {
+            actor,
+            node: view.nodes.actor,
+            line,
+            began: Birth::now(),
+            nodes_added: set_up::nodes_added(),
+            before,
+        })
     }
 
     pub fn end(self) {
@@ -55,18 +64,20 @@ impl Stretch {
         };
         let span = [self.began, Birth::now()];
         let written = self.before.map(|before| view.first.baseline.written_since(&before));
-        let is_first = from_set_up::with(|set_ups| {
-            let own = set_ups.all.get_mut(&actor)?;
-            own.running = own.running.saturating_sub(1);
-            own.spans.push((span, line));
-            if let Some((all, written)) = own.lines.get_mut(line)?.written.as_mut().zip(written) {
-                all.merge(written);
+        // A reset removes the nodes that it has added, and only its own code can make them again.
+        let must_run_again = self.nodes_added != set_up::nodes_added()
+            && crate::actor::actions::can_be_rebuilt(actor);
+        from_set_up::with(|set_ups| {
+            if let Some(own) = set_ups.all.get_mut(&actor).filter(|own| line < own.lines.len()) {
+                own.running = own.running.saturating_sub(1);
+                own.spans.push((span, line));
+                own.lines[line].written.take_if(|_| must_run_again);
+                if let Some((all, written)) = own.lines[line].written.as_mut().zip(written) {
+                    all.merge(written);
+                }
             }
-            Some(())
         });
-        if is_first.is_some() {
-            look_again(actor);
-        }
+        look_again(actor);
     }
 }
 
@@ -87,8 +98,8 @@ pub(super) fn watch_waits(waits: Vec<(Action, usize)>) {
         if let Some(wait) = action.wait() {
             // What the actor does when something happens to it, such as a touch, may be play. New
             // nodes are the safe way to start that over, if it can have any.
-            let may_join =
-                !(wait.is_for_own_signal(action.actor) && super::can_be_rebuilt(action.actor));
+            let may_join = !(wait.is_for_own_signal(action.actor)
+                && crate::actor::actions::can_be_rebuilt(action.actor));
             let of_signal =
                 by_signal.entry((wait.link.source, wait.link.signal.clone())).or_default();
             of_signal.insert(wait.link.target, (action.actor, *line, may_join));
@@ -132,7 +143,7 @@ fn connect_watched(link: &Link, actor: Key, line: usize, may_join: bool) {
 
 /// Watches the tweens of set-up in which a tweener ends in this frame. A tween has no signal before
 /// its callbacks. But the tree runs its timers just before its tweens, and deferred calls after them.
-pub(super) fn watch_tweens(is_physics: bool, delta: f64) {
+pub fn watch_tweens(is_physics: bool, delta: f64) {
     let (mut due, mut gone) = (Vec::new(), Vec::new());
     from_set_up::with(|set_ups| {
         set_ups.with_tweens.retain(|&actor| {
