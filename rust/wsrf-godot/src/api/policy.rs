@@ -28,7 +28,7 @@ pub struct WsrfResetPolicy {
     #[export]
     #[var(get, set)]
     runtime_actor_behavior: Choice<RuntimeBehavior>,
-    /// When a reset swaps a living placed actor for a respawned one. Only that ends its tweens and coroutines.
+    /// When a reset swaps a living placed actor for a respawned one. Only then does its [code]_ready[/code] run again.
     #[export]
     #[var(get, set)]
     recreate: Choice<Recreate>,

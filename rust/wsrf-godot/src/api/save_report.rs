@@ -17,7 +17,7 @@ pub struct WsrfSaveReport {
     #[var(no_set)]
     #[init(val = Error::OK)]
     error: Error,
-    /// What the save does not hold as it should, such as actors that were still busy. If no script keeps this report, they go to Godot's log instead.
+    /// What the save does not hold as it should, such as a coroutine that was still waiting. If no script keeps this report, they go to Godot's log instead.
     #[var(no_set)]
     warnings: PackedStringArray,
     is_pending: bool,

@@ -46,7 +46,7 @@ impl WsrfSubsystem {
 
     /// Writes a snapshot to a [code]user://[/code] or absolute path, atomically, and keeps the previous save as [code]<path>.bak[/code]. Returns [constant ERR_BUSY] during a reset or a pending import.
     ///
-    /// It saves at once, and logs a warning that names the actors that are busy. [method save_game] waits for them instead.
+    /// It saves at once, after it has finished the actions that end within five seconds. [method save_game] waits for a quiet moment first.
     #[func(gd_self)]
     fn save_to_file(
         _this: Gd<Self>,

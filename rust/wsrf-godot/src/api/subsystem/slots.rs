@@ -17,7 +17,7 @@ use wsrf_core::Report;
 impl WsrfSubsystem {
     /// Saves to a [code]user://[/code] or absolute path without stalling the game. [param options] is a [WsrfSaveOptions], or null for the defaults.
     ///
-    /// It waits until no actor that it covers is busy, takes the whole world at one moment, and writes it on another thread, as safely as [method save_to_file] does. Saves to one path land in the order in which they were asked for, and quitting finishes them.
+    /// It waits until no actor that it covers is busy, for at most [member WsrfSaveOptions.max_wait] seconds. Then it finishes the short actions that are left, takes the whole world at one moment, and writes it on another thread, as safely as [method save_to_file] does. Saves to one path land in the order in which they were asked for, and quitting finishes them.
     #[func(gd_self)]
     fn save_game(
         _this: Gd<Self>,
