@@ -41,9 +41,12 @@ impl Job {
         let has_removed =
             self.tasks.iter().any(|task| task.goal() == Goal::Ended(Outcome::Removed));
         for at in (0..self.tasks.len()).filter(|_| has_removed) {
-            if self.tasks[at].goal() == Goal::Restore
-                && departure::notice_queued_deletion(self.tasks[at].key)
-            {
+            let Task { key, cause, .. } = self.tasks[at];
+            if self.tasks[at].goal() == Goal::Restore && departure::notice_queued_deletion(key) {
+                if cause != Cause::Reset {
+                    // The state that it is due has it alive.
+                    world::with(|world| world.records.revive(key));
+                }
                 self.decide_again(at);
             }
         }
