@@ -50,7 +50,8 @@ pub(super) fn game_time() -> f64 {
 }
 
 /// The more often this is called, the fewer actions can be mistaken for the cause of a change.
-pub(super) fn look() {
+/// Returns the present moment.
+pub(super) fn look() -> Birth {
     let (scale, is_paused, birth) =
         (Engine::singleton().get_time_scale(), is_paused(), Birth::now());
     runtime().actions.dials.with(|dials| {
@@ -59,6 +60,7 @@ pub(super) fn look() {
         dials.time_scale.look(scale, between);
         dials.pause.look(is_paused, between);
     });
+    birth
 }
 
 /// Undoes the changes that were made as one of `ended` began, or a timer that `actors` will lose.

@@ -120,6 +120,7 @@ fn attach(subsystem: &mut Gd<Node>) {
     tree.connect(name!("process_frame"), &listener(crate::actor::actions::begin_callbacks));
     tree.connect(name!("physics_frame"), &listener(scheduler::note_physics_frame));
     if let Some(mut root) = tree.get_root() {
+        root.connect(name!("window_input"), &listener(crate::actor::actions::begin_callbacks));
         root.connect(name!("child_entered_tree"), &listener(current_scene::watch));
         containers::locate(&root.upcast());
     }

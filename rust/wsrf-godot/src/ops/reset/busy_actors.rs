@@ -113,7 +113,7 @@ pub fn after_restore(tasks: &[Task]) -> Vec<usize> {
 
 /// Only a script defers calls, and reading every actor twice more would make a reset slow. So just
 /// the scripted actors that had changed are guarded.
-pub fn guard_against_stale_calls(tasks: &[Task], guard: &stale_calls::Guard) {
+pub fn guard_against_stale_calls(tasks: &[Task], guard: stale_calls::Guard) {
     let had_changed = |task: &&Task| {
         task.prechecked.is_none_or(|seen| seen.restore_work != RestoreWork::Nothing)
             && !task.is(Marks::RESPAWNED)

@@ -61,7 +61,7 @@ enum Ending {
         sink: Box<dyn ReportSink>,
         names_region: bool,
         phase: Rc<Cell<Phase>>,
-        guard: Option<Guard>,
+        guard: Guard,
     },
     Return {
         levels: Vec<ContainerId>,
@@ -166,9 +166,7 @@ impl Active {
             Ending::Operation { sink, names_region, phase, guard } => {
                 pause::resume_all();
                 phase.set(Phase::Idle);
-                if let Some(guard) = guard {
-                    busy_actors::guard_against_stale_calls(&job.tasks, &guard);
-                }
+                busy_actors::guard_against_stale_calls(&job.tasks, guard);
                 actions::release_outsiders();
                 (sink, names_region)
             }
