@@ -112,7 +112,9 @@ func test_level_root_that_is_an_actor_does_not_own_what_is_added_to_the_level() 
 
 func test_added_node_counts_as_a_change_for_recreating() -> void:
 	await open()
-	state_of(knight).reset_policy = load("res://addons/wsrf/presets/enemy.tres")
+	var policy := WsrfResetPolicy.new()
+	policy.recreate = WsrfResetPolicy.RECREATE_IF_CHANGED
+	state_of(knight).reset_policy = policy
 	check_eq(rest().respawned, 0)
 	add(knight, "Mark")
 	check_eq(rest().respawned, 1)

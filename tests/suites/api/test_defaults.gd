@@ -9,6 +9,7 @@ const REASONS := [
 	WsrfTags.ENCOUNTER_RESTART,
 	WsrfTags.MANUAL,
 ]
+const AT_BASELINE := {"on_return": WsrfResetPolicy.RETURN_AT_BASELINE}
 const AUTOMATIC := WsrfResetPolicy.STRATEGY_AUTOMATIC
 const DEFAULT_POLICY := {
 	"reset_triggers": REASONS,
@@ -103,8 +104,8 @@ func test_registration_options_defaults() -> void:
 
 func test_presets_differ_from_the_default_only_as_listed() -> void:
 	var presets := {
-		"enemy": IF_CHANGED.merged({"reset_triggers": [REASONS[0], REASONS[1], REASONS[3]]}),
-		"destructible_prop": IF_CHANGED.merged({"reset_triggers": [REASONS[0], REASONS[3]]}),
+		"enemy": AT_BASELINE.merged({"reset_triggers": [REASONS[0], REASONS[1], REASONS[3]]}),
+		"destructible_prop": AT_BASELINE.merged({"reset_triggers": [REASONS[0], REASONS[3]]}),
 		"puzzle": {"reset_triggers": [WsrfTags.ENCOUNTER_RESTART]},
 		"shortcut": PERSISTENT.merged({"restore_strategy": AUTOMATIC}),
 		"unique_pickup": ONE_SHOT,

@@ -16,7 +16,7 @@ func test_the_player_rests_by_walking_into_the_fire() -> void:
 
 	await _walk_in(room, "stranger")
 	check(not room.has_node("Rat"), "only the player rests")
-	check_has(await printed_by(_walk_in.bind(room, "player")), "2 scheduled, 2 respawned")
+	check_has(await printed_by(_walk_in.bind(room, "player")), "1 restored, 1 respawned")
 	check(room.has_node("Rat"))
 	check_eq([room.get_node("Guard").health, room.get_node("Guard").position.x], [3, 1.0])
 

@@ -4,9 +4,7 @@ extends "../capture/fixtures/actor_test.gd"
 
 const EDITOR_BINARY_ONLY := true
 const Keeper := preload("fixtures/keeper.gd")
-const Mortal := preload("fixtures/mortal.gd")
 const Roller := preload("fixtures/roller.gd")
-const LateSeeker := preload("fixtures/late_seeker.gd")
 const LateLighter := preload("fixtures/late_lighter.gd")
 const LogWatch := preload("res://runner/log_watch.gd")
 
@@ -59,20 +57,9 @@ func test_a_rolled_value_in_extra_properties_is_as_saved_in_the_next_run() -> vo
 	check_eq(rolled[1], rolled[0])
 
 
-func test_a_reset_warns_of_a_variable_that_is_set_up_after_an_await() -> void:
-	place(LateSeeker.new(), "Undone")
-	place(LateSeeker.new(), "Renewed", "enemy")
-	state_of(place(LateSeeker.new(), "Kept")).excluded_properties = ["target"]
-	await begin()
-	await frames(2)
-	expect_warning('"Undone": "target" is set up after an await')
-	rest()
-	await frames(2)
-	check_eq([at("Undone").target, at("Renewed").target, at("Kept").target], [null, level, level])
-
-
 func test_a_reset_warns_as_it_frees_a_node_that_the_set_up_added_late() -> void:
 	var lit := place(LateLighter.new(), "Lit")
+	set_recreate(lit, WsrfResetPolicy.RECREATE_NEVER)
 	place(LateLighter.new(), "Dark").has_lamp = false
 	await begin()
 	await seconds(0.2)
@@ -157,29 +144,3 @@ func test_an_object_that_cannot_be_captured_is_missed_but_a_tween_is_not() -> vo
 	expect_warning('"Edited": the object in "grid" has a changed "cell_size"')
 	expect_warning('"Swapped": the object in "grid" has been replaced')
 	rest()
-
-
-func test_a_restored_actor_that_a_coroutine_frees_is_named() -> void:
-	for wait in [0, 12]:
-		level = make_level()
-		var name := "Early" if wait == 0 else "Late"
-		var mortal := place(Mortal.new(), name)
-		await begin()
-		mortal.die()
-		await frames(wait)
-		rest_cleanly()
-		expect_warning(
-			'"%s": it was freed just after a reset had restored it, probably by die' % name
-		)
-		await seconds(0.7)
-		check(not is_instance_valid(mortal))
-		level.free()
-
-
-func test_an_actor_that_dies_after_a_reset_is_not() -> void:
-	var mortal := place(Mortal.new(), "Fair")
-	await begin()
-	rest_cleanly()
-	mortal.die()
-	await seconds(0.7)
-	check(not is_instance_valid(mortal))

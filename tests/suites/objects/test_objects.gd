@@ -112,7 +112,9 @@ func test_an_object_of_a_class_that_no_script_names_is_a_warning() -> void:
 func test_a_change_inside_an_object_counts_for_recreate_and_an_equal_array_does_not() -> void:
 	await open()
 	for actor in [hero, at("Twin")]:
-		state_of(actor).reset_policy = load("res://addons/wsrf/presets/enemy.tres")
+		var policy := WsrfResetPolicy.new()
+		policy.recreate = WsrfResetPolicy.RECREATE_IF_CHANGED
+		state_of(actor).reset_policy = policy
 	hero.stats.health = 1
 	at("Twin").bag = at("Twin").bag.duplicate()
 	check_eq(rest().respawned, 1)

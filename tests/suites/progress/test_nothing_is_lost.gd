@@ -195,7 +195,9 @@ func test_explanation_agrees_with_the_reset_about_an_inner_actor() -> void:
 	request.reason = WsrfTags.REST
 	var crate := level.get_node("Crate")
 	var gem := id_at(level, "Crate/Gem")
-	state_of(crate).reset_policy = load("res://addons/wsrf/presets/enemy.tres")
+	var policy := WsrfResetPolicy.new()
+	policy.recreate = WsrfResetPolicy.RECREATE_IF_CHANGED
+	state_of(crate).reset_policy = policy
 	state_of(crate.get_node("Gem")).reset_policy = null
 	check_has(world.explain_reset(gem, request), "would be restored")
 	crate.health = 1

@@ -93,7 +93,7 @@ func test_a_neighbours_death_is_no_change() -> void:
 
 func test_if_changed_ends_a_death_sequence() -> void:
 	for death in ["die_by_timer", "die_by_tween"]:
-		place(Doomed.new(), death, "enemy")
+		set_recreate(place(Doomed.new(), death), IF_CHANGED)
 	await begin()
 	for death in ["die_by_timer", "die_by_tween"]:
 		at(death).call(death)

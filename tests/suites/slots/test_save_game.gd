@@ -33,7 +33,7 @@ func test_it_waits_for_a_busy_actor_and_takes_all_actors_after_that() -> void:
 	await frames(10)
 	check_eq(files(), [])
 	level.get_node("Chest").health = 5
-	ride(level.get_node("Chest"), 1.0)
+	ride(level.get_node("Chest"), 0.6)
 	await report.completed
 	check_eq(report.warnings, [])
 	await reload(path)
@@ -42,21 +42,23 @@ func test_it_waits_for_a_busy_actor_and_takes_all_actors_after_that() -> void:
 
 
 func test_it_does_not_wait_for_an_actor_that_it_does_not_cover() -> void:
-	var level := await open()
-	ride(level.get_node("Rat"), 60.0)
-	await save_ok(fresh_path(), {"max_wait": 0.0})
+	var rat: Node3D = (await open()).get_node("Rat")
+	ride(rat, 4.0)
+	var report := world.save_game(fresh_path(), options({"max_wait": 10.0}))
+	# The worker writes in real time, in which many frames may pass.
+	rat.process_mode = Node.PROCESS_MODE_DISABLED
+	await ended(report)
+	check_eq([report.error, report.warnings, rat.position.y], [OK, [], 0.0])
 
 
-func test_a_wait_that_runs_out_names_the_busy_actors_even_while_time_stands_still() -> void:
-	var level := await open()
-	ride(level.get_node("Gate"), 60.0)
+func test_a_wait_that_runs_out_finishes_the_actions_even_while_time_stands_still() -> void:
+	var gate: Node3D = (await open()).get_node("Gate")
 	for time_scale in [1.0, 0.001, 0.0]:
+		gate.position.y = 0.0
+		ride(gate, 4.0)
 		Engine.time_scale = time_scale
-		var report := world.save_game(fresh_path(), options({"max_wait": 0.1}))
-		await report.completed
-		check_eq([report.error, report.warnings.size()], [OK, 1])
-		check_has(report.warnings, "Gate")
-		check(not "Chest" in report.warnings[0])
+		await save_ok(fresh_path(), {"max_wait": 0.1})
+		check_eq(gate.position.y, 10.0, "at the time scale %s" % time_scale)
 	Engine.time_scale = 1.0
 
 
@@ -68,7 +70,7 @@ func test_warnings_of_a_report_that_nobody_keeps_reach_the_log() -> void:
 	await world.save_game(path, options({"max_wait": 0.0})).completed
 
 
-func test_save_to_file_names_the_busy_actors() -> void:
+func test_save_to_file_names_the_actors_whose_actions_are_lost() -> void:
 	ride((await open()).get_node("Gate"), 60.0)
 	expect_warning("Gate")
 	check_eq(world.save_to_file(fresh_path()), OK)
@@ -76,7 +78,7 @@ func test_save_to_file_names_the_busy_actors() -> void:
 
 func test_saves_to_one_path_land_in_order_whatever_they_wait_for() -> void:
 	var path := fresh_path()
-	ride((await open()).get_node("Rat"), 60.0)
+	ride((await open()).get_node("Rat"), 4.0)
 	var order := []
 	var report: WsrfSaveReport
 	for number in 6:
@@ -93,7 +95,7 @@ func test_saves_to_one_path_land_in_order_whatever_they_wait_for() -> void:
 
 func test_save_to_file_and_delete_save_come_after_an_earlier_save_game() -> void:
 	var path := fresh_path()
-	ride((await open()).get_node("Rat"), 60.0)
+	ride((await open()).get_node("Rat"), 4.0)
 	var slow := options({"info": {"first": true}, "include_resettable": true})
 	var report := world.save_game(path, slow)
 	check_eq(world.save_to_file(path), OK)
@@ -109,7 +111,7 @@ func test_a_waiting_save_never_holds_the_game_that_is_loaded_after_it() -> void:
 	var path := fresh_path()
 	var level := await open()
 	await play(level)
-	ride(level.get_node("Rat"), 60.0)
+	ride(level.get_node("Rat"), 4.0)
 	var report := world.save_game(path, options({"include_resettable": true}))
 	world.clear_session()
 	await report.completed
@@ -134,7 +136,7 @@ func test_a_save_from_within_a_reset_holds_the_world_after_it() -> void:
 
 func test_the_scene_is_the_one_that_the_game_was_in_or_was_changing_to() -> void:
 	var path := fresh_path()
-	ride((await change_scene("dungeon")).get_node("Gate"), 60.0)
+	ride((await change_scene("dungeon")).get_node("Gate"), 4.0)
 	var before := world.save_game(path + "1")
 	tree.change_scene_to_file(scene_path("town"))
 	await ended(world.save_game(path + "2"))
@@ -146,11 +148,11 @@ func test_the_scene_is_the_one_that_the_game_was_in_or_was_changing_to() -> void
 func test_quitting_finishes_the_saves_under_way_before_the_level_leaves() -> void:
 	var path := fresh_path()
 	var child := run_child("res://suites/slots/fixtures/slot_run.gd", ["save_and_quit", path])
-	check_has(child.output, "Gate", "the warning about the busy actor")
 	var level := await open()
 	for number in ["1", "2"]:
 		await reload(path + number)
 		check_eq(level.get_node("Gate").health, 7, child.output)
+	check_eq(level.get_node("Gate").position.y, 10.0, "the action that the second waited for")
 
 
 func test_a_file_that_cannot_be_written_is_an_error_in_the_report() -> void:

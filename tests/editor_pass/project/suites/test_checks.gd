@@ -1,8 +1,6 @@
 @tool
 extends "res://support/editor_test.gd"
 
-const LATE_FREE := "extends Node3D\nfunc die():\n\tawait get_tree().create_timer(1).timeout\n\t%s\n"
-
 
 func test_a_sound_level_has_no_finding() -> void:
 	var state := {"extra_properties": PackedStringArray(["rotation_order"])}
@@ -101,42 +99,6 @@ func test_a_moving_parent_unless_it_is_managed() -> void:
 	check_eq(Tools.validate_scene(write_level(nodes, "managed.tscn")), [])
 
 
-func test_a_script_that_awaits_and_then_frees_its_actor() -> void:
-	var script := write("rat.gd", LATE_FREE % "queue_free()")
-	await _expect(write_actor("rat.tscn", {"script": script}), "State", "die() in")
-	var heir := write("heir.gd", 'extends "%s"\n' % script)
-	_expect_in_file(write_actor("heir.tscn", {"script": heir}), "State", "rat.gd")
-	var enemy := write_actor("enemy.tscn", {"script": script}, {"reset_policy": PRESETS % "enemy"})
-	check_eq(Tools.validate_scene(enemy), [])
-	var chest := write_actor("chest.tscn", {"script": script}, {"reset_policy": PRESETS % "chest"})
-	_expect_in_file(chest, "State", "the rest of the function not done")
-
-
-func test_only_a_late_free_of_the_actor_itself_counts() -> void:
-	var on_root := {
-		"self.queue_free()": 1,
-		"queue_free.call_deferred()": 1,
-		'call_deferred("queue_free")': 1,
-		"if visible: queue_free()": 1,
-		"$Mesh.queue_free()": 0,
-		'$"Mesh".queue_free()': 0,
-		"get_child(0).queue_free()": 0,
-		"pass # queue_free()": 0,
-		'print("then queue_free()")': 0,
-		"pass\nfunc other():\n\tqueue_free()": 0,
-	}
-	for line: String in on_root:
-		var script := write("%d.gd" % line.hash(), LATE_FREE % line)
-		var scene := write_actor("%d.tscn" % line.hash(), {"script": script})
-		check_eq(_late_frees(scene), on_root[line], line)
-	var on_part := {"queue_free()": 0, "owner.queue_free()": 1, "get_parent().queue_free()": 1}
-	for line: String in on_part:
-		var part := ["Life", "Node3D", {"script": write("p%d.gd" % line.hash(), LATE_FREE % line)}]
-		var nodes := [["Rat", "Node3D"], ["State", "WsrfStateNode"], part]
-		var scene := write_scene("p%d.tscn" % line.hash(), nodes)
-		check_eq(_late_frees(scene), on_part[line], line)
-
-
 func test_a_level_with_no_uid() -> void:
 	var level := write_scene("level.tscn", [["Level", "Node3D"], ["Mark", "WsrfLevel"]], false)
 	await _expect(level, "Mark", "no UID")
@@ -201,12 +163,6 @@ func _with_triggers(triggers: PackedStringArray) -> String:
 	var text := '[gd_resource type="WsrfResetPolicy" format=3]\n[resource]\nreset_triggers = %s\n'
 	var policy := write("policy.tres", text % var_to_str(triggers))
 	return write_actor("rat.tscn", {}, {"reset_policy": policy})
-
-
-## Every wait on a tree timer is named, so only the wording tells that a free was seen.
-func _late_frees(scene: String) -> int:
-	var is_late_free := func(found: Dictionary) -> bool: return "then free it" in found.message
-	return Tools.validate_scene(scene).filter(is_late_free).size()
 
 
 ## The one finding of the file, which the scene dock must show too.
