@@ -53,7 +53,7 @@ func test_a_chain_of_actions_is_finished_whole() -> void:
 	await open_one()
 	actor().combo()
 	await leave_and_return()
-	check_progress("One", false, 12)
+	check_progress("One", false, 3)
 
 
 func test_actions_end_in_the_order_of_play() -> void:

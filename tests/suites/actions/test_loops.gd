@@ -38,17 +38,18 @@ func test_a_loop_stays_alive_through_a_reset_at_any_time() -> void:
 	await _open_loops()
 	for wait in [0.1, 0.3, 1.4, 5.0, 5.7]:
 		await seconds(wait)
-		check_eq(rest().restored, LOOPS.size())
+		check_eq(rest().respawned, LOOPS.size())
 		await _check_alive("after %s s" % wait)
 
 
-func test_a_loop_that_began_in_play_stays_alive_too() -> void:
+func test_a_reset_ends_a_loop_that_began_in_play() -> void:
 	await open({"patrol": {}, "tick": {}, "wait_and_swing": {}})
 	for loop: String in LOOPS:
 		actor(loop).call(loop)
-	for _round in 2:
-		rest()
-		await _check_alive("in play")
+	await _check_alive("in play")
+	check_eq(rest().restored, LOOPS.size())
+	await seconds(2.2)
+	check_eq(LOOPS.map(func(loop): return actor(loop).steps), [0, 0, 0])
 
 
 func test_a_loop_stays_alive_through_a_return_at_any_time() -> void:
@@ -76,10 +77,10 @@ func test_leaving_does_not_run_the_laps_of_a_loop() -> void:
 	level.free()
 
 
-func test_a_young_loop_runs_only_a_few_laps() -> void:
+func test_leaving_does_not_run_the_laps_of_a_young_loop() -> void:
 	await _open_loops()
 	tree.root.remove_child(level)
-	check_eq(LOOPS.map(func(loop): return actor(loop).steps), [4, 4, 4])
+	check_eq(LOOPS.map(func(loop): return actor(loop).steps), [0, 0, 0])
 	level.free()
 
 
@@ -95,14 +96,15 @@ func test_an_action_beside_a_loop_is_finished() -> void:
 func test_a_save_waits_for_an_action_and_not_for_a_loop() -> void:
 	await _open_loops()
 	await seconds(5.5)
-	actor("patrol").flash()
+	actor("patrol").create_tween().tween_callback(func(): actor("patrol").hide()).set_delay(0.5)
 	var options := WsrfSaveOptions.new()
 	options.include_resettable = true
 	var report := WorldStateSubsystem.save_game("user://loops.save", options)
 	await report.completed
 	check_eq([report.error, Array(report.warnings)], [OK, []])
+	actor("patrol").show()
 	WorldStateSubsystem.load_from_file("user://loops.save")
-	check_eq(actor("patrol/Look").modulate, Color.WHITE)
+	check_eq(actor("patrol").visible, false)
 	await _check_alive("after a load")
 
 

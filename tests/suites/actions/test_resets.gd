@@ -12,29 +12,40 @@ func test_no_action_writes_over_an_actor_that_is_restored_in_place() -> void:
 		check_eq(actor(action).position.x, 0.0, action)
 
 
-func test_whoever_awaits_an_action_is_resumed_before_the_reset_ends() -> void:
-	await open_all()
-	var ended := []
-	for action: String in ["slide", "wait", "swing", "blink", "shout", "burst", "swing_by_tree"]:
-		_note_end(actor(action), action, ended)
-	await frames(10)
-	rest()
-	check_eq(ended.size(), 7, str(ended))
-
-
-func test_a_chain_of_actions_is_finished_whole() -> void:
+func test_an_outsider_that_awaits_an_ended_tween_goes_on() -> void:
 	await open_one()
 	var ended := []
-	_note_end(actor(), "combo", ended)
+	actor().slide_held()
+	_note_end(actor().held.finished, ended)
 	await frames(10)
 	rest()
-	check_eq(ended, ["combo"])
+	await frames(2)
+	check_eq(ended, [true])
 	await seconds(2.0)
+	check_eq(ended, [true], "only once")
+	check_progress("One", false, 0)
+
+
+func test_a_chain_is_ended_whole_and_an_outsider_that_awaits_it_does_not_go_on() -> void:
+	await open_one()
+	var ended := []
+	# Godot leaks a caller that holds the state of a function which never returns, even after a
+	# plain `free()`. So this one awaits the same signal, and does not hold the state.
+	var returned: Signal = [0].map(actor().combo.unbind(1))[0].completed
+	_note_end(returned, ended)
+	await frames(10)
+	rest()
+	await seconds(4.0)
+	check_eq(ended, [])
 	check_progress("One", false, 0)
 
 
 func test_a_busy_actor_counts_as_changed() -> void:
-	await open({"Busy": {"preset": "enemy"}, "Idle": {"preset": "enemy"}})
+	await open({"Busy": {}, "Idle": {}})
+	for name: String in _cast:
+		var policy := WsrfResetPolicy.new()
+		policy.recreate = WsrfResetPolicy.RECREATE_IF_CHANGED
+		state_of(actor(name)).reset_policy = policy
 	var ended := []
 	actor("Busy").create_tween().tween_callback(ended.append.bind(true)).set_delay(1.0)
 	var request := WsrfResetRequest.new()
@@ -46,7 +57,7 @@ func test_a_busy_actor_counts_as_changed() -> void:
 	check_eq(ended, [], "the action ended with its nodes")
 
 
-func test_only_the_tweens_of_the_selected_actors_are_finished() -> void:
+func test_only_the_tweens_of_the_selected_actors_are_ended() -> void:
 	await open({"Reset": {}, "Kept": {"preset": "persistent"}})
 	var outsider := Node2D.new()
 	outsider.name = "Look"
@@ -61,17 +72,6 @@ func test_only_the_tweens_of_the_selected_actors_are_finished() -> void:
 	check(tween.is_running(), "a namesake's tween plays on")
 	check(actor("Kept/Look").modulate.g < 0.5, "another actor's tween plays on")
 	check_eq(actor("Reset/Look").modulate, Color.WHITE)
-
-
-func test_the_game_does_not_notice_the_search_for_a_tweens_node() -> void:
-	await open_one()
-	var heard := []
-	actor().flash()
-	actor("One/Look").renamed.connect(heard.append.bind("renamed"))
-	tree.node_renamed.connect(func(node): heard.append(node))
-	rest()
-	check_eq(heard, [])
-	check_eq(actor().get_node("%Look").name, &"Look")
 
 
 func test_the_tween_that_asks_for_the_reset_plays_on() -> void:
@@ -98,12 +98,12 @@ func test_a_paused_tween_is_left_alone() -> void:
 	check_eq(tween.get_loops_left(), 1)
 
 
-func test_an_actor_that_frees_itself_as_it_finishes_respawns() -> void:
+func test_an_actor_that_was_about_to_free_itself_is_restored_in_place() -> void:
 	await open({"vanish": {}, "die": {}, "die_by_method_key": {}})
 	for action: String in _cast:
 		actor(action).call(action)
 	await frames(10)
-	check_eq(rest().respawned, 3)
+	check_eq(rest().restored, 3)
 	await seconds(2.0)
 	for action: String in _cast:
 		check_progress(action, false, 0)
@@ -120,8 +120,8 @@ func test_a_reset_does_not_undo_the_death_of_a_boss() -> void:
 	check(WorldStateSubsystem.get_record_info(id).consumed, "it is consumed")
 
 
-func test_an_actor_that_an_action_spawns_is_reset_too() -> void:
-	await open_one()
+func test_an_actor_that_a_finishing_action_spawns_is_reset_too() -> void:
+	await open_one("boss_until_defeated")
 	var spawn := func(): level.add_child(PERFORMER.instantiate(), true)
 	actor().create_tween().tween_callback(spawn).set_delay(1.0)
 	check_eq(rest().removed, 1)
@@ -141,7 +141,7 @@ func test_a_load_brings_back_a_pickup_that_was_being_taken() -> void:
 	check(not WorldStateSubsystem.get_record_info(id).consumed, "it can be taken again")
 
 
-func test_an_action_that_starts_during_a_reset_with_a_budget_is_finished_too() -> void:
+func test_an_action_that_starts_during_a_reset_with_a_budget_is_spared() -> void:
 	await open({"First": {}, "Second": {}})
 	var request := WsrfResetRequest.new()
 	request.reason = WsrfTags.REST
@@ -151,9 +151,9 @@ func test_an_action_that_starts_during_a_reset_with_a_budget_is_finished_too() -
 	actor("Second").slide()
 	await report.completed
 	await seconds(2.0)
-	check_progress("Second", false, 0)
+	check_progress("Second", false, 1)
 
 
-func _note_end(performer: Node, action: String, ended: Array) -> void:
-	await performer.call(action)
-	ended.append(action)
+func _note_end(cue: Signal, ended: Array) -> void:
+	await cue
+	ended.append(true)

@@ -1,0 +1,112 @@
+extends "fixtures/wait_test.gd"
+## What set-up began is not play.
+
+const LOOPS := {"Function": {"habit": "recur"}, "Tween": {"habit": "recur_by_tween"}}
+
+
+func test_a_save_never_waits_for_a_loop_of_ready() -> void:
+	for age in [0.1, 1.0, 7.0]:
+		await open_named("loops-%s" % age, LOOPS.merged({"Mill": {"habit": "grind"}}))
+		await seconds(age)
+		check_eq(await save_and_load(), 0, "frames, after %s s" % age)
+		level.free()
+
+
+func test_a_snapshot_never_advances_such_a_loop() -> void:
+	await open(LOOPS)
+	for wait in [0.1, 1.0, 7.0]:
+		await seconds(wait)
+		var before := _steps()
+		snapshot()
+		check_eq(_steps(), before, "after %s s" % wait)
+
+
+func test_a_reset_starts_such_a_loop_over_once() -> void:
+	await open(LOOPS)
+	for wait in [0.1, 1.0, 7.0]:
+		await seconds(wait)
+		check_eq(rest().respawned, 2, "after %s s" % wait)
+		await seconds(1.0)
+		check_eq(_steps(), [2, 2], "after %s s" % wait)
+
+
+func test_a_load_starts_it_over_too() -> void:
+	await open(LOOPS)
+	await seconds(1.0)
+	var save := snapshot()
+	await seconds(1.0)
+	load_snapshot(save)
+	await seconds(1.0)
+	check_eq(_steps(), [4, 4])
+
+
+func test_a_player_keeps_its_loop() -> void:
+	await open_one("player", "recur")
+	await seconds(1.0)
+	check_eq(die().restored, 1)
+	await seconds(0.3)
+	check_eq([actor().steps, times("ready")], [1, 1])
+
+
+func test_a_hero_that_ready_enables_after_an_await_can_move_after_a_death() -> void:
+	await open({"Hero": {"preset": "player", "habit": "wake_up"}, "Rat": {"habit": "wake_up"}})
+	await seconds(0.5)
+	for name: String in _cast:
+		actor(name).charge = 9.0
+	check_eq(die().restored, 2)
+	check_eq([actor("Hero").charge, actor("Rat").charge], [1.0, 1.0])
+
+
+func test_what_play_writes_meanwhile_does_not_join_the_baseline() -> void:
+	await open_one("player", "wake_up")
+	await frames(5)
+	actor().steps = 3
+	await seconds(0.5)
+	die()
+	check_eq([actor().charge, actor().steps], [1.0, 0])
+
+
+func test_a_set_up_that_ended_after_five_seconds_is_played_again() -> void:
+	await open_one("", "wake_up_late")
+	await seconds(6.5)
+	check_eq([rest().respawned, actor().charge], [1, 0.0])
+	await seconds(6.5)
+	check_eq(actor().charge, 1.0)
+
+
+func test_a_node_that_set_up_added_late_is_there_again_after_a_reset() -> void:
+	await open_one("enemy", "light_up")
+	await seconds(0.5)
+	rest()
+	await seconds(0.5)
+	check_eq([actor().has_node("Lamp"), actor().get_child_count()], [true, 4])
+
+
+func test_a_looping_platform_is_where_it_was_at_a_checkpoint() -> void:
+	await open_one("", "ferry")
+	await seconds(3.0)
+	var save := snapshot()
+	await seconds(2.0)
+	load_snapshot(save)
+	await seconds(0.5)
+	check_near(actor().position.x, 150.0, 20.0, "on its way back")
+	check_eq(rest().restored, 1)
+	await seconds(1.0)
+	check_near(actor().position.x, 300.0, 20.0, "a reset starts it over")
+
+
+func test_a_tween_that_a_spawner_starts_on_its_new_enemy_is_play() -> void:
+	await open({})
+	var enemy := scene.instantiate()
+	enemy.name = "One"
+	state_of(enemy).reset_policy = load("res://addons/wsrf/presets/persistent.tres")
+	level.add_child(enemy)
+	enemy.create_tween().tween_property(enemy, "position:x", 100.0, 1.0)
+	await frames(10)
+	await leave_and_return()
+	await seconds(1.5)
+	check_eq(actor().position.x, 100.0)
+
+
+func _steps() -> Array:
+	return LOOPS.keys().map(func(name): return actor(name).steps)
