@@ -81,7 +81,7 @@ fn describe_loss(action: &Action) -> Option<(String, &'static str)> {
             "Use a Timer node or a tween",
         ),
         Kind::Tween(tween) if !action.is_running_code() && !is_awaited(tween) => (
-            "a long tween cannot be kept, since it has a lambda or acts on more than numbers of the actor".into(),
+            "a long tween cannot be kept, as when it has a lambda or acts on more than numbers of the actor".into(),
             "Have it call methods of a script",
         ),
         _ => return None,
@@ -127,7 +127,7 @@ pub fn resume_tweens(actor: Key, diagnostics: &mut Diagnostics) {
         if number.is_some_and(|number| !from_set_up::has_loop(actor, number)) {
             continue;
         }
-        let is_killed = matches!(record, Value::Plain(_));
+        let is_killed = number.is_some() && matches!(record, Value::Plain(it) if it.is_nil());
         let tween = recorded::resume(actor, record);
         if tween.is_none() && !is_killed {
             diagnostics.warn("a saved tween does not fit it any more, so that is left out");

@@ -58,8 +58,8 @@ fn describe(entry: &str, fault: Fault) -> String {
         ),
         Fault::LateNode => {
             "its set-up adds a node after waiting for more than a frame. WSRF takes \
-             that for a node that play has added, so a reset frees it, and a return or a load \
-             doubles it. Add it before the await, or add it to the group wsrf_keep"
+             that for a node that play has added, so a return or a load \
+            doubles it, and a reset frees it unless it replaces the actor. Add it before the await, or add it to the group wsrf_keep"
                 .into()
         }
     }

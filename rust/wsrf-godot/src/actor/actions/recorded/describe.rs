@@ -42,27 +42,56 @@ pub fn describe(tween: &Gd<Tween>, own: &TweenFields, from_now: bool) -> Option<
         (settings[0], settings[5], settings[6]) = (own.speed * speed, laps, elapsed);
         return Some(array([PackedFloat64Array::from(settings).to_variant(), rest, lap]));
     }
-    let steps = |from: usize, present: Option<usize>| {
-        let step = |(at, all): (usize, &Vec<Tweener>)| {
-            let has_begun = present == Some(at);
-            let is_left = |it: &&Tweener| !has_begun || !tweens::has_ended(it);
-            all.iter()
-                .filter(is_left)
-                .map(|it| describe_tweener(it, has_begun))
-                .collect::<Option<Vec<_>>>()
-                .map(list)
-        };
-        own.steps.iter().enumerate().skip(from).map(step).collect::<Option<Vec<_>>>().map(list)
-    };
-    let rest = steps(step.unwrap_or(usize::MAX), step)?;
     laps -= i32::from(step.is_some() && laps > 0);
+    let whole = |steps: &[Vec<Tweener>], turn| {
+        let step = |all: &Vec<Tweener>| {
+            all.iter().map(|it| describe_tweener(it, turn)).collect::<Option<Vec<_>>>().map(list)
+        };
+        steps.iter().map(step).collect::<Option<Vec<_>>>()
+    };
+    let mut rest = Vec::new();
+    if let Some(step) = step {
+        let (left, elapsed) = describe_present(present)?;
+        (rest, settings[6]) = (vec![left], elapsed);
+        rest.extend(whole(own.steps.get(step + 1..)?, Turn::Next)?);
+    }
     settings[5] = laps.into();
-    settings[6] = present.iter().find(|it| !tweens::has_ended(it)).map_or(0.0, |it| it.elapsed);
-    let lap = steps(if laps == 0 { usize::MAX } else { 0 }, None)?;
-    Some(array([PackedFloat64Array::from(settings).to_variant(), rest, lap]))
+    let is_once = from_now && step.is_none() && laps == 1;
+    let lap = whole(
+        if laps == 0 { &[] } else { &own.steps },
+        if is_once { Turn::Next } else { Turn::Any },
+    )?;
+    Some(array([PackedFloat64Array::from(settings).to_variant(), list(rest), list(lap)]))
 }
 
-fn describe_tweener(tweener: &Tweener, has_begun: bool) -> Option<Variant> {
+/// Which of a tweener's turns is described, since a loop gives it many.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Present,
+    Next,
+    Any,
+}
+
+/// The tweeners of the present step that have not ended, and how far they have got.
+fn describe_present(step: &[Tweener]) -> Option<(Variant, f64)> {
+    let left: Vec<_> = step.iter().filter(|it| !tweens::has_ended(it)).collect();
+    // A subtween has a time of its own, so it can be resumed only if nothing runs beside it.
+    if let [tweener @ Tweener { work: Work::Subtween(inner), .. }] = left[..]
+        && tweener.elapsed >= tweener.delay
+        && [tweener.id, inner.instance_id()].iter().all(|&it| !is_heard(it, name!("finished")))
+    {
+        let inner = describe(inner, &internals::tween_fields(inner)?, true)?;
+        let [speed, .., elapsed] = numbers::<7>(&fields::<3>(&inner)?[0])?;
+        let times = PackedFloat64Array::from([0.0; 4]).to_variant();
+        return Some((list([array([SUBTWEEN.to_variant(), times, inner])]), elapsed / speed));
+    }
+    let described: Option<Vec<_>> =
+        left.iter().map(|it| describe_tweener(it, Turn::Present)).collect();
+    Some((list(described?), left.first().map_or(0.0, |it| it.elapsed)))
+}
+
+fn describe_tweener(tweener: &Tweener, turn: Turn) -> Option<Variant> {
+    let has_begun = turn == Turn::Present && tweener.elapsed >= tweener.delay;
     let (kind, work) = match &tweener.work {
         _ if is_heard(tweener.id, name!("finished")) => return None,
         Work::Interval => (INTERVAL, Variant::nil()),
@@ -71,7 +100,7 @@ fn describe_tweener(tweener: &Tweener, has_begun: bool) -> Option<Variant> {
             (METHOD, array([callable.to_variant(), from.clone(), to.clone()]))
         }
         Work::Property(work) => {
-            (PROPERTY, describe_property(work, has_begun, tweener.elapsed >= tweener.delay)?)
+            (PROPERTY, describe_property(work, turn, tweener.delay > 0.0 && !has_begun)?)
         }
         Work::Subtween(inner)
             if !has_begun && !is_heard(inner.instance_id(), name!("finished")) =>
@@ -84,16 +113,20 @@ fn describe_tweener(tweener: &Tweener, has_begun: bool) -> Option<Variant> {
     Some(array([kind.to_variant(), PackedFloat64Array::from(times).to_variant(), work]))
 }
 
-fn describe_property(work: &PropertyWork, has_begun: bool, is_past_delay: bool) -> Option<Variant> {
+fn describe_property(work: &PropertyWork, turn: Turn, is_delayed: bool) -> Option<Variant> {
     let path = Vec::from_iter(work.path.iter().map(StringName::to_string)).join(":");
-    let has_start = !work.reads_start || (has_begun && is_past_delay);
-    work.interpolator.is_null().then(|| {
-        array([
-            signals::object(work.target).to_variant(),
-            path.to_variant(),
-            if has_start { work.from.clone() } else { Variant::nil() },
-            if has_begun { &work.to } else { &work.given }.clone(),
-            (work.is_relative && !has_begun).to_variant(),
-        ])
-    })
+    let has_start = !work.reads_start || (turn == Turn::Present && !is_delayed);
+    let (to, is_relative) = match turn {
+        Turn::Present => (work.to.clone(), false),
+        // With a delay, the engine adds the value to the start that it has read last.
+        Turn::Next if work.is_relative && is_delayed => {
+            (work.from.evaluate(&work.given, VariantOperator::ADD)?, false)
+        }
+        Turn::Next | Turn::Any => (work.given.clone(), work.is_relative),
+    };
+    let from = if has_start { work.from.clone() } else { Variant::nil() };
+    let target = signals::object(work.target).to_variant();
+    work.interpolator
+        .is_null()
+        .then(|| array([target, path.to_variant(), from, to, is_relative.to_variant()]))
 }

@@ -107,6 +107,9 @@ fn value_of(live: &Variant) -> Option<Value> {
 
 /// Starts the recorded tween where it was. `None` if the record does not fit the actor.
 pub fn resume(actor: Key, record: &Value) -> Option<Gd<Tween>> {
+    if record.any(|value| matches!(value, Value::Method(method) if !method.may_be_saved())) {
+        return None;
+    }
     let [bound, plan, listeners, holders] = fields(&record.to_variant())?;
     let plan = Plan::of(actor, &plan, 0)?;
     let mut tween = plan.build(&mut engine::tree()?)?;

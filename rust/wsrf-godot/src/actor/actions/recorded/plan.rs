@@ -42,9 +42,9 @@ impl Plan {
         let [speed, process, pause, ignores_scale, runs, laps, elapsed] = numbers(&settings)?;
         let steps = |steps: &Variant| -> Option<Vec<Vec<Part>>> {
             let step = |step: &Variant| {
-                items_of(step).iter().map(|it| Part::of(actor, it, depth)).collect()
+                elements(step)?.iter().map(|it| Part::of(actor, it, depth)).collect()
             };
-            items_of(steps).iter().map(step).collect()
+            elements(steps)?.iter().map(step).collect()
         };
         let settings = [speed, process.clamp(0.0, 1.0), pause.clamp(0.0, 2.0), ignores_scale, runs];
         let plan =
@@ -58,10 +58,20 @@ impl Plan {
     fn lap_seconds(&self) -> f64 {
         self.lap.iter().map(|step| longest(step)).sum::<f64>() / self.settings[0]
     }
+
+    /// The least time that it takes.
+    fn seconds(&self) -> f64 {
+        let rest = self.rest.iter().map(|step| longest(step)).sum::<f64>() / self.settings[0];
+        if self.laps == 0 { rest } else { rest + self.lap_seconds() }
+    }
+}
+
+fn elements(array: &Variant) -> Option<Vec<Variant>> {
+    (array.get_type() == VariantType::ARRAY).then(|| items_of(array))
 }
 
 fn longest(step: &[Part]) -> f64 {
-    let length = |it: &Part| it.times[0] + it.inner.as_ref().map_or(it.times[1], Plan::lap_seconds);
+    let length = |it: &Part| it.times[0] + it.inner.as_ref().map_or(it.times[1], Plan::seconds);
     step.iter().map(length).fold(0.0, f64::max)
 }
 
@@ -85,7 +95,9 @@ impl Part {
         let is_callable = |it: &Variant| it.try_to::<Callable>().is_ok_and(|it| it.is_valid());
         Some(match kind.try_to().ok()? {
             INTERVAL => interval,
-            CALLBACK if is_callable(&work) => part("tween_callback", vec![work]),
+            CALLBACK if is_callable(&work) => {
+                Self { times: [times[0], 0.0, 0.0, 0.0], ..part("tween_callback", vec![work]) }
+            }
             CALLBACK => interval,
             METHOD => match fields::<3>(&work)? {
                 [callable, ..] if !is_callable(&callable) => interval,
@@ -100,7 +112,7 @@ impl Part {
                 };
                 let path = path.try_to::<String>().ok()?;
                 let values = if from.is_nil() { vec![&to] } else { vec![&from, &to] };
-                may_write(actor, object, &path, &values).then_some(())?;
+                may_write(actor, object, &path, &values, is_relative.booleanize()).then_some(())?;
                 let arguments = vec![target, NodePath::from(&path).to_variant(), to];
                 Self {
                     from,
@@ -129,7 +141,13 @@ fn are_alike(a: &Variant, b: &Variant) -> bool {
 }
 
 /// Whether the path stays inside the actor, and ends at a property that a save may give these values.
-fn may_write(actor: Key, target: Gd<Object>, path: &str, values: &[&Variant]) -> bool {
+fn may_write(
+    actor: Key,
+    target: Gd<Object>,
+    path: &str,
+    values: &[&Variant],
+    is_relative: bool,
+) -> bool {
     let id = target.instance_id();
     let is_private =
         || target.clone().try_cast::<Resource>().is_ok_and(|it| it.get_path().is_empty());
@@ -159,5 +177,6 @@ fn may_write(actor: Key, target: Gd<Object>, path: &str, values: &[&Variant]) ->
             && (!is_count
                 || value.try_to_relaxed::<f64>().is_ok_and(|it| it.abs() <= LARGEST_COUNT))
     };
-    values.iter().all(fits)
+    // A relative loop would add up to any count.
+    values.iter().all(fits) && !(is_count && is_relative)
 }
