@@ -144,6 +144,32 @@ pub fn needs_authority(goal: Goal, cause: Cause, runtime: RuntimeBehavior) -> bo
     }
 }
 
+/// What an actor's actions mean for the choice between restoring and replacing it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// Play had begun some.
+    Changed,
+    /// Only new nodes can start those of its set-up over.
+    Incomplete,
+}
+
+impl Difference {
+    /// Whether an actor with this choice in its policy is replaced because of the difference.
+    pub fn replaces_under(self, recreate: Recreate) -> bool {
+        match recreate {
+            Recreate::IfChanged => true,
+            Recreate::IfIncomplete => self == Self::Incomplete,
+            Recreate::Never => false,
+        }
+    }
+}
+
+/// Whether an actor that loses an action as it leaves or is saved comes back at its baseline. A
+/// player is never recreated, and must not lose progress by this.
+pub fn starts_over_if_half_done(is_resettable: bool, policy: &Policy) -> bool {
+    is_resettable && policy.effective_recreate() != Recreate::Never
+}
+
 /// Decides again for an actor that a respawn has given new nodes.
 pub fn decide_with_new_nodes(goal: Goal) -> Goal {
     if matches!(goal, Goal::TakeOut | Goal::Remove) { goal } else { Goal::Restore }

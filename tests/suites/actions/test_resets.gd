@@ -26,17 +26,17 @@ func test_an_outsider_that_awaits_an_ended_tween_goes_on() -> void:
 	check_progress("One", false, 0)
 
 
-func test_a_chain_is_ended_whole_and_an_outsider_that_awaits_it_does_not_go_on() -> void:
+func test_a_chain_is_ended_whole_and_an_outsider_that_awaits_it_goes_on() -> void:
 	await open_one()
 	var ended := []
-	# Godot leaks a caller that holds the state of a function which never returns, even after a
-	# plain `free()`. So this one awaits the same signal, and does not hold the state.
-	var returned: Signal = [0].map(actor().combo.unbind(1))[0].completed
-	_note_end(returned, ended)
+	var watch := func():
+		await actor().combo()
+		ended.append(true)
+	watch.call()
 	await frames(10)
 	rest()
+	check_eq(ended, [true])
 	await seconds(4.0)
-	check_eq(ended, [])
 	check_progress("One", false, 0)
 
 

@@ -41,6 +41,7 @@ crate::runtime::part! {
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
         busy_checks: tree_busy::Checks,
         muted: signals::Muted,
+        busy_work: Option<Box<dyn FnOnce()>>,
         discarded: Vec<discard::Discarded>,
         object_maker: Option<Gd<GDScript>>,
         access: FxHashMap<InstanceId, Rc<variables::Variables>>,

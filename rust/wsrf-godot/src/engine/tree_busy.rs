@@ -144,3 +144,22 @@ pub fn check_idle(parent: &Gd<Node>) -> Result<(), Busy> {
     }
     Ok(())
 }
+
+/// No engine has a notification of this number.
+pub const BUSY_WINDOW: i32 = 0x5753_5246;
+
+/// Runs `work` while the window can neither gain nor lose a child. That holds while it passes on a
+/// notification, and the subsystem calls [`run_busy_work`] when that reaches it.
+pub fn with_busy_window(work: impl FnOnce() + 'static) {
+    runtime().engine.busy_work.set(Some(Box::new(work)));
+    if let Some(mut window) = super::tree().and_then(|tree| tree.get_root()) {
+        window.propagate_notification(BUSY_WINDOW);
+    }
+    run_busy_work();
+}
+
+pub fn run_busy_work() {
+    if let Some(work) = runtime().engine.busy_work.take() {
+        work();
+    }
+}

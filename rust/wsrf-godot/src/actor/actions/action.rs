@@ -75,6 +75,12 @@ impl Action {
 /// The actions of these actors, oldest first. A coroutine that is running has no wait, and neither
 /// have its callers, so those are not among them.
 pub fn find(actors: &[Key], reach: Reach) -> Vec<Action> {
+    find_since(actors, reach, Birth::default())
+}
+
+/// Leaves out the tweens and timers that were made before `since`. The tree has those of all actors
+/// in one list, so reading them all for each small search would be slow.
+pub fn find_since(actors: &[Key], reach: Reach, since: Birth) -> Vec<Action> {
     if actors.is_empty() {
         return Vec::new();
     }
@@ -99,11 +105,12 @@ pub fn find(actors: &[Key], reach: Reach) -> Vec<Action> {
     if let Some(tree) = engine::tree() {
         let wanted = LazyCell::new(|| FxHashSet::from_iter(actors.iter().copied()));
         let actor_of = |object| actor_of(object).filter(|actor| wanted.contains(actor));
-        actions.extend(tweens::find(&tree, actor_of));
-        for timer in internals::timers(&tree) {
+        actions.extend(tweens::find(&tree, since, actor_of));
+        for timer in internals::timers(&tree).into_iter().filter(|&timer| Birth::of(timer) >= since)
+        {
             let links = signals::listeners(timer, name!("timeout")).into_iter();
             actions.extend(links.filter_map(|link| {
-                let actor = actor_of(link.target?)?;
+                let actor = actor_of(link.target?).filter(|_| is_games(&link))?;
                 Some(Action { actor, id: timer, kind: Kind::Timer(Wait::of(link)?) })
             }));
         }

@@ -33,10 +33,12 @@ fn is_paused() -> bool {
 
 pub(super) fn let_time_pass(delta: f64) {
     let scale = Engine::singleton().get_time_scale();
+    // While time stands still, nothing tells how long a frame takes.
+    let last_frame = runtime().actions.dials.read(|dials| dials.frame[2]);
     let frame = [
         if is_paused() { 0.0 } else { delta },
         delta,
-        if scale > 0.0 { delta / scale } else { 0.0 },
+        if scale > 0.0 { delta / scale } else { last_frame },
     ];
     runtime().actions.dials.with(|dials| {
         dials.frame = frame;

@@ -12,13 +12,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;
 use wsrf_core::Key;
 
+/// The states of a node's ended coroutines go only with the node. Past this many, it is replaced.
+const MOST_KEPT: usize = 256;
+
 #[derive(Default)]
 pub struct Ended {
     /// The states of coroutines that may never go on. The engine frees a coroutine's locals only if
     /// its state lives as long as its object.
     states: FxHashMap<InstanceId, KeptState>,
-    /// The coroutines that awaited an ended tween, and were not ended themselves.
-    outsiders: Vec<(Link, Gd<Tween>)>,
+    /// The coroutines that awaited an ended action, and were not ended themselves.
+    outsiders: Vec<Link>,
 }
 
 struct KeptState {
@@ -99,8 +102,12 @@ pub fn before_restore(
     actions.iter().for_each(end);
 
     let changed = actions.iter().map(|action| action.actor).chain(finished.iter().copied());
-    let incomplete =
-        from_set_up::needing_new_nodes(actors).into_iter().map(|it| (it, Difference::Incomplete));
+    let has_too_many = |it: &&Action| matches!(it.kind, Kind::Coroutine { host, .. } if internals::coroutines(host).len() > MOST_KEPT);
+    let crowded = actions.iter().filter(has_too_many).map(|action| action.actor);
+    let incomplete = from_set_up::needing_new_nodes(actors)
+        .into_iter()
+        .chain(crowded)
+        .map(|it| (it, Difference::Incomplete));
     (
         changed.map(|actor| (actor, Difference::Changed)).chain(incomplete).collect(),
         !finished.is_empty(),
@@ -130,12 +137,14 @@ fn keep(action: &Action, is_ended: bool) {
 fn end(action: &Action) {
     match &action.kind {
         Kind::Coroutine { own, .. } => {
+            let callers = signals::listeners(action.id, name!("completed"));
+            runtime().actions.ended.with(|ended| ended.outsiders.extend(callers));
             keep(action, true);
             own.disconnect();
         }
         Kind::Timer(wait) => wait.link.disconnect(),
         Kind::Tween(tween) => {
-            let awaiters = awaiters(tween).into_iter().map(|link| (link, tween.clone()));
+            let awaiters = awaiters(tween);
             runtime().actions.ended.with(|ended| ended.outsiders.extend(awaiters));
             tween.clone().kill();
         }
@@ -152,10 +161,10 @@ pub(super) fn awaiters(tween: &Gd<Tween>) -> Vec<Link> {
     links.filter(|link| matches!(link.callee(), Callee::Await)).collect()
 }
 
-/// Lets the coroutines go on that would wait for ever for an ended tween. Call after the operation.
+/// Lets the coroutines go on that would wait for ever for an ended action. Call after the operation.
 pub fn release_outsiders() {
     let outsiders = runtime().actions.ended.with(|ended| std::mem::take(&mut ended.outsiders));
-    for (link, _) in outsiders {
+    for link in outsiders {
         // The engine drops a killed tween's tweeners, with their connections, in its next frame.
         let is_waiting = link.is_connected() || !link.source.lookup_validity();
         if is_waiting && !link.target.is_some_and(has_ended) {

@@ -2,8 +2,10 @@
 
 use super::action::{self, Action, Kind, Reach};
 use super::platforms::UnsyncedBodies;
+use super::remains::Left;
 use super::{from_set_up, recorded, remains, tweens};
 use crate::engine;
+use crate::engine::internals::Birth;
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -80,38 +82,42 @@ fn of_play(actions: Vec<Action>) -> Vec<Action> {
 pub(super) fn finish(actors: &[Key], is_wanted: impl Fn(&Action) -> bool) -> FxHashSet<Key> {
     let (mut agenda, mut listed) = (Agenda::default(), FxHashSet::default());
     let (mut finished, mut bodies) = (FxHashSet::default(), UnsyncedBodies::default());
-    let (mut to_search, _guard) = (actors.to_vec(), Guard::new());
-    while !to_search.is_empty() || !agenda.is_empty() {
-        for action in of_play(action::find(&to_search, Reach::Present)) {
-            let object = action.finished_object();
-            if let Some(left) = action.seconds_left().filter(|_| !listed.contains(&object))
-                && is_wanted(&action)
-                && agenda.add((action, object), left)
-            {
-                listed.insert(object);
+    let (mut moved_on, mut since, _guard) = (Vec::new(), Birth::default(), Guard::new());
+    loop {
+        let mut list = |found: Vec<Action>, agenda: &mut Agenda<_>| {
+            for action in of_play(found).into_iter().filter(|it| action::is_in_play(it.actor)) {
+                let object = action.finished_object();
+                if let Some(left) = action.seconds_left().filter(|_| !listed.contains(&object))
+                    && is_wanted(&action)
+                    && agenda.add((action, object), left)
+                {
+                    listed.insert(object);
+                }
             }
+        };
+        list(action::find_since(&moved_on, Reach::Present, since), &mut agenda);
+        // One actor's action may have started another's.
+        if agenda.is_empty() {
+            list(action::find(actors, Reach::Present), &mut agenda);
         }
-        to_search.clear();
+        if agenda.is_empty() {
+            return finished;
+        }
+        (moved_on, since) = (Vec::new(), Birth::now());
         for (action, object) in agenda.take_next() {
             listed.remove(&object);
-            to_search.push(action.actor);
             // An actor that has freed itself would not have lived to see its other actions end.
             if action::is_in_play(action.actor) && action.seconds_left().is_some() {
                 if finished.insert(action.actor) {
                     bodies.add_those_of(action.actor);
                 }
+                moved_on.push(action.actor);
                 action.finish();
             }
         }
-        // One actor's action may have started another's.
-        if agenda.is_empty() && !to_search.is_empty() && to_search.len() < actors.len() {
-            to_search = actors.to_vec();
-        }
-        to_search.sort_unstable();
-        to_search.dedup();
-        to_search.retain(|&actor| action::is_in_play(actor));
+        moved_on.sort_unstable();
+        moved_on.dedup();
     }
-    finished
 }
 
 /// A tween that a save can hold plays on undisturbed, unless it may be a death that a load would undo.
@@ -141,10 +147,13 @@ pub fn busy(actors: &[Key]) -> Vec<Key> {
 
 /// Has `take` take a save of these actors, with `finishes` after their short actions have ended.
 pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> T + 'static) -> T {
-    let actors = Rc::new(actors);
     let finishes = finishes && !is_finishing();
+    if from_set_up::only_plays(action::find(&actors, Reach::Present)).is_empty() {
+        return remains::reading(&actors, Left::Nothing, take);
+    }
+    let (actors, left) = (Rc::new(actors), if finishes { Left::Long } else { Left::All });
     let covered = actors.clone();
-    let take = Rc::new(move || remains::reading(&covered, finishes, &take));
+    let take = Rc::new(move || remains::reading(&covered, left, &take));
     let early = Rc::new(RefCell::new(None));
     if finishes {
         let scene = engine::tree().and_then(|tree| tree.get_current_scene());

@@ -5,6 +5,8 @@
 //! reverse of the order they were added in. So each level gets an internal child that is added last.
 
 use super::action::{self, Reach};
+use super::from_set_up;
+use super::remains::Left;
 use super::{deferred_calls, ending, finish, remains};
 use crate::actor::lifecycle::{early_exit, refused};
 use crate::engine::{self, marker_index, name};
@@ -48,11 +50,20 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         found.iter().for_each(ending::keep_state);
         found
     };
-    if !finish::short(find()).is_empty() {
+    let found = from_set_up::only_plays(find());
+    let left = if found.is_empty() { Left::Nothing } else { Left::Long };
+    if !finish::short(found).is_empty() {
         let outer = with_memory(|memory| memory.leaving_level.replace(level));
-        guarding_children(level, || {
-            deferred_calls::keeping_their_changes(|| finish::finish(&actors, |_| true))
-        });
+        let busy = actors.clone();
+        let finish =
+            move || deferred_calls::keeping_their_changes(|| finish::finish(&busy, |_| true));
+        // A change of scene would take the level out a second time, and the engine would crash. A
+        // busy window refuses that, and the scene goes at the end of the frame instead.
+        let finish = move || guarding_children(level, finish);
+        match engine::node(level).and_then(|root| root.get_parent()) == window() {
+            true => finish(),
+            false => engine::tree_busy::with_busy_window(finish),
+        }
         with_memory(|memory| memory.leaving_level = outer);
         if let Some((root, watcher)) = engine::node(level).zip(engine::node(watcher)) {
             refused::remember(&root, &watcher);
@@ -60,7 +71,7 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         find();
     }
     finish::take_save_of(level);
-    remains::reading(&actors, true, || early_exit::read_level(level));
+    remains::reading(&actors, left, || early_exit::read_level(level));
 }
 
 /// Call when an actor has entered the tree, or been moved. It may have been added after the level's watcher.

@@ -24,11 +24,12 @@ pub use ending::{Doomed, before_restore, difference_of, release_outsiders};
 pub use finish::{busy, is_finishing, settled};
 pub use from_set_up::{adopt_arrivals, after_restore, note_arrival};
 pub use level_exit::{is_finishing_level, postpone_free, watch_level_of};
+pub use wsrf_core::decide::Difference;
 
 use crate::engine::{Handle, raw};
 use crate::world;
 use rustc_hash::FxHashMap;
-use wsrf_core::{Key, Mode, Recreate};
+use wsrf_core::{Key, Mode};
 
 crate::runtime::part! {
     /// What is remembered of actors' actions.
@@ -41,26 +42,6 @@ crate::runtime::part! {
         remains: FxHashMap<Key, remains::Remains>,
         set_ups: from_set_up::SetUps,
         stale_calls: stale_calls::Watch,
-    }
-}
-
-/// What an actor's actions mean for the choice between restoring and replacing it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Difference {
-    /// Play had begun some.
-    Changed,
-    /// Only new nodes can start those of its set-up over.
-    Incomplete,
-}
-
-impl Difference {
-    /// Whether an actor with this choice in its policy is replaced because of the difference.
-    pub fn replaces_under(self, recreate: Recreate) -> bool {
-        match recreate {
-            Recreate::IfChanged => true,
-            Recreate::IfIncomplete => self == Self::Incomplete,
-            Recreate::Never => false,
-        }
     }
 }
 
@@ -88,9 +69,9 @@ fn can_be_undone(actor: Key) -> bool {
 /// Whether a reset or a load may give the actor new nodes while it lives.
 fn can_be_rebuilt(actor: Key) -> bool {
     world::is(actor, |record| {
-        record.is_placed()
-            && record.data.can_respawn()
-            && record.policy().effective_recreate() != Recreate::Never
+        let is_replaced =
+            Difference::Incomplete.replaces_under(record.policy().effective_recreate());
+        record.is_placed() && record.data.can_respawn() && is_replaced
     })
 }
 

@@ -47,17 +47,16 @@ impl NodeClock {
     /// actor, which counts if the animation would not be resumed.
     pub fn is_action(&self, handle: Handle, keys_count: impl FnOnce() -> bool) -> bool {
         let signal = animation_finished();
-        let is_heard = || {
-            handle.has_listeners(signal)
-                && signals::listeners(handle.id(), signal).iter().any(is_games)
-        };
-        (self.signal)() == signal
-            && handle.node().is_some_and(|node| {
-                (self.seconds_left)(&node).is_some()
-                    && (is_heard()
-                        || (animation_of(&node).is_some_and(|it| has_method_keys(&it))
-                            && keys_count()))
-            })
+        if (self.signal)() != signal {
+            return false;
+        }
+        let is_heard = handle.has_listeners(signal)
+            && signals::listeners(handle.id(), signal).iter().any(is_games);
+        let node = (is_heard || keys_count()).then(|| handle.node()).flatten();
+        node.is_some_and(|node| {
+            (self.seconds_left)(&node).is_some()
+                && (is_heard || animation_of(&node).is_some_and(|it| has_method_keys(&it)))
+        })
     }
 }
 

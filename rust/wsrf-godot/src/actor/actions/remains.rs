@@ -8,7 +8,8 @@ use crate::runtime::runtime;
 use crate::state::value::Value;
 use crate::world::{self, State};
 use rustc_hash::{FxHashMap, FxHashSet};
-use wsrf_core::{Key, Recreate, Target};
+use wsrf_core::decide;
+use wsrf_core::{Key, Target};
 
 /// A tween in a state.
 #[derive(Clone)]
@@ -26,13 +27,22 @@ pub struct Remains {
     warnings: Vec<String>,
 }
 
-/// Runs `read`, in which the states of these actors have what remains of their actions. With
-/// `is_final`, all that could be finished has been.
-pub fn reading<T>(actors: &[Key], is_final: bool, read: impl FnOnce() -> T) -> T {
+/// Which of play's actions the actors still have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Left {
+    Nothing,
+    /// The short ones have been finished.
+    Long,
+    All,
+}
+
+/// Runs `read`, in which the states of these actors have what remains of their actions.
+pub(super) fn reading<T>(actors: &[Key], left: Left, read: impl FnOnce() -> T) -> T {
     let mut actors = actors.to_vec();
     actors.retain(|&actor| world::returns_as_left(actor));
     let (mut all, mut told) = (FxHashMap::<Key, Remains>::default(), FxHashSet::default());
-    for action in from_set_up::only_plays(action::find(&actors, Reach::Present)) {
+    let searched = if left == Left::Nothing { &[] } else { &actors[..] };
+    for action in from_set_up::only_plays(action::find(searched, Reach::Present)) {
         let record = if let Kind::Tween(it) = &action.kind {
             recorded::record(action.actor, it)
         } else {
@@ -41,7 +51,7 @@ pub fn reading<T>(actors: &[Key], is_final: bool, read: impl FnOnce() -> T) -> T
         let remains = all.entry(action.actor).or_default();
         if let Some(record) = record {
             remains.tweens.push(RecordedTween { number: None, record });
-        } else if let Some(loss) = describe_loss(&action).filter(|_| is_final) {
+        } else if let Some(loss) = describe_loss(&action).filter(|_| left == Left::Long) {
             remains.is_half_done = starts_over(action.actor);
             let outcome = if remains.is_half_done {
                 "comes back at its baseline"
@@ -93,12 +103,9 @@ fn is_awaited(tween: &godot::obj::Gd<godot::classes::Tween>) -> bool {
     !super::ending::awaiters(tween).is_empty()
 }
 
-/// A player must never lose progress by this.
 fn starts_over(actor: Key) -> bool {
-    world::is(actor, |record| {
-        record.is_resettable()
-            && record.data.can_respawn()
-            && record.policy().effective_recreate() != Recreate::Never
+    world::is(actor, |it| {
+        it.data.can_respawn() && decide::starts_over_if_half_done(it.is_resettable(), it.policy())
     })
 }
 

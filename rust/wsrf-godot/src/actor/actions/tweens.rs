@@ -1,6 +1,7 @@
 //! Whose each of the tree's tweens is, and how long it has to run.
 
 use super::action::{Action, Kind};
+use crate::engine::internals::Birth;
 use crate::engine::internals::{self, TweenFields, Tweener, Work};
 use crate::runtime::runtime;
 use godot::classes::Tween;
@@ -11,13 +12,20 @@ use wsrf_core::Key;
 const OVERSHOOT: f64 = 1e-4;
 
 /// The tweens that are bound to an actor or act on it. `actor_of` knows only the wanted actors.
-pub fn find(tree: &Gd<SceneTree>, actor_of: impl Fn(InstanceId) -> Option<Key>) -> Vec<Action> {
+pub fn find(
+    tree: &Gd<SceneTree>,
+    since: Birth,
+    actor_of: impl Fn(InstanceId) -> Option<Key>,
+) -> Vec<Action> {
     let action = |tween: Gd<Tween>| {
         let fields = internals::tween_fields(&tween).filter(|it| !it.steps.is_empty())?;
         let actor = fields.bound.and_then(&actor_of).or_else(|| acted_on(&fields, &actor_of))?;
         Some(Action { actor, id: tween.instance_id(), kind: Kind::Tween(tween) })
     };
-    tree.get_processed_tweens().iter_shared().filter(is_alive).filter_map(action).collect()
+    let all = tree.get_processed_tweens();
+    let newest_first = (0..all.len()).rev().filter_map(|at| all.get(at));
+    let recent = newest_first.take_while(|tween| Birth::of(tween.instance_id()) >= since);
+    recent.filter(is_alive).filter_map(action).collect()
 }
 
 /// A tween that only calls an actor on its way, as a fade of the screen may, is not that actor's.

@@ -93,6 +93,10 @@ impl INode for WsrfSubsystem {
                 debug::detach();
                 events::set_subsystem(None);
             }
+            NodeNotification::Unknown(crate::engine::tree_busy::BUSY_WINDOW) => {
+                let _others_may_call_in = self.base_mut();
+                crate::engine::tree_busy::run_busy_work();
+            }
             _ => {}
         }
     }

@@ -7,6 +7,7 @@
 //! | [`coroutines`] | The functions of an object that wait at an `await` | A changed actor is rebuilt |
 //! | [`timers`] | The timers of the scene tree | The same |
 //! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
+//! | [`queue`] | That no deferred call lies between two | The actors are read to find out |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
 //! | [`inner_classes`] | The script that an inner class is written in | Only the actor's scripts name it |
 //!
@@ -23,6 +24,7 @@ mod inner_classes;
 mod instances;
 mod memory;
 mod probes;
+mod queue;
 mod timers;
 mod tween_proof;
 mod tweens;
@@ -32,6 +34,7 @@ pub use containers::{container, knows_containers};
 pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;
 pub use instances::{variable, variable_slots};
+pub use queue::QueuePlace;
 pub use timers::timers;
 pub use tweens::{PropertyWork, TweenFields, Tweener, Work, tween_fields, tween_of};
 

@@ -68,6 +68,13 @@ impl SetUp {
         }
     }
 
+    /// No tween or timer of its set-up that is not a known loop was made before this.
+    pub fn oldest(&self) -> Option<Birth> {
+        let followed =
+            self.followed.iter().filter(|it| it.function.is_none()).map(|it| Birth::of(it.id));
+        followed.chain(self.spans.iter().map(|([from, _], _)| *from)).min()
+    }
+
     pub fn needs_new_nodes(&self) -> bool {
         let is_under_way =
             |it: &Followed| !it.is_levels && (it.has_clock || self.lines[it.line].stretches > 0);
@@ -78,7 +85,9 @@ impl SetUp {
 
     pub fn follow(&mut self, action: &Action, line: Option<usize>) {
         let tween = if let Kind::Tween(tween) = &action.kind { Some(tween.clone()) } else { None };
-        if let Some(first) = tween.clone().filter(tweens::is_endless) {
+        // A loop that a long line makes may be one of many, each of which replaces the last.
+        let is_early = line.is_none_or(|line| self.lines[line].written.is_some());
+        if let Some(first) = tween.clone().filter(|tween| is_early && tweens::is_endless(tween)) {
             // It has to read its starting values before the actor is given another state. Otherwise
             // a relative one would drift with each visit.
             if first.get_total_elapsed_time() == 0.0 && !action.is_running_code() {

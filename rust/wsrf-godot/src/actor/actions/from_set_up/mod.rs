@@ -13,6 +13,7 @@ use super::waits::Clock;
 use super::{dials, node_clocks, node_of};
 use crate::actor::lifecycle::baseline;
 use crate::actor::set_up;
+use crate::engine::internals::Birth;
 use crate::engine::{self, Handle};
 use crate::runtime::runtime;
 use crate::world;
@@ -65,11 +66,13 @@ pub fn adopt_arrivals() {
         }
         first_spans.insert(actor, spans);
     }
+    let born = arrivals.iter().filter_map(|&actor| Some(Birth::of(node_of(actor)?.id()))).min();
     actors.extend(arrivals);
+    let since = among(&actors, |_, own| Vec::from_iter(own.oldest())).into_iter().chain(born).min();
     actors.sort_unstable();
     actors.dedup();
     let mut found = FxHashMap::<Key, Vec<Action>>::default();
-    for action in action::find(&actors, Reach::Baseline) {
+    for action in action::find_since(&actors, Reach::Baseline, since.unwrap_or_else(Birth::now)) {
         found.entry(action.actor).or_default().push(action);
     }
     let mut waits = Vec::new();

@@ -1,7 +1,9 @@
 //! Watches the code that an action of set-up runs when its wait ends, to learn what it writes and
 //! which actions it begins.
 
+use crate::actor::actions::action;
 use crate::actor::actions::action::Action;
+use crate::actor::actions::waits::Clock;
 use crate::actor::actions::{dials, from_set_up, node_of, tweens};
 use crate::actor::set_up;
 use crate::engine::internals::{self, Birth};
@@ -28,6 +30,8 @@ pub(super) struct Stretch {
     began: Birth,
     nodes_added: u64,
     before: Option<Delta>,
+    /// Whatever moves the actor meanwhile is not set-up.
+    keeps_place: bool,
 }
 
 impl Stretch {
@@ -52,6 +56,7 @@ impl Stretch {
             began: Birth::now(),
             nodes_added: set_up::nodes_added(),
             before,
+            keeps_place: false,
         })
     }
 
@@ -63,7 +68,10 @@ impl Stretch {
             return;
         };
         let span = [self.began, Birth::now()];
-        let written = self.before.map(|before| view.first.baseline.written_since(&before));
+        let mut written = self.before.map(|before| view.first.baseline.written_since(&before));
+        if let Some(written) = written.as_mut().filter(|_| self.keeps_place) {
+            written.take_placement_from(&view.first.baseline, &Delta::default());
+        }
         // A reset removes the nodes that it has added, and only its own code can make them again.
         let must_run_again = self.nodes_added != set_up::nodes_added()
             && crate::actor::actions::can_be_rebuilt(actor);
@@ -96,10 +104,12 @@ pub(super) fn watch_waits(waits: Vec<(Action, usize)>) {
     let mut by_signal = FxHashMap::<_, FxHashMap<_, _>>::default();
     for (action, line) in &waits {
         if let Some(wait) = action.wait() {
-            // What the actor does when something happens to it, such as a touch, may be play. New
+            // What the actor does when an actor signals, as for a touch or a lever, may be play. New
             // nodes are the safe way to start that over, if it can have any.
-            let may_join = !(wait.is_for_own_signal(action.actor)
-                && crate::actor::actions::can_be_rebuilt(action.actor));
+            let is_for_actor = matches!(wait.clock, Clock::Unknown)
+                && action::actor_of(wait.link.source).is_some()
+                && !wait.is_for_service(|it| it == action.actor);
+            let may_join = !(is_for_actor && crate::actor::actions::can_be_rebuilt(action.actor));
             let of_signal =
                 by_signal.entry((wait.link.source, wait.link.signal.clone())).or_default();
             of_signal.insert(wait.link.target, (action.actor, *line, may_join));
@@ -123,8 +133,12 @@ pub(super) fn watch_waits(waits: Vec<(Action, usize)>) {
 
 fn connect_watched(link: &Link, actor: Key, line: usize, may_join: bool) {
     let (open, node, listener) = (Rc::new(RefCell::new(None)), node_of(actor), link.target);
+    // The engine drops the two listeners when their node is freed.
+    let Some(state) = world::nodes(actor).and_then(|nodes| nodes.state.node()) else {
+        return link.connect();
+    };
     let stretch = open.clone();
-    let before = Callable::from_fn("WSRF", move |_| {
+    let before = Callable::from_linked_fn("WSRF", &state, move |_| {
         let is_followed = from_set_up::with(|set_ups| {
             set_ups
                 .all
@@ -135,7 +149,9 @@ fn connect_watched(link: &Link, actor: Key, line: usize, may_join: bool) {
             stretch.replace(Stretch::begin(actor, line, may_join));
         }
     });
-    let after = Callable::from_fn("WSRF", move |_| open.take().into_iter().for_each(Stretch::end));
+    let after = Callable::from_linked_fn("WSRF", &state, move |_| {
+        open.take().into_iter().for_each(Stretch::end)
+    });
     let hook =
         |callable| Link { callable, target: None, flags: ConnectFlags::ONE_SHOT, ..link.clone() };
     [&hook(before), link, &hook(after)].into_iter().for_each(Link::connect);
@@ -174,8 +190,20 @@ pub fn watch_tweens(is_physics: bool, delta: f64) {
         timer.and_then(|mut tree| tree.create_timer_ex(0.0).process_in_physics(is_physics).done());
     if let Some(mut timer) = timer {
         let begin = Callable::from_fn("WSRF", move |_| {
-            let mut open: Vec<_> =
-                due.iter().filter_map(|&(actor, line)| Stretch::begin(actor, line, true)).collect();
+            let actors: Vec<_> = due.iter().map(|(actor, _)| *actor).collect();
+            let of_play = from_set_up::only_plays(action::find(&actors, action::Reach::Baseline));
+            let disturbed: rustc_hash::FxHashSet<_> =
+                of_play.into_iter().map(|it| it.actor).collect();
+            // The tweens of play run in the same stretch, and what they write must not join.
+            let begin = |&(actor, line): &(Key, usize)| {
+                let is_disturbed = disturbed.contains(&actor);
+                let may_join = !(is_disturbed && crate::actor::actions::can_be_rebuilt(actor));
+                Some(Stretch {
+                    keeps_place: is_disturbed,
+                    ..Stretch::begin(actor, line, may_join)?
+                })
+            };
+            let mut open: Vec<_> = due.iter().filter_map(begin).collect();
             engine::defer(move || open.drain(..).for_each(Stretch::end));
         });
         timer.connect(name!("timeout"), &begin);
