@@ -23,6 +23,8 @@ func run(args: Array) -> void:
 	for kind: String in ["error", "warning"]:
 		_expected_in_log.append({"kind": kind, "part": "", "is_optional": true})
 	Engine.physics_ticks_per_second = Stage.FRAMES_PER_SECOND
+	# The engine smooths `delta` over the last frames, so it takes a while to follow the new rate.
+	await frames(Stage.FRAMES_PER_SECOND * 2)
 	for part in Habit.names(Habit.FOLDER + "/parts"):
 		_scripts.append(load("%s/parts/%s.gd" % [Habit.FOLDER, part]))
 	_batch = FileAccess.open(args[1], FileAccess.READ).get_var()
