@@ -51,13 +51,12 @@ func test_a_tween_of_play_does_not_join_the_baseline_with_one_of_set_up() -> voi
 	for preset: String in ["enemy", "player"]:
 		make_actor(level, preset, Ghost.new(), preset)
 	await enter(level)
-	var ghosts := ["enemy", "player"].map(actor)
-	for ghost in ghosts:
+	for ghost in ["enemy", "player"].map(actor):
 		ghost.create_tween().tween_property(ghost, "position:x", 90.0, 1.0)
 	await seconds(1.5)
 	WorldStateSubsystem.reset_world(WsrfTags.PLAYER_DEATH)
 	await seconds(1.0)
-	for ghost in ghosts:
+	for ghost in ["enemy", "player"].map(actor):
 		check_eq([ghost.position.x, ghost.modulate.a], [0.0, 1.0], ghost.name)
 
 
