@@ -38,8 +38,14 @@ impl Header {
         };
         let (version, checksum) = (number(8)?, number(12)?);
         // In format 1 this checksum is the body's. In every later one it is the version's, so that
-        // a damaged version is not taken for a newer one.
-        if version != 1 && (version == 0 || checksum != crc32fast::hash(&start[..12])) {
+        // a damaged version is not taken for a newer one, nor for format 1.
+        let is_checksum_of = |version| checksum == checksum_of_version(version);
+        let is_whole = match version {
+            0 => false,
+            1 => !(2..=FORMAT_VERSION).any(is_checksum_of),
+            _ => is_checksum_of(version),
+        };
+        if !is_whole {
             return Err(SnapshotError::Checksum);
         }
         if version > FORMAT_VERSION {
@@ -107,14 +113,18 @@ pub fn seal(head: &[u8], body: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(total);
     bytes.extend(MAGIC);
     bytes.extend(FORMAT_VERSION.to_le_bytes());
-    let numbers =
-        [crc32fast::hash(&bytes), head.len() as u32, body.len() as u32, crc32fast::hash(body), 0];
+    let of_version = checksum_of_version(FORMAT_VERSION);
+    let numbers = [of_version, head.len() as u32, body.len() as u32, crc32fast::hash(body), 0];
     bytes.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
     bytes.extend(head);
     let head_checksum = checksum_of_head(&bytes).to_le_bytes();
     bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&head_checksum);
     bytes.extend(body);
     Ok(bytes)
+}
+
+fn checksum_of_version(version: u32) -> u32 {
+    crc32fast::hash(&[&MAGIC[..], &version.to_le_bytes()].concat())
 }
 
 /// Covers the header and the head, except the four bytes that hold this checksum.
