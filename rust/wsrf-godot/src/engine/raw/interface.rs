@@ -1,10 +1,10 @@
-//! Hands gdext the engine's interface with two functions wrapped, where gdext has no option for
+//! Hands gdext the engine's interface with some functions replaced, where gdext has no option for
 //! what WSRF needs.
 
 use super::missing_methods;
 use godot::sys::*;
 use std::ffi::{CStr, c_char};
-use std::mem::transmute;
+use std::mem::{MaybeUninit, transmute};
 use std::sync::OnceLock;
 
 type AnyFunction = unsafe extern "C" fn();
@@ -21,6 +21,22 @@ static ORIGINALS: OnceLock<Originals> = OnceLock::new();
 
 const WARN: &CStr = c"print_warning";
 const FIND_METHOD: &CStr = c"classdb_get_method_bind";
+
+/// gdext looks these up and never calls them. An engine built with `deprecated=no` lacks them, and
+/// logs an error if it is so much as asked.
+const UNUSED: [&CStr; 11] = [
+    c"array_ref",
+    c"callable_custom_create",
+    c"classdb_construct_object",
+    c"classdb_register_extension_class",
+    c"classdb_register_extension_class2",
+    c"classdb_register_extension_class3",
+    c"mem_alloc",
+    c"mem_free",
+    c"mem_realloc",
+    c"script_instance_create",
+    c"script_instance_create2",
+];
 
 /// # Safety
 /// `engine` is what the engine passed to the entry point.
@@ -52,9 +68,31 @@ unsafe extern "C" fn find(name: *const c_char) -> GDExtensionInterfaceFunctionPt
         let wrapper = match CStr::from_ptr(name) {
             name if name == WARN => warn as *const (),
             name if name == FIND_METHOD => missing_methods::find_or_replace as *const (),
+            name if name == c"get_godot_version" => version as *const (),
+            // Its successor takes the same arguments, and is in every build of the engine.
+            name if name == c"classdb_register_extension_class4" => {
+                return (originals().find)(c"classdb_register_extension_class5".as_ptr());
+            }
+            name if UNUSED.contains(&name) => unused as *const (),
             _ => return (originals().find)(name),
         };
         Some(transmute::<*const (), AnyFunction>(wrapper))
+    }
+}
+
+extern "C" fn unused() {
+    unreachable!("gdext has called a deprecated function of the engine's interface");
+}
+
+/// Answers the deprecated call through its successor.
+unsafe extern "C" fn version(answer: *mut GDExtensionGodotVersion) {
+    // SAFETY: the function with this name has this type, and fills its argument.
+    unsafe {
+        let ask = (originals().find)(c"get_godot_version2".as_ptr()).expect("Godot 4.6 has it");
+        let mut full = MaybeUninit::uninit();
+        transmute::<AnyFunction, GDExtensionInterfaceGetGodotVersion2>(ask)(full.as_mut_ptr());
+        let GDExtensionGodotVersion2 { major, minor, patch, string, .. } = full.assume_init();
+        answer.write(GDExtensionGodotVersion { major, minor, patch, string });
     }
 }
 
