@@ -90,7 +90,7 @@ impl Probes {
             let newer_first = |pair: [InstanceId; 2]| super::birth::newer_first(pair);
             prove(&Self {
                 objects: newer_first([one, other]),
-                classes: [other, other],
+                classes: [one, other],
                 outer: self.objects[0],
                 coroutines: [[other, one]; 2],
                 containers: shared.clone(),
