@@ -36,7 +36,6 @@ func erase(slot: int) -> void:
 ## Saves all actors, with what the title screen shows of [param level].
 func save(path: String, level: Node) -> WsrfSaveReport:
 	var options := WsrfSaveOptions.new()
-	options.include_resettable = true
 	options.info = {"place": level.name.capitalize(), "coins": Progress.coins}
 	if DisplayServer.get_name() != "headless":
 		options.thumbnail = level.get_viewport().get_texture().get_image()

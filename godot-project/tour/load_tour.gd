@@ -28,7 +28,7 @@ func _load() -> void:
 	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet is taken")
 	check(_is_shortcut_open(), "the shortcut is open")
 	check(not find(CRATES[0]), "the broken crate is gone")
-	check(find("Enemies/Guard2").get(&"health") == 3, "the wounded guard starts afresh")
+	check(find("Enemies/Guard2").get(&"health") == 2, "the guard is still wounded")
 	var lift: Lift = find("Lift")
 	check(lift.is_moving, "the lift is still on its way")
 	check(has_wave(1, 1), "the nest has its one rat")

@@ -12,8 +12,6 @@ const Options := preload("options.gd")
 const Shape := preload("shape.gd")
 const Table := preload("table.gd")
 const Workshop := preload("workshop.gd")
-## An export never looks for missed state, so a trial in the editor binary should not either.
-const SETTINGS := {"wsrf/debug/warn_of_missed_state": false}
 ## Memory goes first, before freed levels leave holes in the heap.
 const MEASURES := {
 	"memory": preload("measures/memory.gd"),

@@ -6,7 +6,6 @@ extends "res://suites/chaos/fixtures/churn_test.gd"
 
 const Options := preload("res://bench/options.gd")
 const ResidentMemory := preload("res://bench/resident_memory.gd")
-const SETTINGS := {"wsrf/debug/audit": true}
 ## Under 1 byte a runtime actor in the default run.
 const ACTOR_GROWTH_ALLOWED := 768 * 1024
 ## Under 270 bytes a cycle in the default run.

@@ -18,11 +18,6 @@ func load_game() -> bool:
 	return report.was_successful()
 
 
-func continue_game() -> bool:
-	WorldStateSubsystem.clear_session()
-	return await load_game()
-
-
 func save_profile() -> bool:
 	var world := WorldStateSubsystem.export_persistent_snapshot()
 	if world.is_empty():

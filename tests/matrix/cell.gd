@@ -21,9 +21,9 @@ const PRESETS_BY_KIND := {
 }
 const NEVER_RESET: Array[String] = ["boss", "chest", "persistent", "shortcut", "unique_pickup"]
 const RESET_WHILE_ALIVE: Array[String] = ["boss_until_defeated"]
-## A living actor with one of these presets comes back at its baseline from these operations.
+## A living actor with one of these presets returns with its level at its baseline.
 const AT_BASELINE: Array[String] = ["boss_until_defeated", "destructible_prop", "enemy"]
-const AT_BASELINE_AFTER: Array[String] = ["return", "load", "restart", "elsewhere"]
+const RETURNS: Array[String] = ["return", "elsewhere"]
 
 var id: String
 var habit: Habit
@@ -73,7 +73,12 @@ func needs_second_process() -> bool:
 func starts_afresh(is_dead: bool) -> bool:
 	if is_reset():
 		return preset not in NEVER_RESET and not (is_dead and preset in RESET_WHILE_ALIVE)
-	return preset in AT_BASELINE and operation in AT_BASELINE_AFTER and not is_dead
+	return preset in AT_BASELINE and operation in RETURNS and not is_dead
+
+
+## Whether the actor has to stand where its level puts it, and otherwise be like its twin.
+func is_placed_anew() -> bool:
+	return preset == "player" and operation in RETURNS
 
 
 ## The last move often ends the actor, so the one before it shows the most change in a living one.

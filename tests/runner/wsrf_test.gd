@@ -74,12 +74,6 @@ func expect_warning(part: String) -> void:
 	_expected_in_log.append({"kind": "warning", "part": part})
 
 
-## A warning of missed state, which only the editor binary gives.
-func expect_missed_state(part: String) -> void:
-	if OS.has_feature("editor"):
-		expect_warning(part)
-
-
 ## For a bug of the engine's own, which only some of its builds have.
 func allow_error(part: String) -> void:
 	_expected_in_log.append({"kind": "error", "part": part, "is_optional": true})

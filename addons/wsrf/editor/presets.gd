@@ -62,6 +62,8 @@ static func describe(policy: WsrfResetPolicy) -> String:
 		text += " Recreated if it has changed."
 	if policy.on_return == WsrfResetPolicy.RETURN_AT_BASELINE:
 		text += " Returns with its level at its baseline."
+	if policy.on_return == WsrfResetPolicy.RETURN_WHERE_PLACED:
+		text += " Returns as it was left, but where its level puts it."
 	if policy.persistence_mode == WsrfResetPolicy.MODE_UNTIL_DESTROYED:
 		return text + " Once freed, it stays so, in saves too."
 	return text + " If spawned in play, it is %s." % RUNTIME_OUTCOMES[policy.runtime_actor_behavior]

@@ -1,5 +1,6 @@
 //! What an operation does to one actor. Resets, imports, returns and `explain_reset` all ask here.
 
+use crate::policy::OnReturn;
 use crate::{Outcome, Policy, Presence, Recreate, Return, RuntimeBehavior, Strategy};
 
 /// Why an operation handles an actor.
@@ -61,6 +62,8 @@ pub struct Facts {
     pub has_unseen_coroutines: bool,
     pub has_new_nodes: bool,
     pub is_imported: bool,
+    /// Its level was loaded when the save was made, and has not left since the load.
+    pub is_as_saved: bool,
     pub due: Return,
     pub runtime: RuntimeBehavior,
 }
@@ -222,6 +225,8 @@ pub struct Method {
     pub recreate: Recreate,
     /// The nodes have never had a state, so the strategy does not limit what they get.
     pub has_new_nodes: bool,
+    /// It stays where its level's set-up has put it.
+    pub stays_where_placed: bool,
 }
 
 impl Method {
@@ -232,9 +237,16 @@ impl Method {
         };
         if facts.cause == Cause::Reset {
             let strategy = policy.strategy;
-            return Self { target: Target::Baseline, strategy, recreate, has_new_nodes: false };
+            return Self {
+                target: Target::Baseline,
+                strategy,
+                recreate,
+                has_new_nodes: false,
+                stays_where_placed: false,
+            };
         }
-        let comes_back = facts.is_resettable && facts.cause != Cause::OuterRespawn;
+        let is_return = facts.cause != Cause::OuterRespawn && !facts.is_as_saved;
+        let comes_back = facts.is_resettable && is_return;
         let starts_over =
             facts.due == Return::Restart || (comes_back && policy.returns_at_baseline());
         let has_new_nodes = facts.cause != Cause::Import && facts.has_node() && facts.has_new_nodes;
@@ -246,6 +258,9 @@ impl Method {
             strategy: Strategy::AutomaticThenInterface,
             recreate: if is_kept { Recreate::Never } else { recreate },
             has_new_nodes,
+            stays_where_placed: is_return
+                && has_new_nodes
+                && policy.on_return == OnReturn::WherePlaced,
         }
     }
 

@@ -95,7 +95,12 @@ impl ContainerId {
         Self(Uuid::new_v5(&outer, name.as_bytes()))
     }
 
-    /// A container that is never saved. `attempt` counts up until the id is free.
+    /// Stands for no node. A save's records in it tell of a container, or of a script's static variables.
+    pub fn of_notes() -> Self {
+        Self(Uuid::new_v5(&NAMESPACE, b"notes"))
+    }
+
+    /// A scene that code has loaded, and that is no level. `attempt` counts up until the id is free.
     pub fn temporary(place: StableId, attempt: u32) -> Self {
         let name = format!("temporary\0{attempt}");
         Self(Uuid::new_v5(&place.0, name.as_bytes()))

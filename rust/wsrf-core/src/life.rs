@@ -107,7 +107,9 @@ impl Stage {
     /// The baseline has been taken of the nodes before the end of the frame.
     pub(crate) fn with_early_baseline(self) -> Self {
         match self {
-            Self::NeedsBaseline => Self::Entered { has_new_nodes: true, needs_state: false },
+            Self::NeedsBaseline | Self::NeedsBinding { .. } => {
+                Self::Entered { has_new_nodes: true, needs_state: self.needs_state() }
+            }
             _ => self,
         }
     }

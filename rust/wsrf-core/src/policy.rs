@@ -37,6 +37,7 @@ numbered!(OnReturn {
     Auto = "RETURN_AUTO",
     AsLeft = "RETURN_AS_LEFT",
     AtBaseline = "RETURN_AT_BASELINE",
+    WherePlaced = "RETURN_WHERE_PLACED",
 });
 
 impl Mode {
@@ -98,13 +99,13 @@ impl Policy {
         }
     }
 
-    /// Whether a living actor comes back at its baseline when its level returns or a save is loaded.
+    /// Whether a living actor comes back at its baseline when its level returns.
     pub fn returns_at_baseline(&self) -> bool {
         let is_recreated = self.effective_recreate() == Recreate::IfChanged;
         self.mode.answers_resets()
             && match self.on_return {
                 OnReturn::Auto => is_recreated,
-                OnReturn::AsLeft => false,
+                OnReturn::AsLeft | OnReturn::WherePlaced => false,
                 OnReturn::AtBaseline => true,
             }
     }

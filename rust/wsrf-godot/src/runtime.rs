@@ -8,7 +8,7 @@ use crate::{
     actor::actions, actor::lifecycle, actor::set_up, build, engine, events, refs, state::capture,
     tools::debug,
 };
-use crate::{ops::reset, ops::slots, save, state::value, tools::missed, world};
+use crate::{ops::reset, ops::slots, save, state::value, world};
 use std::cell::{Cell, OnceCell, RefCell};
 
 /// The part of each module.
@@ -22,9 +22,9 @@ pub struct Runtime {
     pub lifecycle: lifecycle::Memory,
     pub build: build::Memory,
     pub set_up: set_up::Memory,
+    pub statics: Part<crate::actor::statics::Statics>,
     pub refs: refs::Memory,
     pub capture: capture::Memory,
-    pub missed: Part<missed::Watcher>,
     pub value: value::Memory,
     pub save: save::Memory,
     pub debug: debug::Memory,
@@ -35,7 +35,6 @@ pub struct Runtime {
     pub drop_queue: world::DropQueue,
     pub proofs: OnceCell<engine::internals::Proofs>,
     pub tree_proofs: OnceCell<engine::internals::TreeProofs>,
-    pub warns_of_missed_state: OnceCell<bool>,
     game_code_runs: Cell<u64>,
     is_closed: Cell<bool>,
 }
@@ -57,8 +56,8 @@ impl Runtime {
         drop((
             (self.slots.take(), self.scheduler.take(), self.actions.take(), self.world.take()),
             (self.lifecycle.take(), self.build.take(), self.refs.take(), self.capture.take()),
-            (self.missed.take(), self.value.take(), self.save.take(), self.debug.take()),
-            (self.set_up.take(), self.engine.take()),
+            (self.value.take(), self.save.take(), self.debug.take()),
+            (self.statics.take(), self.set_up.take(), self.engine.take()),
         ));
     }
 

@@ -20,6 +20,8 @@ const SEED_OF_PLAY := 3
 
 var strays: Strays
 var moves_made := 0
+## The transform that the level gave the actor.
+var first_place: Variant
 ## Whether the actor was gone at the end of the first gap of `go_on`.
 var ended_by_itself := false
 
@@ -48,6 +50,7 @@ func open() -> void:
 
 func play_until(moment: String) -> void:
 	await open()
+	first_place = _stage.actor().get("transform")
 	await _seed_play()
 	await _stage.clock.frames(SOON)
 	strays = Strays.new(_stage.tree.current_scene)

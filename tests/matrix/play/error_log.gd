@@ -1,5 +1,5 @@
 extends Logger
-## Collects the errors that the engine logs. Warnings are no failure of a cell.
+## Collects the errors and warnings that the engine logs. Warnings are no failure of a cell.
 
 ## A release export of Godot logs this without WSRF too.
 const ENGINE_BUG := "disconnect a nonexistent connection"
@@ -7,6 +7,7 @@ const SCRIPT_ERROR := "script error: "
 
 var _mutex := Mutex.new()
 var _errors: Array[String] = []
+var _warnings: Array[String] = []
 
 
 func _log_error(
@@ -20,7 +21,11 @@ func _log_error(
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
 	var text := rationale if rationale else code
-	if error_type != ERROR_TYPE_WARNING and ENGINE_BUG not in text:
+	if error_type == ERROR_TYPE_WARNING:
+		_mutex.lock()
+		_warnings.append(text)
+		_mutex.unlock()
+	elif ENGINE_BUG not in text:
 		add((SCRIPT_ERROR if error_type == ERROR_TYPE_SCRIPT else "error: ") + text)
 
 
@@ -36,6 +41,15 @@ func so_far() -> Array[String]:
 	var copy := _errors.duplicate()
 	_mutex.unlock()
 	return copy
+
+
+## The warnings since the last call.
+func take_warnings() -> Array[String]:
+	_mutex.lock()
+	var taken := _warnings
+	_warnings = []
+	_mutex.unlock()
+	return taken
 
 
 ## The different errors since the last call.

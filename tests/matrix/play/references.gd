@@ -58,8 +58,8 @@ func of(cell: Cell) -> Dictionary:
 	if afresh:
 		# Only a reset brings back the dead that stood around the actor.
 		expected = await _fresh([] if cell.is_reset() else whole.dead)
-	elif whole.stray_counts[lost] > 0:
-		expected = await _twin(cell.moment, lost)
+	elif whole.stray_counts[lost] > 0 or cell.is_placed_anew():
+		expected = await _twin(cell.moment, lost, cell.is_placed_anew())
 	return expected.merged({"afresh": afresh, "strays": lost, "waits_long": _waits_long})
 
 
@@ -83,9 +83,9 @@ func _play_fresh(dead: Array, offsets: Array) -> Dictionary:
 	return fresh
 
 
-func _twin(moment: String, lost: Strays.Kind) -> Dictionary:
-	if [moment, lost] in _twins:
-		return _twins[[moment, lost]]
+func _twin(moment: String, lost: Strays.Kind, is_placed_anew := false) -> Dictionary:
+	if [moment, lost, is_placed_anew] in _twins:
+		return _twins[[moment, lost, is_placed_anew]]
 	var course := _start()
 	await course.play_until(moment)
 	var is_under_way := Course.is_under_way(moment)
@@ -98,13 +98,15 @@ func _twin(moment: String, lost: Strays.Kind) -> Dictionary:
 	)
 	twin.stray_counts = Strays.Kind.values().map(course.strays.find).map(len)
 	course.strays.remove(lost)
+	if is_placed_anew and _stage.actor():
+		_stage.actor().transform = course.first_place
 	if is_under_way:
 		twin.looks = await course.go_on(WIDE, _waits_long, REST_OF_GAP)
 		twin.is_dead = course.ended_by_itself
 	else:
 		twin.looks = await course.go_on(NEIGHBOURS, _waits_long)
 	flaws.append_array(await _stage.finish())
-	_twins[[moment, lost]] = twin
+	_twins[[moment, lost, is_placed_anew]] = twin
 	return twin
 
 

@@ -36,7 +36,12 @@ func _forget(player: Node) -> void:
 
 func _advance(player: Node, delta: float) -> void:
 	var playback: int = player.get_stream_playback().get_instance_id()
-	_played[playback] = _played.get(playback, 0.0) + delta * player.pitch_scale
+	var before: float = _played.get(playback, player.get_playback_position())
+	_played[playback] = before + delta * player.pitch_scale
+	# A save has to see how far the sound has got.
+	AudioServer.lock()
+	player.get_stream_playback().seek(fmod(_played[playback], player.stream.get_length()))
+	AudioServer.unlock()
 	var loops: bool = player.stream.get("loop_mode") or player.stream.get("loop")
 	if not loops and _played[playback] >= player.stream.get_length():
 		player.stop()

@@ -4,6 +4,7 @@ extends RefCounted
 const Cell := preload("../cell.gd")
 const Comparison := preload("../judge/comparison.gd")
 const Course := preload("course.gd")
+const Limits := preload("../limits.gd")
 const Policies := preload("policies.gd")
 const Stage := preload("stage.gd")
 
@@ -33,6 +34,15 @@ func _init(stage: Stage, cell: Cell, expected: Dictionary) -> void:
 
 ## Returns what went wrong. A cell that needs a second process stops once it has saved.
 func play() -> Array[String]:
+	return Limits.unexplained(_cell, await _play())
+
+
+## Loads what `play` saved in the first process, and returns what went wrong.
+func play_in_second_process() -> Array[String]:
+	return Limits.unexplained(_cell, await _play_in_second_process())
+
+
+func _play() -> Array[String]:
 	if _cell.needs_second_process() and _save in _errors_by_save:
 		return _errors_by_save[_save].duplicate()
 	_stage.policies.use(_cell.preset, _reference.afresh)
@@ -40,12 +50,12 @@ func play() -> Array[String]:
 	_course.strays.remove(_reference.strays)
 	# An action that the operation finishes early draws the numbers that it draws in the twin.
 	seed(Course.SEED_OF_PLAY)
+	_stage.errors.take_warnings()
 	await _operate()
 	return await _stage.finish() if _cell.needs_second_process() else await _judge()
 
 
-## Loads what `play` saved in the first process, and returns what went wrong.
-func play_in_second_process() -> Array[String]:
+func _play_in_second_process() -> Array[String]:
 	_stage.policies.use(_cell.preset, _reference.afresh)
 	_seed_set_up()
 	if not await _succeeds(WorldStateSubsystem.continue_game(_save)):
@@ -111,6 +121,9 @@ func _write_save() -> void:
 	var error := WorldStateSubsystem.save_to_file(_save, true)
 	if error != OK:
 		_stage.errors.add("the save failed: " + error_string(error))
+	if not _reference.afresh:
+		for problem in Limits.missing_warnings(_cell, _stage.errors.take_warnings()):
+			_stage.errors.add(problem)
 	_errors_by_save[_save] = _stage.errors.so_far()
 
 

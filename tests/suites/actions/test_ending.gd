@@ -34,10 +34,10 @@ func test_a_reset_ends_a_wait_for_a_signal_that_no_clock_sends() -> void:
 func test_a_reset_ends_the_coroutines_of_a_component_and_of_an_owned_object() -> void:
 	await open({"One": {"script": Errand, "habit": "hire"}})
 	actor("One/Hand").act(1.0, "component")
-	actor().job.run(tree, Worker.story)
+	actor().job.run(tree, Worker.Story.deeds)
 	await _interrupt()
 	check_eq([times("component"), times("object")], [0, 0])
-	actor().job.run(tree, Worker.story)
+	actor().job.run(tree, Worker.Story.deeds)
 	await seconds(2.0)
 	check_eq(times("object"), 1, "the object still works")
 

@@ -39,12 +39,12 @@ func test_a_door_that_was_opening_at_a_checkpoint_is_not_stuck() -> void:
 
 func test_the_actions_of_several_actors_end_in_the_order_of_their_times() -> void:
 	await open({"A": {}, "B": {}})
-	Worker.story.clear()
+	Worker.Story.deeds.clear()
 	actor("A").act(3.0, "third")
 	actor("B").act(2.0, "second")
 	actor("A").act_then(actor("A").act.bind(0.5, "first"))
 	snapshot()
-	check_eq(Worker.story, ["first", "second", "third"])
+	check_eq(Worker.Story.deeds, ["first", "second", "third"])
 
 
 func test_nothing_is_advanced_by_more_than_five_seconds() -> void:

@@ -2,7 +2,7 @@ extends "fixtures/hall_test.gd"
 ## A return or a load brings back the nodes that play added inside an actor.
 
 const SaveFile := preload("res://suites/compatibility/fixtures/save_file.gd")
-const Stranger := preload("fixtures/stranger.gd")
+const Stranger := preload("elsewhere/stranger.gd")
 
 
 func test_scene_comes_back_with_its_state_and_connections() -> void:
@@ -194,7 +194,8 @@ func test_save_cannot_name_a_script_that_the_game_did_not_declare() -> void:
 	await open()
 	knight.add_child(Knight.Haste.new())
 	var made_before: int = Engine.get_meta(&"strangers_made", 0)
-	var report := load_save(_with_text(save(), FOLDER + "haste.gd", FOLDER + "stranger.gd"))
+	var stranger: Script = Stranger
+	var report := load_save(_with_text(save(), FOLDER + "haste.gd", stranger.resource_path))
 	check_has(report.warnings, "has no class_name")
 	check_eq([Engine.get_meta(&"strangers_made", 0), knight.get_child_count()], [made_before, 2])
 

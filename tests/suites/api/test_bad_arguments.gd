@@ -115,11 +115,6 @@ func test_shift_of_an_unknown_id_is_an_error_that_quotes_it() -> void:
 	_check_unharmed()
 
 
-func test_audit_without_its_setting_names_the_setting() -> void:
-	var id := await _start_with_a_rat()
-	check_eq(check_logs(world.audit_actor.bind(id), "wsrf/debug/audit"), [])
-
-
 func test_nonsense_snapshots_and_paths_are_refused() -> void:
 	await _start_with_a_rat()
 	check_refused(world.import_persistent_snapshot(PackedByteArray()), "save")

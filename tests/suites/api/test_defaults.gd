@@ -51,7 +51,13 @@ func test_subsystem_constants_count_from_zero_in_named_enums() -> void:
 
 func test_state_node_constants_count_from_zero_in_named_enums() -> void:
 	_check_enum("WsrfStateNode", "ORIGIN_", "AUTO PLACED RUNTIME_SPAWNED")
-	_check_enum("WsrfStateNode", "SCOPE_", "STANDARD EXPORTED EVERYTHING")
+
+
+func test_no_scope_has_the_number_that_older_scenes_store_for_everything() -> void:
+	var names := ClassDB.class_get_enum_constants("WsrfStateNode", "CaptureScope")
+	check_eq(names, ["SCOPE_STANDARD", "SCOPE_EXPORTED", "SCOPE_LISTED"])
+	var number_of := func(name): return ClassDB.class_get_integer_constant("WsrfStateNode", name)
+	check_eq(Array(names).map(number_of), [0, 1, 3])
 
 
 func test_policy_constants_count_from_zero_in_named_enums() -> void:

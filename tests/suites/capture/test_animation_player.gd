@@ -151,15 +151,16 @@ func test_an_excluded_animated_property_is_left_alone() -> void:
 	check_eq(_lamp.lod_bias, 20.0)
 
 
-func test_a_property_that_only_someone_else_animates_is_left_alone() -> void:
-	expect_missed_state("lod_bias")
+func test_a_property_that_only_someone_else_animates_is_restored_too() -> void:
 	var cutscene := {"flare": Assets.animation({"Actor/Lamp:lod_bias": [10.0, 20.0]})}
 	var director := add(level, "Director", Assets.with_animations(AnimationPlayer.new(), cutscene))
 	await _stage({})
+	var first := _lamp.lod_bias
 	director.play("flare")
 	await seconds(1.2)
-	rest_cleanly()
 	check_eq(_lamp.lod_bias, 20.0)
+	rest_cleanly()
+	check_eq(_lamp.lod_bias, first)
 
 
 func _flare() -> Animation:

@@ -1,5 +1,5 @@
 extends "fixtures/actor_test.gd"
-## An actor's own resources are restored; shared ones are only pointed at.
+## A reset restores the resources that only its actors hold, and only points at bulk data.
 
 const Assets := preload("fixtures/assets.gd")
 const Goblin := preload("fixtures/goblin.gd")
@@ -126,8 +126,7 @@ func test_after_a_reload_the_values_go_into_the_new_nodes_own_copy() -> void:
 	check_eq(at("Knight").stats.health, 30)
 
 
-func test_a_shared_resource_is_pointed_at_again_but_never_written_to() -> void:
-	expect_missed_state('"common_stats" holds the shared resource')
+func test_a_shared_resource_is_restored_when_all_who_hold_it_are() -> void:
 	await open(KEEP)
 	var shared: Stats = at("Knight").common_stats
 	shared.health = 99
@@ -135,19 +134,16 @@ func test_a_shared_resource_is_pointed_at_again_but_never_written_to() -> void:
 	await destroy(["Squire"])
 	rest_cleanly()
 	check_eq([at("Knight").common_stats, at("Squire").common_stats], [shared, shared])
-	check_eq(shared.health, 99)
-	shared.health = 30
+	check_eq(shared.health, 30)
 
 
-func test_an_animated_material_is_restored_only_if_it_is_the_actors_own() -> void:
-	expect_missed_state('"material_overlay" holds the shared resource')
+func test_an_animated_material_is_restored_whether_or_not_it_is_shared() -> void:
 	await open(KEEP)
 	at("Knight/Player").play("flash")
 	await seconds(0.4)
 	rest_cleanly()
 	check_eq(at("Knight").material_override.albedo_color, Color.BLUE, "its own")
-	check_eq(at("Knight").material_overlay.albedo_color, Color.RED, "the shared one")
-	at("Knight").material_overlay.albedo_color = Color.GREEN
+	check_eq(at("Knight").material_overlay.albedo_color, Color.GREEN, "the shared one")
 
 
 func test_bulk_data_is_never_copied() -> void:

@@ -3,7 +3,6 @@ extends "fixtures/chaos_test.gd"
 ##
 ## Members come from ClassDB, so a new one is covered without being listed.
 
-const SETTINGS := {"wsrf/debug/audit": true}
 const FOLDER := "user://nonsense/"
 
 var _level: Node

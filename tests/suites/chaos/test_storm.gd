@@ -1,7 +1,6 @@
 extends "fixtures/storm_test.gd"
 ## A short run of what `res://chaos/long_run.gd` does at length.
 
-const SETTINGS := {"wsrf/debug/audit": true}
 const TIMEOUT := 180.0
 const RESETS := 1000
 

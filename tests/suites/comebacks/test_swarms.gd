@@ -6,7 +6,17 @@ const SAVED_ELSEWHERE := "continue after a save elsewhere"
 
 
 func test_minions_that_listen_to_the_player_go_with_a_spawner_that_starts_over() -> void:
-	await check_each_way("orchard", _release_listed.bind("FreshHive"), _check_none_is_out)
+	await check_each_way(
+		"orchard",
+		_release_listed.bind("FreshHive"),
+		_check_none_is_out,
+		RETURNS + [SAVED_ELSEWHERE]
+	)
+
+
+func test_a_load_keeps_the_minions_of_a_spawner_that_a_return_starts_over() -> void:
+	var ways := _ways_but(RETURNS + [SAVED_ELSEWHERE])
+	await check_each_way("orchard", _release_listed.bind("FreshHive"), _check_two_are_fresh, ways)
 
 
 func test_minions_that_listen_to_the_player_stay_with_a_spawner_that_is_as_left() -> void:
@@ -89,6 +99,10 @@ func _release_counted(end: StringName) -> void:
 
 func _check_none_is_out(way: String) -> void:
 	check_eq([_wasps(), at("Hive").listed, at("FreshHive").listed], [[], [], []], way)
+
+
+func _check_two_are_fresh(way: String) -> void:
+	check_eq([at("FreshHive").listed, _wasps().size()], [_wasps(), 2], way)
 
 
 func _check_two_are_listed(way: String) -> void:

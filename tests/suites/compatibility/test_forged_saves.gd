@@ -10,10 +10,8 @@ func test_forging_by_the_documented_layout_gives_a_save_that_loads() -> void:
 	check(SaveFile.write(SaveFile.parse(genuine)) == genuine, "the same bytes")
 	check_eq(import_around_forgery(with_value(token(TEXT, ["forged"]))).warnings, [])
 	check_eq([gate.value, gate.get_meta("note")], ["forged", "forged"])
-	var report := import_around_forgery(with_value(shared(FOLDER + "red.tres")))
-	check_eq(gate.value, load(FOLDER + "red.tres"))
-	check_has(report.warnings, "metadata")
-	check(gate.get_meta("note", 0) is not Resource, "metadata holds plain data only")
+	import_around_forgery(with_value(shared(FOLDER + "red.tres")))
+	check_eq([gate.value, gate.get_meta("note")], [load(FOLDER + "red.tres"), gate.value])
 	import_around_forgery(with_scene(FOLDER + "fixture.tscn"))
 	check(vault.has_node("Stain"))
 

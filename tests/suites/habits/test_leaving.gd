@@ -101,8 +101,8 @@ func test_new_game_closes_a_chest_that_was_first_seen_open() -> void:
 	var level := await _chest_level()
 	var container := WorldStateSubsystem.get_container_id(level)
 	state_of(level.get_node("Chest")).consume(false)
-	var save := WorldStateSubsystem.export_persistent_snapshot()
 	level.free()
+	var save := WorldStateSubsystem.export_persistent_snapshot()
 	WorldStateSubsystem.forget_container(container)  # As in a new process.
 	WorldStateSubsystem.import_persistent_snapshot(save)
 	level = await _chest_level()

@@ -61,17 +61,17 @@ func test_two_temporary_containers_of_one_scene_do_not_collide() -> void:
 	check_counts(rest(), {"restored": 4})
 
 
-func test_lasting_actors_in_a_temporary_container_earn_one_warning() -> void:
-	expect_warning("WsrfLevel")
-	var wave: Node = load(NEST).instantiate()
-	state_of(wave.get_node("Pup")).reset_policy = load("res://addons/wsrf/presets/chest.tres")
-	state_of(wave.get_node("Mother")).reset_policy = load("res://addons/wsrf/presets/shortcut.tres")
-	var watch := LogWatch.new()
-	OS.add_logger(watch)
-	await enter(wave)
-	await frames()
-	OS.remove_logger(watch)
-	check_eq(watch.settle([]).size(), 1)
+func test_lasting_actors_in_a_temporary_container_need_no_level() -> void:
+	for visit in 2:
+		var wave: Node = load(NEST).instantiate()
+		state_of(wave.get_node("Pup")).reset_policy = load("res://addons/wsrf/presets/chest.tres")
+		await enter(wave)
+		await frames()
+		check_eq(wave.has_node("Pup"), visit == 0, "visit %d" % visit)
+		if wave.has_node("Pup"):
+			await kill(wave.get_node("Pup"))
+		wave.free()
+		await frames()
 
 
 func test_spawned_scene_that_is_an_actor_is_no_container() -> void:

@@ -1,11 +1,12 @@
 extends "fixtures/example_test.gd"
-## The examples of the pages on resets, policies, actions, custom state, respawn, levels and saves.
+## The examples of the guides, from resets to caveats.
 
 const Flood := preload("res://examples/flood.gd")
 const Ward := preload("res://examples/ward.gd")
-const LootTable := preload("res://examples/loot_table.gd")
+const GravitySwitch := preload("res://examples/gravity_switch.gd")
+const Diver := preload("res://examples/diver.gd")
+const Cooldown := preload("res://examples/cooldown.gd")
 const SlidingDoor := preload("res://examples/sliding_door.gd")
-const Hunter := preload("res://examples/hunter.gd")
 const RoomLoader := preload("res://examples/room_loader.gd")
 const SaveMenu := preload("res://examples/save_menu.gd")
 
@@ -67,18 +68,45 @@ func test_a_policy_that_is_assigned_in_play_holds_for_one_actor() -> void:
 	check(room.has_node("Guard"))
 
 
-func test_dice_start_over_at_a_reset_and_go_on_after_a_load() -> void:
-	var loot := await _place(LootTable.new())
-	var first := _rolls(loot)
+func test_gravity_comes_back_in_a_reset_and_in_a_load() -> void:
+	var switch := await _place(GravitySwitch.new())
+	var down: float = switch._gravity()
+	switch.flip()
 	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
-	var second := _rolls(loot)
-	check(first != second)
 	rest()
-	check_eq(_rolls(loot), first)
-	rest()
+	check_eq(switch._gravity(), down)
 	WorldStateSubsystem.import_persistent_snapshot(snapshot)
-	check_eq(_rolls(loot), second)
-	check_has(loot._wsrf_restore_state({}), "no dice")
+	check_eq(switch._gravity(), -down)
+	check_has(switch._wsrf_restore_state({}), "no gravity")
+	rest()
+
+
+func test_an_effect_on_a_bus_comes_back_in_a_reset_and_in_a_load() -> void:
+	AudioServer.add_bus_effect(0, AudioEffectLowPassFilter.new())
+	AudioServer.set_bus_effect_enabled(0, 0, false)
+	var diver := await _place(Diver.new())
+	diver.dive()
+	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
+	rest()
+	check(not AudioServer.is_bus_effect_enabled(0, 0))
+	WorldStateSubsystem.import_persistent_snapshot(snapshot)
+	check(AudioServer.is_bus_effect_enabled(0, 0))
+	await leave(diver.get_parent())
+	AudioServer.remove_bus_effect(0, 0)
+
+
+func test_a_cooldown_has_as_long_to_go_after_a_load_as_when_it_was_saved() -> void:
+	var spell := await _place(Cooldown.new())
+	check_eq([spell.cast(), spell.cast()], [true, false])
+	# It has almost run out when the save is made, and the clock passes that time before the load.
+	spell.ready_at = Time.get_ticks_msec() + 500
+	var saved_at: int = spell.ready_at
+	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
+	OS.delay_msec(600)
+	WorldStateSubsystem.import_persistent_snapshot(snapshot)
+	check(spell.ready_at >= saved_at + 600)
+	rest()
+	check(spell.cast())
 
 
 func test_a_door_is_shut_by_a_reset_in_the_middle_of_its_tween() -> void:
@@ -107,17 +135,6 @@ func test_a_shortcut_left_in_mid_tween_is_open_and_a_new_game_shuts_it() -> void
 	check_eq([door.is_open, door.position.y], [false, 0.0])
 
 
-func test_a_stable_id_carries_a_reference_through_a_save() -> void:
-	var room := await open_room()
-	var hunter := await _place(Hunter.new())
-	hunter.prey = room.get_node("Rat")
-	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
-	hunter.prey = null
-	await kill(room.get_node("Rat"))
-	check(WorldStateSubsystem.import_persistent_snapshot(snapshot).was_successful())
-	check_eq(hunter.prey, room.get_node("Rat"))
-
-
 func test_copies_of_a_room_are_remembered_and_reset_apart() -> void:
 	var loader := await enter(RoomLoader.new())
 	loader.room_scene = load("res://examples/room.tscn")
@@ -140,23 +157,12 @@ func test_a_game_is_saved_and_loaded() -> void:
 	DirAccess.remove_absolute(SaveMenu.SLOT)
 	check_eq(await menu.load_game(), false, "with no file")
 	await kill(room.get_node("Gem"))
+	room.get_node("Guard").take_hit(1)
 	check(menu.save_game())
 	WorldStateSubsystem.clear_session()
 	check(room.has_node("Gem"))
 	check(await menu.load_game())
-	check(not room.has_node("Gem"))
-
-
-func test_continuing_forgets_the_last_game() -> void:
-	var room := await open_room()
-	var menu := await enter(SaveMenu.new())
-	await kill(room.get_node("Gem"))
-	check(menu.save_game())
-	await kill(room.get_node("Rat"))
-	await leave(room)
-	check(await menu.continue_game())
-	room = await open_room()
-	check_eq([room.has_node("Rat"), room.has_node("Gem")], [true, false])
+	check_eq([room.has_node("Gem"), room.get_node("Guard").health], [false, 2])
 
 
 func test_a_snapshot_travels_in_the_games_own_file() -> void:
@@ -184,7 +190,3 @@ func _visit(actor: Node, preset: String) -> Node:
 	make_actor(level, "Actor", actor, preset)
 	await enter(level)
 	return actor if is_instance_valid(actor) else null
-
-
-func _rolls(loot: Node) -> Array:
-	return range(8).map(func(_index): return loot.roll())

@@ -66,22 +66,8 @@ func test_checkpoint_goes_back_to_the_moment_it_was_reached() -> void:
 	await kill(room.get_node("Guard"))
 	await kill(room.get_node("Gem"))
 	checkpoint.go_back()
-	check_eq(room.get_node("Guard").health, 3)
-	check_eq([room.has_node("Rat"), room.has_node("Gem")], [false, true])
-
-
-func test_checkpoint_keeps_the_wounds_of_an_enemy_that_returns_as_left() -> void:
-	var room := await open_room()
-	var checkpoint := await enter(Checkpoint.new())
-	var state := state_of(room.get_node("Guard"))
-	var policy: WsrfResetPolicy = state.reset_policy.duplicate()
-	policy.on_return = WsrfResetPolicy.RETURN_AS_LEFT
-	state.reset_policy = policy
-	room.get_node("Guard").take_hit(1)
-	checkpoint.reach()
-	await kill(room.get_node("Guard"))
-	checkpoint.go_back()
 	check_eq(room.get_node("Guard").health, 2)
+	check_eq([room.has_node("Rat"), room.has_node("Gem")], [false, true])
 
 
 func test_only_the_last_bloodstain_outlasts_resets_and_saves() -> void:

@@ -2,7 +2,6 @@ extends "../capture/fixtures/actor_test.gd"
 ## Changes each stored property of each of the engine's node classes, and finds it restored.
 
 const OPTIONAL_MODULES := true
-const SETTINGS := {"wsrf/debug/warn_of_missed_state": false}
 const Changes := preload("fixtures/changes.gd")
 const Exceptions := preload("fixtures/exceptions.gd")
 ## It takes no other value once a property before it has been changed.

@@ -51,7 +51,7 @@ func test_a_huge_count_in_a_resource_is_left_out() -> void:
 func test_only_declared_classes_are_made() -> void:
 	await save_game()
 	for row in [
-		["RefCounted", "res://suites/objects/fixtures/stranger.gd"],
+		["RefCounted", "res://suites/objects/elsewhere/stranger.gd"],
 		["RefCounted", FIXTURES + "tripwire.gd"],
 		["Thread", ""],
 		["Expression", ""],

@@ -56,12 +56,15 @@ func test_a_new_game_has_it_as_authored() -> void:
 	check_eq(_stall.get_node("Giver").built_in.wear, 0)
 
 
-func test_an_unchanged_one_is_saved_without_its_values() -> void:
+func test_it_is_saved_without_the_values_that_its_scene_has() -> void:
 	await _take("is freed")
 	var title := "particular".to_utf8_buffer().hex_encode()
-	check(title not in save().hex_encode())
+	var wear := "wear".to_utf8_buffer().hex_encode()
+	var untouched := save().hex_encode()
 	hero.anything.wear = 4
-	check(title in save().hex_encode())
+	var worn := save().hex_encode()
+	check_eq(worn.count(wear), untouched.count(wear) + 1)
+	check(title not in worn)
 
 
 func _visit() -> void:

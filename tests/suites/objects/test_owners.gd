@@ -166,11 +166,9 @@ func test_an_owned_file_has_the_files_baseline_and_is_saved() -> void:
 	check_eq(quest.wear, 0, "for a new game")
 
 
-func test_a_file_that_is_not_owned_is_left_alone_and_a_wrong_entry_is_a_warning() -> void:
+func test_a_file_that_nobody_else_holds_needs_no_entry_and_a_wrong_entry_is_a_warning() -> void:
 	var quest: Resource = load(FOLDER + "quest.tres")
 	expect_warning("qest")
-	if OS.has_feature("editor"):
-		expect_warning("did not restore")
 	expect_warning("holds no resource")
 	await open(
 		func():
@@ -179,8 +177,7 @@ func test_a_file_that_is_not_owned_is_left_alone_and_a_wrong_entry_is_a_warning(
 	)
 	quest.wear = 3
 	rest()
-	check_eq(quest.wear, 3)
-	quest.wear = 0
+	check_eq(quest.wear, 0)
 
 
 func _watch_the_hero() -> void:

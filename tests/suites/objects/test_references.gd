@@ -90,9 +90,8 @@ func test_a_connection_is_dropped_though_nothing_else_has_changed() -> void:
 		hero.struck.connect(at("Twin").count_hit)
 		rest()
 		check(not hero.struck.is_connected(method), str(method))
-		check(hero.struck.is_connected(at("Twin").count_hit), "one to another actor")
+		check(not hero.struck.is_connected(at("Twin").count_hit), "one to another actor")
 		check(at("Hero/Idle").renamed.is_connected(hero.count_hit), "one of the baseline")
-		hero.struck.disconnect(at("Twin").count_hit)
 
 
 func test_a_load_warns_of_a_node_that_play_had_added_to_the_level() -> void:

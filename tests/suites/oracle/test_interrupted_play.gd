@@ -37,11 +37,11 @@ func test_leaving_and_returning_at_any_frame() -> void:
 
 
 func test_a_save_at_any_frame_and_a_load_in_a_new_game() -> void:
-	await _play_games(_save_and_start_again, [], RETURN_AT_BASELINE)
+	await _play_games(_save_and_start_again, [], [])
 
 
 func test_a_save_at_any_frame_and_a_load_in_the_middle_of_later_play() -> void:
-	await _play_games(_save_play_on_and_load, [], RETURN_AT_BASELINE)
+	await _play_games(_save_play_on_and_load, [], [])
 
 
 func test_the_oracle_sees_actions_that_are_half_done() -> void:

@@ -1,5 +1,5 @@
 extends "../streaming/fixtures/world_test.gd"
-## An actor with `can_change_level` belongs to whichever level it is put in.
+## An actor belongs to whichever level it is put in.
 
 var _home: Node
 var _town: Node
@@ -10,13 +10,6 @@ func test_it_keeps_its_id_and_belongs_to_the_new_level() -> void:
 	await _move("Gate")
 	check_eq(id_at(_town, "Shelf/Traveller"), _id)
 	check_eq(info(_id).container_id, world.get_container_id(_town))
-
-
-func test_without_the_property_it_stays_with_its_first_level() -> void:
-	await _open_both()
-	var gate := _home.get_node("Gate")
-	gate.reparent(_town)
-	check_eq(info(id_of(gate)).container_id, world.get_container_id(_home))
 
 
 func test_it_returns_with_the_new_level_and_not_with_the_old() -> void:
@@ -99,7 +92,6 @@ func test_actor_inside_it_goes_along() -> void:
 func test_runtime_actor_is_carried_next_door() -> void:
 	await _open_both()
 	var loot := build("lasting")
-	state_of(loot).can_change_level = true
 	_home.add_child(loot)
 	await frames()
 	_id = id_of(loot)
@@ -133,7 +125,6 @@ func _move(actor_name: String) -> void:
 	if _home == null:
 		await _open_both()
 	var actor := _home.get_node(actor_name)
-	state_of(actor).can_change_level = true
 	_id = id_of(actor)
 	_carry(actor)
 	await frames()

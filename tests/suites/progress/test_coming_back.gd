@@ -2,7 +2,7 @@ extends "../streaming/fixtures/world_test.gd"
 ## `on_return`, `MODE_UNTIL_DESTROYED` and `level_restored`.
 
 
-func test_on_return_chooses_the_state_after_a_return_and_after_a_load() -> void:
+func test_on_return_chooses_the_state_after_a_return_but_not_after_a_load() -> void:
 	var recreated := WsrfResetPolicy.RECREATE_IF_CHANGED
 	var cases := [
 		[{}, false],
@@ -17,7 +17,7 @@ func test_on_return_chooses_the_state_after_a_return_and_after_a_load() -> void:
 			change(level.get_node("Rat"))
 			level = await way.call(level)
 			var what := "%s, %s" % [case[0], way.get_method()]
-			if case[1]:
+			if case[1] and way != _save_and_load:
 				check_authored(level.get_node("Rat"), 1, what)
 			else:
 				check_changed(level.get_node("Rat"), what)
@@ -33,7 +33,7 @@ func test_enemy_that_returns_at_its_baseline_stays_dead_and_is_told_of_no_reset(
 	check_eq(heard, [])
 
 
-func test_boss_resets_while_it_lives_and_no_save_holds_it() -> void:
+func test_boss_resets_while_it_lives_and_no_snapshot_of_progress_holds_it() -> void:
 	var level := await _open_with("boss_until_defeated")
 	var save := world.export_persistent_snapshot()
 	change(level.get_node("Rat"))

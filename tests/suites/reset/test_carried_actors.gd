@@ -102,10 +102,13 @@ func test_actor_selected_while_its_level_is_away_is_taken_out_and_returns_with_i
 	await _check_returns_with_the_cellar(id)
 
 
-func test_actor_that_leaves_with_another_level_returns_with_its_own() -> void:
+func test_actor_that_leaves_with_another_level_does_not_return_with_its_first() -> void:
 	var id := id_of(await _carry_out_of_the_cellar())
 	level.free()
-	await _check_returns_with_the_cellar(id)
+	await frames()
+	var cellar := await load_level(CELLAR)
+	check_presence(id, WsrfSubsystem.PRESENCE_STREAMED_OUT)
+	check(not cellar.has_node("Rat1"))
 
 
 ## Returns where the load ends up.

@@ -41,7 +41,6 @@ func test_every_other_subsystem_call_from_a_thread_is_an_error_and_changes_nothi
 		world.get_record_info.bind(id),
 		world.get_container_id.bind(rat),
 		world.get_reset_operation_state,
-		world.audit_actor.bind(id),
 		world.export_persistent_snapshot,
 		world.save_to_file.bind("user://threads.save"),
 		world.register_capturer_provider.bind(WsrfCapturerProvider.new()),

@@ -27,6 +27,7 @@ func test_editor_connections_out_of_the_actor_are_remade() -> void:
 func test_a_connection_is_remade_when_its_ends_died_at_different_times() -> void:
 	await open(BARRACKS)
 	at("Yard/Inline").alerted.connect(at(SERGEANT).hear.bind("inline"))
+	state_of(at(SERGEANT)).capture_baseline()
 	await destroy(["Yard/Inline"])
 	await destroy([SERGEANT])
 	rest_cleanly()

@@ -137,7 +137,7 @@ func _through_a_new_game(level: Node) -> Node:
 	return await open()
 
 
-func test_policy_and_regions_set_in_play_do_not_outlast_the_run() -> void:
+func test_regions_set_in_play_are_saved_but_a_policy_does_not_outlast_the_run() -> void:
 	var level := await open()
 	var state := state_of(level.get_node("Rat"))
 	state.reset_policy = policy({"reset_triggers": ["Checkpoint"]})
@@ -146,7 +146,7 @@ func test_policy_and_regions_set_in_play_do_not_outlast_the_run() -> void:
 	await quit_game(level)
 	import_ok(bytes)
 	var rat := (await open()).get_node("Rat")
-	check_eq(info(id_of(rat)).regions, ["Dungeon"])
+	check_eq(info(id_of(rat)).regions, ["Attic"])
 	change(rat)
 	rest()
 	check_authored(rat, 1)

@@ -7,7 +7,7 @@ var _gate: Node
 func test_file_holds_the_snapshot_and_nothing_is_left_beside_it() -> void:
 	var path := await _saved([1])
 	check_eq(
-		body_of(FileAccess.get_file_as_bytes(path)), body_of(world.export_persistent_snapshot())
+		body_of(FileAccess.get_file_as_bytes(path)), body_of(world.export_persistent_snapshot(true))
 	)
 	var folder := DirAccess.open(FOLDER)
 	folder.include_hidden = true

@@ -27,7 +27,7 @@ func test_same_play_gives_the_same_bytes_in_another_process() -> void:
 	var level := await open()
 	change(level.get_node("Gate"))
 	check_eq(
-		body_of(world.export_persistent_snapshot()), body_of(FileAccess.get_file_as_bytes(path))
+		body_of(world.export_persistent_snapshot(true)), body_of(FileAccess.get_file_as_bytes(path))
 	)
 
 

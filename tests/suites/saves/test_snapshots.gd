@@ -141,9 +141,10 @@ func test_import_brings_back_a_component_lost_since_the_save() -> void:
 		check_changed(level.get_node("Gate"))
 
 
-func test_detached_actor_is_stored_as_alive() -> void:
+func test_detached_actor_is_stored_as_alive_and_out_of_the_tree() -> void:
 	var level := await open()
 	var relic := level.get_node("Relic")
+	var id := id_of(relic)
 	relic.health = 5
 	level.remove_child(relic)
 	await frames()
@@ -152,8 +153,8 @@ func test_detached_actor_is_stored_as_alive() -> void:
 	await quit_game(level)
 	import_ok(save)
 	level = await open()
-	if check(level.has_node("Relic")):
-		check_eq(level.get_node("Relic").health, 5)
+	check_eq([level.has_node("Relic"), info(id).consumed], [false, false])
+	check_presence(id, WsrfSubsystem.PRESENCE_DETACHED)
 
 
 func test_runtime_actor_is_stored_whole() -> void:

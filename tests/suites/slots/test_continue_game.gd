@@ -13,9 +13,9 @@ func test_it_completes_when_the_saved_scene_has_its_state() -> void:
 	check(report.was_successful(), str(report))
 	check_eq(tree.current_scene.scene_file_path, scene_path("dungeon"))
 	check_progress(tree.current_scene)
-	check_no_fight(tree.current_scene)
+	check_fight(tree.current_scene)
 	check_eq(imports.size(), 1, "imports")
-	check_eq([report.respawned, report.removed], [1, 1], str(report))
+	check_eq([report.respawned, report.removed], [1, 2], str(report))
 
 
 func test_what_the_saved_scene_cannot_take_is_in_the_report() -> void:

@@ -13,7 +13,7 @@ func test_a_quiet_world_is_taken_in_the_call_and_the_report_completes_later() ->
 	check_eq([report.is_pending(), report.error], [false, OK])
 	await reload(path)
 	check_progress(level)
-	check_no_fight(level)
+	check_fight(level)
 
 
 func test_include_resettable_makes_a_quick_save() -> void:
@@ -44,7 +44,8 @@ func test_it_waits_for_a_busy_actor_and_takes_all_actors_after_that() -> void:
 func test_it_does_not_wait_for_an_actor_that_it_does_not_cover() -> void:
 	var rat: Node3D = (await open()).get_node("Rat")
 	ride(rat, 4.0)
-	var report := world.save_game(fresh_path(), options({"max_wait": 10.0}))
+	var settings := {"max_wait": 10.0, "include_resettable": false}
+	var report := world.save_game(fresh_path(), options(settings))
 	# The worker writes in real time, in which many frames may pass.
 	rat.process_mode = Node.PROCESS_MODE_DISABLED
 	await ended(report)

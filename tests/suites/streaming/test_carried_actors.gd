@@ -7,9 +7,9 @@ var _carried: Node
 var _id: String
 
 
-func test_it_keeps_its_id_and_container_and_stays_loaded_while_its_level_is_away() -> void:
+func test_it_keeps_its_id_and_stays_loaded_in_its_new_level_while_the_first_is_away() -> void:
 	await _carry_off()
-	var container := world.get_container_id(_home)
+	var container := world.get_container_id(_abroad)
 	await close(_home)
 	check_eq(world.find_loaded_actor(_id), _carried)
 	check_presence(_id, WsrfSubsystem.PRESENCE_LOADED)
@@ -54,18 +54,16 @@ func test_selected_while_its_level_is_away_it_is_taken_out_and_returns_with_it()
 	check_authored(_home.get_node_or_null("Rat"), 1)
 
 
-func test_leaving_with_another_level_it_returns_with_its_own_at_its_baseline_place() -> void:
+func test_leaving_with_another_level_it_returns_with_that_one() -> void:
 	await _carry_off()
 	await close(_home)
 	await close(_abroad)
 	check_presence(_id, WsrfSubsystem.PRESENCE_STREAMED_OUT)
 	check(not info(_id).destroyed)
-	await enter(make_level("abroad"))
-	check_eq(nodes_of(_id), [])
+	_abroad = await enter(make_level("abroad"))
 	_home = await open()
-	if check(_home.has_node("Rat")):
-		check_eq(_home.get_node("Rat").position, Vector3(1, 0, 0))
-		check_eq(id_at(_home, "Rat"), _id)
+	check_changed(_abroad.get_node_or_null("Rat"))
+	check_eq(nodes_of(_id), [_abroad.get_node_or_null("Rat")])
 
 
 func test_one_shot_actor_that_leaves_with_another_level_is_not_consumed() -> void:
@@ -73,7 +71,8 @@ func test_one_shot_actor_that_leaves_with_another_level_is_not_consumed() -> voi
 	await close(_abroad)
 	check(not info(_id).consumed)
 	_home = await reopen(_home)
-	check(_home.has_node("Relic"))
+	_abroad = await enter(make_level("abroad"))
+	check_eq([_home.has_node("Relic"), _abroad.has_node("Relic")], [false, true])
 
 
 func test_lost_with_another_level_while_its_own_is_loaded_a_reset_brings_it_back() -> void:
@@ -93,17 +92,16 @@ func test_killed_abroad_it_is_not_revived_by_its_level_returning() -> void:
 	check_presence(_id, WsrfSubsystem.PRESENCE_DESTROYED)
 
 
-func test_parent_outside_its_level_is_not_saved() -> void:
+func test_it_is_saved_in_the_level_that_it_was_taken_to() -> void:
 	await _carry_off("Gate")
 	var save := world.export_persistent_snapshot()
 	await close(_abroad)
 	await close(_home)
 	world.clear_session()
-	await enter(make_level("abroad"))
+	_abroad = await enter(make_level("abroad"))
 	check(world.import_persistent_snapshot(save).was_successful())
 	_home = await open()
-	if check(_home.has_node("Gate")):
-		check_eq(_home.get_node("Gate").health, 7)
+	check_changed(_abroad.get_node_or_null("Gate"))
 	check_eq(nodes_of(_id).size(), 1)
 
 

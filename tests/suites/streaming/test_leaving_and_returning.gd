@@ -45,7 +45,7 @@ func test_level_that_is_freed_at_once_keeps_its_state() -> void:
 	check_changed(level.get_node("Rat"))
 
 
-func test_level_that_leaves_in_its_first_frame_still_has_baselines() -> void:
+func test_level_that_leaves_in_its_first_frame_takes_its_baselines_from_the_next() -> void:
 	var level := build("dungeon")
 	tree.root.add_child(level)
 	level.get_node("Rat").position.x = 40
@@ -53,7 +53,7 @@ func test_level_that_leaves_in_its_first_frame_still_has_baselines() -> void:
 	level = await open()
 	level.get_node("Rat").position.x = 0
 	rest()
-	check_authored(level.get_node("Rat"), 40)
+	check_authored(level.get_node("Rat"), 1)
 
 
 func test_level_that_leaves_again_before_its_state_is_applied_loses_nothing() -> void:

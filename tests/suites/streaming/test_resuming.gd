@@ -34,7 +34,7 @@ func test_import_winds_back_what_is_still_running() -> void:
 	var save := world.export_persistent_snapshot()
 	await seconds(2)
 	world.import_persistent_snapshot(save)
-	await _check_resumed(level)
+	await _check_resumed(level, false)
 
 
 func test_import_before_loading_resumes() -> void:
@@ -91,7 +91,7 @@ func _run_for_three_seconds() -> Node:
 	return level
 
 
-func _check_resumed(level: Node) -> void:
+func _check_resumed(level: Node, is_bang_on := true) -> void:
 	await frames(2)
 	var machine := level.get_node("Machine")
 	check_near(machine.get_node("Fuse").time_left, 7, SLACK, "time left")
@@ -102,6 +102,8 @@ func _check_resumed(level: Node) -> void:
 	check_near(machine.get_node("Arm").position.x, 3, SLACK, "what it drives")
 	check_eq(machine.get_node("Mood").get("parameters/playback").get_current_node(), "Angry")
 	check(machine.get_node("Hum").playing, "a looping sound plays")
-	check(not machine.get_node("Bang").playing, "a single sound is not replayed")
+	check_eq(
+		machine.get_node("Bang").playing, is_bang_on, "a single sound goes on if it was playing"
+	)
 	check(machine.get_node("Smoke").emitting, "a steady emitter runs")
 	check(not machine.get_node("Burst").emitting, "a one-shot emitter is not replayed")

@@ -2,14 +2,6 @@ extends "fixtures/world_test.gd"
 ## Scenes that code adds with no WsrfLevel, and forgetting a level on purpose.
 
 
-class Warnings:
-	extends Logger
-	var count := 0
-
-	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _traces) -> void:
-		count += int("WsrfLevel" in code + rationale)
-
-
 func test_unmarked_scene_is_a_container_of_its_own() -> void:
 	var level := await open()
 	var first := spawn(level, "wave")
@@ -29,7 +21,7 @@ func test_resets_work_in_a_temporary_container() -> void:
 	check_authored(wave.get_node_or_null("Ogre"), 2)
 
 
-func test_its_records_go_when_it_leaves() -> void:
+func test_its_resettable_records_go_when_it_leaves() -> void:
 	var wave := await open("wave")
 	change(wave.get_node("Imp"))
 	await close(wave.get_node("Ogre"))
@@ -50,22 +42,24 @@ func test_actor_carried_out_of_it_does_not_share_an_id_with_the_next_copy() -> v
 	check_eq(nodes_of(id_at(wave, "Imp")), [wave.get_node("Imp")])
 
 
-func test_its_records_are_never_saved() -> void:
-	var empty := world.export_persistent_snapshot(true)
-	expect_warning("WsrfLevel")
+func test_its_records_are_saved_while_it_is_loaded() -> void:
+	var wave := await open("wave")
+	change(wave.get_node("Imp"))
+	await close(wave.get_node("Ogre"))
+	var save := world.export_persistent_snapshot(true)
+	rest()
+	check(world.import_persistent_snapshot(save).was_successful())
+	check_changed(wave.get_node("Imp"))
+	check(not wave.has_node("Ogre"))
+
+
+func test_lasting_actors_in_it_are_remembered_while_it_is_away() -> void:
 	var hoard := await open("hoard")
 	change(hoard.get_node("Lid"))
 	await close(hoard.get_node("Crown"))
-	check_eq(world.export_persistent_snapshot(true), empty)
-
-
-func test_lasting_actors_in_it_earn_one_warning_that_suggests_a_level() -> void:
-	var warnings := Warnings.new()
-	expect_warning("WsrfLevel")
-	OS.add_logger(warnings)
-	await open("hoard")
-	OS.remove_logger(warnings)
-	check_eq(warnings.count, 1)
+	hoard = await reopen(hoard)
+	check_changed(hoard.get_node("Lid"))
+	check(not hoard.has_node("Crown"))
 
 
 func test_forgotten_level_returns_as_authored() -> void:

@@ -6,7 +6,6 @@ extends RichTextLabel
 const Look := preload("../look.gd")
 
 const CHANGE_TITLES: Array[String] = ["Changed", "Baseline", "Now"]
-const AUDIT_OFF := "Turn on the project setting wsrf/debug/audit, and run again."
 
 var _shown := {}
 
@@ -27,11 +26,6 @@ func show_answer(answer: Dictionary) -> void:
 	_section("What this reset would do", answer.explanation)
 	if answer.is_loaded:
 		_show_changes(answer.changes)
-	if not answer.is_audited:
-		_section("Changes that a reset leaves", AUDIT_OFF)
-	elif answer.is_loaded:
-		var lines: PackedStringArray = answer.audit
-		_section("Changes that a reset leaves", "None." if lines.is_empty() else "\n".join(lines))
 	_section("Stable ID", answer.stable_id)
 
 

@@ -8,7 +8,6 @@ signal asked(message: String, question: Dictionary)
 
 const ActorView := preload("actor_view.gd")
 const Look := preload("../look.gd")
-const MissedList := preload("missed_list.gd")
 const RecordList := preload("record_list.gd")
 const ReportList := preload("report_list.gd")
 const Tools := preload("../tools.gd")
@@ -18,7 +17,6 @@ const POLL_SECONDS := 0.5
 var records := RecordList.new()
 var actor := ActorView.new()
 var reports := ReportList.new()
-var missed := MissedList.new()
 var region := LineEdit.new()
 var reason := LineEdit.new()
 var reset_button := Button.new()
@@ -49,7 +47,6 @@ func _init() -> void:
 	_details.size_flags_vertical = SIZE_EXPAND_FILL
 	_details.add_child(actor)
 	_details.add_child(reports)
-	_details.add_child(missed)
 	side.add_child(_details)
 
 	var poll := Timer.new()
@@ -67,14 +64,11 @@ func on_game_ready() -> void:
 	_is_waiting = false
 	reset_button.disabled = false
 	reports.forget()
-	missed.forget()
 	_ask()
 
 
 ## What it last showed stays, to be read after the game has gone.
 func on_game_stopped() -> void:
-	if _is_live and not is_visible_in_tree():
-		missed.show_incomplete()
 	_is_live = false
 	reset_button.disabled = true
 	records.show_stopped()
@@ -84,7 +78,6 @@ func show_state(state: Dictionary) -> void:
 	_is_waiting = false
 	records.show_page(state)
 	reports.add(state.reports)
-	missed.add(state.missed)
 	if _must_ask_again:
 		_ask()
 
@@ -152,7 +145,7 @@ func _ask() -> void:
 		_knows_levels = true
 		asked.emit("levels", Tools.level_names())
 	_is_waiting = true
-	var seen := {"reports_seen": reports.seen, "missed_seen": missed.seen}
+	var seen := {"reports_seen": reports.seen}
 	asked.emit("state", records.question().merged(seen))
 	_ask_about_actor()
 

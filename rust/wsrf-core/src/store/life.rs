@@ -11,6 +11,18 @@ impl<D, N: Copy> RecordStore<D, N> {
         container.loaded = true;
     }
 
+    /// False spares a look for the dead.
+    pub fn has_any_died(&self) -> bool {
+        self.has_any_died
+    }
+
+    /// For a container that only a save knows so far.
+    pub fn mark_temporary(&mut self, id: ContainerId) {
+        if let Some(container) = self.containers.get_mut(&id).filter(|it| !it.loaded) {
+            container.kind = ContainerKind::Temporary;
+        }
+    }
+
     /// Call this after the departures of the actors that left with the container.
     pub fn close_container(&mut self, id: ContainerId) {
         let members = self.members(id);
@@ -121,7 +133,7 @@ impl<D, N: Copy> RecordStore<D, N> {
         let is_away = with_level || !self.is_loaded(record.container);
         let record = &mut self.records[key];
         if how == Departure::Freed {
-            record.destroyed = true;
+            (record.destroyed, self.has_any_died) = (true, true);
             record.consumed |= record.policy().mode.can_be_consumed();
             record.apply_authored_mode();
         }

@@ -54,6 +54,7 @@ pub struct RecordStore<D, N = ()> {
     touched: Vec<Key>,
     forgotten: Vec<StableId>,
     discarded: Vec<D>,
+    has_any_died: bool,
 }
 
 impl<D, N> Default for RecordStore<D, N> {
@@ -69,6 +70,7 @@ impl<D, N> Default for RecordStore<D, N> {
             touched: Vec::new(),
             forgotten: Vec::new(),
             discarded: Vec::new(),
+            has_any_died: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which records a snapshot holds, and what importing one does to the facts.
 
-use super::{ContainerKind, Key, RecordStore};
+use super::{Key, RecordStore};
 use crate::snapshot::{Content, SavedRecord, Snapshot};
 use crate::{Mode, Origin, Presence, Profile, Record};
 use rustc_hash::FxHashSet;
@@ -64,15 +64,13 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
         let mut import = Import { changed: Vec::new(), surplus: Vec::new(), moved: Vec::new() };
         let mut mentioned = FxHashSet::default();
         for saved in snapshot.records {
-            if self.kind_of(saved.container) != Some(ContainerKind::Temporary) {
-                let level = saved.container;
-                let imported = self.import_record(saved, &is_authored);
-                if self.records[imported.key].container != level {
-                    import.moved.push((imported.key, self.move_to(imported.key, level)));
-                }
-                mentioned.insert(imported.key);
-                import.changed.push(imported);
+            let level = saved.container;
+            let imported = self.import_record(saved, &is_authored);
+            if self.records[imported.key].container != level {
+                import.moved.push((imported.key, self.move_to(imported.key, level)));
             }
+            mentioned.insert(imported.key);
+            import.changed.push(imported);
         }
         let covered = self.covered(snapshot.covers_resettable).map(|(key, _)| key);
         for key in self.in_order(covered.filter(|key| !mentioned.contains(key))) {
@@ -93,6 +91,13 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
             }
         }
         import
+    }
+
+    /// The record is to get what the last import brought once more.
+    pub fn import_again(&mut self, key: Key) {
+        if let Some(record) = self.records.get_mut(key) {
+            record.imported = true;
+        }
     }
 
     /// A node has shown the authored profile of a record that a snapshot or manifest described.
@@ -136,6 +141,7 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
             }
         };
         let record = &mut self.records[key];
+        self.has_any_died |= saved.destroyed;
         record.destroyed = saved.destroyed;
         record.consumed = saved.consumed;
         record.pending = saved.pending;
@@ -147,12 +153,15 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
     }
 
     fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D, N>)> {
-        let levels = self.containers.values().filter(|c| c.kind == ContainerKind::Level);
-        let records = levels.flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
+        let records =
+            self.containers.values().flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
         let is_covered = move |record: &Record<D, N>| record.is_covered(with_resettable);
         records.filter(move |(_, record)| {
-            let owner = record.owner.filter(|_| record.presence() != Presence::Removed);
-            is_covered(record) || owner.is_some_and(|owner| is_covered(&self.records[owner]))
+            let first = record.owner.filter(|_| record.presence() != Presence::Removed);
+            // No chain of owners is longer than there are owners, unless it is a cycle.
+            let mut owners = std::iter::successors(first, |&owner| self.records[owner].owner)
+                .take(self.ties.len());
+            is_covered(record) || owners.any(|owner| is_covered(&self.records[owner]))
         })
     }
 }

@@ -46,13 +46,13 @@ fn a_snapshot_holds_what_lasts_and_a_checkpoint_the_rest_too() {
 }
 
 #[test]
-fn a_temporary_container_is_neither_saved_nor_imported_into() {
+fn a_temporary_container_is_saved_and_imported_into() {
     let mut world = World::default();
     (world.store).open_container(level(0), ContainerKind::Temporary);
     let key = world.add(PLACED, with_mode(Mode::OneShot));
-    assert_eq!(world.store.stored(true), []);
-    assert!(import(&mut world, relic_taken()).changed.is_empty());
-    assert!(!world[key].is_consumed());
+    assert_eq!(world.store.stored(true), [key]);
+    assert_eq!(import(&mut world, relic_taken()).changed.len(), 1);
+    assert!(world[key].is_consumed());
 }
 
 #[test]

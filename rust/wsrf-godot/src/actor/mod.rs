@@ -5,3 +5,5 @@ pub mod added;
 pub mod apply;
 pub mod lifecycle;
 pub mod set_up;
+pub mod shared;
+pub mod statics;

@@ -48,7 +48,8 @@ pub fn known_key(stable_id: &str) -> Checked<Key> {
     })
 }
 
-/// Nodes are taken as Variants, because a typed call hands over even a freed node's pointer unchecked.
+/// Nodes are taken as Variants, because a typed call hands over even a freed node's pointer
+/// unchecked.
 pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     match argument.object_id_unchecked() {
         Some(id) if !id.lookup_validity() => {

@@ -3,7 +3,8 @@ use godot::prelude::*;
 
 /// Captures and restores component state that the built-in capturers lack.
 ///
-/// Extend it in a script, and hand it to WSRF through a [WsrfCapturerProvider]. A capturer touches only its component, and never calls the subsystem.
+/// Extend it in a script, and hand it to WSRF through a [WsrfCapturerProvider]. A capturer touches
+/// only its component, and never calls the subsystem.
 #[derive(GodotClass)]
 #[class(init)]
 pub struct WsrfCapturer {
@@ -31,7 +32,8 @@ impl WsrfCapturer {
         0
     }
 
-    /// The native class or [code]class_name[/code] of the components to capture. Subclasses match too.
+    /// The native class or [code]class_name[/code] of the components to capture. Subclasses match
+    /// too.
     #[func(virtual)]
     fn get_supported_class(&self) -> GString {
         GString::new()
@@ -49,7 +51,8 @@ impl WsrfCapturer {
         Variant::nil()
     }
 
-    /// Writes a payload back. Returns an empty string, or an error that becomes a warning in the report.
+    /// Writes a payload back. Returns an empty string, or an error that becomes a warning in the
+    /// report.
     #[func(virtual)]
     fn restore(
         &self,
@@ -61,7 +64,8 @@ impl WsrfCapturer {
         GString::new()
     }
 
-    /// Whether [method _restore] understands a saved payload of that version. By default it understands only its own. A declined payload stays in the save untouched.
+    /// Whether [method _restore] understands a saved payload of that version. By default it
+    /// understands only its own. A declined payload stays in the save untouched.
     #[func(virtual)]
     fn can_restore_version(&self, version: i64) -> bool {
         version == self.get_version()
@@ -70,7 +74,8 @@ impl WsrfCapturer {
 
 /// Hands a group of capturers to WSRF.
 ///
-/// List its script in the project setting [code]wsrf/capture/providers[/code], or pass one to [method WsrfSubsystem.register_capturer_provider] before the first baseline is taken.
+/// List its script in the project setting [code]wsrf/capture/providers[/code], or pass one to
+/// [method WsrfSubsystem.register_capturer_provider] before the first baseline is taken.
 #[derive(GodotClass)]
 #[class(init)]
 pub struct WsrfCapturerProvider {

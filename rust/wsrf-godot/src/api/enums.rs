@@ -19,8 +19,14 @@ use wsrf_core::{Mode, OnReturn, Phase, Presence, Recreate, RuntimeBehavior, Stra
 pub trait Named: Copy + std::fmt::Debug {
     type Class: GodotClass;
     const NAME: &str;
-    /// Of its constants, which count up from 0.
+    /// Of its constants, which count up from 0. A number that scenes may have stored, and that
+    /// stands
+    /// for the default now, has an empty name.
     const NAMES: &[&str];
+
+    fn constants() -> impl Iterator<Item = (usize, &'static str)> {
+        Self::NAMES.iter().copied().enumerate().filter(|(_, name)| !name.is_empty())
+    }
 }
 
 macro_rules! named {
@@ -50,10 +56,10 @@ named! {
 }
 
 fn register<E: Named>() {
-    let numbered = E::NAMES.iter().enumerate();
-    let enumerators = numbered.map(|(value, name)| IntegerConstant::new(name, value)).collect();
+    let enumerators =
+        E::constants().map(|(value, name)| IntegerConstant::new(name, value)).collect();
     let kind = ConstantKind::Enum { name: E::NAME.into(), enumerators };
     ExportConstant::new(E::Class::class_id(), kind).register();
     #[cfg(feature = "editor")]
-    help::describe::<E::Class>(E::NAMES);
+    help::describe::<E::Class>(E::constants());
 }

@@ -4,16 +4,22 @@ use crate::engine::{self, marker_index};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-/// Marks its parent as a level: a scene whose actors are remembered while it is away, and saved.
+/// Marks its parent as a level: a scene whose actors are all remembered while it is away, and
+/// saved.
 ///
-/// The current scene is a level without one. Add it to the root of each scene that code loads and frees.
+/// The current scene is a level without one. Any other scene that code loads is temporary: it is
+/// saved while it is loaded, and afterwards only its changed Persistent and OneShot actors are
+/// remembered. Add this to its root if its dead enemies should stay dead, or if it is the same room
+/// wherever it stands.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct WsrfLevel {
-    /// Tells copies of one scene apart, so that each has its own records. Set it before the level enters the tree.
+    /// Tells copies of one scene apart, so that each has its own records. Set it before the level
+    /// enters the tree.
     #[export]
     instance_key: GString,
-    /// The reasons for which a reset frees what play has added to the level and is not an actor, such as arrows, loot and corpses. Nodes in the group `wsrf_keep` stay.
+    /// The reasons for which a reset frees what play has added to the level and is not an actor,
+    /// such as arrows, loot and corpses. Nodes in the group `wsrf_keep` stay.
     #[export]
     clear_spawned_on: PackedStringArray,
     marked: Option<InstanceId>,

@@ -8,19 +8,22 @@ use wsrf_core::{Mode, OnReturn, Policy, Recreate, RuntimeBehavior, Strategy};
 ///
 /// The choices are independent. Ready-made policies are in [code]addons/wsrf/presets/[/code].
 ///
-/// A record reads its policy when the actor registers. To change it in play, assign [member WsrfStateNode.reset_policy].
+/// A record reads its policy when the actor registers. To change it in play, assign
+/// [member WsrfStateNode.reset_policy].
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct WsrfResetPolicy {
-    /// The reasons that reset the actor. A reason must match exactly, apart from letter case and the root [code]WSRF.Reset.[/code]. An empty list answers no reset.
+    /// The reasons that reset the actor. A reason must match exactly, apart from letter case and
+    /// the root [code]WSRF.Reset.[/code]. An empty list answers no reset.
     #[export]
     #[init(val = engine::packed(SHIPPED_REASONS))]
     reset_triggers: PackedStringArray,
-    /// Whether resets select the actor, or saves keep it.
+    /// Whether resets select the actor, and whether it can be consumed.
     #[export]
     #[var(get, set)]
     persistence_mode: Choice<Mode>,
-    /// Which kinds of state a reset writes to a living actor. A respawn, a level's return and an import always apply both kinds.
+    /// Which kinds of state a reset writes to a living actor. A respawn, a level's return and an
+    /// import always apply both kinds.
     #[export]
     #[var(get, set)]
     restore_strategy: Choice<Strategy>,
@@ -28,11 +31,13 @@ pub struct WsrfResetPolicy {
     #[export]
     #[var(get, set)]
     runtime_actor_behavior: Choice<RuntimeBehavior>,
-    /// When a reset swaps a living placed actor for a respawned one. Only then does its [code]_ready[/code] run again.
+    /// When a reset swaps a living placed actor for a respawned one. Only then does its
+    /// [code]_ready[/code] run again.
     #[export]
     #[var(get, set)]
     recreate: Choice<Recreate>,
-    /// How a living actor that answers resets comes back with its level, or from a save.
+    /// How a living actor that answers resets comes back with its level. A level that was loaded
+    /// when a save was made comes back as it was saved.
     #[export]
     #[var(get, set)]
     on_return: Choice<OnReturn>,

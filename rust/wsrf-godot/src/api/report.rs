@@ -52,7 +52,8 @@ pub struct WsrfResetReport {
     /// Whether the operation has run to its end.
     #[var(no_set)]
     was_executed: bool,
-    /// How much of the work is done, from 0 to 1. It grows from frame to frame under a [member WsrfResetRequest.frame_budget_ms].
+    /// How much of the work is done, from 0 to 1. It grows from frame to frame under a
+    /// [member WsrfResetRequest.frame_budget_ms].
     #[var(no_set)]
     progress: f64,
     #[init(val = Report::new("operation"))]
@@ -62,7 +63,8 @@ pub struct WsrfResetReport {
 
 #[godot_api]
 impl WsrfResetReport {
-    /// The operation has ended. For one that ran at once, that was before its report was returned, so await [method wait] rather than this.
+    /// The operation has ended. For one that ran at once, that was before its report was returned,
+    /// so await [method wait] rather than this.
     #[signal]
     fn completed(report: Gd<WsrfResetReport>);
 
@@ -79,7 +81,8 @@ impl WsrfResetReport {
     }
 
     /// Gives the finished report to [code]await[/code], whether or not it is pending:
-    /// [code]var report: WsrfResetReport = await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()[/code].
+    /// [code]var report: WsrfResetReport = await
+    /// WorldStateSubsystem.reset_world(WsrfTags.REST).wait()[/code].
     #[func]
     fn wait(&self) -> Variant {
         super::awaitable(&self.to_gd().upcast(), self.report.is_pending)

@@ -8,7 +8,8 @@ use wsrf_core::Request;
 #[derive(Clone, GodotClass)]
 #[class(init)]
 pub struct WsrfResetRequest {
-    /// Why the world resets, such as [constant WsrfTags.REST]. Only actors with this among their policy's triggers are selected.
+    /// Why the world resets, such as [constant WsrfTags.REST]. Only actors with this among their
+    /// policy's triggers are selected.
     #[var]
     pub(super) reason: GString,
     /// The region to reset, such as [code]"Dungeon.Cellar"[/code]. Empty means every region.
@@ -24,10 +25,13 @@ pub struct WsrfResetRequest {
     #[var]
     #[init(val = true)]
     pub(super) include_child_regions: bool,
-    /// Limits the reset to one container: see [method WsrfSubsystem.get_container_id]. Empty means all.
+    /// Limits the reset to one container: see [method WsrfSubsystem.get_container_id]. Empty means
+    /// all.
     #[var]
     pub(super) container_context: GString,
-    /// Spreads the reset over frames, with about this many milliseconds of work in each. 0 does it all at once. The report is pending meanwhile, and an actor that has been changed is paused until the last phase.
+    /// Spreads the reset over frames, with about this many milliseconds of work in each. 0 does it
+    /// all at once. The report is pending meanwhile, and an actor that has been changed is paused
+    /// until the last phase.
     #[var]
     pub(super) frame_budget_ms: f64,
 }

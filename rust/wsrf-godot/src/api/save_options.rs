@@ -9,17 +9,22 @@ use godot::prelude::*;
 #[derive(GodotClass)]
 #[class(init)]
 pub struct WsrfSaveOptions {
-    /// Saves the Resettable actors too, as a quick-save does.
+    /// Saves the Resettable actors too, such as the player and the enemies. Turn it off for a game
+    /// in which they start afresh after each load.
     #[var]
+    #[init(val = true)]
     include_resettable: bool,
-    /// What a list of slots shows, such as the name of the place. It may hold only plain data, up to 1 MiB. [method WsrfSubsystem.read_save_info] gives it back.
+    /// What a list of slots shows, such as the name of the place. It may hold only plain data, up
+    /// to 1 MiB. [method WsrfSubsystem.read_save_info] gives it back.
     #[var]
     #[init(val = Info(VarDictionary::new().upcast_any_dictionary()))]
     info: Info,
-    /// A picture for a list of slots, stored as PNG. One with a side over 2,048 pixels is scaled down.
+    /// A picture for a list of slots, stored as PNG. One with a side over 2,048 pixels is scaled
+    /// down.
     #[var]
     thumbnail: Option<Gd<Image>>,
-    /// The most seconds to wait for a moment at which no actor is busy. After that, their short actions are finished at once. A save does not wait while the tree is paused.
+    /// The most seconds to wait for a moment at which no actor is busy. After that, their short
+    /// actions are finished at once. A save does not wait while the tree is paused.
     #[var]
     #[init(val = 1.0)]
     max_wait: f64,

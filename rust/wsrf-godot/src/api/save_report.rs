@@ -6,18 +6,21 @@ use godot::prelude::*;
 
 /// How a call of [method WsrfSubsystem.save_game] went.
 ///
-/// It is pending until the file is on the disk. Only a call that is refused at once is never pending:
+/// It is pending until the file is on the disk. Only a call that is refused at once is never
+/// pending:
 /// ```gdscript
 /// await report.wait()
 /// ```
 #[derive(GodotClass)]
 #[class(init)]
 pub struct WsrfSaveReport {
-    /// [constant OK] once the save is on the disk, and [constant ERR_BUSY] while it is pending. The cause of any other error is in Godot's log.
+    /// [constant OK] once the save is on the disk, and [constant ERR_BUSY] while it is pending. The
+    /// cause of any other error is in Godot's log.
     #[var(no_set)]
     #[init(val = Error::OK)]
     error: Error,
-    /// What the save does not hold as it should, such as a coroutine that was still waiting. If no script keeps this report, they go to Godot's log instead.
+    /// What the save does not hold as it should, such as a coroutine that was still waiting. If no
+    /// script keeps this report, they go to Godot's log instead.
     #[var(no_set)]
     warnings: PackedStringArray,
     is_pending: bool,

@@ -14,26 +14,35 @@ use wsrf_core::Key;
 
 /// Makes its parent an actor: something that resets, respawns and is saved.
 ///
-/// The actor's state is captured once its first frame's deferred calls have run. That is its baseline, to which [method WsrfSubsystem.reset_world_region] returns it. The actor's descendants count as its components, down to the next actor.
+/// The actor's state is captured once its first frame's deferred calls have run. That is its
+/// baseline, to which [method WsrfSubsystem.reset_world_region] returns it. The actor's descendants
+/// count as its components, down to the next actor.
 ///
-/// For state that only game logic can rebuild, any component's script may define [code]_wsrf_capture_state() -> Dictionary[/code] and [code]_wsrf_restore_state(state: Dictionary)[/code].
+/// For state that only game logic can rebuild, any component's script may define
+/// [code]_wsrf_capture_state() -> Dictionary[/code] and
+/// [code]_wsrf_restore_state(state: Dictionary)[/code].
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct WsrfStateNode {
-    /// The regions that the actor is in, such as [code]"Dungeon.Cellar"[/code], besides those in the [code]wsrf_regions[/code] metadata of the actor and its ancestors. With none, it is in [code]Default[/code].
+    /// The regions that the actor is in, such as [code]"Dungeon.Cellar"[/code], besides those in
+    /// the [code]wsrf_regions[/code] metadata of the actor and its ancestors. With none, it is in
+    /// [code]Default[/code].
     ///
     /// These are read when the actor registers. In play, use [method set_region_membership].
     #[export]
     regions: PackedStringArray,
-    /// Which resets the actor answers, and how. Null means a new [WsrfResetPolicy]. Assigning it in play takes effect at once, and outlasts a respawn.
+    /// Which resets the actor answers, and how. Null means a new [WsrfResetPolicy]. Assigning it in
+    /// play takes effect at once, and outlasts a respawn.
     #[export]
     #[var(set)]
     reset_policy: Option<Gd<WsrfResetPolicy>>,
-    /// Among actors of the same depth, lower goes first. In a respawn, an actor that another refers to goes before that one.
+    /// Among actors of the same depth, lower goes first. In a respawn, an actor that another refers
+    /// to goes before that one.
     #[export]
     #[var(set)]
     reset_priority: i64,
-    /// Whether the actor counts as placed by the level's author, or as spawned in play. It is read when the actor first enters the tree.
+    /// Whether the actor counts as placed by the level's author, or as spawned in play. It is read
+    /// when the actor first enters the tree.
     #[export]
     #[var(get, set)]
     actor_origin: Choice<ActorOrigin>,
@@ -41,18 +50,20 @@ pub struct WsrfStateNode {
     #[export]
     #[var(get, set)]
     capture_scope: Choice<Scope>,
-    /// More properties to capture: [code]"linear_damp"[/code] of the actor, or [code]"Lamp:omni_range"[/code] of a component.
+    /// More to capture, such as a property that scenes do not store: [code]"global_position"[/code]
+    /// of the actor, or [code]"Lamp:global_position"[/code] of a component. With
+    /// [constant SCOPE_LISTED], only these are captured.
     #[export]
     extra_properties: PackedStringArray,
-    /// Properties to leave alone, written as in [member extra_properties]. A bare path, [code]"Hud:"[/code], excludes that subtree.
+    /// Properties and variables to leave alone, static ones too, written as in
+    /// [member extra_properties]. A bare path, [code]"Hud:"[/code], excludes that subtree.
     #[export]
     excluded_properties: PackedStringArray,
-    /// Properties whose [code].tres[/code] files are part of this actor, written as in [member extra_properties]: a quest, an inventory. Such a file is reset and saved with the actor, and its baseline is what the file had. Any other resource file is never written to.
+    /// Properties or constants whose [code].tres[/code] files a reset of this actor writes to even
+    /// if others hold them too, written as in [member extra_properties]. The baseline of such a
+    /// file is what the file has. Any other resource is reset only along with all who hold it.
     #[export]
     owned_resources: PackedStringArray,
-    /// Makes the actor belong to whichever level it is put in, as an NPC who moves to town. It keeps its Stable ID, and is saved with that level. It has to be an instance of a scene.
-    #[export]
-    can_change_level: bool,
     marked: Option<InstanceId>,
     /// Only a node that has entered a game's tree can have a record.
     has_entered: bool,
@@ -69,7 +80,8 @@ impl WsrfStateNode {
     #[signal]
     fn reset_completed(request: Gd<WsrfResetRequest>);
 
-    /// The actor's Stable ID: a UUID that is the same in every run. It is known from the actor's [code]_ready[/code] on.
+    /// The actor's Stable ID: a UUID that is the same in every run. It is known from the actor's
+    /// [code]_ready[/code] on.
     #[func(gd_self)]
     fn get_stable_id(this: Gd<Self>) -> GString {
         answer("get_stable_id", || {
@@ -84,7 +96,8 @@ impl WsrfStateNode {
         this.get_parent()
     }
 
-    /// Replaces all of the actor's regions, those from metadata too. It holds for this run, and outlasts a respawn.
+    /// Replaces all of the actor's regions, those from metadata too. It outlasts a respawn, and is
+    /// saved.
     #[func(gd_self)]
     fn set_region_membership(mut this: Gd<Self>, regions: PackedStringArray) {
         let has_entered = godot::init::is_main_thread() && this.bind().has_entered;
@@ -92,9 +105,19 @@ impl WsrfStateNode {
             return this.bind_mut().regions = regions;
         }
         answer("set_region_membership", || {
-            this.bind_mut().regions = regions.clone();
-            if let Some(key) = key_of(this.instance_id()) {
-                settings::set_regions(key, &regions);
+            let key = key_of(this.instance_id());
+            match key.filter(|&key| !world::is(key, |it| it.is_entering())) {
+                Some(key) => settings::set_regions_of_play(key, Some(regions)),
+                // Each copy's set-up does this again, so it gives way to what play has set.
+                None if key.is_some_and(|key| {
+                    world::is(key, |it| {
+                        it.data.extra().is_some_and(|it| it.regions_before_play.is_some())
+                    })
+                }) => {}
+                None => {
+                    this.bind_mut().regions = regions.clone();
+                    key.into_iter().for_each(|key| settings::set_regions(key, &regions));
+                }
             }
             Ok(())
         });
@@ -106,13 +129,15 @@ impl WsrfStateNode {
         answer("capture_baseline", || required_key(&this).map(baseline::replace));
     }
 
-    /// Uses up a OneShot actor for good. With [param remove_actor] false it stays in the level, as an opened chest does. In any other persistence mode this is an error.
+    /// Uses up a OneShot or UntilDestroyed actor for good. With [param remove_actor] false it stays
+    /// in the level, as an opened chest does. In any other persistence mode this is an error.
     #[func(gd_self)]
     fn consume(this: Gd<Self>, #[opt(default = true)] remove_actor: bool) {
         answer("consume", || commands::consume(required_key(&this)?, remove_actor));
     }
 
-    /// Whether this OneShot actor has been used up. It is known from the actor's [code]_ready[/code] on.
+    /// Whether this OneShot or UntilDestroyed actor has been used up. It is known from the actor's
+    /// [code]_ready[/code] on.
     #[func(gd_self)]
     fn is_consumed(this: Gd<Self>) -> bool {
         answer("is_consumed", || {
@@ -164,6 +189,7 @@ impl INode for WsrfStateNode {
             NodeNotification::PARENTED => {
                 self.marked = marker_index::ACTORS.add(&self.base());
                 crate::actor::lifecycle::refused::note_state_node(self.base().instance_id());
+                crate::actor::statics::note_before_entering(self.marked);
             }
             NodeNotification::UNPARENTED => {
                 marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id())
@@ -205,10 +231,8 @@ impl WsrfStateNode {
             policy: state.reset_policy.to_variant(),
             priority: state.reset_priority,
             origin: ActorOrigin::from_number(state.actor_origin.number())?,
-            can_change_level: state.can_change_level,
             selection: Selection {
                 scope: Scope::from_number(state.capture_scope.number())?,
-                audit: false,
                 extra: texts(&state.extra_properties),
                 excluded: texts(&state.excluded_properties),
                 owned: texts(&state.owned_resources),

@@ -44,6 +44,8 @@ pub enum Blueprint {
     None,
     /// A runtime actor's scene.
     File(GString),
+    /// A scene, and the actor's path in it. A save names this for an actor that has changed level.
+    Branch(GString, String),
     /// A scene file describes it. This costs nothing until it is needed.
     Placed(Placement),
     /// Its nodes were noted as they entered.
@@ -114,6 +116,18 @@ impl Blueprint {
         if file.is_empty() { Self::None } else { Self::File(file) }
     }
 
+    /// The scene and the path in it by which a save can make the actor anywhere. The path is empty
+    /// for a scene's root.
+    pub fn origin(&self) -> Option<(String, String)> {
+        match self {
+            Self::File(file) => Some((file.to_string(), String::new())),
+            Self::Branch(file, path) => Some((file.to_string(), path.clone())),
+            Self::Placed(placement) => Some(placement.origin()),
+            Self::Recorded(recording) => Some((recording.scene()?, String::new())),
+            Self::None => None,
+        }
+    }
+
     /// Whether a node that no scene owns is made again anyway.
     pub fn has_recorded(&self, node: InstanceId) -> bool {
         matches!(self, Self::Recorded(recording) if recording.has(node))
@@ -124,6 +138,7 @@ impl Blueprint {
         match self {
             Self::None => Err(BuildError::NoBlueprint),
             Self::File(path) => Ok(Built::of(instantiate_file(path)?)),
+            Self::Branch(file, path) => Ok(Built::of(instantiate_branch(file, path)?)),
             Self::Placed(placement) => placement.build(),
             Self::Recorded(recording) => recording.build(),
         }
@@ -138,6 +153,26 @@ impl Built {
 
 fn instantiate_file(path: &GString) -> Result<Gd<Node>, BuildError> {
     instantiate(&cache::load(&path.to_string()).ok_or_else(|| BuildError::Load(path.clone()))?)
+}
+
+/// The path comes from a save, so it has to lead down to an actor.
+fn instantiate_branch(file: &GString, path: &str) -> Result<Gd<Node>, BuildError> {
+    let whole = instantiate_file(file)?;
+    let found = crate::refs::address::follow(&whole, path)
+        .filter(|it| *it != whole && engine::marker_index::ACTORS.has(it));
+    if let Some((branch, mut parent)) = found.as_ref().and_then(|it| Some((it, it.get_parent()?))) {
+        let mut owned = Vec::new();
+        engine::walk(branch, |node| {
+            owned.extend((node.get_owner().as_ref() == Some(&whole)).then(|| node.clone()));
+            true
+        });
+        owned.iter_mut().for_each(|node| node.set_owner(Gd::null_arg()));
+        parent.remove_child(branch);
+        // So that its % names work, and a lost node is noticed.
+        owned.iter_mut().filter(|node| *node != branch).for_each(|node| node.set_owner(branch));
+    }
+    whole.free();
+    found.ok_or_else(|| BuildError::NotDescribed(file.to_string()))
 }
 
 fn instantiate(scene: &Gd<PackedScene>) -> Result<Gd<Node>, BuildError> {

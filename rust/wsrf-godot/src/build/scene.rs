@@ -67,6 +67,13 @@ impl Placement {
         !self.file.is_empty()
     }
 
+    pub(super) fn origin(&self) -> (String, String) {
+        match self.is_instance() && super::is_actor_scene(&self.file.to_string()) == Some(true) {
+            true => (self.file.to_string(), String::new()),
+            false => (self.owner.file.clone(), self.path.to_string()),
+        }
+    }
+
     pub(super) fn is_described(&self) -> bool {
         self.layers().iter().any(|layer| layer.row_of_actor().is_some())
     }

@@ -32,7 +32,20 @@ impl Source {
 
     /// A new node that has not entered the tree. Runs game code.
     pub fn make(&self) -> Result<Gd<Node>, BuildError> {
-        let node = if self.scene.is_empty() {
+        // The variables that it is given make up for the arguments of its `_init`.
+        let needs_arguments =
+            |it: &&Gd<Script>| self.scene.is_empty() && !super::cache::can_attach(it);
+        let bare = self
+            .script
+            .as_ref()
+            .filter(needs_arguments)
+            .filter(|it| it.get_instance_base_type() == self.class);
+        let is_node = || godot::classes::ClassDb::singleton().is_parent_class(&self.class, "Node");
+        let node = if let Some(made) =
+            bare.filter(|_| is_node()).and_then(engine::variables::make_without_init)
+        {
+            made.to()
+        } else if self.scene.is_empty() {
             construct(&self.class)?
         } else if self.class == *name!("InstancePlaceholder") {
             instantiate(&bundle::placeholder_scene(&self.scene))?

@@ -52,3 +52,35 @@ pub fn free_discarded() {
         }
     }
 }
+
+/// As [`discard`], but the listeners that `knows_it` accepts do not hear the node go.
+pub fn discard_unheard(id: InstanceId, knows_it: impl Fn(InstanceId) -> bool) {
+    let Some(node) = super::node(id) else {
+        return;
+    };
+    let of_parent = [super::name!("child_exiting_tree"), super::name!("child_order_changed")];
+    let parent = node.get_parent().map(|parent| parent.instance_id());
+    let mut links: Vec<_> = parent
+        .iter()
+        .flat_map(|&it| of_parent.map(|signal| signals::listeners(it, signal)))
+        .flatten()
+        .collect();
+    super::walk(&node, |inner| {
+        links.extend(
+            signals::exit_signals()
+                .into_iter()
+                .flat_map(|signal| signals::listeners(inner.instance_id(), signal)),
+        );
+        true
+    });
+    // A container has to hear that it must lay its children out again.
+    links.retain(|link| {
+        link.is_heard()
+            && link.target.is_some_and(&knows_it)
+            && !matches!(link.callee(), signals::Callee::Other)
+    });
+    links.iter().for_each(signals::Link::mute);
+    // It is queued for deletion, so it goes in any case.
+    _ = discard(id);
+    links.iter().for_each(signals::Link::unmute);
+}

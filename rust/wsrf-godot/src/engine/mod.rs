@@ -7,13 +7,14 @@ pub mod marker_index;
 pub mod panics;
 pub mod raw;
 pub mod reflect;
+pub mod refused_nodes;
 pub mod signals;
 pub mod spawners;
 pub mod tree_busy;
 pub mod variables;
 
 pub use diagnostics::Diagnostics;
-pub use discard::{discard, free_discarded};
+pub use discard::{discard, discard_unheard, free_discarded};
 pub use internals::Birth;
 pub use raw::{Handle, get};
 
@@ -39,11 +40,13 @@ crate::runtime::part! {
         reload_frame: u64,
         stored: FxHashMap<StringName, Rc<[reflect::Property]>>,
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
-        busy_checks: tree_busy::Checks,
+        script_signals: FxHashMap<InstanceId, Rc<[StringName]>>, busy_checks: tree_busy::Checks,
         muted: signals::Muted,
+        callable_kinds: signals::Kinds,
         busy_work: Option<Box<dyn FnOnce()>>,
         discarded: Vec<discard::Discarded>,
         object_maker: Option<Gd<GDScript>>,
+        refusal_logger: Option<Gd<GDScript>>,
         access: FxHashMap<InstanceId, Rc<variables::Variables>>,
     }
 }
@@ -135,6 +138,16 @@ pub fn without_signals<T: Inherits<Object>, R>(object: &Gd<T>, work: impl FnOnce
     call(object, name!("set_block_signals"), &[true.to_variant()]);
     let result = work();
     call(object, name!("set_block_signals"), &[was_blocking]);
+    result
+}
+
+/// Runs an engine call whose errors are no fault of the game's or of WSRF's.
+pub fn without_errors<R>(work: impl FnOnce() -> R) -> R {
+    let mut engine = Engine::singleton();
+    let was_printing = engine.is_printing_error_messages();
+    engine.set_print_error_messages(false);
+    let result = work();
+    engine.set_print_error_messages(was_printing);
     result
 }
 

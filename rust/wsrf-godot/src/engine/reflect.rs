@@ -119,6 +119,7 @@ pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
         {
             known.all = present;
             memory.signals.take();
+            memory.script_signals.take();
         }
         known.all.clone()
     })
@@ -135,6 +136,16 @@ pub fn signals(node: &Gd<Node>) -> Rc<[StringName]> {
         });
         signals.clone()
     })
+}
+
+/// The signals that the script and its bases declare.
+pub fn script_signals(script: &Gd<Script>) -> Rc<[StringName]> {
+    let name = |signal: VarDictionary| StringName::from(&signal.at("name").stringify());
+    let read = || script.clone().get_script_signal_list().iter_shared().map(name).collect();
+    runtime()
+        .engine
+        .script_signals
+        .with(|cache| cache.entry(script.instance_id()).or_insert_with(read).clone())
 }
 
 /// `class` may be native or a `class_name`.

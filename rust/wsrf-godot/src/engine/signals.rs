@@ -3,12 +3,14 @@
 //! The engine can keep a signal from one listener only by disconnecting it. Such a *muted*
 //! connection is listed here like any other, so nothing takes it for one that the game has cut.
 
-use super::{Handle, name, raw, reflect};
+use super::internals::{self, RawLink};
+use super::{name, raw, reflect};
 use crate::runtime::runtime;
 use godot::builtin::AnyArray;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::hash::Hasher;
 
 /// One connection, as the engine has it now.
 #[derive(Clone)]
@@ -99,35 +101,134 @@ pub fn object(id: InstanceId) -> Option<Gd<Object>> {
 
 /// The connections to an object's methods, and to its lambdas that use `self`.
 pub fn incoming(target: InstanceId) -> Vec<Link> {
-    let mut links = read(object(target).map(|target| target.get_incoming_connections()));
+    list_incoming(target, |_| true)
+}
+
+/// As [`incoming`], without most of those that the engine has made for itself.
+pub fn games_incoming(target: InstanceId) -> Vec<Link> {
+    list_incoming(target, |it| kind_of(it.callable()) != Kind::Engines)
+}
+
+fn list_incoming(target: InstanceId, is_wanted: impl Fn(&RawLink) -> bool) -> Vec<Link> {
+    let mut links = Vec::new();
+    let add = |raw: &RawLink| links.extend(is_wanted(raw).then(|| Link::of(raw)).flatten());
+    if internals::visit_incoming(target, add).is_none() {
+        links = read(object(target).map(|target| target.get_incoming_connections()));
+    }
     runtime().engine.muted.read(|muted| links.extend(muted.to(target).cloned()));
     links
 }
 
-/// How many [`incoming`] would give.
-pub fn count_incoming(target: InstanceId) -> usize {
-    object(target).map_or(0, |target| target.get_incoming_connections().len())
-        + runtime().engine.muted.read(|muted| muted.to(target).count())
-}
-
 /// The connections of one signal, in the order in which they are called.
 pub fn listeners(source: InstanceId, signal: &StringName) -> Vec<Link> {
-    let heard = object(source).filter(|source| source.has_connections(signal));
-    let mut links = read(heard.map(|source| source.get_signal_connection_list(signal)));
+    let mut links = Vec::new();
+    if internals::visit_outgoing(source, Some(signal), |raw| links.extend(Link::of(raw))).is_none()
+    {
+        let heard = object(source).filter(|source| source.has_connections(signal));
+        links = read(heard.map(|source| source.get_signal_connection_list(signal)));
+    }
     runtime().engine.muted.read(|muted| {
         links.extend(muted.from(source).filter(|link| link.signal == *signal).cloned());
     });
     links
 }
 
-/// The connections of all of a node's signals.
-pub fn outgoing(node: &Gd<Node>) -> Vec<Link> {
-    let signals = reflect::signals(node);
-    let heard = Handle::of(node).heard(&signals).into_iter();
-    let mut links: Vec<_> =
-        heard.flat_map(|signal| read(Some(node.get_signal_connection_list(signal)))).collect();
-    runtime().engine.muted.read(|muted| links.extend(muted.from(node.instance_id()).cloned()));
+/// The connections of all of a node's signals, without most of those that the engine has made for itself.
+pub fn outgoing(node: InstanceId) -> Vec<Link> {
+    list_outgoing(node, |kind| kind != Kind::Engines)
+}
+
+/// The connections of a node's signals to a method of a value, such as another signal's `emit`.
+pub fn outgoing_to_values(node: InstanceId) -> Vec<Link> {
+    let mut links = list_outgoing(node, Kind::may_be_of_value);
+    links.retain(|link| link.target.is_none() && link.callable.to_string() != OWN);
     links
+}
+
+fn list_outgoing(source: InstanceId, is_wanted: impl Fn(Kind) -> bool) -> Vec<Link> {
+    let mut links = Vec::new();
+    let add = |raw: &RawLink| {
+        links.extend(is_wanted(kind_of(raw.callable())).then(|| Link::of(raw)).flatten())
+    };
+    if internals::visit_outgoing(source, None, add).is_none()
+        && let Some(node) = super::node(source)
+    {
+        let signals = reflect::signals(&node);
+        let heard = signals.iter().filter(|signal| node.has_connections(*signal));
+        links = heard.flat_map(|it| read(Some(node.get_signal_connection_list(it)))).collect();
+    }
+    runtime().engine.muted.read(|muted| links.extend(muted.from(source).cloned()));
+    links
+}
+
+/// Adds to a digest that changes with the object's [`games_incoming`] connections, and
+/// `with_outgoing` with those of [`outgoing_to_values`]. `None` if there is no quick way to tell.
+#[inline]
+pub fn digest(object: InstanceId, with_outgoing: bool, hasher: &mut impl Hasher) -> Option<()> {
+    let mut add = |raw: &RawLink, is_wanted: fn(Kind) -> bool| {
+        if is_wanted(kind_of(raw.callable())) {
+            raw.bytes().into_iter().for_each(|word| hasher.write_u64(word));
+        }
+    };
+    internals::visit_incoming(object, |raw| add(raw, |kind| kind != Kind::Engines))?;
+    if with_outgoing {
+        internals::visit_outgoing(object, None, |raw| add(raw, Kind::may_be_of_value))?;
+    }
+    Some(())
+}
+
+/// What WSRF's own callables are called.
+const OWN: &str = "WSRF";
+
+/// What can be told of a callable without asking it anything.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A method of the engine or of an extension that has no name for scripts.
+    Engines,
+    /// It passes other arguments on to any kind of callable.
+    Bound,
+    /// A method of a value that is no object.
+    OfValue,
+    Other,
+}
+
+pub type Kinds = FxHashMap<usize, Kind>;
+
+impl Kind {
+    fn may_be_of_value(self) -> bool {
+        matches!(self, Self::OfValue | Self::Bound)
+    }
+}
+
+fn kind_of(callable: &Callable) -> Kind {
+    let Some(number) = internals::callable_kind(callable) else {
+        return Kind::Other;
+    };
+    runtime().engine.callable_kinds.with(|known| {
+        if known.is_empty() {
+            let of_value = Callable::from_variant_method(&VarArray::new().to_variant(), "clear");
+            let samples = [
+                (of_value.bindv(&varray![0]), Kind::Bound),
+                (of_value.unbind(1), Kind::Bound),
+                (of_value, Kind::OfValue),
+                (Callable::from_fn(OWN, |_| ()), Kind::Engines),
+            ];
+            known.extend(
+                samples
+                    .iter()
+                    .filter_map(|(it, kind)| Some((internals::callable_kind(it)?, *kind))),
+            );
+        }
+        *known.entry(number).or_insert_with(|| {
+            let is_engines =
+                matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
+            if is_engines && !callable.to_string().ends_with(" (rpc)") {
+                Kind::Engines
+            } else {
+                Kind::Other
+            }
+        })
+    })
 }
 
 /// The signals that tell of a node's exit from the tree.
@@ -151,6 +252,17 @@ fn read(list: Option<Array<VarDictionary>>) -> Vec<Link> {
 }
 
 impl Link {
+    fn of(raw: &RawLink) -> Option<Self> {
+        let (signal, callable) = (raw.signal().clone(), raw.callable().clone());
+        Some(Self {
+            source: raw.source()?,
+            signal,
+            target: callable.object_id(),
+            callable,
+            flags: raw.flags(),
+        })
+    }
+
     pub fn callee(&self) -> Callee {
         Callee::of(&self.callable)
     }

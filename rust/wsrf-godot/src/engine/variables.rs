@@ -2,6 +2,8 @@
 
 use super::{internals, name, reflect};
 use crate::runtime::runtime;
+use crate::state::value;
+use godot::classes::Resource;
 use godot::classes::{ClassDb, GDScript, Script};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,12 +12,12 @@ use std::rc::Rc;
 /// How a variable or property is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
-    /// Reading gives what is stored, so an array that it holds can be restored in place.
+    /// It is read from this one of so many slots of a GDScript's instance, so no getter runs.
+    Slot(u32, u32),
+    /// Reading gives what is stored, as far as can be told, so an array can be restored in place.
     Direct,
     /// A getter answers, and may make a new array each time. A setter takes the value back.
     Accessors,
-    /// It has a getter and no setter. What is stored is read, and the getter does not run.
-    Stored,
 }
 
 /// How the variables of one script are read.
@@ -24,8 +26,6 @@ pub struct Variables {
     declared: Rc<[reflect::Property]>,
     /// Those that are not [`Access::Direct`].
     access: FxHashMap<StringName, Access>,
-    /// The name in each slot of an instance. It is empty if the slots cannot be read.
-    slots: Vec<StringName>,
 }
 
 fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
@@ -33,7 +33,13 @@ fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
     let known = runtime().engine.access.read(|known| known.get(&id).cloned());
     known.filter(|known| Rc::ptr_eq(&known.declared, &declared)).unwrap_or_else(|| {
         let slots = internals::variable_slots(script).unwrap_or_default();
-        let all = Rc::new(Variables { access: find_getters(script, &declared), declared, slots });
+        let count = slots.len() as u32;
+        // An export group may have the name of a variable, which then comes after it and wins.
+        let in_slots = (0..).zip(slots).map(|(at, name)| (name, Access::Slot(at, count)));
+        let mut access: FxHashMap<_, _> =
+            if count > 0 { in_slots.collect() } else { with_getters(script, &declared) };
+        access.retain(|name, _| declared.iter().any(|it| it.name == *name));
+        let all = Rc::new(Variables { declared, access });
         runtime().engine.access.with(|known| known.insert(id, all.clone()));
         all
     })
@@ -44,38 +50,48 @@ pub fn access(script: &Gd<Script>, variable: &StringName) -> Access {
     variables_of(script).access.get(variable).copied().unwrap_or(Access::Direct)
 }
 
-fn find_getters(
+/// For a script whose slots cannot be read. The engine lists only the getters that are written
+/// inside a variable's block.
+fn with_getters(
     script: &Gd<Script>,
     variables: &[reflect::Property],
 ) -> FxHashMap<StringName, Access> {
     let list = script.clone().get_script_method_list();
     let methods: FxHashSet<_> = list.iter_shared().map(|it| it.at("name").to_string()).collect();
-    let access = |variable: &reflect::Property| {
-        let name = variable.name.to_string();
-        // The engine lists only the accessors that are written inside the variable's block. One
-        // that is given as `get = get_health` can only be told by its usual name.
-        let bare = name.trim_start_matches('_');
-        let is_named =
-            |verb| ["", "_"].iter().any(|it| methods.contains(&format!("{it}{verb}_{bare}")));
-        let is_inline = |verb| methods.contains(&format!("@{name}_{verb}ter"));
-        match (is_inline("get"), is_inline("set")) {
-            (true, true) => Some(Access::Accessors),
-            (true, false) => Some(Access::Stored),
-            _ => (is_named("get") && !is_named("set")).then_some(Access::Stored),
-        }
-    };
-    variables.iter().filter_map(|it| Some((it.name.clone(), access(it)?))).collect()
+    let names = variables
+        .iter()
+        .map(|it| &it.name)
+        .filter(|name| methods.contains(&format!("@{name}_getter")));
+    names.map(|name| (name.clone(), Access::Accessors)).collect()
 }
 
-/// Reads a variable whose access is [`Access::Stored`].
-pub fn read_stored<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Variant {
-    let stored = reflect::script_of(object).and_then(|script| {
-        let slots = &variables_of(&script).slots;
-        // An export group may have the name of a variable, which then comes after it.
-        let slot = slots.iter().rposition(|name| name == variable)?;
-        internals::variable(object.instance_id_unchecked(), slot, slots.len())
+/// The static variables that this very script declares. Those that have a getter are left out.
+pub fn statics(script: &Gd<Script>) -> Vec<reflect::Property> {
+    let inherited =
+        script.get_base_script().map(|base| reflect::properties(&base)).unwrap_or_default();
+    let mut own = reflect::properties(script);
+    own.retain(|it| {
+        it.is_variable()
+            && !inherited.contains(it)
+            && !script.has_method(&format!("@{}_getter", it.name))
     });
-    stored.unwrap_or_else(|| super::get(object, variable))
+    own
+}
+
+/// The constants of the script and its bases that hold a resource which play could change.
+pub fn resource_constants(script: &Gd<Script>) -> Vec<StringName> {
+    let is_state = |it: &Variant| {
+        it.try_to::<Gd<Resource>>().is_ok_and(|it| !value::is_bulk(&(&it.get_class()).into()))
+    };
+    let mut names = Vec::new();
+    for class in std::iter::successors(Some(script.clone()), |class| class.get_base_script()) {
+        for (name, constant) in class.get_script_constant_map().iter_shared() {
+            if is_state(&constant) || value::items_of(&constant).iter().any(is_state) {
+                names.push((&name.stringify()).into());
+            }
+        }
+    }
+    names
 }
 
 /// Reads a variable whose access is known.
@@ -86,24 +102,63 @@ pub fn read_as<T: Inherits<Object>>(
 ) -> Variant {
     match access {
         Access::Direct | Access::Accessors => super::get(object, variable),
-        Access::Stored => read_stored(object, variable),
+        Access::Slot(at, count) => {
+            let stored =
+                internals::variable(object.instance_id_unchecked(), at as usize, count as usize);
+            stored.unwrap_or_else(|| super::get(object, variable))
+        }
     }
 }
 
-/// Reads a variable or property. A getter that has no setter does not run.
+/// Reads a variable or property. A script's getter does not run.
 pub fn read<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Variant {
     let script = reflect::script_of(object);
     read_as(object, variable, script.map_or(Access::Direct, |script| access(&script, variable)))
 }
 
-/// Makes an object of a class in a file without calling its `_init`. `inner` has the names of the
-/// inner classes that lead to it.
+/// A new object of the same class and script. Its `_init` runs only if it needs no arguments.
+pub fn make_like(object: &Gd<RefCounted>) -> Option<Variant> {
+    let script = reflect::script_of(object);
+    if let Some(script) = script.as_ref().filter(|it| !reflect::can_attach(it)) {
+        return make_without_init(script);
+    }
+    let mut made: Gd<RefCounted> =
+        ClassDb::singleton().instantiate(&StringName::from(&object.get_class())).try_to().ok()?;
+    if let Some(script) = script {
+        made.set_script(&script);
+    }
+    Some(made.to_variant())
+}
+
+/// The names of the inner classes that lead from `outer` to `wanted`.
+pub fn way_to(outer: &Gd<Script>, wanted: &Gd<Script>) -> Option<Vec<String>> {
+    if outer == wanted {
+        return Some(Vec::new());
+    }
+    outer.clone().get_script_constant_map().iter_shared().find_map(|(name, constant)| {
+        let inner = constant
+            .try_to::<Gd<Script>>()
+            .ok()
+            .filter(|it| it.get_path().is_empty() && it != outer)?;
+        Some([vec![name.to_string()], way_to(&inner, wanted)?].concat())
+    })
+}
+
+/// Makes an object or a node of a class in a file without calling its `_init`.
 ///
-/// Only GDScript's `dict_to_inst()` can do that. It is deprecated, so this gives nil in an engine
+/// Only GDScript's `dict_to_inst()` can do that. It is deprecated, so this gives `None` in an engine
 /// that is built without such functions, which any other of them shows.
-pub fn make_without_init(file: &str, inner: &[String]) -> Variant {
-    if !ClassDb::singleton().class_has_method("AnimationPlayer", "set_process_callback") {
-        return Variant::nil();
+pub fn make_without_init(script: &Gd<Script>) -> Option<Variant> {
+    let outer = internals::outermost_class(script);
+    let (file, inner) = (outer.get_path(), way_to(&outer, script)?);
+    let has_file = script.is_class("GDScript")
+        && !file.is_empty()
+        && !file.contains("::")
+        && !script.is_abstract();
+    if !has_file
+        || !ClassDb::singleton().class_has_method("AnimationPlayer", "set_process_callback")
+    {
+        return None;
     }
     let compile = || {
         let mut script = GDScript::new_gd();
@@ -115,6 +170,6 @@ pub fn make_without_init(file: &str, inner: &[String]) -> Variant {
     };
     let maker = runtime().engine.object_maker.with(|it| it.get_or_insert_with(compile).clone());
     let fields: VarDictionary =
-        vdict! { "@path" => file, "@subpath" => &NodePath::from(&inner.join("/")) };
-    super::call(&maker, name!("make"), &[fields.to_variant()])
+        vdict! { "@path" => &file, "@subpath" => &NodePath::from(&inner.join("/")) };
+    Some(super::call(&maker, name!("make"), &[fields.to_variant()])).filter(Variant::booleanize)
 }

@@ -1,8 +1,10 @@
 //! A signal connection that can be made again, between whichever nodes stand for its ends by then.
 
 use super::NodeRef;
+use super::relays::Relay;
 use crate::engine::signals::{self, BoundMethod, Callee, Link};
-use crate::engine::{self, reflect};
+use crate::engine::{self};
+use crate::state::value::LiveKey;
 use crate::state::value::{Method, ObjectRef, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -11,9 +13,9 @@ use wsrf_core::matching::{self, Item, Matches};
 
 #[derive(Clone)]
 pub struct Connection {
-    pub source: NodeRef,
+    pub source: End,
     pub signal: StringName,
-    pub target: NodeRef,
+    pub target: End,
     call: Call,
     flags: ConnectFlags,
 }
@@ -22,7 +24,7 @@ pub struct Connection {
 enum Call {
     Method {
         name: StringName,
-        bound: Vec<Bound>,
+        bound: Vec<Value>,
         unbound: usize,
     },
     /// It cannot be pointed at another object than `object`, nor touched once that is freed.
@@ -32,30 +34,61 @@ enum Call {
         object: InstanceId,
     },
     /// Another signal's `emit`. The engine does not tell whose, so the connection's target is its source.
-    Relay(Callable),
+    Relay(Relay),
 }
 
+/// The emitter or the receiver.
 #[derive(Clone)]
-enum Bound {
+pub enum End {
+    /// Also an object that is part of no state, and that is not kept alive.
     Node(NodeRef),
-    Other(Variant),
-    /// A node in it is looked up only when the connection is made.
-    Saved(Value),
+    Object(ObjectRef),
 }
 
-impl Bound {
-    fn of(value: Variant) -> Self {
-        match value.object_id_unchecked() {
-            Some(id) if !id.is_ref_counted() => Self::Node(NodeRef::new(id)),
-            _ => Self::Other(value),
+impl End {
+    fn of(id: InstanceId) -> Self {
+        let object = id.is_ref_counted().then(|| signals::object(id)).flatten();
+        object
+            .and_then(|it| ObjectRef::find(&it.to_variant()))
+            .map_or_else(|| Self::Node(NodeRef::new(id)), Self::Object)
+    }
+
+    /// The node that a save names is followed from now on, if it is there already.
+    fn from_saved(value: &Value) -> Option<Self> {
+        match value {
+            Value::Node(node) => {
+                Some(Self::Node(node.find().map_or_else(|| node.clone(), NodeRef::new)))
+            }
+            Value::Object(_) | Value::Shared(_) => {
+                ObjectRef::of(&value.to_variant()).filter(|it| !it.is_container()).map(Self::Object)
+            }
+            _ => None,
         }
     }
 
-    fn live(&self) -> Variant {
+    /// What stands for it now. Must not be called while the world is borrowed.
+    pub fn id(&self) -> InstanceId {
         match self {
-            Self::Node(node) => signals::object(node.id()).to_variant(),
-            Self::Other(value) => value.clone(),
-            Self::Saved(value) => value.to_variant(),
+            Self::Node(node) if node.id().lookup_validity() || !node.has_address() => node.id(),
+            Self::Node(node) => node.find().unwrap_or(node.id()),
+            Self::Object(object) => match object.key() {
+                LiveKey::Object(id) => id,
+                LiveKey::Container(_) => unreachable!("a container has no signals or methods"),
+            },
+        }
+    }
+
+    pub fn node(&self) -> Option<Gd<Node>> {
+        engine::node(self.id())
+    }
+
+    pub fn to_value(&self) -> Value {
+        match self {
+            Self::Object(object) => Value::Object(object.clone()),
+            Self::Node(node) if node.id().is_ref_counted() => {
+                Value::of_argument(&signals::object(node.id()).to_variant())
+            }
+            Self::Node(node) => Value::Node(node.clone()),
         }
     }
 }
@@ -95,16 +128,16 @@ impl Connection {
         flags: ConnectFlags,
     ) -> Self {
         let call =
-            Call::Method { name, bound: bound.into_iter().map(Bound::of).collect(), unbound };
-        Self { source: NodeRef::new(source), signal, target: NodeRef::new(target), call, flags }
+            Call::Method { name, bound: bound.iter().map(Value::of_argument).collect(), unbound };
+        Self { source: End::of(source), signal, target: End::of(target), call, flags }
     }
 
     pub fn incoming(node: &Gd<Node>) -> Vec<Self> {
-        signals::incoming(node.instance_id()).into_iter().filter_map(Self::of).collect()
+        signals::games_incoming(node.instance_id()).into_iter().filter_map(Self::of).collect()
     }
 
     pub fn outgoing(node: &Gd<Node>) -> Vec<Self> {
-        signals::outgoing(node).into_iter().filter_map(Self::of).collect()
+        signals::outgoing(node.instance_id()).into_iter().filter_map(Self::of).collect()
     }
 
     /// `None` for the engine's own connections, for a pending `await`, and for a timer or tween that
@@ -121,29 +154,17 @@ impl Connection {
         let (target, call) = match callee {
             Callee::Method(method) => return Some(Self::to_method(source, signal, method, flags)),
             Callee::Lambda(name) => (target?, Call::Lambda { name, callable, object: target? }),
-            Callee::Relay => {
-                // A node that is bound to it could not be exchanged for its successor.
-                let mut bound = signals::bound_arguments(&callable).into_iter().map(Bound::of);
-                bound
-                    .all(|it| !matches!(it, Bound::Node(_)))
-                    .then_some((source, Call::Relay(callable)))?
-            }
+            Callee::Relay => (source, Call::Relay(Relay::of(callable, source))),
             Callee::Await | Callee::Other => return None,
         };
-        Some(Self {
-            source: NodeRef::new(source),
-            signal,
-            target: NodeRef::new(target),
-            call,
-            flags,
-        })
+        Some(Self { source: End::of(source), signal, target: End::of(target), call, flags })
     }
 
     fn item(&self, may_be_new: bool) -> Item<Kind, u32> {
         let (name, identity) = match &self.call {
             Call::Method { name, .. } => (Some(name.clone()), 0),
             Call::Lambda { name, callable, .. } => (Some(name.clone()), callable.hash_u32()),
-            Call::Relay(callable) => (None, callable.hash_u32()),
+            Call::Relay(relay) => (None, relay.callable().map_or(0, |it| it.hash_u32())),
         };
         Item {
             kind: (self.source.id(), self.signal.clone(), self.target.id(), name),
@@ -152,17 +173,27 @@ impl Connection {
         }
     }
 
+    /// The node whose signal it emits, if it passes its own on and that node was found.
+    pub fn relayed_to(&self) -> Option<InstanceId> {
+        if let Call::Relay(relay) = &self.call { relay.target() } else { None }
+    }
+
     /// Whether it passes its signal on to one that none of `nodes` has.
     pub fn relays_beyond(&self, nodes: &[Gd<Node>]) -> bool {
-        let Call::Relay(callable) = &self.call else {
-            return false;
-        };
-        // Unlike equality, the hash passes over bound arguments.
-        let is_target = |node: &Gd<Node>, name: &StringName| {
-            let signal = Signal::from_object_signal(node, name).to_variant();
-            Callable::from_variant_method(&signal, "emit").hash_u32() == callable.hash_u32()
-        };
-        !nodes.iter().any(|node| reflect::signals(node).iter().any(|name| is_target(node, name)))
+        matches!(&self.call, Call::Relay(relay) if !nodes.iter().any(|node| relay.leads_to(node.instance_id())))
+    }
+
+    /// Whether a game's script has made it, from a node or an object that could be found again. The
+    /// engine connects to some methods by name too, as a sound player does to its server.
+    pub fn is_games(&self) -> bool {
+        let is_known = |end: &End| end.id().is_ref_counted() || end.node().is_some();
+        is_known(&self.source) && self.to_saved().is_none_or(|(method, _)| method.may_be_saved())
+    }
+
+    pub fn is_from_area(&self) -> bool {
+        self.source
+            .node()
+            .is_some_and(|it| it.is_class("CollisionObject2D") || it.is_class("CollisionObject3D"))
     }
 
     pub fn is_from_editor(&self) -> bool {
@@ -178,21 +209,17 @@ impl Connection {
         matches!(&self.call, Call::Lambda { object, .. } if !object.lookup_validity())
     }
 
-    /// Its method with the bound arguments, and its flags. `None` for a lambda or a relay.
+    /// Its method with the bound arguments, and its flags. `None` for a lambda.
     pub fn to_saved(&self) -> Option<(Method, u64)> {
-        let Call::Method { name, bound, unbound } = &self.call else {
-            return None;
-        };
-        let value = |argument: &Bound| match argument {
-            Bound::Node(node) => Value::Node(node.clone()),
-            Bound::Other(live) => ObjectRef::find(live)
-                .map_or_else(|| Value::capture(live).unwrap_or_default(), Value::Object),
-            Bound::Saved(value) => value.clone(),
+        let (name, bound, unbound) = match &self.call {
+            Call::Method { name, bound, unbound } => (name, bound, unbound),
+            Call::Relay(relay) => return Some((relay.to_saved()?, self.flags.ord())),
+            Call::Lambda { .. } => return None,
         };
         let method = Method {
-            target: Value::Node(self.target.clone()),
+            target: self.target.to_value(),
             name: name.clone(),
-            bound: bound.iter().map(value).collect(),
+            bound: bound.clone().into(),
             unbound: *unbound as u32,
             is_signal: false,
             is_from_save: false,
@@ -200,18 +227,32 @@ impl Connection {
         Some((method, self.flags.ord()))
     }
 
-    /// The inverse of [`Self::to_saved`]. Both must have a node as their target.
+    /// The inverse of [`Self::to_saved`]. `None` if the receiver is missing, or an end lacks its part.
     pub fn from_saved(signal: &Method, method: &Method, flags: u64) -> Option<Self> {
-        let (Value::Node(source), Value::Node(target)) = (&signal.target, &method.target) else {
-            return None;
+        let (source, target) = (End::from_saved(&signal.target)?, End::from_saved(&method.target)?);
+        if let Some(relay) = Relay::from_saved(method) {
+            let (signal, flags) = (signal.name.clone(), ConnectFlags::from_ord(flags));
+            return Some(Self {
+                target: source.clone(),
+                source,
+                signal,
+                call: Call::Relay(relay),
+                flags,
+            });
+        }
+        let receiver = signals::object(target.id()).filter(|it| it.has_method(&method.name));
+        let has_signal = signals::object(source.id()).is_none_or(|it| it.has_signal(&signal.name));
+        let call = Call::Method {
+            name: method.name.clone(),
+            bound: method.bound.to_vec(),
+            unbound: method.unbound as usize,
         };
-        let bound = method.bound.iter().cloned().map(Bound::Saved).collect();
-        let (name, unbound) = (method.name.clone(), method.unbound as usize);
-        Some(Self {
-            source: source.clone(),
+        let is_sound = receiver.is_some() && has_signal && method.may_be_saved();
+        is_sound.then(|| Self {
+            source,
             signal: signal.name.clone(),
-            target: target.clone(),
-            call: Call::Method { name, bound, unbound },
+            target,
+            call,
             flags: ConnectFlags::from_ord(flags),
         })
     }
@@ -220,12 +261,17 @@ impl Connection {
         if let Call::Method { name, .. } = &self.call { Some(name) } else { None }
     }
 
+    /// The same connection between the nodes that `replace` gives, and with those bound to it.
     pub fn with_nodes(&self, replace: &impl Fn(&NodeRef) -> NodeRef) -> Self {
-        let mut connection =
-            Self { source: replace(&self.source), target: replace(&self.target), ..self.clone() };
+        let mut connection = self.clone();
+        for end in [&mut connection.source, &mut connection.target] {
+            if let End::Node(node) = end {
+                *node = replace(node);
+            }
+        }
         if let Call::Method { bound, .. } = &mut connection.call {
             for argument in bound {
-                if let Bound::Node(node) = argument {
+                if let Value::Node(node) = argument {
                     *node = replace(node);
                 }
             }
@@ -235,6 +281,9 @@ impl Connection {
 
     /// Notes where its nodes are, so that a save can name them after they are freed.
     pub fn locate(&self) {
+        if let Call::Relay(relay) = &self.call {
+            relay.locate();
+        }
         self.with_nodes(&|node| {
             node.locate();
             node.clone()
@@ -270,10 +319,10 @@ impl Connection {
             Call::Lambda { callable, object, .. } => {
                 object.lookup_validity().then(|| (Some(*object), callable.clone()))?
             }
-            Call::Relay(callable) => (None, callable.clone()),
+            Call::Relay(relay) => (None, relay.callable()?),
             Call::Method { name, bound, unbound } => {
                 let (target, name) = (self.target.id(), name.clone());
-                let bound = bound.iter().map(Bound::live).collect();
+                let bound = bound.iter().map(Value::to_variant).collect();
                 (Some(target), BoundMethod { target, name, bound, unbound: *unbound }.callable()?)
             }
         };

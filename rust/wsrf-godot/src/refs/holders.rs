@@ -218,7 +218,10 @@ impl Reader {
             return None;
         }
         let is_new = |actor| with(|holders| holders.respawned.get(&actor) > Some(&last));
-        if !self.paths.repair(&node, &is_new) && !has_variables || !node.is_instance_valid() {
+        let has_relays = super::relays::repair(&node);
+        if !self.paths.repair(&node, &is_new) && !has_variables && !has_relays
+            || !node.is_instance_valid()
+        {
             return None;
         }
         self.variables.rewrite_node(&node);

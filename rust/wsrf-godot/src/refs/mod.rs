@@ -9,6 +9,7 @@ mod cached_nodes;
 pub mod connection;
 pub mod holders;
 pub mod node_ref;
+pub mod relays;
 mod rewrite;
 pub mod successors;
 
@@ -27,7 +28,8 @@ crate::runtime::part! {
         slots: FxHashMap<InstanceId, SmallVec<[Weak<node_ref::Slot>; 1]>>,
         /// The references that have been located, by the node that each had then.
         former: FxHashMap<InstanceId, Weak<node_ref::Slot>>,
-        read_actor: Option<InstanceId>,
+        read_actor: Option<InstanceId>, old_signals: relays::OldSignals,
+        all_signals: relays::AllSignals,
         successors: successors::Successors,
         holders: holders::Holders,
         lookups: FxHashMap<Class, Rc<cached_nodes::ClassLookups>>,

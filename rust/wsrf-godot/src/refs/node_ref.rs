@@ -56,7 +56,8 @@ impl NodeRef {
 
     /// A reference that is looked up each time it is used, since its node may be made later.
     pub fn from_save(address: NodeAddress) -> Self {
-        let (id, address) = (InstanceId::from_i64(i64::MAX), Some((Rc::new(address), None)));
+        // No object has this id, and the engine can look it up without an error.
+        let (id, address) = (InstanceId::from_i64(1 << 62), Some((Rc::new(address), None)));
         Self(Rc::new(Slot { id: id.into(), holders: RefCell::default(), address: address.into() }))
     }
 

@@ -37,12 +37,7 @@ fn may_hold_node(kind: VariantType) -> bool {
 fn candidates(script: &Gd<Script>) -> Rc<Candidates> {
     let read = || {
         let may_hold = |variable: &&reflect::Property| may_hold_node(variable.declared);
-        // A getter is game code that may count on being called at certain times only. That of an
-        // exported variable has to work at any time, since the editor calls it too.
-        let with_access = |variable: &reflect::Property| match access(script, &variable.name) {
-            Access::Accessors if !variable.is_stored() => (variable.name.clone(), Access::Stored),
-            access => (variable.name.clone(), access),
-        };
+        let with_access = |it: &reflect::Property| (it.name.clone(), access(script, &it.name));
         let members = reflect::variables(script).iter().filter(may_hold).map(with_access).collect();
         let statics = reflect::properties(script);
         let statics = statics.iter().filter(may_hold).filter(|variable| {

@@ -1,7 +1,8 @@
 //! The scripts that a save may name, and making objects of them.
 //!
 //! A save supplies no code. It can only name a class that has a `class_name`, or one that the
-//! actor's own scripts name. A path in it is looked up among those, and is never loaded.
+//! actor's own scripts name. A path in it is looked up among those. It is loaded only if it lies
+//! in the folder of one of those, as the scripts do that a game loads by name.
 
 use crate::engine::{reflect, variables};
 use crate::runtime::runtime;
@@ -22,8 +23,6 @@ pub struct Class {
     pub script: Gd<Script>,
     /// Its file's `class_name` or path, then `::` and the name of each inner class on the way.
     name: String,
-    file: String,
-    inner: Vec<String>,
     can_call_init: Rc<OnceCell<bool>>,
 }
 
@@ -47,8 +46,8 @@ pub fn clear() {
 
 fn file_class(script: Gd<Script>) -> Class {
     let (file, global) = (script.get_path().to_string(), script.get_global_name().to_string());
-    let name = if global.is_empty() { file.clone() } else { global };
-    Class { script, name, file, inner: Vec::new(), can_call_init: Rc::default() }
+    let name = if global.is_empty() { file } else { global };
+    Class { script, name, can_call_init: Rc::default() }
 }
 
 /// What the file in which `script` is written declares.
@@ -80,8 +79,6 @@ impl Declared {
                         false => Class {
                             script,
                             name: format!("{}::{name}", class.name),
-                            file: class.file.clone(),
-                            inner: class.inner.iter().cloned().chain([name.to_string()]).collect(),
                             can_call_init: Rc::default(),
                         },
                     }
@@ -113,6 +110,17 @@ pub fn global(name: &str) -> Option<Class> {
         globals.get(name.split("::").next()?).cloned()
     })?;
     declared_with(&try_load(&path).ok()?).by_name.get(name).cloned()
+}
+
+/// The class, if its file lies in the same folder as one that these declare.
+fn beside(name: &str, known: &[Rc<Declared>]) -> Option<Class> {
+    let file =
+        name.split("::").next().filter(|it| it.starts_with("res://") && it.ends_with(".gd"))?;
+    let folder = GString::from(file).get_base_dir();
+    let is_neighbour = |class: &Class| class.script.get_path().get_base_dir() == folder;
+    let is_allowed = known.iter().flat_map(|it| it.by_name.values()).any(is_neighbour)
+        && ResourceLoader::singleton().exists(file);
+    declared_with(&is_allowed.then(|| try_load(file).ok())??).by_name.get(name).cloned()
 }
 
 /// The classes that one actor's scripts name. They are found when first asked for.
@@ -149,8 +157,13 @@ impl ActorClasses {
 
     /// The class that a save calls `name`, if it may make one for this actor.
     pub fn find(&mut self, name: &str, baseline: &Baseline) -> Option<Class> {
-        global(name)
-            .or_else(|| self.files(baseline).iter().find_map(|it| it.by_name.get(name).cloned()))
+        global(name).or_else(|| {
+            let files = self.files(baseline);
+            files
+                .iter()
+                .find_map(|it| it.by_name.get(name).cloned())
+                .or_else(|| beside(name, files))
+        })
     }
 
     /// As [`name_of`], and also finds an inner class of which no object has been seen.
@@ -193,21 +206,25 @@ pub fn make(native: &str, class: Option<&Class>) -> Option<Variant> {
     let (native, classes) = (StringName::from(native), ClassDb::singleton());
     let is_a = |base: &str| classes.class_exists(&native) && classes.is_parent_class(&native, base);
     let is_allowed = match class.map(|class| class.script.get_instance_base_type().to_string()) {
-        None => is_a("Resource") || is_a("RandomNumberGenerator"),
+        None => ["Resource", "RandomNumberGenerator", "AStar2D", "AStar3D", "AStarGrid2D"]
+            .into_iter()
+            .any(is_a),
         Some(base) if is_a("Resource") => is_a(&base) && base != "RefCounted" && base != "Object",
         Some(base) => is_a("RefCounted") && native == base.as_str(),
     };
     let is_abstract = class.is_some_and(|class| class.script.is_abstract());
-    if !is_allowed || is_abstract || !classes.can_instantiate(&native) || value::is_bulk(&native) {
+    if !is_allowed
+        || is_abstract
+        || !classes.can_instantiate(&native)
+        || (value::is_bulk(&native) && !value::is_data(&native))
+    {
         return None;
     }
     if let Some(class) =
         class.filter(|it| !it.can_call_init.get_or_init(|| reflect::can_attach(&it.script)))
     {
         // Its `_init` needs arguments, which the saved variables make up for.
-        let has_file = class.script.is_class("GDScript") && !class.file.contains("::");
-        let made = has_file.then(|| variables::make_without_init(&class.file, &class.inner));
-        return made.filter(|made| made.get_type() == VariantType::OBJECT);
+        return variables::make_without_init(&class.script);
     }
     let mut object: Gd<RefCounted> = classes.instantiate(&native).try_to().ok()?;
     if let Some(class) = class {

@@ -1,15 +1,18 @@
 //! Writes the records that a snapshot holds.
 
 use super::entries::{self, Writer};
+use super::import::BRANCH;
 use super::objects::{self, List};
 use super::resources;
 use crate::actor::lifecycle::{arrival, departure, state, ties};
 use crate::build::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
 use crate::world::{self, Record, State};
+use godot::meta::ToGodot;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use wsrf_core::Key;
+use wsrf_core::OnReturn;
 use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
 
 /// The actors whose actions matter to a snapshot. A living UntilDestroyed actor may be in the middle
@@ -60,6 +63,11 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
         }
         diagnostics.log(|| world::label(key));
     }
+    let mut notes =
+        world::with(|world| super::notes::of_containers(world, &records, with_resettable));
+    notes.extend(super::statics::write(&mut writer));
+    notes.sort_unstable_by_key(|note| note.id);
+    records.append(&mut notes);
     let objects = writer.objects.finish(&records, |actor, note| {
         let label = world::with(|world| world.records.find(actor).map(|key| world.label(key)));
         warn(diagnostics::message(diagnostics::about(&label.unwrap_or_default(), &note)));
@@ -75,7 +83,6 @@ fn read_living(keys: &[Key]) -> FxHashMap<Key, (Option<State>, Diagnostics)> {
         if !world::is(key, is_live) {
             return None;
         }
-        state::check_missed(key, crate::tools::missed::Occasion::Save);
         let mut diagnostics = Diagnostics::default();
         Some((key, (state::present(key, &mut diagnostics), diagnostics)))
     };
@@ -98,7 +105,7 @@ fn content_of(
         return saved;
     }
     let spawn = if is_placed {
-        spawn_abroad(key, diagnostics).filter(|_| !is_dead)
+        spawn_abroad(key).filter(|_| !is_dead)
     } else {
         Some(spawn_of(key, with_resettable, diagnostics)?)
     };
@@ -133,6 +140,15 @@ fn content_of(
             );
         }
         if !is_dead {
+            writer.set_up = world::with(|world| {
+                let record = world.records.get(key).filter(|it| {
+                    world.records.is_loaded(it.container())
+                        || ties::first_wave::has_wave(world, key)
+                })?;
+                let with_place =
+                    record.policy().on_return == OnReturn::WherePlaced || record.owner().is_some();
+                Some((record.data.own_writes.clone(), with_place))
+            });
             content.state = writer.write(
                 &first_baseline,
                 present.as_ref().or(stored.as_deref()).unwrap_or(&first),
@@ -142,11 +158,30 @@ fn content_of(
             );
         }
     }
+    let of_wave = world::record(key, |record| match &*record.data.blueprint {
+        Blueprint::File(file) if is_placed && !is_dead && record.owner().is_some() => {
+            entries::member_of_wave(&file.to_string(), record.data.home()?)
+        }
+        _ => None,
+    });
+    content.state.extend(of_wave.flatten().into_iter().flatten());
     let owner = world::with(|world| {
         let record = world.records.get(key)?;
         Some((world.records.get(record.owner()?)?.id(), record.evidence()))
     });
     content.state.extend(owner.into_iter().flat_map(entries::tie_to));
+    let (rolls, regions) = world::data(key, |data| {
+        let extra = data.extra()?;
+        Some((extra.rolls, extra.regions_before_play.as_ref().and(extra.overrides.regions.clone())))
+    })?
+    .unwrap_or_default();
+    content.state.extend(entries::write_rolls(rolls));
+    content.state.extend(
+        world::data(key, |data| entries::write_late_rolls(&data.extra()?.late_rolls)).flatten(),
+    );
+    content.state.extend(
+        regions.map(|regions| entries::structure(".", entries::REGIONS, &regions.to_variant())),
+    );
     keep_unapplied(&mut content.state, unapplied);
     Some(content)
 }
@@ -175,15 +210,16 @@ fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> O
                 _ => break,
             }
         }
-        let file = if let Blueprint::File(file) = &*source.data.blueprint {
-            file.to_string()
-        } else {
-            String::new()
+        let file = match &*source.data.blueprint {
+            Blueprint::File(file) | Blueprint::Branch(file, _) => file.to_string(),
+            _ => String::new(),
         };
         Some((file, record.data.extra().map(|extra| extra.wsrf_id.clone())))
     })?;
-    let scene =
-        resources::name_of(&file).ok().filter(|_| build::is_actor_scene(&file) == Some(true));
+    let is_branch = wsrf_id.as_ref().is_some_and(|id| id.starts_with(BRANCH));
+    let scene = resources::name_of(&file)
+        .ok()
+        .filter(|_| is_branch || build::is_actor_scene(&file) == Some(true));
     if scene.is_none() {
         diagnostics.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }
@@ -192,17 +228,13 @@ fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> O
 
 /// A placed actor that has changed level is saved as if spawned there, since that level may be
 /// loaded without the one that placed it.
-fn spawn_abroad(key: Key, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {
-    let file = world::record(key, |record| {
-        Some(record.data.extra()?.own_scene.clone()).filter(|_| record.home_container().is_some())
-    });
-    let file = file.flatten().filter(|file| !file.is_empty())?;
-    let scene = resources::name_of(&file).ok();
-    let scene = scene.filter(|_| build::is_actor_scene(&file) == Some(true));
-    if scene.is_none() {
-        diagnostics.warn("it has changed level, but the root of its scene has no WsrfStateNode, so a load can bring it back only after the level that placed it. Put the state node in its scene");
-    }
-    Some(Box::new(Spawn { scene: scene?, wsrf_id: String::new() }))
+fn spawn_abroad(key: Key) -> Option<Box<Spawn>> {
+    let (file, path, name) = world::record(key, |record| {
+        let extra = record.data.extra().filter(|_| record.home_container().is_some())?;
+        Some((extra.own_scene.clone(), extra.path_in_scene.clone(), extra.wsrf_id.clone()))
+    })??;
+    let wsrf_id = if path.is_empty() { name } else { format!("{BRANCH}{path}") };
+    Some(Box::new(Spawn { scene: resources::name_of(&file).ok()?, wsrf_id }))
 }
 
 fn is_at_home(record: &Record) -> bool {

@@ -4,6 +4,8 @@ use super::entries::{self, Addresses, SavedPlace};
 use super::objects::{self, List};
 use super::{resources, values};
 use crate::actor::apply::{Failure, Obstacle};
+use crate::actor::lifecycle::settings;
+use crate::actor::lifecycle::ties::first_wave;
 use crate::actor::lifecycle::{moving, state};
 use crate::build::{self, Blueprint};
 use crate::engine::{self, Diagnostics, diagnostics, name};
@@ -17,6 +19,9 @@ use wsrf_core::snapshot::{self, Content, Entry, Snapshot};
 use wsrf_core::store::Imported;
 use wsrf_core::{Key, Report, Target};
 
+/// The start of a spawn's `wsrf_id`, if the rest is the actor's path in the scene that is named.
+pub(super) const BRANCH: &str = "@branch@";
+
 /// Refuses the whole snapshot, with the cause, before anything changes.
 pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
     let (snapshot, named) = snapshot::decode(bytes).map_err(|error| error.to_string())?;
@@ -26,7 +31,9 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
     let scenes: FxHashSet<_> = snapshot
         .records
         .iter()
-        .filter_map(|record| Some(&record.content.spawn.as_ref()?.scene))
+        .filter_map(|record| {
+            Some(&record.content.spawn.as_ref().filter(|it| !it.wsrf_id.starts_with(BRANCH))?.scene)
+        })
         .collect();
     for scene in scenes {
         let path = resources::resolve(scene.uid, &scene.path).map_err(|error| error.to_string())?;
@@ -43,13 +50,34 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
 
 /// Returns the records that it changed, and the runtime actors that it does not mention.
 pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
-    objects::accept(std::mem::take(&mut snapshot.objects));
-    world::with(|world| {
+    // An actor that this save does not cover may still wait to read what the last one had for it.
+    let is_waiting = |actor| {
+        world::with(|world| {
+            world
+                .records
+                .get(world.records.find(actor)?)
+                .map(|it| it.is_resettable() && it.data.saved().is_some())
+        })
+    };
+    let covers_all = snapshot.covers_resettable;
+    objects::accept(std::mem::take(&mut snapshot.objects), |actor| {
+        !covers_all && is_waiting(actor) == Some(true)
+    });
+    let notes = super::notes::take(&mut snapshot);
+    crate::runtime::runtime().save.is_from_release.set(notes.loaded.is_empty());
+    super::statics::accept(notes.statics);
+    crate::actor::set_up::listen();
+    let mut regions = Vec::new();
+    let result = world::with(|world| {
+        let frame = Engine::singleton().get_process_frames();
+        world.containers.set_saved(notes.loaded, frame);
         if snapshot.covers_resettable {
-            world.containers.note_checkpoint(Engine::singleton().get_process_frames());
+            world.containers.note_checkpoint(frame);
         }
         let import = world.records.import(snapshot, |data| data.root.is_some());
         let mut changed = Vec::with_capacity(import.changed.len());
+        notes.temporary.into_iter().for_each(|id| world.records.mark_temporary(id));
+        let moved = Vec::from_iter(import.moved.iter().map(|(key, _)| *key));
         for (key, left_behind) in import.moved {
             moving::after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
         }
@@ -60,6 +88,13 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             {
                 world.records.tie(key, owner, evidence);
             }
+            let saved_regions = entries::value_of(&content.state, entries::REGIONS);
+            let has_own = world
+                .records
+                .get(key)
+                .and_then(|it| it.data.extra())
+                .is_some_and(|it| it.regions_before_play.is_some());
+            regions.extend((has_own || saved_regions.is_some()).then_some((key, saved_regions)));
             if let Some((saved, record)) = overruled.zip(world.records.get(key)) {
                 let note = state::overruled(saved, record.policy().mode);
                 let warning = diagnostics::about(&world.label(key), &note);
@@ -69,8 +104,34 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
                 store_content(world, key, content, is_in_save).and_then(|is| is.then_some(key)),
             );
         }
-        (changed, import.surplus)
-    })
+        moving::keep_parts_with_wholes(world, moved);
+        // Its autoload holds it, and makes no other for a new game.
+        let is_held = |key: &Key| {
+            world.records.get(*key).is_some_and(|it| moving::is_global(it) && it.has_node())
+        };
+        let (held, surplus): (Vec<_>, _) = import.surplus.into_iter().partition(is_held);
+        for key in held {
+            world.records.import_again(key);
+            store_content(world, key, Content::default(), false);
+            changed.push(key);
+        }
+        super::globals::keep(world);
+        (changed, surplus)
+    });
+    let is_stand_in = |it: &world::Record| {
+        it.has_node()
+            && !it.is_entering()
+            && it.data.first.as_ref().is_some_and(|it| it.is_stand_in)
+    };
+    result
+        .0
+        .iter()
+        .filter(|&&key| world::is(key, is_stand_in))
+        .for_each(|&key| crate::actor::lifecycle::departure::drop_nodes(key));
+    for (key, saved) in regions {
+        settings::set_regions_of_play(key, saved.map(|it| engine::packed(engine::texts(&it))));
+    }
+    result
 }
 
 /// Puts what was saved in place of the record's states. Returns whether the import changed the record.
@@ -80,23 +141,49 @@ fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool
     let record = world.records.get_mut(key)?;
     let (is_placed, has_nodes) = (record.is_placed(), record.nodes().is_some());
     let is_at_home = record.home_container().is_none();
+    let is_in_no_level = !is_at_home && record.container() == wsrf_core::ContainerId::tree_root();
+    let is_replaceable = record.data.can_respawn()
+        && record.policy().effective_recreate() != wsrf_core::Recreate::Never;
     let data = &mut record.data;
-    if is_placed && !has_nodes && is_level_gone && is_at_home {
+    let (rolls, late_rolls) =
+        (entries::read_rolls(&content.state), entries::read_late_rolls(&content.state));
+    if rolls != data.extra().map(|it| it.rolls).unwrap_or_default() {
+        data.extra_mut().rolls = rolls;
+        // The nodes that its set-up has made are not those that the save speaks of.
+        let has_rolled_nodes =
+            |it: &Rc<world::FirstBaseline>| !it.own_nodes.made_in_code().is_empty();
+        if is_replaceable
+            && rolls != [None; 2]
+            && let Some(first) = data.first.get_mut().as_mut().filter(|it| has_rolled_nodes(it))
+        {
+            let first = Rc::make_mut(first);
+            first.own_nodes.forget_made_in_code();
+            (first.is_stand_in, data.own_writes) = (true, Some(Rc::default()));
+        }
+    }
+    data.take(|extra| &mut extra.late_rolls);
+    if !late_rolls.is_empty() {
+        data.extra_mut().late_rolls = late_rolls;
+    }
+    if is_placed && !has_nodes && ((is_level_gone && is_at_home) || is_in_no_level) {
         // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
         data.drop_baseline();
     }
     if let Some(spawn) = content.spawn.as_ref().filter(|_| !is_placed || data.first.is_none()) {
         let file = resources::resolve(spawn.scene.uid, &spawn.scene.path).unwrap_or_default();
-        if !is_at_home {
-            data.extra_mut().own_scene = file.clone();
-        }
+        let path = spawn.wsrf_id.strip_prefix(BRANCH);
+        (data.extra_mut().own_scene, data.extra_mut().path_in_scene) =
+            (file.clone(), path.unwrap_or_default().to_owned());
         data.extra_mut().wsrf_id = spawn.wsrf_id.clone();
         let is_inline = data.outer().is_some_and(|(_, is_inline)| is_inline);
-        data.blueprint.set(if is_inline {
-            Blueprint::None
-        } else {
-            Blueprint::File(file.as_str().into())
+        data.blueprint.set(match path {
+            Some(path) => Blueprint::Branch(file.as_str().into(), path.to_owned()),
+            None if is_inline => Blueprint::None,
+            None => Blueprint::File(file.as_str().into()),
         });
+    }
+    if let Some(file) = entries::scene_of_member(&content.state).filter(|_| data.first.is_none()) {
+        data.blueprint.set(Blueprint::File(file.as_str().into()));
     }
     data.replaced_baseline.clear();
     // An actor that the save does not have is at its baseline, with all that its set-up wrote.
@@ -147,12 +234,20 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
         let is_here = world.records.is_loaded(container);
         let record =
             world.records.get_mut(key).filter(|record| is_here && !record.is_entering())?;
-        let (first_baseline, data) = (record.data.first.clone()?, &mut record.data);
-        Some((data.take(|extra| &mut extra.imported.content)?, first_baseline, container))
+        // What was taken of a dead actor's nodes lacks whatever its set-up makes.
+        let first_baseline = record.data.first.clone().filter(|it| !it.is_stand_in)?;
+        let (writes, data) = (record.data.own_writes.clone(), &mut record.data);
+        Some((data.take(|extra| &mut extra.imported.content)?, first_baseline, container, writes))
     });
-    let Some((saved, first_baseline, container)) = taken else {
+    let Some((mut saved, first_baseline, container, writes)) = taken else {
         return;
     };
+    // In a level that was away, the values of set-up count only where the new ones do not fit the wave.
+    let follows = world::with(|world| {
+        world.containers.saved(container).is_none() && first_wave::has_wave(world, key)
+    });
+    let follows = follows && !first_wave::has_other_size(key);
+    entries::drop_outdated(&mut saved.state, &first_baseline.baseline, writes.as_deref(), follows);
     let mut unapplied = Vec::new();
     // A baseline's faults are the state's too, or else of no use to anyone now.
     let replaced_baseline = (!saved.baseline.is_empty()).then(|| {
@@ -223,7 +318,7 @@ pub fn place_to_spawn(
 ) -> Result<Place, Obstacle> {
     let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
     let SavedPlace { parent, outer, name, .. } =
-        entries::read_place(&saved_entries(key, target), container);
+        entries::read_place_to_spawn(&saved_entries(key, target), container);
     let outer = outer.and_then(|id| world::with(|world| world.records.find(id)));
     let parent = parent
         .filter(|parent| parent.is_ok() || !outer.is_some_and(is_coming))
@@ -242,7 +337,7 @@ pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
     super::added::make_parts_when_ready(key, node);
     let wsrf_id =
         world::data(key, |data| data.extra().map(|extra| extra.wsrf_id.clone())).flatten();
-    if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty()) {
+    if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty() && !id.starts_with('@')) {
         node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
     }
     for entry in saved_entries(key, target) {

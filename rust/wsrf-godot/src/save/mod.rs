@@ -4,15 +4,18 @@ mod added;
 mod classes;
 mod entries;
 mod export;
+pub mod globals;
 mod import;
 pub mod info;
 mod migration;
+mod notes;
 mod objects;
 pub mod plain;
 mod reals;
 pub mod resources;
 mod sizes;
 mod slot;
+pub mod statics;
 mod values;
 
 pub use added::AddedReader;
@@ -23,7 +26,15 @@ pub use import::{
 #[cfg(feature = "editor")]
 pub use migration::GAME_VERSION;
 pub use migration::game_version;
-pub use objects::write_pending as write_pending_objects;
+pub use objects::{
+    take_written as take_written_objects, unwrite as unwrite_objects,
+    write_pending as write_pending_objects,
+};
+
+/// Whether the last load was of a save that does not tell which actors a set-up has spawned.
+pub fn has_unnamed_spawns() -> bool {
+    crate::runtime::runtime().save.is_from_release.get()
+}
 
 crate::runtime::part! {
     /// What the last save and the last load have left behind.
@@ -31,5 +42,11 @@ crate::runtime::part! {
         classes: classes::Cache,
         imported: objects::imported::Imported,
         names: objects::names::Names,
+        globals: Option<globals::Globals>,
+        statics: Vec<wsrf_core::snapshot::SavedRecord>,
+        /// A digest of each script's code.
+        scripts: rustc_hash::FxHashMap<godot::obj::InstanceId, u32>,
+        /// The save that was loaded last has no notes, as those of the older formats have none.
+        is_from_release: bool,
     }
 }

@@ -89,10 +89,7 @@ impl Slot {
             Value::Skipped | Value::Opaque(_) => {
                 [VariantType::OBJECT, VariantType::CALLABLE].contains(&self.kind)
             }
-            Value::Method(method) => {
-                self.kind
-                    == if method.is_signal { VariantType::SIGNAL } else { VariantType::CALLABLE }
-            }
+            Value::Method(method) => self.kind == method.variant_type(),
             Value::Plain(plain) => match (plain.get_type(), self.kind) {
                 (VariantType::INT, VariantType::FLOAT) => {
                     return Some(Value::Plain((plain.to::<i64>() as f64).to_variant()));

@@ -20,6 +20,11 @@ pub trait References {
         None
     }
 
+    /// Whether the object is a resource that is as its file has it, so that its path tells all.
+    fn is_as_authored(&mut self, _object: &ObjectRef) -> bool {
+        false
+    }
+
     /// Empty for a script that a save cannot name.
     fn class_name(&mut self, script: &Gd<Script>) -> String {
         script.get_global_name().to_string()
@@ -32,6 +37,23 @@ pub trait References {
     fn is_full(&self, _unfinished: usize) -> bool {
         false
     }
+}
+
+/// Comes before the name of an object's variable that [`has_other_type`].
+pub const ANY_TYPE: &str = "~";
+
+/// The engine lists an untyped exported variable under the type of its first value. Only a value
+/// of another type shows that it has none.
+pub fn has_other_type(value: &Value, declared: VariantType) -> bool {
+    let kind = match value {
+        Value::Plain(value) if !(value.is_nil() && declared == VariantType::OBJECT) => {
+            value.get_type()
+        }
+        Value::Object(object) => object.live().get_type(),
+        Value::Shared(_) | Value::Node(_) => VariantType::OBJECT,
+        _ => declared,
+    };
+    declared != VariantType::NIL && kind != declared
 }
 
 /// For a value that holds no object and no node.
@@ -87,12 +109,12 @@ fn try_write(
             let name = name.ok_or_else(|| outside(&resource.get_path()))?;
             Token::Shared { uid: name.uid, path: &name.path }.write(out);
         }
+        Value::Object(object) if references.is_as_authored(object) => {
+            return try_write(&Value::Shared(object.live().to()), out, references);
+        }
         Value::Object(object) => {
-            let class = object
-                .live()
-                .try_to::<Gd<RefCounted>>()
-                .map(|it| StringName::from(&it.get_class()));
-            if let Some(class) = class.ok().filter(value::is_bulk) {
+            if value::is_reference_only(&object.live()) {
+                let class = object.live().to::<Gd<RefCounted>>().get_class();
                 return Err(Some(format!("a {class} that has no file, {USE_A_FILE}")));
             }
             let name = references
@@ -185,7 +207,12 @@ pub fn write_contents(
     for (member, value) in
         contents.members.iter().flat_map(|members| members.iter()).zip(&*contents.values)
     {
-        Token::StringName(&member.name.to_string()).write(out);
+        let mark = if member.is_variable && has_other_type(value, member.declared) {
+            ANY_TYPE
+        } else {
+            ""
+        };
+        Token::StringName(&format!("{mark}{}", member.name)).write(out);
         write(value, out, references);
     }
 }

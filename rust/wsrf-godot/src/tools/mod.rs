@@ -4,4 +4,3 @@ pub mod debug;
 #[cfg(feature = "editor")]
 pub mod editor;
 pub mod inspect;
-pub mod missed;

@@ -2,9 +2,11 @@
 
 use super::{Held, Place};
 use crate::actor::added::{AddedNode, OwnNodes};
+use crate::actor::{actions::Late, set_up::dice::Rolls};
 use crate::build::Blueprint;
 use crate::engine::Handle;
 use crate::refs::connection::Connection;
+use crate::state::capture::Writes;
 use crate::state::capture::{Baseline, Delta};
 use crate::state::value::NodeRef;
 use godot::prelude::*;
@@ -25,6 +27,8 @@ pub struct ActorData {
     pub root: Option<InstanceId>,
     /// Its index among its siblings when they were last in order.
     pub index: i32,
+    /// What its own `_ready`s wrote to the nodes that the first baseline was taken of.
+    pub own_writes: Option<Rc<Writes>>,
     extra: Option<Box<Extra>>,
 }
 
@@ -42,6 +46,10 @@ pub struct FirstBaseline {
     pub home: Option<Place>,
     pub state_owner: StateOwner,
     pub own_nodes: OwnNodes,
+    /// It was taken of a dead actor whose scripts did not run, or of one that has rolled otherwise than
+    /// a save has it, so a respawn takes another. Then
+    /// [`ActorData::own_writes`] is what others wrote.
+    pub is_stand_in: bool,
 }
 
 /// The `owner` of the actor's state node.
@@ -62,6 +70,9 @@ pub struct State {
     /// The nodes that play has added inside it, in tree order.
     pub added: Vec<Rc<AddedNode>>,
     pub tweens: Vec<crate::actor::actions::remains::RecordedTween>,
+    pub late: Option<Rc<Late>>,
+    /// The game has taken it out of the tree.
+    pub is_detached: bool,
 }
 
 /// What few records need. It is allocated apart, so that the others do not pay for it.
@@ -81,6 +92,31 @@ pub struct Extra {
     /// The scene that a placed actor is an instance of, if it has moved to another level.
     pub own_scene: String,
     pub is_scene_tile: bool,
+    /// Its path in [`Self::own_scene`], unless it is the root of that.
+    pub path_in_scene: String,
+    /// An autoload has made it, so it belongs to no level.
+    pub is_global: bool,
+    pub rolls: Rolls,
+    pub late_rolls: crate::actor::set_up::dice::LateRolls,
+    pub wave: Wave,
+    /// What the coroutines of its present nodes' set-up have written, and which of those have ended.
+    pub late_writes: Held<(Delta, u64)>,
+    /// What those of its earlier nodes did, which the present ones are about to do again.
+    pub late_to_repeat: Option<Rc<Late>>,
+    /// The regions that it had before play set others: the record's, the override, and the state node's.
+    pub regions_before_play:
+        Option<(wsrf_core::Tags, Option<PackedStringArray>, PackedStringArray)>,
+}
+
+/// The first wave that an actor's present nodes have spawned.
+#[derive(Default)]
+pub struct Wave {
+    /// How many of each kind it has.
+    pub counts: rustc_hash::FxHashMap<String, u32>,
+    /// They have spawned more than the nodes before them.
+    pub is_larger: bool,
+    /// They are the actor's first nodes, and it had its baseline before their deferred calls ran.
+    pub is_late: bool,
 }
 
 /// What an import brought that has not been applied.
@@ -102,6 +138,8 @@ pub struct RespawnData {
     pub authorities: Vec<(NodeRef, i32)>,
     /// The two lists above have been read from the actor's nodes.
     pub is_noted: bool,
+    /// Keeps the signals known that others may pass theirs on to.
+    pub old_signals: Option<Rc<()>>,
     /// The nodes that it had last. They may live until the frame ends, and hold its name.
     pub old_nodes: Option<Nodes>,
 }
@@ -156,6 +194,9 @@ impl ActorData {
             self.take(|extra| &mut extra.nesting.inner);
         }
         self.take(|extra| &mut extra.joined_baseline);
+        self.take(|extra| &mut extra.late_writes);
+        self.take(|extra| &mut extra.late_to_repeat);
+        self.own_writes = None;
         self.first.clear();
         self.replaced_baseline.clear();
         self.stored_state.clear();
@@ -191,7 +232,10 @@ impl ActorData {
 
     /// Whether there is a baseline to make it from, or a save that names its scene.
     pub fn can_be_built(&self) -> bool {
-        self.first.is_some() || self.saved().is_some_and(|saved| saved.spawn.is_some())
+        let names_scene = |saved: &Content| {
+            saved.spawn.is_some() || matches!(*self.blueprint, Blueprint::File(_))
+        };
+        self.first.is_some() || self.saved().is_some_and(names_scene)
     }
 
     pub fn can_respawn(&self) -> bool {

@@ -1,6 +1,5 @@
 //! The records that wait for the end of the frame.
 
-use rustc_hash::FxHashMap;
 use wsrf_core::Key;
 
 #[derive(Default)]
@@ -13,10 +12,9 @@ pub struct Arrivals {
     late_reads: Vec<(Key, u64)>,
     /// Counts the groups of baselines that were taken together.
     batch: u64,
-    /// The actors that have respawned in this frame. Their deferred set-up may still spawn others.
+    /// The actors that have respawned in this frame, or been accepted before their deferred set-up.
+    /// That may still spawn others.
     respawned: Vec<Key>,
-    /// How many actors of each kind an owner's present nodes have spawned in this frame.
-    wave_counts: FxHashMap<Key, FxHashMap<String, u32>>,
 }
 
 impl Arrivals {
@@ -50,7 +48,6 @@ impl Arrivals {
     }
 
     pub fn note_respawn(&mut self, key: Key) {
-        self.wave_counts.remove(&key);
         self.respawned.push(key);
     }
 
@@ -58,15 +55,9 @@ impl Arrivals {
         &self.respawned
     }
 
-    /// Numbers the next actor of that kind in an owner's first wave.
-    pub fn count_in_wave(&mut self, owner: Key, kind: &str) -> u32 {
-        let count = self.wave_counts.entry(owner).or_default().entry(kind.to_owned()).or_default();
-        std::mem::replace(count, *count + 1)
-    }
-
     /// What is spawned from now on belongs to no first wave.
     pub fn end_first_waves(&mut self) {
-        (self.respawned, self.wave_counts) = Default::default();
+        self.respawned.clear();
     }
 
     pub fn recall(&mut self, key: Key) {
@@ -81,9 +72,14 @@ impl Arrivals {
         self.late_reads.push((key, frame));
     }
 
-    /// `frame` is asked only if there is any, since this runs in every frame.
-    pub fn take_late_reads(&mut self, frame: impl FnOnce() -> u64) -> Vec<Key> {
-        let frame = (!self.late_reads.is_empty()).then(frame);
-        self.late_reads.extract_if(.., |(_, due)| Some(*due) <= frame).map(|(key, _)| key).collect()
+    /// `now` gives the frame and whether the tree is paused. It is asked only if there is any late
+    /// read, since this runs in every frame.
+    pub fn take_late_reads(&mut self, now: impl FnOnce() -> (u64, bool)) -> Vec<Key> {
+        let Some((frame, is_paused)) = (!self.late_reads.is_empty()).then(now) else {
+            return Vec::new();
+        };
+        // The nodes have their first frame only after the pause.
+        self.late_reads.iter_mut().filter(|_| is_paused).for_each(|(_, due)| *due = frame + 2);
+        self.late_reads.extract_if(.., |(_, due)| *due <= frame).map(|(key, _)| key).collect()
     }
 }

@@ -1,7 +1,10 @@
 //! The containers' root nodes, and which containers have just entered or left.
 
+use super::Held;
+use crate::{actor::set_up::dice::Rolls, state::value::table::Row};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use wsrf_core::StableId;
 use wsrf_core::{ContainerId, ContainerKind};
 
 /// A container's node in the tree. A level keeps this while it is away.
@@ -14,8 +17,21 @@ pub struct LoadedContainer {
     pub is_remembered: bool,
     /// Its root is the very node that left.
     pub is_same_root: bool,
-    /// The game has been told that it is temporary.
-    pub has_warned: bool,
+    /// What a temporary container's id was made from, until the end of its first frame.
+    pub place: Option<StableId>,
+    /// What its set-up has rolled.
+    pub rolls: Rolls,
+    /// What play had written to the resource files of its actors as it came back. Their set-up may
+    /// write over that.
+    pub played_files: Held<Vec<Row>>,
+}
+
+/// What a save says of a container that was loaded when it was made.
+#[derive(Clone, Copy)]
+pub struct SavedLevel {
+    pub has_resettable: bool,
+    pub is_current_scene: bool,
+    pub rolls: Rolls,
 }
 
 #[derive(Default)]
@@ -25,6 +41,10 @@ pub struct Containers {
     /// Those that have entered or left since the last flush.
     changed: Vec<ContainerId>,
     scene: CurrentScene,
+    /// Each holds from a load until the container next leaves. The save has none in the older formats.
+    saved: FxHashMap<ContainerId, SavedLevel>,
+    /// The frame of that load.
+    saved_in_frame: u64,
 }
 
 /// What tells a reload of the current scene from a change of scene.
@@ -72,6 +92,10 @@ impl Containers {
             self.by_root.remove(&level.root);
         }
         self.note_change(id);
+        // A game that loads and then changes the scene by itself means the new copy to be as saved.
+        if frame != self.saved_in_frame {
+            self.saved.remove(&id);
+        }
         if self.scene.last.is_some_and(|(_, current)| ancestry.contains(&current)) {
             self.scene.left_with_it.push(id);
             self.scene.left_in_frame = Some(frame);
@@ -84,6 +108,26 @@ impl Containers {
         {
             self.by_root.remove(&container.root);
         }
+    }
+
+    pub fn saved(&self, id: ContainerId) -> Option<&SavedLevel> {
+        self.saved.get(&id)
+    }
+
+    pub fn forget_saved(&mut self, id: ContainerId) {
+        self.saved.remove(&id);
+    }
+
+    pub fn all_saved(&self) -> impl Iterator<Item = (ContainerId, SavedLevel)> {
+        self.saved.iter().map(|(id, level)| (*id, *level))
+    }
+
+    pub fn set_saved(&mut self, mut levels: FxHashMap<ContainerId, SavedLevel>, frame: u64) {
+        // A save that leaves out the Resettable actors leaves them as the last one had them.
+        for (id, level) in &mut levels {
+            level.has_resettable |= self.saved.get(id).is_some_and(|it| it.has_resettable);
+        }
+        (self.saved, self.saved_in_frame) = (levels, frame);
     }
 
     pub fn note_change(&mut self, id: ContainerId) {

@@ -17,8 +17,8 @@ pub struct Departures {
     levels: Vec<ContainerId>,
     /// The levels that are known to be leaving, by their roots.
     leaving_levels: FxHashMap<InstanceId, LeavingLevel>,
-    /// The scene tiles that their layers are clearing away, which is no death.
-    cleared_tiles: FxHashSet<Key>,
+    /// The actors that are being freed through no death of their own, as a layer does to its scene tiles.
+    spared: FxHashSet<Key>,
     /// The tree's root has left, so the game is ending.
     is_quitting: bool,
 }
@@ -46,6 +46,10 @@ impl Departures {
         let is_inside = actor.1.actor.ancestry(Some(root)).last()?.0 == root;
         is_inside.then(|| level.actors.push(actor))?;
         Some((level.watcher, level.actors.len() == 1))
+    }
+
+    pub fn is_leaving(&self, root: InstanceId) -> bool {
+        self.leaving_levels.contains_key(&root)
     }
 
     /// Call once the level has left. Returns its actors, in the order in which they did.
@@ -102,16 +106,16 @@ impl Departures {
         is_first
     }
 
-    pub fn note_cleared_tile(&mut self, key: Key) {
-        self.cleared_tiles.insert(key);
+    pub fn note_spared(&mut self, key: Key) {
+        self.spared.insert(key);
     }
 
-    pub fn is_cleared_tile(&self, key: Key) -> bool {
-        self.cleared_tiles.contains(&key)
+    pub fn is_spared(&self, key: Key) -> bool {
+        self.spared.contains(&key)
     }
 
-    pub fn take_cleared_tile(&mut self, key: Key) -> bool {
-        self.cleared_tiles.remove(&key)
+    pub fn take_spared(&mut self, key: Key) -> bool {
+        self.spared.remove(&key)
     }
 
     pub fn note_quit(&mut self) {

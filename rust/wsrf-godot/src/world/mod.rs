@@ -18,7 +18,7 @@ mod view;
 
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
 pub use by_age::by_age;
-pub use containers::LoadedContainer;
+pub use containers::{LoadedContainer, SavedLevel};
 pub use held::{DropQueue, Held};
 pub use paused::Paused;
 pub use place::{Anchor, Place};
@@ -29,6 +29,7 @@ use crate::engine::{self, marker_index};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 use std::rc::Weak;
 use wsrf_core::{ContainerId, Key, RecordStore, Target};
 
@@ -52,16 +53,10 @@ pub struct World {
     pub spawned: spawned::SpawnedActors,
     pub paused: paused::PausedActors,
     pub added: crate::actor::added::Tracking,
-    session: Session,
-}
-
-#[derive(Clone, Copy, Default)]
-enum Session {
-    #[default]
-    NotStarted,
-    Running {
-        is_audited: bool,
-    },
+    /// The actors that were out of the tree as their level left, each with that level's root and the
+    /// state that it had then. One that is freed along with the level has not died.
+    pub put_away: FxHashMap<Key, (InstanceId, Held<Option<Rc<State>>>)>,
+    has_started: bool,
 }
 
 /// Borrows the world. `work` must not run game code, which may call back in. It may drop a [`Held`]
@@ -92,6 +87,12 @@ pub fn actor(key: Key) -> Option<Gd<Node>> {
     nodes(key)?.actor.node()
 }
 
+/// The nearest actor that is this node or lies above it.
+pub fn actor_around(node: InstanceId) -> Option<Key> {
+    let way_up = engine::Handle::of(&engine::node(node)?).ancestry(None);
+    with(|world| way_up.iter().find_map(|(node, _)| world.key_of(*node)))
+}
+
 /// `None` if the record has no nodes or no baseline.
 pub fn view(key: Key, target: Target) -> Option<View> {
     record(key, |record| View::of(record, target))?
@@ -104,17 +105,8 @@ pub fn label(key: Key) -> String {
 
 impl World {
     /// Returns whether this call started it.
-    pub fn start(&mut self, is_audited: impl FnOnce() -> bool) -> bool {
-        let is_new = matches!(self.session, Session::NotStarted);
-        if is_new {
-            self.session = Session::Running { is_audited: is_audited() };
-        }
-        is_new
-    }
-
-    /// Whether baselines hold what `audit_actor` needs.
-    pub fn is_audited(&self) -> bool {
-        matches!(self.session, Session::Running { is_audited: true })
+    pub fn start(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_started, true)
     }
 
     /// What the actor stands for, or stood for before another node took its place.
@@ -143,6 +135,13 @@ impl World {
         self.containers.get_mut(id).filter(|_| self.records.is_loaded(id))
     }
 
+    /// Whether the last load's save holds the record as it was in play, or would if it had existed.
+    pub fn is_as_saved(&self, record: &Record) -> bool {
+        self.containers
+            .saved(record.container())
+            .is_some_and(|it| it.has_resettable || !record.is_resettable())
+    }
+
     /// The actor that `place` is in, if it is in one that has a record.
     pub fn outer_of(&self, place: &Place) -> Option<Key> {
         self.records.find(place.parent.address.as_ref()?.base.actor()?)
@@ -168,7 +167,7 @@ impl World {
     }
 }
 
-/// Whether a return or a load gives the actor the state that it has now.
+/// Whether a return gives the actor the state that it has now.
 pub fn returns_as_left(key: Key) -> bool {
     is(key, |it| !it.policy().returns_at_baseline())
 }

@@ -64,6 +64,16 @@ impl Anchor {
         })
     }
 
+    /// Call when `top` has been put into another level, which its anchors do not know.
+    pub fn forget_below(top: &Gd<Node>) {
+        runtime().world.anchors.with(|anchors| {
+            engine::walk(top, |node| {
+                anchors.remove(&node.instance_id());
+                true
+            })
+        });
+    }
+
     fn describe(world: &World, node: &Gd<Node>) -> Self {
         let path_from = |top: &Gd<Node>| {
             if top == node { String::new() } else { top.get_path_to(node).to_string() }

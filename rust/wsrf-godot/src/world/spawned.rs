@@ -18,6 +18,10 @@ impl SpawnedActors {
         self.keys.push(key);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
     /// Those that still have a record.
     pub fn living(&mut self, records: &RecordStore<ActorData, Nodes>) -> Vec<Key> {
         self.drop_forgotten(records);

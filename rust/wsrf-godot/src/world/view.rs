@@ -42,9 +42,13 @@ impl View {
         }
     }
 
+    pub fn is_detached(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.is_detached)
+    }
+
     /// Whether the state has a place of its own.
     pub fn is_elsewhere(&self) -> bool {
-        self.state.as_ref().is_some_and(|state| state.place.is_some())
+        self.state.as_ref().is_some_and(|state| state.place.is_some() || state.is_detached)
     }
 
     pub fn place(&self) -> Option<&Place> {

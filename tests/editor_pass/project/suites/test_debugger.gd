@@ -39,7 +39,6 @@ var lock := Lock.new()
 
 
 func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
-	set_setting("wsrf/debug/audit", true)
 	var tab := await _play(0)
 	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
 	var rows := _rows(tab)
@@ -52,7 +51,7 @@ func test_it_shows_filters_explains_and_resets_a_running_game() -> void:
 	tab.records.search.text_changed.emit("")
 	await until(func() -> bool: return _rows(tab).size() == 2, "a search by region")
 	tab.records.table.get_root().get_child(1).select(0)
-	await until(func() -> bool: return "rotation_order" in tab.actor.get_parsed_text(), "the audit")
+	await until(func() -> bool: return "rotation_order" in tab.actor.get_parsed_text(), "a change")
 	check_has(tab.actor.get_parsed_text(), "Rat [b]", "names are not taken for BBCode")
 	tab.reason.text = "FullMoon"
 	await until(func() -> bool: return "trigger" in tab.actor.get_parsed_text(), "the explanation")
@@ -80,7 +79,8 @@ func test_it_shows_each_changed_value_beside_its_baseline_and_cuts_no_column_off
 	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
 	var table := tab.records.table
 	table.get_root().get_child(1).select(0)
-	await until(func() -> bool: return "Baseline" in tab.actor.get_parsed_text(), "the changes")
+	# Until the answer comes, the tab may still show an actor of the game before this one.
+	await until(func() -> bool: return "Latch" in tab.actor.get_parsed_text(), "the changes")
 	var text := tab.actor.get_parsed_text()
 	var rows := [
 		["position", "(0.0, 0.0, 0.0)", "(3.0, 0.0, 0.0)"],
@@ -102,21 +102,6 @@ func test_it_shows_each_changed_value_beside_its_baseline_and_cuts_no_column_off
 		for column in 4:
 			var width := font.get_string_size(row[column], 0, -1, font_size).x
 			check(table.get_column_width(column) >= width, row[column])
-
-
-func test_it_lists_what_a_reset_has_left_out_once() -> void:
-	var tab := await _play(0)
-	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
-	check_eq(tab.missed.seen, 0)
-	tab.reason.text = "Rest"
-	for resets: int in [1, 2]:
-		tab.reset_button.pressed.emit()
-		await until(func() -> bool: return tab.reports.seen == resets, "the report")
-	check_eq(tab.missed.seen, 1, tab.missed.get_parsed_text())
-	for part: String in ["rat.tscn", "Rat [b]", "rotation_order", "extra_properties"]:
-		check_has(tab.missed.get_parsed_text(), part)
-	var tabs: TabContainer = tab.missed.get_parent()
-	check_eq(tabs.get_tab_title(tabs.get_tab_idx_from_control(tab.missed)), "Left Out (1)")
 
 
 func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open() -> void:

@@ -29,8 +29,6 @@ func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed()
 			types[property.name] = property.type
 	var expected := {
 		"wsrf/manifest/path": TYPE_STRING,
-		"wsrf/debug/audit": TYPE_BOOL,
-		"wsrf/debug/warn_of_missed_state": TYPE_BOOL,
 		"wsrf/saves/game_version": TYPE_INT,
 		"wsrf/capture/providers": TYPE_PACKED_STRING_ARRAY,
 		"wsrf/capture/disabled_capturers": TYPE_PACKED_STRING_ARRAY,

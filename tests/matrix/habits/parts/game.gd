@@ -12,6 +12,9 @@ signal night_fell
 var score := 0
 var keys := 0
 var flags := {}
+var bosses_alive := 0
+var boss_title := ""
+var is_festival := true
 
 
 func add_score(points):
@@ -23,3 +26,5 @@ func start_over():
 	score = 0
 	keys = 0
 	flags = {}
+	bosses_alive = 0
+	boss_title = ""

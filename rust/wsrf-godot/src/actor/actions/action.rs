@@ -135,8 +135,7 @@ fn coroutine(actor: Key, host: InstanceId, state: InstanceId) -> Option<Action> 
 /// The actor that a node is part of, or that alone has an object.
 pub fn actor_of(object: InstanceId) -> Option<Key> {
     if !object.is_ref_counted() {
-        let way_up = Handle::of(&engine::node(object)?).ancestry(None);
-        return world::with(|world| way_up.iter().find_map(|(node, _)| world.key_of(*node)));
+        return world::actor_around(object);
     }
     let (table, _) = ObjectRef::find(&signals::object(object)?.to_variant())?.row()?;
     let actor = table.actor().filter(|&one| table.all_holders(|it| it.actor == Some(one)))?;

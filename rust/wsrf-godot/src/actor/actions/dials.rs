@@ -47,7 +47,7 @@ pub(super) fn let_time_pass(delta: f64) {
 }
 
 /// The seconds of game time for which the tree has not been paused.
-pub(super) fn game_time() -> f64 {
+pub fn game_time() -> f64 {
     runtime().actions.dials.read(|dials| dials.now.seconds[0])
 }
 

@@ -73,7 +73,9 @@ fn to_end(actors: &[Key], reach: Reach, doomed: &Doomed) -> Vec<Action> {
 
 /// What [`before_restore`] would say of the actor. This ends nothing.
 pub fn difference_of(actor: Key) -> Option<Difference> {
-    if from_set_up::needing_new_nodes(&[actor]).is_empty() {
+    if from_set_up::needing_new_nodes(&[actor]).is_empty()
+        && crate::actor::lifecycle::ties::first_wave::with_stale_lambdas(&[actor]).is_empty()
+    {
         (!to_end(&[actor], Reach::Baseline, &Doomed::All).is_empty()).then_some(Difference::Changed)
     } else {
         Some(Difference::Incomplete)
@@ -107,6 +109,7 @@ pub fn before_restore(
     let incomplete = from_set_up::needing_new_nodes(actors)
         .into_iter()
         .chain(crowded)
+        .chain(crate::actor::lifecycle::ties::first_wave::with_stale_lambdas(actors))
         .map(|it| (it, Difference::Incomplete));
     (
         changed.map(|actor| (actor, Difference::Changed)).chain(incomplete).collect(),

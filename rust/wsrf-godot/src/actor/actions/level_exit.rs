@@ -50,16 +50,20 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         found.iter().for_each(ending::keep_state);
         found
     };
+    let outer = with_memory(|memory| memory.leaving_level.replace(level));
     let found = from_set_up::only_plays(find());
     let left = if found.is_empty() { Left::Nothing } else { Left::Long };
-    if !finish::short(found).is_empty() {
-        let outer = with_memory(|memory| memory.leaving_level.replace(level));
+    let has_short = !finish::short(found).is_empty();
+    with_memory(|memory| memory.leaving_level = outer);
+    if has_short {
+        with_memory(|memory| memory.leaving_level = Some(level));
         let busy = actors.clone();
         let finish =
             move || deferred_calls::keeping_their_changes(|| finish::finish(&busy, |_| true));
         // A change of scene would take the level out a second time, and the engine would crash. A
         // busy window refuses that, and the scene goes at the end of the frame instead.
-        let finish = move || guarding_children(level, finish);
+        let finish =
+            move || guarding_children(level, || engine::refused_nodes::freeing_them(finish));
         match engine::node(level).and_then(|root| root.get_parent()) == window() {
             true => finish(),
             false => engine::tree_busy::with_busy_window(finish),
@@ -71,14 +75,18 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         find();
     }
     finish::take_save_of(level);
-    remains::reading(&actors, left, || early_exit::read_level(level));
+    let as_left =
+        Vec::from_iter(actors.iter().copied().filter(|&actor| world::returns_as_left(actor)));
+    remains::reading(&as_left, left, || early_exit::read_level(level));
 }
 
 /// Call when an actor has entered the tree, or been moved. It may have been added after the level's watcher.
 pub fn watch_level_of(actor: Key) {
     let level_of = |world: &mut world::World| {
-        let kind = world.records.kind_of(world.records.get(actor)?.container());
-        world.root_of(actor).filter(|_| kind == Some(ContainerKind::Level))
+        let record = world.records.get(actor)?;
+        let is_remembered = !record.is_resettable()
+            || world.records.kind_of(record.container()) == Some(ContainerKind::Level);
+        world.root_of(actor).filter(|_| is_remembered)
     };
     let Some(level) = world::with(level_of) else {
         return;

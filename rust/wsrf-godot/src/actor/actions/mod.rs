@@ -20,9 +20,10 @@ pub mod stale_calls;
 mod tweens;
 mod waits;
 
+pub use dials::game_time;
 pub use ending::{Doomed, before_restore, difference_of, release_outsiders};
 pub use finish::{busy, is_finishing, settled};
-pub use from_set_up::{adopt_arrivals, after_restore, note_arrival};
+pub use from_set_up::{Late, adopt_arrivals, after_restore, note_arrival};
 pub use level_exit::{is_finishing_level, postpone_free, watch_level_of};
 pub use wsrf_core::decide::Difference;
 
@@ -62,7 +63,7 @@ pub fn begin_callbacks() {
 
 /// Whether a return or a load would undo a death of the actor that is under way.
 fn can_be_undone(actor: Key) -> bool {
-    !world::returns_as_left(actor)
+    (is_finishing_level() && !world::returns_as_left(actor))
         || world::is(actor, |it| it.policy().mode == Mode::UntilDestroyed)
 }
 

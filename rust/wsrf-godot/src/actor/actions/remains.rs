@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::decide;
 use wsrf_core::{Key, Target};
 
-/// A tween in a state.
+/// A tween in a state, or a timer of the scene tree.
 #[derive(Clone)]
 pub struct RecordedTween {
     /// Which of its set-up's loops it is, if it is one.
@@ -38,15 +38,13 @@ pub(super) enum Left {
 
 /// Runs `read`, in which the states of these actors have what remains of their actions.
 pub(super) fn reading<T>(actors: &[Key], left: Left, read: impl FnOnce() -> T) -> T {
-    let mut actors = actors.to_vec();
-    actors.retain(|&actor| world::returns_as_left(actor));
     let (mut all, mut told) = (FxHashMap::<Key, Remains>::default(), FxHashSet::default());
-    let searched = if left == Left::Nothing { &[] } else { &actors[..] };
+    let searched = if left == Left::Nothing { &[] } else { actors };
     for action in from_set_up::only_plays(action::find(searched, Reach::Present)) {
-        let record = if let Kind::Tween(it) = &action.kind {
-            recorded::record(action.actor, it)
-        } else {
-            None
+        let record = match &action.kind {
+            Kind::Tween(tween) => recorded::record(action.actor, tween),
+            Kind::Timer(wait) => recorded::timer::record(action.actor, &wait.link),
+            _ => None,
         };
         let remains = all.entry(action.actor).or_default();
         if let Some(record) = record {
@@ -63,7 +61,7 @@ pub(super) fn reading<T>(actors: &[Key], left: Left, read: impl FnOnce() -> T) -
             remains.warnings.extend(told.insert(warning.clone()).then_some(warning));
         }
     }
-    for (actor, number, tween) in from_set_up::loops_of(&actors) {
+    for (actor, number, tween) in from_set_up::loops_of(actors) {
         let record =
             tween.map_or(Some(Value::Plain(<_>::default())), |it| recorded::record(actor, &it));
         let number = Some(number);
@@ -87,8 +85,8 @@ fn describe_loss(action: &Action) -> Option<(String, &'static str)> {
             (format!("{function}() is still awaiting {}, and a waiting function cannot be kept", wait.link.signal), USE_A_TIMER)
         }
         Kind::Timer(wait) => (
-            format!("a long timer of the scene tree is to call {}, and such a timer cannot be kept", wait.link.callable),
-            "Use a Timer node or a tween",
+            format!("a long timer of the scene tree is to call {}, which cannot be kept", wait.link.callable),
+            "Have it call a method of a script",
         ),
         Kind::Tween(tween) if !action.is_running_code() && !is_awaited(tween) => (
             "a long tween cannot be kept, as when it has a lambda or acts on more than numbers of the actor".into(),
@@ -132,6 +130,9 @@ pub fn resume_tweens(actor: Key, diagnostics: &mut Diagnostics) {
     for RecordedTween { number, record } in stored.iter().flat_map(|state| &state.tweens) {
         // A later version of the game may have no such loop.
         if number.is_some_and(|number| !from_set_up::has_loop(actor, number)) {
+            continue;
+        }
+        if recorded::timer::resume(actor, record).is_some() {
             continue;
         }
         let is_killed = number.is_some() && matches!(record, Value::Plain(it) if it.is_nil());

@@ -20,6 +20,8 @@ pub struct Tracking {
     pub levels: in_level::Levels,
     /// Respawned actors whose deferred calls may yet add nodes that their baselines have.
     pub respawned: FxHashSet<Key>,
+    /// Respawned actors whose first real baseline lacks what their deferred calls do.
+    pub to_retake: Vec<Key>,
     /// The state nodes that finishing actions have made while their level leaves.
     pub made_while_leaving: Vec<InstanceId>,
     /// Leaving actors that were read before their added nodes left.

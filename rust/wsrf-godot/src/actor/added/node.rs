@@ -1,7 +1,6 @@
 //! One node that play added inside an actor, with all that is below it.
 
 use super::own::{Extra, OwnNodes};
-use super::variables;
 use crate::build::{Part, Source};
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, Diagnostics, Handle};
@@ -29,10 +28,7 @@ pub enum Origin {
     Made(Source),
     /// The actor made it in advance and keeps it in a variable, as a shield that it shows at times.
     /// It is taken out of the tree, and never freed.
-    Held {
-        component: u32,
-        variable: StringName,
-    },
+    Held(crate::state::capture::SparePlace),
 }
 
 #[derive(Clone)]
@@ -113,10 +109,13 @@ impl Captured {
         let own_ids = baseline.positions();
         let incoming = nodes().flat_map(|node| Connection::incoming(&node));
         let incoming = incoming.filter(|connection| !own_ids.contains_key(&connection.source.id()));
-        let connections: Vec<_> =
-            nodes().flat_map(|node| Connection::outgoing(&node)).chain(incoming).collect();
+        let connections: Vec<_> = nodes()
+            .flat_map(|node| Connection::outgoing(&node))
+            .chain(incoming)
+            .filter(|it| own_ids.contains_key(&it.source.id()) || it.is_games())
+            .collect();
         // A save needs the places of these nodes, and may be made when the level is gone.
-        connections.iter().flat_map(|it| [&it.source, &it.target]).for_each(|end| _ = end.locate());
+        connections.iter().for_each(Connection::locate);
         for (_, _, value) in baseline.references() {
             value.visit(&mut |value| {
                 if let Value::Node(node) = value {
@@ -181,8 +180,7 @@ pub fn origin_of(extra: &Extra, baseline: &Baseline) -> Option<Origin> {
     if !extra.is_older {
         return Some(Origin::Made(Source::of(&extra.node)));
     }
-    let (component, variable) = variables::holder_of(baseline, &extra.node)?;
-    Some(Origin::Held { component, variable })
+    baseline.place_of_spare(extra.node.instance_id_unchecked()).map(Origin::Held)
 }
 
 /// Whether it is queued for deletion, or waits for a timer or its own end to be. Neither of those

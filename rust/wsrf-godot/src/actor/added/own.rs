@@ -59,9 +59,9 @@ impl OwnNodes {
         is_deferred: impl Fn(InstanceId) -> bool,
     ) -> Self {
         let mut lists = Lists::default();
-        for (component, handle) in
-            baseline.components.iter().map(|it| it.handle()).enumerate().skip(1)
-        {
+        // An internal child is its parent's own business, so only that one makes it again.
+        let handles = baseline.components.iter().map(|it| it.handle().filter(|_| !it.is_internal));
+        for (component, handle) in handles.enumerate().skip(1) {
             let Some(node) =
                 handle.filter(|&handle| !comes_with_root(handle)).and_then(Handle::node)
             else {
@@ -109,6 +109,11 @@ impl OwnNodes {
         if !surplus.is_empty() || self.lists.is_some() {
             Rc::make_mut(self.lists.get_or_insert_default()).surplus = surplus;
         }
+    }
+
+    /// Leaves it to a new set-up which nodes there are.
+    pub fn forget_made_in_code(&mut self) {
+        self.lists.iter_mut().for_each(|it| Rc::make_mut(it).made_in_code.clear());
     }
 
     pub fn is_enabled(&self) -> bool {

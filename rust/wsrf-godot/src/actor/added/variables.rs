@@ -1,31 +1,8 @@
 //! The script variables that matter before a node is in the tree.
 
-use crate::engine::Birth;
-use crate::engine::{self, reflect};
+use crate::engine::reflect;
 use crate::state::capture::{Baseline, Delta, Stage};
 use godot::prelude::*;
-
-/// The component and variable that hold `node`, if the actor made it itself.
-pub(super) fn holder_of(baseline: &Baseline, node: &Gd<Node>) -> Option<(u32, StringName)> {
-    let (id, actor) = (node.instance_id(), baseline.components[0].handle()?.id());
-    if node.get_owner().is_some() || Birth::of(id) < Birth::of(actor) {
-        return None;
-    }
-    let (at, variable, _) = baseline.references().find(|(at, variable, _)| {
-        let holder = baseline.components[*at].node();
-        holder
-            .is_some_and(|holder| engine::get(&holder, variable).object_id_unchecked() == Some(id))
-    })?;
-    Some((at as u32, variable.clone()))
-}
-
-/// The node in a script variable. A save may name any property, and only these count.
-pub fn held_by(holder: &Gd<Node>, variable: &StringName) -> Option<Gd<Node>> {
-    reflect::variables(&reflect::script_of(holder)?)
-        .iter()
-        .find(|declared| declared.name == *variable)?;
-    engine::node(engine::get(holder, variable).object_id_unchecked()?)
-}
 
 /// Gives a new node its variables before it enters the tree. Games set a poison's duration or its
 /// victim between `new()` and `add_child()`, and its `_ready` counts on that.

@@ -40,7 +40,7 @@ impl HiddenExit {
         }
         let mut hidden = Self::default();
         if actor.is_instance_valid() {
-            hidden.take_awaits(signals::outgoing(actor));
+            hidden.take_awaits(signals::outgoing(actor.instance_id()));
             for node in heard.iter().filter(|node| node.is_instance_valid()) {
                 hidden.mute_exits(actor, node, &inside);
             }

@@ -126,7 +126,9 @@ fn move_out_waiting_parent(node: &Gd<Node>, parent: &Gd<Node>) -> Result<(), Bus
 
 /// Gives a living actor its parent, name and owner. Returns whether it had lost its parent or owner.
 pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obstacle> {
-    let (Some(place), actor) = (view.place(), view.nodes.actor) else {
+    let (Some(place), actor) =
+        (view.place().filter(|_| parent_now.is_some() || !view.is_detached()), view.nodes.actor)
+    else {
         return Ok(false);
     };
     let stays = parent_now == Some(place.parent.id());

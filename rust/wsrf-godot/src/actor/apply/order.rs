@@ -26,11 +26,16 @@ pub fn restore_order(anchor: &Anchor, actors: &[Placed]) -> Result<(), Busy> {
     let placed = |child: &Gd<Node>| by_node.get(&child.instance_id_unchecked());
     let children: Vec<_> = engine::children(&parent).collect();
     let siblings: Vec<_> = world::with(|world| {
-        let describe = |child| match placed(child) {
+        // An actor from another parent counts its index from there, and so keeps its place among these.
+        let after_the_ranked = |index: i32| f64::from(i32::MAX) + f64::from(index) - 0.5;
+        let describe = |(index, child)| match placed(child) {
             Some(placed) => Sibling { rank: Some(placed.place.rank), movable: true },
-            None => Sibling { rank: anchor.rank_of(world, child), movable: false },
+            None => Sibling {
+                rank: anchor.rank_of(world, child).or(Some(after_the_ranked(index))),
+                movable: false,
+            },
         };
-        children.iter().map(describe).collect()
+        (0..).zip(&children).map(describe).collect()
     });
     let order = (0..).zip(arrange(&siblings));
     for (index, at) in order.skip_while(|&(index, at)| index as usize == at) {

@@ -46,7 +46,8 @@ impl PrebuiltActors {
                 })
             };
             if let Some(node) = node.filter(is_exported)
-                && let Some(filled) = self.fill(key, &value, &engine::get(&node, property))
+                && let Some(filled) =
+                    self.fill(key, &value, &engine::variables::read(&node, property))
             {
                 engine::set(&node, property, &filled);
             }

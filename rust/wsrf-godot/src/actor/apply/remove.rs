@@ -13,7 +13,11 @@ use wsrf_core::{Key, Target};
 /// Discards the nodes that stand for no record.
 pub fn discard_duplicates() -> Result<(), Busy> {
     while let Some(duplicate) = world::with(|world| world.registry.take_duplicate()) {
-        discard(duplicate)
+        // An actor that its scene puts inside the duplicate may have been left somewhere else.
+        let known = world::with(|world| world.registration(duplicate)).zip(engine::node(duplicate));
+        known
+            .map_or(Ok(()), |(known, node)| move_out_carried(known.key, &node, |_| false))
+            .and_then(|()| discard(duplicate))
             .inspect_err(|Busy| world::with(|world| world.registry.add_duplicate(duplicate)))?;
     }
     Ok(())
@@ -22,6 +26,15 @@ pub fn discard_duplicates() -> Result<(), Busy> {
 /// Parts the record from its node, and discards that. `is_going` tells the actors inside it that
 /// the operation removes as well. May be called again after [`Busy`].
 pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
+    part_with(key, is_going, discard)
+}
+
+/// As [`take_out`], with `dispose` in place of discarding the node.
+pub fn part_with(
+    key: Key,
+    is_going: impl Fn(Key) -> bool,
+    dispose: impl FnOnce(InstanceId) -> Result<(), Busy>,
+) -> Result<(), Busy> {
     let mut incoming = Vec::new();
     if let Some(actor) = world::actor(key) {
         actor.get_parent().iter().chain([&actor]).try_for_each(check_idle)?;
@@ -31,7 +44,7 @@ pub fn take_out(key: Key, is_going: impl Fn(Key) -> bool) -> Result<(), Busy> {
         departure::release(key);
     }
     let old_nodes = world::data(key, |data| data.extra()?.respawn.old_nodes).flatten();
-    old_nodes.map_or(Ok(()), |old_nodes| discard(old_nodes.actor.id()))?;
+    old_nodes.map_or(Ok(()), |old_nodes| dispose(old_nodes.actor.id()))?;
     // It lives until the frame ends, and must not answer signals beside its replacement.
     incoming.iter().for_each(Connection::cut);
     Ok(())
@@ -113,7 +126,13 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
     let is_saved_elsewhere = record.is_placed() && record.data.is_saved_elsewhere();
     let around = |key: &Key| {
         let record = world.records.get(*key)?;
-        let is_due = record.needs_state() || record.is_imported();
+        let starts_over = record.is_resettable()
+            && record.policy().returns_at_baseline()
+            && !world.is_as_saved(record);
+        let is_due = record.is_imported()
+            || ((record.needs_state()
+                || (record.is_entering() && record.data.stored_state.is_some()))
+                && !starts_over);
         world.outer_of(record.data.place(if is_due { Target::Stored } else { Target::Baseline })?)
     };
     let came_inside =

@@ -5,7 +5,6 @@ use crate::engine::{Diagnostics, Handle};
 use crate::state::capture::{Baseline, Selection};
 use crate::world::{self, FirstBaseline, View, World};
 use std::rc::Rc;
-use wsrf_core::set_up::Fault;
 use wsrf_core::{Key, Target};
 
 /// What goes with a first baseline that has just been taken. Runs no game code.
@@ -22,16 +21,7 @@ pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNode
 /// The nodes that have been added inside the actor. Runs game code.
 pub(super) fn capture(view: &View, diagnostics: &mut Diagnostics) -> Vec<Rc<AddedNode>> {
     let first = &view.first;
-    let added = added::capture(&first.baseline, &first.own_nodes, || selection(view), diagnostics);
-    if !added.is_empty() {
-        check_late_node(view);
-    }
-    added
-}
-
-/// Call when an added node is stored or freed, since it may be one that the set-up adds late.
-pub fn check_late_node(view: &View) {
-    crate::tools::missed::check_set_up(view.nodes.actor.id(), Fault::LateNode);
+    added::capture(&first.baseline, &first.own_nodes, || selection(view), diagnostics)
 }
 
 /// What the actor's state node asks to have captured.

@@ -2,8 +2,10 @@
 
 use super::baseline::{self, Rebind};
 use super::ties::{self, first_wave};
-use super::{moving, state, temporary};
+use super::{departure, new_set_up, spawned_by_set_up};
+use super::{moving, state};
 use crate::actor::actions;
+use crate::actor::set_up;
 use crate::engine::diagnostics;
 use crate::world::{self, Record, World};
 use wsrf_core::life::Stage;
@@ -16,6 +18,8 @@ pub struct Accepted {
     pub due: Vec<Key>,
     /// The levels that have entered.
     pub levels: Vec<ContainerId>,
+    /// The last load's save had one of them loaded.
+    pub has_saved_level: bool,
 }
 
 /// Whether an actor has entered but not had its `_ready`. A baseline would miss what that does.
@@ -44,21 +48,51 @@ pub fn is_urgent() -> bool {
 }
 
 pub fn accept_all() -> Accepted {
-    let mut accepted = Accepted::default();
+    let (mut accepted, mut accepted_keys) = (Accepted::default(), Vec::new());
     // Capturing runs game code, which may spawn more.
     while world::with(|world| !world.arrivals.entered().is_empty()) {
         first_wave::adopt(0);
         let keys = world::with(|world| world.arrivals.take_batch());
-        accepted.due.extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload)));
+        let mut rebound = Vec::new();
+        accepted_keys.extend(&keys);
+        accepted
+            .due
+            .extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload, &mut rebound)));
+        for key in rebound {
+            new_set_up::retake_if_changed(key);
+            new_set_up::keep_own_writes(key);
+        }
+    }
+    set_up::own::end_all();
+    set_up::dead::end_all();
+    let changed = world::with(|world| world.containers.changed().to_vec());
+    for id in changed {
+        let files = world::with(|world| {
+            world.containers.get_mut(id).map(|it| std::mem::take(&mut it.played_files).into_inner())
+        });
+        files.into_iter().flatten().for_each(|row| _ = row.contents.write(&row.object.live()));
     }
     world::with(|world| {
+        for key in
+            world.arrivals.respawned().to_vec().into_iter().chain(accepted_keys.iter().copied())
+        {
+            world
+                .records
+                .get_mut(key)
+                .filter(|it| it.presence() == Presence::Loaded)
+                .map(|it| it.data.take(|extra| &mut extra.wave.is_late));
+        }
         world.arrivals.end_first_waves();
         accepted.due.extend(world.arrivals.take_recalled());
         for id in world.containers.take_changed() {
             accept_container(world, id, &mut accepted);
         }
-        accepted.due = world.records.in_order(std::mem::take(&mut accepted.due));
     });
+    if let Some(globals) = crate::save::globals::import_again(&accepted.levels) {
+        accepted.due.extend(globals);
+        accepted.has_saved_level = true;
+    }
+    accepted.due = world::with(|world| world.records.in_order(std::mem::take(&mut accepted.due)));
     accepted
 }
 
@@ -106,7 +140,7 @@ pub fn accept_respawned(start: usize, respawned: Key) -> Vec<Key> {
         let is_wanted = |key| key == respawned || world.records.get(key).is_some_and(is_copy);
         world.arrivals.take_from(start, is_wanted)
     });
-    keys.into_iter().filter(|&key| accept(key, Rebind::Respawn)).collect()
+    keys.into_iter().filter(|&key| accept(key, Rebind::Respawn, &mut Vec::new())).collect()
 }
 
 /// By now `_ready` has run, so the actor's policy is the authored one.
@@ -122,25 +156,50 @@ fn apply_authored_mode(key: Key) {
     }
 }
 
-/// Returns whether an operation has to give the actor a state, or take it out.
-fn accept(key: Key, cause: Rebind) -> bool {
+/// Returns whether an operation has to give the actor a state, or take it out. The actors whose
+/// level has made them anew are added to `rebound`.
+fn accept(key: Key, cause: Rebind, rebound: &mut Vec<Key>) -> bool {
     apply_authored_mode(key);
     let found = world::record(key, |record| Some((record.life().stage()?, record.presence())));
     let Some((stage, presence)) = found.flatten().filter(|(stage, _)| stage.is_entering()) else {
         return false;
     };
     let is_in_tree = presence == Presence::Loaded;
+    if world::with(|world| {
+        world.records.get(key).is_some_and(|it| spawned_by_set_up::is_surplus(world, it))
+    }) {
+        ties::withdraw(key);
+        return false;
+    }
+    let is_muted = world::nodes(key).is_some_and(|nodes| set_up::dead::is_muted(nodes.actor.id()));
+    let is_stand_in = world::is(key, |it| it.data.first.as_ref().is_some_and(|it| it.is_stand_in));
     match stage {
-        Stage::NeedsBinding { .. } => baseline::rebind(key, cause),
+        Stage::NeedsBinding { keeps_values } => {
+            baseline::rebind(key, cause);
+            match cause {
+                Rebind::Respawn => new_set_up::follow(key),
+                _ => rebound.extend(
+                    (is_in_tree && !keeps_values && (!is_muted || is_stand_in)).then_some(key),
+                ),
+            }
+        }
         // One that has left again had its baseline taken as it left.
-        Stage::NeedsBaseline if is_in_tree => baseline::take_first(key),
+        Stage::NeedsBaseline if is_in_tree => {
+            baseline::take_first(key);
+            new_set_up::keep_own_writes(key);
+        }
+        Stage::Entered { has_new_nodes: true, .. } => new_set_up::keep_own_writes(key),
         _ => {}
+    }
+    // It was taken for a dead one, or has been revived since, so it needs nodes whose scripts run.
+    if is_muted && !world::is(key, |it| it.due() == wsrf_core::Return::TakeOut) {
+        departure::drop_nodes(key);
+        return true;
     }
     if moving::discard_if_abroad(key) {
         return false;
     }
     ties::note_spawn(key);
-    temporary::warn_if_forgotten(key);
     let is_back = matches!(stage, Stage::Entered { has_new_nodes: false, .. });
     actions::note_arrival(key, !is_back);
     let is_due = world::with(|world| {
@@ -172,7 +231,12 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
     }
     // One that only a save knows may still be spawned, or belong to another version of the game.
     let is_not_in_scene = record.home_container().is_some() || record.owner().is_some();
-    let is_made_here = is_not_in_scene && !record.is_destroyed();
+    // An update may have removed the spawner of one that only a save knows.
+    let owner =
+        record.owner().and_then(|it| world.records.get(it)).filter(|_| record.data.first.is_none());
+    let is_made_here = is_not_in_scene
+        && !record.is_destroyed()
+        && owner.is_none_or(|it| it.has_node() || it.is_destroyed());
     if record.data.can_be_built() || record.is_listed_only() {
         world.records.mark_absent(key);
         return (is_due && is_same_root) || is_made_here;

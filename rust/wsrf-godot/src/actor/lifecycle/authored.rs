@@ -12,7 +12,6 @@ pub struct Settings {
     pub policy: Variant,
     pub priority: i64,
     pub origin: ActorOrigin,
-    pub can_change_level: bool,
     pub selection: Selection,
 }
 

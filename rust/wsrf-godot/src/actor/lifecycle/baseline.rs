@@ -2,11 +2,12 @@
 
 use super::state;
 use crate::engine::Diagnostics;
+use crate::state::capture::Change;
 use crate::state::capture::Delta;
 use crate::state::capture::{Baseline, Selection};
 use crate::state::value::Claimant;
-use crate::tools::missed;
 use crate::world::{self, Anchor, FirstBaseline, Nodes, Place, Record, StateOwner, World};
+use crate::{engine::Birth, world::State};
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -17,18 +18,23 @@ use wsrf_core::life::Stage;
 fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
     let claimant =
         world::record(key, |it| Claimant { id: it.id(), is_again: it.data.first.is_some() });
-    let (nodes, blueprint, audit) = world::with(|world| {
+    let (nodes, blueprint) = world::with(|world| {
         let record = world.records.get(key)?;
-        Some((record.nodes()?, record.data.blueprint.clone(), world.is_audited()))
+        Some((record.nodes()?, record.data.blueprint.clone()))
     })?;
     let selection =
-        Selection { audit, claimant, ..super::authored::settings(&nodes.state.node()?).selection };
+        Selection { claimant, ..super::authored::settings(&nodes.state.node()?).selection };
     let is_recorded = |node| blueprint.has_recorded(node);
-    Some((nodes, Baseline::capture(&nodes.actor.node()?, &selection, is_recorded, diagnostics)?))
+    let baseline = Baseline::capture(&nodes.actor.node()?, &selection, is_recorded, diagnostics)?;
+    crate::actor::statics::note_actor(&baseline, &selection.excluded);
+    Some((nodes, baseline))
 }
 
 /// Takes the first baseline of an actor that leaves before the end of its first frame.
 pub(super) fn ensure_first(key: Key) {
+    if world::is(key, |record| record.is_entering()) {
+        super::ties::first_wave::adopt(0);
+    }
     if world::is(key, |record| record.data.first.is_none()) {
         take_first(key);
     }
@@ -37,7 +43,6 @@ pub(super) fn ensure_first(key: Key) {
 pub(super) fn take_first(key: Key) {
     let mut diagnostics = Diagnostics::default();
     if let Some((nodes, baseline)) = capture(key, &mut diagnostics) {
-        missed::watch(&baseline);
         // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
         let mut baseline = Some(baseline);
         world::with(|world| store_first(world, key, nodes, &mut baseline));
@@ -70,7 +75,8 @@ fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<
         Some(_) => StateOwner::Outer,
     };
     if let Some(baseline) = baseline.take() {
-        let first = FirstBaseline { baseline, home, state_owner, own_nodes };
+        let is_stand_in = crate::actor::set_up::dead::is_muted(nodes.actor.id());
+        let first = FirstBaseline { baseline, home, state_owner, own_nodes, is_stand_in };
         record.data.first.set(Some(Rc::new(first)));
     }
 }
@@ -115,7 +121,7 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
     }
     match cause {
         Rebind::LateRead => first.baseline.read_late_fields(),
-        Rebind::Reload => first.baseline.refresh_references(),
+        Rebind::Reload => first.baseline.dates = [Birth::of(nodes.actor.id()), Birth::now()],
         Rebind::Respawn => {}
     }
     let first = Rc::new(first);
@@ -131,17 +137,17 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
         }
         data.first.set(Some(first.clone()));
     });
-    if !only_unbound {
-        missed::watch_new_nodes(move || {
-            Some(world::data(key, |data| data.first.clone())??.baseline.clone())
-        });
-    }
 }
 
 /// Completes the baselines whose nodes have had their first frame.
 pub fn do_late_reads() {
-    let frame = || Engine::singleton().get_process_frames();
-    for key in world::with(|world| world.arrivals.take_late_reads(frame)) {
+    let now = || {
+        (
+            Engine::singleton().get_process_frames(),
+            crate::engine::tree().is_some_and(|it| it.is_paused()),
+        )
+    };
+    for key in world::with(|world| world.arrivals.take_late_reads(now)) {
         if state::stage(key).is_some_and(|stage| !stage.is_entering()) {
             rebind(key, Rebind::LateRead);
         }
@@ -158,20 +164,25 @@ pub fn replace(key: Key) {
             take_first(key);
             world::with(|world| world.records.note_early_baseline(key));
         }
-        // This is a new copy's `_ready`, which repeats what the first one did.
+        Some(Stage::NeedsBinding { keeps_values: false })
+            if is_ready && super::new_set_up::is_returning(key) =>
+        {
+            rebind(key, Rebind::Reload);
+            super::new_set_up::retake(key);
+            world::data(key, |data| data.replaced_baseline.clear());
+            world::with(|world| world.records.note_early_baseline(key));
+        }
+        // A respawn's `_ready` is followed anyway.
         Some(Stage::NeedsBinding { .. }) | None => {}
         Some(_) => replace_later(key),
     }
 }
 
 fn replace_later(key: Key) {
-    if let Some(first) = world::data(key, |data| data.first.clone()).flatten() {
-        missed::watch(&first.baseline);
-    }
     let mut diagnostics = Diagnostics::default();
     if let Some(state) = state::present(key, &mut diagnostics) {
         let depth = state.place.as_ref().map(|place| place.parent.depth);
-        let state = state::unless_empty(state);
+        let state = state::unless_empty(State { late: None, is_detached: false, ..state });
         world::record(key, |record| {
             record.depth = depth.unwrap_or(record.depth);
             record.data.replaced_baseline.set(state.clone());
@@ -183,8 +194,14 @@ fn replace_later(key: Key) {
 
 /// Adds what set-up has written after the baseline was taken. New nodes write that again by
 /// themselves, so it counts only for the present ones.
-pub fn join(key: Key, written: Delta) {
+/// `line` is the bit of the line that has ended.
+pub fn join(key: Key, written: Delta, line: u64) {
     if !written.is_empty() {
+        let mut late =
+            world::data(key, |data| data.extra_mut().late_writes.clone()).unwrap_or_default();
+        late.0.merge(written.clone());
+        late.1 |= line;
+        world::data(key, |data| data.extra_mut().late_writes.set(late.clone()));
         let old = world::data(key, |data| data.state(Target::Baseline).cloned()).flatten();
         let mut state = old.as_deref().cloned().unwrap_or_default();
         state.delta.merge(written);
@@ -197,7 +214,44 @@ pub fn join(key: Key, written: Delta) {
 }
 
 pub fn forget_joined(key: Key) {
-    world::data(key, |data| data.take(|extra| &mut extra.joined_baseline));
+    world::data(key, |data| {
+        let joined = data.take(|extra| &mut extra.joined_baseline);
+        // A load has it as the state of an actor that its save lacks.
+        if joined.as_ref().zip(data.stored_state.as_ref()).is_some_and(|(a, b)| Rc::ptr_eq(a, b)) {
+            data.stored_state.clear();
+        }
+        data.take(|extra| &mut extra.late_writes);
+    });
+}
+
+/// For nodes that are given a state from before their set-up had ended. They will not run the rest
+/// of that again, so the state gets what it wrote, except where play had written.
+pub fn join_to_stored(key: Key) {
+    let found = world::data(key, |data| {
+        Some((data.extra()?.late_writes.clone(), data.first.clone()?, data.stored_state.clone()))
+    });
+    let Some(((mut written, lines), first, stored)) = found.flatten() else {
+        return;
+    };
+    let mut state = stored.as_deref().cloned().unwrap_or_default();
+    let known = state.late.clone().unwrap_or_default();
+    if lines & !known.lines == 0 {
+        return;
+    }
+    written.changes.retain(|it| {
+        let (at, field) = (it.component as usize, it.field as usize);
+        let is_first = |played: &Change| {
+            first.baseline.components[at].captured.value(field).matches(&played.value.to_variant())
+        };
+        state.delta.change(at, field).is_none_or(is_first)
+            && known.fields.iter().all(|(place, _)| *place != (it.component, it.field))
+    });
+    // The objects that the state has win.
+    let objects = std::mem::replace(&mut state.delta.objects, std::mem::take(&mut written.objects));
+    state.delta.merge(Delta { objects, ..written });
+    state.late = None;
+    let state = Some(Rc::new(state));
+    world::data(key, |data| data.stored_state.set(state.clone()));
 }
 
 /// Moves every state that the record holds by a global offset.

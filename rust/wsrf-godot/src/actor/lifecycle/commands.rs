@@ -87,6 +87,9 @@ pub fn forget_container(id: ContainerId) -> bool {
     let (is_known, members) =
         world::with(|world| (world.records.kind_of(id).is_some(), world.records.members(id)));
     members.into_iter().for_each(registration::unregister);
+    world::with(|world| world.containers.forget_saved(id));
+    super::update_records();
+    crate::state::value::table::drop_unused();
     is_known
 }
 

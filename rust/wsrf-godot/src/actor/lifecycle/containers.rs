@@ -15,7 +15,13 @@ pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
     engine::ancestry(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
 }
 
-/// The container of a node in the tree. An actor's is the one that it first entered in.
+/// The id that an actor will claim, whose parent has entered the tree.
+pub fn id_to_come(actor: &Gd<Node>) -> Option<wsrf_core::StableId> {
+    let (container, root) = locate(&actor.get_parent()?)?;
+    Some(Within { container, root: &root }.id_of(actor))
+}
+
+/// The container of a node in the tree. An actor's is the one that it belongs to.
 pub fn id_around(node: &Gd<Node>) -> ContainerId {
     current_scene::watch();
     let own = world::with(|world| {
@@ -51,6 +57,12 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
         return None;
     }
     let as_level = parent.get_parent().is_none().then(|| level_id(node));
+    // A scene manager queues the old room for deletion, and adds the new one at once.
+    as_level
+        .and_then(live_root)
+        .filter(|&twin| engine::is_dying(twin))
+        .into_iter()
+        .for_each(hand_over);
     Some(match as_level.filter(|&id| live_root(id).is_none()) {
         Some(id) => {
             let is_remembered =
@@ -60,7 +72,10 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
                 node,
                 if is_remembered { ContainerKind::Level } else { ContainerKind::Temporary },
                 true,
-            )
+            );
+            let place = temporary::place_of(node, false);
+            world::with(|world| world.containers.get_mut(id).map(|it| it.place = Some(place)));
+            id
         }
         None => temporary::open(node),
     })
@@ -88,6 +103,10 @@ pub(super) fn live_root(id: ContainerId) -> Option<InstanceId> {
 fn open_level(root: &Gd<Node>) -> ContainerId {
     let id = level_id(root);
     match live_root(id) {
+        // It has handed its records over, and a late call has spawned an actor in it.
+        Some(_) if root.is_node_ready() && engine::is_dying(root.instance_id()) => {
+            return temporary::open(root);
+        }
         Some(twin) if engine::is_dying(twin) => hand_over(twin),
         Some(_)
             if world::with(|world| world.records.kind_of(id)) == Some(ContainerKind::Temporary) =>
@@ -98,16 +117,12 @@ fn open_level(root: &Gd<Node>) -> ContainerId {
             // Scenes that code built have no file, so nothing says that two are copies.
             if marker_index::LEVELS.has(root) || !root.get_scene_file_path().is_empty() {
                 diagnostics::warn(format!(
-                    "\"{}\" is a second live copy of its level, so it is temporary and never saved. \
+                    "\"{}\" is a second live copy of its level, so it is temporary. \
                      Give each copy's WsrfLevel its own instance_key",
                     root.get_path()
                 ));
             }
-            let id = temporary::open(root);
-            world::with(|world| {
-                world.containers.get_mut(id).map(|loaded| loaded.has_warned = true)
-            });
-            return id;
+            return temporary::open(root);
         }
         None => {}
     }
@@ -122,25 +137,39 @@ pub(super) fn open(
 ) -> ContainerId {
     deaths::read(deaths::Moment::BetweenDeletions);
     let root = node.instance_id();
+    let mut held = world::Held::<Vec<_>>::default();
+    if !node.is_node_ready() {
+        held.set(crate::actor::shared::played_files(&world::with(|world| {
+            world.records.members(id)
+        })));
+    }
     world::with(|world| {
         let old = world.containers.get(id).map(|old| (old.root, old.kind));
         let is_same_root = old.is_some_and(|(old_root, _)| old_root == root);
         if matches!(old, Some((_, ContainerKind::Temporary))) && !is_same_root {
-            temporary::forget(world, id);
+            temporary::forget_unchanged(world, id);
         }
+        let rolls = world
+            .containers
+            .get(id)
+            .filter(|_| is_same_root)
+            .map(|old| old.rolls)
+            .unwrap_or_default();
         let container = LoadedContainer {
             root,
             kind,
             is_tentative,
-            is_remembered: kind == ContainerKind::Level && world.records.kind_of(id).is_some(),
+            is_remembered: world.records.kind_of(id).is_some(),
             is_same_root,
-            has_warned: false,
+            place: None,
+            rolls,
+            played_files: held,
         };
         world.containers.open(id, container);
         world.records.open_container(id, kind);
     });
     if node.get_parent().is_some() {
-        crate::actor::set_up::begin_container(node);
+        crate::actor::set_up::begin_container(node, id);
         engine::once(node, name!("tree_exited"), move || close(root));
     }
     events::schedule_flush();
@@ -154,6 +183,10 @@ fn close(root: InstanceId) {
         // An earlier listener has put it back.
         return engine::once(&node, name!("tree_exited"), move || close(root));
     }
+    let members = world::with(|world| Some(world.records.members(world.containers.at(root)?)))
+        .unwrap_or_default();
+    super::state::note_put_away(&members, root);
+    departure::forgive_queued(&members, root);
     close_now(root);
 }
 
@@ -178,7 +211,9 @@ fn close_now(root: InstanceId) {
 }
 
 /// Streams out a level that is queued for deletion, so that its records are free for what comes next.
-fn hand_over(root: InstanceId) {
+pub(super) fn hand_over(root: InstanceId) {
+    // Joining a first wave gives an actor another record, so that comes first.
+    super::ties::first_wave::adopt(0);
     let mut nodes = Vec::new();
     if let Some(root) = engine::node(root) {
         engine::walk(&root, |node| {

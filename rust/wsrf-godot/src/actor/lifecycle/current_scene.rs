@@ -49,8 +49,27 @@ pub fn watch() {
 
 /// The current scene's Resettable records start afresh if it replaces a copy of itself.
 pub(super) fn note(id: ContainerId, root: &Gd<Node>) {
+    let levels = world::with(|world| world.containers.set_current_scene(id, root.instance_id()));
+    if levels.is_empty() {
+        return;
+    }
+    let mut members: Vec<_> = world::with(|world| {
+        levels.iter().flat_map(|&level| world.records.members(level)).collect()
+    });
+    members.iter().for_each(|&key| {
+        _ = world::data(key, |data| {
+            (data.take(|extra| &mut extra.rolls), data.take(|extra| &mut extra.late_rolls))
+        })
+    });
+    members.retain(|&key| {
+        world::is(key, |it| it.is_resettable() && (!it.has_node() || it.is_entering()))
+    });
+    crate::actor::shared::Shared::for_reset(&members).restore();
     world::with(|world| {
-        for level in world.containers.set_current_scene(id, root.instance_id()) {
+        for level in levels {
+            if let Some(container) = world.containers.get_mut(level) {
+                container.played_files.clear();
+            }
             for key in world.records.restart(level) {
                 if let Some(record) = world.records.get_mut(key) {
                     record.data.drop_baseline();
@@ -74,12 +93,13 @@ pub fn is_undecided(for_import: bool) -> bool {
 pub fn decide_tentative() {
     for id in world::with(|world| world.containers.changed().to_vec()) {
         let has_levels_records = world::with(|world| {
-            world
-                .loaded(id)
-                .is_some_and(|it| std::mem::take(&mut it.is_tentative) && it.is_remembered)
+            world.loaded(id).is_some_and(|it| {
+                std::mem::take(&mut it.is_tentative) && it.kind == ContainerKind::Level
+            })
         });
         if has_levels_records {
             temporary::give_another_id(id);
         }
     }
+    temporary::follow_moves();
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use wsrf_core::Presence;
 use wsrf_core::departure::why_it_ended;
+use wsrf_core::{Departure, Key, Left};
 
 /// State nodes that have been freed. Any thread may free one, so the list is not part of the world.
 struct Deaths {
@@ -62,10 +63,26 @@ pub fn read(moment: Moment) {
     }
 }
 
+fn leave_with_level(world: &mut World, key: Key) {
+    if let Some(((_, state), record)) = world.put_away.remove(&key).zip(world.records.get_mut(key))
+    {
+        record.data.stored_state = state;
+        world.records.depart(key, Departure::StreamedOut(Left::WithContainer));
+    }
+}
+
 /// Returns false if it has to be asked again later.
 fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment) -> bool {
     // What the engine frees as the game ends is not progress, and a last save must still hold it.
-    if let Some(key) = world.key_of_state(state).filter(|_| !world.departures.is_quitting())
+    let key = world.key_of_state(state).filter(|_| !world.departures.is_quitting());
+    if let Some((key, &(root, _))) = key.and_then(|key| Some((key, world.put_away.get(&key)?))) {
+        if !root.lookup_validity() {
+            leave_with_level(world, key);
+        } else if moment == Moment::Any {
+            return false;
+        }
+    }
+    if let Some(key) = key
         && let Some(record) = world.records.get_mut(key)
     {
         let parent_lives = |parent| match InstanceId::from_i64(parent).lookup_validity() {

@@ -13,6 +13,12 @@ use wsrf_core::{ContainerKind, Departure, Key, Left, Mode, Presence, Target};
 /// `_exit_tree` is too early to tell why the actor leaves, but the last moment to read it in the tree.
 pub fn state_exiting(state: &Gd<Node>) {
     let id = state.instance_id();
+    // Joining a first wave gives an actor another record, so that comes first.
+    if world::with(|world| world.records.get(world.key_of_state(id)?).map(|it| it.is_entering()))
+        == Some(true)
+    {
+        ties::first_wave::adopt(0);
+    }
     let leaving = world::with(|world| {
         world.registry.set_has_left(id, true)?;
         let key = world.key_of_state(id)?;
@@ -33,16 +39,39 @@ pub fn state_exiting(state: &Gd<Node>) {
     if !is_sure_to_live || !wait_with_level(key, nodes) {
         engine::once(state, name!("tree_exited"), move || exited(id, nodes.actor));
     }
-    let is_cleared = scene_tiles::is_cleared_by_layer(key, is_being_freed);
+    let is_cleared = scene_tiles::is_cleared_by_layer(key, is_being_freed)
+        || (is_being_freed && lived_as_level_left(key));
     if is_cleared {
-        world::with(|world| world.departures.note_cleared_tile(key));
+        world::with(|world| world.departures.note_spared(key));
     }
     let is_being_freed = is_being_freed && !is_cleared;
     if is_kept {
         baseline::ensure_first(key);
     }
     if !super::early_exit::was_read(key) && !is_being_freed {
-        state::take_exit_state(key);
+        state::take_exit_state(key, Vec::new());
+    }
+}
+
+/// A spawner may take the exit of its last minion for a death, and free itself, as both leave.
+fn lived_as_level_left(key: Key) -> bool {
+    world::with(|world| {
+        world.added.read_early.contains(&key)
+            && world.root_of(key).is_some_and(|root| world.departures.is_leaving(root))
+    })
+}
+
+/// Call once a level has left. What it has queued for deletion on its way out has not died, for the
+/// reason that [`lived_as_level_left`] gives.
+pub(super) fn forgive_queued(members: &[Key], root: InstanceId) {
+    let is_queued = |record: &world::Record| {
+        let actor = record.nodes().map(|it| it.actor).filter(|it| it.id() != root);
+        record.presence() == Presence::StreamedOut
+            && actor.and_then(Handle::parent_status).is_some_and(|it| it.queued)
+    };
+    for &key in members.iter().filter(|&&key| world::is(key, is_queued)) {
+        release(key);
+        world::with(|world| world.records.depart(key, Departure::FreedWithAncestor));
     }
 }
 
@@ -83,7 +112,7 @@ fn exited(state: InstanceId, actor: Handle) {
     let (Some(key), Some(state)) = (key, engine::node(state)) else {
         return;
     };
-    if world::with(|world| world.departures.is_cleared_tile(key)) {
+    if world::with(|world| world.departures.is_spared(key)) {
         state::store(key);
     }
     if engine::tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree()) {
@@ -93,7 +122,7 @@ fn exited(state: InstanceId, actor: Handle) {
     } else if !state.is_inside_tree() {
         depart(key, None);
     }
-    if world::with(|world| world.departures.take_cleared_tile(key)) {
+    if world::with(|world| world.departures.take_spared(key)) {
         // The layer frees the node, and may make another for the same cell.
         release(key);
     }
@@ -217,6 +246,7 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
         }
         if !matches!(how, Departure::StreamedOut(_)) {
             respawn_data::note(key);
+            ties::note_death(key);
         }
     }
     // Reading it runs game code, which may have moved the actor.
@@ -245,7 +275,7 @@ fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined>
     if let Some(at) = ancestry.iter().position(|(node, _)| Some(*node) == top) {
         ancestry.truncate(at + 1);
     }
-    if let Some(own) = ancestry.first_mut().filter(|_| world.departures.is_cleared_tile(key)) {
+    if let Some(own) = ancestry.first_mut().filter(|_| world.departures.is_spared(key)) {
         own.1 = false;
     }
     let kind_at = |node| world.records.kind_of(world.containers.at(node)?);
@@ -260,7 +290,8 @@ fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined>
     let is_remembered = match how {
         // A checkpoint holds even a Resettable runtime actor while its level is kept off the tree.
         Departure::StreamedOut(_) => {
-            world.records.kind_of(record.container()) != Some(ContainerKind::Temporary)
+            !record.is_resettable()
+                || world.records.kind_of(record.container()) != Some(ContainerKind::Temporary)
         }
         _ => record.outlives_its_node(),
     };
@@ -301,6 +332,14 @@ pub fn release(key: Key) -> Option<Nodes> {
         world.records.get_mut(key)?.data.extra_mut().respawn.old_nodes = Some(nodes);
         Some(nodes)
     })
+}
+
+/// Has the record's nodes discarded, so that it gets new ones with the same connections.
+pub fn drop_nodes(key: Key) {
+    respawn_data::note(key);
+    if let Some(old) = release(key) {
+        world::with(|world| world.registry.add_duplicate(old.actor.id()));
+    }
 }
 
 /// Undoes a registration that turns out to have been to the wrong container.

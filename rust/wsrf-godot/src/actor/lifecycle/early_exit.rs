@@ -54,7 +54,7 @@ fn read_actor_around(node: InstanceId) {
     let Some(key) = claim_actor_around(&node) else {
         return;
     };
-    state::take_exit_state(key);
+    state::take_exit_state(key, Vec::new());
     // If the state node has not left by then, the node was leaving alone.
     engine::once(&node, name!("tree_exited"), move || {
         if was_read(key) {
@@ -70,6 +70,12 @@ pub fn read_level(root: InstanceId) {
         |world: &mut world::World| Some(world.records.members(world.containers.at(root)?));
     let actors = world::with(members).unwrap_or_default();
     state::notice_reordering(&actors);
+    let has_others = world::with(|world| {
+        world
+            .records
+            .iter()
+            .any(|(_, it)| it.has_node() && world.containers.root(it.container()) != Some(root))
+    });
     for key in world::by_age(&actors) {
         let is_leaving = world::with(|world| {
             let nodes = world.records.get(key).filter(|it| it.has_node()).and_then(|it| it.nodes());
@@ -80,7 +86,10 @@ pub fn read_level(root: InstanceId) {
             })
         });
         if is_leaving {
-            state::take_exit_state(key);
+            state::take_exit_state(
+                key,
+                if has_others { super::ties::listeners_elsewhere(key) } else { Vec::new() },
+            );
             world::with(|world| {
                 let was_read = world.departures.exit_state(key).is_some();
                 world.added.read_early.extend(was_read.then_some(key));

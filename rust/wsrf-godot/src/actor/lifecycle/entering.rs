@@ -3,6 +3,7 @@
 use super::authored::{self, Settings};
 use super::identity::Within;
 use super::registration::register;
+use super::spawned_by_set_up;
 use super::{containers, deaths, departure, metadata, moving, scene_tiles, settings, state};
 use crate::build::Blueprint;
 use crate::engine::marker_index::Marker;
@@ -12,6 +13,7 @@ use crate::world::{self, ActorData, Nodes};
 use godot::prelude::*;
 use wsrf_core::identity::OriginFacts;
 use wsrf_core::life::{Binding, Stage};
+use wsrf_core::{ContainerId, identity::ActorOrigin};
 use wsrf_core::{Key, LocalId, Mode, Origin, Presence, StableId};
 
 pub(super) struct Entering<'a> {
@@ -52,13 +54,25 @@ impl Entering<'_> {
         if let Some(known) = duplicate {
             return Some((known.key, known.id));
         }
-        let (container, root) = containers::locate(self.actor)?;
-        let within = Within { container, root: &root };
-        let outer = within.enclosing_actor(self.actor).and_then(|outer| {
-            register(&outer);
-            Some((world::with(|world| world.key_of(outer.instance_id()))?, outer))
-        });
+        let (mut container, mut root) = containers::locate(self.actor)?;
         let own = authored::settings(self.state);
+        let is_spawned = self.actor.get_owner().is_none()
+            && *self.actor != root
+            && own.origin != ActorOrigin::Placed;
+        let global_name = (is_spawned && !engine::is_autoload(self.actor))
+            .then(|| spawned_by_set_up::global_name(self.actor, (container, &root)))
+            .flatten();
+        if global_name.is_some() {
+            (container, root) =
+                (ContainerId::tree_root(), self.actor.get_tree().get_root()?.upcast());
+        }
+        let within = Within { container, root: &root };
+        let outer = within.enclosing_actor(self.actor).filter(|_| global_name.is_none()).and_then(
+            |outer| {
+                register(&outer);
+                Some((world::with(|world| world.key_of(outer.instance_id()))?, outer))
+            },
+        );
         let has_owner = self.actor.get_owner().is_some();
         let is_fixed = *self.actor == root || (!has_owner && engine::is_autoload(self.actor));
         let is_in_runtime_actor =
@@ -73,15 +87,44 @@ impl Entering<'_> {
             (id, holder_of_cell(id), None)
         } else if is_placed {
             let (id, holder) = self.placed_id(&within, diagnostics);
-            (id, holder, None)
+            // Any level may place a player, and the one that play has brought here stands for that.
+            let may_have_twin = matches!(holder, Holder::Nobody) && !has_owner && !is_fixed;
+            let twin = may_have_twin
+                .then(|| spawned_by_set_up::stored_twin(self.actor, container))
+                .flatten();
+            match twin.and_then(|key| Some((key, world::record(key, |it| it.id())?))) {
+                Some((key, id)) => (id, Holder::Waiting(key), None),
+                None => (id, holder, None),
+            }
         } else {
             let part = outer.as_ref().and_then(|(key, outer)| self.id_as_part(*key, outer, &own));
+            let pinned = metadata::id(self.actor).filter(|_| part.is_none());
             // An id that WSRF made up is nothing to warn of.
             let diagnostics =
-                if part.is_some() { &mut Diagnostics::default() } else { &mut *diagnostics };
-            let wsrf_id = part.or_else(|| metadata::id(self.actor));
-            let (id, holder) = self.runtime_id(&within, wsrf_id.as_ref(), diagnostics);
-            (id, holder, wsrf_id)
+                if pinned.is_none() { &mut Diagnostics::default() } else { &mut *diagnostics };
+            let wsrf_id = part.or(pinned).or(global_name.clone());
+            let of_set_up = wsrf_id
+                .is_none()
+                .then(|| spawned_by_set_up::name(self.actor, (container, &root)))
+                .flatten();
+            let is_unknown = |name: &&LocalId| {
+                world::with(|world| world.records.find(container.spawned(name)).is_none())
+            };
+            let twin = of_set_up
+                .as_ref()
+                .filter(is_unknown)
+                .and_then(|_| spawned_by_set_up::stored_twin(self.actor, container));
+            match twin.and_then(|key| Some((key, world::record(key, |it| it.id())?))) {
+                Some((key, id)) => (id, Holder::Waiting(key), None),
+                None => {
+                    let wsrf_id = wsrf_id.or(of_set_up);
+                    let (id, holder) = self.runtime_id(&within, wsrf_id.as_ref(), diagnostics);
+                    let is_used = wsrf_id.as_ref().is_some_and(|it| {
+                        container.spawned(it) == id || !it.as_str().starts_with('@')
+                    });
+                    (id, holder, wsrf_id.filter(|_| is_used))
+                }
+            }
         };
         let is_elsewhere = |key| world::is(key, |it| it.container() != container);
         let waiting = match holder {
@@ -94,6 +137,9 @@ impl Entering<'_> {
             Holder::CarriedOut(key) => {
                 world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
                 world::data(key, |data| data.root = Some(root.instance_id()));
+                if let Some((outer_key, outer)) = &outer {
+                    self.note_inside(key, is_placed, *outer_key, outer);
+                }
                 return Some((key, id));
             }
             Holder::Waiting(key) => Some(key),
@@ -131,8 +177,9 @@ impl Entering<'_> {
             if let Some(id) = wsrf_id {
                 data.extra_mut().wsrf_id = id.as_str().to_owned();
             }
-            if tile.is_some() {
-                data.extra_mut().is_scene_tile = true;
+            if tile.is_some() || global_name.is_some() {
+                (data.extra_mut().is_scene_tile, data.extra_mut().is_global) =
+                    (tile.is_some(), global_name.is_some());
             }
             data.blueprint.set(blueprint.clone());
         });
@@ -216,6 +263,7 @@ impl Entering<'_> {
                 data.take(|extra| &mut extra.respawn.is_noted);
             }
             data.take(|extra| &mut extra.listing.path);
+            data.take(|extra| &mut extra.wave);
         });
         settings::show_overrides(&settings::overrides_of(key), self.state);
     }

@@ -14,12 +14,14 @@ mod entering;
 mod identity;
 pub mod metadata;
 pub mod moving;
+pub mod new_set_up;
 pub mod pause;
 pub mod refused;
 pub mod registration;
 pub mod respawn_data;
 mod scene_tiles;
 pub mod settings;
+mod spawned_by_set_up;
 pub mod state;
 mod temporary;
 pub mod ties;
@@ -45,8 +47,7 @@ pub fn start() -> bool {
     if runtime().is_closed() {
         return false;
     }
-    let is_audited = || engine::setting("wsrf/debug/audit").booleanize();
-    if world::with(|world| world.start(is_audited)) {
+    if world::with(World::start) {
         engine::internals::proofs();
         let listed = manifest::load();
         world::with(|world| add_listed(world, listed));
@@ -82,6 +83,7 @@ fn add_listed(world: &mut World, listed: Vec<Listed>) {
 pub fn update_records() {
     deaths::read(deaths::Moment::Any);
     temporary::forget_departed();
+    moving::take_along_put_away();
     world::with(|world| {
         // Nothing will bring back what came inside an actor that is forgotten.
         let is_orphan = |part: &Record| {

@@ -1,49 +1,121 @@
-//! Actors with `can_change_level`, which belong to whichever level they are put in.
+//! An actor belongs to whichever level it is put in.
 
-use super::{authored, containers};
-use crate::build::Blueprint;
-use crate::engine::diagnostics;
-use crate::world::{self, Record, World};
 use godot::prelude::*;
-use wsrf_core::{ContainerId, ContainerKind, Key};
+use wsrf_core::{ContainerId, Key, OnReturn};
 
-const HAS_NO_SCENE: &str = "it has changed level, but is no instance of a scene, so a load cannot \
-    make it there. Save its branch as a scene";
+use super::containers;
+use crate::build::Blueprint;
+use crate::engine::{self, marker_index};
+use crate::world::{self, Record, World};
 
 /// Call this when an actor's own nodes enter the tree again.
-pub(super) fn follow(key: Key, actor: &Gd<Node>, state: &Gd<Node>) {
-    let outer = world::with(|world| {
-        let outer = world.outer_of(world.records.get(key)?.data.home()?)?;
-        world.records.get(outer)?.nodes()
-    });
-    // The actors that an actor's scene puts inside it go where it goes.
-    let is_carried = outer.is_some_and(|outer| {
-        let is_around = outer.actor.node().is_some_and(|outer| outer.is_ancestor_of(actor));
-        is_around && outer.state.node().is_some_and(|it| authored::settings(&it).can_change_level)
-    });
-    let may_move = is_carried || authored::settings(state).can_change_level;
-    let Some((level, root)) = may_move.then(|| containers::locate(actor)).flatten() else {
+pub(super) fn follow(key: Key, actor: &Gd<Node>) {
+    let Some((level, root)) = containers::locate(actor).filter(|(_, root)| root != actor) else {
         return;
     };
-    world::with(|world| {
-        // A temporary container would forget the actor, so it stays with the level that it was in.
-        let is_level = world.records.kind_of(level) == Some(ContainerKind::Level);
-        let is_new = world.records.get(key).is_some_and(|it| it.container() != level);
-        if !is_level || !is_new || root == *actor {
-            return;
+    let found = world::with(|world| {
+        let record =
+            world.records.get(key).filter(|it| it.container() != level && !is_global(it))?;
+        let outer = record.data.home().and_then(|home| world.records.get(world.outer_of(home)?));
+        let outer = outer.filter(|it| {
+            it.nodes().and_then(|it| it.actor.node()).is_some_and(|it| it.is_ancestor_of(actor))
+        });
+        Some((outer.map(Record::container), record.data.blueprint.clone(), record.is_placed()))
+    });
+    let Some((outer_level, blueprint, is_placed)) = found else {
+        return;
+    };
+    // One that is parked outside the levels is on its way to another, unless an actor there has it.
+    let is_parked = level == ContainerId::tree_root()
+        && !engine::ancestry(actor).skip(1).any(|it| marker_index::ACTORS.has(&it));
+    // The actors that an actor's scene puts inside it go where it goes. Any other placed one has to
+    // be made there by a load, which takes a scene file.
+    let origin = blueprint.origin().filter(|_| outer_level.is_none());
+    let can_move = outer_level.map_or(origin.is_some() || !is_placed, |outer| outer == level);
+    if is_parked || !can_move {
+        return;
+    }
+    world::Anchor::forget_below(actor);
+    world::with(|world| change_level(world, key, (level, Some(root.instance_id())), origin));
+}
+
+/// `origin` is the scene, and the path in it, from which a load can make the actor.
+fn change_level(
+    world: &mut World,
+    key: Key,
+    (level, root): (ContainerId, Option<InstanceId>),
+    origin: Option<(String, String)>,
+) {
+    world.records.move_to(key, level);
+    if let Some(record) = world.records.get_mut(key) {
+        let (is_placed, data) = (record.is_placed(), &mut record.data);
+        data.root = root;
+        if is_placed && data.home().is_some_and(|home| home.owner.is_none()) {
+            data.extra_mut().wsrf_id = format!("{}placed", crate::actor::set_up::own::SPAWNED);
         }
-        world.records.move_to(key, level);
-        let Some(Record { data, .. }) = world.records.get_mut(key) else {
-            return;
-        };
-        data.root = Some(root.instance_id());
-        if !is_carried {
-            data.extra_mut().own_scene = actor.get_scene_file_path().to_string();
-            if actor.get_scene_file_path().is_empty() {
-                diagnostics::warn(diagnostics::about(&world.label(key), HAS_NO_SCENE));
+        (data.extra_mut().own_scene, data.extra_mut().path_in_scene) = origin.unwrap_or_default();
+    }
+}
+
+/// An actor that the game keeps out of the tree, and that outlives its level, belongs to no level
+/// until it is put into one. So a load can give it back to whatever holds it.
+pub(super) fn take_along_put_away() {
+    world::with(|world| {
+        let mut survivors = Vec::new();
+        world.put_away.retain(|&key, (root, _)| {
+            let record =
+                world.records.get(key).filter(|it| it.presence() == wsrf_core::Presence::Detached);
+            let Some(nodes) = record.and_then(|it| it.nodes()) else {
+                return false;
+            };
+            // What holds such an actor may only queue it for deletion as it is freed with the level.
+            let may_go = root.lookup_validity() || engine::is_dying(nodes.actor.id());
+            survivors.extend(
+                (!may_go && nodes.actor.parent_status().is_some_and(|it| it.parent.is_none()))
+                    .then_some(key),
+            );
+            may_go
+        });
+        for key in survivors {
+            if let Some(origin) = world.records.get(key).and_then(|it| it.data.blueprint.origin()) {
+                change_level(
+                    world,
+                    key,
+                    (
+                        ContainerId::tree_root(),
+                        engine::tree().and_then(|it| it.get_root()).map(|it| it.instance_id()),
+                    ),
+                    Some(origin),
+                );
             }
         }
     });
+}
+
+/// Whether the actor belongs to no level, wherever it is, as a player that an autoload has made.
+pub fn is_global(record: &Record) -> bool {
+    let is_own = record.is_placed() || record.data.extra().is_some_and(|extra| extra.is_global);
+    is_own && record.container() == ContainerId::tree_root() && record.home_container().is_none()
+}
+
+/// Takes the global actors out of a scene that is about to be freed.
+pub fn rescue_globals(scene: &Gd<Node>) {
+    let (keys, root) = (
+        world::with(|world| world.records.members(ContainerId::tree_root())),
+        scene.get_tree().get_root(),
+    );
+    for key in world::with(|world| world.records.in_order(keys)) {
+        let home = world::with(|world| world.records.get(key)?.data.home()?.parent.node(world));
+        let is_outside = |node: &Gd<Node>| node != scene && !scene.is_ancestor_of(node);
+        let parent = home
+            .filter(|it| it.is_inside_tree() && is_outside(it))
+            .or(root.clone().map(Gd::upcast));
+        let actor = world::actor(key)
+            .filter(|it| scene.is_instance_valid() && !is_outside(it) && world::is(key, is_global));
+        if let Some((actor, parent)) = actor.zip(parent) {
+            _ = engine::move_under(&parent, &actor, None);
+        }
+    }
 }
 
 /// Makes a placed actor that has changed level belong to the one that placed it again.
@@ -51,6 +123,45 @@ pub fn send_home(world: &mut World, key: Key) {
     if let Some(home) = world.records.get(key).and_then(|record| record.home_container()) {
         let left_behind = world.records.move_to(key, home);
         after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
+    }
+}
+
+/// Call when an operation has given these records other levels. The actors that an actor's scene
+/// puts inside it belong where it does, unless play has taken them out.
+pub fn keep_parts_with_wholes(world: &mut World, moved: Vec<Key>) {
+    let outer_of =
+        |key| world.outer_of(world.records.get(key)?.data.first.as_ref()?.home.as_ref()?);
+    let mut wholes = world
+        .records
+        .in_order(moved.iter().flat_map(|&key| outer_of(key).into_iter().chain([key])));
+    wholes.reverse();
+    while let Some(whole) = wholes.pop() {
+        let Some(record) = world.records.get(whole) else {
+            continue;
+        };
+        let (level, inner) =
+            (record.container(), record.data.extra().map(|it| it.nesting.inner.clone()));
+        for (_, part) in inner.into_iter().flatten() {
+            let is_left_behind =
+                |it: &Record| it.container() != level && is_at_home_in_outer(world, it, whole);
+            if world.records.get(part).is_some_and(is_left_behind) {
+                let left_behind = world.records.move_to(part, level);
+                after_move(world, part, left_behind.map(|nodes| nodes.actor.id()));
+                wholes.push(part);
+            }
+        }
+    }
+}
+
+fn is_at_home_in_outer(world: &World, record: &Record, outer: Key) -> bool {
+    match record.nodes().and_then(|it| it.actor.parent_status()).filter(|_| !record.is_imported()) {
+        Some(status) => {
+            record.data.home().is_some_and(|home| status.parent == Some(home.parent.id()))
+        }
+        None => record
+            .data
+            .place(wsrf_core::Target::Stored)
+            .is_none_or(|it| world.outer_of(it) == Some(outer)),
     }
 }
 
@@ -84,6 +195,14 @@ pub(super) fn takes_home_node(key: Key, level: ContainerId, is_placed: bool) -> 
         let Some(record) = world.records.get(key) else {
             return false;
         };
+        // A level cannot be played without its player, so that one comes over from where it was left.
+        if record.policy().on_return == OnReturn::WherePlaced
+            && record.nodes().is_none()
+            && !world.is_as_saved(record)
+        {
+            world.records.move_to(key, level);
+            return true;
+        }
         let is_taken = is_placed && record.nodes().is_none() && record.data.first.is_none();
         if is_placed {
             world.records.set_home(key, level);

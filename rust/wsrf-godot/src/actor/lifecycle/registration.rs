@@ -23,6 +23,9 @@ pub fn state_entered(state: &Gd<Node>, is_new: bool) {
     }
     crate::actor::set_up::begin_actor(&actor, is_new);
     register(&actor);
+    if let Some(key) = world::with(|world| world.key_of_state(state.instance_id())) {
+        crate::actor::set_up::begin_own(&actor, key);
+    }
     events::schedule_flush();
 }
 
@@ -85,7 +88,7 @@ fn reenter(key: Key, entering: &Entering) -> bool {
         world.records.get(key).is_some()
     });
     if life.presence() != Presence::StreamedOut {
-        moving::follow(key, actor, entering.state);
+        moving::follow(key, actor);
     }
     is_known
 }

@@ -47,6 +47,7 @@ pub fn note(key: Key) -> Vec<Connection> {
     if authorities.iter().all(|(_, authority)| *authority == 1) {
         authorities.clear();
     }
+    let old_signals = crate::refs::relays::note_old(&own);
     world::with(|world| {
         let peer = |other| {
             let actor = engine::ancestry(&engine::node(other)?)
@@ -59,7 +60,7 @@ pub fn note(key: Key) -> Vec<Connection> {
             return;
         };
         let respawn = &mut record.data.extra_mut().respawn;
-        respawn.is_noted = true;
+        (respawn.is_noted, respawn.old_signals) = (true, Some(old_signals));
         respawn.authorities = authorities
             .into_iter()
             .map(|(node, authority)| (NodeRef::new(node), authority))

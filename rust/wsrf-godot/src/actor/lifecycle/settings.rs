@@ -47,6 +47,20 @@ pub(super) fn read_profile(
 ) -> Profile {
     let Overrides { policy, regions, priority } = key.map(overrides_of).unwrap_or_default();
     let listed = key.and_then(|key| world::data(key, |data| data.extra()?.listing.policy.clone())?);
+    // A load has set the regions before any node could show those that were authored.
+    if let Some(key) =
+        key.filter(|&key| world::is(key, |it| it.data.root.is_none() && regions.is_some()))
+    {
+        let authored = read_profile(
+            actor,
+            Settings { regions: own.regions.clone(), ..Settings::default() },
+            None,
+            diagnostics,
+        )
+        .regions;
+        let before = Some((authored, None, own.regions.clone()));
+        world::data(key, |data| data.extra_mut().regions_before_play = before);
+    }
     let mut written = regions.as_ref().unwrap_or(&own.regions).to_vec();
     for above in engine::ancestry(actor).take_while(|_| regions.is_none()) {
         written.extend(super::metadata::regions(&above).iter().flat_map(engine::strings));
@@ -105,6 +119,37 @@ pub fn set_regions(key: Key, regions: &PackedStringArray) {
     let parsed = tags(TagKind::Region, regions.as_slice(), &mut diagnostics);
     world::data(key, |data| data.extra_mut().overrides.get_mut().regions = Some(regions.clone()));
     update(key, diagnostics, |profile| profile.regions = parsed.or_default_region());
+}
+
+/// Regions that play sets are saved. `None` gives the actor those back that it had before.
+pub fn set_regions_of_play(key: Key, regions: Option<PackedStringArray>) {
+    let state = world::nodes(key).and_then(|nodes| nodes.state.node());
+    let shown = state.as_ref().map(|state| authored::settings(state).regions).unwrap_or_default();
+    let before = world::record(key, |record| {
+        let (tags, extra) = (record.profile().regions.clone(), record.data.extra_mut());
+        match regions {
+            Some(_) => Some(
+                extra
+                    .regions_before_play
+                    .get_or_insert((tags, extra.overrides.regions.clone(), shown))
+                    .clone(),
+            ),
+            None => extra.regions_before_play.take(),
+        }
+    });
+    let Some((tags, old_override, shown)) = before.flatten() else {
+        return;
+    };
+    if let Some(state) = &state {
+        engine::set(state, name!("regions"), &regions.as_ref().unwrap_or(&shown).to_variant());
+    }
+    match regions {
+        Some(regions) => set_regions(key, &regions),
+        None => {
+            world::data(key, |data| data.extra_mut().overrides.get_mut().regions = old_override);
+            update(key, Diagnostics::default(), |profile| profile.regions = tags);
+        }
+    }
 }
 
 pub fn set_priority(key: Key, priority: i64) {

@@ -3,11 +3,10 @@
 use crate::actor::actions::remains;
 use crate::engine::{self, Diagnostics};
 use crate::refs::connection::Connection;
-use crate::tools::missed::{self, Occasion};
 use crate::world::{self, ActorData, Anchor, Held, Place, Record, State, View};
+use godot::obj::InstanceId;
 use std::rc::Rc;
 use wsrf_core::life::Stage;
-use wsrf_core::set_up::Fault;
 use wsrf_core::{Key, Mode, Target};
 
 pub fn overruled(saved: Mode, authored: Mode) -> String {
@@ -33,17 +32,32 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
         Some((View::of(record, Target::Baseline)?, record.data.index, exit_state))
     })?;
     let has_left = || view.nodes.state.node().is_none_or(|state| !state.is_inside_tree());
-    exit_state.filter(|_| has_left()).or_else(|| {
-        let mut state = remains::complete(key, diagnostics, |diagnostics| {
-            let delta = view.first.baseline.diff(diagnostics);
-            let added = super::added_nodes::capture(&view, diagnostics);
-            State { delta, place: present_place(&view, index), added, tweens: Vec::new() }
-        });
-        let to_others = super::ties::connections(key);
-        to_others.iter().for_each(Connection::locate);
-        state.delta.connected.extend(to_others);
-        Some(state)
-    })
+    exit_state
+        .filter(|_| has_left())
+        .or_else(|| {
+            let mut state = remains::complete(key, diagnostics, |diagnostics| {
+                let delta = view.first.baseline.diff(diagnostics);
+                let added = super::added_nodes::capture(&view, diagnostics);
+                let late = crate::actor::actions::Late::of(key, &view.first.baseline);
+                State { delta, place: present_place(&view, index), added, late, ..State::default() }
+            });
+            let to_others = super::ties::connections(key);
+            to_others.iter().for_each(Connection::locate);
+            state.delta.connected.extend(to_others);
+            Some(state)
+        })
+        .map(|state| {
+            // One that is out of the tree along with a node above it stays under that.
+            let is_alone = |it: &Record| it.life().left() == Some(wsrf_core::Left::Alone);
+            State { is_detached: world::is(key, |it| is_put_away(it) && is_alone(it)), ..state }
+        })
+}
+
+/// A player that is out of the tree is between two levels, and any other actor is put away.
+fn is_put_away(record: &Record) -> bool {
+    record.presence() == wsrf_core::Presence::Detached
+        && record.policy().on_return != wsrf_core::OnReturn::WherePlaced
+        && !super::moving::is_global(record)
 }
 
 /// `None` if the actor stands where it did in its first baseline. `index` is the last one known to
@@ -68,7 +82,8 @@ fn present_place(view: &View, index: i32) -> Option<Place> {
                 // Under another parent it has no rank, so it goes after all that have one.
                 f64::from(i32::MAX) + f64::from(now)
             };
-            Place { parent: anchor, owner: home.owner.clone(), name, rank }
+            let owner = home.owner.clone().filter(|_| stays || actor.owner().is_some());
+            Place { parent: anchor, owner, name, rank }
         }));
     }
     let is_first = |place: &Place| {
@@ -99,7 +114,9 @@ pub(super) fn unless_empty(state: State) -> Option<Rc<State>> {
     let is_empty = state.delta.is_empty()
         && state.place.is_none()
         && state.added.is_empty()
-        && state.tweens.is_empty();
+        && state.tweens.is_empty()
+        && state.late.is_none()
+        && !state.is_detached;
     (!is_empty).then(|| Rc::new(state))
 }
 
@@ -113,24 +130,11 @@ fn read_for_storing(key: Key) -> Option<(State, Diagnostics)> {
 }
 
 /// Reads the actor while it is still in the tree, in case [`store`] turns out to need that.
-pub(super) fn take_exit_state(key: Key) {
-    if let Some((state, diagnostics)) = read_for_storing(key) {
+/// `listeners` are connections from it that its return has to make again.
+pub(super) fn take_exit_state(key: Key, listeners: Vec<Connection>) {
+    if let Some((mut state, diagnostics)) = read_for_storing(key) {
+        state.delta.connected.extend(listeners);
         world::with(|world| world.departures.set_exit_state(key, state, diagnostics));
-    }
-}
-
-/// Warns of the state that the actor loses now, in a run from the editor.
-pub fn check_missed(key: Key, occasion: Occasion) {
-    if missed::is_on() {
-        let actor = world::nodes(key).map(|nodes| nodes.actor.id());
-        missed::check(occasion, actor);
-        if let Some(actor) = actor.filter(|_| world::returns_as_left(key)) {
-            missed::check_connections(actor, occasion);
-        }
-        let is_placed = world::is(key, |record| record.is_placed());
-        if let Some(actor) = actor.filter(|_| occasion == Occasion::Save && is_placed) {
-            missed::check_set_up(actor, Fault::Rolled);
-        }
     }
 }
 
@@ -141,8 +145,21 @@ pub fn store(key: Key) {
     if let Some((state, diagnostics)) = found {
         let state = unless_empty(state);
         world::data(key, |data| data.stored_state.set(state.clone()));
-        check_missed(key, Occasion::Departure);
         diagnostics.log(|| world::label(key));
+    }
+}
+
+/// Call as a level leaves, for the actors that the game had taken out of it.
+pub(super) fn note_put_away(members: &[Key], root: InstanceId) {
+    let is_due = |it: &Record| {
+        is_put_away(it)
+            && it.outlives_its_node()
+            && it.nodes().is_some_and(|it| it.state.is_alive())
+    };
+    for &key in members.iter().filter(|&&key| world::is(key, is_due)) {
+        let mut held = Held::<Option<_>>::default();
+        held.set(read_for_storing(key).and_then(|(state, _)| unless_empty(state)));
+        world::with(|world| world.put_away.insert(key, (root, held)));
     }
 }
 
@@ -153,6 +170,15 @@ pub fn use_baseline_place(data: &mut ActorData) {
         let stored = Rc::make_mut(stored);
         stored.delta.take_placement_from(&first.baseline, &home.delta);
         stored.place = home.place;
+    }
+}
+
+/// Makes the stored state return where the level has put the actor.
+pub fn use_first_place(data: &mut ActorData) {
+    if let (Some(stored), Some(first)) = (data.stored_state.get_mut(), &*data.first) {
+        let stored = Rc::make_mut(stored);
+        stored.delta.take_placement_from(&first.baseline, &Default::default());
+        stored.place = None;
     }
 }
 
@@ -170,7 +196,7 @@ pub fn mark_restored(key: Key) {
             return;
         };
         if let Some(stored) = &*data.stored_state {
-            if stored.place.is_some() {
+            if stored.place.is_some() || stored.is_detached {
                 // The next reset must not take this place for the baseline's.
                 data.index = -1;
             }

@@ -9,10 +9,14 @@
 //! |---|---|---|
 //! | Made an object | [`makers`] | The object is the actor's, whoever points at it later |
 //! | Added a node | [`note_added`] | The node is not doubled, nor taken for one from play |
+//! | Rolled a number, written a value or spawned an actor | [`own`] | A new copy rolls the same, and is matched with the old |
 //! | Begun an action | [`spans_of`] | It is not taken for one that play began |
 //! | Written a value late, or connected to an exit | [`Sample`] | A respawn can [`Replay`] that |
 
 mod bracket;
+pub mod dead;
+pub mod dice;
+pub mod own;
 mod replay;
 mod sample;
 
@@ -30,7 +34,7 @@ use std::rc::Rc;
 crate::runtime::part! {
     /// What has been seen of set-up.
     pub struct Memory {
-        watch: Watch,
+        watch: Watch, dead: dead::Dead, dice: dice::Table, running: own::Running,
         samples: FxHashMap<u64, Rc<Sample>>,
         /// For each actor that was added to a running level, when its own set-up ran.
         spans: FxHashMap<InstanceId, Spans>,
@@ -98,8 +102,8 @@ struct Watch {
     deferred_nodes: FxHashSet<InstanceId>,
     /// How many brackets around code that has awaited a frame are open.
     awaited_stretches: u32,
-    /// How many nodes have entered the tree outside those brackets.
-    added_later: u64,
+    /// What has entered the tree outside those brackets, for each later stretch that is running.
+    added_later: Vec<Vec<InstanceId>>,
     /// The roots of containers, each with the end of its set-up if that has come.
     roots: FxHashMap<InstanceId, Option<Birth>>,
     has_unfinished_roots: bool,
@@ -126,7 +130,9 @@ pub fn begin_actor(actor: &Gd<Node>, is_new: bool) {
     if actor.is_node_ready() {
         return;
     }
-    brackets.extend(Sample::take(actor));
+    if !dead::is_muted(id) {
+        brackets.extend(Sample::take(actor));
+    }
     if actor.get_parent().is_some_and(|parent| parent.is_node_ready()) {
         brackets.extend(watch_spans(actor));
     }
@@ -138,9 +144,19 @@ pub fn begin_actor(actor: &Gd<Node>, is_new: bool) {
     }
 }
 
+/// Call after [`begin_actor`], once the actor has its record.
+pub fn begin_own(actor: &Gd<Node>, key: wsrf_core::Key) {
+    if !actor.is_node_ready() && (has_scripts(actor) || dead::is_muted(actor.instance_id())) {
+        own::watch_actor(actor, key);
+    }
+}
+
 /// Call when a container's root enters the tree.
-pub fn begin_container(root: &Gd<Node>) {
+pub fn begin_container(root: &Gd<Node>, id: wsrf_core::ContainerId) {
     listen();
+    if !root.is_node_ready() {
+        own::watch_level(root, id);
+    }
     with(|watch| {
         if watch.roots.len() == watch.roots.capacity() {
             watch.roots.retain(|root, _| root.lookup_validity());
@@ -175,6 +191,11 @@ pub fn ended_at(root: InstanceId) -> Option<Birth> {
     with(|watch| *watch.roots.get(&root)?)
 }
 
+/// Whether the container's set-up is still under way.
+pub fn is_in_first_frame(root: InstanceId) -> bool {
+    with(|watch| watch.roots.get(&root) == Some(&None))
+}
+
 /// Whether a deferred call has added the node during the last set-up.
 pub fn was_deferred(node: InstanceId) -> bool {
     with(|watch| watch.deferred_nodes.contains(&node))
@@ -186,12 +207,23 @@ pub fn was_awaited(node: &Gd<Node>) -> bool {
     engine::raw::has_meta(node, name!("_wsrf_set_up"))
 }
 
-/// A number that changes when a node enters the tree of which [`was_awaited`] is false.
-pub fn nodes_added() -> u64 {
-    with(|watch| watch.added_later)
+/// From now on, [`was_awaited`] is true of the node.
+pub fn mark_awaited(node: &Gd<Node>) {
+    node.clone().set_meta(name!("_wsrf_set_up"), &true.to_variant());
 }
 
-fn listen() {
+/// Begins to note the nodes that enter the tree, and of which [`was_awaited`] is false.
+pub fn watch_added() {
+    with(|watch| watch.added_later.push(Vec::new()));
+}
+
+/// The nodes that have entered since the last [`watch_added`], which this ends.
+pub fn take_added() -> Vec<InstanceId> {
+    with(|watch| watch.added_later.pop().unwrap_or_default())
+}
+
+/// Call before a level can enter whose set-up has to be watched from its first node on.
+pub fn listen() {
     if !with(|watch| std::mem::replace(&mut watch.is_listening, true))
         && let Some(mut tree) = engine::tree()
     {
@@ -213,20 +245,23 @@ fn listen() {
 /// WSRF's one listener of `SceneTree.node_added`.
 fn note_added(id: InstanceId) {
     let is_awaited = with(|watch| {
-        watch.added_later += u64::from(watch.awaited_stretches == 0);
+        if let Some(added) = watch.added_later.last_mut().filter(|_| watch.awaited_stretches == 0) {
+            added.push(id);
+        }
         if watch.deferred_calls == DeferredCalls::Running {
             watch.deferred_nodes.insert(id);
         }
         watch.awaited_stretches > 0
     });
     crate::refs::holders::note_added(id);
-    let Some(mut node) = engine::node(id) else {
+    let Some(node) = engine::node(id) else {
         return;
     };
     // Those below it come and go with it.
     if is_awaited && node.get_parent().is_some_and(|parent| parent.is_node_ready()) {
-        node.set_meta(name!("_wsrf_set_up"), &true.to_variant());
+        mark_awaited(&node);
     }
+    dead::note_added(&node);
     crate::actor::lifecycle::early_exit::guard(&node);
 }
 

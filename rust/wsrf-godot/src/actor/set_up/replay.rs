@@ -45,7 +45,9 @@ impl Replay {
         world::data(key, |data| {
             data.first
                 .as_ref()
-                .filter(|first_baseline| first_baseline.baseline.is_scripted())
+                .filter(|first_baseline| {
+                    first_baseline.baseline.is_scripted() && !first_baseline.is_stand_in
+                })
                 .map(|_| ())
         })??;
         let steps = Rc::new(RefCell::new(Steps {
@@ -73,18 +75,16 @@ impl Replay {
                 .into_iter()
                 .flat_map(|extra| &*extra.respawn.connections)
                 .map(|(connection, _)| connection);
-            let incoming = crossing
-                .chain(&baseline.internal_connections)
-                .filter(|connection| own.contains_key(&connection.target.id()));
-            Some(
-                incoming
-                    .filter(|connection| !connection.is_from_editor() && connection.is_cut())
-                    .cloned()
-                    .collect(),
-            )
+            let incoming = crossing.chain(&baseline.connections);
+            Some((own, incoming.cloned().collect::<Vec<_>>()))
         })
         .flatten()
-        .unwrap_or_default();
+        .map_or_else(Vec::new, |(own, mut all)| {
+            all.retain(|it| {
+                own.contains_key(&it.target.id()) && !it.is_from_editor() && it.is_cut()
+            });
+            all
+        });
         if let Some(actor) = engine::node(guard.actor)
             && let Some(sample) = Sample::of(&actor)
         {

@@ -91,6 +91,10 @@ impl Sample {
         let Some(sample) = first.filter(|_| super::has_scripts(actor)) else {
             return Vec::new();
         };
+        nodes_of(actor)
+            .iter()
+            .filter_map(reflect::script_of)
+            .for_each(|it| crate::actor::statics::note(&it));
         let id = actor.instance_id();
         let unready = engine::ancestry(actor).skip(1).filter(|above| !above.is_node_ready());
         let awaiting = unready.map(|above| Stretch::Awaiting(above.instance_id(), name!("ready")));
@@ -124,7 +128,7 @@ impl PropertyPath {
     /// The node, and a value that later changes to the property do not reach.
     pub fn read(&self, actor: &Gd<Node>) -> Option<(Gd<Node>, Variant)> {
         let node = actor.is_instance_valid().then(|| address::follow(actor, &self.node))??;
-        let value = engine::get(&node, &self.property.name);
+        let value = engine::variables::read(&node, &self.property.name);
         let is_container = value.get_type().ord() >= VariantType::DICTIONARY.ord();
         Some((node, if is_container { value.call(name!("duplicate"), &[]) } else { value }))
     }
@@ -155,7 +159,9 @@ fn read_all(actor: Gd<Node>) -> Vec<(PropertyPath, Variant)> {
     for node in nodes_of(&actor).into_iter().filter(Gd::is_instance_valid) {
         let script = reflect::script_of(&node);
         let is_read = |property: &reflect::Property| match property.is_variable() {
-            true => script.as_ref().is_some_and(|it| access(it, &property.name) == Access::Direct),
+            true => {
+                script.as_ref().is_some_and(|it| access(it, &property.name) != Access::Accessors)
+            }
             false => {
                 property.is_stored() && property.declared.ord() < VariantType::DICTIONARY.ord()
             }

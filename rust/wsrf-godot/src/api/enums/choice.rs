@@ -19,10 +19,10 @@ impl<E: Named> Choice<E> {
 
     /// Takes `value`, unless it is none of the enum's constants.
     pub fn set(&mut self, value: Self, property: &str) {
-        if (0..E::NAMES.len() as i64).contains(&value.0) {
-            *self = value;
+        if let Some(name) = usize::try_from(value.0).ok().and_then(|at| E::NAMES.get(at)) {
+            self.0 = if name.is_empty() { 0 } else { value.0 };
         } else {
-            let names = E::NAMES.join(", ");
+            let names = Vec::from_iter(E::constants().map(|(_, name)| name)).join(", ");
             diagnostics::error(format!("{property} cannot be {}. Use one of {names}", value.0));
         }
     }
@@ -33,13 +33,16 @@ impl<E: Named> GodotConvert for Choice<E> {
 
     fn godot_shape() -> GodotShape {
         // The inspector shows `MODE_ONE_SHOT` as "One Shot".
-        let label = |name: &&str| {
+        let label = |(value, name): (usize, &str)| {
             let words = GString::from(name.split_once('_').unwrap_or_default().1);
-            EnumeratorShape { name: words.capitalize().to_string().into(), value: None }
+            EnumeratorShape {
+                name: words.capitalize().to_string().into(),
+                value: Some(value as i64),
+            }
         };
         GodotShape::Enum {
             variant_type: VariantType::INT,
-            enumerators: E::NAMES.iter().map(label).collect(),
+            enumerators: E::constants().map(label).collect(),
             godot_name: Some(format!("{}.{}", E::Class::class_id(), E::NAME).into()),
             is_bitfield: false,
         }

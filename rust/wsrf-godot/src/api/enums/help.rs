@@ -4,11 +4,11 @@ use godot::prelude::*;
 use godot::private::{__GODOT_DOCS_REGISTRY, DocsItem, DocsShard, InherentImplDocs};
 
 /// Call before the editor's stage, when gdext hands the help pages over.
-pub fn describe<Class: GodotClass>(constants: &[&str]) {
-    let entry = |(value, name): (usize, &&str)| {
+pub fn describe<Class: GodotClass>(constants: impl Iterator<Item = (usize, &'static str)>) {
+    let entry = |(value, name): (usize, &str)| {
         format!("<constant name=\"{name}\" value=\"{value}\">{}</constant>", description(name))
     };
-    let constants_xml = constants.iter().enumerate().map(entry).collect::<String>().leak();
+    let constants_xml = constants.map(entry).collect::<String>().leak();
     let docs = DocsItem::InherentImpl(InherentImplDocs { constants_xml, ..Default::default() });
     if let Ok(mut registry) = __GODOT_DOCS_REGISTRY.lock() {
         registry.push(DocsShard::new::<Class>(docs));
@@ -39,15 +39,19 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("PRESENCE_REMOVED", "A reset removed the actor. It is reported so until the next reset starts."),
     ("PRESENCE_DETACHED", "The actor is alive but out of the tree, as in a pool."),
 
-    ("ORIGIN_AUTO", "Runtime-spawned if the actor has no [member Node.owner] and is neither a container's root nor an autoload, or if it came inside a runtime actor. Otherwise placed."),
+    ("ORIGIN_AUTO",
+        "Runtime-spawned if the actor has no [member Node.owner], or came inside a runtime actor. \
+        Otherwise placed, as are a container's root, an autoload, a scene tile and a spawner's \
+        first wave."),
     ("ORIGIN_PLACED", "Part of its level even if code spawned it, as in a generated dungeon. It respawns as it first entered the tree."),
     ("ORIGIN_RUNTIME_SPAWNED", "Spawned in play. [member WsrfResetPolicy.runtime_actor_behavior] says what a reset does to it."),
 
-    ("SCOPE_STANDARD", "What the built-in capturers know, such as transforms, physics, looks and playback, and every script variable."),
+    ("SCOPE_STANDARD", "Every stored property and every script variable of every component, and all that those lead to."),
     ("SCOPE_EXPORTED", "As [constant SCOPE_STANDARD], but of script variables only the exported ones."),
-    ("SCOPE_EVERYTHING", "As [constant SCOPE_STANDARD], and every other stored property of every component."),
+    ("SCOPE_LISTED", "Only what [member extra_properties] lists."),
 
-    ("MODE_RESETTABLE", "Resets select the actor. A snapshot holds it only if asked to include resettable actors."),
+    ("MODE_RESETTABLE",
+        "Resets select the actor. A save holds it, unless [code]include_resettable[/code] is off."),
     ("MODE_PERSISTENT", "No reset selects the actor, and every snapshot holds its state, as for a shortcut that stays open."),
     ("MODE_ONE_SHOT", "As [constant MODE_PERSISTENT], and it is used up for good by [method WsrfStateNode.consume] or by being freed, as a unique pickup is."),
     ("MODE_UNTIL_DESTROYED", "Resets select the actor while it lives. Once the game frees it, it is consumed, and every snapshot holds that, as for a boss."),
@@ -62,10 +66,15 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("RUNTIME_IGNORE", "No reset selects the actor. If it is Resettable, no snapshot holds it and no import removes it."),
 
     ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a component that its scene gave it, or if only new nodes can start a coroutine of its set-up over."),
-    ("RECREATE_IF_CHANGED", "The actor is also replaced if any captured value differs. Its [code]_ready[/code] then runs again."),
+    ("RECREATE_IF_CHANGED",
+        "The actor is also replaced if any captured value differs, or an action that play began \
+        is under way. Its [code]_ready[/code] then runs again."),
     ("RECREATE_NEVER", "A living actor is always restored in place."),
 
-    ("RETURN_AUTO", "At its baseline if [member recreate] is [constant RECREATE_IF_CHANGED], and else as it was left. "),
-    ("RETURN_AS_LEFT", "The actor comes back with the state that it was left or saved in."),
+    ("RETURN_AUTO",
+        "The actor comes back at its baseline if [member recreate] is \
+        [constant RECREATE_IF_CHANGED], and otherwise as it was left."),
+    ("RETURN_AS_LEFT", "The actor comes back with the state that it was left in."),
     ("RETURN_AT_BASELINE", "The actor comes back at its baseline, unless it was destroyed."),
+    ("RETURN_WHERE_PLACED", "The actor comes back as it was left, but stands where its level puts it, as a player does who enters by another door."),
 ];

@@ -58,11 +58,14 @@ impl WsrfSubsystem {
     #[signal]
     fn actor_reset_started(stable_id: GString, request: Gd<WsrfResetRequest>);
 
-    /// Comes once for each [signal actor_reset_started], in the last phase, even if the actor failed.
+    /// Comes once for each [signal actor_reset_started], in the last phase, even if the actor
+    /// failed.
     #[signal]
     fn actor_reset_completed(stable_id: GString, request: Gd<WsrfResetRequest>);
 
-    /// An actor has a new node, which has had its [code]_ready[/code]. Repair here what WSRF cannot: a lambda that captured the old node, or a plain variable in a script that is no actor's.
+    /// An actor has a new node, which has had its [code]_ready[/code]. WSRF repairs the variables
+    /// and connections that led to the old node. Repair here what it cannot, such as a lambda that
+    /// captured that node, or a tween.
     #[signal]
     fn actor_respawned(stable_id: GString, actor: Gd<Node>);
 
@@ -70,7 +73,8 @@ impl WsrfSubsystem {
     #[signal]
     fn actor_presence_changed(stable_id: GString, presence: i64);
 
-    /// A level has entered the tree, and its actors have their state. Its [code]_ready[/code] is too early to ask whether the boss is dead. It also comes the first time that a level enters.
+    /// A level has entered the tree, and its actors have their state. Its [code]_ready[/code] is
+    /// too early to ask whether the boss is dead. It also comes the first time that a level enters.
     #[signal]
     fn level_restored(container_id: GString);
 

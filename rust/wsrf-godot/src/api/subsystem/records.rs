@@ -14,7 +14,8 @@ use wsrf_core::{Presence, Tag, TagKind};
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Makes a [Node] in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
+    /// Makes a [Node] in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its
+    /// baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
     #[func(gd_self)]
     fn register_actor(
         _this: Gd<Self>,
@@ -28,7 +29,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// Drops the actor's record and leaves its node alone. It registers afresh when it is next loaded. Returns whether there was a record.
+    /// Drops the actor's record and leaves its node alone. It registers afresh when it is next
+    /// loaded. Returns whether there was a record.
     #[func(gd_self)]
     fn unregister_actor(_this: Gd<Self>, stable_id: GString) -> bool {
         answer("unregister_actor", || {
@@ -36,7 +38,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// As [method unregister_actor], for every actor of a level. Returns whether the level was known.
+    /// As [method unregister_actor], for every actor of a level. Returns whether the level was
+    /// known.
     #[func(gd_self)]
     fn forget_container(_this: Gd<Self>, container_id: GString) -> bool {
         answer("forget_container", || {
@@ -44,7 +47,9 @@ impl WsrfSubsystem {
         })
     }
 
-    /// Moves baselines by a global [Vector3] or [Vector2], for a game that shifts its origin actor by actor. No [param stable_ids] means every outermost actor. Moving a whole level needs no call, since transforms are local.
+    /// Moves baselines by a global [Vector3] or [Vector2], for a game that shifts its origin actor
+    /// by actor. No [param stable_ids] means every outermost actor. Moving a whole level needs no
+    /// call, since transforms are local.
     #[func(gd_self)]
     fn shift_baselines(
         _this: Gd<Self>,
@@ -96,7 +101,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// The sorted Stable IDs of the records in [param region], loaded or not. An empty region means all.
+    /// The sorted Stable IDs of the records in [param region], loaded or not. An empty region means
+    /// all.
     #[func(gd_self)]
     fn get_actor_ids(
         _this: Gd<Self>,
@@ -112,7 +118,10 @@ impl WsrfSubsystem {
         })
     }
 
-    /// What is known of the actor, under the keys [code]stable_id[/code], [code]path[/code], [code]container_id[/code], [code]presence[/code], [code]actor_origin[/code], [code]regions[/code], [code]persistence_mode[/code], [code]destroyed[/code], [code]consumed[/code] and [code]pending_restore[/code]. Empty if there is no record.
+    /// What is known of the actor, under the keys [code]stable_id[/code], [code]path[/code],
+    /// [code]container_id[/code], [code]presence[/code], [code]actor_origin[/code],
+    /// [code]regions[/code], [code]persistence_mode[/code], [code]destroyed[/code],
+    /// [code]consumed[/code] and [code]pending_restore[/code]. Empty if there is no record.
     #[func(gd_self)]
     fn get_record_info(_this: Gd<Self>, stable_id: GString) -> VarDictionary {
         answer("get_record_info", || {
@@ -132,17 +141,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// Lists the actor's stored properties that have changed since its baseline and that a reset would leave as they are. It needs the project setting [code]wsrf/debug/audit[/code].
-    #[func(gd_self)]
-    fn audit_actor(_this: Gd<Self>, stable_id: GString) -> PackedStringArray {
-        answer("audit_actor", || {
-            let lines = inspect::audit(arguments::known_key(&stable_id.to_string())?);
-            let off = "auditing is off. Turn on the project setting wsrf/debug/audit, and run the game again";
-            lines.map(engine::packed).ok_or_else(|| off.into())
-        })
-    }
-
-    /// Adds a provider's capturers. It is refused once the first baseline has been taken, so call it from an autoload.
+    /// Adds a provider's capturers. It is refused once the first baseline has been taken, so call
+    /// it from an autoload.
     #[func(gd_self)]
     fn register_capturer_provider(
         _this: Gd<Self>,

@@ -14,9 +14,12 @@ const NO_REQUEST: &str = "the request is null. Pass a WsrfResetRequest";
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Resets the actors of [param region] whose policy has [param reason] among its triggers. Placed actors are restored or respawned, and spawned ones removed.
+    /// Resets the actors of [param region] whose policy has [param reason] among its triggers.
+    /// Placed actors are restored or respawned, and spawned ones are removed unless their policy
+    /// says otherwise.
     ///
-    /// Inside a physics callback or another reset it is queued: see [method WsrfResetReport.is_pending].
+    /// Inside a physics callback or another reset it is queued: see
+    /// [method WsrfResetReport.is_pending].
     #[func(gd_self)]
     fn reset_world_region(
         _this: Gd<Self>,
@@ -35,7 +38,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// As [method reset_world_region], but only in the container that the [Node] [param context_node] is in. Use it to reset one of several copies of a level.
+    /// As [method reset_world_region], but only in the container that the [Node]
+    /// [param context_node] is in. Use it to reset one of several copies of a level.
     #[func(gd_self)]
     fn reset_world_region_in_context(
         _this: Gd<Self>,

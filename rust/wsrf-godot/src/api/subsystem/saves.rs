@@ -15,11 +15,16 @@ use wsrf_core::snapshot::{self, Head, Snapshot};
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// The state of the Persistent and OneShot actors, loaded or not, as bytes for the game's own save file. With [param include_resettable] it holds all actors, which makes it a checkpoint.
+    /// The state of the Persistent and OneShot actors, loaded or not, as bytes for the game's own
+    /// save file. It also holds the consumed UntilDestroyed actors, and the static variables of the
+    /// actors' scripts. With [param include_resettable] it holds the other actors too, as a save
+    /// does by default.
     ///
-    /// Actions that end within five seconds are finished first. A game that takes a snapshot in each frame turns [param finish_actions] off.
+    /// Actions that end within five seconds are finished first. A game that takes a snapshot in
+    /// each frame turns [param finish_actions] off.
     ///
-    /// During a reset or a pending import it logs an error and returns no bytes.
+    /// During a reset or a pending import, and until the scene of [method continue_game] has
+    /// entered, it logs an error and returns no bytes.
     #[func(gd_self)]
     fn export_persistent_snapshot(
         _this: Gd<Self>,
@@ -38,20 +43,25 @@ impl WsrfSubsystem {
         })
     }
 
-    /// Replaces the state of what the snapshot covers, in a live world or before any level is loaded. Damaged, foreign or newer bytes are refused, and change nothing.
+    /// Replaces the state of what the snapshot covers, in a live world or before any level is
+    /// loaded. Damaged, foreign or newer bytes are refused, and change nothing.
     #[func(gd_self)]
     fn import_persistent_snapshot(_this: Gd<Self>, bytes: PackedByteArray) -> Gd<WsrfResetReport> {
         import("import", |_| Ok((save::read(bytes.as_slice())?, None)))
     }
 
-    /// Writes a snapshot to a [code]user://[/code] or absolute path, atomically, and keeps the previous save as [code]<path>.bak[/code]. Returns [constant ERR_BUSY] during a reset or a pending import.
+    /// Writes a snapshot to a [code]user://[/code] or absolute path, atomically, and keeps the
+    /// previous save as [code]<path>.bak[/code]. It holds the Resettable actors too, unless
+    /// [param include_resettable] is off. Returns [constant ERR_BUSY] during a reset or a pending
+    /// import, and until the scene of [method continue_game] has entered.
     ///
-    /// It saves at once, after it has finished the actions that end within five seconds. [method save_game] waits for a quiet moment first.
+    /// It saves at once, after it has finished the actions that end within five seconds.
+    /// [method save_game] waits for a quiet moment first.
     #[func(gd_self)]
     fn save_to_file(
         _this: Gd<Self>,
         path: GString,
-        #[opt(default = false)] include_resettable: bool,
+        #[opt(default = true)] include_resettable: bool,
     ) -> Error {
         match checked_path(&path).and_then(|path| slots::save_now(&path, include_resettable)) {
             Ok(()) => Error::OK,
@@ -59,7 +69,8 @@ impl WsrfSubsystem {
         }
     }
 
-    /// Imports what [method save_to_file] or [method save_game] wrote, and changes no scene. If the file is damaged, it loads the backup, with a warning.
+    /// Imports what [method save_to_file] or [method save_game] wrote, and changes no scene. If the
+    /// file is damaged, it loads the backup, with a warning.
     #[func(gd_self)]
     fn load_from_file(_this: Gd<Self>, path: GString) -> Gd<WsrfResetReport> {
         import("load", |report| {
@@ -67,7 +78,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// Starts a new game: every placed actor goes back to its first baseline, and spawned ones are removed.
+    /// Starts a new game: placed actors and the static variables of their scripts are as they were
+    /// first loaded, and spawned actors are removed. Regions that play has set are undone.
     #[func(gd_self)]
     fn clear_session(_this: Gd<Self>) -> Gd<WsrfResetReport> {
         import("new game", |_| {

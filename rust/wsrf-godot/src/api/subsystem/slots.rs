@@ -15,9 +15,14 @@ use wsrf_core::Report;
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Saves to a [code]user://[/code] or absolute path without stalling the game. [param options] is a [WsrfSaveOptions], or null for the defaults.
+    /// Saves to a [code]user://[/code] or absolute path without stalling the game. [param options]
+    /// is a [WsrfSaveOptions], or null for the defaults.
     ///
-    /// It waits until no actor that it covers is busy, for at most [member WsrfSaveOptions.max_wait] seconds. Then it finishes the short actions that are left, takes the whole world at one moment, and writes it on another thread, as safely as [method save_to_file] does. Saves to one path land in the order in which they were asked for, and quitting finishes them.
+    /// It waits until no actor that it covers is busy, for at most
+    /// [member WsrfSaveOptions.max_wait] seconds. Then it finishes the short actions that are left,
+    /// takes the whole world at one moment, and writes it on another thread, as safely as
+    /// [method save_to_file] does. Saves to one path land in the order in which they were asked
+    /// for, and quitting finishes them.
     #[func(gd_self)]
     fn save_game(
         _this: Gd<Self>,
@@ -41,11 +46,14 @@ impl WsrfSubsystem {
         }
     }
 
-    /// Forgets the running game, loads the save, and changes to the scene that it was made in. The report completes when that scene has its state.
+    /// Forgets the running game, loads the save, and changes to the scene that it was made in. The
+    /// report completes when that scene has its state.
     ///
-    /// A save that cannot be loaded, or whose scene the game does not ship, is refused at once and changes nothing. Otherwise the current scene is freed, so await the report from an autoload.
+    /// A save that cannot be loaded, or whose scene the game does not ship, is refused at once and
+    /// changes nothing. Otherwise the current scene is freed, so await the report from an autoload.
     ///
-    /// With a [param frame_budget_ms] above 0, the import is spread over frames, as a reset with a [member WsrfResetRequest.frame_budget_ms] is.
+    /// With a [param frame_budget_ms] above 0, the import is spread over frames, as a reset with a
+    /// [member WsrfResetRequest.frame_budget_ms] is.
     #[func(gd_self)]
     fn continue_game(
         _this: Gd<Self>,
@@ -69,9 +77,12 @@ impl WsrfSubsystem {
         started.unwrap_or_else(|cause| WsrfResetReport::refusal(report, &cause))
     }
 
-    /// Reads only the head of a save, which is quick. The dictionary is empty if the save is missing or unreadable.
+    /// Reads only the head of a save, which is quick. The dictionary is empty if the save is
+    /// missing or unreadable.
     ///
-    /// Its keys are [code]info[/code] (a [Dictionary]), [code]thumbnail[/code] (an [Image] or null), [code]scene[/code] (a [code]res://[/code] path, or empty), [code]saved_at[/code] (Unix time), [code]play_time[/code] (seconds) and [code]game_version[/code].
+    /// Its keys are [code]info[/code] (a [Dictionary]), [code]thumbnail[/code] (an [Image] or
+    /// null), [code]scene[/code] (a [code]res://[/code] path, or empty), [code]saved_at[/code]
+    /// (Unix time), [code]play_time[/code] (seconds) and [code]game_version[/code].
     #[func(gd_self)]
     fn read_save_info(_this: Gd<Self>, path: GString) -> VarDictionary {
         answer("read_save_info", || {
@@ -80,7 +91,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// The paths of the saves in [param folder], newest first. Backups and unreadable files are left out.
+    /// The paths of the saves in [param folder], newest first. Backups and unreadable files are
+    /// left out.
     #[func(gd_self)]
     fn list_saves(_this: Gd<Self>, folder: GString) -> PackedStringArray {
         answer("list_saves", || {
@@ -88,7 +100,8 @@ impl WsrfSubsystem {
         })
     }
 
-    /// Deletes a save and its backup. Returns [constant ERR_FILE_NOT_FOUND], and logs nothing, if there is neither.
+    /// Deletes a save and its backup. Returns [constant ERR_FILE_NOT_FOUND], and logs nothing, if
+    /// there is neither.
     #[func(gd_self)]
     fn delete_save(_this: Gd<Self>, path: GString) -> Error {
         match checked_path(&path).and_then(|path| slots::delete(&path)) {

@@ -40,6 +40,10 @@ struct RecordedNode {
 }
 
 impl Recording {
+    /// The scene that the actor is an instance of, if any.
+    pub fn scene(&self) -> Option<String> {
+        Some(self.root.scene.to_string()).filter(|it| !it.is_empty())
+    }
     pub(super) fn of(actor: &Gd<Node>) -> Self {
         let mut nodes = Vec::new();
         engine::walk(actor, |node| {

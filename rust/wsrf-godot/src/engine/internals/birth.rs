@@ -41,3 +41,25 @@ pub(super) fn prove(probes: &Probes) -> Option<Layout> {
     let counts = [probes.objects, short_lived].concat().into_iter().map(count_in);
     counts.is_sorted_by(|earlier, later| earlier < later).then_some(Layout)
 }
+
+/// Every id that one of the last few objects could have, if it is no `RefCounted` and was made after
+/// `since`. The likely ones come first: the newest, in the slots beside the next free one.
+pub fn newest_ids(since: Birth) -> impl Iterator<Item = InstanceId> {
+    const FEW: u64 = 16;
+    const NEAR: u64 = 256;
+    let next = RefCounted::new_gd().instance_id();
+    let (count, slot) = (count_in(next), next.to_i64() as u64 & ((1 << SLOT_BITS) - 1));
+    // The engine reports an error for a slot past its table, whose size is a power of two.
+    let living = godot::classes::Performance::singleton()
+        .get_monitor(godot::classes::performance::Monitor::OBJECT_COUNT) as u64;
+    let size = proofs().birth.map_or(0, |_| living.max(slot + 1).next_power_of_two());
+    let near = slot.saturating_sub(NEAR)..size.min(slot + NEAR);
+    let counts = count.saturating_sub(FEW).max(since.0)..count;
+    let ids = move |slots: std::ops::Range<u64>| {
+        counts
+            .clone()
+            .rev()
+            .flat_map(move |count| slots.clone().map(move |slot| count << SLOT_BITS | slot))
+    };
+    [near, 0..size].into_iter().flat_map(ids).filter_map(|id| InstanceId::try_from_i64(id as i64))
+}

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | [`birth`] | Which of two objects was made first | No object counts as newer than another |
 //! | [`containers`] | Which array a value is, and how many hold it | Arrays are restored as copies |
+//! | [`connections`] | What is connected to and from an object | The engine's slow lists are used |
 //! | [`coroutines`] | The functions of an object that wait at an `await` | A changed actor is rebuilt |
 //! | [`timers`] | The timers of the scene tree | The same |
 //! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
@@ -18,6 +19,7 @@
 #![allow(unsafe_code, reason = "reading the engine's memory is this module's job")]
 
 mod birth;
+mod connections;
 mod containers;
 mod coroutines;
 mod inner_classes;
@@ -29,13 +31,14 @@ mod timers;
 mod tween_proof;
 mod tweens;
 
-pub use birth::Birth;
+pub use birth::{Birth, newest_ids};
+pub use connections::{RawLink, callable_kind, visit_incoming, visit_outgoing};
 pub use containers::{container, knows_containers};
 pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;
 pub use instances::{variable, variable_slots};
 pub use queue::QueuePlace;
-pub use timers::timers;
+pub use timers::{timer_flags, timers};
 pub use tweens::{PropertyWork, TweenFields, Tweener, Work, tween_fields, tween_of};
 
 use super::diagnostics;
@@ -55,6 +58,7 @@ pub struct Proofs {
     instances: Option<instances::Layout>,
     coroutines: Option<coroutines::Layout>,
     inner_classes: Option<inner_classes::Layout>,
+    connections: Option<connections::Layout>,
 }
 
 /// Runs the proofs, unless that has been done.
@@ -96,7 +100,10 @@ fn tree_proofs() -> &'static TreeProofs {
 
 fn prove_with_tree(mut tree: Gd<SceneTree>) -> TreeProofs {
     let own = tree.instance_id();
-    let mut timers = [(); 2].map(|()| tree.create_timer(0.0).map_or(own, |it| it.instance_id()));
+    let mut timers = timers::FLAGS.map(|[always, in_physics, ignores_scale]| {
+        let timer = tree.create_timer_ex(0.0).process_always(always).process_in_physics(in_physics);
+        timer.ignore_time_scale(ignores_scale).done().map_or(own, |it| it.instance_id())
+    });
     let probes: Vec<_> = (0..4).filter_map(|at| tween_proof::Probe::new(&mut tree, at)).collect();
     let mut used = probes.clone();
     if super::setting(WRONG_PROBES).booleanize() {
@@ -134,6 +141,9 @@ impl Proofs {
         self.instances = self.instances.or_else(|| instances::prove(probes));
         self.coroutines = self.coroutines.or_else(|| coroutines::prove(probes, self.instances?));
         self.inner_classes = self.inner_classes.or_else(|| inner_classes::prove(probes));
+        // It makes its own probes, so it goes by another proof to tell an engine that is unknown.
+        self.connections =
+            self.connections.or_else(|| self.instances.and_then(|_| connections::prove()));
     }
 
     fn failed(&self) -> Vec<&'static str> {
@@ -143,6 +153,7 @@ impl Proofs {
             ("script variables", self.instances.is_some()),
             ("coroutines", self.coroutines.is_some()),
             ("inner classes", self.inner_classes.is_some()),
+            ("connections", self.connections.is_some()),
         ];
         all.into_iter().filter(|(_, is_proved)| !is_proved).map(|(name, _)| name).collect()
     }

@@ -55,15 +55,6 @@ impl Handle {
         })
     }
 
-    /// Those of the signals that have listeners.
-    pub fn heard(self, signals: &[StringName]) -> SmallVec<[&StringName; 4]> {
-        let is_heard = |node, signal: &StringName| unsafe {
-            NODE.has_connections.call(node, &[signal.sys()], 0_u8) != 0
-        };
-        let heard = |node| signals.iter().filter(|signal| is_heard(node, signal)).collect();
-        look_up(self.id).map(heard).unwrap_or_default()
-    }
-
     pub fn read(self, getter: &Getter) -> Option<Words> {
         let mut words = Words::default();
         unsafe {
@@ -107,6 +98,11 @@ impl Handle {
     /// Leaves out internal children. A freed node has none.
     pub fn child_count(self) -> usize {
         let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
+        look_up(self.id).map_or(0, count) as usize
+    }
+
+    pub fn child_count_with_internal(self) -> usize {
+        let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&true)], 0_i64) };
         look_up(self.id).map_or(0, count) as usize
     }
 

@@ -102,6 +102,14 @@ pub fn after_restore(tasks: &[Task]) -> Vec<usize> {
         task.goal() == Goal::Restore && task.method.writes_automatic_state() && !is_as_left
     };
     let written = || tasks.iter().enumerate().filter(|(_, task)| is_written(task));
+    for (_, task) in written() {
+        world::data(task.key, |data| {
+            let late = data.state(task.method.target).and_then(|state| state.late.clone());
+            if late.is_some() || data.extra().is_some_and(|extra| extra.late_to_repeat.is_some()) {
+                data.extra_mut().late_to_repeat = late;
+            }
+        });
+    }
     let in_place =
         written().filter(|(_, task)| !task.method.has_new_nodes).map(|(_, task)| task.key);
     actions::after_restore(

@@ -11,11 +11,12 @@ use crate::actor::actions;
 use crate::actor::apply::Failure;
 use crate::actor::apply::prebuilt::PrebuiltActors;
 use crate::actor::lifecycle::pause;
+use crate::actor::shared::Shared;
 use crate::engine::internals::Birth;
 use crate::engine::{Busy, Diagnostics, diagnostics, name, panics, tree_busy};
 use crate::ops::reset::task::Marks;
 use crate::runtime::runtime;
-use crate::{actor::lifecycle, events, tools::missed, world};
+use crate::{actor::lifecycle, events, world};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
@@ -30,7 +31,9 @@ pub enum JobKind {
     },
     Import,
     /// Levels and actors that have entered get their state.
-    Return,
+    Return {
+        has_saved_level: bool,
+    },
 }
 
 /// Why a job has stopped before its end.
@@ -59,6 +62,14 @@ pub struct Job {
     pub(super) prebuilt: PrebuiltActors,
     pub(super) attachments: Attachments,
     pub(super) prechecks: Prechecks,
+    pub(super) shared: Shared,
+    pub(super) before_setters: crate::actor::shared::Noted,
+    /// The nodes of dead actors, which go once the others have their state.
+    pub(super) dead: Vec<godot::obj::InstanceId>,
+    /// Some actor that has a script has been written to.
+    pub(super) has_run_scripts: bool,
+    /// The actors that start over. It is filled when it is first needed.
+    resetting: Option<Rc<rustc_hash::FxHashSet<Key>>>,
     pub(super) deadline: Deadline,
     /// When its second share began. The actions from before that and after its request are spared.
     resumed_at: Option<Birth>,
@@ -92,6 +103,11 @@ impl Job {
             prebuilt: PrebuiltActors::default(),
             attachments: Attachments::default(),
             prechecks: Prechecks::default(),
+            shared: Shared::default(),
+            before_setters: Default::default(),
+            dead: Vec::new(),
+            has_run_scripts: false,
+            resetting: None,
             deadline: Deadline::default(),
             resumed_at: None,
             has_worked: false,
@@ -123,24 +139,7 @@ impl Job {
         let counted = self.tasks.iter().filter(|task| task.is(Marks::COUNTED));
         counted.for_each(|task| self.report.add(task.outcome()));
         self.report.finish();
-        self.check_missed();
         Ok(())
-    }
-
-    /// Warns of the state that the job has left out, in a run from the editor.
-    fn check_missed(&self) {
-        if self.tasks.is_empty() || !missed::is_on() {
-            return;
-        }
-        if matches!(self.kind, JobKind::Reset { .. }) {
-            let restored = (self.tasks.iter()).filter(|task| {
-                task.goal() == Goal::Restore && task.method.writes_automatic_state()
-            });
-            let actor = |task: &Task| Some(world::nodes(task.key)?.actor.id());
-            missed::check(missed::Occasion::Reset, restored.filter_map(actor));
-        } else {
-            super::missed_spawns::check(&self.tasks);
-        }
     }
 
     /// Call this before each piece of work.
@@ -195,9 +194,25 @@ impl Job {
     fn start_phase(&mut self, phase: Phase) {
         panics::panic_if_asked("phase");
         self.prechecks.start_phase();
+        if phase == Phase::Preparing {
+            self.find_shared_objects();
+        }
+        // A new `_ready` may read them.
+        if phase == Phase::RespawningMissingActors && matches!(self.kind, JobKind::Reset { .. }) {
+            self.shared.restore();
+        }
         if phase == Phase::RestoringAutomaticState {
             actions::adopt_arrivals();
             self.restore_shared_objects();
+            let keeps_nodes = |task: &&Task| {
+                task.cause == wsrf_core::Cause::Import
+                    && task.goal() == Goal::Restore
+                    && !task.method.has_new_nodes
+            };
+            self.tasks
+                .iter()
+                .filter(keeps_nodes)
+                .for_each(|task| lifecycle::baseline::join_to_stored(task.key));
         }
         if phase == Phase::Finalizing {
             for at in busy_actors::after_restore(&self.tasks) {
@@ -208,6 +223,7 @@ impl Job {
         }
         if phase == Phase::RespawningMissingActors {
             self.notice_deaths_by_removal();
+            self.restore_globals_early();
         }
         if phase == Phase::RespawningMissingActors && self.has_references {
             self.urgent = self.plan_respawns();
@@ -219,6 +235,11 @@ impl Job {
         match phase {
             Phase::RemovingRuntimeActors => self.clear_spawned(),
             Phase::RespawningMissingActors => self.prebuilt = PrebuiltActors::default(),
+            Phase::RestoringAutomaticState => {
+                self.take_out_dead();
+                self.restore_statics();
+                self.settle();
+            }
             Phase::RestoringAttachments => self.restore_attachments()?,
             _ => {}
         }
@@ -320,6 +341,16 @@ impl Job {
         if let JobKind::Reset { request, .. } = &self.kind {
             events::emit(signal, &[(self.phase.get() as i64).to_variant(), request.clone()]);
         }
+    }
+
+    pub(super) fn resetting(&mut self) -> Rc<rustc_hash::FxHashSet<Key>> {
+        let list = || {
+            self.written(|task| task.method.target == wsrf_core::Target::Baseline)
+                .into_iter()
+                .collect()
+        };
+        let all = self.resetting.clone().unwrap_or_else(|| Rc::new(list()));
+        self.resetting.insert(all).clone()
     }
 
     /// Where the record's task lies among the tasks.

@@ -5,7 +5,6 @@ mod budget;
 mod busy_actors;
 pub mod coop;
 mod job;
-mod missed_spawns;
 mod operation;
 pub mod plan;
 mod precedence;

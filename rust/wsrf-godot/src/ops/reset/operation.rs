@@ -114,6 +114,7 @@ fn make_tasks(
             departure::notice_all_queued_deletions();
             ties::update(|_, _| true);
             let (changed, surplus) = save::import(snapshot, report);
+
             let mut tasks = world::with(|world| plan::import(world, changed, surplus));
             busy_actors::mark(&mut tasks, &differences);
             (JobKind::Import, tasks)
@@ -123,13 +124,18 @@ fn make_tasks(
 
 impl Active {
     /// The job that gives returning levels and actors their state.
-    pub fn of_return(Accepted { due, levels }: Accepted) -> Self {
+    pub fn of_return(Accepted { due, levels, has_saved_level }: Accepted) -> Self {
         let mut tasks = world::with(|world| plan::coming_back(world, due, Cause::Return));
         busy_actors::before_return(&mut tasks);
         // No signal tells the order within a rank, so it can be the one that suits the caches.
         tasks.sort_by_key(|task| (task.rank, task.age));
         // A return has phases too, but the game is not told of them.
-        let job = Job::new(JobKind::Return, Report::new("return of a level"), tasks, Rc::default());
+        let job = Job::new(
+            JobKind::Return { has_saved_level },
+            Report::new("return of a level"),
+            tasks,
+            Rc::default(),
+        );
         Self { job, budget: Budget::default(), ending: Ending::Return { levels } }
     }
 

@@ -18,7 +18,8 @@ pub fn facts(world: &World, key: Key, cause: Cause) -> Option<Facts> {
     let facts = completed(world.records.facts(key, cause)?, record);
     let is_level_entering =
         cause == Cause::Import && world.containers.changed().contains(&record.container());
-    Some(Facts { is_entering: facts.is_entering || is_level_entering, ..facts })
+    let is_as_saved = world.is_as_saved(record);
+    Some(Facts { is_entering: facts.is_entering || is_level_entering, is_as_saved, ..facts })
 }
 
 fn completed(facts: Facts, record: &Record) -> Facts {
@@ -42,7 +43,18 @@ pub fn reset(request: &Request, object: &Variant) -> Vec<Task> {
     let mut tasks = world::with(|world| {
         let abroad = world.records.abroad();
         let selected = abroad.filter(|&key| world.records.would_select(key, request).is_ok());
-        selected.collect::<Vec<_>>().into_iter().for_each(|key| moving::send_home(world, key));
+        let selected: Vec<_> = selected.collect();
+        // One whose place is inside an actor that stays abroad stays there too.
+        let goes_home = |&&key: &&Key| {
+            let outer = world.records.get(key).and_then(|it| world.outer_of(it.data.home()?));
+            outer.is_none_or(|outer| {
+                selected.contains(&outer)
+                    || world.records.get(outer).is_none_or(|it| it.home_container().is_none())
+            })
+        };
+        let moved: Vec<_> = selected.iter().filter(goes_home).copied().collect();
+        moved.iter().for_each(|&key| moving::send_home(world, key));
+        moving::keep_parts_with_wholes(world, moved);
         world.records.plan(request, task)
     });
     let followers = world::with(|world| match world.records.has_ties() {

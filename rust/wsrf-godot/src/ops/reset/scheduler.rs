@@ -142,6 +142,7 @@ pub fn tick(is_physics: bool, delta: f64) {
     current_scene::watch();
     if !is_physics {
         baseline::do_late_reads();
+        crate::save::globals::tick();
     }
     actions::tick(is_physics, delta);
     let is_waiting = with(|scheduler| scheduler.is_flush_overdue || scheduler.has_work());
@@ -225,6 +226,8 @@ fn continue_budgeted() -> Result<(), Stop> {
 fn restore_arrivals() -> Result<(), Stop> {
     remove::discard_duplicates()?;
     let accepted = arrival::accept_all();
+    // Those that cannot go now do so at the next flush.
+    _ = remove::discard_duplicates();
     actions::adopt_arrivals();
     if accepted.due.is_empty() && accepted.levels.is_empty() {
         return Ok(());

@@ -1,65 +1,97 @@
-//! Resets the objects that belong to no single actor: those that several share, and resources of files.
+//! Restores what belongs to no single actor: shared objects, resource files and static variables.
+
+use crate::world;
+use wsrf_core::{Goal, Key, Target};
 
 use super::job::{Job, JobKind};
-use crate::ops::reset::task::Marks;
-use crate::state::value::table::{self, Holder};
-use crate::{save, world};
-use rustc_hash::FxHashSet;
-use std::rc::Rc;
-use wsrf_core::Goal;
+use super::task::{Marks, Task};
+use crate::actor::shared::{self, Shared};
+use crate::save;
 
 impl Job {
-    /// Call once all actors have respawned, and before any is restored.
-    pub(super) fn restore_shared_objects(&self) {
-        let is_import = matches!(self.kind, JobKind::Import);
-        crate::refs::successors::rewrite_stale_objects();
-        if table::is_any_shared() && !matches!(self.kind, JobKind::Return) {
-            let mut tables = self.shared_tables(is_import);
-            tables.extend(is_import.then(table::take_unheld).into_iter().flatten());
-            for table in tables.iter().filter(|table| table.has_changed()) {
-                table.restore();
-            }
-        }
-        save::write_pending_objects();
-    }
-
-    /// A reset takes the tables whose actors it has all selected. A load takes those of any of its
-    /// actors, and then writes what the save has for them.
-    fn shared_tables(&self, is_import: bool) -> Vec<Rc<table::Table>> {
-        let is_written = |task: &&super::task::Task| {
-            task.goal() != Goal::Restore || task.method.writes_automatic_state()
-        };
-        let tasks: Vec<_> = self
-            .tasks
+    /// The actors that are given a state, and that `is_wanted`.
+    pub(super) fn written(&self, is_wanted: impl Fn(&Task) -> bool) -> Vec<Key> {
+        let is_written =
+            |task: &&Task| task.goal() != Goal::Restore || task.method.writes_automatic_state();
+        self.tasks
             .iter()
             .filter(is_written)
-            .filter(|it| is_import || it.is(Marks::COUNTED))
-            .collect();
-        let (mut seen, mut tables) = (FxHashSet::default(), Vec::new());
-        world::with(|world| {
-            for first in
-                tasks.iter().filter_map(|task| world.records.get(task.key)?.data.first.as_ref())
-            {
-                let objects = &first.baseline.objects;
-                let shared = objects.tables().filter(|table| !objects.writes(table, true));
-                tables.extend(shared.filter(|table| seen.insert(Rc::as_ptr(table))).cloned());
+            .filter(|it| is_wanted(it))
+            .map(|task| task.key)
+            .collect()
+    }
+
+    /// Call before any actor is compared.
+    pub(super) fn find_shared_objects(&mut self) {
+        match self.kind {
+            JobKind::Reset { .. } => {
+                let actors = self.written(|task| task.is(Marks::COUNTED));
+                shared::renew_given_objects(&actors);
+                self.shared = Shared::for_reset(&actors);
             }
-            if !is_import && !tables.is_empty() {
-                let selected: FxHashSet<_> = tasks.iter().map(|task| task.id).collect();
-                // An actor that stays dead has no use for the object.
-                let is_gone = |id| {
-                    world
-                        .records
-                        .find(id)
-                        .and_then(|key| world.records.get(key))
-                        .is_none_or(|it| it.is_destroyed())
-                };
-                let agrees = |holder: &Holder| {
-                    holder.actor.is_none_or(|id| selected.contains(&id) || is_gone(id))
-                };
-                tables.retain(|table| table.all_holders(agrees));
+            JobKind::Import => self.shared = Shared::for_load(&self.written(|_| true)),
+            JobKind::Return { .. } => {}
+        }
+    }
+
+    /// Call once all actors have respawned, and before any is restored.
+    pub(super) fn restore_shared_objects(&mut self) {
+        crate::refs::successors::rewrite_stale_objects();
+        self.shared.restore();
+        if matches!(self.kind, JobKind::Import) {
+            save::unwrite_objects();
+        }
+        save::write_pending_objects();
+        if matches!(self.kind, JobKind::Return { .. }) {
+            self.shared =
+                Shared::for_reset(&self.written(|task| task.method.target == Target::Baseline));
+            self.shared.restore();
+        }
+        // An older save lacks what setters had written to them, so there they have the last word.
+        if !matches!(self.kind, JobKind::Import) || !save::has_unnamed_spawns() {
+            let is_scripted = |task: &Task| {
+                task.goal() == Goal::Restore
+                    && world::is(task.key, |it| {
+                        it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted())
+                    })
+            };
+            save::take_written_objects();
+            self.before_setters = shared::Noted::of(
+                &self.written(is_scripted),
+                !matches!(self.kind, JobKind::Import),
+            );
+        }
+    }
+
+    /// A new `_ready` may read the variables of an autoload, or static ones. They get their turn again later.
+    pub(super) fn restore_globals_early(&self) {
+        if !self.tasks.iter().any(|task| task.goal() == Goal::Respawn) {
+            return;
+        }
+        self.shared.restore();
+        self.restore_statics();
+        save::write_pending_objects();
+        let is_read = |record: &world::Record| {
+            record.container() == wsrf_core::ContainerId::tree_root()
+                && record.is_placed()
+                && record.data.saved().is_none()
+        };
+        let is_due = |task: &&Task| {
+            task.goal() == Goal::Restore
+                && task.method.writes_automatic_state()
+                && world::is(task.key, is_read)
+        };
+        for task in self.tasks.iter().filter(is_due) {
+            if let Some(view) = world::view(task.key, task.method.target) {
+                view.with_delta(|target| view.first.baseline.restore_variables(target));
             }
-        });
-        tables
+        }
+    }
+
+    /// Call once no more set-up is to come.
+    pub(super) fn restore_statics(&self) {
+        if matches!(self.kind, JobKind::Import | JobKind::Return { has_saved_level: true }) {
+            save::statics::restore_all();
+        }
     }
 }

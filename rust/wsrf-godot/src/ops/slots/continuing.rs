@@ -125,7 +125,8 @@ fn take_step() -> bool {
     match (step, scene) {
         (Step::Waiting { snapshot, budget, play_time, import_sink }, scene) => {
             // The old scene goes first, so that nothing it does as it leaves reaches the loaded game.
-            if scene.is_some() {
+            if let Some(old) = tree.get_current_scene().filter(|_| scene.is_some()) {
+                crate::actor::lifecycle::moving::rescue_globals(&old);
                 tree.unload_current_scene();
             }
             super::set_play_time(play_time);

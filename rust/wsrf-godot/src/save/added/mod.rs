@@ -26,7 +26,7 @@ const MADE: &str = "@made";
 const SCENE: &str = "@scene";
 const PARENT: &str = "@parent";
 const NAME: &str = "@name";
-/// The component and the variable that hold a node which the actor made in advance.
+/// The component and the variable that held a node which the actor made in advance, and its number there.
 const HELD: &str = "@held";
 
 fn with_component(entry: &Entry, component: &str) -> Entry {

@@ -165,8 +165,10 @@ fn read_node(
     let component =
         |path: &str| components.get(path).copied().ok_or_else(|| Refused::Component(path.into()));
     let origin = match &engine::texts(&nodes.value(".", HELD).unwrap_or_default())[..] {
-        [holder, variable] => component(holder)
-            .map(|component| Origin::Held { component, variable: variable.as_str().into() }),
+        [holder, variable, nth @ ..] => component(holder).map(|component| {
+            let nth = nth.first().and_then(|nth| nth.parse().ok()).unwrap_or(0);
+            Origin::Held(capture::SparePlace { component, variable: variable.as_str().into(), nth })
+        }),
         _ => nodes.source(".", actor, &mut classes).map(Origin::Made),
     };
     let parent = nodes

@@ -152,8 +152,12 @@ fn root_entries(
     entries.extend(engine::own_name(&added.name).map(|name| entry(".", NAME, &name.to_variant())));
     match &added.origin {
         Origin::Made(source) => entries.extend(sources.write(".", source)?),
-        Origin::Held { component, variable } => {
-            let holder = engine::packed([&paths[*component as usize], &variable.to_string()]);
+        Origin::Held(place) => {
+            let holder = engine::packed([
+                &paths[place.component as usize],
+                &place.variable.to_string(),
+                &place.nth.to_string(),
+            ]);
             entries.push(entry(".", HELD, &holder.to_variant()));
         }
     }
@@ -207,5 +211,11 @@ fn value_entries(
 /// An added node's values are written and read as those of an actor that has no place.
 pub(super) fn as_actor(captured: &Captured, actor: &FirstBaseline) -> FirstBaseline {
     let (baseline, state_owner) = (captured.baseline.clone(), actor.state_owner);
-    FirstBaseline { baseline, home: None, state_owner, own_nodes: OwnNodes::default() }
+    FirstBaseline {
+        baseline,
+        home: None,
+        state_owner,
+        own_nodes: OwnNodes::default(),
+        is_stand_in: false,
+    }
 }

@@ -1,4 +1,4 @@
-//! The entries for connections between components: those of the baseline that play has cut, and
+//! The entries for connections to an actor: those of the baseline that play has cut, and
 //! those that it has made.
 
 use super::{CONNECTED, DISCONNECTED, structure};
@@ -6,7 +6,7 @@ use crate::engine::Diagnostics;
 use crate::refs::connection::Connection;
 use crate::save::objects::{Reader, StateWriter};
 use crate::state::capture::{Baseline, Delta};
-use crate::state::value::{Items, Method, NodeRef, Value};
+use crate::state::value::{Items, Method, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -17,12 +17,15 @@ use wsrf_core::snapshot::Entry;
 pub(super) fn names(baseline: &Baseline, paths: &[String]) -> Vec<Option<String>> {
     let positions = baseline.positions();
     let name = |connection: &Connection| {
-        let [source, target] = [&connection.source, &connection.target]
-            .map(|end| positions.get(&end.id()).map(|&at| &paths[at as usize]));
+        let [source, target] =
+            [&connection.source, &connection.target].map(|end| match positions.get(&end.id()) {
+                Some(&at) => paths[at as usize].clone(),
+                None => format!("*{}", end.node().map(|it| it.get_name()).unwrap_or_default()),
+            });
         let method = connection.method().cloned().unwrap_or_default();
-        Some(format!("{}:{} {}:{method}", source?, connection.signal, target?))
+        Some(format!("{source}:{} {target}:{method}", connection.signal))
     };
-    baseline.internal_connections.iter().map(name).collect()
+    baseline.connections.iter().map(name).collect()
 }
 
 /// Where each name lies among the baseline's connections. Of equal names, the first counts.
@@ -33,7 +36,7 @@ pub(super) fn positions(baseline: &Baseline, paths: &[String]) -> FxHashMap<Stri
 
 pub(super) fn write(
     baseline: &Baseline,
-    delta: &Delta,
+    (delta, whole): (&Delta, bool),
     paths: &[String],
     values: &mut StateWriter,
     diagnostics: &mut Diagnostics,
@@ -42,14 +45,23 @@ pub(super) fn write(
     let cut = delta.cut.iter().filter_map(|&at| names.get(at as usize)?.as_ref());
     let mut entries: Vec<_> =
         cut.map(|name| structure(".", DISCONNECTED, &name.to_variant())).collect();
-    for connection in &delta.connected {
+    // Whoever spawned the actor may have connected it, and does not do so again.
+    let own = std::cell::LazyCell::new(|| baseline.positions());
+    let is_from_outside = |(at, it): &(u32, &Connection)| {
+        it.method().is_some()
+            && !delta.cut.contains(at)
+            && it.source.node().is_some()
+            && !own.contains_key(&it.source.id())
+    };
+    let first = (0..).zip(&baseline.connections).filter(|_| whole && baseline.actor.is_some());
+    for connection in first.filter(is_from_outside).map(|(_, it)| it).chain(&delta.connected) {
         let signal = &connection.signal;
         let Some((method, flags)) = connection.to_saved() else {
             diagnostics.warn(format!("play has connected its signal {signal} to a lambda, so that is not saved. Connect a method"));
             continue;
         };
         let source = Method {
-            target: Value::Node(connection.source.clone()),
+            target: connection.source.to_value(),
             name: signal.clone(),
             bound: Box::default(),
             unbound: 0,
@@ -73,7 +85,7 @@ pub(super) fn write(
     entries
 }
 
-/// `None` unless both ends of the connection are there.
+/// `None` unless the receiver is there. The emitter may come later.
 pub(super) fn read(entry: &Entry, values: &mut Reader) -> Option<Connection> {
     let Ok(Value::Array(parts)) = values.read(&entry.value, &Value::Skipped, false) else {
         return None;
@@ -85,13 +97,5 @@ pub(super) fn read(entry: &Entry, values: &mut Reader) -> Option<Connection> {
     let allowed = ConnectFlags::DEFERRED.ord()
         | ConnectFlags::ONE_SHOT.ord()
         | ConnectFlags::APPEND_SOURCE_OBJECT.ord();
-    let mut connection =
-        Connection::from_saved(signal, method, flags.try_to::<i64>().ok()? as u64 & allowed)?;
-    // The ends of an added node's connection are known only by their paths.
-    for end in [&mut connection.source, &mut connection.target] {
-        *end = NodeRef::new(end.find()?);
-    }
-    let has_method = connection.target.node()?.has_method(&method.name);
-    (has_method && method.may_be_saved() && connection.source.node()?.has_signal(&signal.name))
-        .then_some(connection)
+    Connection::from_saved(signal, method, flags.try_to::<i64>().ok()? as u64 & allowed)
 }

@@ -4,11 +4,13 @@ mod connections;
 pub(super) mod migrate;
 mod place;
 mod read;
+mod set_up;
 mod tweens;
 mod write;
 
-pub use place::{SavedPlace, read_place};
+pub use place::{SavedPlace, member_of_wave, read_place, read_place_to_spawn, scene_of_member};
 pub use read::read;
+pub use set_up::{drop_outdated, read_late_rolls, read_rolls, write_late_rolls, write_rolls};
 pub use write::{Addresses, Writer};
 
 use super::plain;
@@ -22,6 +24,8 @@ use wsrf_core::snapshot::{Address, Entry};
 
 // What is not a property's value goes under the node capturer, by a name that no property can have.
 const STRUCTURE: &str = capture::NODE;
+/// The version of an entry for a variable that has turned out to have no type.
+const OF_ANY_TYPE: u32 = 2;
 const PARENT: &str = "@parent";
 const NAME: &str = "@name";
 const ORDER: &str = "@order";
@@ -29,10 +33,12 @@ const MISSING: &str = "@missing";
 const DISCONNECTED: &str = "@disconnected";
 const CONNECTED: &str = "@connected";
 const TWEEN: &str = "@tween";
+const DETACHED: &str = "@detached";
+pub const REGIONS: &str = "@regions";
 const TIED_TO: &str = "@tied_to";
 const TIED_BY: &str = "@tied_by";
 
-fn structure(component: &str, property: &str, value: &Variant) -> Entry {
+pub fn structure(component: &str, property: &str, value: &Variant) -> Entry {
     let address = Address {
         component: component.into(),
         class: "".into(),
@@ -56,13 +62,21 @@ pub fn tie_to((owner, evidence): (StableId, Evidence)) -> [Entry; 2] {
 
 /// The inverse of [`tie_to`]. Format 2 has no evidence.
 pub fn owner_in(entries: &[Entry]) -> Option<(StableId, Evidence)> {
-    let value = |name: &str| {
-        let is_it = |it: &&Entry| is_structure(&it.address) && &*it.address.property == name;
-        plain_value(entries.iter().find(is_it)?)
-    };
+    let value = |name| value_of(entries, name);
     let owner = value(TIED_TO)?.to_string().parse().ok()?;
     let bits = value(TIED_BY).and_then(|bits| bits.try_to().ok()).unwrap_or(0);
     Some((owner, Evidence::from_bits_truncate(bits)))
+}
+
+/// The value of the first entry that has one of the names which no property can have.
+pub fn value_of(entries: &[Entry], name: &str) -> Option<Variant> {
+    plain_value(
+        entries.iter().find(|it| is_structure(&it.address) && &*it.address.property == name)?,
+    )
+}
+
+pub fn is_tween(entry: &Entry) -> bool {
+    is_structure(&entry.address) && &*entry.address.property == TWEEN
 }
 
 /// Whether any entry is a connection, which can be read only while both of its ends are there.

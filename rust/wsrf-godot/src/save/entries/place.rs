@@ -3,6 +3,7 @@
 use super::{NAME, ORDER, PARENT, is_structure, plain_value, structure};
 use crate::engine::{self, Diagnostics};
 use crate::refs::address;
+use crate::save::resources;
 use crate::world::{self, Anchor, FirstBaseline, Place};
 use godot::prelude::*;
 use std::rc::Rc;
@@ -10,6 +11,11 @@ use wsrf_core::address::{BASE, NodeAddress, NodeBase};
 use wsrf_core::snapshot::Entry;
 use wsrf_core::snapshot::datum::Token;
 use wsrf_core::{ContainerId, StableId};
+
+const SCENE: &str = "@scene";
+const HOME: &str = "@home";
+/// Play has taken the actor from its parent, which costs a node its owner.
+const UNOWNED: &str = "@unowned";
 
 /// Adds what differs from `first`, or all if there is none.
 pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Vec<Entry>) {
@@ -24,9 +30,47 @@ pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Ve
     {
         entries.push(structure(".", NAME, &place.name.to_variant()));
     }
+    if first.is_some_and(|first| first.owner.is_some()) && place.owner.is_none() {
+        entries.push(structure(".", UNOWNED, &true.to_variant()));
+    }
     if first.is_none_or(|first| first.rank != place.rank) {
         entries.push(structure(".", ORDER, &place.rank.to_variant()));
     }
+}
+
+/// The entries from which an actor of a first wave is made, if the next such wave is smaller.
+pub fn member_of_wave(file: &str, home: &Place) -> Option<[Entry; 2]> {
+    let (scene, NodeAddress { base, path }) =
+        (resources::name_of(file).ok()?, home.parent.address.as_ref()?);
+    let tokens = [
+        (SCENE, Token::Shared { uid: scene.uid, path: &scene.path }),
+        (HOME, Token::Node { base: *base, path }),
+    ];
+    Some(tokens.map(|(name, token)| {
+        let mut value = Vec::new();
+        token.write(&mut value);
+        Entry { value, ..structure(".", name, &Variant::nil()) }
+    }))
+}
+
+/// The scene that [`member_of_wave`] has named, if it is that of an actor.
+pub fn scene_of_member(entries: &[Entry]) -> Option<String> {
+    let entry =
+        entries.iter().find(|it| is_structure(&it.address) && &*it.address.property == SCENE)?;
+    let Ok(Token::Shared { uid, path }) = Token::read(&mut &entry.value[..]) else {
+        return None;
+    };
+    resources::resolve(uid, path)
+        .ok()
+        .filter(|path| crate::build::is_actor_scene(path) == Some(true))
+}
+
+/// As [`read_place`], for an actor that has no baseline to tell the rest.
+pub fn read_place_to_spawn(entries: &[Entry], container: ContainerId) -> SavedPlace {
+    let home = entries.iter().find(|it| is_structure(&it.address) && &*it.address.property == HOME);
+    let home =
+        home.map(|it| Entry { value: it.value.clone(), ..structure(".", PARENT, &Variant::nil()) });
+    read_place(&Vec::from_iter(home.into_iter().chain(entries.iter().cloned())), container)
 }
 
 /// The actor's own parent, name and order, as far as the entries tell them.
@@ -55,7 +99,21 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
                 place.outer = base.actor();
                 let anchor = node.map(|node| world::with(|world| Anchor::of(world, &node)));
                 let actor = place.outer.filter(|_| path == BASE).map(|id| id.to_string());
-                let anchor = anchor.filter(|anchor| anchor.container == Some(container));
+                let is_global = container == ContainerId::tree_root();
+                let anchor =
+                    anchor.filter(|anchor| is_global || anchor.container == Some(container));
+                // It gets its place once the level has entered.
+                if is_global
+                    && anchor.is_none()
+                    && world::with(|world| {
+                        world
+                            .containers
+                            .all_saved()
+                            .any(|(id, it)| it.is_current_scene && !world.records.is_loaded(id))
+                    })
+                {
+                    continue;
+                }
                 place.parent = Some(
                     anchor.ok_or(actor.unwrap_or_else(|| wsrf_core::address::readable(&path))),
                 );
@@ -112,7 +170,7 @@ pub(super) fn read_state(
         parent: parent
             .and_then(|parent| parent.inspect_err(lost).ok())
             .unwrap_or(home.parent.clone()),
-        owner: home.owner.clone(),
+        owner: home.owner.clone().filter(|_| super::value_of(entries, UNOWNED).is_none()),
         name: name.unwrap_or(home.name.clone()),
         rank: rank.unwrap_or(home.rank),
     })

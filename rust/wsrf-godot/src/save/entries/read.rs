@@ -11,6 +11,7 @@ use crate::save::slot::Slot;
 use crate::state::capture::{self, Baseline, Change, Delta, Field, Stage, external};
 use crate::state::value::Value;
 use crate::world::{FirstBaseline, State};
+use godot::builtin::VariantType;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -57,7 +58,8 @@ pub fn read(
     // Only the entry of a connection or a tween may be repeated. Of any other, the first counts.
     let mut seen = FxHashSet::default();
     entries.retain(|entry| {
-        [CONNECTED, DISCONNECTED, super::TWEEN].contains(&&*entry.address.property)
+        [CONNECTED, DISCONNECTED, super::TWEEN, super::set_up::LATE]
+            .contains(&&*entry.address.property)
             || seen.insert(Arc::as_ptr(&entry.address))
     });
     let place = place::read_state(&entries, first_baseline, container, diagnostics);
@@ -70,7 +72,7 @@ pub fn read(
     let (mut delta, mut values) = (Delta::default(), Reader::new(baseline, list));
     let mut warnings = Warnings { diagnostics, count: 0 };
     let (mut located, mut last_missing, mut tweens) = (Vec::new(), None, Vec::new());
-    let mut migration = Migration::new(baseline);
+    let (mut migration, mut late, mut is_detached) = (Migration::new(baseline), None, false);
     for entry in entries {
         let address = &*entry.address;
         let is_alike = |&at: &usize| {
@@ -116,7 +118,8 @@ pub fn read(
                     "the save has a connection whose signal or method it no longer has".into()
                 }),
             },
-            _ => {}
+            super::DETACHED => is_detached = at == 0 && first_baseline.home.is_some(),
+            _ => super::set_up::read_late(&entry, baseline, at, &mut late),
         }
     }
     let mut seen = FxHashSet::default();
@@ -140,7 +143,7 @@ pub fn read(
     migrated.warnings.into_iter().for_each(|note| warnings.add(|| note));
     delta.objects = values.finish();
     delta.sort();
-    State { delta, place, added, tweens }
+    State { delta, place, added, tweens, late: late.map(std::rc::Rc::new), is_detached }
 }
 
 fn missing_component(address: &Address, paths: &[String]) -> String {
@@ -171,7 +174,8 @@ fn find_field(address: &Address, baseline: &Baseline, at: usize) -> Result<usize
             ),
         });
     };
-    if field.external.as_ref().map_or(version == 1, |external| external.accepts(version)) {
+    let is_known = version == 1 || (version == super::OF_ANY_TYPE && field.stage == Stage::Script);
+    if field.external.as_ref().map_or(is_known, |external| external.accepts(version)) {
         Ok(index)
     } else {
         Err(format!(
@@ -196,7 +200,8 @@ fn read_value(
     let value =
         values.read(&entry.value, &like, field.is_direct).map_err(|cause| (holds(cause), true))?;
     let value = field.complete_saved(&like, value);
-    let slot = Slot::of(field.expected_type(&like));
+    let has_type = field.external.is_some() || address.version != super::OF_ANY_TYPE;
+    let slot = Slot::of(if has_type { field.expected_type(&like) } else { VariantType::NIL });
     let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.coerce(value) };
     if field.is_plain() && value.as_ref().is_some_and(|value| !value.is_plain()) {
         return Err((
@@ -208,5 +213,6 @@ fn read_value(
     if field.stage != Stage::Script {
         values.check_size(&field.label, &value, &like).map_err(|cause| (holds(cause), false))?;
     }
-    Ok(Change { component: at as u32, field: index as u32, value, version: address.version })
+    let version = if has_type { address.version } else { 1 };
+    Ok(Change { component: at as u32, field: index as u32, value, version })
 }

@@ -1,6 +1,7 @@
 //! Turns a state of an actor into a save's entries.
 
 use super::place::write_place;
+use super::set_up;
 use super::{MISSING, PARENT, connections, describe, structure};
 use crate::engine::Diagnostics;
 use crate::save::objects::{List, ObjectWriter, StateWriter};
@@ -18,6 +19,9 @@ use wsrf_core::{ContainerId, StableId};
 pub struct Writer {
     pub addresses: Addresses,
     pub objects: ObjectWriter,
+    /// Has the next list hold the values of the actor's set-up too: it has what that wrote, and
+    /// whether the actor's place is among them.
+    pub set_up: Option<(Option<std::rc::Rc<crate::state::capture::Writes>>, bool)>,
 }
 
 /// Makes each distinct address once.
@@ -37,7 +41,10 @@ impl Writer {
     ) -> Vec<Entry> {
         let (baseline, mut delta) = (&first_baseline.baseline, &state.delta);
         let mut entries = Vec::new();
-        let is_in_other_container = |place: &Place| place.parent.container != Some(container);
+        // A player that belongs to no level is saved where a level has put it.
+        let is_in_other_container = |place: &Place| {
+            place.parent.container != Some(container) && container != ContainerId::tree_root()
+        };
         let at_home;
         if state.place.as_ref().is_some_and(is_in_other_container) {
             // Its transform is relative to a parent that is not stored.
@@ -51,14 +58,44 @@ impl Writer {
             .as_ref()
             .filter(|place| !is_in_other_container(place))
             .or(first_baseline.home.as_ref().filter(|_| whole));
-        if let Some(place) = place.filter(|place| !is_in_other_container(place)) {
+        // One that is out of the tree and of every level has no place to go back to.
+        let is_nowhere = state.is_detached && container == ContainerId::tree_root() && whole;
+        if let Some(place) = place.filter(|place| !is_in_other_container(place) && !is_nowhere) {
             write_place(place, first_baseline.home.as_ref().filter(|_| !whole), &mut entries);
         }
         let mut values = self.objects.state(baseline, delta, actor, list);
         let fields = fields_to_save(baseline, delta, whole, &mut values);
-        let is_root_only =
-            fields.last().is_none_or(|(component, _)| *component == 0) && delta.is_intact();
+        let set_up = self.set_up.take().filter(|_| !whole);
+        let mut set_up_fields = Vec::from_iter(set_up.iter().flat_map(|(writes, with_place)| {
+            set_up::fields(baseline, delta, writes.as_deref(), *with_place)
+        }));
+        set_up_fields.retain(|place| fields.binary_search(place).is_err());
+        let is_root_only = [fields.last(), set_up_fields.last()]
+            .iter()
+            .flatten()
+            .all(|(component, _)| *component == 0)
+            && delta.is_intact()
+            && state.late.is_none()
+            && (!whole || baseline.connections.is_empty());
         let paths = if is_root_only { vec![".".to_owned()] } else { baseline.paths() };
+        let mut first_entries = Vec::with_capacity(set_up_fields.len());
+        for (at, index) in set_up_fields {
+            let (captured, field) = (
+                &baseline.components[at].captured,
+                &baseline.components[at].captured.layout.fields[index],
+            );
+            let address =
+                self.addresses.of(&paths[at], &captured.layout.class, field, field.version());
+            first_entries.push(Entry { address, value: values.write(&captured.value(index)).0 });
+        }
+        if let Some((writes, _)) = set_up.filter(|_| !first_entries.is_empty()) {
+            first_entries.push(set_up::end_of(baseline, writes.as_deref()));
+            entries.splice(..0, first_entries);
+        }
+        entries
+            .extend(state.is_detached.then(|| structure(".", super::DETACHED, &true.to_variant())));
+        entries
+            .extend(state.late.iter().flat_map(|late| set_up::write_late(late, baseline, &paths)));
         entries.extend(
             delta
                 .missing
@@ -68,7 +105,13 @@ impl Writer {
         entries.extend(delta.moved.iter().map(|&(at, parent)| {
             structure(&paths[at as usize], PARENT, &paths[parent as usize].to_variant())
         }));
-        entries.extend(connections::write(baseline, delta, &paths, &mut values, diagnostics));
+        entries.extend(connections::write(
+            baseline,
+            (delta, whole),
+            &paths,
+            &mut values,
+            diagnostics,
+        ));
         entries.extend(
             state.tweens.iter().map(|it| super::tweens::write(it, &mut values, diagnostics)),
         );
@@ -84,12 +127,18 @@ impl Writer {
                 continue;
             }
             let is_changed = change.is_some() || !whole;
+            let is_untyped = field.stage == Stage::Script
+                && crate::save::values::has_other_type(&value, field.declared);
             let (value, lost) =
                 values.write(&if whole { value } else { field.to_saved(&first, value) });
             for lost in lost.iter().filter(|_| is_changed) {
                 diagnostics.warn(format!("\"{}\" holds {lost}", what()));
             }
-            let version = change.map_or(field.version(), |change| change.version);
+            let version = if is_untyped {
+                super::OF_ANY_TYPE
+            } else {
+                change.map_or(field.version(), |change| change.version)
+            };
             entries.push(Entry {
                 address: self.addresses.of(&paths[at], &captured.layout.class, field, version),
                 value,
@@ -133,10 +182,7 @@ fn fields_to_save(
         };
         fields = all.filter(is_due).collect();
     }
-    fields.retain(|&(at, field)| {
-        let component = baseline.components.get(at).filter(|_| !delta.lacks(at));
-        component.is_some_and(|it| it.captured.layout.fields[field].stage != Stage::Audit)
-    });
+    fields.retain(|&(at, _)| at < baseline.components.len() && !delta.lacks(at));
     fields
 }
 

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use crate::save::slot::{self, Slot};
+use crate::save::values::ANY_TYPE;
 use crate::state::value::{self, Contents, Member, ObjectRef, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -18,6 +19,11 @@ impl Reader<'_> {
         is_new: bool,
         is_strict: bool,
     ) -> Result<Contents, String> {
+        if is_new
+            && matches!(token, Token::Private { class, .. } if value::is_data(&(*class).into()))
+        {
+            object.mark_as_data();
+        }
         let (live, mut walker) = (object.live(), Walker::deep());
         let first =
             object.row().and_then(|(table, row)| Some(table.rows().get(row)?.contents.clone()));
@@ -98,6 +104,8 @@ impl Reader<'_> {
             let Ok(Token::StringName(name)) = Token::read(bytes) else {
                 return Err("an object whose property has no name".to_owned());
             };
+            let (has_type, name) =
+                name.strip_prefix(ANY_TYPE).map_or((true, name), |name| (false, name));
             // Whether an object has such a property can be told only once the others are written.
             let (member, like) = match positions.remove(name) {
                 Some(at) => (Member::clone(&known[at]), &like.values[at]),
@@ -113,8 +121,11 @@ impl Reader<'_> {
                     continue;
                 }
             };
-            let slot =
-                Slot::of(if member.is_variable { member.declared } else { VariantType::NIL });
+            let slot = Slot::of(if member.is_variable && has_type {
+                member.declared
+            } else {
+                VariantType::NIL
+            });
             let value = self.next(bytes, like, member.keeps_identity()).and_then(|value| {
                 (!member.is_variable).then(|| self.check_size(name, &value, like)).transpose()?;
                 let value =

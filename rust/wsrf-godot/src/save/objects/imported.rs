@@ -22,8 +22,9 @@ pub struct Imported {
     pub taken: HashSet<RowKey>,
     /// Contents that are no single actor's. They wait until the nodes in them have respawned.
     pub pending: Vec<Row>,
-    /// The tables of the built-in resources that have been read, which may have no actor yet.
-    pub built_in: Vec<Rc<Table>>,
+    written: Vec<Row>,
+    /// The tables of the files' resources that have been read, which may have no actor yet.
+    pub files: Vec<Rc<Table>>,
     pub sizes: Sizes,
 }
 
@@ -32,21 +33,43 @@ pub(super) fn with<T>(work: impl FnOnce(&mut Imported) -> T) -> T {
     runtime().save.imported.with(work)
 }
 
-/// Takes the objects of a save that is being loaded, in place of those of the last one.
-pub fn accept(objects: Vec<SavedObject>) {
+/// Takes the objects of a save that is being loaded, in place of those of the last one. Those of
+/// the actors that `is_waiting` stay.
+pub fn accept(objects: Vec<SavedObject>, is_waiting: impl Fn(wsrf_core::StableId) -> bool) {
     if objects.is_empty() {
         super::names::keep(Vec::new());
     }
-    let rows = objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))).collect();
+    let mut rows = with(|imported| std::mem::take(&mut imported.rows));
+    rows.retain(|_, row| is_waiting(row.actor));
+    rows.extend(objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))));
     drop(runtime().save.imported.replace(Imported { rows, ..Imported::default() }));
     crate::save::classes::clear();
     value::outside::forget();
+}
+
+/// Has each row read once more, into the instance that it has.
+pub fn read_again() {
+    with(|imported| imported.taken.clear());
 }
 
 /// Writes the contents that have been read and belong to no single actor.
 pub fn write_pending() {
     let pending = with(|imported| std::mem::take(&mut imported.pending));
     pending.iter().rev().for_each(|row| _ = row.contents.write(&row.object.live()));
+    with(|imported| imported.written.extend(pending));
+}
+
+/// Makes what has been written since the load began pending again.
+pub fn unwrite() {
+    with(|imported| {
+        imported.written.append(&mut imported.pending);
+        std::mem::swap(&mut imported.written, &mut imported.pending)
+    });
+}
+
+/// What [`write_pending`] has written since the last call.
+pub fn take_written() -> Vec<Row> {
+    with(|imported| std::mem::take(&mut imported.written))
 }
 
 /// `stand_in` was made for a name whose actor had no baseline yet. Now that has `own`, so those

@@ -57,11 +57,11 @@ impl Reader<'_> {
         let find = || ObjectRef::find(live).and_then(|it| Some((it.row()?.0, it)));
         let (table, object) = find().or_else(|| {
             // An item that was picked up may be read long before the level that it came from.
-            Claims::note_built_in(live, &self.baseline.components[0].node()?);
+            Claims::note_resource(live, &self.baseline.components[0].node()?);
             find()
         })?;
-        if table.is_built_in() && table.all_holders(|_| false) {
-            imported::with(|imported| imported.built_in.push(table));
+        if table.all_holders(|_| false) {
+            imported::with(|imported| imported.files.push(table));
         }
         Some(object)
     }
@@ -180,6 +180,7 @@ impl Reader<'_> {
         let class = (!name.is_empty())
             .then(|| self.classes.find(&name, self.baseline).or_else(of_its_actor))??;
         self.classes.add(&class.script);
+        crate::actor::statics::note(&class.script);
         Some(class)
     }
 }

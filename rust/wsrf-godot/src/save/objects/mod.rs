@@ -8,6 +8,6 @@ pub(super) mod names;
 mod read;
 mod write;
 
-pub use imported::{accept, write_pending};
+pub use imported::{accept, take_written, unwrite, write_pending};
 pub use read::{List, Reader};
 pub use write::{ObjectWriter, StateWriter};

@@ -14,7 +14,7 @@ use std::cell::OnceCell;
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 use wsrf_core::address::NodeAddress;
-use wsrf_core::snapshot::datum::{self, NodeBase, Token};
+use wsrf_core::snapshot::datum::{NodeBase, Token};
 use wsrf_core::snapshot::text::is_outside_file;
 use wsrf_core::snapshot::{ObjectName, SavedObject, Source};
 
@@ -150,7 +150,17 @@ impl<'a> Reader<'a> {
     ) -> Result<Value, String> {
         let start = *bytes;
         Ok(match Token::read(bytes).map_err(|error| error.to_string())? {
-            Token::Shared { uid, path } => Value::Shared(find_resource(uid, path)?),
+            Token::Shared { uid, path } => {
+                let resource = find_resource(uid, path)?;
+                // No copy of a built-in resource can be loaded to tell later what play has changed.
+                if let Some(actor) =
+                    self.baseline.components[0].node().filter(|_| path.contains("::"))
+                    && ObjectRef::find(&resource.to_variant()).is_none_or(|it| it.row().is_none())
+                {
+                    value::Claims::note_resource(&resource.to_variant(), &actor);
+                }
+                Value::Shared(resource)
+            }
             Token::Object(name) => self.object(name, like)?,
             Token::Node { base, path } => Value::Node(self.node(base, path)),
             Token::Callable { method, bound, unbound } => {
@@ -173,7 +183,8 @@ impl<'a> Reader<'a> {
             self.baseline.actor.is_some_and(|actor| base == NodeBase::Actor(actor.to_bytes()));
         let components = || {
             let all = self.baseline.paths().into_iter().zip(&self.baseline.components);
-            all.filter_map(|(path, component)| Some((path, component.handle()?.id()))).collect()
+            let all = all.filter_map(|(path, component)| Some((path, component.handle()?.id())));
+            all.chain(self.baseline.spare_paths()).collect()
         };
         match is_own.then(|| self.components.get_or_init(components).get(path)).flatten() {
             Some(&id) => NodeRef::new(id),
@@ -215,13 +226,10 @@ impl<'a> Reader<'a> {
         let (objects, table) = (&self.baseline.objects, object.row().map(|(table, _)| table));
         let is_of_list = row.is_baseline == (self.list == List::Baseline);
         let is_own = table.as_ref().is_some_and(|table| objects.writes(table, !row.is_baseline));
-        // Whoever was given a built-in resource may be the only one who still leads to its row.
-        let is_carried = |table: &value::Table| {
-            table.is_built_in() && datum::tokens(&row.value).nth(1).is_some()
-        };
+        // Whoever was given a file's resource may be the only one who still leads to its row.
         let is_due = match table {
             Some(_) if is_own => is_of_list && self.taken.insert(row.name),
-            Some(table) if row.is_baseline || !(objects.has(&table) || is_carried(&table)) => false,
+            Some(table) if row.is_baseline || !(objects.has(&table) || table.is_in_file) => false,
             _ => imported::with(|imported| imported.taken.insert((row.name, row.is_baseline))),
         };
         if is_due {

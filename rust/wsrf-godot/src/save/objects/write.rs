@@ -30,7 +30,7 @@ pub struct ObjectWriter {
     given: FxHashSet<ObjectName>,
     /// Whether each shared table differs from its baseline.
     changed_tables: FxHashMap<*const Table, bool>,
-    /// Whether each built-in table that others point into is as it was authored.
+    /// Whether each file's table is as it was authored, with those that it points into.
     untouched_tables: FxHashMap<*const Table, bool>,
     /// What each actor still holds, for those whose objects others point at.
     held: FxHashMap<StableId, FxHashSet<ObjectRef>>,
@@ -52,7 +52,7 @@ pub struct StateWriter<'a> {
     /// The list whose row or entry is being written.
     present: List,
     classes: ActorClasses,
-    components: OnceCell<(FxHashMap<InstanceId, u32>, Vec<String>)>,
+    components: OnceCell<FxHashMap<InstanceId, String>>,
     numbered: u64,
     /// A clause for each thing that could not be saved.
     lost: Vec<String>,
@@ -175,7 +175,7 @@ impl StateWriter<'_> {
                     .all
                     .changed_tables
                     .entry(Rc::as_ptr(table))
-                    .or_insert_with(|| table.has_changed())
+                    .or_insert_with(|| table.is_worth_saving())
         };
         let shared: FxHashSet<_> =
             objects.tables().filter(|table| is_changed(table)).map(Rc::as_ptr).collect();
@@ -237,9 +237,8 @@ impl StateWriter<'_> {
             return;
         }
         let is_own = own.is_some();
-        let is_as_authored = !is_own && self.is_untouched_built_in(object);
         let present =
-            || (!is_as_authored).then(|| Contents::read(&live, &mut Walker::deep()).ok())?;
+            || Some(Contents::read(&live, &mut Walker::deep()).ok()?.without_authored(object));
         let contents = own.or_else(present).unwrap_or_default();
         let mut value = Vec::new();
         // What an autoload holds is written only in case it is not there later, so nothing is lost.
@@ -265,20 +264,9 @@ impl StateWriter<'_> {
         if written.is_some() { self.all.rows[at] = row } else { self.all.rows.push(row) }
     }
 
-    /// Whether the object is an unchanged resource that is built into some other actor's scene. Its
-    /// row has no values, so that a later version of the game may have other ones.
-    fn is_untouched_built_in(&mut self, object: &ObjectRef) -> bool {
-        let is_others =
-            |table: &Rc<Table>| table.is_built_in() && !self.baseline.objects.has(table);
-        let table = object.row().map(|(table, _)| table).filter(is_others);
-        table.filter(|_| value::path_of(&object.live()).is_some()).is_some_and(|table| {
-            let known = self.all.untouched_tables.entry(Rc::as_ptr(&table));
-            *known.or_insert_with(|| !table.leads_to_change())
-        })
-    }
-
     fn unmakeable_class(&mut self, live: &Variant) -> Option<String> {
         let script = reflect::script_of(&live.try_to::<Gd<RefCounted>>().ok()?)?;
+        crate::actor::statics::note(&script);
         let name = self.classes.name_of(&script, self.baseline);
         match self.classes.find(&name, self.baseline) {
             Some(_) => self.classes.add(&script),
@@ -354,15 +342,42 @@ impl values::References for StateWriter<'_> {
     }
 
     fn node(&mut self, node: &NodeRef) -> Option<Rc<NodeAddress>> {
-        let (positions, paths) =
-            self.components.get_or_init(|| (self.baseline.positions(), self.baseline.paths()));
-        let own = self.baseline.actor.zip(positions.get(&node.id()));
+        let paths = self.components.get_or_init(|| {
+            let paths = self.baseline.paths();
+            let components = self
+                .baseline
+                .positions()
+                .into_iter()
+                .map(|(id, at)| (id, paths[at as usize].clone()));
+            components.chain(self.baseline.spare_paths().map(|(path, id)| (id, path))).collect()
+        });
+        let own = self.baseline.actor.zip(paths.get(&node.id()));
         // A component goes by its path in the baseline, wherever it has been moved.
-        let own = own.map(|(actor, &at)| NodeAddress {
+        let own = own.map(|(actor, path)| NodeAddress {
             base: NodeBase::Actor(actor.to_bytes()),
-            path: paths[at as usize].clone(),
+            path: path.clone(),
         });
         own.map(Rc::new).or_else(|| node.locate())
+    }
+
+    fn is_as_authored(&mut self, object: &ObjectRef) -> bool {
+        let is_in_baseline = self.list == List::Baseline && !self.delta.objects.is_empty();
+        let Some(actor) = self.baseline.components[0]
+            .node()
+            .or_else(|| Some(crate::engine::tree()?.get_root()?.upcast()))
+        else {
+            return false;
+        };
+        if !object.is_in_file() || is_in_baseline {
+            return false;
+        }
+        if object.row().is_none() {
+            value::Claims::note_resource(&object.live(), &actor);
+        }
+        object.row().is_none_or(|(table, _)| {
+            let known = self.all.untouched_tables.entry(Rc::as_ptr(&table));
+            *known.or_insert_with(|| !table.leads_to_change())
+        })
     }
 
     fn class_name(&mut self, script: &Gd<Script>) -> String {

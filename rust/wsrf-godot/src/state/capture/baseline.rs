@@ -1,14 +1,18 @@
 //! An actor's components, as they were when its first baseline was taken.
 
+use super::Field;
 use super::component_values::ComponentValues;
 use super::layout::{Layout, Source};
 use super::reading::Reading;
 use super::rules::Role;
 use super::scan::{self, Found};
 use super::{Selection, Stage, builtin};
+use crate::engine::Birth;
 use crate::engine::{self, Diagnostics, Handle, name};
 use crate::refs::connection::Connection;
+use crate::state::value::Claimant;
 use crate::state::value::{Claims, Objects, Value};
+use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
@@ -23,11 +27,16 @@ pub struct Baseline {
     pub components: Box<[Component]>,
     /// The objects that the components' values lead to, and that are the actor's to restore.
     pub objects: Objects,
-    /// Connections from a component's signal to a component.
-    pub internal_connections: Box<[Connection]>,
+    /// The connections to its components and its objects.
+    pub connections: Box<[Connection]>,
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
+    /// When its first nodes were made, and when it was taken of them. A respawn changes neither.
+    pub dates: [Birth; 2],
     pub(super) joints: Box<[builtin::joints::KnownJoint]>,
+    pub(super) spares: Box<[super::spares::Spare]>,
+    /// The digest of its connections at a time when they were just those of the baseline.
+    pub(super) first_connections: Cell<Option<u64>>,
 }
 
 #[derive(Clone)]
@@ -42,8 +51,7 @@ pub struct Component {
     pub(super) bound: bool,
     /// A respawn would bring it back.
     pub(super) authored: bool,
-    /// How many connections led to it when they were last looked at.
-    pub(super) incoming: Cell<u32>,
+    pub is_internal: bool,
 }
 
 impl Component {
@@ -110,13 +118,12 @@ impl Baseline {
         for (at, ((found, layout), overrides)) in
             found.into_iter().zip(layouts).zip(all_overrides).enumerate()
         {
-            let Found { node, handle, name, parent, index } = found;
+            let Found { node, handle, name, parent, index, is_internal } = found;
             let parent = if at == 0 { Some(0) } else { kept[parent as usize] };
-            let (Some(mut overrides), Some(parent), true) = (overrides, parent, handle.is_alive())
+            let (Some(overrides), Some(parent), true) = (overrides, parent, handle.is_alive())
             else {
                 continue;
             };
-            selection.add_stored(&node, &mut overrides);
             let Some(captured) = ComponentValues::capture(
                 layout.with_overrides(&node, overrides),
                 actor,
@@ -139,13 +146,57 @@ impl Baseline {
                 owner,
                 bound: true,
                 authored,
-                incoming: Cell::new(0),
+                is_internal,
             });
         }
         let objects = claims.finish(diagnostics);
         actor
             .is_instance_valid()
             .then(|| Self::of(selection.claimant.map(|it| it.id), components, objects))
+    }
+
+    /// The static variables of a script, as if they were those of `anchor`, which is never freed.
+    pub fn of_statics(
+        id: StableId,
+        anchor: &Gd<Node>,
+        script: &Gd<Script>,
+        variables: &[engine::reflect::Property],
+    ) -> Option<Self> {
+        let (handle, ignored) = (Handle::of(anchor), &mut Diagnostics::default());
+        let layout = Layout::of_statics(
+            script,
+            variables.iter().map(|it| Field::from_static(script, it)).collect(),
+        );
+        let mut claims = Claims::new(anchor, Some(Claimant { id, is_again: true }));
+        let component = Component {
+            handle,
+            captured: ComponentValues::capture(
+                layout.into(),
+                anchor,
+                anchor,
+                handle,
+                &mut claims,
+                ignored,
+            )?,
+            name: StringName::default(),
+            parent: 0,
+            index: 0,
+            owner: None,
+            bound: true,
+            authored: true,
+            is_internal: false,
+        };
+        Some(Self {
+            actor: Some(id),
+            components: [component].into(),
+            objects: claims.finish(ignored),
+            connections: Box::default(),
+            has_interface: false,
+            dates: Default::default(),
+            joints: Box::default(),
+            spares: Box::default(),
+            first_connections: Cell::default(),
+        })
     }
 
     fn of(actor: Option<StableId>, components: Vec<Component>, objects: Objects) -> Self {
@@ -157,13 +208,18 @@ impl Baseline {
         });
         let mut baseline = Self {
             joints: builtin::joints::find_joints(&components),
+            dates: [Birth::of(components[0].handle.id()), Birth::now()],
             actor,
             components: components.into(),
             objects,
-            internal_connections: Box::default(),
+            connections: Box::default(),
             has_interface,
+            spares: Box::default(),
+            first_connections: Cell::default(),
         };
-        baseline.internal_connections = baseline.find_internal_connections().into();
+        baseline.connections = baseline.find_connections(&Default::default()).into();
+        baseline.first_connections.set(baseline.digest_of_connections(&Default::default()));
+        baseline.spares = baseline.find_spares();
         baseline.hold_references(false);
         baseline
     }

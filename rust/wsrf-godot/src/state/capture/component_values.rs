@@ -35,7 +35,10 @@ impl ComponentValues {
     ) -> Option<Rc<Self>> {
         let words = handle.read_all(&layout.probe)?;
         let last = layout.last_captured.borrow().upgrade();
-        if let Some(last) = last.filter(|last| !claims.owns_files() && last.is_like(&words, node)) {
+        if let Some(last) = last.filter(|last| last.is_like(&words, node)) {
+            for value in &*last.values {
+                value.objects(|resource| claims.walker.meet_again(resource));
+            }
             // Neighbours mostly differ in nothing but their place.
             return Some(if *last.words == *words {
                 last
@@ -72,8 +75,9 @@ impl ComponentValues {
             || captured.layout.fields.iter().any(|field| field.starts_over);
 
         let captured = Rc::new(captured);
-        let is_own = |value: &Value| {
-            matches!(value, Value::Object(_) | Value::Node(_) | Value::Opaque(_) | Value::Skipped)
+        let is_own = |value: &Value| match value {
+            Value::Object(object) => !object.is_in_file(),
+            _ => matches!(value, Value::Node(_) | Value::Opaque(_) | Value::Skipped),
         };
         if captured.layout.can_share_values()
             && !captured.values.iter().any(|value| value.any(is_own))
@@ -89,11 +93,11 @@ impl ComponentValues {
             return false;
         };
         match (field.role, field.getter.map(|getter| getter.kind())) {
-            (Role::Progress, _) => false,
+            (Role::Progress | Role::Fixed, _) => false,
             (Role::StateUnless(flag), _) => self.by_name(flag) != Some(true.to_variant()),
             (_, Some(ReturnKind::List)) => self.words[field.word] != 0,
             // The instance changes when an actor that has it gets a new copy.
-            (_, Some(_)) => matches!(self.values[slot], Value::Object(_)),
+            (_, Some(_)) => matches!(&self.values[slot], Value::Object(it) if !it.is_in_file()),
             (_, None) => true,
         }
     }
@@ -168,6 +172,9 @@ impl ComponentValues {
         comparison: Comparison,
     ) -> bool {
         let field = &self.layout.fields[at];
+        if field.role == Role::Fixed {
+            return true;
+        }
         if let Some(getter) = &field.getter {
             let count = getter.kind().words();
             let same = handle
@@ -232,6 +239,18 @@ impl ComponentValues {
         if let Some(slot) = self.layout.fields[at].slot {
             Rc::make_mut(&mut self.values)[slot] = value;
         }
+    }
+
+    /// Takes the node's present value for one field. `value` is that value, captured.
+    pub(super) fn reread(&mut self, at: usize, handle: Handle, value: Value) {
+        let field = &self.layout.fields[at];
+        if let Some((getter, live)) =
+            field.getter.and_then(|getter| Some((getter, handle.read(&getter)?)))
+        {
+            let count = getter.kind().words();
+            self.words[field.word..][..count].copy_from_slice(&live[..count]);
+        }
+        self.replace_value(at, value);
     }
 
     /// For a field that is a position, a transform or a late one.

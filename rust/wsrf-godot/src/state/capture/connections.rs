@@ -1,68 +1,156 @@
-//! The connections between an actor's components.
+//! The connections to an actor's components and objects. A connection belongs to its receiver.
 
+use super::Pace;
 use super::{Baseline, Component, Delta, builtin, external};
-use crate::engine::signals::{self, Link};
+use crate::engine::marker_index;
+use crate::engine::signals::{self};
 use crate::refs::connection;
 use crate::refs::connection::Connection;
+use crate::{
+    engine::{self, Birth},
+    runtime::runtime,
+    state::value::ObjectChanges,
+    world,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use std::hash::Hasher;
+use std::{cell::LazyCell, rc::Rc};
+use wsrf_core::Key;
+
+/// Runs `work`, in which a connection from one of these actors counts as reset along with it.
+pub fn while_resetting<T>(actors: Rc<FxHashSet<Key>>, work: impl FnOnce() -> T) -> T {
+    let outer = runtime().capture.resetting.replace(actors);
+    let result = work();
+    runtime().capture.resetting.set(outer);
+    result
+}
+
+fn is_resetting(actor: Key) -> bool {
+    runtime().capture.resetting.read(|all| all.contains(&actor))
+}
 
 impl Baseline {
-    /// Whether the connections that play makes are part of the actor's state.
-    fn tracks_connections(&self) -> bool {
-        self.is_scripted() && external::is_enabled(builtin::NODE)
+    /// The components' nodes, and the objects with scripts that the actor has in a state.
+    fn receivers(&self, objects: &ObjectChanges) -> impl Iterator<Item = InstanceId> {
+        let nodes = self.components.iter().filter_map(|it| Some(it.handle()?.id()));
+        nodes.chain(self.objects.scripted(objects))
     }
 
-    /// The connections that there are now from a component to a component's script. Where play's
-    /// connections are tracked, those to the engine's methods count too.
-    pub(super) fn find_internal_connections(&self) -> Vec<Connection> {
-        let with_native = self.tracks_connections();
-        let (mut own, mut found) = (None, Vec::new());
-        for component in &self.components {
-            let is_target = with_native || component.captured.layout.traits.scripted;
-            let Some(node) = is_target.then(|| component.node()).flatten() else {
-                continue;
-            };
-            let incoming = signals::incoming(node.instance_id());
-            component.incoming.set(incoming.len() as u32);
-            let is_own = |link: &Link| {
-                own.get_or_insert_with(|| self.positions()).contains_key(&link.source)
-            };
-            found.extend(incoming.into_iter().filter(is_own).filter_map(Connection::of));
+    /// The connections that there are now to a component, or to an object of the actor in a state.
+    /// Nothing lists a connection that is passed on with its receiver, so its emitter has that.
+    pub(super) fn find_connections(&self, objects: &ObjectChanges) -> Vec<Connection> {
+        if !external::is_enabled(builtin::NODE) {
+            return Vec::new();
         }
-        found.retain(|_| external::is_enabled(builtin::NODE));
+        let (own, mut found) = (LazyCell::new(|| self.positions()), Vec::new());
+        for receiver in self.receivers(objects) {
+            let incoming = signals::games_incoming(receiver).into_iter().filter_map(Connection::of);
+            found.extend(incoming.filter(|it| {
+                (!receiver.is_ref_counted() && own.contains_key(&it.source.id())) || it.is_games()
+            }));
+        }
+        let emitters =
+            self.components.iter().filter_map(Component::handle).filter(|_| self.is_scripted());
+        let passed_on =
+            emitters.flat_map(|it| signals::outgoing_to_values(it.id())).filter_map(Connection::of);
+        found.extend(passed_on.filter(|it| it.relayed_to().is_some()));
         found
     }
 
-    /// A quick test, which may also be true when only something outside has connected.
-    pub(super) fn may_have_new_connections(&self) -> bool {
-        let has_more = |component: &Component| {
-            let node = component.handle().filter(|_| component.captured.layout.traits.scripted);
-            node.is_some_and(|it| {
-                signals::count_incoming(it.id()) as u32 != component.incoming.get()
-            })
-        };
-        self.tracks_connections() && self.components.iter().any(has_more)
+    pub(super) fn digest_of_connections(&self, objects: &ObjectChanges) -> Option<u64> {
+        let (mut hasher, with_outgoing) = (rustc_hash::FxHasher::default(), self.is_scripted());
+        self.receivers(objects).try_for_each(|it| {
+            signals::digest(it, with_outgoing && !it.is_ref_counted(), &mut hasher)
+        })?;
+        Some(hasher.finish())
+    }
+
+    /// Whether none has been made or cut since the baseline. It lists them only if they have changed.
+    pub(super) fn has_first_connections(&self, objects: &ObjectChanges) -> bool {
+        let digest = self.digest_of_connections(objects);
+        if digest.is_some() && digest == self.first_connections.get() {
+            return true;
+        }
+        let present = self.find_connections(objects);
+        let matches = connection::compare(&self.connections, &present, Connection::is_dead_lambda);
+        if matches.extra().next().is_some() {
+            return false;
+        }
+        // One whose emitter is gone is not cut, but will be if that comes back without it.
+        let is_whole = matches.missing().next().is_none();
+        self.first_connections.set(digest.filter(|_| is_whole));
+        is_whole || !self.connections.iter().any(Connection::is_cut)
     }
 
     /// The connections that neither the baseline nor `target` has.
     pub(super) fn new_connections(&self, target: &Delta) -> Vec<Connection> {
-        let present =
-            if self.tracks_connections() { self.find_internal_connections() } else { Vec::new() };
-        let known = self.internal_connections.iter().chain(&target.connected);
+        if self.has_first_connections(&target.objects) {
+            return Vec::new();
+        }
+        let present = self.find_connections(&target.objects);
+        let known = self.connections.iter().chain(&target.connected);
         // A lambda that died with the old nodes stands for one that the new nodes made late.
         let matches = connection::compare(known, &present, Connection::is_dead_lambda);
-        let found: Vec<_> = matches.extra().map(|at| present[at].clone()).collect();
-        if !found.is_empty() {
-            // The quick test must go on failing while these are there.
-            self.components.iter().for_each(|component| component.incoming.set(u32::MAX));
-        }
+        let (own, actor) = (self.positions(), self.components[0].node());
+        // A node that was added inside the actor has its connections in its own state.
+        let is_from_added = |it: &Connection| {
+            let source = it.source.node().filter(|it| !own.contains_key(&it.instance_id()));
+            self.actor.is_some()
+                && source.is_some_and(|it| {
+                    engine::ancestry(&it).find(|above| marker_index::ACTORS.has(above)) == actor
+                })
+        };
+        matches
+            .extra()
+            .map(|at| present[at].clone())
+            .filter(|it| {
+                !is_from_added(it)
+                    || it.source.node().is_some_and(|it| it.is_class("WsrfStateNode"))
+            })
+            .collect()
+    }
+
+    /// Those of the [`Self::new_connections`] that a restore drops.
+    pub(super) fn unwanted_connections(&self, target: &Delta, pace: Pace) -> Vec<Connection> {
+        let mut found = self.new_connections(target);
+        let own = LazyCell::new(|| self.positions());
+        found.retain(|it| match it.relayed_to() {
+            Some(receiver) => {
+                own.contains_key(&receiver)
+                    || world::actor_around(receiver)
+                        .is_some_and(|key| pace == Pace::Resume || is_resetting(key))
+            }
+            None => it.source.node().is_none_or(|from| {
+                own.contains_key(&from.instance_id()) || self.drops(&from, pace)
+            }),
+        });
         found
+    }
+
+    /// Whether a connection from a node outside the actor is dropped.
+    fn drops(&self, emitter: &Gd<Node>, pace: Pace) -> bool {
+        let actor = world::actor_around(emitter.instance_id());
+        let made = actor
+            .and_then(|key| world::data(key, |data| Some(data.first.as_ref()?.baseline.dates[0]))?);
+        let is_reset = actor.is_some_and(is_resetting);
+        // What came after the baseline may have connected in its set-up, and will not do so again.
+        let is_older = made.unwrap_or(Birth::of(emitter.instance_id())) < self.dates[1];
+        let is_global = || {
+            emitter.get_parent().is_none()
+                || engine::ancestry(emitter).any(|it| engine::is_autoload(&it))
+        };
+        is_older && (pace == Pace::Resume || is_reset || is_global())
     }
 
     /// Makes the connections as `target` has them. `unwanted` were found before any setter ran,
     /// since what a setter connects belongs to the value that it was given.
     pub(super) fn restore_connections(&self, target: &Delta, unwanted: &[Connection]) {
         unwanted.iter().for_each(Connection::cut);
-        for (at, connection) in (0..).zip(&self.internal_connections) {
+        if target.is_intact() && self.has_first_connections(&target.objects) {
+            return;
+        }
+        for (at, connection) in (0..).zip(&self.connections) {
             if target.is_cut(at) { connection.cut() } else { connection.make() }
         }
         target.connected.iter().for_each(Connection::make);
@@ -70,19 +158,22 @@ impl Baseline {
 
     /// Whether any connection is not as `target` has it.
     pub(super) fn connections_differ(&self, target: &Delta) -> bool {
-        let kept = (0..).zip(&self.internal_connections).filter(|(at, _)| !target.is_cut(*at));
+        if target.is_intact() && self.has_first_connections(&target.objects) {
+            return false;
+        }
+        let kept = (0..).zip(&self.connections).filter(|(at, _)| !target.is_cut(*at));
         kept.map(|(_, connection)| connection).chain(&target.connected).any(Connection::is_cut)
-            || !self.new_connections(target).is_empty()
+            || !self.unwanted_connections(target, Pace::StartOver).is_empty()
     }
 
     /// A lambda died with its node, and the new node's `_ready` has made another.
     pub(super) fn replace_lambda_connections(&mut self) {
-        if !self.internal_connections.iter().any(Connection::is_lambda) {
+        if !self.connections.iter().any(Connection::is_lambda) {
             return;
         }
-        let present = self.find_internal_connections();
-        let matches = connection::compare(&self.internal_connections, &present, |_| true);
-        for (old, new) in self.internal_connections.iter_mut().zip(matches.partners) {
+        let present = self.find_connections(&Default::default());
+        let matches = connection::compare(&self.connections, &present, |_| true);
+        for (old, new) in self.connections.iter_mut().zip(matches.partners) {
             if let Some(new) = new.filter(|_| old.is_lambda()) {
                 *old = present[new].clone();
             }

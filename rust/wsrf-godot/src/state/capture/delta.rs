@@ -22,7 +22,7 @@ pub struct Delta {
     pub moved: Vec<(u32, u32)>,
     /// Sorted. The baseline's connections that are disconnected.
     pub cut: Vec<u32>,
-    /// The connections between components that play has made.
+    /// The connections to it that play has made.
     pub connected: Vec<Connection>,
     /// What the objects hold that have changed or are new.
     pub objects: ObjectChanges,
@@ -157,9 +157,13 @@ impl Baseline {
         let _reading = Reading::start();
         crate::refs::node_ref::reading(self.components[0].handle.id(), || {
             let mut delta = self.read_values(true, diagnostics);
-            let connections = (0..).zip(&self.internal_connections);
-            delta.cut = connections.filter(|(_, it)| it.is_cut()).map(|(at, _)| at).collect();
-            delta.connected = self.new_connections(&Delta::default());
+            if !self.has_first_connections(&delta.objects) {
+                let connections = (0..).zip(&self.connections);
+                delta.cut = connections.filter(|(_, it)| it.is_cut()).map(|(at, _)| at).collect();
+                delta.connected = self
+                    .new_connections(&Delta { objects: delta.objects.clone(), ..Delta::default() });
+                delta.connected.iter().for_each(Connection::locate);
+            }
             delta.locate_nodes();
             delta
         })
@@ -315,7 +319,6 @@ impl Baseline {
             }
             let unchanged = !target.touches(at) && captured.matches(handle);
             captured.fields().any(|(index, field)| match field.stage {
-                Stage::Audit => false,
                 Stage::Custom if !with_custom => false,
                 Stage::External | Stage::Custom => {
                     let live = field
@@ -357,6 +360,11 @@ impl Baseline {
         )
     }
 
+    /// Whether the node has the value that `target` gives the field.
+    pub fn holds(&self, target: &Delta, at: usize, field: usize) -> bool {
+        self.components[at].node().is_some_and(|node| self.is_at_target(target, at, field, &node))
+    }
+
     pub(super) fn is_at_target(
         &self,
         target: &Delta,
@@ -365,35 +373,10 @@ impl Baseline {
         node: &Gd<Node>,
     ) -> bool {
         let Component { captured, handle, .. } = &self.components[at];
-        match target.change(at, field) {
+        match target.change(at, field).filter(|_| captured.layout.fields[field].role != Role::Fixed)
+        {
             Some(change) => change.value.matches(&captured.live(field, *handle, node)),
             None => captured.field_matches(field, *handle, node, Comparison::ToWrite),
         }
-    }
-
-    /// The stored properties that have changed and that no capturer has, one line each.
-    pub fn audit(&self, target: &Delta, with_automatic: bool) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (at, (component, path)) in self.components.iter().zip(self.paths()).enumerate() {
-            let Some(node) = component.node() else {
-                continue;
-            };
-            for (index, field) in component.captured.fields() {
-                let left = field.stage == Stage::Audit
-                    || (!with_automatic && field.is_built_in() && field.role != Role::Progress);
-                if left && !self.is_at_target(target, at, index, &node) {
-                    let now = component.captured.live(index, component.handle, &node);
-                    let was = match self.target_value(target, at, index) {
-                        Value::Plain(was) => format!(" from {was}"),
-                        _ => String::new(),
-                    };
-                    let path = if at == 0 { String::new() } else { format!("{path}:") };
-                    lines.push(
-                        format!("{path}{} changed{was} to {now}", field.name).replace('\n', " "),
-                    );
-                }
-            }
-        }
-        lines
     }
 }

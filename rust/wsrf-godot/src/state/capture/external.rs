@@ -55,6 +55,8 @@ pub(super) fn freeze() {
         return;
     }
     read_settings();
+    // A glance at an entering actor may have made layouts, which lack the game's capturers.
+    drop(runtime().capture.layouts.take());
     runtime().capture.registry.with(|registry| {
         let mut all = std::mem::take(&mut registry.waiting);
         all.sort_by(|a, b| (&a.order, &a.id).cmp(&(&b.order, &b.id)));

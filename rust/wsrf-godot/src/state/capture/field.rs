@@ -27,8 +27,6 @@ pub enum Stage {
     External,
     /// `_wsrf_capture_state`.
     Custom,
-    /// Only ever compared, for `audit_actor`.
-    Audit,
 }
 
 impl Stage {
@@ -55,6 +53,10 @@ pub struct Field {
     pub is_direct: bool,
     /// A save holds it even while it has the first baseline's value.
     pub is_always_saved: bool,
+    pub is_exported: bool,
+    pub(super) access: Access,
+    /// The script whose static variable it is.
+    pub(super) class: Option<Gd<Script>>,
     pub(super) rule: Option<&'static ClassRule>,
     pub(super) role: Role,
     /// A reset writes it even if it reads the same.
@@ -81,6 +83,9 @@ impl Field {
             external: None,
             is_direct: false,
             is_always_saved: false,
+            is_exported: false,
+            access: Access::Accessors,
+            class: None,
             rule: None,
             role: Role::State,
             starts_over: false,
@@ -99,9 +104,19 @@ impl Field {
         Self {
             declared: variable.declared,
             is_direct: access != Access::Accessors,
-            read: (access == Access::Stored).then_some(variables::read_stored),
+            is_exported: variable.is_stored(),
+            access,
             ..Self::new(variable.name.clone(), super::builtin::SCRIPT, Stage::Script)
         }
+    }
+
+    pub(super) fn from_static(script: &Gd<Script>, variable: &reflect::Property) -> Self {
+        let plain = Self::new(variable.name.clone(), super::builtin::SCRIPT, Stage::Script);
+        Self { declared: variable.declared, is_direct: true, class: Some(script.clone()), ..plain }
+    }
+
+    pub(super) fn from_constant(name: StringName) -> Self {
+        Self { role: Role::Fixed, ..Self::new(name, super::builtin::SCRIPT, Stage::Script) }
     }
 
     pub(super) fn from_rule(
@@ -155,7 +170,7 @@ impl Field {
 
     /// Whether it never holds a resource, so that a save may not give it one.
     pub fn is_plain(&self) -> bool {
-        self.external.is_some() || self.is_metadata() || self.cells.is_some()
+        self.external.is_some() || self.cells.is_some()
     }
 
     pub fn version(&self) -> u32 {
@@ -183,8 +198,7 @@ impl Field {
     pub fn is_saved_by(&self, capturer: &str) -> bool {
         let is_engine_property = self.is_built_in() && self.stage != Stage::Script;
         let by_name = [builtin::ANIMATED, builtin::EXTRA, builtin::STORED];
-        self.stage != Stage::Audit
-            && (*self.capturer == *capturer || (is_engine_property && by_name.contains(&capturer)))
+        *self.capturer == *capturer || (is_engine_property && by_name.contains(&capturer))
     }
 
     /// What a save holds for a value that differs from the first baseline's.
@@ -212,10 +226,11 @@ impl Field {
     }
 
     /// Reads a field that is not [`Self::is_words`].
-    pub(super) fn read(&self, node: &Gd<Node>) -> Variant {
-        match self.read {
-            Some(read) if node.is_instance_valid() => read(node, &self.name),
-            _ => engine::get(node, &self.name),
+    pub fn read(&self, node: &Gd<Node>) -> Variant {
+        match (self.read, &self.class) {
+            (Some(read), _) if node.is_instance_valid() => read(node, &self.name),
+            (_, Some(class)) => engine::get(class, &self.name),
+            _ => variables::read_as(node, &self.name, self.access),
         }
     }
 
@@ -232,7 +247,6 @@ impl Field {
         match (&self.external, self.stage) {
             (Some(external), _) => external.capture(actor, node, diagnostics),
             (_, Stage::Custom) => capture_custom(node, diagnostics),
-            (_, Stage::Audit) => Value::capture(&self.read(node)).unwrap_or_default(),
             _ => walker
                 .member(&self.read(node), self.stage == Stage::Script, self.is_direct)
                 .unwrap_or_else(|cause| {
@@ -247,7 +261,10 @@ impl Field {
 
     pub(super) fn write(&self, node: &Gd<Node>, value: &Variant) {
         match self.write {
-            Write::Property => engine::set(node, &self.name, value),
+            Write::Property => match &self.class {
+                Some(class) => engine::set(class, &self.name, value),
+                None => engine::set(node, &self.name, value),
+            },
             Write::Setter(setter) => {
                 drop(engine::call(node, &setter.into(), std::slice::from_ref(value)))
             }

@@ -5,6 +5,7 @@ use super::component_values::ComponentValues;
 use super::rules::{ClassRule, Role};
 use super::{Field, Scope, Stage, builtin, external};
 use crate::engine::raw::{Class, Probe};
+use crate::engine::variables;
 use crate::engine::{Handle, name, raw, reflect};
 use crate::runtime::runtime;
 use godot::prelude::*;
@@ -20,10 +21,13 @@ pub struct Layout {
     pub fields: Box<[Field]>,
     pub has_always_saved: bool,
     /// The properties that the state node excludes.
-    pub(super) excluded: Box<[String]>,
+    pub excluded: Box<[String]>,
     pub(super) probe: Probe,
     /// The words of the fields in [`Stage::Placement`].
     pub(super) placement: Range<usize>,
+    /// What a [`super::Glance`] reads beside the words, and which of those it compares between copies.
+    pub(super) glanced: Box<[u32]>,
+    pub(super) lasting_words: Box<[Range<usize>]>,
     /// The fields with [`Role::Progress`].
     pub(super) progress: Box<[u32]>,
     /// The field that tells which overlaps the node's script has heard of.
@@ -51,7 +55,9 @@ pub(super) struct Traits {
     /// One of its setters may undo the work of another, as a `max_length` does to a `text`.
     pub has_stored: bool,
     pub is_body: bool,
+    pub is_area: bool,
     pub is_joint: bool,
+    pub is_drawn: bool,
 }
 
 /// How one component's fields differ from those of its class and script.
@@ -59,18 +65,24 @@ pub(super) struct Traits {
 pub(super) struct LayoutOverrides {
     pub added: Vec<(StringName, Source)>,
     pub excluded: Vec<StringName>,
+    /// Only the named ones among `added` are captured.
+    pub is_listed_only: bool,
 }
 
-/// Why a property is captured that no family names.
+/// Why a property is captured that not every node of its class has.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     Animated,
     Parameter,
     /// `extra_properties` lists it.
     Named,
-    Extra,
+    /// `owned_resources` lists it.
+    Owned,
+    /// Only some instances list it, as they do a blend shape.
+    Instance,
     Overlaps,
-    Audit,
+    /// The materials of its mesh.
+    MeshMaterials,
 }
 
 /// A class, a script, and whether only exported variables count.
@@ -136,6 +148,12 @@ impl Layout {
                     .filter(wanted)
                     .map(|it| Field::from_variable(script, it)),
             );
+            let constants = variables::resource_constants(script).into_iter();
+            fields.extend(
+                constants
+                    .filter(|_| external::is_enabled(builtin::SCRIPT))
+                    .map(Field::from_constant),
+            );
         }
         for external in externals {
             let field = Field::new(StringName::default(), &external.id, Stage::External);
@@ -159,9 +177,16 @@ impl Layout {
                 && external::is_enabled(builtin::ANIMATION),
             has_stored,
             is_body: node.is_class("PhysicsBody3D") || node.is_class("PhysicsBody2D"),
+            is_area: overlaps::is_area(node),
             is_joint: builtin::joints::is_joint(node),
+            is_drawn: builtin::drawn::is_drawn(node),
         };
         Self::assemble(raw::class_name(node).to_string().into(), fields, rules.into(), traits)
+    }
+
+    pub(super) fn of_statics(script: &Gd<godot::classes::Script>, fields: Vec<Field>) -> Self {
+        let traits = Traits { script: Some(script.instance_id()), ..Traits::default() };
+        Self::assemble("".into(), fields, Box::default(), traits)
     }
 
     fn assemble(
@@ -198,6 +223,8 @@ impl Layout {
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
             excluded: Box::default(),
+            glanced: super::glance::glanced(&fields),
+            lasting_words: super::glance::lasting_words(&fields),
             fields: fields.into(),
             probe,
             placement,
@@ -215,13 +242,18 @@ impl Layout {
         node: &Gd<Node>,
         mut overrides: LayoutOverrides,
     ) -> Rc<Self> {
-        if self.traits.scripted
-            && overlaps::listens_to_areas(node)
+        if (self.traits.scripted || self.traits.is_area)
+            && overlaps::may_listen(node, self.traits.scripted)
             && external::is_enabled(builtin::COLLISION)
         {
             overrides.added.push((overlaps::LABEL.into(), Source::Overlaps));
         }
-        if overrides.added.is_empty() && overrides.excluded.is_empty() {
+        if self.traits.is_drawn && external::is_enabled(builtin::STORED) {
+            overrides.added.extend(builtin::drawn::properties(node));
+        }
+        if overrides.is_listed_only {
+            overrides.added.retain(|(_, source)| matches!(source, Source::Named | Source::Owned));
+        } else if overrides.added.is_empty() && overrides.excluded.is_empty() {
             return self;
         }
         let mut variants = self.variants.borrow_mut();
@@ -238,7 +270,13 @@ impl Layout {
         };
         let mut fields = self.fields.to_vec();
         fields.retain(|field| !field.is_built_in() || !is_excluded(&field.label));
-        for remainder in builtin::remainder(node, &excluded) {
+        if overrides.is_listed_only {
+            let listed: Vec<_> = overrides.added.iter().map(|(name, _)| name.to_string()).collect();
+            fields.retain(|field| {
+                !field.is_built_in() || listed.iter().any(|name| builtin::goes_with(field, name))
+            });
+        }
+        for remainder in builtin::remainder(node, &excluded).filter(|_| !overrides.is_listed_only) {
             let whole = self.fields.iter().find(|field| &*field.label == "transform");
             fields.extend(whole.map(|whole| Field {
                 rule: whole.rule,
@@ -260,22 +298,34 @@ impl Layout {
             let covered = fields[..from_builtin]
                 .iter()
                 .any(|field| builtin::is_same_state(node, &field.label, &label));
-            if covered || (*source != Source::Audit && is_excluded(&label)) || !added.insert(label)
-            {
+            if covered || is_excluded(&label) || !added.insert(label) {
                 continue;
             }
             fields.push(match source {
                 Source::Animated => Field::new(name.clone(), builtin::ANIMATED, Stage::Other),
                 Source::Parameter => builtin::parameter(node, name),
-                Source::Named | Source::Extra => {
+                Source::Instance => Field {
+                    is_optional: true,
+                    ..Field::new(name.clone(), builtin::STORED, Stage::Other)
+                },
+                Source::Named | Source::Owned => {
                     Field::new(name.clone(), builtin::EXTRA, Stage::Other)
                 }
                 Source::Overlaps => overlaps::field(),
-                Source::Audit => Field::new(name.clone(), "", Stage::Audit),
+                Source::MeshMaterials => builtin::drawn::mesh_materials(),
             });
         }
-        let layout = Self::assemble(self.class.clone(), fields, self.rules.clone(), self.traits);
+        let is_used = |rule: &&ClassRule| {
+            let is_its = |field: &Field| field.rule.is_some_and(|it| std::ptr::eq(it, *rule));
+            !overrides.is_listed_only || rule.properties.is_empty() || fields.iter().any(is_its)
+        };
+        let rules = self.rules.iter().copied().filter(is_used).collect();
+        let layout = Self::assemble(self.class.clone(), fields, rules, self.traits);
         Self { excluded: excluded.into(), ..layout }
+    }
+
+    pub fn has_variables(&self) -> bool {
+        self.traits.scripted
     }
 
     /// Whether a component that passes the quick comparison has the same values throughout.

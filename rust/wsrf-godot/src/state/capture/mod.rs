@@ -6,8 +6,10 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use wsrf_core::Key;
 
 mod baseline;
 mod builtin;
@@ -16,9 +18,11 @@ mod connections;
 mod delta;
 pub mod external;
 mod field;
+mod glance;
 mod instance_ids;
 mod layout;
 mod reading;
+mod rebase;
 mod rebind;
 mod references;
 mod restore;
@@ -26,20 +30,24 @@ mod restore_work;
 mod rules;
 mod scan;
 mod selection;
+mod spares;
 mod structure;
-mod uncaptured;
 mod variables;
 
 pub use baseline::{Baseline, Component};
 pub use builtin::{CUSTOM, EXTRA, NODE, SCRIPT, SPATIAL, is_placement, wake_unsupported};
+pub use connections::while_resetting;
 pub use delta::{Change, Delta};
 pub use field::{Field, Stage};
+pub use glance::{Glance, Writes, Written};
 pub use reading::is_reading;
+pub use rebase::Translation;
 pub use restore::Pace;
 pub use restore_work::RestoreWork;
 #[cfg(feature = "editor")]
 pub use selection::unmatched_paths;
 pub use selection::{Scope, Selection};
+pub use spares::SparePlace;
 pub use structure::nodes_by_path;
 
 crate::runtime::part! {
@@ -47,13 +55,15 @@ crate::runtime::part! {
     pub struct Memory {
         registry: external::Registry,
         layouts: FxHashMap<layout::LayoutKey, layout::CachedLayout>,
+        /// The actors that the step under way resets, along with the one that it is about.
+        resetting: Rc<FxHashSet<Key>>,
         /// How many actors are being read.
         readings: u32,
         tracks: FxHashMap<builtin::animated::Animations, builtin::animated::Tracks>,
         cameras: Vec<builtin::cameras::Watched>,
         /// The joints that have to connect again.
         joints: BTreeMap<InstanceId, Option<Rc<builtin::joints::Pose>>>,
-        area_listeners: builtin::overlaps::Listeners,
+        area_listeners: builtin::overlaps::Listeners, shape_pairs: builtin::shape_pairs::Pairs,
         /// The bodies that have been moved, each with where it was.
         teleported: Vec<(InstanceId, Variant)>,
     }

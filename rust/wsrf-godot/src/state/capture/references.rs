@@ -7,7 +7,6 @@ use crate::state::value::{NodeRef, Value};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::cell::LazyCell;
-use std::rc::Rc;
 
 impl Baseline {
     /// Each variable that leads to a node, with its component. The actor's objects are shown as
@@ -75,23 +74,6 @@ impl Baseline {
                     see(at, property, target);
                 }
             });
-        }
-    }
-
-    /// After a reload, a reference to a node that is no actor's has nothing to follow. The new
-    /// node's own `_ready` or scene has found the same node again.
-    pub fn refresh_references(&mut self) {
-        for component in &mut self.components {
-            let (captured, Some(node)) = (component.captured.clone(), component.node()) else {
-                continue;
-            };
-            for (at, field) in captured.fields_in(Stage::Script) {
-                let value = captured.value(at);
-                if value.any(Value::is_gone) {
-                    let filled = value.with_gone_from(&engine::get(&node, &field.name));
-                    Rc::make_mut(&mut component.captured).replace_value(at, filled);
-                }
-            }
         }
     }
 

@@ -4,7 +4,9 @@ use super::restore_work::Changed;
 use super::rules::{ClassRule, Finish, Role, Target, When, Write};
 use super::{Baseline, Component, Delta, Stage, builtin};
 use crate::engine::{self, Diagnostics, name};
+use crate::refs::connection::Connection;
 use crate::state::value::Value;
+use crate::world;
 use godot::prelude::*;
 use smallvec::SmallVec;
 use std::cell::LazyCell;
@@ -17,6 +19,8 @@ pub enum Pace {
 }
 
 /// Setters may undo each other's work, but not for ever.
+const SCRIPT_ROUNDS: usize = 2;
+/// The engine's own setters may do so too.
 const ROUNDS: usize = 3;
 const NATIVE_STAGES: [Stage; 6] =
     [Stage::Tree, Stage::Placement, Stage::Looks, Stage::Physics, Stage::Playback, Stage::Other];
@@ -37,7 +41,9 @@ impl Baseline {
     ) {
         let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
         let moved = replaced || restructured;
-        let unwanted = self.new_connections(target);
+        let unwanted = self.unwanted_connections(target, pace);
+        // An area must have its listener before it is told what that has heard.
+        target.connected.iter().filter(|it| it.is_from_area()).for_each(Connection::make);
         if self.restore_objects(target, pace) {
             self.rewind_overlaps(target);
         }
@@ -51,11 +57,11 @@ impl Baseline {
     pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed) {
         let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
         let may_run_scripts = self.may_run_scripts(changed);
-        let unwanted = self.new_connections(target);
+        let unwanted = may_run_scripts.then(|| self.unwanted_connections(target, pace));
         let stages = if may_run_scripts { u16::MAX } else { changed.stages };
         self.write_values(Pass::new(self, target, pace), dirty.map(|at| (at, stages)).collect());
         self.note_joints(false);
-        if may_run_scripts {
+        if let Some(unwanted) = unwanted {
             // A setter may have cut one.
             self.restore_connections(target, &unwanted);
         }
@@ -68,6 +74,24 @@ impl Baseline {
         self.write_values(pass, self.dirty(earlier));
     }
 
+    /// Writes again what a setter or a listener has changed since the actor was restored. Returns
+    /// whether there was anything.
+    pub fn settle(&self, target: &Delta, pace: Pace) -> bool {
+        let wrote_objects = self.restore_objects(target, pace);
+        let (mut pass, dirty) = (
+            Pass { first: false, restarts: false, ..Pass::new(self, target, pace) },
+            self.dirty(target),
+        );
+        // Playback and motion are set going by a restore, and so differ by design.
+        let stages = [Stage::Script, Stage::Tree, Stage::Placement, Stage::Looks];
+        let wrote = !dirty.is_empty()
+            && stages.into_iter().filter(|&stage| pass.write_stage(stage, &dirty)).count() > 0;
+        if pass.moved {
+            pass.write_stage(Stage::Physics, &dirty);
+        }
+        wrote || wrote_objects
+    }
+
     /// Returns whether any object was written to.
     fn restore_objects(&self, target: &Delta, pace: Pace) -> bool {
         self.objects.restore(&target.objects, pace == Pace::Resume)
@@ -75,7 +99,7 @@ impl Baseline {
 
     fn write_values(&self, mut pass: Pass, mut dirty: Dirty) {
         let target = pass.target;
-        for round in 0..ROUNDS {
+        for round in 0..SCRIPT_ROUNDS {
             if !pass.write_stage(Stage::Script, &dirty) {
                 break;
             }
@@ -199,9 +223,17 @@ impl Baseline {
                 .filter(|parent_status| !parent_status.queued);
             let parent = &self.components[target.parent_of(at, component)];
             match parent_status {
+                // Whoever is given a state had heard of this by the time of that state.
                 Some(_) if target.lacks(at) => {
-                    _ = engine::discard(component.handle.id());
+                    engine::discard_unheard(component.handle.id(), |listener| {
+                        world::actor_around(listener).is_some_and(|key| {
+                            world::is(key, |it| {
+                                it.data.stored_state.is_some() || Some(it.id()) == self.actor
+                            })
+                        })
+                    })
                 }
+                _ if component.is_internal => {}
                 Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
                     restructured |= put_back(component, parent);
                 }

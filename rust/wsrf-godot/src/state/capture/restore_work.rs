@@ -55,9 +55,8 @@ impl Baseline {
         }
         Some(match changed.components {
             _ if !is_simple
-                || self.internal_connections.iter().any(|connection| connection.is_cut())
                 || !self.objects.matches(&target.objects)
-                || self.may_have_new_connections() =>
+                || !self.has_first_connections(&target.objects) =>
             {
                 RestoreWork::Anything
             }

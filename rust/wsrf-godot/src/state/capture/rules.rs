@@ -98,6 +98,8 @@ pub enum Role {
     Progress,
     /// It is nil until the node has been processed once, and is read again then.
     Late,
+    /// It is never compared or written. It is captured for the resources that it leads to.
+    Fixed,
 }
 
 impl ClassRule {

@@ -3,6 +3,7 @@
 use super::builtin;
 use super::layout::{LayoutOverrides, Source};
 use super::scan::{self, Found};
+use crate::engine::variables;
 use crate::engine::{Diagnostics, reflect};
 use crate::state::value::{Claimant, Claims};
 use godot::prelude::*;
@@ -12,14 +13,15 @@ wsrf_core::numbered!(Scope {
     #[default]
     Standard = "SCOPE_STANDARD",
     Exported = "SCOPE_EXPORTED",
-    Everything = "SCOPE_EVERYTHING",
+    /// Older scenes have this number, for what is the standard now.
+    Retired = "",
+    Listed = "SCOPE_LISTED",
 });
 
 /// The state node's settings for capturing.
 #[derive(Default)]
 pub struct Selection {
     pub scope: Scope,
-    pub audit: bool,
     pub extra: Vec<String>,
     pub excluded: Vec<String>,
     pub owned: Vec<String>,
@@ -37,7 +39,13 @@ impl Selection {
         found: &[Found],
         diagnostics: &mut Diagnostics,
     ) -> Vec<Option<LayoutOverrides>> {
-        let mut all = vec![Some(LayoutOverrides::default()); found.len()];
+        let mut all = vec![
+            Some(LayoutOverrides {
+                is_listed_only: self.scope == Scope::Listed,
+                ..LayoutOverrides::default()
+            });
+            found.len()
+        ];
         for (at, property) in resolve(found, &self.extra, "extra_properties", diagnostics) {
             match (&mut all[at], property) {
                 (Some(overrides), Some(property)) => {
@@ -76,7 +84,7 @@ impl Selection {
                 diagnostics.warn("an entry of owned_resources names no captured property. Write it as Node:property");
                 continue;
             };
-            let live = crate::engine::variables::read(&found[at].node, &property);
+            let live = variables::read(&found[at].node, &property);
             if claims.own_files(&live, diagnostics) == 0
                 && crate::state::value::LiveKey::of(&live).is_none()
             {
@@ -84,27 +92,7 @@ impl Selection {
                     "\"{property}\" in owned_resources holds no resource. Assign the file before the end of the actor's first frame"
                 ));
             }
-            overrides.added.push((property, Source::Extra));
-        }
-    }
-
-    /// Call last: the first source to name a property has it.
-    pub(super) fn add_stored(&self, node: &Gd<Node>, overrides: &mut LayoutOverrides) {
-        if self.scope != Scope::Everything && !self.audit {
-            return;
-        }
-        let properties = reflect::properties(node);
-        let stored = || {
-            properties
-                .iter()
-                .filter(|p| p.is_stored() && !builtin::is_structure(&p.name.to_string()))
-        };
-        if self.scope == Scope::Everything {
-            let writable = stored().filter(|property| !property.is_read_only());
-            overrides.added.extend(writable.map(|property| (property.name.clone(), Source::Extra)));
-        }
-        if self.audit {
-            overrides.added.extend(stored().map(|property| (property.name.clone(), Source::Audit)));
+            overrides.added.push((property, Source::Owned));
         }
     }
 }
@@ -156,6 +144,10 @@ fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Selected, St
     let variables = reflect::script_of(node).map(|script| reflect::variables(&script).to_vec());
     let listed = reflect::properties(node).into_iter().chain(variables.unwrap_or_default());
     names.extend(listed.map(|property| property.name.to_string()));
+    let classes = std::iter::successors(reflect::script_of(node), |it| it.get_base_script());
+    names.extend(classes.flat_map(|it| variables::statics(&it)).map(|it| it.name.to_string()));
+    let constants = reflect::script_of(node).map(|script| variables::resource_constants(&script));
+    names.extend(constants.iter().flatten().map(StringName::to_string));
     names.sort();
     names.dedup();
     match pick(&names, property, "property") {

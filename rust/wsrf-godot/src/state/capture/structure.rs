@@ -17,7 +17,12 @@ impl Baseline {
     pub fn count_other_children(&self) -> isize {
         let children: usize =
             self.components.iter().map(|component| component.handle.child_count()).sum();
-        children as isize - (self.components.len() as isize - 1)
+        children as isize
+            - self.components.iter().skip(1).filter(|it| !it.is_internal).count() as isize
+    }
+
+    pub fn parent_of(&self, component: usize) -> u32 {
+        self.components[component].parent
     }
 
     /// Whether the component's node is missing, freed or about to be.

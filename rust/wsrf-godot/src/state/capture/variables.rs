@@ -2,6 +2,7 @@
 
 use super::{Baseline, Delta, Stage};
 use crate::state::value::ObjectRef;
+use crate::state::value::{Value, outside};
 use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -56,11 +57,42 @@ impl Baseline {
         holders
     }
 
-    pub(super) fn restore_variables(&self, target: &Delta) {
+    /// The actor's own objects that its nodes no longer lead to, and that something else holds.
+    pub fn objects_let_go(&self) -> Vec<ObjectRef> {
+        let is_object = |value: &Value| {
+            value.any(|it| matches!(it, Value::Object(object) if !object.is_in_file()))
+        };
+        let held = |component: &super::Component| {
+            let node = component.node();
+            let fields =
+                component.captured.held().filter(|(field, _)| field.stage == Stage::Script);
+            Vec::from_iter(fields.map(|(field, value)| {
+                (value.clone(), node.as_ref().map(|it| field.read(it)).unwrap_or_default())
+            }))
+        };
+        let own = || self.objects.tables().filter(|it| !it.is_in_file).flat_map(|it| it.rows());
+        if own().next().is_none() {
+            return Vec::new();
+        }
+        let variables: Vec<_> = self.components.iter().flat_map(held).collect();
+        let has_lost_any =
+            variables.iter().any(|(value, live)| is_object(value) && !value.matches(live))
+                || own().any(|row| row.contents.values.iter().any(is_object) && row.has_changed());
+        let reached =
+            || outside::reached_through(variables.into_iter().map(|(_, live)| live).collect());
+        if has_lost_any { self.objects.let_go(reached) } else { Vec::new() }
+    }
+
+    pub fn restore_variables(&self, target: &Delta) {
         self.objects.restore(&target.objects, false);
         for (at, field, node) in self.present_fields(target, Stage::Script) {
-            let name = &self.components[at].captured.layout.fields[field].name;
-            self.target_value(target, at, field).restore(&node, name);
+            if !self.is_at_target(target, at, field, &node) {
+                let (value, field) = (
+                    self.target_value(target, at, field),
+                    &self.components[at].captured.layout.fields[field],
+                );
+                value.assign(&field.read(&node), |value| field.write(&node, value));
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Value;
 use crate::engine::signals::{BoundMethod, Callee};
+use crate::engine::{self, name};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -38,7 +39,10 @@ const HARMLESS: [&str; 14] = [
     "set_value",
 ];
 
-/// A live callable or signal, taken apart.
+/// The name that makes a [`Method`] a `WeakRef` to its target. No method can have it.
+const WEAK: &str = "@weakref";
+
+/// A live callable, signal or `WeakRef`, taken apart.
 pub(super) struct Parts {
     pub target: Variant,
     pub name: StringName,
@@ -54,6 +58,14 @@ impl Parts {
             let target = id.and_then(object).to_variant();
             Some(Self { target, name, bound: Vec::new(), unbound: 0 })
         };
+        if let Some(weak) =
+            live.object_id_unchecked().and_then(object).filter(|it| it.is_class("WeakRef"))
+        {
+            return plain(
+                engine::call(&weak, name!("get_ref"), &[]).object_id_unchecked(),
+                WEAK.into(),
+            );
+        }
         if let Ok(signal) = live.try_to::<Signal>() {
             return plain(signal.object_id(), signal.name());
         }
@@ -71,6 +83,9 @@ impl Parts {
     }
 
     pub(super) fn build(&self, is_signal: bool) -> Variant {
+        if self.name == WEAK {
+            return godot::global::weakref(&self.target);
+        }
         let target = self.target.try_to::<Gd<Object>>().ok();
         match (target, is_signal) {
             (None, true) => Signal::invalid().to_variant(),
@@ -87,6 +102,15 @@ impl Parts {
 }
 
 impl Method {
+    /// The type of the live value.
+    pub fn variant_type(&self) -> VariantType {
+        match self.is_signal {
+            true => VariantType::SIGNAL,
+            false if self.name == WEAK => VariantType::OBJECT,
+            false => VariantType::CALLABLE,
+        }
+    }
+
     /// Whether it is a signal, a method of a script, or a harmless one of the engine.
     pub fn may_be_saved(&self) -> bool {
         let is_native = |target: Gd<Object>| {
@@ -111,8 +135,7 @@ impl Method {
     }
 
     pub(super) fn matches(&self, live: &Variant) -> bool {
-        let kind = if self.is_signal { VariantType::SIGNAL } else { VariantType::CALLABLE };
-        live.get_type() == kind
+        live.get_type() == self.variant_type()
             && Parts::of(live).is_some_and(|live| {
                 self.target.matches(&live.target)
                     && (live.target.is_nil() || self.name == live.name)

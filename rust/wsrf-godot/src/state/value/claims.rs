@@ -6,8 +6,6 @@ use super::table::{Holder, Membership, Row, Table};
 use super::walker::Met;
 use super::{Contents, NodeRef, Objects, Value, Walker, contents, makers, members, outside};
 use crate::engine::Diagnostics;
-use godot::classes::ResourceLoader;
-use godot::classes::resource_loader::CacheMode;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -41,22 +39,20 @@ pub struct Claims {
 
 impl Claims {
     pub fn new(actor: &Gd<Node>, claimant: Option<Claimant>) -> Self {
-        let (actor, walker, drafts) = (actor.clone(), Walker::deep(), Vec::new());
+        let (actor, mut walker, drafts) = (actor.clone(), Walker::deep(), Vec::new());
+        walker.is_claiming = true;
         Self { walker, actor, claimant, membership: None, drafts, own: None, is_copy: false }
     }
 
-    /// Gives a resource that is built into a scene a table, before any actor of that scene has one
-    /// for it. So its authored values are known, although a load is about to write to it.
-    pub fn note_built_in(live: &Variant, actor: &Gd<Node>) {
-        let mut claims = Self::new(actor, None);
-        if claims.walker.member(live, true, true).is_ok() {
-            claims.finish(&mut Diagnostics::default());
+    /// Gives a resource that has a path a table, although no baseline has it. So its authored values
+    /// are known, if play has brought it or a load is about to write to it.
+    pub fn note_resource(live: &Variant, actor: &Gd<Node>) {
+        let (mut claims, ignored) = (Self::new(actor, None), &mut Diagnostics::default());
+        match members::path_of(live).filter(|path| !path.contains("::")) {
+            Some(path) => _ = claims.own_file(live, path, ignored),
+            None => _ = claims.walker.member(live, true, true),
         }
-    }
-
-    /// Whether the actor owns a resource file.
-    pub fn owns_files(&self) -> bool {
-        !self.walker.owned_files.is_empty()
+        claims.finish(ignored);
     }
 
     /// Makes the resource files that `live` is or holds part of the actor. Returns how many there are.
@@ -76,22 +72,18 @@ impl Claims {
     }
 
     fn own_file(&mut self, live: &Variant, path: String, diagnostics: &mut Diagnostics) -> usize {
-        let is_data = |it: Gd<Resource>| !members::is_bulk(&(&it.get_class()).into());
-        let Some(object) = ObjectRef::of(live).filter(|_| live.try_to().is_ok_and(is_data)) else {
+        let Some(object) = ObjectRef::of(live).filter(|_| !members::is_reference_only(live)) else {
             return 0;
         };
-        self.walker.owned_files.push(path.clone());
+        self.membership().owned.push(object.clone());
         if let Some((table, _)) = object.row() {
             self.membership().join(table);
             return 1;
         }
         // The game may have changed the loaded one already, so the baseline comes from a new copy.
-        let mut loader = ResourceLoader::singleton();
-        let copy = loader
-            .exists(&path)
-            .then(|| loader.load_ex(&path).cache_mode(CacheMode::IGNORE).done());
-        let copy = copy.flatten().map_or_else(|| live.clone(), |copy| copy.to_variant());
+        let copy = super::files::load_copy(&path).unwrap_or_else(|| live.clone());
         let draft = self.new_draft(false, true);
+        self.drafts[draft].0.unlike_file.get_or_init(Default::default);
         let row = self.add_row(&object, draft, &copy, diagnostics);
         self.is_copy = true;
         self.follow(Some(draft), diagnostics);
@@ -107,6 +99,7 @@ impl Claims {
             holder: Holder::new(actor, NodeRef::new(root)),
             tables: Default::default(),
             named: Default::default(),
+            owned: Vec::new(),
         })
     }
 
@@ -156,10 +149,7 @@ impl Claims {
                 if let Some(linking) = linking.filter(|linking| !Rc::ptr_eq(linking, &table)) {
                     linking.links.borrow_mut().push(Rc::downgrade(&table));
                 }
-                // Only the actors that name a file own it.
-                if !table.is_whole_file() {
-                    self.membership().join(table);
-                }
+                self.membership().join(table);
             }
         }
     }
@@ -176,9 +166,13 @@ impl Claims {
                 }
             });
         }
-        let holder = shared_parent.map(|parent| match self.drafts[parent].0.is_in_file {
-            true => SharedHolder::InFile,
-            false => SharedHolder::InMemory,
+        // Each file has a table of its own, since others may hold it without the one that leads to it.
+        let is_file = || members::path_of(&live).is_some_and(|path| !path.contains("::"));
+        let holder = shared_parent.filter(|_| !is_file()).map(|parent| {
+            match self.drafts[parent].0.is_in_file {
+                true => SharedHolder::InFile,
+                false => SharedHolder::InMemory,
+            }
         });
         match ownership::owner_of_object(self.evidence(met, &live), holder) {
             ObjectOwner::Actor => Some(self.own_draft()),

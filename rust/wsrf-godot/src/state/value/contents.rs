@@ -4,7 +4,7 @@
 use super::Comparison;
 use super::members::{self, Member};
 use super::{TooBig, Value, Walker, items, items_of};
-use crate::engine::variables::{self, Access};
+use crate::engine::variables::Access;
 use crate::engine::{self, name};
 use godot::prelude::*;
 use std::rc::Rc;
@@ -19,15 +19,15 @@ pub struct Contents {
     pub is_read_only: bool,
 }
 
-/// The live values of an object's members, or a container's items. No getter runs unless the
-/// variable has a setter too, and with `skips_accessors` none of a script does.
+/// The live values of an object's members, or a container's items. With `skips_accessors`, no getter
+/// of a script runs even where its variables cannot be read otherwise.
 pub fn live_values(live: &Variant, skips_accessors: bool) -> Vec<Variant> {
     let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
         return items_of(live);
     };
     let read = |member: &Member| match member.access {
         Access::Accessors if skips_accessors => Variant::nil(),
-        access => variables::read_as(&object, &member.name, access),
+        _ => member.read(&object),
     };
     members::members_of(&object).iter().map(read).collect()
 }
@@ -49,10 +49,10 @@ impl Contents {
         else {
             return Ok(Self { values: walker.items(&items_of(live))?.into(), ..Self::default() });
         };
-        let members = members::members_of(&file);
+        let members = members::members_of(if members::is_dynamic(&file) { &file } else { &live });
         let read = |member: &Member| {
             let source = if member.is_stored { &file } else { &live };
-            let value = variables::read_as(source, &member.name, member.access);
+            let value = member.read(source);
             walker.member(&value, member.is_variable, member.keeps_identity())
         };
         let values = members.iter().map(read).collect::<Result<_, _>>()?;
@@ -65,7 +65,7 @@ impl Contents {
             (Some(members), Ok(object)) => {
                 let read = |(member, value): (&Member, &Value)| match value {
                     Value::Plain(_) | Value::Skipped => Variant::nil(),
-                    _ => variables::read_as(&object, &member.name, member.access),
+                    _ => member.read(&object),
                 };
                 members.iter().zip(&*self.values).map(read).collect()
             }
@@ -83,10 +83,7 @@ impl Contents {
             (Some(members), Ok(object)) => {
                 members.iter().zip(&*self.values).all(|(member, value)| {
                     matches!(value, Value::Skipped)
-                        || value.compare(
-                            &variables::read_as(&object, &member.name, member.access),
-                            comparison,
-                        )
+                        || value.compare(&member.read(&object), comparison)
                 })
             }
             _ => is_read_only(live) || items::all_match(&self.values, live, comparison),
@@ -107,10 +104,11 @@ impl Contents {
             }
             return differs;
         };
+        let shown_by = super::pictures::showing(&object, self);
         let (is_dynamic, mut wrote) = (members::is_dynamic(&object), false);
         let mut listed: Option<Rc<[Member]>> = None;
         for (member, value) in members.iter().zip(&*self.values) {
-            let old = variables::read_as(&object, &member.name, member.access);
+            let old = member.read(&object);
             if value.matches(&old) {
                 continue;
             }
@@ -119,9 +117,12 @@ impl Contents {
             if is_dynamic && !has(listed.get_or_insert_with(|| members::members_of(&object))) {
                 continue;
             }
-            value.assign(&old, |value| engine::set(&object, &member.name, value));
+            value.assign(&old, |value| member.write(&object, value));
             listed = listed.filter(|_| member.name.contains("/"));
             wrote = true;
+        }
+        for texture in shown_by {
+            engine::call(&texture, name!("set_image"), std::slice::from_ref(live));
         }
         wrote
     }

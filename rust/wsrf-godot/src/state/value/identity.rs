@@ -61,6 +61,8 @@ pub struct Identity {
     owner: RefCell<Owner>,
     /// What saves call it.
     name: Cell<Option<ObjectName>>,
+    /// It is bulk data, and a variable holds it.
+    is_data: Cell<bool>,
     /// The variables of other actors that point at it.
     watchers: RefCell<Vec<(InstanceId, StringName)>>,
 }
@@ -105,6 +107,7 @@ impl ObjectRef {
             key: key.unwrap_or(LiveKey::Container(own.as_ptr().addr())).into(),
             owner: RefCell::default(),
             name: Cell::new(None),
+            is_data: Cell::new(false),
             watchers: RefCell::default(),
         });
         let key = identity.key.get();
@@ -128,6 +131,30 @@ impl ObjectRef {
 
     pub fn is_container(&self) -> bool {
         matches!(self.key(), LiveKey::Container(_))
+    }
+
+    /// Whether it is a resource that has a path, and so the same instance for every copy of an actor.
+    pub fn is_in_file(&self) -> bool {
+        let is_kept = self.row().is_some_and(|(table, row)| table.is_in_file && row == 0);
+        is_kept || (!self.is_container() && super::path_of(&self.0.live.borrow()).is_some())
+    }
+
+    pub(super) fn is_data(&self) -> bool {
+        self.0.is_data.get()
+    }
+
+    /// Has the contents of bulk data captured. One that has a row without them stays a reference.
+    pub fn mark_as_data(&self) {
+        self.0.is_data.set(self.is_data() || self.row().is_none());
+    }
+
+    /// Makes `live` the instance, and leaves the old one to those who hold it.
+    pub(super) fn give_away(&self, live: &Variant) {
+        if let Some(key) = LiveKey::of(live) {
+            self.0.unlist(self.0.key.replace(key));
+            runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&self.0)));
+            drop(self.0.live.replace(live.clone()));
+        }
     }
 
     pub fn owner(&self) -> Owner {

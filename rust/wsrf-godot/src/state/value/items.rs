@@ -4,7 +4,6 @@ use super::Comparison;
 use super::Value;
 use crate::engine::name;
 use godot::prelude::*;
-use std::rc::Rc;
 
 /// A copy of a container whose identity does not matter. Writing it makes a new container.
 pub struct Items {
@@ -21,16 +20,6 @@ impl Items {
 
     pub(super) fn build(&self, live: &Variant) -> Variant {
         filled(&self.empty, build_all(&self.values, self.empty.get_type(), live))
-    }
-
-    pub(super) fn with_gone_from(self: &Rc<Self>, live: &Variant) -> Rc<Self> {
-        let live = items_of(live);
-        let values = self.values.iter().zip(&live).map(|(value, live)| value.with_gone_from(live));
-        if live.len() == self.values.len() {
-            Rc::new(Self { empty: self.empty.clone(), values: values.collect() })
-        } else {
-            self.clone()
-        }
     }
 }
 

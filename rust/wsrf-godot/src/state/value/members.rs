@@ -1,5 +1,7 @@
 //! Which objects are captured, and which of their properties.
 
+use super::ObjectRef;
+use super::path_finding::{self, Adapter};
 use crate::engine::variables::{self, Access};
 use crate::engine::{name, reflect};
 use crate::runtime::runtime;
@@ -39,6 +41,9 @@ const BULK: [&str; 27] = [
     "GDExtension",
 ];
 
+/// Bulk data that games change as they play. It is captured if a variable holds it.
+const DATA: [&str; 4] = ["Image", "MultiMesh", "HeightMapShape3D", "ConcavePolygonShape3D"];
+
 /// Only an instance of these knows all its properties: a shader's parameters, or a curve's points.
 const DYNAMIC: [&str; 5] = ["ShaderMaterial", "Curve", "Curve2D", "Curve3D", "Theme"];
 
@@ -52,6 +57,8 @@ pub struct Member {
     pub is_variable: bool,
     /// Whether a resource's file has it.
     pub is_stored: bool,
+    /// For what has methods but no property.
+    adapter: Option<&'static Adapter>,
 }
 
 impl Member {
@@ -63,6 +70,21 @@ impl Member {
             declared: VariantType::NIL,
             is_variable: false,
             is_stored: true,
+            adapter: None,
+        }
+    }
+
+    pub fn read(&self, object: &Gd<RefCounted>) -> Variant {
+        match self.adapter {
+            Some(adapter) => (adapter.read)(object),
+            None => variables::read_as(object, &self.name, self.access),
+        }
+    }
+
+    pub fn write(&self, object: &Gd<RefCounted>, value: &Variant) {
+        match self.adapter {
+            Some(adapter) => (adapter.write)(object, value),
+            None => crate::engine::set(object, &self.name, value),
         }
     }
 
@@ -98,9 +120,23 @@ pub fn is_bulk(class: &StringName) -> bool {
     })
 }
 
+/// Whether the class is bulk data that is captured where a variable holds it.
+pub fn is_data(class: &StringName) -> bool {
+    DATA.iter().any(|name| class == name)
+}
+
+/// Whether only a reference to the object is captured, and never what it holds.
+pub fn is_reference_only(live: &Variant) -> bool {
+    let class = live.try_to::<Gd<RefCounted>>().map(|it| StringName::from(&it.get_class()));
+    class
+        .is_ok_and(|class| is_bulk(&class) && !ObjectRef::find(live).is_some_and(|it| it.is_data()))
+}
+
 /// Whether an object that is not a resource has state that can be captured.
 pub fn is_script_object(object: &Gd<RefCounted>) -> bool {
-    reflect::script_of(object).is_some() || object.is_class("RandomNumberGenerator")
+    reflect::script_of(object).is_some()
+        || object.is_class("RandomNumberGenerator")
+        || path_finding::adapter(object).is_some()
 }
 
 /// Whether writing one property of the object may give it others.
@@ -111,6 +147,9 @@ pub fn is_dynamic(object: &Gd<RefCounted>) -> bool {
 
 /// What is captured of `object`, in the order of writing.
 pub fn members_of(object: &Gd<RefCounted>) -> Rc<[Member]> {
+    if is_reference_only(&object.to_variant()) {
+        return Rc::default();
+    }
     if is_dynamic(object) {
         return list(object);
     }
@@ -130,9 +169,6 @@ pub fn members_of(object: &Gd<RefCounted>) -> Rc<[Member]> {
 
 fn list(object: &Gd<RefCounted>) -> Rc<[Member]> {
     let class = StringName::from(&object.get_class());
-    if is_bulk(&class) {
-        return Rc::default();
-    }
     let native = if is_dynamic(object) {
         reflect::properties(object)
     } else {
@@ -144,11 +180,16 @@ fn list(object: &Gd<RefCounted>) -> Rc<[Member]> {
         declared: property.declared,
         is_variable: property.is_variable(),
         is_stored: property.is_stored(),
+        adapter: None,
     };
     let native = native
         .iter()
         .filter(|it| it.is_stored() && !it.is_variable() && it.name != *name!("script"));
+    // A grid's size is a part of its region.
+    let native = native.filter(|it| it.name != "size" || class != "AStarGrid2D");
     let mut members: Vec<_> = native.map(|it| member(it, Access::Accessors)).collect();
+    let adapter = path_finding::adapter(object);
+    members.extend(adapter.map(|it| Member { adapter, ..Member::of_engine(it.name) }));
     if let Some(script) = reflect::script_of(object) {
         let all = reflect::variables(&script);
         members.extend(all.iter().map(|it| member(it, variables::access(&script, &it.name))));

@@ -6,12 +6,15 @@
 mod callable;
 mod claims;
 mod contents;
+pub mod files;
 mod identity;
 mod items;
 pub mod makers;
 mod members;
 mod objects;
 pub mod outside;
+mod path_finding;
+mod pictures;
 mod rebind;
 pub mod table;
 mod walker;
@@ -19,10 +22,10 @@ mod walker;
 pub use crate::refs::NodeRef;
 pub use callable::{Method, Opaque};
 pub use claims::{Claimant, Claims};
-pub use contents::{Contents, is_read_only};
+pub use contents::{Contents, is_read_only, live_values};
 pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
 pub use items::{Items, emptied, filled, is_container, items_of};
-pub use members::{Member, is_bulk, is_dynamic, members_of, path_of};
+pub use members::{Member, is_bulk, is_data, is_dynamic, is_reference_only, members_of, path_of};
 pub use objects::{ObjectChanges, Objects};
 pub use table::Table;
 pub use walker::{MAX_VALUES, TooBig, Walker};
@@ -58,7 +61,7 @@ pub enum Value {
     Skipped,
     /// Never a container or an object.
     Plain(Variant),
-    /// A resource that has a path, and is never written to.
+    /// A resource of a file whose contents are not captured, such as a texture.
     Shared(Gd<Resource>),
     /// A script object, a resource that is state, or a container that is restored in place.
     Object(ObjectRef),
@@ -105,6 +108,12 @@ impl Value {
         Walker::flat().member(live, false, false)
     }
 
+    /// An argument that is bound to a connection. What cannot be captured is held on to.
+    pub fn of_argument(live: &Variant) -> Self {
+        let values = Walker::deep().items(std::slice::from_ref(live));
+        values.ok().and_then(|mut values| values.pop()).unwrap_or_default()
+    }
+
     /// Whether writing this would change nothing. What an object holds does not count.
     pub fn matches(&self, live: &Variant) -> bool {
         self.compare(live, Comparison::ToWrite)
@@ -114,7 +123,9 @@ impl Value {
         let skips_gone = comparison == Comparison::ToWrite;
         match self {
             Self::Skipped => true,
-            Self::Plain(value) => identical(value, live),
+            Self::Plain(value) => {
+                identical(value, live) || (value.is_nil() && is_uncapturable(live))
+            }
             Self::Shared(resource) => {
                 live.object_id_unchecked() == Some(resource.instance_id_unchecked())
             }
@@ -158,19 +169,6 @@ impl Value {
             Self::Node(target) => target.find().is_none(),
             Self::Method(method) => method.is_void(),
             _ => false,
-        }
-    }
-
-    /// A copy in which each node that is gone has been replaced by the one at its place in `live`.
-    pub fn with_gone_from(&self, live: &Variant) -> Self {
-        match self {
-            Self::Node(_) if self.is_gone() => live
-                .object_id_unchecked()
-                .filter(|&id| engine::node(id).is_some())
-                .map_or_else(|| self.clone(), |id| Self::Node(NodeRef::new(id))),
-            Self::Array(items) => Self::Array(items.with_gone_from(live)),
-            Self::Dictionary(items) => Self::Dictionary(items.with_gone_from(live)),
-            other => other.clone(),
         }
     }
 
@@ -218,6 +216,25 @@ impl Value {
     pub fn is_plain(&self) -> bool {
         !self.any(|value| !matches!(value, Self::Plain(_) | Self::Array(_) | Self::Dictionary(_)))
     }
+}
+
+/// Whether `live` is an object that could not be made again, such as a running thread. A tween or a
+/// timer is not, since it is ended along with the state that it belongs to.
+fn is_uncapturable(live: &Variant) -> bool {
+    let object = live.object_id_unchecked().filter(|&id| engine::node(id).is_none());
+    object.and_then(engine::signals::object).is_some_and(|object| {
+        let is_captured = live.try_to().is_ok_and(|it| members::is_script_object(&it));
+        let others = [
+            "Resource",
+            "Tween",
+            "Tweener",
+            "SceneTreeTimer",
+            "WeakRef",
+            "KinematicCollision2D",
+            "KinematicCollision3D",
+        ];
+        !is_captured && !others.iter().any(|class| object.is_class(*class))
+    })
 }
 
 /// Equal and of one type. NaN equals itself here, or it would count as a change for ever.

@@ -6,6 +6,7 @@ use super::table::{self, Membership, Row, Table};
 use super::{Contents, Items, Value, Walker, contents, outside};
 use crate::engine::Diagnostics;
 use crate::refs::successors;
+use godot::obj::InstanceId;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -82,7 +83,12 @@ impl Objects {
     /// Whether the table is written along with the actor. A file's resource stays in play while
     /// the actor is away, so the actor's return must not write it.
     pub fn writes(&self, table: &Table, resumes: bool) -> bool {
-        self.has_alone(table) && !(resumes && table.is_in_file)
+        !(table.is_in_file && (resumes || table.is_withheld.get())) && self.has_alone(table)
+    }
+
+    /// The tables of the files that `owned_resources` names.
+    pub fn owned_tables(&self) -> impl Iterator<Item = Rc<Table>> {
+        self.memberships().flat_map(|it| &it.owned).filter_map(|it| Some(it.row()?.0))
     }
 
     /// Whether every other actor that has the table has lost its nodes.
@@ -145,6 +151,9 @@ impl Objects {
                 let live = object.live();
                 contents::is_read_only(&live) || super::path_of(&live).is_some()
             };
+            if object.row().is_none() && object.is_in_file() {
+                super::Claims::note_resource(&object.live(), actor);
+            }
             if table::is_spoken_for(object) || changes.get(object).is_some() || is_lasting() {
                 continue;
             }
@@ -188,6 +197,13 @@ impl Objects {
             let (table, row) = object.row().filter(|(table, _)| self.has(table))?;
             Some(table.rows().get(row)?.contents.clone())
         })
+    }
+
+    /// The actor's objects in a state that have a script, and so may listen to signals.
+    pub fn scripted(&self, state: &ObjectChanges) -> Vec<InstanceId> {
+        let tables = self.tables().filter(|table| table.has_scripts.get() && self.has_alone(table));
+        let new = state.rows().iter().filter(|row| row.object.row().is_none());
+        tables.flat_map(|table| table.rows()).chain(new).filter_map(|row| row.scripted()).collect()
     }
 
     /// Whether an object that the actor has alone holds a node.

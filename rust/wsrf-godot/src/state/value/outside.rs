@@ -6,6 +6,7 @@ use super::{contents, members};
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, marker_index, reflect};
 use crate::runtime::runtime;
+use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -117,6 +118,43 @@ pub fn name_of(key: LiveKey, actor: Option<&Gd<Node>>) -> Option<ObjectName> {
 /// The inverse of [`name_of`].
 pub fn find(name: ObjectName, actor: Option<&Gd<Node>>) -> Option<Variant> {
     with_found(actor, |found| Some(found.objects[found.by_name.get(&name)?].1.clone()))
+}
+
+/// All that these nodes lead to through their scripts: by variables, constants or static variables.
+pub fn reached_from(nodes: &[Gd<Node>]) -> FxHashSet<LiveKey> {
+    let scripts: FxHashMap<_, _> =
+        nodes.iter().filter_map(reflect::script_of).map(|it| (it.instance_id(), it)).collect();
+    let mut values = Vec::new();
+    for script in scripts.into_values() {
+        values.extend(
+            variables::resource_constants(&script).iter().map(|name| constant(&script, name)),
+        );
+        values.extend(variables::statics(&script).iter().map(|it| engine::get(&script, &it.name)));
+    }
+    values.extend(nodes.iter().flat_map(held_by).map(|(_, live)| live));
+    reached_through(values)
+}
+
+fn constant(script: &Gd<Script>, name: &StringName) -> Variant {
+    let mut classes = std::iter::successors(Some(script.clone()), |class| class.get_base_script());
+    classes.find_map(|class| class.get_script_constant_map().get(name)).unwrap_or_default()
+}
+
+/// These values, and all that they lead to.
+pub fn reached_through(mut waiting: Vec<Variant>) -> FxHashSet<LiveKey> {
+    // Each is held until the end, so that its address cannot come to mean another.
+    let mut found = FxHashMap::default();
+    while let Some(live) = waiting.pop() {
+        if let Some(key) = LiveKey::of(&live).filter(|key| !found.contains_key(key)) {
+            waiting.extend(
+                contents::live_values(&live, true)
+                    .into_iter()
+                    .filter(|it| LiveKey::of(it).is_some()),
+            );
+            found.insert(key, live);
+        }
+    }
+    found.into_keys().collect()
 }
 
 /// Whether an actor that has a baseline holds the instance.

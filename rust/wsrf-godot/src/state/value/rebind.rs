@@ -1,8 +1,10 @@
 //! Turns an actor's objects to the copies that its new nodes have made.
 
+use super::LiveKey;
 use super::identity::{ObjectRef, Owner, count_holders, is_alike};
 use super::table::{Row, Table};
 use super::{Contents, Objects, Value, Walker, items_of, makers, outside, path_of};
+use crate::engine;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -41,11 +43,10 @@ fn pair(
 fn is_new_copy(object: &ObjectRef, live: &Variant) -> bool {
     let old = object.live();
     // Nothing is written to a texture or a mesh, so one of them can stand for several.
-    let is_bulk =
-        || live.try_to::<Gd<Resource>>().is_ok_and(|it| super::is_bulk(&(&it.get_class()).into()));
     is_alike(&old, live)
         && path_of(&old) == path_of(live)
-        && ObjectRef::find(live).is_none_or(|known| known.row().is_none() || is_bulk())
+        && ObjectRef::find(live)
+            .is_none_or(|known| known.row().is_none() || super::is_reference_only(live))
 }
 
 /// Turns rows that were read from a new copy of a file to the objects of the loaded resource.
@@ -89,7 +90,7 @@ impl Objects {
             let is_movable = *movable.entry(Rc::as_ptr(&table)).or_insert_with(|| {
                 let is_movable = self.is_last_holder(&table);
                 if is_movable && !self.has_alone(&table) {
-                    carried.extend(changed_rows(&table));
+                    carried.extend(table.changed_rows());
                 }
                 is_movable
             });
@@ -104,12 +105,60 @@ impl Objects {
     }
 }
 
-fn changed_rows(table: &Table) -> impl Iterator<Item = Row> {
-    let changed = table.rows().iter().filter(|row| row.has_changed());
-    changed.filter_map(|row| {
-        let contents = Contents::read(&row.object.live(), &mut Walker::deep()).ok()?;
-        Some(Row { object: row.object.clone(), contents })
-    })
+impl Objects {
+    /// The actor's own objects that something else may hold, and that `held` does not lead to.
+    pub fn let_go(&self, held: impl FnOnce() -> FxHashSet<LiveKey>) -> Vec<ObjectRef> {
+        let own = self.tables().filter(|table| table.is_exclusive && self.has_alone(table));
+        let held = std::cell::LazyCell::new(held);
+        let objects = own.flat_map(|table| table.rows()).map(|row| &row.object);
+        let is_let_go =
+            |it: &&ObjectRef| !held.contains(&it.key()) && !super::is_reference_only(&it.live());
+        objects.filter(is_let_go).filter(|it| count_holders(&it.live()) > 0).cloned().collect()
+    }
+}
+
+impl ObjectRef {
+    /// Leaves the instance to whoever has it now, and turns to a new one for the baseline to fill.
+    pub fn renew(&self) {
+        let live = self.live();
+        let made = live
+            .try_to()
+            .map_or_else(|_| Some(super::emptied(&live)), |it| engine::variables::make_like(&it));
+        if let Some(made) = made {
+            self.give_away(&made);
+        }
+    }
+}
+
+impl Table {
+    /// What play has written to its objects, without the members that are as in the baseline.
+    pub fn played(&self) -> Vec<Row> {
+        let only_changes = |mut row: Row| {
+            let first = row.object.row().map(|(_, at)| &self.rows()[at].contents);
+            if let Some(first) = first.filter(|it| {
+                it.members
+                    .as_ref()
+                    .zip(row.contents.members.as_ref())
+                    .is_some_and(|(a, b)| Rc::ptr_eq(a, b))
+            }) {
+                let keep = |(was, is): (&Value, &Value)| {
+                    if was.matches(&is.to_variant()) { Value::Skipped } else { is.clone() }
+                };
+                row.contents.values =
+                    first.values.iter().zip(&*row.contents.values).map(keep).collect();
+            }
+            row
+        };
+        self.changed_rows().map(only_changes).collect()
+    }
+
+    /// What the objects hold now that are not as in the baseline.
+    pub fn changed_rows(&self) -> impl Iterator<Item = Row> {
+        self.rows().iter().filter(|row| row.has_changed()).filter_map(|row| {
+            let contents = Contents::read(&row.object.live(), &mut Walker::deep()).ok()?;
+            Some(Row { object: row.object.clone(), contents })
+        })
+    }
 }
 
 impl Value {

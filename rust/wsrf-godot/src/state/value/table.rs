@@ -19,6 +19,12 @@ pub struct Row {
 }
 
 impl Row {
+    /// The object, if it has a script.
+    pub(super) fn scripted(&self) -> Option<godot::obj::InstanceId> {
+        let object = self.object.live().try_to::<godot::obj::Gd<godot::classes::Object>>().ok()?;
+        crate::engine::raw::script_id(&object).map(|_| object.instance_id())
+    }
+
     /// Whether the game has changed the object since.
     pub fn has_changed(&self) -> bool {
         !self.contents.compare(&self.object.live(), super::Comparison::ToCapture)
@@ -36,10 +42,16 @@ pub struct Table {
     pub is_in_file: bool,
     /// Some row holds a node.
     pub(super) has_nodes: Cell<bool>,
+    /// Some row's object has a script.
+    pub(super) has_scripts: Cell<bool>,
     /// Shared tables that its rows point into. Whoever shares this one shares those too.
     pub(super) links: RefCell<Vec<Weak<Table>>>,
     /// The nodes that play has put into its objects. Holding them keeps their addresses for a reload.
     pub(super) located: RefCell<Vec<NodeRef>>,
+    /// The rows and members in which its file differs from it. That is found out for the first save.
+    pub(super) unlike_file: OnceCell<FxHashSet<(usize, usize)>>,
+    /// The operation under way must not write to it, because of somebody who holds it.
+    pub is_withheld: Cell<bool>,
     holders: RefCell<Holders>,
 }
 
@@ -79,16 +91,30 @@ pub fn is_any_shared() -> bool {
     runtime().value.is_any_shared.get()
 }
 
-/// The tables of files' resources that no actor holds. They are given up, except those that the
-/// present load is keeping.
-pub fn take_unheld() -> Vec<Rc<Table>> {
-    let is_unheld = |table: &Rc<Table>| table.all_holders(|_| false);
-    runtime().value.file_tables.with(|all| {
-        let mut unheld: Vec<_> =
-            all.extract_if(.., |table| is_unheld(table) && Rc::strong_count(table) == 1).collect();
-        unheld.extend(all.iter().filter(|table| is_unheld(table)).cloned());
-        unheld
-    })
+/// The tables of files' resources that no actor holds.
+pub fn unheld() -> Vec<Rc<Table>> {
+    runtime()
+        .value
+        .file_tables
+        .read(|all| all.iter().filter(|it| it.all_holders(|_| false)).cloned().collect())
+}
+
+/// Lets go of the files that no actor holds, unless play has changed them.
+pub fn drop_unused() {
+    let mut unused = unheld();
+    // Play may yet change one that the game still has.
+    let is_in_use = |table: &Table| {
+        table.rows().first().is_some_and(|it| super::count_holders(&it.object.live()) > 0)
+    };
+    unused
+        .retain(|table| Rc::strong_count(table) == 2 && !is_in_use(table) && !table.has_changed());
+    let unused: FxHashSet<_> = unused.iter().map(Rc::as_ptr).collect();
+    drop(
+        runtime()
+            .value
+            .file_tables
+            .with(|all| Vec::from_iter(all.extract_if(.., |it| unused.contains(&Rc::as_ptr(it))))),
+    );
 }
 
 impl Table {
@@ -116,6 +142,7 @@ impl Table {
                 }
             });
         }
+        self.has_scripts.set(rows.iter().any(|row| row.scripted().is_some()));
         self.rows.get_or_init(|| rows.into());
     }
 
@@ -154,24 +181,19 @@ impl Table {
         self.rows().iter().any(Row::has_changed)
     }
 
-    /// Whether its first object is a resource that is built into a scene.
-    pub fn is_built_in(&self) -> bool {
-        self.first_path().is_some_and(|path| path.contains("::"))
-    }
-
-    /// Whether its first object is a resource file.
-    pub(super) fn is_whole_file(&self) -> bool {
-        self.first_path().is_some_and(|path| !path.contains("::"))
-    }
-
-    fn first_path(&self) -> Option<String> {
-        super::path_of(&self.rows().first().filter(|_| self.is_in_file)?.object.live())
-    }
-
-    /// As [`Self::has_changed`], with the tables that it points into.
-    pub fn leads_to_change(&self) -> bool {
-        let linked: Vec<_> = self.links.borrow().iter().filter_map(Weak::upgrade).collect();
-        self.has_changed() || linked.iter().any(|table| table.has_changed())
+    /// As [`Self::is_worth_saving`], with the tables that it points into.
+    pub fn leads_to_change(self: &Rc<Self>) -> bool {
+        let (mut waiting, mut seen) = (vec![self.clone()], FxHashSet::default());
+        while let Some(table) = waiting.pop() {
+            if table.is_worth_saving() {
+                return true;
+            }
+            let links = table.links.borrow();
+            waiting.extend(
+                links.iter().filter(|it| seen.insert(it.as_ptr())).filter_map(Weak::upgrade),
+            );
+        }
+        false
     }
 
     /// Notes where the nodes are that play has put into its objects, or into new ones in those.
@@ -206,6 +228,8 @@ pub(super) struct Membership {
     pub tables: SmallVec<[Rc<Table>; 1]>,
     /// `Some` once its objects have been named for a save, with whether the shared ones were too.
     pub named: Cell<Option<bool>>,
+    /// The files that the actor's reset writes to, whoever else holds them.
+    pub owned: Vec<ObjectRef>,
 }
 
 impl Membership {

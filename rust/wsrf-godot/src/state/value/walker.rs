@@ -32,8 +32,8 @@ pub struct Met {
 
 pub struct Walker {
     pub(super) met: VecDeque<Met>,
-    /// The resource files that the actor owns. What is built into them is captured too.
-    pub(super) owned_files: Vec<String>,
+    /// Whether a baseline is being taken, so that every resource which it meets gets a row.
+    pub(super) is_claiming: bool,
     /// Whether the objects that it meets will be looked into. Script objects and callables are
     /// captured then, and containers keep their identity.
     is_deep: bool,
@@ -52,7 +52,7 @@ impl Walker {
     pub fn flat() -> Self {
         Self {
             met: VecDeque::new(),
-            owned_files: Vec::new(),
+            is_claiming: false,
             is_deep: false,
             is_in_variable: false,
             depth: MAX_NESTING,
@@ -68,6 +68,11 @@ impl Walker {
     /// The objects that it has met and that nothing else holds.
     pub fn sole_objects(self) -> impl Iterator<Item = ObjectRef> {
         self.met.into_iter().filter(|met| met.is_sole).map(|met| met.object)
+    }
+
+    /// For a resource in values that an earlier baseline has captured, and this one shares.
+    pub fn meet_again(&mut self, object: &ObjectRef) {
+        self.met.push_back(Met { object: object.clone(), is_sole: false, is_in_variable: false });
     }
 
     /// Captures a variable or property. `in_place` says that reading it gives the stored container.
@@ -163,6 +168,7 @@ impl Walker {
                 return Ok(Value::Shared(shared));
             }
             Ok(_) => true,
+            Err(_) if self.is_deep && Parts::of(live).is_some() => return self.method(live),
             Err(_) => self.is_deep && live.try_to().is_ok_and(|it| is_script_object(&it)),
         };
         Ok(if is_captured { self.object(live) } else { self.opaque(live) })
@@ -170,17 +176,16 @@ impl Walker {
 
     /// Whether a resource that has a path is part of some actor's state.
     fn is_state(&self, resource: &Gd<Resource>, live: &Variant) -> bool {
-        let may_be_built_in = self.is_deep && self.is_in_variable;
-        if !may_be_built_in && self.owned_files.is_empty() {
-            return self.is_deep && ObjectRef::find(live).is_some_and(|it| it.row().is_some());
+        if !self.is_deep || ObjectRef::find(live).is_some_and(|it| it.row().is_some()) {
+            return self.is_deep;
         }
-        let path = resource.get_path().to_string();
-        let (file, id) = path.split_once("::").unwrap_or((&path, ""));
-        let is_in_scene = !id.is_empty() && (file.ends_with(".tscn") || file.ends_with(".scn"));
-        let is_wanted =
-            (may_be_built_in && is_in_scene) || self.owned_files.iter().any(|it| it == file);
-        (is_wanted && !is_bulk(&(&resource.get_class()).into()))
-            || ObjectRef::find(live).is_some_and(|it| it.row().is_some())
+        let (class, path) = (StringName::from(&resource.get_class()), resource.get_path());
+        // Of what play has brought, only the game's own data is worth comparing with its file.
+        let is_wanted = self.is_claiming
+            || engine::raw::script_id(resource).is_some()
+            || (self.is_in_variable && path.contains("::"));
+        let has_contents = !is_bulk(&class) || (self.is_in_variable && super::is_data(&class));
+        is_wanted && has_contents && path.begins_with("res://") && !class.begins_with("Wsrf")
     }
 
     fn object(&mut self, live: &Variant) -> Value {
@@ -195,6 +200,11 @@ impl Walker {
         };
         if self.is_deep {
             let is_in_variable = self.is_in_variable;
+            let class =
+                || live.try_to::<Gd<Resource>>().map(|it| StringName::from(&it.get_class()));
+            if is_in_variable && class().is_ok_and(|class| super::is_data(&class)) {
+                object.mark_as_data();
+            }
             self.met.push_back(Met { object: object.clone(), is_sole, is_in_variable });
         }
         Value::Object(object)

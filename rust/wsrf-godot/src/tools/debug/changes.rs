@@ -41,7 +41,7 @@ fn compare(first: &Baseline, baseline: &Delta, now: &Delta) -> Vec<Row> {
         rows.push([paths[at as usize].clone(), "in its place".into(), format!("under {parent}")]);
     }
     for &at in now.cut.iter().filter(|cut| !baseline.cut.contains(cut)) {
-        let signal = &first.internal_connections[at as usize].signal;
+        let signal = &first.connections[at as usize].signal;
         rows.push([format!("signal {signal}"), "connected".into(), "disconnected".into()]);
     }
     let made = crate::refs::connection::compare(&now.connected, &baseline.connected, |_| true);
@@ -56,7 +56,7 @@ fn compare(first: &Baseline, baseline: &Delta, now: &Delta) -> Vec<Row> {
     });
     for (at, index) in places.filter(|&(at, _)| !now.lacks(at)) {
         let field = &first.components[at].captured.layout.fields[index];
-        if field.stage == Stage::Audit || field.is_progress() {
+        if field.is_progress() {
             continue;
         }
         let [before, after] = [baseline, now].map(|state| first.target_value(state, at, index));

@@ -58,8 +58,6 @@ fn state_for(question: &VarDictionary) -> Option<VarDictionary> {
     let mut state = page::of_records(question)?;
     let seen = question.get("reports_seen")?.try_to().ok()?;
     state.set("reports", &history::after(seen));
-    let seen = question.get("missed_seen")?.try_to::<u32>().ok()?;
-    state.set("missed", &missed_after(seen as usize));
     Some(state)
 }
 
@@ -81,23 +79,14 @@ fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) {
         return;
     };
     let explanation = subsystem.call("explain_reset", &[id.clone(), request]);
-    // Asking without the setting, or about an actor that has no node, would fill the log.
-    let is_audited = world::with(|world| world.is_audited());
     let is_loaded = subsystem.call("find_loaded_actor", std::slice::from_ref(&id)).booleanize();
-    let audit = if is_audited && is_loaded {
-        subsystem.call("audit_actor", std::slice::from_ref(&id))
-    } else {
-        PackedStringArray::new().to_variant()
-    };
     let key = id.to_string().parse().ok().and_then(|id| world::with(|it| it.records.find(id)));
     let changes = key.filter(|_| is_loaded).map(changes::of_actor).unwrap_or_default();
     let answer = vdict! {
         "changes" => &changes,
         "stable_id" => &id,
         "explanation" => &explanation,
-        "is_audited" => is_audited,
         "is_loaded" => is_loaded,
-        "audit" => &audit,
     };
     send("actor", &answer);
 }
@@ -113,21 +102,6 @@ fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) {
     if !report.was_executed && !report.is_pending {
         history::note(report);
     }
-}
-
-/// Only some at a time, because the debugger drops a message that is too large.
-fn missed_after(seen: usize) -> Array<VarDictionary> {
-    const MOST_AT_ONCE: usize = 50;
-    let unseen = crate::tools::missed::list().into_iter().skip(seen).take(MOST_AT_ONCE);
-    let describe = |finding: crate::tools::missed::Finding| {
-        let message = engine::diagnostics::message(finding.message);
-        vdict! {
-            "scene" => finding.scene,
-            "property" => finding.property,
-            "message" => message.trim_start_matches("WSRF: "),
-        }
-    };
-    unseen.map(describe).collect()
 }
 
 fn request_in(question: &VarDictionary) -> Option<Variant> {

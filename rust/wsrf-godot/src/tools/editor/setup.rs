@@ -27,8 +27,6 @@ fn declare_settings() {
     let settings = [
         (manifest::PATH_SETTING, "".to_variant(), (PropertyHint::FILE_PATH, "*.tres")),
         (crate::save::GAME_VERSION, 0.to_variant(), plain),
-        ("wsrf/debug/audit", false.to_variant(), plain),
-        (crate::tools::missed::SETTING, true.to_variant(), plain),
         ("wsrf/capture/providers", list.clone(), (PropertyHint::TYPE_STRING, scripts.as_str())),
         ("wsrf/capture/disabled_capturers", list.clone(), plain),
         (PROJECT_REGIONS, list.clone(), plain),

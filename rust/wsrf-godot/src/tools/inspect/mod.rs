@@ -7,9 +7,9 @@ pub use explain::explain;
 use crate::actor::lifecycle::departure;
 use crate::actor::lifecycle::settings::ActorOrigin;
 use crate::engine;
-use crate::world::{self, View, World};
+use crate::world::World;
 use godot::prelude::*;
-use wsrf_core::{Key, Presence, Strategy, Target};
+use wsrf_core::{Key, Presence};
 
 /// An actor whose `queue_free()` is pending counts as destroyed.
 pub fn presence(world: &World, key: Key) -> Presence {
@@ -57,20 +57,4 @@ pub fn record_info(world: &World, key: Key) -> VarDictionary {
         "consumed" => is_consumed(world, key),
         "pending_restore" => record.pending_reason().is_some(),
     }
-}
-
-/// `None` if auditing is off. Runs game code.
-pub fn audit(key: Key) -> Option<Vec<String>> {
-    world::with(|world| world.is_audited()).then(|| {
-        let found = world::record(key, |record| {
-            Some((View::of(record, Target::Baseline)?, record.policy().strategy))
-        })
-        .flatten();
-        let lines = |(view, strategy): (View, _)| {
-            view.with_delta(|target| {
-                view.first.baseline.audit(target, strategy != Strategy::InterfaceOnly)
-            })
-        };
-        found.map(lines).unwrap_or_default()
-    })
 }

@@ -11,7 +11,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
 /// The line of all the tweens that set-up began. One may be a lap of a loop, so it ends last.
-const TWEENS: usize = 0;
+pub const TWEENS: usize = 0;
 
 #[derive(Default)]
 pub struct SetUp {
@@ -24,6 +24,8 @@ pub struct SetUp {
     /// How many stretches of its code are running now.
     pub running: u32,
     pub loops: Vec<Loop>,
+    /// A line that has ended has added nodes.
+    pub must_run_again: bool,
     /// The animations that were playing at the baseline. They are part of its state.
     pub animations: Vec<(InstanceId, Variant)>,
 }
@@ -32,6 +34,8 @@ pub struct Line {
     /// What it has written so far. `None` once it is too late to join the baseline.
     pub written: Option<Delta>,
     pub stretches: u32,
+    /// The nodes that have entered the tree while it ran, for as long as it may join the baseline.
+    pub added: Vec<InstanceId>,
 }
 
 pub struct Followed {
@@ -78,7 +82,8 @@ impl SetUp {
     pub fn needs_new_nodes(&self) -> bool {
         let is_under_way =
             |it: &Followed| !it.is_levels && (it.has_clock || self.lines[it.line].stretches > 0);
-        self.lines.iter().any(|line| line.written.is_none())
+        self.must_run_again
+            || self.lines.iter().any(|line| line.written.is_none())
             || self.followed.iter().any(is_under_way)
             || self.loops.iter().any(|it| !tweens::is_alive(&it.first))
     }
@@ -99,7 +104,7 @@ impl SetUp {
                 first,
             });
         }
-        let new_line = || Line { written: Some(Delta::default()), stretches: 0 };
+        let new_line = || Line { written: Some(Delta::default()), stretches: 0, added: Vec::new() };
         if self.lines.is_empty() {
             self.lines.push(new_line());
         }
@@ -125,16 +130,17 @@ impl SetUp {
         });
     }
 
-    /// Takes out what the lines that have ended wrote.
-    pub fn take_written(&mut self) -> Vec<Delta> {
+    /// Takes out the lines that have ended in time, each with what it wrote and added.
+    pub fn take_ended(&mut self) -> Vec<(usize, Delta, Vec<InstanceId>)> {
         let goes_on = |line| {
             self.followed.iter().any(|it| it.line == line || (line == TWEENS && it.has_clock))
         };
         let ended: Vec<_> = (0..self.lines.len()).filter(|&line| !goes_on(line)).collect();
-        ended
-            .into_iter()
-            .filter_map(|line| self.lines[line].written.as_mut().map(std::mem::take))
-            .collect()
+        let take = |at: usize| {
+            let line = Some(&mut self.lines[at]).filter(|line| line.stretches > 0)?;
+            Some((at, std::mem::take(line.written.as_mut()?), std::mem::take(&mut line.added)))
+        };
+        ended.into_iter().filter_map(take).collect()
     }
 }
 

@@ -6,7 +6,10 @@
 
 mod lines;
 mod loops;
+mod repeats;
 mod stretches;
+
+pub use repeats::Late;
 
 use super::action::{self, Action, Kind, Reach};
 use super::waits::Clock;
@@ -42,7 +45,9 @@ fn with<T>(work: impl FnOnce(&mut SetUps) -> T) -> T {
 pub fn note_arrival(actor: Key, has_new_nodes: bool) {
     super::watch_level_of(actor);
     if has_new_nodes {
-        baseline::forget_joined(actor);
+        if !world::is(actor, |it| it.data.extra().is_some_and(|it| it.wave.is_late)) {
+            baseline::forget_joined(actor);
+        }
         drop(with(|set_ups| {
             set_ups.arrivals.push(actor);
             set_ups.all.remove(&actor)
@@ -87,7 +92,23 @@ pub fn adopt_arrivals() {
             let is_first =
                 |birth| first.is_some_and(|spans| spans.as_ref().is_none_or(|it| it.has(birth)));
             own.update(actions, is_first, &mut waits);
-            own.take_written().into_iter().for_each(|written| baseline::join(actor, written));
+            for (line, written, added) in own.take_ended() {
+                baseline::join(actor, written, repeats::bit(line));
+                world::data(actor, |data| {
+                    data.extra_mut().late_writes.get_mut().1 |= repeats::bit(line)
+                });
+                // A reset removes the nodes that it has added, and only its own code can make them again.
+                match super::can_be_rebuilt(actor) {
+                    true => own.must_run_again |= !added.is_empty(),
+                    false => {
+                        let nodes = added
+                            .into_iter()
+                            .filter(|&it| action::actor_of(it) == Some(actor))
+                            .filter_map(engine::node);
+                        nodes.for_each(|node| set_up::mark_awaited(&node));
+                    }
+                }
+            }
             keep(actor, own);
         }
     }

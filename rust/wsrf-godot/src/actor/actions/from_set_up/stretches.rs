@@ -6,6 +6,7 @@ use crate::actor::actions::action::Action;
 use crate::actor::actions::waits::Clock;
 use crate::actor::actions::{dials, from_set_up, node_of, tweens};
 use crate::actor::set_up;
+use crate::actor::set_up::dice::Turn;
 use crate::engine::internals::{self, Birth};
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, Handle, name};
@@ -28,17 +29,20 @@ pub(super) struct Stretch {
     node: Handle,
     line: usize,
     began: Birth,
-    nodes_added: u64,
+    repeat: Option<super::repeats::Repeat>,
     before: Option<Delta>,
     /// Whatever moves the actor meanwhile is not set-up.
     keeps_place: bool,
+    /// Its number in its line.
+    number: u32,
+    turn: Option<Turn>,
 }
 
 impl Stretch {
     /// With `may_join`, what it writes can become part of the baseline.
     pub fn begin(actor: Key, line: usize, may_join: bool) -> Option<Self> {
         let (view, now) = (world::view(actor, Target::Baseline)?, dials::game_time());
-        let joins = from_set_up::with(|set_ups| {
+        let (so_far, number) = from_set_up::with(|set_ups| {
             let own = set_ups.all.get_mut(&actor)?;
             let line = own.lines.get_mut(line)?;
             line.stretches += 1;
@@ -46,22 +50,42 @@ impl Stretch {
                 !may_join || now - own.began > SHORT || line.stretches > MOST_STRETCHES
             });
             own.running += 1;
-            Some(line.written.is_some())
+            Some((line.written.clone(), line.stretches))
         })?;
-        let before = joins.then(|| view.first.baseline.diff_for_joining());
+        let repeat = so_far.as_ref().and_then(|so_far| {
+            super::repeats::Repeat::begin(actor, line, &view.first.baseline, so_far)
+        });
+        let before = so_far.map(|_| view.first.baseline.diff_for_joining());
+        set_up::watch_added();
         Some(Self {
             actor,
             node: view.nodes.actor,
             line,
             began: Birth::now(),
-            nodes_added: set_up::nodes_added(),
+            repeat,
             before,
             keeps_place: false,
+            number,
+            turn: None,
         })
     }
 
+    /// Has it roll what it did in an earlier copy. Only the actor's own code may run in it.
+    fn with_dice(self) -> Self {
+        let place = (self.line as u32, self.number);
+        let earlier = || {
+            world::data(self.actor, |data| data.extra()?.late_rolls.get(&place).copied()).flatten()
+        };
+        Self { turn: self.before.as_ref().and_then(|_| Turn::begin(earlier())), ..self }
+    }
+
     pub fn end(self) {
-        let Self { actor, line, .. } = self;
+        let (actor, line, added) = (self.actor, self.line, set_up::take_added());
+        if let Some(roll) = self.turn.and_then(Turn::end) {
+            world::data(actor, |data| {
+                data.extra_mut().late_rolls.insert((line as u32, self.number), roll)
+            });
+        }
         let Some(view) =
             world::view(actor, Target::Baseline).filter(|it| it.nodes.actor == self.node)
         else {
@@ -72,16 +96,17 @@ impl Stretch {
         if let Some(written) = written.as_mut().filter(|_| self.keeps_place) {
             written.take_placement_from(&view.first.baseline, &Delta::default());
         }
-        // A reset removes the nodes that it has added, and only its own code can make them again.
-        let must_run_again = self.nodes_added != set_up::nodes_added()
-            && crate::actor::actions::can_be_rebuilt(actor);
+        if let Some(repeat) = self.repeat {
+            repeat.end(actor, &view.first.baseline, &added);
+        }
         from_set_up::with(|set_ups| {
             if let Some(own) = set_ups.all.get_mut(&actor).filter(|own| line < own.lines.len()) {
                 own.running = own.running.saturating_sub(1);
                 own.spans.push((span, line));
-                own.lines[line].written.take_if(|_| must_run_again);
-                if let Some((all, written)) = own.lines[line].written.as_mut().zip(written) {
+                let line = &mut own.lines[line];
+                if let Some((all, written)) = line.written.as_mut().zip(written) {
                     all.merge(written);
+                    line.added.extend(added);
                 }
             }
         });
@@ -146,7 +171,7 @@ fn connect_watched(link: &Link, actor: Key, line: usize, may_join: bool) {
                 .is_some_and(|own| own.followed.iter().any(|it| it.watched == listener))
         });
         if is_followed && node_of(actor) == node {
-            stretch.replace(Stretch::begin(actor, line, may_join));
+            stretch.replace(Stretch::begin(actor, line, may_join).map(Stretch::with_dice));
         }
     });
     let after = Callable::from_linked_fn("WSRF", &state, move |_| {
@@ -204,7 +229,7 @@ pub fn watch_tweens(is_physics: bool, delta: f64) {
                 })
             };
             let mut open: Vec<_> = due.iter().filter_map(begin).collect();
-            engine::defer(move || open.drain(..).for_each(Stretch::end));
+            engine::defer(move || open.drain(..).rev().for_each(Stretch::end));
         });
         timer.connect(name!("timeout"), &begin);
     }

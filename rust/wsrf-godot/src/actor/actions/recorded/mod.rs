@@ -6,6 +6,7 @@
 mod build;
 mod describe;
 mod plan;
+pub mod timer;
 
 use super::action::is_games;
 use crate::engine::internals::{self};
@@ -53,14 +54,11 @@ pub fn record(actor: Key, tween: &Gd<Tween>) -> Option<Value> {
         .map(|link| matches!(link.callee(), Callee::Method(_)).then(|| link.callable.to_variant()));
     let fields = internals::tween_fields(tween)?;
     let bound = fields.bound.and_then(engine::node).to_variant();
-    let holders = holders(actor, id)
-        .into_iter()
-        .map(|(node, name)| array([node.to_variant(), name.to_variant()]));
     let record = array([
         bound,
         describe(tween, &fields, true)?,
         list(listeners.collect::<Option<Vec<_>>>()?),
-        list(holders),
+        describe_holders(actor, id),
     ]);
     Plan::of(actor, &items_of(&record)[1], 0)?;
     value_of(&record)
@@ -83,9 +81,7 @@ fn variables_of(actor: Key) -> Vec<(Gd<Node>, StringName)> {
 
 pub fn holders(actor: Key, tween: InstanceId) -> Vec<(Gd<Node>, StringName)> {
     let mut all = variables_of(actor);
-    all.retain(|(node, name)| {
-        variables::read_stored(node, name).object_id_unchecked() == Some(tween)
-    });
+    all.retain(|(node, name)| variables::read(node, name).object_id_unchecked() == Some(tween));
     all
 }
 
@@ -128,11 +124,23 @@ pub fn resume(actor: Key, record: &Value) -> Option<Gd<Tween>> {
             tween.connect(name!("finished"), &listener);
         }
     }
-    for [node, name] in items_of(&holders).iter().filter_map(fields) {
+    give_to_holders(actor, &holders, &tween.to_variant());
+    Some(tween)
+}
+
+fn describe_holders(actor: Key, held: InstanceId) -> Variant {
+    list(
+        holders(actor, held)
+            .into_iter()
+            .map(|(node, name)| array([node.to_variant(), name.to_variant()])),
+    )
+}
+
+fn give_to_holders(actor: Key, holders: &Variant, held: &Variant) {
+    for [node, name] in items_of(holders).iter().filter_map(fields) {
         let holder = node.try_to().ok().zip(name.try_to().ok());
         if let Some((node, name)) = holder.filter(|holder| variables_of(actor).contains(holder)) {
-            engine::set(&node, &name, &tween.to_variant());
+            engine::set(&node, &name, held);
         }
     }
-    Some(tween)
 }

@@ -70,11 +70,10 @@ pub(super) fn added_node(
     };
     let (node, is_new) = match (added.node().filter(is_inside), &added.origin) {
         (Some(node), _) => (Some(node), false),
-        (None, Origin::Held { component, variable }) => {
-            let holder = baseline.components[*component as usize].node();
-            let held = holder.and_then(|holder| variables::held_by(&holder, variable));
-            (held.filter(|held| held.get_parent().is_none() || is_inside(held)), false)
-        }
+        (None, Origin::Held(place)) => (
+            baseline.spare_at(place).filter(|held| held.get_parent().is_none() || is_inside(held)),
+            false,
+        ),
         (None, Origin::Made(source)) => {
             check_idle(&parent)?;
             (

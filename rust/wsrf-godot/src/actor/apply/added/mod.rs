@@ -97,7 +97,7 @@ impl AddedRestore {
         self.view().is_some_and(|view| twins::accept(self.key, &view, self.pace, diagnostics))
     }
 
-    fn remove_extras(&self, diagnostics: &mut Diagnostics) -> Result<(), Busy> {
+    pub fn remove_extras(&self, diagnostics: &mut Diagnostics) -> Result<(), Busy> {
         let Some(view) = self.view() else {
             return Ok(());
         };
@@ -114,9 +114,8 @@ impl AddedRestore {
             match added::origin_of(extra, baseline) {
                 Some(Origin::Made(_)) => {
                     discard(self.key, &extra.node, |id| components.contains_key(&id))?;
-                    added_nodes::check_late_node(&view);
                 }
-                Some(Origin::Held { .. }) => detach(&extra.node)?,
+                Some(Origin::Held(_)) => detach(&extra.node)?,
                 None if self.target == Target::Stored => {}
                 None => diagnostics.warn(moved_in(extra)),
             }
@@ -224,6 +223,11 @@ pub fn end_set_up() {
         let mut diagnostics = Diagnostics::default();
         make_what_was_deferred(key, &mut diagnostics);
         diagnostics.log(|| world::label(key));
+    }
+    for key in world::with(|world| std::mem::take(&mut world.added.to_retake)) {
+        if world::is(key, |it| it.presence() == wsrf_core::Presence::Loaded && it.is_readable()) {
+            crate::actor::lifecycle::new_set_up::retake(key);
+        }
     }
     for added in remade {
         let mut diagnostics = Diagnostics::default();

@@ -12,7 +12,9 @@ use crate::actor::lifecycle::{authored, departure};
 use crate::build::Blueprint;
 use crate::engine::{marker_index, reflect};
 use crate::world::{self, ActorData, Nodes, Record, World};
+use godot::prelude::*;
 use rustc_hash::FxHashSet;
+use wsrf_core::StableId;
 use wsrf_core::life::Stage;
 use wsrf_core::ownership::Evidence;
 use wsrf_core::{Key, LocalId, Origin, Presence, RuntimeBehavior};
@@ -37,7 +39,14 @@ pub(in crate::actor::lifecycle) fn adopt(start: usize) {
         let entered = world.arrivals.entered().iter().skip(start).copied();
         let entered = entered.filter(|&key| world.records.get(key).is_some_and(has_new_nodes));
         let respawned = world.arrivals.respawned().iter().copied().filter(|_| start == 0);
-        entered.chain(respawned).collect()
+        // Its level may have been kept off the tree since its first frame.
+        let is_late = |key: &Key| {
+            world.records.get(*key).and_then(|it| it.data.extra()).is_some_and(|it| it.wave.is_late)
+        };
+        entered
+            .chain(respawned)
+            .chain(world.arrivals.entered().iter().skip(start).copied().filter(is_late))
+            .collect()
     });
 }
 
@@ -86,32 +95,90 @@ fn adopt_for(start: usize, find_owners: impl FnOnce(&World) -> Vec<Key>) -> Vec<
     joined
 }
 
+/// Whether the owner's present nodes have spawned another number of actors than it has in its wave.
+pub fn has_other_size(owner: Key) -> bool {
+    world::with(|world| {
+        let is_missing = |it: &Record| it.is_placed() && it.nodes().is_none() && !it.is_destroyed();
+        world.records.get(owner).and_then(|it| it.data.extra()).is_some_and(|it| it.wave.is_larger)
+            || world.records.tied_to(owner).filter_map(|it| world.records.get(it)).any(is_missing)
+    })
+}
+
+pub fn has_wave(world: &World, owner: Key) -> bool {
+    world.records.tied_to(owner).any(|key| world.records.get(key).is_some_and(Record::is_placed))
+}
+
+/// Those of the actors that have connected a lambda to a dead one of their wave. Such a lambda often
+/// holds that actor, and only the owner's set-up can make one that holds its successor.
+pub fn with_stale_lambdas(actors: &[Key]) -> Vec<Key> {
+    world::with(|world| {
+        let is_stale = |owner: Key, member: &Record| {
+            let mut connections =
+                member.data.extra().into_iter().flat_map(|it| &*it.respawn.connections);
+            member.is_placed()
+                && member.nodes().is_none()
+                && connections.any(|(it, peer)| it.is_lambda() && *peer == Some(owner))
+        };
+        let has_any = |&owner: &Key| {
+            world
+                .records
+                .tied_to(owner)
+                .filter_map(|it| world.records.get(it))
+                .any(|it| is_stale(owner, it))
+        };
+        actors.iter().copied().take_while(|_| world.records.has_ties()).filter(has_any).collect()
+    })
+}
+
+/// What two spawned actors have in common if one can stand for the other.
+pub fn kind_of(actor: &Gd<Node>) -> String {
+    let scene = reflect::scene_identity(&actor.get_scene_file_path().to_string());
+    if scene.is_empty() { actor.get_class().to_string() } else { scene }
+}
+
+pub fn id_in_wave(owner: StableId, kind: &str, number: u32) -> StableId {
+    owner.child(&LocalId::path(format!("@spawned@{kind}@{number}")))
+}
+
 /// Moves the nodes from their own record to the next one of the owner's first wave, and returns that.
 fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Key> {
     let (actor, state) = (nodes.actor.node()?, nodes.state.node()?);
-    let file = actor.get_scene_file_path();
-    let kind = Some(reflect::scene_identity(&file.to_string())).filter(|scene| !scene.is_empty());
-    let kind = kind.unwrap_or_else(|| actor.get_class().to_string());
+    let (file, kind) = (actor.get_scene_file_path(), kind_of(&actor));
     let (id, known, is_first_copy, has_wave) = world::with(|world| {
-        let number = world.arrivals.count_in_wave(owner, &kind);
-        let record = world.records.get(owner)?;
-        let id = record.id().child(&LocalId::path(format!("@spawned@{kind}@{number}")));
-        let is_placed = |key: Key| world.records.get(key).is_some_and(Record::is_placed);
-        let has_wave = world.records.tied_to(owner).any(is_placed);
+        let wave = &mut world.records.get_mut(owner)?.data.extra_mut().wave;
+        let (is_late, count) = (wave.is_late, wave.counts.entry(kind.clone()).or_default());
+        let (number, record) = (std::mem::replace(count, *count + 1), world.records.get(owner)?);
+        let id = id_in_wave(record.id(), &kind, number);
+        let has_wave = has_wave(world, owner);
         Some((
             id,
             world.records.find(id),
-            record.data.first.is_none()
-                || record.life().stage().is_some_and(|it| matches!(it, Stage::Entered { .. })),
+            is_late
+                || !record.is_imported()
+                    && (record.data.first.is_none()
+                        || matches!(
+                            record.life().stage(),
+                            Some(Stage::Entered { needs_state: false, .. })
+                        )),
             has_wave,
         ))
     })?;
-    if known.is_none() && !is_first_copy {
-        // The owner's baseline does not have it. If that has a wave, this copy has rolled a larger one.
+    // The owner's baseline does not have it. If that has a wave, this copy has spawned a larger one.
+    let keeps_baseline = || {
+        world::is(owner, |it| it.data.first.is_some())
+            && !crate::actor::lifecycle::new_set_up::is_returning(owner)
+    };
+    if known.is_none() && !is_first_copy && (has_wave || keeps_baseline()) {
         if has_wave {
             entering::give_up_nodes(spawned);
             world::with(|world| world.records.forget(spawned));
+            world::data(owner, |data| data.extra_mut().wave.is_larger = true);
         }
+        return None;
+    }
+    // The game has taken this one of the wave with it, and there must not be two.
+    if known.is_some_and(|key| world::is(key, |it| it.presence() == Presence::Detached)) {
+        super::withdraw(spawned);
         return None;
     }
     let key = world::with(|world| {
@@ -135,6 +202,11 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
     })?;
     departure::notice_queued_deletion(key);
     if let Some(old) = world::record(key, |record| record.nodes().filter(|_| record.has_node()))? {
+        // The order is looked at before any new node stands for a record, or it would seem changed.
+        world::with(|world| {
+            let parent = &world.records.get(key)?.data.home()?.parent;
+            parent.reordered(world, &crate::engine::node(parent.id())?, old.actor.id())
+        });
         // The owner must not take the old node's exit for a death.
         find::connected(old.actor).iter().for_each(|link| link.connection.cut());
         entering::give_up_nodes(key);

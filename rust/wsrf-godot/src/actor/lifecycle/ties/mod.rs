@@ -15,7 +15,7 @@ use wsrf_core::{Key, Request};
 
 /// Call this when a runtime actor has entered and has had its first frame. Its owner may be dead by
 /// the time that the tie matters, and then shows no evidence.
-pub(super) fn note_spawn(key: Key) {
+pub fn note_spawn(key: Key) {
     if let Some(spawn) = readable_spawn(key) {
         let evidence = find::evidence_at(spawn);
         world::with(|world| world.records.weigh(key, evidence));
@@ -34,6 +34,12 @@ fn readable_spawn(key: Key) -> Option<Handle> {
 
 fn spawns(is_wanted: impl Fn(&World, Key, &Record) -> bool) -> Vec<Key> {
     world::with(|world| {
+        // An actor may leave, or be saved, in the frame in which it was spawned.
+        for key in world.arrivals.entered().to_vec() {
+            if world.records.get(key).is_some_and(Record::can_be_tied) {
+                world.spawned.add(key, &world.records);
+            }
+        }
         let mut keys = world.spawned.living(&world.records);
         keys.retain(|&key| {
             world.records.get(key).is_some_and(|it| it.can_be_tied() && is_wanted(world, key, it))
@@ -81,6 +87,16 @@ fn weigh(spawns: &[Key], holders: Vec<Key>) {
     });
 }
 
+/// Call this as an actor dies, which is the last moment to read its variables.
+pub(super) fn note_death(key: Key) {
+    if !world::with(|world| world.spawned.is_empty()) {
+        let held = find::holders_among([key]).into_keys();
+        world::with(|world| {
+            held.for_each(|spawn| world.records.weigh(spawn, [(key, Evidence::HOLDS)]))
+        });
+    }
+}
+
 /// Call this as an actor leaves with its level. The first of a level's actors does the work for all.
 pub(super) fn note_level_leaving(key: Key) {
     let level = world::with(|world| {
@@ -89,6 +105,15 @@ pub(super) fn note_level_leaving(key: Key) {
     });
     if let Some(level) = level {
         update(|_, record| record.container() == level);
+    }
+}
+
+/// Takes out an actor that a set-up has spawned once too often. Nobody takes its exit for a death.
+pub fn withdraw(key: Key) {
+    if let Some(nodes) = world::nodes(key) {
+        find::connected(nodes.actor).iter().for_each(|link| link.connection.cut());
+        super::registration::unregister(key);
+        _ = crate::engine::discard(nodes.actor.id());
     }
 }
 
@@ -102,7 +127,7 @@ pub fn start_over(world: &mut World, key: Key) {
     }
 }
 
-/// The connections between an actor that code spawned and other actors. They are part of its state,
+/// The connections from an actor that code spawned to other actors. They are part of its state too,
 /// since no scene makes them again.
 pub(super) fn connections(key: Key) -> Vec<Connection> {
     let found = world::record(key, |record| {
@@ -113,8 +138,26 @@ pub(super) fn connections(key: Key) -> Vec<Connection> {
         return Vec::new();
     };
     // The code that made any other lambda runs again, as the actor or its first wave is made.
-    let is_kept = |link: &Link| !link.connection.is_lambda() || (link.is_outgoing && !is_placed);
+    let is_kept = |link: &Link| link.is_outgoing && (!link.connection.is_lambda() || !is_placed);
     find::connected(actor).into_iter().filter(is_kept).map(|link| link.connection).collect()
+}
+
+/// The connections from a placed actor to those that stay when its level leaves. Their receivers
+/// get no state as it returns, so it has to bring them.
+pub(super) fn listeners_elsewhere(key: Key) -> Vec<Connection> {
+    let found = world::record(key, |it| {
+        Some((it.nodes().filter(|_| it.is_placed() && it.owner().is_none())?.actor, it.container()))
+    });
+    let Some((actor, level)) = found.flatten() else {
+        return Vec::new();
+    };
+    let is_kept = |link: &Link| {
+        link.is_outgoing
+            && link.connection.method().is_some()
+            && world::is(link.other, |it| it.container() != level)
+    };
+    let kept = find::connected(actor).into_iter().filter(is_kept).map(|link| link.connection);
+    kept.inspect(Connection::locate).collect()
 }
 
 /// For a spawned actor that has come back at its baseline. It is still its owner's, so it gets the

@@ -44,3 +44,24 @@ pub(super) fn accept_twins(
     let added = can_have_twins.then(|| AddedRestore::of(key, view, target, pace)).flatten();
     added.is_some_and(|added| added.accept_twins(diagnostics))
 }
+
+/// A setter may add a node each time that it runs, as for an upgrade. If it has freed a component,
+/// its new node may be all that stands for that.
+pub(super) fn remove_what_setters_added(task: &super::Task) {
+    // An older save lacks such nodes, so there the setter has the last word.
+    let is_complete = task.method.target == Target::Baseline || !save::has_unnamed_spawns();
+    let is_due = is_complete && task.method.writes_automatic_state();
+    let has_extras = |view: &View| {
+        let (baseline, own) = (&view.first.baseline, &view.first.own_nodes);
+        baseline.is_scripted()
+            && own.has_extras(baseline)
+            && !(0..baseline.components.len()).any(|at| baseline.has_lost(at))
+    };
+    let view = super::view_of(task).filter(|view| is_due && has_extras(view));
+    if let Some(added) =
+        view.and_then(|view| AddedRestore::of(task.key, &view, task.method.target, task.pace()))
+    {
+        // A node that cannot go now is queued for deletion.
+        _ = added.remove_extras(&mut Diagnostics::default());
+    }
+}

@@ -7,6 +7,7 @@ mod prepare;
 mod remove;
 mod respawn;
 mod restore;
+mod settle;
 
 pub(super) use attachments::Attachments;
 

@@ -2,6 +2,7 @@
 
 use crate::actor::apply::{added, remove};
 use crate::actor::lifecycle::{deaths, departure, pause};
+use crate::engine;
 use crate::engine::Busy;
 use crate::ops::reset::job::{Job, JobKind};
 use crate::ops::reset::task::Task;
@@ -26,7 +27,16 @@ impl Job {
                 Outcome::Removed
             }
             (Some((_, had_nodes)), Goal::TakeOut) => {
-                remove::take_out(key, self.removals())?;
+                let mut dead = None;
+                remove::part_with(key, self.removals(), |node| match engine::node(node) {
+                    Some(mut living) => {
+                        living.queue_free();
+                        dead = Some(node);
+                        Ok(())
+                    }
+                    None => engine::discard(node),
+                })?;
+                self.dead.extend(dead);
                 world::with(|world| world.records.mark_absent(key));
                 if had_nodes { Outcome::Removed } else { Outcome::Skipped }
             }

@@ -4,6 +4,7 @@ use super::{Notice, notify_actor};
 use crate::actor::apply::{self, Failure, Obstacle, remove, respawn};
 use crate::actor::lifecycle::deaths;
 use crate::actor::lifecycle::departure;
+use crate::actor::lifecycle::new_set_up;
 use crate::engine::{Busy, Diagnostics, name};
 use crate::ops::reset::job::Job;
 use crate::ops::reset::plan;
@@ -104,6 +105,15 @@ impl Job {
 
     fn announce_new_nodes(&mut self, at: usize, diagnostics: &mut Diagnostics) {
         let key = self.tasks[at].key;
+        if world::is(key, |it| it.data.first.as_ref().is_some_and(|it| it.is_stand_in)) {
+            respawn::reconnect(key);
+            new_set_up::replace_stand_in(key);
+            // Its deferred calls have yet to run, and only an actor that starts over has no state to lose.
+            if self.tasks[at].method.target == wsrf_core::Target::Baseline {
+                world::with(|world| world.added.to_retake.push(key));
+                events::schedule_flush();
+            }
+        }
         if !save::awaits_parent(key) {
             save::apply_saved(key, diagnostics);
         }

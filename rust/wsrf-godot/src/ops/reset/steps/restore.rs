@@ -7,6 +7,7 @@ use crate::engine::{Busy, Diagnostics, name};
 use crate::ops::reset::job::Job;
 use crate::ops::reset::task::Marks;
 use crate::ops::reset::task::Task;
+use crate::state::capture;
 use crate::state::capture::{Pace, RestoreWork};
 use crate::world::{self, View};
 use crate::{events, save};
@@ -14,7 +15,7 @@ use wsrf_core::{Cause, Goal, Outcome, Presence, Target};
 
 impl Task {
     /// A stored state is a moment of play, so its timers and animations go on from there.
-    fn pace(&self) -> Pace {
+    pub(super) fn pace(&self) -> Pace {
         match self.method.target {
             Target::Stored => Pace::Resume,
             Target::Baseline => Pace::StartOver,
@@ -49,8 +50,23 @@ impl Job {
         at: usize,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Busy> {
-        if let Some(RestoreWork::Values(changed)) =
-            self.tasks[at].prechecked.map(|it| it.restore_work)
+        let is_scripted =
+            |it: &world::Record| it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
+        self.has_run_scripts = self.has_run_scripts || world::is(self.tasks[at].key, is_scripted);
+        if self.tasks[at].prechecked.is_some_and(|it| it.is_silent) {
+            return self.restore_automatic(at, diagnostics);
+        }
+        capture::while_resetting(self.resetting(), || self.restore_automatic(at, diagnostics))?;
+        added::remove_what_setters_added(&self.tasks[at]);
+        Ok(())
+    }
+
+    fn restore_automatic(&mut self, at: usize, diagnostics: &mut Diagnostics) -> Result<(), Busy> {
+        let Task { key, method, .. } = self.tasks[at];
+        if let Some(RestoreWork::Values(changed)) = self.tasks[at]
+            .prechecked
+            .filter(|_| !method.stays_where_placed)
+            .map(|it| it.restore_work)
         {
             if let Some(view) = self.view_or_end(at) {
                 let (task, baseline) = (&self.tasks[at], &view.first.baseline);
@@ -67,7 +83,6 @@ impl Job {
             }
             return Ok(());
         }
-        let Task { key, method, .. } = self.tasks[at];
         departure::notice_queued_deletion(key);
         if self.must_defer(at) {
             let outcome = self.leave_to_its_level(key)?;
@@ -77,8 +92,13 @@ impl Job {
         save::apply_saved(key, diagnostics);
         save::write_pending_objects();
         let place = world::data(key, |data| data.stored_state.as_ref()?.place.clone()).flatten();
+        if method.stays_where_placed {
+            world::data(key, state::use_first_place);
+        }
         // What carried the actor has not come back.
-        if method.target == Target::Stored && place.is_some_and(|it| apply::parent_of(&it).is_err())
+        if method.target == Target::Stored
+            && !method.stays_where_placed
+            && place.is_some_and(|it| apply::parent_of(&it).is_err())
         {
             world::data(key, state::use_baseline_place);
         }
@@ -133,6 +153,9 @@ impl Job {
                 || actor.index() != world::data(key, |data| data.index)
             {
                 task.marks |= Marks::DISPLACED;
+            }
+            if let Some(node) = actor.node().filter(|_| view.is_detached()) {
+                crate::engine::detach(&node)?;
             }
             if !diagnostics.declined.is_empty() {
                 save::keep_declined(key, &view, &diagnostics.declined);

@@ -12,7 +12,7 @@ use godot::prelude::*;
 pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
     id: super::ANIMATION,
     rules: &[
-        ClassRule::new(&["AnimationTree"], Stage::Playback, &[property("tree_root")]),
+        super::blend_tree::TREE,
         ClassRule::new(&["AnimationMixer"], Stage::Playback, &[property("active")]),
         ClassRule::new(
             &["AnimationPlayer"],
@@ -22,11 +22,7 @@ pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
                 computed("current_animation", read_animation).written_by_finish(),
                 property("playing").probe("is_playing").written_by_finish(),
                 computed("custom_speed", read_custom_speed).written_by_finish(),
-                computed("queue", |node, _| {
-                    (!engine::texts(&engine::call(node, name!("get_queue"), &[])).is_empty())
-                        .to_variant()
-                })
-                .written_by_finish(),
+                computed("queue", read_queue).written_by_finish().optional(),
                 computed("current_animation_position", read_position).role(Role::Progress),
             ],
         )
@@ -58,6 +54,11 @@ fn read_animation(node: &Gd<Node>, _: &StringName) -> Variant {
 
 fn read_position(node: &Gd<Node>, name: &StringName) -> Variant {
     if has_position(node) { engine::get(node, name) } else { 0.0.to_variant() }
+}
+
+fn read_queue(node: &Gd<Node>, _: &StringName) -> Variant {
+    let names = engine::texts(&engine::call(node, name!("get_queue"), &[]));
+    if names.is_empty() { Variant::nil() } else { engine::packed(names).to_variant() }
 }
 
 /// The speed that `play` was given; negative for `play_backwards`.
@@ -97,6 +98,12 @@ fn finish_player(node: &Gd<Node>, target: &Target) {
             // step now, and clearing ends the sound again.
             engine::call(node, name!("seek"), &seek);
             engine::call(node, name!("clear_caches"), &[]);
+        }
+        for name in engine::texts(&(target.values)("queue").unwrap_or_default()) {
+            let name = [name.to_variant()];
+            if engine::call(node, name!("has_animation"), &name).booleanize() {
+                engine::call(node, name!("queue"), &name);
+            }
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Sound players.
 
 use crate::engine::{self, name};
+use crate::state::capture::rules::Role;
 use crate::state::capture::rules::{BuiltinCapturer, ClassRule, Target, When, computed, property};
 use crate::state::capture::{Field, Pace, Stage};
-use godot::classes::{AudioStream, AudioStreamRandomizer, AudioStreamSynchronized};
+use godot::classes::AudioStream;
 use godot::prelude::*;
 
 pub const AUDIO: BuiltinCapturer = BuiltinCapturer {
@@ -23,10 +24,14 @@ pub const AUDIO: BuiltinCapturer = BuiltinCapturer {
                 .probe("stream_paused")
                 .optional()
                 .written_by_finish(),
+            computed("playback_position", read_position).role(Role::Progress),
         ],
     )
     .finish(finish, When::Target(|target| target.get("playing") == Some(true)))],
 };
+
+/// A sound that is within this many seconds of its position plays on, since a restart is audible.
+const NEAR: f64 = 0.1;
 
 fn finish(node: &Gd<Node>, target: &Target) {
     let Some(playing) = target.get::<bool>("playing") else {
@@ -36,21 +41,28 @@ fn finish(node: &Gd<Node>, target: &Target) {
     let resumes = target.pace == Pace::Resume;
     // `None` if the property is excluded, and then a sound that plays on is left as it is.
     let paused = (target.values)("stream_paused").map(|paused| paused.booleanize());
-    let is_looping = || {
-        let by_player = engine::get(node, name!("parameters/looping")).try_to::<bool>();
-        by_player.unwrap_or_else(|_| stream.as_ref().is_some_and(loops))
-    };
-    let goes_on = playing && (!resumes || paused == Some(true) || is_looping());
-    let plays_on = goes_on
+    let position = target
+        .get::<f64>("playback_position")
+        .filter(|it| resumes && it.is_finite())
+        .unwrap_or(0.0);
+    let plays_on = playing
         && (resumes || stream.as_ref().is_some_and(is_filled_by_game))
         && engine::call(node, name!("has_stream_playback"), &[]).booleanize();
+    let plays_on = plays_on
+        && (stream.as_ref().is_some_and(is_filled_by_game)
+            || (read_position(node, name!("")).to::<f64>() - position).abs() < NEAR);
     if !plays_on {
         engine::call(node, name!("stop"), &[]);
-        if goes_on {
-            engine::call(node, name!("play"), &[]);
+        if playing {
+            engine::call(node, name!("play"), &[position.to_variant()]);
+        }
+        // No save holds a sound that code has made, but the game may be waiting for its end.
+        if playing && stream.is_none() && node.is_instance_valid() {
+            Callable::from_object_method(node, name!("emit_signal"))
+                .call_deferred(&[name!("finished").to_variant()]);
         }
     }
-    if goes_on && engine::in_tree(node) && (paused.is_some() || !plays_on) {
+    if playing && engine::in_tree(node) && (paused.is_some() || !plays_on) {
         // The engine pauses only the sounds that are playing as a pause begins.
         let paused = paused == Some(true) || !node.can_process();
         engine::set(node, name!("stream_paused"), &paused.to_variant());
@@ -77,20 +89,6 @@ fn is_filled_by_game(stream: &Gd<AudioStream>) -> bool {
     stream.is_class("AudioStreamGenerator") || stream.is_class("AudioStreamPolyphonic")
 }
 
-fn loops(stream: &Gd<AudioStream>) -> bool {
-    if let Ok(layers) = stream.clone().try_cast::<AudioStreamSynchronized>() {
-        let mut layers = (0..layers.get_stream_count()).filter_map(|at| layers.get_sync_stream(at));
-        return layers.any(|layer| is_endless(&layer));
-    }
-    if let Ok(pool) = stream.clone().try_cast::<AudioStreamRandomizer>() {
-        let mut choices = (0..pool.get_streams_count()).filter_map(|at| pool.get_stream(at));
-        return choices.all(|choice| is_endless(&choice));
-    }
-    is_endless(stream)
-}
-
-/// Each kind of stream has its own way to say so. One without a length, such as a generator, is endless.
-fn is_endless(stream: &Gd<AudioStream>) -> bool {
-    let has_no_end = stream.get_length() <= 0.0 && !stream.is_class("AudioStreamRandomizer");
-    stream.get("loop").booleanize() || stream.get("loop_mode").booleanize() || has_no_end
+fn read_position(node: &Gd<Node>, _: &StringName) -> Variant {
+    engine::call(node, name!("get_playback_position"), &[])
 }

@@ -1,5 +1,8 @@
 //! An `AnimationTree`'s parameters, which differ from tree to tree.
 
+use super::super::Pace;
+use super::super::rules::{ClassRule, Target, When, computed, property};
+use crate::engine::name;
 use crate::engine::{self, reflect};
 use crate::state::capture::rules::{ReadFn, Role, Write, WriteFn};
 use crate::state::capture::{Field, Stage};
@@ -7,7 +10,67 @@ use godot::classes::AnimationNodeStateMachine as Machine;
 use godot::classes::AnimationNodeStateMachinePlayback as Playback;
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::animation_node_state_machine::StateMachineType;
+use godot::classes::{AnimationMixer, animation::TrackType};
 use godot::prelude::*;
+
+pub(super) const TREE: ClassRule = ClassRule::new(
+    &["AnimationTree"],
+    Stage::Playback,
+    &[
+        property("tree_root"),
+        computed("state_position", read_position).role(Role::Progress).optional(),
+    ],
+)
+.finish(resume_state, When::Target(|target| target.get::<f64>("state_position").is_some()));
+
+/// How far the tree's outermost state machine is in its present state. Nil at the start.
+fn read_position(tree: &Gd<Node>, _: &StringName) -> Variant {
+    let position =
+        playback(tree, name!("parameters/playback")).map(|it| it.get_current_play_position());
+    position.filter(|&it| it > 0.0).map(|it| it.to_variant()).unwrap_or_default()
+}
+
+/// A machine cannot seek, so it plays up to there, without the keys that have had their turn.
+fn resume_state(tree: &Gd<Node>, target: &Target) {
+    let position = target
+        .get::<f64>("state_position")
+        .filter(|it| target.pace == Pace::Resume && it.is_finite());
+    let mixer = engine::cast::<AnimationMixer>(tree).filter(|it| it.is_active());
+    let (Some(position), Some(mut mixer), Some(mut playback)) =
+        (position, mixer, playback(tree, name!("parameters/playback")))
+    else {
+        return;
+    };
+    engine::without_signals(tree, || {
+        mixer.advance(0.0);
+        let machine = engine::get(tree, name!("tree_root")).try_to::<Gd<Machine>>().ok()?;
+        let state = Some(playback.get_current_node()).filter(|it| machine.has_node(it))?;
+        let name = engine::get(&machine.get_node(&state)?, name!("animation"))
+            .try_to::<StringName>()
+            .ok()?;
+        let is_due = mixer.has_animation(&name)
+            && (f64::from(playback.get_current_play_position()) - position).abs() > 1e-4;
+        let mut animation = is_due.then(|| mixer.get_animation(&name))??;
+        let acts = |track: &i32| {
+            [TrackType::METHOD, TrackType::AUDIO].contains(&animation.track_get_type(*track))
+                && animation.track_is_enabled(*track)
+        };
+        let tracks: Vec<_> = (0..animation.get_track_count()).filter(acts).collect();
+        // Every mixer that has the animation would drop its caches if it heard of this.
+        let mut enable = |is_on| {
+            engine::without_signals(&animation.clone(), || {
+                tracks.iter().for_each(|&it| animation.track_set_enabled(it, is_on))
+            })
+        };
+        enable(false);
+        playback.start(&state);
+        for seconds in [0.0, position] {
+            engine::call(tree, name!("advance"), &[seconds.to_variant()]);
+        }
+        enable(true);
+        Some(())
+    });
+}
 
 /// The parameters that hold state.
 pub fn parameters(tree: &Gd<Node>) -> impl Iterator<Item = StringName> + use<> {

@@ -6,6 +6,7 @@ use crate::state::capture::Stage;
 use crate::state::capture::rules::{
     BuiltinCapturer, ClassRule, Role, Target, When, computed, property,
 };
+use crate::state::value::items_of;
 use godot::classes::{
     CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, RigidBody2D,
     RigidBody3D, physics_server_2d, physics_server_3d,
@@ -39,6 +40,11 @@ pub const COLLISION: BuiltinCapturer = BuiltinCapturer {
             &["RayCast3D", "RayCast2D", "ShapeCast3D", "ShapeCast2D"],
             Stage::Looks,
             &[property("enabled"), property("collision_mask")],
+        ),
+        ClassRule::new(
+            &["PhysicsBody3D", "PhysicsBody2D"],
+            Stage::Looks,
+            &[computed("collision_exceptions", read_exceptions).write(write_exceptions).optional()],
         ),
     ],
 };
@@ -106,6 +112,37 @@ pub const KINEMATIC_BODY: BuiltinCapturer = BuiltinCapturer {
         .finish(finish_kinematic, When::Moved),
     ],
 };
+
+/// The engine keeps an exception for a body that has been freed, and logs an error for each such
+/// one as it lists them.
+fn exceptions(body: &Gd<Node>) -> Vec<Variant> {
+    let mut all = engine::without_errors(|| {
+        items_of(&engine::call(body, name!("get_collision_exceptions"), &[]))
+    });
+    all.retain(Variant::booleanize);
+    all.sort_by_key(Variant::object_id_unchecked);
+    all
+}
+
+fn read_exceptions(body: &Gd<Node>, _: &StringName) -> Variant {
+    let all = exceptions(body);
+    if all.is_empty() { Variant::nil() } else { VarArray::from_iter(all).to_variant() }
+}
+
+fn write_exceptions(body: &Gd<Node>, _: &StringName, wanted: &Variant) {
+    let class = if body.is_class("PhysicsBody2D") { "PhysicsBody2D" } else { "PhysicsBody3D" };
+    let is_body = |it: &Variant| {
+        it.object_id_unchecked().and_then(engine::node).is_some_and(|it| it.is_class(class))
+    };
+    let (present, wanted) =
+        (exceptions(body), Vec::from_iter(items_of(wanted).into_iter().filter(is_body)));
+    for other in present.iter().filter(|it| !wanted.contains(it)) {
+        engine::call(body, name!("remove_collision_exception_with"), std::slice::from_ref(other));
+    }
+    for other in wanted.iter().filter(|it| !present.contains(it)) {
+        engine::call(body, name!("add_collision_exception_with"), std::slice::from_ref(other));
+    }
+}
 
 /// `BodyState` and `BodyMode`, which both servers number alike.
 const TRANSFORM: i32 = 0;

@@ -8,12 +8,15 @@ mod blend_tree;
 mod bodies;
 pub(super) mod cameras;
 pub(super) mod cells;
+pub(super) mod drawn;
 pub(super) mod joints;
 mod looks;
 mod navigation;
 mod node;
 pub(super) mod overlaps;
 mod particles;
+pub(super) mod shape_pairs;
+mod soft_body;
 mod spatial;
 pub(super) mod stored;
 mod supports;
@@ -27,6 +30,10 @@ pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
 
 use super::rules::BuiltinCapturer;
+use super::{
+    Field,
+    rules::{PropertyRule, Role, Write},
+};
 use godot::prelude::*;
 
 pub(super) const ALL: [&BuiltinCapturer; 13] = [
@@ -84,6 +91,19 @@ pub(super) fn is_same_state(node: &Gd<Node>, a: &str, b: &str) -> bool {
         })
     };
     a == b || is_part(a, b) || is_part(b, a) || spatial::is_same_state(node, a, b)
+}
+
+/// Whether `name` alone cannot be restored without the field, as a timer's `time_left` cannot
+/// without whether it has stopped.
+pub(super) fn goes_with(field: &Field, name: &str) -> bool {
+    let is_finished =
+        |it: &&PropertyRule| matches!(it.write, Write::ByFinish) || it.role == Role::Progress;
+    let has = |name: &str| {
+        field.rule.is_some_and(|rule| {
+            rule.properties.iter().filter(is_finished).any(|it| it.name == name)
+        })
+    };
+    *field.label == *name || (has(name) && has(&field.label))
 }
 
 /// Whether a stored property goes with a node's place in the tree, or only the editor changes it.

@@ -69,7 +69,7 @@ fn metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
 /// change, and is reported.
 fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)> {
     metadata(node).filter_map(|(name, value)| match Value::capture(&value) {
-        Ok(captured) => captured.is_plain().then_some((name, value)),
+        Ok(captured) => (!captured.any(|it| matches!(it, Value::Skipped))).then_some((name, value)),
         Err(_) => Some((name, Variant::nil())),
     })
 }

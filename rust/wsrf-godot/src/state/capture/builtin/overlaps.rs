@@ -5,6 +5,7 @@
 //! captured with its variables. After a restore it is muted until the physics step has run, and is
 //! then told the difference between the overlaps that it knows and the present ones.
 
+use super::shape_pairs::{self, Shapes};
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, name, reflect};
 use crate::runtime::runtime;
@@ -24,21 +25,34 @@ struct Kind {
     name: &'static str,
     entered: &'static str,
     exited: &'static str,
-    list: &'static str,
+    /// `None` for pairs of shapes, of which the area has no list.
+    list: Option<&'static str>,
 }
 
-const KINDS: [Kind; 2] = [
+const KINDS: [Kind; 4] = [
     Kind {
         name: "body",
         entered: "body_entered",
         exited: "body_exited",
-        list: "get_overlapping_bodies",
+        list: Some("get_overlapping_bodies"),
     },
     Kind {
         name: "area",
         entered: "area_entered",
         exited: "area_exited",
-        list: "get_overlapping_areas",
+        list: Some("get_overlapping_areas"),
+    },
+    Kind {
+        name: "body_shape",
+        entered: "body_shape_entered",
+        exited: "body_shape_exited",
+        list: None,
+    },
+    Kind {
+        name: "area_shape",
+        entered: "area_shape_entered",
+        exited: "area_shape_exited",
+        list: None,
     },
 ];
 
@@ -54,7 +68,7 @@ struct Channel {
 struct Overlap {
     /// See [`Channel::key`].
     channel: String,
-    /// From the listener.
+    /// From the listener. For a pair of shapes, their two indices follow as `:3:0`.
     path: String,
     class: String,
     /// A variable of the listener held the node, in a save of the first release that has no
@@ -76,9 +90,21 @@ pub struct Listeners {
     is_scheduled: bool,
 }
 
-/// Whether a scripted node needs [`field`].
-pub fn listens_to_areas(node: &Gd<Node>) -> bool {
-    !channels(node).is_empty()
+/// A node in an area, with the indices of its shape and the area's if those are asked for.
+type Visitor = (Gd<Node>, Option<Shapes>);
+
+pub fn is_area(node: &Gd<Node>) -> bool {
+    node.is_class("Area2D") || node.is_class("Area3D")
+}
+
+/// A rigid body announces its contacts by the same signals.
+fn is_rigid(node: &Gd<Node>) -> bool {
+    node.is_class("RigidBody2D") || node.is_class("RigidBody3D")
+}
+
+/// Whether a node needs [`field`]. An area's own script may begin to listen at any time.
+pub fn may_listen(node: &Gd<Node>, has_script: bool) -> bool {
+    (has_script && is_area(node)) || !channels(node).is_empty()
 }
 
 /// Overlaps come and go without the actor having changed, so they are only kept for later.
@@ -94,14 +120,21 @@ pub fn field() -> Field {
 
 fn channels(listener: &Gd<Node>) -> Vec<Channel> {
     let mut channels = Vec::<Channel>::new();
-    for connection in signals::incoming(listener.instance_id()) {
+    // A method of a value, such as an array's `append`, has no node, so the area stands for that.
+    let id = listener.instance_id();
+    let incoming =
+        engine::raw::script_id(listener).map(|_| signals::games_incoming(id)).unwrap_or_default();
+    for connection in incoming.into_iter().chain(signals::outgoing_to_values(id)) {
         let name = &connection.signal;
         let kind = KINDS.iter().find(|kind| *name == kind.entered || *name == kind.exited);
         let area = kind.and_then(|_| engine::node(connection.source));
-        let area = area.filter(|area| area.is_class("Area2D") || area.is_class("Area3D"));
+        let area = area.filter(|area| is_area(area) || is_rigid(area));
         let (Some(kind), Some(area)) = (kind, area) else {
             continue;
         };
+        if kind.list.is_none() {
+            shape_pairs::watch(&area, kind.entered, kind.exited);
+        }
         match channels.iter_mut().rfind(|old| old.area == area && old.kind.name == kind.name) {
             Some(channel) => channel.connections.push(connection),
             None => channels.push(Channel { area, kind, connections: vec![connection] }),
@@ -119,28 +152,48 @@ impl Channel {
     }
 
     /// The area goes on listing a node that has left the tree, but has announced its exit.
-    fn present(&self) -> Vec<Gd<Node>> {
-        if !engine::in_tree(&self.area)
-            || !engine::get(&self.area, name!("monitoring")).booleanize()
-        {
+    fn present(&self) -> Vec<Visitor> {
+        let is_rigid = engine::in_tree(&self.area) && is_rigid(&self.area);
+        let flag = if is_rigid { name!("contact_monitor") } else { name!("monitoring") };
+        if !engine::in_tree(&self.area) || !engine::get(&self.area, flag).booleanize() {
             return Vec::new();
         }
-        let list = items_of(&engine::call(&self.area, &self.kind.list.into(), &[]));
-        let nodes = list.iter().filter_map(|node| engine::node(node.object_id_unchecked()?));
-        nodes.filter(engine::in_tree).collect()
+        let all: Vec<_> = match self.kind.list {
+            Some(list) => {
+                let list = if is_rigid { "get_colliding_bodies" } else { list };
+                let nodes = items_of(&engine::call(&self.area, &list.into(), &[]));
+                nodes.iter().filter_map(|node| Some((node.object_id_unchecked()?, None))).collect()
+            }
+            None => shape_pairs::present(&self.area, self.kind.entered)
+                .into_iter()
+                .map(|(it, shapes)| (it, Some(shapes)))
+                .collect(),
+        };
+        all.into_iter()
+            .filter_map(|(node, shapes)| {
+                Some((engine::node(node).filter(engine::in_tree)?, shapes))
+            })
+            .collect()
     }
 
     /// Calls the listener as the area's signal would.
-    fn announce(&self, signal: &str, node: &Gd<Node>) {
+    fn announce(&self, signal: &str, (node, shapes): &Visitor) {
         for connection in self.connections.iter().filter(|it| it.signal == signal) {
             if !connection.is_heard() || !node.is_instance_valid() {
                 continue;
             }
             let mut arguments = vec![node.to_variant()];
+            if let Some(shapes) = shapes {
+                let rid =
+                    node.has_method("get_rid").then(|| engine::call(node, name!("get_rid"), &[]));
+                arguments.insert(0, rid.unwrap_or(Rid::Invalid.to_variant()));
+                arguments.extend(shapes.map(|index| index.to_variant()));
+            }
             if connection.has(ConnectFlags::APPEND_SOURCE_OBJECT) {
                 let callable = connection.callable.to_variant();
                 let is_unbound = callable.call("get_unbound_arguments_count", &[]).booleanize();
-                arguments.insert(usize::from(!is_unbound), self.area.to_variant());
+                arguments
+                    .insert(if is_unbound { 0 } else { arguments.len() }, self.area.to_variant());
             }
             if connection.has(ConnectFlags::ONE_SHOT) {
                 connection.disconnect();
@@ -158,9 +211,10 @@ impl Channel {
 fn heard(listener: &Gd<Node>, channels: &[Channel]) -> Vec<Overlap> {
     let mut overlaps = Vec::new();
     for channel in channels.iter().filter(|_| listener.is_inside_tree()) {
-        overlaps.extend(channel.present().iter().map(|node| Overlap {
+        overlaps.extend(channel.present().iter().map(|(node, shapes)| Overlap {
             channel: channel.key(listener),
-            path: listener.get_path_to(node).to_string(),
+            path: listener.get_path_to(node).to_string()
+                + &shapes.map(|[a, b]| format!(":{a}:{b}")).unwrap_or_default(),
             class: node.get_class().to_string(),
             is_held: false,
         }));
@@ -173,7 +227,7 @@ fn heard(listener: &Gd<Node>, channels: &[Channel]) -> Vec<Overlap> {
 fn held_objects(listener: &Gd<Node>) -> Vec<InstanceId> {
     let variables = reflect::script_of(listener).map(|script| reflect::variables(&script));
     let values = variables.iter().flat_map(|all| all.iter());
-    let values = values.map(|variable| engine::get(listener, &variable.name));
+    let values = values.map(|variable| engine::variables::read(listener, &variable.name));
     let values = values.flat_map(|value| items_of(&value).into_iter().chain([value]));
     values.filter_map(|value| value.object_id_unchecked()).collect()
 }
@@ -209,6 +263,11 @@ impl Overlap {
     fn node(&self, listener: &Gd<Node>) -> Option<Gd<Node>> {
         let node = engine::in_tree(listener).then(|| listener.get_node_or_null(&self.path))??;
         (node.get_class() == self.class.as_str()).then_some(node)
+    }
+
+    fn shapes(&self) -> Option<Shapes> {
+        let (other, own) = self.path.split_once(':')?.1.split_once(':')?;
+        Some([other.parse().ok()?, own.parse().ok()?])
     }
 
     fn is_among(&self, objects: &[InstanceId], listener: &Gd<Node>) -> bool {
@@ -260,7 +319,11 @@ fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
     if heard(listener, &channels) == known {
         return;
     }
-    channels.iter().for_each(|channel| super::bodies::refresh_area(&channel.area));
+    channels
+        .iter()
+        .map(|it| &it.area)
+        .filter(|it| is_area(it))
+        .for_each(super::bodies::refresh_area);
     let muted: Vec<_> = channels.into_iter().flat_map(|channel| channel.connections).collect();
     muted.iter().for_each(Link::mute);
     let is_paused = listener.get_tree().is_paused();
@@ -318,21 +381,27 @@ fn announce_difference(listener: &Gd<Node>, known: &[Overlap]) {
     for channel in &channels {
         let key = channel.key(listener);
         let mut new: BTreeMap<_, _> =
-            channel.present().into_iter().map(|node| (node.instance_id(), node)).collect();
+            channel.present().into_iter().map(|it| ((it.0.instance_id(), it.1), it)).collect();
         let mut lost = Vec::new();
         for overlap in known.iter().filter(|overlap| overlap.channel == key) {
             match overlap.node(listener) {
-                Some(node) if new.remove(&node.instance_id()).is_some() => {}
-                Some(node) => exits.push((channel, channel.kind.exited, node)),
+                Some(node) if new.remove(&(node.instance_id(), overlap.shapes())).is_some() => {}
+                Some(node) => exits.push((channel, channel.kind.exited, (node, overlap.shapes()))),
                 None => lost.push(overlap),
             }
         }
         for overlap in lost {
             // A node that was made again by a load may have another name or parent.
-            match new.values().find(|node| node.get_class() == overlap.class.as_str()).cloned() {
-                Some(node) => drop(new.remove(&node.instance_id())),
-                None => exits
-                    .extend(overlap.substitute().map(|node| (channel, channel.kind.exited, node))),
+            let is_alike = |(node, shapes): &&Visitor| {
+                node.get_class() == overlap.class.as_str() && *shapes == overlap.shapes()
+            };
+            match new.values().find(is_alike).cloned() {
+                Some((node, shapes)) => drop(new.remove(&(node.instance_id(), shapes))),
+                None => exits.extend(
+                    overlap
+                        .substitute()
+                        .map(|node| (channel, channel.kind.exited, (node, overlap.shapes()))),
+                ),
             }
         }
         entries.extend(new.into_values().map(|node| (channel, channel.kind.entered, node)));

@@ -1,4 +1,4 @@
-//! Every property that a scene file would store of a node, for classes that no list is tuned for.
+//! Every property that a scene file would store of a node, and that no other capturer names.
 
 use super::{cameras, cells, joints, navigation};
 use crate::engine;
@@ -22,42 +22,17 @@ pub const STORED: BuiltinCapturer = BuiltinCapturer {
         cameras::CAMERA_3D,
         cameras::REMOTE,
         navigation::AGENT,
+        super::soft_body::SOFT_BODY,
     ],
 };
 
-/// Most of a world is made of these, so only what the other capturers list is read of them.
-const COMMON_CLASSES: [&str; 13] = [
-    "Node",
-    "Node2D",
-    "Node3D",
-    "RigidBody2D",
-    "RigidBody3D",
-    "CollisionShape2D",
-    "CollisionShape3D",
-    "MeshInstance3D",
-    "AudioStreamPlayer",
-    "AudioStreamPlayer2D",
-    "AudioStreamPlayer3D",
-    "GPUParticles2D",
-    "GPUParticles3D",
-];
-
-/// The properties that these classes declare are not captured, in their subclasses either.
-const SKIPPED_CLASSES: [&str; 7] = [
-    // Every node would pay for them.
-    "Node",
-    "Node2D",
-    "Node3D",
-    // A save must not decide which files, scenes or peers a game uses.
-    "HTTPRequest",
-    "FileDialog",
-    "MultiplayerSpawner",
-    "MultiplayerSynchronizer",
-];
+/// A save must not decide which files or addresses a game opens. The engine gives these no hint.
+const ADDRESSES: [&str; 3] = ["uri", "root_subfolder", "access"];
 
 /// The engine works these out, or changes them by itself. Restoring them is useless or harmful.
-const ENGINE_DRIVEN: [(&str, &[&str]); 14] = [
+const ENGINE_DRIVEN: [(&str, &[&str]); 15] = [
     ("Control", &["layout_mode", "anchors_preset"]),
+    ("Node3D", &["rotation_edit_mode"]),
     ("CanvasLayer", &["transform"]),
     ("CPUParticles2D", &["seed"]),
     ("CPUParticles3D", &["seed"]),
@@ -123,13 +98,13 @@ impl Listed {
 
     /// A save must not name a file or an address for the game to open.
     fn may_be_written(&self) -> bool {
-        !self.has(Usage::READ_ONLY) && !self.is_file && self.name != "uri"
+        !self.has(Usage::READ_ONLY) && !self.is_file && !ADDRESSES.contains(&&*self.name)
     }
 }
 
 /// Whether a change of this property is no state of the game: the engine drives it, or it is for
 /// the editor or for debugging.
-pub fn is_not_state(node: &Gd<Node>, property: &str) -> bool {
+fn is_not_state(node: &Gd<Node>, property: &str) -> bool {
     ["_", "editor_", "debug_"].iter().any(|prefix| property.starts_with(prefix))
         || ENGINE_DRIVEN.iter().any(|(class, all)| all.contains(&property) && node.is_class(*class))
 }
@@ -137,39 +112,58 @@ pub fn is_not_state(node: &Gd<Node>, property: &str) -> bool {
 /// The fields for nodes of this one's class, beyond those that rules name.
 pub fn fields(node: &Gd<Node>) -> Vec<Field> {
     let (classes, class) = (ClassDb::singleton(), raw::class_name(node));
-    if COMMON_CLASSES.iter().any(|common| class == *common) || class.begins_with("Wsrf") {
+    if class.begins_with("Wsrf") {
         return Vec::new();
     }
     let parent = |class: &StringName| Some(classes.get_parent_class(class));
-    let mut ancestry: Vec<_> = std::iter::successors(Some(class.clone()), |class| {
+    let ancestry: Vec<_> = std::iter::successors(Some(class.clone()), |class| {
         parent(class).filter(|it| !it.is_empty())
     })
     .collect();
-    ancestry.retain(|class| !SKIPPED_CLASSES.iter().any(|skipped| *class == *skipped));
     // Base classes first, as a scene sets them.
     let declared = ancestry.iter().rev().flat_map(|class| {
         Listed::all(&classes.class_get_property_list_ex(class).no_inheritance(true).done())
     });
     let mut taken: FxHashSet<String> = super::names_for(node).map(str::to_owned).collect();
+    if taken.contains("draw_pass") {
+        // The engine reports an error for each pass that is not there.
+        taken.extend((1..=4).map(|pass| format!("draw_pass_{pass}")));
+    }
     // A few, such as `sorting_offset`, are stored by some subclasses only.
     let listed = Listed::all(&node.get_property_list());
     let stored_here: FxHashSet<_> =
         listed.iter().filter(|it| it.has(Usage::STORAGE)).map(|it| &it.name).collect();
     let declared: Vec<_> = declared
         .filter(|it| it.has(Usage::STORAGE) || stored_here.contains(&it.name))
-        .filter(|it| it.may_be_written() && !is_not_state(node, &it.name))
+        .filter(|it| {
+            it.may_be_written() && !is_not_state(node, &it.name) && !super::is_structure(&it.name)
+        })
         .filter(|it| taken.insert(it.name.clone()))
         .collect();
     let mut fields: Vec<_> = declared.iter().map(|listed| field(node, listed)).collect();
 
     let is_addon = classes.class_get_api_type(&class) == ApiType::EXTENSION;
-    if declared.iter().any(|listed| listed.has(Usage::ARRAY))
+    let has_items = declared.iter().any(|listed| listed.has(Usage::ARRAY))
         || CLASSES_WITH_ITEMS.iter().any(|class| node.is_class(*class))
-        || (is_addon && !item_names(node).is_empty())
-    {
+        || (is_addon && !item_names(node).is_empty());
+    if has_items {
         let plain = Field::new(ITEMS.into(), super::STORED, Stage::Looks);
         fields.push(Field { read: Some(read_items), write: Write::With(write_items), ..plain });
     }
+    // Some, such as a listener's `current`, are listed only by the node itself.
+    let is_own = |it: &&Listed| {
+        let is_plain = it.has(Usage::STORAGE)
+            && !it.has(Usage::SCRIPT_VARIABLE)
+            && !it.name.contains('/')
+            && it.name != "script";
+        !has_items
+            && is_plain
+            && it.may_be_written()
+            && !is_not_state(node, &it.name)
+            && !super::is_structure(&it.name)
+    };
+    let own = listed.iter().filter(is_own).filter(|it| taken.insert(it.name.clone()));
+    fields.extend(own.map(|listed| Field { is_optional: true, ..field(node, listed) }));
     let overrides = listed.iter().filter(|it| it.name.starts_with(THEME_OVERRIDE));
     // Nil stands for no override.
     fields.extend(overrides.map(|listed| Field { is_optional: true, ..field(node, listed) }));

@@ -1,0 +1,135 @@
+//! Keeps a short coroutine of set-up from doing its work twice.
+//!
+//! A state that is given to new nodes already has what that coroutine did to the old ones, and the
+//! new ones are about to run it again. So each of its stretches is shown the values that it expects.
+//! Afterwards, what play had changed is put back, and the nodes that it has added once more go.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use wsrf_core::Key;
+
+use crate::actor::actions::action::actor_of;
+use crate::actor::lifecycle::ties;
+use crate::engine;
+use crate::state::capture::{Baseline, Change, Delta, Translation};
+use crate::state::value::Value;
+use crate::world;
+
+/// What the ended lines of an actor's set-up have done.
+#[derive(Clone, Default)]
+pub struct Late {
+    /// A bit for each line.
+    pub lines: u64,
+    /// Each component and field that they wrote, with whether play has left it so.
+    pub fields: Vec<((u32, u32), bool)>,
+    pub has_objects: bool,
+}
+
+pub(super) fn bit(line: usize) -> u64 {
+    1_u64.checked_shl(line as u32).unwrap_or(0)
+}
+
+impl Late {
+    /// For the present state of an actor.
+    pub fn of(actor: Key, baseline: &Baseline) -> Option<Rc<Self>> {
+        let ((written, lines), pending) = world::data(actor, |data| {
+            data.extra().map(|extra| (extra.late_writes.clone(), extra.late_to_repeat.clone()))
+        })??;
+        if pending.as_ref().is_some_and(|pending| pending.lines & !lines != 0) || lines == 0 {
+            return pending;
+        }
+        let field = |change: &Change| {
+            let (place, is_plain) =
+                ((change.component, change.field), matches!(change.value, Value::Plain(_)));
+            (place, is_plain && baseline.holds(&written, place.0 as usize, place.1 as usize))
+        };
+        Some(Rc::new(Self {
+            lines,
+            fields: written.changes.iter().map(field).collect(),
+            has_objects: !written.objects.is_empty(),
+        }))
+    }
+
+    pub fn translated(&self, translation: &Translation) -> Self {
+        let field = |&((at, field), follows)| Some((translation.field(at, field)?, follows));
+        Self { fields: self.fields.iter().filter_map(field).collect(), ..*self }
+    }
+
+    fn follows(&self, change: &Change) -> Option<bool> {
+        self.fields
+            .iter()
+            .find(|(place, _)| *place == (change.component, change.field))
+            .map(|it| it.1)
+    }
+}
+
+/// One stretch that is running again.
+pub(super) struct Repeat {
+    late: Rc<Late>,
+    present: Delta,
+    /// `None` for tweens, which may well end on the value that they were shown.
+    shown: Option<Delta>,
+}
+
+impl Repeat {
+    /// `so_far` is what the line has written in this copy of the actor.
+    pub fn begin(actor: Key, line: usize, baseline: &Baseline, so_far: &Delta) -> Option<Self> {
+        let (late, mut shown) = world::data(actor, |data| {
+            data.extra().and_then(|extra| {
+                Some((extra.late_to_repeat.clone()?, extra.late_writes.0.clone()))
+            })
+        })??;
+        (late.lines & bit(line) != 0).then_some(())?;
+        let present = baseline.diff_values();
+        shown.merge(so_far.clone());
+        shown.changes.retain(|it| late.follows(it).is_some());
+        shown
+            .changes
+            .extend(present.changes.iter().filter(|it| late.follows(it).is_none()).cloned());
+        let objects =
+            if late.has_objects { shown.objects.clone() } else { present.objects.clone() };
+        let mut shown = Delta { changes: shown.changes, objects, ..present.clone() };
+        shown.sort();
+        baseline.undo_changes(&shown);
+        Some(Self { late, present, shown: (line != super::lines::TWEENS).then_some(shown) })
+    }
+
+    /// `added` are the nodes that have entered the tree meanwhile.
+    pub fn end(self, actor: Key, baseline: &Baseline, added: &[InstanceId]) {
+        let Self { late, mut present, shown } = self;
+        for &node in added.iter().filter(|&&it| !engine::is_dying(it)) {
+            match world::with(|world| world.key_of(node)) {
+                Some(spawn) => {
+                    ties::note_spawn(spawn);
+                    ties::update(|key, _| key == spawn);
+                    if world::is(spawn, |it| it.owner() == Some(actor) || !it.is_resettable()) {
+                        ties::withdraw(spawn);
+                    }
+                }
+                None if actor_of(node) == Some(actor)
+                    && crate::actor::actions::can_be_rebuilt(actor) =>
+                {
+                    _ = engine::discard(node)
+                }
+                None => {}
+            }
+        }
+        let now = baseline.diff_values();
+        // Another line may have written the field, and this stretch has then only been shown a value.
+        let is_played = |it: &Change| {
+            late.follows(it).is_some_and(|follows| {
+                !follows
+                    || shown.as_ref().is_some_and(|shown| {
+                        baseline.holds(shown, it.component as usize, it.field as usize)
+                    })
+            })
+        };
+        present.changes.retain(is_played);
+        present.changes.extend(now.changes.iter().filter(|it| !is_played(it)).cloned());
+        let objects = if late.has_objects { present.objects } else { now.objects.clone() };
+        let mut target = Delta { changes: present.changes, objects, ..now };
+        target.sort();
+        baseline.undo_changes(&target);
+    }
+}

@@ -1,0 +1,178 @@
+//! Lists an object's connections where they lie. The engine's own lists take a dictionary for each.
+//!
+//! An object has a linked list of the connections to it, and a map from each signal to a map of its
+//! listeners. The entries of such a map are linked in the order in which they were added.
+
+use super::memory::{self, Images, WORD, address_of, name_word, peek};
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// Where an object has its list of incoming connections.
+    incoming: usize,
+    /// Where it points at the first entry of its signals.
+    signals: usize,
+    /// Where such an entry points at the first entry of its listeners.
+    listeners: usize,
+    /// Where that has its connection.
+    connection: usize,
+}
+
+/// `None` also while the proofs run, which list connections themselves.
+#[inline]
+fn layout() -> Option<Layout> {
+    crate::runtime::runtime().proofs.get()?.connections
+}
+
+// A connection is a signal, a callable and flags. The first two are a name and eight bytes each.
+const SOURCE: usize = 8;
+const CALLABLE: usize = 16;
+const CALLABLE_OBJECT: usize = CALLABLE + 8;
+const FLAGS: usize = 32;
+const NEXT_IN_LIST: usize = 40;
+/// An entry of a map starts with pointers to the next one and to the one before.
+const KEY: usize = 2 * WORD;
+
+/// A connection in the engine's memory. It is lent only for as long as no game code runs.
+pub struct RawLink(usize);
+
+// SAFETY, throughout: the proof has shown these fields, and the connection is still there.
+impl RawLink {
+    pub fn source(&self) -> Option<InstanceId> {
+        InstanceId::try_from_i64(unsafe { memory::read(self.0 + SOURCE) })
+    }
+
+    pub fn signal(&self) -> &StringName {
+        unsafe { &*std::ptr::with_exposed_provenance(self.0) }
+    }
+
+    pub fn callable(&self) -> &Callable {
+        unsafe { &*std::ptr::with_exposed_provenance(self.0 + CALLABLE) }
+    }
+
+    pub fn flags(&self) -> ConnectFlags {
+        ConnectFlags::from_ord(unsafe { memory::read::<u32>(self.0 + FLAGS) }.into())
+    }
+
+    /// Bytes that differ for two connections which exist at the same time.
+    pub fn bytes(&self) -> [u64; 4] {
+        let name = |at: usize| unsafe { memory::read::<usize>(self.0 + at) } as u64;
+        let word = |at: usize| unsafe { memory::read::<u64>(self.0 + at) };
+        [name(0), word(SOURCE), name(CALLABLE), word(CALLABLE_OBJECT)]
+    }
+}
+
+/// A number that all custom callables of one kind share, such as all lambdas. `None` for a method.
+pub fn callable_kind(callable: &Callable) -> Option<usize> {
+    let at = std::ptr::from_ref(callable).expose_provenance();
+    layout()?;
+    // SAFETY: the proof has shown that a callable without a name points at its custom part, which
+    // starts with a pointer to the functions of its class.
+    unsafe {
+        let (name, custom) = (memory::read::<usize>(at), memory::read::<usize>(at + 8));
+        (name == 0 && custom != 0).then(|| memory::read(custom))
+    }
+}
+
+/// Shows `see` each connection to the object. `None` if they cannot be read.
+#[inline]
+pub fn visit_incoming(object: InstanceId, mut see: impl FnMut(&RawLink)) -> Option<()> {
+    let layout = layout()?;
+    // SAFETY: the object lives, and the proof has shown its list.
+    unsafe {
+        let head = address_of(object).map_or(0, |it| memory::read::<usize>(it + layout.incoming));
+        let mut link = if head == 0 { 0 } else { memory::read(head) };
+        while link != 0 {
+            see(&RawLink(link));
+            link = memory::read(link + NEXT_IN_LIST);
+        }
+    }
+    Some(())
+}
+
+/// Shows `see` each connection from the object, or only those of one signal, in the order of
+/// calling. `None` if they cannot be read.
+#[inline]
+pub fn visit_outgoing(
+    object: InstanceId,
+    only: Option<&StringName>,
+    mut see: impl FnMut(&RawLink),
+) -> Option<()> {
+    let (layout, only) = (layout()?, only.map(name_word));
+    // SAFETY: the object lives, and the proof has shown both maps.
+    unsafe {
+        let mut signal = address_of(object).map_or(0, |it| memory::read(it + layout.signals));
+        while signal != 0 {
+            let is_wanted = only.is_none_or(|name| name == memory::read(signal + KEY));
+            let mut listener = if is_wanted { memory::read(signal + layout.listeners) } else { 0 };
+            while listener != 0 {
+                see(&RawLink(listener + layout.connection));
+                listener = memory::read(listener);
+            }
+            signal = memory::read(signal);
+        }
+    }
+    Some(())
+}
+
+/// Two objects each connect both of their signals to two methods of the other.
+pub(super) fn prove() -> Option<Layout> {
+    let mut objects = [RefCounted::new_gd(), RefCounted::new_gd()];
+    let ids = [objects[0].instance_id(), objects[1].instance_id()];
+    let signals = ["script_changed", "property_list_changed"].map(StringName::from);
+    let methods = ["get_class", "to_string"].map(StringName::from);
+    let flags = [ConnectFlags::ONE_SHOT, ConnectFlags::DEFERRED];
+    let callable = |of: &Gd<RefCounted>, at: usize| Callable::from_object_method(of, &methods[at]);
+    for (from, signal, method) in (0..8).map(|at| (at / 4, at / 2 % 2, at % 2)) {
+        let callable = callable(&objects[1 - from], method);
+        objects[from].connect_flags(&signals[signal], &callable, flags[method]);
+    }
+    let is_link = |at: usize, from: usize, signal: usize, method: usize| {
+        let names = [&signals[signal], &methods[method]].map(|name| Some(name_word(name)));
+        [peek(at, 0), peek(at, CALLABLE)] == names
+            && [peek(at, SOURCE), peek(at, CALLABLE_OBJECT)]
+                == [ids[from], ids[1 - from]].map(|id| Some(id.to_i64()))
+            && peek(at, FLAGS) == Some(flags[method].ord() as u32)
+    };
+    // The entries from `first` on, if there are exactly `count`.
+    let chain = |first: usize, next: usize, count: usize| {
+        let all = std::iter::successors(Some(first), |&at| peek(at, next)).take(count + 1);
+        Some(Vec::from_iter(all)).filter(|all| all.get(count) == Some(&0))
+    };
+    let images = Images::of(ids)?;
+    let incoming = images.find_by(0, |_, heads: [usize; 2]| {
+        (0..2).all(|to| {
+            let links = peek(heads[to], 0).and_then(|first| chain(first, NEXT_IN_LIST, 4));
+            links.is_some_and(|all| (0..4).all(|at| is_link(all[at], 1 - to, at / 2, at % 2)))
+        })
+    })?;
+    let entries = |first: usize| {
+        let has_keys =
+            |all: &Vec<usize>| (0..2).all(|at| peek(all[at], KEY) == Some(name_word(&signals[at])));
+        peek::<usize>(first, KEY).and_then(|_| chain(first, 0, 2)).filter(has_keys)
+    };
+    let of_signals = images
+        .find_by(0, |_, firsts: [usize; 2]| firsts.iter().all(|&it| entries(it).is_some()))?;
+    let all = images.get::<usize>(of_signals)?.map(entries);
+    let fits = |listeners: usize, connection: usize| {
+        (0..4).all(|at| {
+            let first = all[at / 2].as_ref().and_then(|all| peek(all[at % 2], listeners));
+            first.and_then(|first| chain(first, 0, 2)).is_some_and(|all| {
+                (0..2).all(|method| {
+                    is_link(all[method].wrapping_add(connection), at / 2, at % 2, method)
+                })
+            })
+        })
+    };
+    let is_listener = |&(_, first): &(usize, usize)| {
+        first != 0 && peek(first, KEY) == Some(name_word(&methods[0]))
+    };
+    let (listeners, _) = memory::fields(all[0].as_ref()?[0]).find(is_listener)?;
+    let connection = (KEY..KEY + 64).step_by(WORD).find(|&at| fits(listeners, at))?;
+    let bound = callable(&objects[0], 0).unbind(1);
+    let at = std::ptr::from_ref(&bound).expose_provenance();
+    let has_kind =
+        peek(at, 0) == Some(0_usize) && peek(at, 8).and_then(|it| peek::<usize>(it, 0)).is_some();
+    has_kind.then_some(Layout { incoming, signals: of_signals, listeners, connection })
+}

@@ -1,0 +1,180 @@
+//! The entries for what an actor's set-up did: what it rolled, what it wrote late, and, in a level
+//! that is loaded, the values that it gave the actor.
+//!
+//! Those values may have come from a clock or a generator, or from a constant that an update is free
+//! to change. Nothing tells which. So they come first in the list, with a digest of the actor's code
+//! and exported values, and are loaded only while that digest is the same.
+
+use crate::actor::set_up::dice::LateRolls;
+use std::hash::{Hash, Hasher};
+
+use godot::classes::{FileAccess, Script};
+use godot::prelude::*;
+use wsrf_core::snapshot::Entry;
+
+use super::{plain_value, structure, value_of};
+use crate::actor::actions::Late;
+use crate::actor::set_up::dice::Rolls;
+use crate::runtime::runtime;
+use crate::state::capture::{self, Baseline, Delta, Stage, Writes};
+use crate::state::value::Value;
+
+const ROLLED: [&str; 2] = ["@rolled", "@rolled_deferred"];
+const ROLLED_LATE: &str = "@rolled_late";
+const END_OF_SET_UP: &str = "@set_up";
+pub(super) const LATE: &str = "@late";
+const LATE_LINES: &str = "@late_lines";
+
+pub fn write_rolls(rolls: Rolls) -> impl Iterator<Item = Entry> {
+    let entry = |(name, roll): (&str, Option<[u64; 2]>)| {
+        Some(structure(".", name, &PackedInt64Array::from(roll?.map(|it| it as i64)).to_variant()))
+    };
+    ROLLED.into_iter().zip(rolls).filter_map(entry)
+}
+
+pub fn read_rolls(entries: &[Entry]) -> Rolls {
+    ROLLED.map(|name| {
+        let states = value_of(entries, name)
+            .filter(|it| it.get_type() == VariantType::PACKED_INT64_ARRAY)?;
+        Some(
+            <[i64; 2]>::try_from(states.to::<PackedInt64Array>().as_slice())
+                .ok()?
+                .map(|it| it as u64),
+        )
+    })
+}
+
+pub fn write_late_rolls(rolls: &LateRolls) -> Option<Entry> {
+    let numbers = rolls.iter().flat_map(|(&(line, stretch), &[start, end])| {
+        [line.into(), stretch.into(), start as i64, end as i64]
+    });
+    (!rolls.is_empty())
+        .then(|| structure(".", ROLLED_LATE, &PackedInt64Array::from_iter(numbers).to_variant()))
+}
+
+pub fn read_late_rolls(entries: &[Entry]) -> LateRolls {
+    let Some(numbers) =
+        value_of(entries, ROLLED_LATE).and_then(|it| it.try_to::<PackedInt64Array>().ok())
+    else {
+        return LateRolls::new();
+    };
+    let roll = |&[line, stretch, start, end]: &[i64; 4]| {
+        ((line as u32, stretch as u32), [start as u64, end as u64])
+    };
+    numbers.as_slice().as_chunks().0.iter().map(roll).collect()
+}
+
+/// An export has a script's tokens in place of its text.
+fn digest_of_script(script: &Gd<Script>) -> u32 {
+    let read = || match script.has_source_code() {
+        true => script.get_source_code().hash_u32(),
+        false => FileAccess::get_md5(&format!("{}c", script.get_path())).hash_u32(),
+    };
+    runtime().save.scripts.with(|known| *known.entry(script.instance_id()).or_insert_with(read))
+}
+
+fn digest(baseline: &Baseline, writes: Option<&Writes>) -> i64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    let classes = baseline
+        .scripts()
+        .flat_map(|script| std::iter::successors(Some(script), |it| it.get_base_script()));
+    classes.for_each(|class| digest_of_script(&class).hash(&mut hasher));
+    writes.map(|it| it.start.exported).hash(&mut hasher);
+    hasher.finish() as i32 as i64
+}
+
+/// The fields that a new set-up might give other values, and that `delta` does not have. With
+/// `with_place`, the level may put the actor elsewhere.
+pub(super) fn fields(
+    baseline: &Baseline,
+    delta: &Delta,
+    writes: Option<&Writes>,
+    with_place: bool,
+) -> Vec<(usize, usize)> {
+    let mut fields = Vec::new();
+    for (at, component) in
+        baseline.components.iter().enumerate().filter(|(at, _)| !delta.lacks(*at))
+    {
+        let is_written =
+            |index| writes.is_some_and(|it| it.fields().any(|place| place == (at, index)));
+        let has_any = component.captured.layout.has_variables()
+            || at == 0
+            || writes.is_some_and(|it| it.fields().any(|it| it.0 == at));
+        for (index, field) in component.captured.fields().filter(|_| has_any) {
+            let is_due = match field.stage {
+                Stage::Script => match component.captured.value(index) {
+                    Value::Plain(_) => !field.is_exported || is_written(index),
+                    Value::Object(it) if it.is_container() => is_written(index),
+                    Value::Object(it) => it
+                        .live()
+                        .try_to::<Gd<Object>>()
+                        .is_ok_and(|it| it.is_class("RandomNumberGenerator")),
+                    _ => false,
+                },
+                Stage::Placement | Stage::Looks | Stage::Physics if is_written(index) => {
+                    matches!(component.captured.value(index), Value::Plain(_))
+                }
+                _ => at == 0 && with_place && capture::is_placement(field) && !field.is_progress(),
+            };
+            fields.extend((is_due && delta.change(at, index).is_none()).then_some((at, index)));
+        }
+    }
+    fields
+}
+
+pub(super) fn end_of(baseline: &Baseline, writes: Option<&Writes>) -> Entry {
+    structure(".", END_OF_SET_UP, &digest(baseline, writes).to_variant())
+}
+
+/// Drops the values of a set-up that an update has changed, and with `is_unwanted` those of any.
+pub fn drop_outdated(
+    entries: &mut Vec<Entry>,
+    baseline: &Baseline,
+    writes: Option<&Writes>,
+    is_unwanted: bool,
+) {
+    if let Some(end) = entries.iter().position(|it| &*it.address.property == END_OF_SET_UP)
+        && (is_unwanted
+            || plain_value(&entries[end]) != Some(digest(baseline, writes).to_variant()))
+    {
+        entries.drain(..end);
+    }
+}
+
+pub(super) fn write_late(late: &Late, baseline: &Baseline, paths: &[String]) -> Vec<Entry> {
+    let field = |&((at, index), follows): &((u32, u32), bool)| {
+        let label = &baseline.components[at as usize].captured.layout.fields[index as usize].label;
+        structure(
+            &paths[at as usize],
+            LATE,
+            &format!("{}{label}", if follows { "=" } else { "!" }).to_variant(),
+        )
+    };
+    let lines = PackedInt64Array::from([late.lines as i64, late.has_objects.into()]).to_variant();
+    late.fields.iter().map(field).chain([structure(".", LATE_LINES, &lines)]).collect()
+}
+
+/// Adds what one of the entries for the component `at` says.
+pub(super) fn read_late(entry: &Entry, baseline: &Baseline, at: usize, late: &mut Option<Late>) {
+    let value = plain_value(entry).unwrap_or_default();
+    match &*entry.address.property {
+        LATE => {
+            let text = value.to_string();
+            let found = text.split_at_checked(1).and_then(|(mark, label)| {
+                let (index, _) = baseline.components[at]
+                    .captured
+                    .fields()
+                    .find(|(_, it)| &*it.label == label)?;
+                Some(((at as u32, index as u32), mark == "="))
+            });
+            late.get_or_insert_default().fields.extend(found);
+        }
+        LATE_LINES if value.get_type() == VariantType::PACKED_INT64_ARRAY => {
+            if let &[lines, has_objects] = value.to::<PackedInt64Array>().as_slice() {
+                let late = late.get_or_insert_default();
+                (late.lines, late.has_objects) = (lines as u64, has_objects != 0);
+            }
+        }
+        _ => {}
+    }
+}
