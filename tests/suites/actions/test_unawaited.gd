@@ -73,3 +73,16 @@ func _start_dying(preset: String) -> void:
 	for death in DEATHS:
 		actor(death).call(death)
 	await frames(5)
+
+
+func test_what_an_action_defers_is_in_a_save_that_finishes_it() -> void:
+	await open_one()
+	actor().hide_deferred()
+	var options := WsrfSaveOptions.new()
+	options.max_wait = 0.0
+	var path := "user://deferred.save"
+	check_eq((await WorldStateSubsystem.save_game(path, options).wait()).error, OK)
+	actor("One/Look").show()
+	actor().steps = 0
+	await WorldStateSubsystem.load_from_file(path).wait()
+	check_eq([actor("One/Look").visible, actor().steps], [false, 7])

@@ -176,6 +176,13 @@ fn content_of(
     })?
     .unwrap_or_default();
     content.state.extend(entries::write_rolls(rolls));
+    if rolls != [None; 2] && !is_dead {
+        content.state.extend(
+            world::data(key, |data| data.first.clone())
+                .flatten()
+                .and_then(|it| entries::rolled_nodes(&it)),
+        );
+    }
     content.state.extend(
         world::data(key, |data| entries::write_late_rolls(&data.extra()?.late_rolls)).flatten(),
     );
@@ -264,4 +271,27 @@ fn keep_unapplied(entries: &mut Vec<Entry>, mut unapplied: Vec<Entry>) {
     let written: FxHashSet<_> = entries.iter().map(place).collect();
     unapplied.retain(|entry| !written.contains(&place(entry)));
     entries.append(&mut unapplied);
+}
+
+/// Adds what deferred calls have written to an actor since the snapshot was taken.
+pub fn add_deferred_writes(
+    snapshot: &mut Snapshot,
+    actors: &[crate::actor::actions::deferred_calls::Finished],
+) {
+    for finished in actors {
+        let (baseline, id) =
+            (&finished.first.baseline, world::record(finished.actor, |it| it.id()));
+        let Some(record) =
+            snapshot.records.iter_mut().find(|it| Some(it.id) == id && !it.destroyed)
+        else {
+            continue;
+        };
+        let (paths, state) = (baseline.paths(), &mut record.content.state);
+        for entry in
+            finished.values.changes.iter().map(|it| entries::plain_entry(baseline, &paths, it))
+        {
+            state.retain(|it| it.address != entry.address);
+            state.push(entry);
+        }
+    }
 }

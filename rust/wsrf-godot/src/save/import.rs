@@ -1,8 +1,8 @@
 //! Checks a snapshot, gives its facts to the records, and reads its state once they have a baseline.
 
-use super::entries::{self, Addresses, SavedPlace};
+use super::entries::{self, SavedPlace};
 use super::objects::{self, List};
-use super::{resources, values};
+use super::resources;
 use crate::actor::apply::{Failure, Obstacle};
 use crate::actor::lifecycle::settings;
 use crate::actor::lifecycle::ties::first_wave;
@@ -142,7 +142,8 @@ fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool
     let (is_placed, has_nodes) = (record.is_placed(), record.nodes().is_some());
     let is_at_home = record.home_container().is_none();
     let is_in_no_level = !is_at_home && record.container() == wsrf_core::ContainerId::tree_root();
-    let is_replaceable = record.data.can_respawn()
+    let is_replaceable = !record.is_destroyed()
+        && record.data.can_respawn()
         && record.policy().effective_recreate() != wsrf_core::Recreate::Never;
     let data = &mut record.data;
     let (rolls, late_rolls) =
@@ -151,7 +152,7 @@ fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool
         data.extra_mut().rolls = rolls;
         // The nodes that its set-up has made are not those that the save speaks of.
         let has_rolled_nodes =
-            |it: &Rc<world::FirstBaseline>| !it.own_nodes.made_in_code().is_empty();
+            |it: &Rc<world::FirstBaseline>| entries::has_other_nodes(&content.state, it);
         if is_replaceable
             && rolls != [None; 2]
             && let Some(first) = data.first.get_mut().as_mut().filter(|it| has_rolled_nodes(it))
@@ -288,14 +289,7 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
         let Some(change) = view.with_delta(|target| target.change(at, index).cloned()) else {
             continue;
         };
-        let layout = &baseline.components[at].captured.layout;
-        let address = Addresses::default().of(
-            &paths[at],
-            &layout.class,
-            &layout.fields[index],
-            change.version,
-        );
-        let entry = Entry { address, value: values::write_plain(&change.value) };
+        let entry = entries::plain_entry(baseline, &paths, &change);
         world::data(key, |data| data.extra_mut().imported.unapplied.push(entry));
     }
 }

@@ -19,7 +19,7 @@ pub mod statics;
 mod values;
 
 pub use added::AddedReader;
-pub use export::{covered, take_snapshot};
+pub use export::{add_deferred_writes, covered, take_snapshot};
 pub use import::{
     apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,
 };

@@ -19,6 +19,8 @@ pub struct Finishing {
     depth: u32,
     /// The scene that a save is of, and what takes that save.
     save: Option<(InstanceId, Rc<dyn Fn()>)>,
+    /// The actors whose actions the last save has finished.
+    finished: FxHashSet<Key>,
 }
 
 /// Whether actions are being finished now. An operation that one of them asks for has to wait.
@@ -148,6 +150,7 @@ pub fn busy(actors: &[Key]) -> Vec<Key> {
 /// Has `take` take a save of these actors, with `finishes` after their short actions have ended.
 pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> T + 'static) -> T {
     let finishes = finishes && !is_finishing();
+    take_finished();
     if from_set_up::only_plays(action::find(&actors, Reach::Present)).is_empty() {
         return remains::reading(&actors, Left::Nothing, take);
     }
@@ -161,10 +164,16 @@ pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> 
         let take_early: Rc<dyn Fn()> = Rc::new(move || drop(early.replace(Some(take()))));
         let save = scene.map(|scene| (scene.instance_id(), take_early));
         runtime().actions.finishing.with(|finishing| finishing.save = save);
-        finish(&actors, holds_up_save);
+        let finished = finish(&actors, holds_up_save);
+        runtime().actions.finishing.with(|it| it.finished = finished);
         drop(runtime().actions.finishing.with(|finishing| finishing.save.take()));
     }
     early.take().unwrap_or_else(|| take())
+}
+
+/// The actors whose actions the last call of [`settled`] has finished.
+pub fn take_finished() -> FxHashSet<Key> {
+    runtime().actions.finishing.with(|it| std::mem::take(&mut it.finished))
 }
 
 /// Call as a level starts to leave. If a finishing action is changing the scene, this is the last

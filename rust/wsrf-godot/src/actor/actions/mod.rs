@@ -6,7 +6,7 @@
 //! | Its level leaves, or a save is taken | Is [finished](finish) if it is short. Else it [`remains`] | Is left alone |
 
 mod action;
-mod deferred_calls;
+pub mod deferred_calls;
 mod dials;
 mod ending;
 mod finish;
@@ -22,7 +22,7 @@ mod waits;
 
 pub use dials::game_time;
 pub use ending::{Doomed, before_restore, difference_of, release_outsiders};
-pub use finish::{busy, is_finishing, settled};
+pub use finish::{busy, is_finishing, settled, take_finished};
 pub use from_set_up::{Late, adopt_arrivals, after_restore, note_arrival};
 pub use level_exit::{is_finishing_level, postpone_free, watch_level_of};
 pub use wsrf_core::decide::Difference;

@@ -42,14 +42,10 @@ struct Steps {
 impl Replay {
     /// Call just before the actor enters the tree. `None` if it has no script that could defer anything.
     pub fn open(key: Key, actor: InstanceId) -> Option<Self> {
-        world::data(key, |data| {
-            data.first
-                .as_ref()
-                .filter(|first_baseline| {
-                    first_baseline.baseline.is_scripted() && !first_baseline.is_stand_in
-                })
-                .map(|_| ())
-        })??;
+        // One that a save spawns has no baseline yet.
+        let may_defer =
+            |it: &Rc<world::FirstBaseline>| it.baseline.is_scripted() && !it.is_stand_in;
+        world::data(key, |data| data.first.as_ref().is_none_or(may_defer).then_some(()))??;
         let steps = Rc::new(RefCell::new(Steps {
             key,
             actor,

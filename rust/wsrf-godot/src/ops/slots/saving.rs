@@ -9,7 +9,9 @@ use crate::ops::reset::scheduler;
 use crate::{actor::actions, actor::lifecycle, events, save};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
+use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 use wsrf_core::{Key, snapshot};
 
@@ -42,6 +44,15 @@ struct Waiting {
     busy: Vec<Key>,
 }
 
+/// A save that has taken the world, and waits for what its finished actions have deferred.
+struct Taken {
+    request: SaveRequest,
+    /// `None` if the world was in the middle of a change.
+    world: Rc<RefCell<Option<(snapshot::Snapshot, snapshot::Head)>>>,
+    warnings: Vec<String>,
+    on_end: OnEnd,
+}
+
 /// A save that the worker has been given.
 struct Writing {
     result: Receiver<Result<(), SaveError>>,
@@ -59,6 +70,7 @@ struct Scene {
 #[derive(Default)]
 pub(super) struct Saves {
     waiting: VecDeque<Waiting>,
+    taken: Vec<Taken>,
     writing: VecDeque<Writing>,
     worker: Worker,
     watches_quit: bool,
@@ -71,7 +83,7 @@ pub fn save_game(request: SaveRequest, on_end: impl FnOnce(SaveOutcome) + 'stati
     let save = Waiting { request, on_end, deadline, scene: None, busy: Vec::new() };
     with(|slots| slots.saves.waiting.push_back(save));
     take_those_due();
-    if with(|slots| !slots.saves.waiting.is_empty()) {
+    if with(|slots| !slots.saves.waiting.is_empty() || !slots.saves.taken.is_empty()) {
         watch_for_quit();
         events::schedule_flush();
     }
@@ -98,6 +110,7 @@ pub(super) fn advance() {
 /// Ends the wait of the saves to the chosen paths, and returns when the worker has no work left.
 pub(super) fn finish(is_chosen: impl Fn(&SavePath) -> bool) {
     take_chosen(is_chosen, usize::MAX);
+    write_taken();
     with(|slots| slots.saves.worker.wait());
 }
 
@@ -174,18 +187,42 @@ impl Waiting {
         self.busy.is_empty()
     }
 
-    /// Takes the world as it is, and gives the rest to the worker.
+    /// Takes the world as it is, and leaves the rest to the worker.
     fn take(self) {
         let Self { request, on_end, scene, .. } = self;
-        let SaveRequest { path, include_resettable, description, .. } = request;
-        let mut warnings = Vec::new();
-        let taken = (!is_world_changing()).then(|| {
+        let (world, mut warnings) = (Rc::new(RefCell::new(None)), Vec::new());
+        let take = || {
             lifecycle::update_records();
             let scene = scene.or_else(current_scene).map(|scene| scene.path);
-            let (snapshot, found) = save::take_snapshot(include_resettable, true);
+            let (snapshot, found) = save::take_snapshot(request.include_resettable, true);
             warnings = found;
-            (snapshot, head::now(&scene.unwrap_or_default()))
+            world.replace(Some((snapshot, head::now(&scene.unwrap_or_default()))));
+            actions::take_finished()
+        };
+        let taken = world.clone();
+        let has_to_wait = !is_world_changing()
+            && actions::deferred_calls::watch(take, move |actors| {
+                taken
+                    .borrow_mut()
+                    .iter_mut()
+                    .for_each(|(snapshot, _)| save::add_deferred_writes(snapshot, actors));
+                write_taken();
+            });
+        let is_first = with(|slots| {
+            slots.saves.taken.push(Taken { request, world, warnings, on_end });
+            slots.saves.taken.len() == 1
         });
+        if is_first && !has_to_wait {
+            write_taken();
+        }
+    }
+}
+
+fn write_taken() {
+    for Taken { request, world, warnings, on_end } in
+        with(|slots| std::mem::take(&mut slots.saves.taken))
+    {
+        let (SaveRequest { path, description, .. }, taken) = (request, world.take());
         let write = move || {
             let (snapshot, head) = taken.ok_or(SaveError::Busy)?;
             storage::write(

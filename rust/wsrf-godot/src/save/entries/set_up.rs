@@ -21,6 +21,7 @@ use crate::state::value::Value;
 
 const ROLLED: [&str; 2] = ["@rolled", "@rolled_deferred"];
 const ROLLED_LATE: &str = "@rolled_late";
+const ROLLED_NODES: &str = "@rolled_nodes";
 const END_OF_SET_UP: &str = "@set_up";
 pub(super) const LATE: &str = "@late";
 const LATE_LINES: &str = "@late_lines";
@@ -42,6 +43,24 @@ pub fn read_rolls(entries: &[Entry]) -> Rolls {
                 .map(|it| it as u64),
         )
     })
+}
+
+/// Tells whether another set-up has made the same nodes. `None` if this one has made none.
+pub fn rolled_nodes(first: &crate::world::FirstBaseline) -> Option<Entry> {
+    let made = first.own_nodes.made_in_code();
+    (!made.is_empty()).then(|| {
+        structure(
+            ".",
+            ROLLED_NODES,
+            &first.baseline.digest_of(made.iter().map(|it| it.component)).to_variant(),
+        )
+    })
+}
+
+/// Whether the saved set-up has rolled other nodes than that of `first`.
+pub fn has_other_nodes(entries: &[Entry], first: &crate::world::FirstBaseline) -> bool {
+    let saved = entries.iter().find(|it| &*it.address.property == ROLLED_NODES);
+    saved.map(|it| &it.value) != rolled_nodes(first).as_ref().map(|it| &it.value)
 }
 
 pub fn write_late_rolls(rolls: &LateRolls) -> Option<Entry> {

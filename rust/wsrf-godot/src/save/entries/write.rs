@@ -210,3 +210,18 @@ impl Addresses {
         self.0.entry((path.to_owned(), field)).or_insert_with(make).clone()
     }
 }
+
+/// The entry for a change whose value is plain data. `paths` are those of the baseline.
+pub fn plain_entry(
+    baseline: &Baseline,
+    paths: &[String],
+    change: &crate::state::capture::Change,
+) -> Entry {
+    let (at, index) = (change.component as usize, change.field as usize);
+    let captured = &baseline.components[at].captured;
+    let field = &captured.layout.fields[index];
+    let address =
+        Addresses::default().of(&paths[at], &captured.layout.class, field, change.version);
+    let value = field.to_saved(&captured.value(index), change.value.clone());
+    Entry { address, value: crate::save::values::write_plain(&value) }
+}

@@ -182,6 +182,20 @@ impl Writes {
 }
 
 impl Baseline {
+    /// A digest of these components' kinds and plain values, which is the same in every run.
+    pub fn digest_of(&self, components: impl Iterator<Item = usize>) -> i64 {
+        let mut hasher = FxHasher::default();
+        for captured in components.map(|at| &self.components[at].captured) {
+            captured.layout.class.hash(&mut hasher);
+            for (at, _) in captured.fields().filter(|(_, field)| is_followed(field)) {
+                if let Value::Plain(value) = captured.value(at) {
+                    value.hash_u32().hash(&mut hasher);
+                }
+            }
+        }
+        hasher.finish() as i32 as i64
+    }
+
     pub fn locate_writes(&self, written: Written) -> Writes {
         let locate = |(node, name, digests): (InstanceId, StringName, _)| {
             let at = self.components.iter().position(|it| it.handle.id() == node)?;

@@ -237,7 +237,15 @@ impl Baseline {
                 Some(parent_status) if parent_status.parent != Some(parent.handle.id()) => {
                     restructured |= put_back(component, parent);
                 }
-                None if !target.lacks(at) && (component.authored || !fresh) => {
+                // The warning of its parent speaks for it too.
+                None if component.parent != 0
+                    && parent.living().is_none()
+                    && !target.lacks(component.parent as usize) => {}
+                None if !target.lacks(at) && component.authored && fresh => {
+                    let path = &paths[at];
+                    diagnostics.warn(format!("its set-up has freed its component \"{path}\". Its script may check a note that is kept outside it, as in an autoload. Clear that note before the reset"));
+                }
+                None if !target.lacks(at) && !fresh => {
                     let path = &paths[at];
                     diagnostics.warn(format!(
                         "its component \"{path}\" is missing, and a lone component is never made up. \

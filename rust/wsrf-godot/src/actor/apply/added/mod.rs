@@ -225,8 +225,14 @@ pub fn end_set_up() {
         diagnostics.log(|| world::label(key));
     }
     for key in world::with(|world| std::mem::take(&mut world.added.to_retake)) {
-        if world::is(key, |it| it.presence() == wsrf_core::Presence::Loaded && it.is_readable()) {
+        let waits = world::is(key, |it| it.data.saved().is_some());
+        if world::is(key, |it| {
+            it.presence() == wsrf_core::Presence::Loaded && (waits || it.is_readable())
+        }) {
             crate::actor::lifecycle::new_set_up::retake(key);
+            if waits {
+                world::with(|world| world.arrivals.recall(key));
+            }
         }
     }
     for added in remade {

@@ -108,10 +108,22 @@ impl Job {
         if world::is(key, |it| it.data.first.as_ref().is_some_and(|it| it.is_stand_in)) {
             respawn::reconnect(key);
             new_set_up::replace_stand_in(key);
-            // Its deferred calls have yet to run, and only an actor that starts over has no state to lose.
-            if self.tasks[at].method.target == wsrf_core::Target::Baseline {
+            // Its deferred calls have yet to run, and a save tells its state against what those do.
+            let waits = self.tasks[at].method.target == wsrf_core::Target::Stored
+                && world::is(key, |it| it.data.saved().is_some());
+            if waits || self.tasks[at].method.target == wsrf_core::Target::Baseline {
                 world::with(|world| world.added.to_retake.push(key));
                 events::schedule_flush();
+            }
+            if let Some(actor) = world::actor(key)
+                .filter(|_| waits && !matches!(self.tasks[at].goal(), Goal::TakeOut | Goal::Remove))
+            {
+                self.tasks[at].end(Outcome::Respawned);
+                return events::emit_for(
+                    name!("actor_respawned"),
+                    self.tasks[at].id,
+                    &actor.to_variant(),
+                );
             }
         }
         if !save::awaits_parent(key) {
