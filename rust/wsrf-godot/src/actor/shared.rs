@@ -8,6 +8,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use wsrf_core::Key;
 
+use crate::engine::IsA;
 use crate::engine::{self, marker_index};
 use crate::state::value::table::{self, Holder};
 use crate::state::value::{LiveKey, Table, outside};
@@ -106,7 +107,7 @@ fn held_by_others(actors: &FxHashSet<Key>) -> FxHashSet<LiveKey> {
             .has(&node)
             .then(|| world::with(|world| world.key_of(node.instance_id())))
             .flatten();
-        let is_view = || node.is_class("Control") || node.is_class("CanvasLayer");
+        let is_view = || node.is_a("Control") || node.is_a("CanvasLayer");
         let is_holder =
             key.map_or_else(|| is_in_holder && !is_view(), |key| !actors.contains(&key));
         waiting.extend(

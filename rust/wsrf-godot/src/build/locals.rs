@@ -6,6 +6,7 @@
 use super::bundle::StoredProperty;
 use super::index::{LocalUse, plain};
 use super::layer::Layer;
+use crate::engine::IsA;
 use crate::engine::{self, name, reflect};
 use crate::state::value;
 use godot::prelude::*;
@@ -79,9 +80,8 @@ pub(super) fn within(value: &Variant) -> Vec<Gd<Resource>> {
 
 /// Whether the value holds a resource that may ask for `get_local_scene()`.
 pub(super) fn needs_scene(value: &Variant) -> bool {
-    let may_ask = |local: &Gd<Resource>| {
-        reflect::script_of(local).is_some() || local.is_class("ViewportTexture")
-    };
+    let may_ask =
+        |local: &Gd<Resource>| reflect::script_of(local).is_some() || local.is_a("ViewportTexture");
     within(value).iter().any(may_ask)
 }
 
@@ -138,7 +138,7 @@ impl<'a> Locals<'a> {
                 true => self.layer.find(self.root, &plain(&path)),
                 false => engine::node(scene).and_then(|scene| scene.get_node_or_null(&path)),
             };
-            if let Some(viewport) = viewport.filter(|node| node.is_class("Viewport")) {
+            if let Some(viewport) = viewport.filter(|node| node.is_a("Viewport")) {
                 let texture = engine::call(&viewport, name!("get_texture"), &[]);
                 engine::set(&holder, &property, &texture);
             }
@@ -172,7 +172,7 @@ impl<'a> Locals<'a> {
         });
         let copy = match reusable {
             Some(old) => self.overwrite(old, original, scene),
-            None if original.is_class("ViewportTexture") => {
+            None if original.is_a("ViewportTexture") => {
                 let path = engine::get(original, name!("viewport_path")).to();
                 return self.screens.push(Screen {
                     holder,

@@ -16,7 +16,7 @@ pub mod variables;
 pub use diagnostics::Diagnostics;
 pub use discard::{discard, discard_unheard, free_discarded};
 pub use internals::Birth;
-pub use raw::{Handle, get};
+pub use raw::{Handle, IsA, get};
 
 use crate::runtime::runtime;
 use godot::classes::GDScript;
@@ -24,7 +24,6 @@ use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::any::TypeId;
 use std::rc::Rc;
 
 crate::runtime::part! {
@@ -32,8 +31,7 @@ crate::runtime::part! {
     pub struct Memory {
         /// It is needed for every actor, and a cast is slow.
         tree: Option<Gd<SceneTree>>,
-        /// Whether a class inherits the one that a Rust type stands for.
-        is_a: FxHashMap<(raw::Class, TypeId), bool>,
+        classes: raw::Known, spots: raw::Spots,
         /// Holds each script, so that a level that is loaded again finds the same one.
         variables: FxHashMap<InstanceId, reflect::Variables>,
         /// The last frame in which a script may have been reloaded.
@@ -42,7 +40,7 @@ crate::runtime::part! {
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
         script_signals: FxHashMap<InstanceId, Rc<[StringName]>>, busy_checks: tree_busy::Checks,
         muted: signals::Muted,
-        callable_kinds: signals::Kinds,
+        callable_kinds: Option<signals::Kinds>,
         busy_work: Option<Box<dyn FnOnce()>>,
         discarded: Vec<discard::Discarded>,
         object_maker: Option<Gd<GDScript>>,
@@ -202,7 +200,7 @@ pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
 /// Internal children are their parent's own business, and are left out.
 pub fn children(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
     let node = node.clone();
-    (0..node.get_child_count()).filter_map(move |index| node.get_child(index))
+    (0..raw::child_count(&node)).filter_map(move |index| raw::child(&node, index))
 }
 
 /// Visits `node` and its descendants in tree order, except those below a node that `enter` refuses.
@@ -240,8 +238,8 @@ pub fn make_room(parent: &Gd<Node>, name: &StringName) -> bool {
 /// Whether the object is freed, or queued for deletion with or without an ancestor.
 pub fn is_dying(id: InstanceId) -> bool {
     match node(id) {
-        Some(node) => ancestry(&node).any(|node| node.is_queued_for_deletion()),
-        None => !id.lookup_validity(),
+        Some(node) => Handle::of(&node).ancestry(None).iter().any(|(_, is_queued)| *is_queued),
+        None => !raw::is_alive(id),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What properties, variables and signals an object has. The engine's lists are slow to make.
 
 use super::{name, raw};
+use crate::engine::IsA;
 use crate::runtime::runtime;
 use godot::classes::{ClassDb, Engine, Os, ProjectSettings, ResourceLoader, ResourceUid, Script};
 use godot::prelude::*;
@@ -98,11 +99,16 @@ pub fn expect_reloads() {
     }
 }
 
+/// False if no script can have changed since it was first seen.
+pub fn may_reload() -> bool {
+    runtime().engine.reload_frame.get() != 0
+}
+
 /// Inherited ones too. It is the same `Rc` until the script is reloaded.
 pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
     let read = || -> Rc<[Property]> {
         // Godot's editor lists only a C# script's exported members, where an export lists all.
-        let exports_only = script.is_class("CSharpScript");
+        let exports_only = script.is_a("CSharpScript");
         parse(&script.clone().get_script_property_list())
             .filter(|property| property.is_variable() && (!exports_only || property.is_stored()))
             .collect()

@@ -5,6 +5,7 @@
 
 use super::internals::{self, RawLink};
 use super::{name, raw, reflect};
+use crate::engine::IsA;
 use crate::runtime::runtime;
 use godot::builtin::AnyArray;
 use godot::classes::object::ConnectFlags;
@@ -62,7 +63,7 @@ impl Callee {
         let Some(target) = callable.object_id() else {
             return if text == "Signal::emit" { Self::Relay } else { Self::Other };
         };
-        let is_state = |it: Gd<Object>| it.is_class("GDScriptFunctionState");
+        let is_state = |it: Gd<Object>| it.is_a("GDScriptFunctionState");
         if target.is_ref_counted() && object(target).is_some_and(is_state) {
             return Self::Await;
         }
@@ -106,7 +107,21 @@ pub fn incoming(target: InstanceId) -> Vec<Link> {
 
 /// As [`incoming`], without most of those that the engine has made for itself.
 pub fn games_incoming(target: InstanceId) -> Vec<Link> {
-    list_incoming(target, |it| kind_of(it.callable()) != Kind::Engines)
+    games_incoming_where(target, |_, _| true)
+}
+
+/// As [`games_incoming`], for the sources and signals that `is_wanted` accepts.
+pub fn games_incoming_where(
+    target: InstanceId,
+    is_wanted: impl Fn(InstanceId, &StringName) -> bool,
+) -> Vec<Link> {
+    let is_games = |it: &RawLink| {
+        it.source().is_some_and(|source| is_wanted(source, it.signal()))
+            && kind_of(it.callable()) != Kind::Engines
+    };
+    let mut links = list_incoming(target, is_games);
+    links.retain(|it| is_wanted(it.source, &it.signal));
+    links
 }
 
 fn list_incoming(target: InstanceId, is_wanted: impl Fn(&RawLink) -> bool) -> Vec<Link> {
@@ -135,21 +150,31 @@ pub fn listeners(source: InstanceId, signal: &StringName) -> Vec<Link> {
 
 /// The connections of all of a node's signals, without most of those that the engine has made for itself.
 pub fn outgoing(node: InstanceId) -> Vec<Link> {
-    list_outgoing(node, |kind| kind != Kind::Engines)
+    outgoing_where(node, |_| true)
+}
+
+/// As [`outgoing`], for the receivers that `is_wanted` accepts. A method of a value has none.
+pub fn outgoing_where(
+    node: InstanceId,
+    is_wanted: impl Fn(Option<InstanceId>) -> bool,
+) -> Vec<Link> {
+    let mut links =
+        list_outgoing(node, |it| kind_of(it) != Kind::Engines && is_wanted(it.object_id()));
+    links.retain(|it| is_wanted(it.target));
+    links
 }
 
 /// The connections of a node's signals to a method of a value, such as another signal's `emit`.
 pub fn outgoing_to_values(node: InstanceId) -> Vec<Link> {
-    let mut links = list_outgoing(node, Kind::may_be_of_value);
+    let mut links = list_outgoing(node, |it| kind_of(it) == Kind::OfValue);
     links.retain(|link| link.target.is_none() && link.callable.to_string() != OWN);
     links
 }
 
-fn list_outgoing(source: InstanceId, is_wanted: impl Fn(Kind) -> bool) -> Vec<Link> {
+fn list_outgoing(source: InstanceId, is_wanted: impl Fn(&Callable) -> bool) -> Vec<Link> {
     let mut links = Vec::new();
-    let add = |raw: &RawLink| {
-        links.extend(is_wanted(kind_of(raw.callable())).then(|| Link::of(raw)).flatten())
-    };
+    let add =
+        |raw: &RawLink| links.extend(is_wanted(raw.callable()).then(|| Link::of(raw)).flatten());
     if internals::visit_outgoing(source, None, add).is_none()
         && let Some(node) = super::node(source)
     {
@@ -161,18 +186,14 @@ fn list_outgoing(source: InstanceId, is_wanted: impl Fn(Kind) -> bool) -> Vec<Li
     links
 }
 
-/// Adds to a digest that changes with the object's [`games_incoming`] connections, and
-/// `with_outgoing` with those of [`outgoing_to_values`]. `None` if there is no quick way to tell.
+/// Adds to a digest that changes with the connections to the object, and `with_outgoing` with those
+/// from it. `None` if there is no quick way to tell.
 #[inline]
 pub fn digest(object: InstanceId, with_outgoing: bool, hasher: &mut impl Hasher) -> Option<()> {
-    let mut add = |raw: &RawLink, is_wanted: fn(Kind) -> bool| {
-        if is_wanted(kind_of(raw.callable())) {
-            raw.bytes().into_iter().for_each(|word| hasher.write_u64(word));
-        }
-    };
-    internals::visit_incoming(object, |raw| add(raw, |kind| kind != Kind::Engines))?;
+    let mut add = |raw: &RawLink| raw.bytes().into_iter().for_each(|word| hasher.write_u64(word));
+    internals::visit_incoming(object, &mut add)?;
     if with_outgoing {
-        internals::visit_outgoing(object, None, |raw| add(raw, Kind::may_be_of_value))?;
+        internals::visit_outgoing(object, None, add)?;
     }
     Some(())
 }
@@ -185,41 +206,48 @@ const OWN: &str = "WSRF";
 pub enum Kind {
     /// A method of the engine or of an extension that has no name for scripts.
     Engines,
-    /// It passes other arguments on to any kind of callable.
-    Bound,
+
     /// A method of a value that is no object.
     OfValue,
     Other,
 }
 
-pub type Kinds = FxHashMap<usize, Kind>;
+/// What is known of the kinds of custom callables.
+pub struct Kinds {
+    all: FxHashMap<usize, Kind>,
+    /// Those that bind and unbind arguments.
+    bound: [usize; 2],
+}
 
-impl Kind {
-    fn may_be_of_value(self) -> bool {
-        matches!(self, Self::OfValue | Self::Bound)
+impl Kinds {
+    fn new() -> Self {
+        let of_value = Callable::from_variant_method(&VarArray::new().to_variant(), "clear");
+        let number = |it: &Callable| internals::callable_kind(it).unwrap_or_default();
+        let all = [
+            (number(&of_value), Kind::OfValue),
+            (number(&Callable::from_fn(OWN, |_| ())), Kind::Engines),
+        ];
+        Self {
+            all: FxHashMap::from_iter(all),
+            bound: [of_value.bindv(&varray![0]), of_value.unbind(1)].map(|it| number(&it)),
+        }
     }
 }
 
-fn kind_of(callable: &Callable) -> Kind {
-    let Some(number) = internals::callable_kind(callable) else {
+/// One that only changes the arguments is of the kind that it calls.
+fn kind_of(mut callable: &Callable) -> Kind {
+    if internals::callable_kind(callable).is_none() {
         return Kind::Other;
-    };
+    }
     runtime().engine.callable_kinds.with(|known| {
-        if known.is_empty() {
-            let of_value = Callable::from_variant_method(&VarArray::new().to_variant(), "clear");
-            let samples = [
-                (of_value.bindv(&varray![0]), Kind::Bound),
-                (of_value.unbind(1), Kind::Bound),
-                (of_value, Kind::OfValue),
-                (Callable::from_fn(OWN, |_| ()), Kind::Engines),
-            ];
-            known.extend(
-                samples
-                    .iter()
-                    .filter_map(|(it, kind)| Some((internals::callable_kind(it)?, *kind))),
-            );
+        let known = known.get_or_insert_with(Kinds::new);
+        while let Some(inner) = internals::inner_callable(callable, known.bound) {
+            callable = inner;
         }
-        *known.entry(number).or_insert_with(|| {
+        let Some(number) = internals::callable_kind(callable) else {
+            return Kind::Other;
+        };
+        *known.all.entry(number).or_insert_with(|| {
             let is_engines =
                 matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
             if is_engines && !callable.to_string().ends_with(" (rpc)") {

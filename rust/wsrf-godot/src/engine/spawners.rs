@@ -3,6 +3,7 @@
 //! The engine may lack the multiplayer module, so its classes are used by name only.
 
 use super::{ancestry, call, marker_index, name, tree};
+use crate::engine::IsA;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
@@ -52,7 +53,7 @@ pub fn is_online(node: &Gd<Node>) -> bool {
 fn is_replicated(node: &Gd<Node>) -> bool {
     super::signals::listeners(node.instance_id(), name!("tree_exited")).iter().any(|link| {
         let listener = link.callable.object();
-        listener.is_some_and(|listener| listener.is_class("SceneReplicationInterface"))
+        listener.is_some_and(|listener| listener.is_a("SceneReplicationInterface"))
     })
 }
 

@@ -1,6 +1,7 @@
 //! Reaches a script's variables and objects without running the game's code.
 
 use super::{internals, name, reflect};
+use crate::engine::IsA;
 use crate::runtime::runtime;
 use crate::state::value;
 use godot::classes::Resource;
@@ -151,7 +152,7 @@ pub fn way_to(outer: &Gd<Script>, wanted: &Gd<Script>) -> Option<Vec<String>> {
 pub fn make_without_init(script: &Gd<Script>) -> Option<Variant> {
     let outer = internals::outermost_class(script);
     let (file, inner) = (outer.get_path(), way_to(&outer, script)?);
-    let has_file = script.is_class("GDScript")
+    let has_file = script.is_a("GDScript")
         && !file.is_empty()
         && !file.contains("::")
         && !script.is_abstract();

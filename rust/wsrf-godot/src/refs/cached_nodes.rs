@@ -1,5 +1,6 @@
 //! The engine's nodes that look another node up by its path once, and then keep it.
 
+use crate::engine::IsA;
 use crate::engine::{self, Handle, name, reflect};
 use crate::runtime::runtime;
 use godot::classes::{AnimationLibrary, AnimationMixer};
@@ -71,7 +72,7 @@ pub struct ClassLookups {
 
 fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
     let read = || {
-        let applies = |(class, _): &&(&str, Lookup)| node.is_class(*class);
+        let applies = |(class, _): &&(&'static str, Lookup)| node.is_a(*class);
         let all = DEDICATED.iter().chain(COMMON).filter(applies).map(|&(_, lookup)| {
             let property = match lookup {
                 Set(property) | ClearAndSet(property) | Joint(property) => property,

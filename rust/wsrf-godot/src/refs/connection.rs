@@ -2,6 +2,7 @@
 
 use super::NodeRef;
 use super::relays::Relay;
+use crate::engine::IsA;
 use crate::engine::signals::{self, BoundMethod, Callee, Link};
 use crate::engine::{self};
 use crate::state::value::LiveKey;
@@ -144,7 +145,7 @@ impl Connection {
     /// was started for the old node: it may be what was to free that.
     pub fn of(link: Link) -> Option<Self> {
         let is_short_lived = |source: Gd<Object>| {
-            ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_class(*class))
+            ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_a(*class))
         };
         if link.source.is_ref_counted() && signals::object(link.source).is_some_and(is_short_lived)
         {
@@ -193,7 +194,7 @@ impl Connection {
     pub fn is_from_area(&self) -> bool {
         self.source
             .node()
-            .is_some_and(|it| it.is_class("CollisionObject2D") || it.is_class("CollisionObject3D"))
+            .is_some_and(|it| it.is_a("CollisionObject2D") || it.is_a("CollisionObject3D"))
     }
 
     pub fn is_from_editor(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Names the resources that the game ships, and finds them again.
 
+use crate::engine::IsA;
 use crate::engine::reflect;
 use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
@@ -37,5 +38,5 @@ pub fn find(uid: i64, path: &str) -> Option<Gd<Resource>> {
         let whole = loader.exists(file).then(|| loader.load(file)).flatten()?;
         if built_in.is_empty() { Some(whole) } else { loader.get_cached_ref(&path) }
     });
-    found.filter(|resource| !resource.is_class("Script"))
+    found.filter(|resource| !resource.is_a("Script"))
 }

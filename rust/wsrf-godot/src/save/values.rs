@@ -1,6 +1,7 @@
 //! Writes captured values as tokens.
 
 use super::{classes, plain, resources, slot};
+use crate::engine::IsA;
 use crate::engine::reflect;
 use crate::state::value::{self, Contents, Method, NodeRef, ObjectRef, Value};
 use godot::classes::Script;
@@ -105,7 +106,7 @@ fn try_write(
         Value::Shared(resource) => {
             let name = resources::name_of(&resource.get_path().to_string())
                 .ok()
-                .filter(|_| !resource.is_class("Script"));
+                .filter(|_| !resource.is_a("Script"));
             let name = name.ok_or_else(|| outside(&resource.get_path()))?;
             Token::Shared { uid: name.uid, path: &name.path }.write(out);
         }

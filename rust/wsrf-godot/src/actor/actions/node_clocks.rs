@@ -3,6 +3,7 @@
 //! Classes are told and called by name, since an engine may be built without some of them.
 
 use super::action::is_games;
+use crate::engine::IsA;
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, Handle, name};
 use crate::runtime::runtime;
@@ -28,7 +29,7 @@ impl NodeClock {
     /// As `seconds_left`, for a signal that something awaits.
     pub fn seconds_until_signal(&self, node: &Gd<Node>) -> Option<f64> {
         // Only a state machine tells which of a tree's animations will end.
-        let is_blending = || node.is_class("AnimationTree") && is(node, name!("active"));
+        let is_blending = || node.is_a("AnimationTree") && is(node, name!("active"));
         let is_in_tree = node.is_inside_tree();
         (self.seconds_left)(node).or_else(|| is_blending().then_some(0.0)).filter(|_| is_in_tree)
     }
@@ -78,7 +79,7 @@ fn object(value: Variant) -> Option<Gd<Object>> {
 }
 
 fn playing(node: &Gd<Node>) -> Option<Variant> {
-    let name = if node.is_class("AnimationTree") {
+    let name = if node.is_a("AnimationTree") {
         let playback = object(engine::get(node, name!("parameters/playback")))?;
         let state = [engine::call(&playback, name!("get_current_node"), &[])];
         let machine = object(engine::get(node, name!("tree_root")))?;
@@ -159,8 +160,7 @@ pub fn of(node: Handle) -> Option<&'static NodeClock> {
             return rule;
         }
         let object = node.node()?;
-        let rule =
-            RULES.iter().find(|rule| rule.classes.iter().any(|class| object.is_class(*class)));
+        let rule = RULES.iter().find(|rule| rule.classes.iter().any(|class| object.is_a(*class)));
         *known.entry(node.class()).or_insert(rule)
     })
 }

@@ -4,6 +4,7 @@
 //! whose tween is finished would then be captured in the middle of its ride.
 
 use super::action;
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use godot::prelude::*;
 use wsrf_core::Key;
@@ -15,7 +16,7 @@ pub struct UnsyncedBodies(Vec<Gd<Node>>);
 impl UnsyncedBodies {
     pub fn add_those_of(&mut self, actor: Key) {
         let is_synced = |node: &Gd<Node>| {
-            (node.is_class("AnimatableBody2D") || node.is_class("AnimatableBody3D"))
+            (node.is_a("AnimatableBody2D") || node.is_a("AnimatableBody3D"))
                 && engine::get(node, name!("sync_to_physics")).booleanize()
         };
         let nodes = action::present_nodes(&[actor]).into_iter().filter_map(|(_, node)| node.node());

@@ -3,6 +3,7 @@
 use super::action::actor_of;
 use super::node_clocks::{self, NodeClock};
 use super::tweens;
+use crate::engine::IsA;
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, Handle, internals, name};
 use godot::classes::{SceneTreeTimer, Tween};
@@ -31,7 +32,7 @@ impl Wait {
     /// is no part of the game's world, such as one for a save or for the renderer.
     pub fn of(mut link: Link) -> Option<Self> {
         let mut source = signals::object(link.source)?;
-        while source.is_class("GDScriptFunctionState") {
+        while source.is_a("GDScriptFunctionState") {
             let link_of = |state| signals::incoming(state).pop();
             link =
                 link_of(link.source).or_else(|| link_of(internals::present_state(link.source)?))?;
@@ -41,7 +42,7 @@ impl Wait {
         let clock = if let Some(node) = engine::node(id).as_ref().map(Handle::of) {
             let clock = node_clocks::of(node).filter(|clock| *(clock.signal)() == link.signal);
             clock.map_or(Clock::Unknown, |clock| Clock::Node(node, clock))
-        } else if source.is_class("SceneTree") {
+        } else if source.is_a("SceneTree") {
             let is_frame = [name!("process_frame"), name!("physics_frame")].contains(&&link.signal);
             if is_frame { Clock::Frame } else { Clock::Unknown }
         } else if let Ok(timer) = Gd::try_from_instance_id(id) {
@@ -51,8 +52,8 @@ impl Wait {
         } else if let Some(tween) = internals::tween_of(&source) {
             Clock::Tween(tween, Some(id))
         } else if !id.is_ref_counted()
-            || source.is_class("WsrfResetReport")
-            || source.is_class("WsrfSaveReport")
+            || source.is_a("WsrfResetReport")
+            || source.is_a("WsrfSaveReport")
         {
             return None;
         } else {
@@ -74,13 +75,13 @@ impl Wait {
     /// that one's actor. Those go on whatever happens to the world.
     pub fn is_for_service(&self, is_inside: impl Fn(Key) -> bool) -> bool {
         let is_service = |node: Gd<Node>| {
-            engine::is_autoload(&node) || node.is_class("Control") || node.is_class("CanvasLayer")
+            engine::is_autoload(&node) || node.is_a("Control") || node.is_a("CanvasLayer")
         };
         self.source().is_some_and(|source| {
             let is_shared = || match engine::node(source) {
-                Some(node) => node.is_class("Window") || engine::ancestry(&node).any(is_service),
+                Some(node) => node.is_a("Window") || engine::ancestry(&node).any(is_service),
                 None => signals::object(source)
-                    .is_some_and(|it| it.is_class("RefCounted") && !it.is_class("Tween")),
+                    .is_some_and(|it| it.is_a("RefCounted") && !it.is_a("Tween")),
             };
             !actor_of(source).is_some_and(is_inside) && is_shared()
         })

@@ -1,6 +1,7 @@
 //! Finds what `WsrfLevel.clear_spawned_on` has a reset free: arrows, loot and corpses.
 
 use super::is_exempt;
+use crate::engine::IsA;
 use crate::engine::{self, Birth, marker_index, name, raw, reflect};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -113,12 +114,12 @@ impl Level {
 }
 
 fn stays(node: &Gd<Node>) -> bool {
-    marker_index::ACTORS.has(node) || node.is_class("WsrfStateNode") || is_exempt(node)
+    marker_index::ACTORS.has(node) || node.is_a("WsrfStateNode") || is_exempt(node)
 }
 
 /// A tile map makes and frees these itself.
 pub(super) fn is_scene_tile(node: &Gd<Node>) -> bool {
-    let is_map = |parent: Gd<Node>| parent.is_class("TileMapLayer") || parent.is_class("TileMap");
+    let is_map = |parent: Gd<Node>| parent.is_a("TileMapLayer") || parent.is_a("TileMap");
     !node.get_scene_file_path().is_empty() && raw::parent(node).is_some_and(is_map)
 }
 

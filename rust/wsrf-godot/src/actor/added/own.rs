@@ -4,6 +4,7 @@
 use super::in_level::is_scene_tile;
 use super::is_exempt;
 use crate::build::Source;
+use crate::engine::IsA;
 use crate::engine::holds;
 use crate::engine::{self, Birth, Handle, marker_index};
 use crate::state::capture::Baseline;
@@ -167,7 +168,7 @@ fn other_children(baseline: &Baseline, state_nodes: isize) -> Vec<(u32, Gd<Node>
         let is_other = |child: &Gd<Node>| {
             !own.contains_key(&child.instance_id())
                 && !marker_index::ACTORS.has(child)
-                && !child.is_class("WsrfStateNode")
+                && !child.is_a("WsrfStateNode")
                 && !is_scene_tile(child)
         };
         others.extend(engine::children(&parent).filter(is_other).map(|child| (at, child)));

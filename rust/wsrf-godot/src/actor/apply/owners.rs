@@ -1,5 +1,6 @@
 //! Gives a new actor's nodes the owners that lie outside it, as early as a scene would.
 
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use godot::classes::CanvasItem;
 use godot::classes::node::InternalMode;
@@ -29,7 +30,7 @@ fn shows_on_entering(root: &Gd<Node>, parent: &Gd<Node>) -> bool {
         Some(parent) => parent.is_visible_in_tree(),
         // Below other nodes, the layer or the window decides.
         None => engine::ancestry(parent)
-            .filter(|node| node.is_class("CanvasLayer") || node.is_class("Window"))
+            .filter(|node| node.is_a("CanvasLayer") || node.is_a("Window"))
             .all(|node| engine::get(&node, name!("visible")).booleanize()),
     };
     is_parent_shown && engine::cast::<CanvasItem>(root).is_some_and(|root| root.is_visible())

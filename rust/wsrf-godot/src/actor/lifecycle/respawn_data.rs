@@ -26,14 +26,21 @@ pub fn note(key: Key) -> Vec<Connection> {
     let scripts = own.iter().filter_map(reflect::script_of).map(|script| script.instance_id());
     // A lambda that does not use `self` belongs to its script.
     let inside: FxHashSet<_> = own.iter().map(Gd::instance_id).chain(scripts).collect();
-    let incoming: Vec<_> = own
-        .iter()
-        .flat_map(Connection::incoming)
-        .filter(|connection| !inside.contains(&connection.source.id()))
-        .collect();
-    let outgoing = own.iter().flat_map(Connection::outgoing).filter(|connection| {
-        !inside.contains(&connection.target.id()) || connection.relays_beyond(&own)
-    });
+    let from_outside = |node: &Gd<godot::classes::Node>| {
+        engine::signals::games_incoming_where(node.instance_id_unchecked(), |source, _| {
+            !inside.contains(&source)
+        })
+    };
+    let incoming: Vec<_> = own.iter().flat_map(from_outside).filter_map(Connection::of).collect();
+    let to_outside = |node: &Gd<godot::classes::Node>| {
+        engine::signals::outgoing_where(node.instance_id_unchecked(), |it| {
+            it.is_none_or(|it| !inside.contains(&it))
+        })
+    };
+    let outgoing =
+        own.iter().flat_map(to_outside).filter_map(Connection::of).filter(|connection| {
+            !inside.contains(&connection.target.id()) || connection.relays_beyond(&own)
+        });
     let mut connections: Vec<_> =
         outgoing.map(|connection| (connection.target.id(), connection)).collect();
     connections.extend(

@@ -4,6 +4,7 @@
 //! afterwards. None of that is a death.
 
 use super::identity::Within;
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::world;
 use godot::prelude::*;
@@ -30,8 +31,8 @@ pub(super) fn id_of(actor: &Gd<Node>, within: &Within) -> Option<StableId> {
 /// The layers whose tiles are the children of `parent`. A `TileMap` has its layers as internal
 /// children.
 fn layers_of(parent: &Gd<Node>) -> Vec<Gd<Node>> {
-    let is_layer = |node: &Gd<Node>| node.is_class("TileMapLayer");
-    if parent.is_class("TileMap") {
+    let is_layer = |node: &Gd<Node>| node.is_a("TileMapLayer");
+    if parent.is_a("TileMap") {
         let children = (0..).map_while(|at| parent.get_child_ex(at).include_internal(true).done());
         children.take_while(is_layer).collect()
     } else {
@@ -67,7 +68,7 @@ fn scene_in(layer: &Gd<Node>, cell: &Variant) -> Option<Gd<PackedScene>> {
         .booleanize()
         .then(|| engine::call(&tile_set, name!("get_source"), &source))?;
     let source = source.try_to::<Gd<Object>>().ok()?;
-    if !source.is_class("TileSetScenesCollectionSource") {
+    if !source.is_a("TileSetScenesCollectionSource") {
         return None;
     }
     engine::call(&source, name!("get_scene_tile_scene"), &tile).try_to().ok()

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::{ContainerId, Record, Return, StableId};
 
 use crate::actor::lifecycle::containers;
+use crate::engine::IsA;
 use crate::engine::marker_index::{ACTORS, LEVELS};
 use crate::engine::{self, name, reflect, variables};
 use crate::runtime::runtime;
@@ -131,7 +132,7 @@ fn mute(actor: &Gd<Node>) {
     engine::walk(actor, |node| {
         let is_own = node == actor || !ACTORS.has(node);
         let script = reflect::script_of(node)
-            .filter(|it| is_own && it.is_class("GDScript") && reflect::can_attach(it));
+            .filter(|it| is_own && it.is_a("GDScript") && reflect::can_attach(it));
         scripted.extend(
             script
                 .filter(|_| hooks.iter().any(|it| node.has_method(*it)))

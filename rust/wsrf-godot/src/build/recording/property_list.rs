@@ -3,6 +3,7 @@
 //! That list takes far longer to make than its values take to read. Instances of one scene have
 //! the same list and mostly the same values, so the first one's are kept for the others.
 
+use crate::engine::IsA;
 use crate::engine::raw::{Getter, Probe};
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, Handle, name, reflect};
@@ -104,7 +105,7 @@ pub(super) fn read(
 
 impl Kind {
     fn of(object: &Gd<Object>, class: &StringName) -> Self {
-        let probes = PROBES.iter().filter(|(class, _)| object.is_class(*class));
+        let probes = PROBES.iter().filter(|(class, _)| object.is_a(*class));
         let is_foreign = ClassDb::singleton().class_get_api_type(class) != ApiType::CORE
             && !class.begins_with("Wsrf");
         let has_script_list = [name!("_get_property_list"), name!("_validate_property")]
@@ -112,7 +113,7 @@ impl Kind {
             .any(|method| object.has_method(method));
         Self {
             probes: probes.map(|&(_, method)| method.into()).collect(),
-            is_unpredictable: is_foreign || has_script_list || object.is_class("SoftBody3D"),
+            is_unpredictable: is_foreign || has_script_list || object.is_a("SoftBody3D"),
             lists: Vec::new(),
         }
     }

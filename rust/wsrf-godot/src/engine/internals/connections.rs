@@ -17,6 +17,8 @@ pub(super) struct Layout {
     listeners: usize,
     /// Where that has its connection.
     connection: usize,
+    /// Where a callable that binds or unbinds arguments has the one that it calls.
+    inner: usize,
 }
 
 /// `None` also while the proofs run, which list connections themselves.
@@ -73,6 +75,17 @@ pub fn callable_kind(callable: &Callable) -> Option<usize> {
         let (name, custom) = (memory::read::<usize>(at), memory::read::<usize>(at + 8));
         (name == 0 && custom != 0).then(|| memory::read(custom))
     }
+}
+
+/// What a callable passes its arguments on to. `bound_kinds` are the [`callable_kind`]s of one that
+/// binds arguments and of one that unbinds them.
+pub fn inner_callable(callable: &Callable, bound_kinds: [usize; 2]) -> Option<&Callable> {
+    let layout = callable_kind(callable).filter(|kind| bound_kinds.contains(kind)).and(layout())?;
+    let at = std::ptr::from_ref(callable).expose_provenance();
+    // SAFETY: the proof has shown the field for both kinds, and the outer callable keeps it alive.
+    Some(unsafe {
+        &*std::ptr::with_exposed_provenance(memory::read::<usize>(at + 8) + layout.inner)
+    })
 }
 
 /// Shows `see` each connection to the object. `None` if they cannot be read.
@@ -170,9 +183,16 @@ pub(super) fn prove() -> Option<Layout> {
     };
     let (listeners, _) = memory::fields(all[0].as_ref()?[0]).find(is_listener)?;
     let connection = (KEY..KEY + 64).step_by(WORD).find(|&at| fits(listeners, at))?;
-    let bound = callable(&objects[0], 0).unbind(1);
-    let at = std::ptr::from_ref(&bound).expose_provenance();
-    let has_kind =
-        peek(at, 0) == Some(0_usize) && peek(at, 8).and_then(|it| peek::<usize>(it, 0)).is_some();
-    has_kind.then_some(Layout { incoming, signals: of_signals, listeners, connection })
+    let plain = callable(&objects[0], 0);
+    let inner_of = |bound: Callable| {
+        let at = std::ptr::from_ref(&bound).expose_provenance();
+        let custom = peek(at, 8).filter(|_| peek(at, 0) == Some(0_usize))?;
+        let is_plain = |&(at, name): &(usize, usize)| {
+            name == name_word(&methods[0]) && peek(custom, at + 8) == Some(ids[0].to_i64())
+        };
+        memory::fields(custom).take(8).find(is_plain).map(|(at, _)| at)
+    };
+    let inner = inner_of(plain.unbind(1))
+        .filter(|&at| inner_of(plain.bindv(&godot::builtin::varray![0])) == Some(at))?;
+    Some(Layout { incoming, signals: of_signals, listeners, connection, inner })
 }

@@ -25,7 +25,12 @@ pub fn container(value: &Variant) -> Option<(usize, u32)> {
     Some((storage, count.load(Ordering::Relaxed)))
 }
 
+#[inline]
 fn storage_of(value: &Variant) -> Option<usize> {
+    super::variants::storage(value).unwrap_or_else(|| storage_of_copy(value))
+}
+
+pub(super) fn storage_of_copy(value: &Variant) -> Option<usize> {
     fn bytes_of(copy: &impl GodotFfi) -> usize {
         // SAFETY: the engine's API description gives both types the size of a pointer.
         unsafe { copy.sys().cast::<usize>().read() }

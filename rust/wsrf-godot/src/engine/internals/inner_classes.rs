@@ -3,6 +3,7 @@
 
 use super::memory::{self, address_of, fields, peek};
 use super::{Probes, proofs};
+use crate::engine::IsA;
 use godot::classes::Script;
 use godot::prelude::*;
 
@@ -15,7 +16,7 @@ pub(super) struct Layout {
 /// The class of the file in which `class` is written, which may be `class` itself.
 pub fn outermost_class(class: &Gd<Script>) -> Gd<Script> {
     let outer_of = |class: &Gd<Script>| {
-        let layout = proofs().inner_classes.filter(|_| class.is_class("GDScript"))?;
+        let layout = proofs().inner_classes.filter(|_| class.is_a("GDScript"))?;
         // SAFETY: the proof has shown the field, which the outer class clears as it is freed.
         let outer: usize = unsafe { memory::read(address_of(class.instance_id())? + layout.outer) };
         Gd::try_from_instance_id((outer != 0).then(|| unsafe { memory::id_at(outer) })?).ok()

@@ -5,6 +5,7 @@
 use super::memory::{self, WORD, address_of, fields, peek};
 use super::probes::{FIRST_VALUE, VARIABLES};
 use super::{Probes, proofs};
+use crate::engine::IsA;
 use godot::classes::Script;
 use godot::prelude::*;
 
@@ -44,7 +45,7 @@ impl Layout {
 
 /// The name in each slot of the script's instances. An export group takes up a slot too.
 pub fn variable_slots(script: &Gd<Script>) -> Option<Vec<StringName>> {
-    let headings = proofs().instances.filter(|_| script.is_class("GDScript"))?.headings;
+    let headings = proofs().instances.filter(|_| script.is_a("GDScript"))?.headings;
     let mut classes: Vec<_> =
         std::iter::successors(Some(script.clone()), |class| class.get_base_script()).collect();
     let (mut slots, mut inherited) = (Vec::new(), 0);
@@ -60,16 +61,33 @@ pub fn variable_slots(script: &Gd<Script>) -> Option<Vec<StringName>> {
 
 /// What is stored in one of the object's slots. `None` unless it has `count` of them.
 pub fn variable(object: InstanceId, slot: usize, count: usize) -> Option<Variant> {
-    let layout = proofs().instances?;
-    let instance = layout.instance_of(object)?;
-    // SAFETY: the proof has shown both fields, and the slot is checked against the count.
-    unsafe {
-        let first: usize = memory::read(instance + layout.variables);
-        let has_slot =
-            first != 0 && slot < count && memory::read::<i64>(first - layout.count) == count as i64;
-        let variables = std::ptr::with_exposed_provenance::<Variant>(first);
-        has_slot.then(|| (*variables.add(slot)).clone())
-    }
+    with_variables(object, |all| all.get(slot).filter(|_| all.len() == count).cloned())
+}
+
+/// Lends `look` the object's slots, or none if they cannot be read. It must not run game code.
+#[inline]
+pub fn with_variables<T>(object: InstanceId, look: impl FnOnce(&[Variant]) -> T) -> T {
+    let find = || {
+        let layout = proofs().instances?;
+        // SAFETY: the proof has shown both fields.
+        unsafe {
+            let first: usize = memory::read(layout.instance_of(object)? + layout.variables);
+            let count = || memory::read::<i64>(first - layout.count) as usize;
+            (first != 0).then(|| {
+                std::slice::from_raw_parts(std::ptr::with_exposed_provenance(first), count())
+            })
+        }
+    };
+    look(find().unwrap_or_default())
+}
+
+/// # Safety
+/// A living object lies at `address`.
+#[inline]
+pub unsafe fn may_have_script(address: usize) -> bool {
+    let layout = crate::runtime::runtime().proofs.get().and_then(|it| it.instances);
+    // SAFETY: every object has this field.
+    layout.is_none_or(|layout| unsafe { memory::read::<usize>(address + layout.instance) } != 0)
 }
 
 pub(super) fn prove(probes: &Probes) -> Option<Layout> {

@@ -64,6 +64,7 @@ impl Number for u8 {}
 impl Number for i32 {}
 impl Number for u32 {}
 impl Number for i64 {}
+impl Number for u64 {}
 impl Number for usize {}
 impl Number for f32 {}
 impl Number for f64 {}
@@ -135,14 +136,17 @@ unsafe fn copy(from: usize, to: *mut u8, length: usize) -> bool {
     use std::io::Read;
     use std::os::fd::AsRawFd;
     // A pipe takes at least 16 KiB without a reader, which is more than is ever copied.
-    let Ok((mut reader, writer)) = std::io::pipe() else {
+    static PIPE: std::sync::OnceLock<Option<(std::io::PipeReader, std::io::PipeWriter)>> =
+        std::sync::OnceLock::new();
+    let Some((reader, writer)) = PIPE.get_or_init(|| std::io::pipe().ok()) else {
         return false;
     };
     let source = std::ptr::with_exposed_provenance(from);
     // SAFETY: the system checks `source`, and the caller vouches for `to`.
     unsafe {
-        libc::write(writer.as_raw_fd(), source, length) == length as isize
-            && reader.read_exact(std::slice::from_raw_parts_mut(to, length)).is_ok()
+        let written = libc::write(writer.as_raw_fd(), source, length).max(0) as usize;
+        (&*reader).read_exact(std::slice::from_raw_parts_mut(to, written)).is_ok()
+            && written == length
     }
 }
 

@@ -10,6 +10,7 @@
 //! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
 //! | [`queue`] | That no deferred call lies between two | The actors are read to find out |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
+//! | [`classes`], [`spots`], [`variants`] | An object's class, and that a value is as it was, without a call | The calls are made |
 //! | [`inner_classes`] | The script that an inner class is written in | Only the actor's scripts name it |
 //!
 //! No offset is written down, since they differ between builds of the engine. Each trick finds its
@@ -19,6 +20,7 @@
 #![allow(unsafe_code, reason = "reading the engine's memory is this module's job")]
 
 mod birth;
+mod classes;
 mod connections;
 mod containers;
 mod coroutines;
@@ -27,19 +29,24 @@ mod instances;
 mod memory;
 mod probes;
 mod queue;
+mod spots;
 mod timers;
 mod tween_proof;
 mod tweens;
+mod variants;
 
 pub use birth::{Birth, newest_ids};
-pub use connections::{RawLink, callable_kind, visit_incoming, visit_outgoing};
+pub use classes::{ClassKey, class_key};
+pub use connections::{RawLink, callable_kind, inner_callable, visit_incoming, visit_outgoing};
 pub use containers::{container, knows_containers};
 pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;
-pub use instances::{variable, variable_slots};
+pub use instances::{may_have_script, variable, variable_slots, with_variables};
 pub use queue::QueuePlace;
+pub use spots::{Shape, Spot, Trial, find_spot};
 pub use timers::{timer_flags, timers};
 pub use tweens::{PropertyWork, TweenFields, Tweener, Work, tween_fields, tween_of};
+pub use variants::is_same_value;
 
 use super::diagnostics;
 use crate::runtime::runtime;
@@ -59,6 +66,8 @@ pub struct Proofs {
     coroutines: Option<coroutines::Layout>,
     inner_classes: Option<inner_classes::Layout>,
     connections: Option<connections::Layout>,
+    classes: Option<classes::Layout>,
+    variants: Option<variants::Layout>,
 }
 
 /// Runs the proofs, unless that has been done.
@@ -144,6 +153,8 @@ impl Proofs {
         // It makes its own probes, so it goes by another proof to tell an engine that is unknown.
         self.connections =
             self.connections.or_else(|| self.instances.and_then(|_| connections::prove()));
+        self.classes = self.classes.or_else(|| self.instances.and_then(|_| classes::prove()));
+        self.variants = self.variants.or_else(|| self.instances.and_then(|_| variants::prove()));
     }
 
     fn failed(&self) -> Vec<&'static str> {

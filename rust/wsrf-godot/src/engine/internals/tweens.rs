@@ -2,6 +2,7 @@
 
 use super::memory::{self, WORD, address_of, read};
 use super::tree_proofs;
+use crate::engine::IsA;
 use godot::classes::Tween;
 use godot::prelude::*;
 
@@ -128,7 +129,7 @@ pub fn tween_fields(tween: &Gd<Tween>) -> Option<TweenFields> {
 
 /// The tween that a tweener is part of. `None` for any other object.
 pub fn tween_of(tweener: &Gd<Object>) -> Option<Gd<Tween>> {
-    let layout = tree_proofs().tweens.as_ref().filter(|_| tweener.is_class("Tweener"))?;
+    let layout = tree_proofs().tweens.as_ref().filter(|_| tweener.is_a("Tweener"))?;
     // SAFETY: the proof has shown that every tweener has this field.
     let id = unsafe { read(address_of(tweener.instance_id())? + layout.tween) };
     Gd::try_from_instance_id(InstanceId::try_from_i64(id)?).ok()

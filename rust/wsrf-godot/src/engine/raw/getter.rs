@@ -9,7 +9,8 @@ pub struct Getter {
     pub(super) class: Class,
     pub(super) method: Method,
     /// Counts the slots that `method` indexes. The reading is then 1 if any holds a resource.
-    slots: Option<Method>,
+    pub(super) slots: Option<Method>,
+    pub(super) spot: Option<crate::engine::internals::Spot>,
 }
 
 impl Getter {
@@ -17,7 +18,7 @@ impl Getter {
     pub fn find(node: &Gd<Node>, name: &str) -> Option<Self> {
         let method = Method::find(class_name(node), name)
             .filter(|method| method.kind != ReturnKind::Other)?;
-        Some(Self { class: Handle::of(node).class(), method, slots: None })
+        Some(Self { class: Handle::of(node).class(), method, slots: None, spot: None })
     }
 
     pub fn find_slots(node: &Gd<Node>, count: &str, slot: &str) -> Option<Self> {
@@ -41,7 +42,7 @@ impl Getter {
     /// # Safety
     /// `object` is alive, and `class` is its class.
     #[inline(always)]
-    pub(super) unsafe fn read<T>(
+    pub(super) unsafe fn call<T>(
         &self,
         object: Pointer,
         class: Class,

@@ -58,7 +58,7 @@ impl Handle {
     pub fn read(self, getter: &Getter) -> Option<Words> {
         let mut words = Words::default();
         unsafe {
-            getter.read(look_up(self.id)?, self.class, |read| {
+            getter.call(look_up(self.id)?, self.class, |read| {
                 words[..read.len()].copy_from_slice(read)
             })
         };
@@ -66,14 +66,19 @@ impl Handle {
     }
 
     /// The readings of all its getters, one after another.
-    pub fn read_all(self, probe: &Probe) -> Option<SmallVec<[u64; 64]>> {
-        let (node, mut all) = (look_up(self.id)?, SmallVec::new());
-        for getter in probe.getters() {
-            unsafe {
-                getter.read(node, self.class, |read| read.iter().for_each(|&word| all.push(word)))
-            };
-        }
-        Some(all)
+    pub fn read_all(self, probe: &Probe) -> Option<SmallVec<[u64; 96]>> {
+        Some(unsafe { probe.read_all(look_up(self.id)?, self.class) })
+    }
+
+    /// Whether the getter reads as `expected` starts, which it has read before. True for a freed node.
+    #[inline]
+    pub fn reads_as(self, getter: &Getter, expected: &[u64]) -> bool {
+        assert!(getter.class == self.class);
+        look_up(self.id).is_none_or(|node| unsafe {
+            getter.spot.is_some_and(|spot| spot.holds(node.expose_provenance(), expected))
+                || getter
+                    .call(node, self.class, |words| words.iter().zip(expected).all(|(a, b)| a == b))
+        })
     }
 
     /// The node's parent status, and the marks of the getters that no longer read as `expected`.

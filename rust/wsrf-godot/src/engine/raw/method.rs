@@ -24,7 +24,7 @@ pub enum ReturnKind {
     Resource,
     /// Its instance id, or 0.
     Node,
-    /// Its length.
+    /// Its length in the top bits, and the sum of its elements' hashes. Zero if it is empty.
     List,
     /// Not a getter. Only this module calls it.
     Other,
@@ -47,6 +47,9 @@ impl ReturnKind {
 
 const WORD: usize = size_of::<u64>();
 
+/// Where the reading of a list has its length.
+pub(super) const LENGTH_SHIFT: u32 = 48;
+
 /// Room for the largest reading.
 pub type Words = [u64; size_of::<Transform3D>() / WORD];
 
@@ -63,6 +66,7 @@ pub(super) struct Method {
     pub bind: sys::GDExtensionMethodBindPtr,
     pub argument: i64,
     pub kind: ReturnKind,
+    row: &'static Row,
 }
 
 // SAFETY: a method bind is immutable, and lives as long as the engine.
@@ -113,12 +117,18 @@ impl Method {
         row(class, name).and_then(Self::bind).expect("every Godot 4 has it")
     }
 
-    fn bind(&(class, _, method, hash, argument, kind): &Row) -> Option<Self> {
+    /// The class that declares it, and its own name.
+    pub fn name(&self) -> (&'static str, &'static str) {
+        (self.row.0, self.row.2)
+    }
+
+    fn bind(row: &'static Row) -> Option<Self> {
+        let &(class, _, method, hash, argument, kind) = row;
         let (class, method) = (StringName::from(class), StringName::from(method));
         // SAFETY: both names outlive the call.
         let bind =
             unsafe { (originals().find_method)(class.string_sys(), method.string_sys(), hash) };
-        (!bind.is_null()).then_some(Self { bind, argument, kind })
+        (!bind.is_null()).then_some(Self { bind, argument, kind, row })
     }
 
     /// # Safety
@@ -156,12 +166,15 @@ impl Method {
                 ReturnKind::List => {
                     // An index past the end gives null. This is several times cheaper than `len`.
                     let mut list = self.call(object, arguments, 0_usize);
-                    let has = |index| {
-                        !interface_fn!(array_operator_index_const)(at(&list), index).is_null()
-                    };
-                    let length = (0..).take_while(|&index| has(index)).count();
+                    let element =
+                        |index| interface_fn!(array_operator_index_const)(at(&list), index);
+                    let elements = (0..).map(element).take_while(|it| !it.is_null());
+                    let hashes =
+                        elements.map(|it| u64::from(interface_fn!(variant_hash)(it) as u32));
+                    let sum =
+                        hashes.fold(0, |sum: u64, hash| sum.wrapping_add(hash | 1 << LENGTH_SHIFT));
                     sys::builtin_fn!(array_destroy)((&raw mut list).cast());
-                    length as u64
+                    sum
                 }
                 ReturnKind::Resource | ReturnKind::Node => {
                     let mut target: Pointer = self.call(object, arguments, std::ptr::null_mut());

@@ -19,13 +19,17 @@ mod missing_methods;
 mod object;
 mod probe;
 mod reading;
+mod spots;
 
 pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;
 pub use object::{
-    Child, Class, children, class_name, find, get, has_meta, name, parent, script_id, set,
+    Child, Class, child, child_count, children, class_name, find, get, has_meta, name, parent,
+    script_id, set,
 };
+pub use object::{IsA, Known, is_alive, is_same_name};
 pub(super) use object::{any_object, look_up};
 pub use probe::Probe;
 pub use reading::{from_words, to_words};
+pub use spots::Spots;

@@ -3,6 +3,7 @@
 
 use super::Handle;
 use super::method::{NODE, Pointer, address_of, at};
+use crate::engine::internals;
 use crate::runtime::runtime;
 use godot::classes::ClassDb;
 use godot::prelude::*;
@@ -33,7 +34,51 @@ unsafe fn name_of_class(object: Pointer) -> StringName {
 /// # Safety
 /// `object` is alive.
 pub(super) unsafe fn class_of(object: Pointer) -> Class {
-    Class(address_of(&unsafe { name_of_class(object) }))
+    let by_name = || Class(address_of(&unsafe { name_of_class(object) }));
+    let Some(key) = (unsafe { internals::class_key(object.expose_provenance()) }) else {
+        return by_name();
+    };
+    runtime().engine.classes.with(|known| *known.by_key.entry(key).or_insert_with(by_name))
+}
+
+/// What has been asked about classes.
+#[derive(Default)]
+pub struct Known {
+    by_key: rustc_hash::FxHashMap<internals::ClassKey, Class>,
+    /// Whether a class inherits the one that a Rust type stands for.
+    is_type: rustc_hash::FxHashMap<(Class, TypeId), bool>,
+    /// Whether it inherits one that is named, by the place and the length of that name.
+    is_named: rustc_hash::FxHashMap<(internals::ClassKey, usize, usize), bool>,
+}
+
+pub trait IsA {
+    /// As `is_class`, which compares texts. False if the object has been freed.
+    fn is_a(&self, class: &'static str) -> bool;
+}
+
+impl<T: Inherits<Object>> IsA for Gd<T> {
+    fn is_a(&self, class: &'static str) -> bool {
+        let Some(object) = look_up(self.instance_id_unchecked()) else {
+            return false;
+        };
+        let ask = || self.upcast_ref::<Object>().is_class(class);
+        // SAFETY: just looked up.
+        let Some(key) = (unsafe { internals::class_key(object.expose_provenance()) }) else {
+            return ask();
+        };
+        let key = (key, class.as_ptr().addr(), class.len());
+        runtime().engine.classes.with(|known| *known.is_named.entry(key).or_insert_with(ask))
+    }
+}
+
+#[inline]
+pub fn is_alive(id: InstanceId) -> bool {
+    look_up(id).is_some()
+}
+
+#[inline]
+pub fn is_same_name(a: &StringName, b: &StringName) -> bool {
+    address_of(a) == address_of(b)
 }
 
 /// # Safety
@@ -46,11 +91,11 @@ pub(super) unsafe fn wrap<T: Inherits<Node>>(node: Pointer) -> Option<Gd<T>> {
 pub fn find<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
     let object = look_up(id).filter(|_| !id.is_ref_counted())?;
     // SAFETY: just looked up.
-    let class = unsafe { name_of_class(object) };
-    let is_a = runtime().engine.is_a.with(|known| {
-        let entry = known.entry((Class(address_of(&class)), TypeId::of::<T>()));
-        *entry.or_insert_with(|| {
-            ClassDb::singleton().is_parent_class(&class, &T::class_id().to_string_name())
+    let class = unsafe { class_of(object) };
+    let is_a = runtime().engine.classes.with(|known| {
+        *known.is_type.entry((class, TypeId::of::<T>())).or_insert_with(|| {
+            ClassDb::singleton()
+                .is_parent_class(&unsafe { name_of_class(object) }, &T::class_id().to_string_name())
         })
     });
     // SAFETY: it lives and is a `T`.
@@ -84,6 +129,7 @@ pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &V
 /// `None` if the object has no script, or has been freed.
 pub fn script_id<T: Inherits<Object>>(object: &Gd<T>) -> Option<InstanceId> {
     let object = look_up(object.instance_id_unchecked())?;
+    unsafe { internals::may_have_script(object.expose_provenance()) }.then_some(())?;
     unsafe { NODE.get_script.call(object, &[], Variant::nil()) }.object_id_unchecked()
 }
 
@@ -143,4 +189,15 @@ pub fn children(node: Handle, out: &mut impl Extend<Child>) {
             }
         }
     }
+}
+
+/// Leaves out internal children.
+pub fn child_count(node: &Gd<Node>) -> i64 {
+    let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
+    look_up(node.instance_id_unchecked()).map_or(0, count)
+}
+
+pub fn child(node: &Gd<Node>, index: i64) -> Option<Gd<Node>> {
+    let node = look_up(node.instance_id_unchecked())?;
+    unsafe { wrap(NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut())) }
 }

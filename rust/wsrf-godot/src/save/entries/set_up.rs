@@ -6,6 +6,7 @@
 //! and exported values, and are loaded only while that digest is the same.
 
 use crate::actor::set_up::dice::LateRolls;
+use crate::engine::IsA;
 use std::hash::{Hash, Hasher};
 
 use godot::classes::{FileAccess, Script};
@@ -127,7 +128,7 @@ pub(super) fn fields(
                     Value::Object(it) => it
                         .live()
                         .try_to::<Gd<Object>>()
-                        .is_ok_and(|it| it.is_class("RandomNumberGenerator")),
+                        .is_ok_and(|it| it.is_a("RandomNumberGenerator")),
                     _ => false,
                 },
                 Stage::Placement | Stage::Looks | Stage::Physics if is_written(index) => {

@@ -4,6 +4,7 @@ use super::layout::Layout;
 use super::rules::{Role, Target, When};
 use super::{Field, Pace, Stage};
 use crate::engine::raw::{self, ParentStatus, ReturnKind};
+use crate::engine::variables::Access;
 use crate::engine::{Diagnostics, Handle};
 use crate::state::value::Comparison;
 use crate::state::value::{Claims, LiveKey, Value};
@@ -95,7 +96,7 @@ impl ComponentValues {
         match (field.role, field.getter.map(|getter| getter.kind())) {
             (Role::Progress | Role::Fixed, _) => false,
             (Role::StateUnless(flag), _) => self.by_name(flag) != Some(true.to_variant()),
-            (_, Some(ReturnKind::List)) => self.words[field.word] != 0,
+            (_, Some(ReturnKind::List)) => self.words[field.word] != 0 && !field.is_groups(),
             // The instance changes when an actor that has it gets a new copy.
             (_, Some(_)) => matches!(&self.values[slot], Value::Object(it) if !it.is_in_file()),
             (_, None) => true,
@@ -148,16 +149,46 @@ impl ComponentValues {
 
     /// Where the node stands, and a bit for each stage in which a built-in field has changed.
     pub(super) fn examine(&self, handle: Handle) -> Option<(ParentStatus, u16)> {
+        self.examine_stages(handle, u16::MAX)
+    }
+
+    /// As [`Self::examine`], and sure only of the `wanted` stages.
+    pub(super) fn examine_stages(
+        &self,
+        handle: Handle,
+        wanted: u16,
+    ) -> Option<(ParentStatus, u16)> {
         let (parent_status, mut stages) = handle.examine(&self.layout.probe, &self.words)?;
-        if !self.unprobed.is_empty() {
-            let node = handle.node()?;
-            for &at in &*self.unprobed {
-                let stage = self.layout.fields[at as usize].stage.bit();
-                if stages & stage == 0
-                    && !self.slot_matches(at as usize, &node, Comparison::ToCapture)
+        let mut unprobed = &*self.unprobed;
+        // The variables come first, and are compared where they lie for as long as that can be done.
+        if self.layout.traits.scripted {
+            crate::engine::internals::with_variables(handle.id(), |live| {
+                while let Some((&at, rest)) = unprobed.split_first()
+                    && let Field { access: Access::Slot(place, count), slot: Some(slot), .. } =
+                        self.layout.fields[at as usize]
+                    && live.len() == count as usize
                 {
-                    stages |= stage;
+                    let is_due = wanted & !stages & Stage::Script.bit() != 0;
+                    if is_due
+                        && !self.values[slot].compare(&live[place as usize], Comparison::ToCapture)
+                    {
+                        stages |= Stage::Script.bit();
+                    }
+                    unprobed = rest;
                 }
+            });
+        }
+        let mut node = None;
+        for &at in unprobed {
+            let stage = self.layout.fields[at as usize].stage.bit();
+            if wanted & !stages & stage != 0
+                && !self.slot_matches(
+                    at as usize,
+                    node.get_or_insert_with(|| handle.node()).as_ref()?,
+                    Comparison::ToCapture,
+                )
+            {
+                stages |= stage;
             }
         }
         Some((parent_status, stages))
@@ -176,15 +207,12 @@ impl ComponentValues {
             return true;
         }
         if let Some(getter) = &field.getter {
-            let count = getter.kind().words();
-            let same = handle
-                .read(getter)
-                .is_none_or(|live| live[..count] == self.words[field.word..][..count]);
+            let same = handle.reads_as(getter, &self.words[field.word..]);
             if field.slot.is_none() || (same && !self.unprobed.contains(&(at as u32))) {
                 return same;
             }
         }
-        !node.is_instance_valid() || self.slot_matches(at, node, comparison)
+        !handle.is_alive() || self.slot_matches(at, node, comparison)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (usize, &Field)> {

@@ -2,6 +2,7 @@
 
 use super::Pace;
 use super::{Baseline, Component, Delta, builtin, external};
+use crate::engine::IsA;
 use crate::engine::marker_index;
 use crate::engine::signals::{self};
 use crate::refs::connection;
@@ -105,8 +106,7 @@ impl Baseline {
             .extra()
             .map(|at| present[at].clone())
             .filter(|it| {
-                !is_from_added(it)
-                    || it.source.node().is_some_and(|it| it.is_class("WsrfStateNode"))
+                !is_from_added(it) || it.source.node().is_some_and(|it| it.is_a("WsrfStateNode"))
             })
             .collect()
     }

@@ -2,6 +2,7 @@
 //! every actor is captured by the same set.
 
 use super::builtin;
+use crate::engine::IsA;
 use crate::engine::{self, Diagnostics, diagnostics, name, reflect};
 use crate::runtime::runtime;
 use crate::state::value::Value;
@@ -165,7 +166,7 @@ pub(super) fn failure(result: &Variant) -> Option<String> {
 impl External {
     fn describe(capturer: &Variant, provider: &str) -> Result<Self, String> {
         let object =
-            capturer.try_to::<Gd<Object>>().ok().filter(|object| object.is_class("WsrfCapturer"));
+            capturer.try_to::<Gd<Object>>().ok().filter(|object| object.is_a("WsrfCapturer"));
         let object =
             object.ok_or("it is no WsrfCapturer. Return only those from _get_capturers()")?;
         let text = |method| failure(&ask(&object, method)).unwrap_or_default().trim().to_owned();

@@ -159,6 +159,11 @@ impl Field {
         self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))
     }
 
+    /// The reading of a list tells its names, which is all that there is to groups.
+    pub(super) fn is_groups(&self) -> bool {
+        self.stage == Stage::Tree && &*self.label == "groups"
+    }
+
     fn is_metadata(&self) -> bool {
         self.stage == Stage::Tree && &*self.label == "metadata"
     }

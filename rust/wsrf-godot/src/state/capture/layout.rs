@@ -4,6 +4,7 @@ use super::builtin::overlaps;
 use super::component_values::ComponentValues;
 use super::rules::{ClassRule, Role};
 use super::{Field, Scope, Stage, builtin, external};
+use crate::engine::IsA;
 use crate::engine::raw::{Class, Probe};
 use crate::engine::variables;
 use crate::engine::{Handle, name, raw, reflect};
@@ -32,6 +33,8 @@ pub struct Layout {
     pub(super) progress: Box<[u32]>,
     /// The field that tells which overlaps the node's script has heard of.
     pub(super) known_overlaps: Option<usize>,
+    /// A bit for each stage that it has a field in.
+    pub(super) stages: u16,
     /// A bit for each stage in which some rule has a last step.
     pub(super) finishing: u16,
     pub(super) rules: Box<[&'static ClassRule]>,
@@ -96,9 +99,14 @@ const SIGNALLING_CLASSES: [&str; 4] =
 
 impl Layout {
     pub(super) fn of(node: &Gd<Node>, handle: Handle, scope: Scope) -> Rc<Self> {
-        let script = reflect::script_of(node);
-        let key = (handle.class(), script.as_ref().map(Gd::instance_id), scope == Scope::Exported);
-        let variables = script.as_ref().map(reflect::variables);
+        let key = (handle.class(), raw::script_id(node), scope == Scope::Exported);
+        if (key.1.is_none() || !reflect::may_reload())
+            && let Some(known) =
+                runtime().capture.layouts.read(|all| Some(all.get(&key)?.0.clone()))
+        {
+            return known;
+        }
+        let variables = reflect::script_of(node).as_ref().map(reflect::variables);
         let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
         let known = runtime().capture.layouts.read(|layouts| {
             layouts
@@ -123,7 +131,7 @@ impl Layout {
             for rule in capturer
                 .rules
                 .iter()
-                .filter(|rule| rule.classes.iter().any(|class| node.is_class(*class)))
+                .filter(|rule| rule.classes.iter().any(|class| node.is_a(*class)))
             {
                 fields.extend(
                     rule.properties.iter().map(|property_rule| {
@@ -170,13 +178,12 @@ impl Layout {
             has_started_callback: node.has_method(name!("_wsrf_reset_started")),
             has_completed_callback: node.has_method(name!("_wsrf_reset_completed")),
             writes_run_scripts: script.is_some()
-                || SIGNALLING_CLASSES.iter().any(|class| node.is_class(*class)),
+                || SIGNALLING_CLASSES.iter().any(|class| node.is_a(*class)),
             has_external: fields.iter().any(|field| field.external.is_some()),
-            is_mixer: node.is_class("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
-            is_blend_tree: node.is_class("AnimationTree")
-                && external::is_enabled(builtin::ANIMATION),
+            is_mixer: node.is_a("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
+            is_blend_tree: node.is_a("AnimationTree") && external::is_enabled(builtin::ANIMATION),
             has_stored,
-            is_body: node.is_class("PhysicsBody3D") || node.is_class("PhysicsBody2D"),
+            is_body: node.is_a("PhysicsBody3D") || node.is_a("PhysicsBody2D"),
             is_area: overlaps::is_area(node),
             is_joint: builtin::joints::is_joint(node),
             is_drawn: builtin::drawn::is_drawn(node),
@@ -198,6 +205,10 @@ impl Layout {
         fields.sort_by_key(|field| field.stage);
         let (mut words, mut slots) = (0, 0..);
         for field in &mut fields {
+            if field.stage != Stage::Placement {
+                field.getter =
+                    field.getter.map(|it| it.with_spot(|node, value| field.write(node, value)));
+            }
             field.word = words;
             words += field.getter.map_or(0, |getter| getter.kind().words());
             field.slot = if field.is_words() { None } else { slots.next() };
@@ -222,6 +233,7 @@ impl Layout {
             has_always_saved: fields.iter().any(|field| field.is_always_saved),
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
+            stages: fields.iter().fold(0, |bits, field| bits | field.stage.bit()),
             excluded: Box::default(),
             glanced: super::glance::glanced(&fields),
             lasting_words: super::glance::lasting_words(&fields),

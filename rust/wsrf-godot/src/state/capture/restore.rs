@@ -330,7 +330,18 @@ impl<'a> Pass<'a> {
                 continue;
             };
             let mut differing: SmallVec<[*const ClassRule; 4]> = SmallVec::new();
-            for (index, field) in component.captured.fields_in(stage).filter(|_| is_dirty) {
+            // Until something is written, only the target's own changes need a look in such a stage.
+            let examine = || component.captured.examine_stages(component.handle, stage.bit());
+            let mut is_as_captured = is_dirty
+                && !starts_over
+                && component.captured.layout.stages & stage.bit() != 0
+                && examine().is_some_and(|(_, stages)| stages & stage.bit() == 0);
+            let is_changed = self.target.stages(at, component) & stage.bit() != 0;
+            let has_fields = is_dirty && (is_changed || !is_as_captured);
+            for (index, field) in component.captured.fields_in(stage).filter(|_| has_fields) {
+                if is_as_captured && self.target.change(at, index).is_none() {
+                    continue;
+                }
                 let is_forced = starts_over
                     && field.starts_over
                     && !component.captured.live(index, component.handle, &node).is_nil();
@@ -352,7 +363,7 @@ impl<'a> Pass<'a> {
                     .assign(&live, |value| field.write(&node, value));
                 differing.extend(field.rule.map(std::ptr::from_ref));
                 self.moved |= builtin::is_placement(field);
-                wrote = true;
+                (wrote, is_as_captured) = (true, false);
             }
             for &rule in rules() {
                 wrote |=

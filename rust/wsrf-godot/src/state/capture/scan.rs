@@ -1,6 +1,7 @@
 //! Finds an actor's components, and names them in a way that holds from run to run.
 
 use crate::engine;
+use crate::engine::IsA;
 use crate::engine::raw::{self, Child};
 use crate::engine::{Handle, marker_index};
 use godot::classes::{ClassDb, class_db::ApiType};
@@ -58,11 +59,11 @@ fn scripts_internal_children(
     }
     let is_addon =
         ClassDb::singleton().class_get_api_type(&raw::class_name(node)) == ApiType::EXTENSION;
-    let has_own = is_addon || WITH_OWN_CHILDREN.iter().any(|class| node.is_class(*class));
+    let has_own = is_addon || WITH_OWN_CHILDREN.iter().any(|class| node.is_a(*class));
     let ordinary: FxHashSet<_> = engine::children(node).map(|it| it.instance_id()).collect();
     let is_scripts = |child: &Gd<Node>| {
         let is_games = raw::script_id(child).is_some() || !child.get_scene_file_path().is_empty();
-        let is_ours = child.get_name().begins_with("Wsrf") || child.is_class("WsrfStateNode");
+        let is_ours = child.get_name().begins_with("Wsrf") || child.is_a("WsrfStateNode");
         !ordinary.contains(&child.instance_id())
             && !child.is_queued_for_deletion()
             && !is_ours

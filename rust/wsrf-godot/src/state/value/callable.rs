@@ -1,6 +1,7 @@
 //! Callables and signals, and the values that can only be held on to.
 
 use super::Value;
+use crate::engine::IsA;
 use crate::engine::signals::{BoundMethod, Callee};
 use crate::engine::{self, name};
 use godot::classes::ClassDb;
@@ -59,7 +60,7 @@ impl Parts {
             Some(Self { target, name, bound: Vec::new(), unbound: 0 })
         };
         if let Some(weak) =
-            live.object_id_unchecked().and_then(object).filter(|it| it.is_class("WeakRef"))
+            live.object_id_unchecked().and_then(object).filter(|it| it.is_a("WeakRef"))
         {
             return plain(
                 engine::call(&weak, name!("get_ref"), &[]).object_id_unchecked(),

@@ -22,7 +22,7 @@ pub struct Contents {
 /// The live values of an object's members, or a container's items. With `skips_accessors`, no getter
 /// of a script runs even where its variables cannot be read otherwise.
 pub fn live_values(live: &Variant, skips_accessors: bool) -> Vec<Variant> {
-    let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
+    let Some(object) = super::counted::<RefCounted>(live) else {
         return items_of(live);
     };
     let read = |member: &Member| match member.access {
@@ -44,8 +44,8 @@ impl Contents {
         file: &Variant,
         walker: &mut Walker,
     ) -> Result<Self, TooBig> {
-        let (Ok(live), Ok(file)) =
-            (live.try_to::<Gd<RefCounted>>(), file.try_to::<Gd<RefCounted>>())
+        let (Some(live), Some(file)) =
+            (super::counted::<RefCounted>(live), super::counted::<RefCounted>(file))
         else {
             return Ok(Self { values: walker.items(&items_of(live))?.into(), ..Self::default() });
         };
@@ -61,8 +61,8 @@ impl Contents {
 
     /// The live values that lie where these do. Empty if the container has another length now.
     pub fn counterparts(&self, live: &Variant) -> Vec<Variant> {
-        match (&self.members, live.try_to::<Gd<RefCounted>>()) {
-            (Some(members), Ok(object)) => {
+        match (&self.members, super::counted::<RefCounted>(live)) {
+            (Some(members), Some(object)) => {
                 let read = |(member, value): (&Member, &Value)| match value {
                     Value::Plain(_) | Value::Skipped => Variant::nil(),
                     _ => member.read(&object),
@@ -79,20 +79,21 @@ impl Contents {
     }
 
     pub fn compare(&self, live: &Variant, comparison: Comparison) -> bool {
-        match (&self.members, live.try_to::<Gd<RefCounted>>()) {
-            (Some(members), Ok(object)) => {
+        match (&self.members, super::counted::<RefCounted>(live)) {
+            (Some(members), Some(object)) => {
                 members.iter().zip(&*self.values).all(|(member, value)| {
                     matches!(value, Value::Skipped)
                         || value.compare(&member.read(&object), comparison)
                 })
             }
-            _ => is_read_only(live) || items::all_match(&self.values, live, comparison),
+            _ => items::all_match(&self.values, live, comparison) || is_read_only(live),
         }
     }
 
     /// Writes what differs, in place. Returns whether anything did.
     pub fn write(&self, live: &Variant) -> bool {
-        let (Some(members), Ok(object)) = (&self.members, live.try_to::<Gd<RefCounted>>()) else {
+        let (Some(members), Some(object)) = (&self.members, super::counted::<RefCounted>(live))
+        else {
             let differs = !self.matches(live) && !items::holds_unmanaged(live);
             if differs {
                 let built = items::build_all(&self.values, live.get_type(), live);

@@ -31,7 +31,8 @@ impl LiveKey {
 
 /// How many of the game's variables and elements hold `live`. The caller's own copy does not count.
 pub fn count_holders(live: &Variant) -> u32 {
-    let of_object = || live.try_to::<Gd<RefCounted>>().map_or(0, |it| it.get_reference_count() - 1);
+    let of_object =
+        || super::counted::<RefCounted>(live).map_or(0, |it| it.get_reference_count() - 1);
     let count = internals::container(live).map_or_else(|| of_object() as u32, |(_, count)| count);
     count.saturating_sub(1 + u32::from(ObjectRef::find(live).is_some()))
 }

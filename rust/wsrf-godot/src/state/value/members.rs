@@ -2,6 +2,7 @@
 
 use super::ObjectRef;
 use super::path_finding::{self, Adapter};
+use crate::engine::IsA;
 use crate::engine::variables::{self, Access};
 use crate::engine::{name, reflect};
 use crate::runtime::runtime;
@@ -105,8 +106,8 @@ pub fn is_private(resource: &Gd<Resource>) -> bool {
 
 /// The path of a resource that is not private.
 pub fn path_of(live: &Variant) -> Option<String> {
-    let resource = live.try_to::<Gd<Resource>>().ok().filter(|it| !is_private(it))?;
-    Some(resource.get_path().to_string())
+    let resource = super::counted::<Resource>(live).filter(|it| !it.is_local_to_scene())?;
+    Some(resource.get_path()).filter(|path| !path.is_empty()).map(String::from)
 }
 
 /// Whether objects of the class are only ever held by reference.
@@ -127,15 +128,16 @@ pub fn is_data(class: &StringName) -> bool {
 
 /// Whether only a reference to the object is captured, and never what it holds.
 pub fn is_reference_only(live: &Variant) -> bool {
-    let class = live.try_to::<Gd<RefCounted>>().map(|it| StringName::from(&it.get_class()));
-    class
-        .is_ok_and(|class| is_bulk(&class) && !ObjectRef::find(live).is_some_and(|it| it.is_data()))
+    let class = super::counted::<RefCounted>(live).map(|it| StringName::from(&it.get_class()));
+    class.is_some_and(|class| {
+        is_bulk(&class) && !ObjectRef::find(live).is_some_and(|it| it.is_data())
+    })
 }
 
 /// Whether an object that is not a resource has state that can be captured.
 pub fn is_script_object(object: &Gd<RefCounted>) -> bool {
     reflect::script_of(object).is_some()
-        || object.is_class("RandomNumberGenerator")
+        || object.is_a("RandomNumberGenerator")
         || path_finding::adapter(object).is_some()
 }
 

@@ -30,6 +30,7 @@ pub use objects::{ObjectChanges, Objects};
 pub use table::Table;
 pub use walker::{MAX_VALUES, TooBig, Walker};
 
+use crate::engine::IsA;
 use crate::engine::{self, name, variables};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -133,7 +134,7 @@ impl Value {
             Self::Node(target) => {
                 let held = live.object_id_unchecked();
                 let is_same = !target.is_from_save() && held == Some(target.id());
-                (is_same && target.id().lookup_validity())
+                (is_same && engine::raw::is_alive(target.id()))
                     || target.find().map_or(is_same || skips_gone, |id| held == Some(id))
             }
             Self::Method(method) if self.is_gone() => skips_gone || !method.is_replaced_in(live),
@@ -233,12 +234,21 @@ fn is_uncapturable(live: &Variant) -> bool {
             "KinematicCollision2D",
             "KinematicCollision3D",
         ];
-        !is_captured && !others.iter().any(|class| object.is_class(*class))
+        !is_captured && !others.iter().any(|class| object.is_a(*class))
     })
+}
+
+/// The object, if `live` is a `T`. A conversion that fails is slow, and most values are no objects.
+#[inline]
+pub fn counted<T: Inherits<godot::classes::RefCounted>>(live: &Variant) -> Option<Gd<T>> {
+    live.object_id_unchecked().filter(|id| id.is_ref_counted()).and_then(|_| live.try_to().ok())
 }
 
 /// Equal and of one type. NaN equals itself here, or it would count as a change for ever.
 pub fn identical(a: &Variant, b: &Variant) -> bool {
+    if crate::engine::internals::is_same_value(a, b) {
+        return true;
+    }
     let is_nan = |value: &Variant| *value != value.clone();
     match (a.get_type(), b.get_type()) {
         (VariantType::NIL, VariantType::NIL) => true,

@@ -3,6 +3,7 @@
 
 use super::identity::LiveKey;
 use super::{contents, members};
+use crate::engine::IsA;
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, marker_index, reflect};
 use crate::runtime::runtime;
@@ -40,7 +41,7 @@ fn with_found<T>(actor: Option<&Gd<Node>>, ask: impl FnOnce(&mut Found) -> T) ->
         for autoload in engine::children(&root.upcast()).filter(engine::is_autoload) {
             engine::walk(&autoload, |node| {
                 // What is drawn, such as a HUD, shows the data of others.
-                let is_view = node.is_class("Control") || node.is_class("CanvasLayer");
+                let is_view = node.is_a("Control") || node.is_a("CanvasLayer");
                 let may_own = !is_view && !marker_index::ACTORS.has(node);
                 nodes.extend(may_own.then(|| node.clone()));
                 may_own

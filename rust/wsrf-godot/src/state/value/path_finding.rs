@@ -1,5 +1,6 @@
 //! The points and walls of the engine's path finders, which have methods for them but no property.
 
+use crate::engine::IsA;
 use godot::classes::{AStar2D, AStar3D, AStarGrid2D};
 use godot::prelude::*;
 
@@ -16,7 +17,7 @@ pub struct Adapter {
 pub fn adapter(object: &Gd<RefCounted>) -> Option<&'static Adapter> {
     let all: [(_, &'static Adapter); 3] =
         [("AStar2D", &IN_2D), ("AStar3D", &IN_3D), ("AStarGrid2D", &GRID)];
-    all.into_iter().find(|(class, _)| object.is_class(*class)).map(|(_, adapter)| adapter)
+    all.into_iter().find(|(class, _)| object.is_a(*class)).map(|(_, adapter)| adapter)
 }
 
 /// gdext turns any value into a packed array without an error, so the type is checked first.

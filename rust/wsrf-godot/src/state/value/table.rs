@@ -21,7 +21,7 @@ pub struct Row {
 impl Row {
     /// The object, if it has a script.
     pub(super) fn scripted(&self) -> Option<godot::obj::InstanceId> {
-        let object = self.object.live().try_to::<godot::obj::Gd<godot::classes::Object>>().ok()?;
+        let object = super::counted::<godot::classes::RefCounted>(&self.object.live())?;
         crate::engine::raw::script_id(&object).map(|_| object.instance_id())
     }
 

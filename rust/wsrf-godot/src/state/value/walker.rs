@@ -201,8 +201,8 @@ impl Walker {
         if self.is_deep {
             let is_in_variable = self.is_in_variable;
             let class =
-                || live.try_to::<Gd<Resource>>().map(|it| StringName::from(&it.get_class()));
-            if is_in_variable && class().is_ok_and(|class| super::is_data(&class)) {
+                || super::counted::<Resource>(live).map(|it| StringName::from(&it.get_class()));
+            if is_in_variable && class().is_some_and(|class| super::is_data(&class)) {
                 object.mark_as_data();
             }
             self.met.push_back(Met { object: object.clone(), is_sole, is_in_variable });

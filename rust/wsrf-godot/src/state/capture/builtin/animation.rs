@@ -5,6 +5,7 @@ use crate::state::capture::Stage;
 use crate::state::capture::rules::{
     BuiltinCapturer, ClassRule, Role, Target, When, computed, property,
 };
+use godot::classes::AnimationPlayer;
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, PhysicalBone3D};
 use godot::prelude::*;
@@ -41,33 +42,38 @@ pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
 };
 
 /// A player that was stopped keeps its `assigned_animation`, but has no position in it.
-fn has_position(node: &Gd<Node>) -> bool {
-    engine::call(node, name!("is_playing"), &[]).booleanize()
-        || engine::call(node, name!("is_animation_active"), &[]).booleanize()
+fn with_position(node: &Gd<Node>) -> Option<Gd<AnimationPlayer>> {
+    engine::cast::<AnimationPlayer>(node).filter(|it| it.is_playing() || it.is_animation_active())
 }
 
 fn read_animation(node: &Gd<Node>, _: &StringName) -> Variant {
-    let assigned =
-        has_position(node).then(|| engine::get(node, name!("assigned_animation")).stringify());
-    assigned.unwrap_or_default().to_variant()
+    with_position(node)
+        .map(|it| GString::from(&it.get_assigned_animation()))
+        .unwrap_or_default()
+        .to_variant()
 }
 
-fn read_position(node: &Gd<Node>, name: &StringName) -> Variant {
-    if has_position(node) { engine::get(node, name) } else { 0.0.to_variant() }
+fn read_position(node: &Gd<Node>, _: &StringName) -> Variant {
+    with_position(node).map_or(0.0, |it| it.get_current_animation_position()).to_variant()
 }
 
 fn read_queue(node: &Gd<Node>, _: &StringName) -> Variant {
-    let names = engine::texts(&engine::call(node, name!("get_queue"), &[]));
-    if names.is_empty() { Variant::nil() } else { engine::packed(names).to_variant() }
+    let queue =
+        engine::cast::<AnimationPlayer>(node).map(|it| it.get_queue()).filter(|it| !it.is_empty());
+    queue.map(|it| engine::packed(engine::texts(&it.to_variant())).to_variant()).unwrap_or_default()
 }
 
 /// The speed that `play` was given; negative for `play_backwards`.
 pub(super) fn read_custom_speed(node: &Gd<Node>, _: &StringName) -> Variant {
-    let [playing, scale] = [
-        engine::call(node, name!("get_playing_speed"), &[]),
-        engine::get(node, name!("speed_scale")),
-    ]
-    .map(|speed| speed.try_to::<f32>().unwrap_or_default());
+    let by_name = || {
+        [
+            engine::call(node, name!("get_playing_speed"), &[]),
+            engine::get(node, name!("speed_scale")),
+        ]
+        .map(|speed| speed.try_to::<f32>().unwrap_or_default())
+    };
+    let [playing, scale] = engine::cast::<AnimationPlayer>(node)
+        .map_or_else(by_name, |it| [it.get_playing_speed(), it.get_speed_scale()]);
     let speed = playing / scale;
     if speed.is_normal() { speed } else { 1.0 }.to_variant()
 }

@@ -1,5 +1,6 @@
 //! Sound players.
 
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::state::capture::rules::Role;
 use crate::state::capture::rules::{BuiltinCapturer, ClassRule, Target, When, computed, property};
@@ -72,7 +73,7 @@ fn finish(node: &Gd<Node>, target: &Target) {
 /// An animation's audio track gives its player a polyphonic stream, and makes a new one whenever
 /// that is missing. So a save loses nothing by leaving it out.
 pub fn is_animations_stream(field: &Field, value: &Variant) -> bool {
-    let is_polyphonic = |stream: Gd<Resource>| stream.is_class("AudioStreamPolyphonic");
+    let is_polyphonic = |stream: Gd<Resource>| stream.is_a("AudioStreamPolyphonic");
     *field.capturer == *AUDIO.id && value.try_to().is_ok_and(is_polyphonic)
 }
 
@@ -86,7 +87,7 @@ fn read_paused(node: &Gd<Node>, name: &StringName) -> Variant {
 
 /// The game keeps such a stream's playback and puts sound into it, so a new one would be silent.
 fn is_filled_by_game(stream: &Gd<AudioStream>) -> bool {
-    stream.is_class("AudioStreamGenerator") || stream.is_class("AudioStreamPolyphonic")
+    stream.is_a("AudioStreamGenerator") || stream.is_a("AudioStreamPolyphonic")
 }
 
 fn read_position(node: &Gd<Node>, _: &StringName) -> Variant {

@@ -1,6 +1,7 @@
 //! Collision and motion. The physics server has its own copy of a body's state, a step ahead of
 //! the node's, so that copy is read and written directly.
 
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::state::capture::Stage;
 use crate::state::capture::rules::{
@@ -117,7 +118,13 @@ pub const KINEMATIC_BODY: BuiltinCapturer = BuiltinCapturer {
 /// one as it lists them.
 fn exceptions(body: &Gd<Node>) -> Vec<Variant> {
     let mut all = engine::without_errors(|| {
-        items_of(&engine::call(body, name!("get_collision_exceptions"), &[]))
+        let flat = engine::cast::<godot::classes::PhysicsBody2D>(body)
+            .map(|it| it.get_collision_exceptions().upcast_any_array());
+        let spatial = || {
+            engine::cast::<godot::classes::PhysicsBody3D>(body)
+                .map(|it| it.get_collision_exceptions().upcast_any_array())
+        };
+        flat.or_else(spatial).iter().flat_map(|all| all.iter_shared()).collect::<Vec<_>>()
     });
     all.retain(Variant::booleanize);
     all.sort_by_key(Variant::object_id_unchecked);
@@ -130,7 +137,7 @@ fn read_exceptions(body: &Gd<Node>, _: &StringName) -> Variant {
 }
 
 fn write_exceptions(body: &Gd<Node>, _: &StringName, wanted: &Variant) {
-    let class = if body.is_class("PhysicsBody2D") { "PhysicsBody2D" } else { "PhysicsBody3D" };
+    let class = if body.is_a("PhysicsBody2D") { "PhysicsBody2D" } else { "PhysicsBody3D" };
     let is_body = |it: &Variant| {
         it.object_id_unchecked().and_then(engine::node).is_some_and(|it| it.is_class(class))
     };
@@ -232,7 +239,7 @@ impl ServerBody {
             // This wakes it for one step. Godot Physics tells an area only of bodies that are awake.
             self.set(TRANSFORM, &transform);
             // Jolt drops a conveyor's speed with the mode.
-            if node.is_class("AnimatableBody3D") {
+            if node.is_a("AnimatableBody3D") {
                 for speed in [name!("constant_linear_velocity"), name!("constant_angular_velocity")]
                 {
                     engine::set(node, speed, &engine::get(node, speed));
@@ -256,7 +263,7 @@ pub(super) fn refresh_area(area: &Gd<Node>) {
 pub(super) fn with_nodes_at(places: &[(Gd<Node>, Variant)], work: impl FnOnce()) {
     let note = |(node, _): &(Gd<Node>, Variant)| {
         let flat = [name!("position"), name!("rotation"), name!("scale"), name!("skew")];
-        let local = if node.is_class("Node2D") { &flat[..] } else { &[name!("transform")] };
+        let local = if node.is_a("Node2D") { &flat[..] } else { &[name!("transform")] };
         let local: Vec<_> = local.iter().map(|&name| (name, engine::get(node, name))).collect();
         let states = [TRANSFORM, SLEEPING];
         (local, ServerBody::of(node).map(|body| (body, states.map(|it| (it, body.get(it))))))

@@ -4,6 +4,7 @@
 use godot::classes::{Engine, Resource};
 use godot::prelude::*;
 
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::state::capture::layout::Source;
 use crate::state::capture::rules::Role;
@@ -14,7 +15,7 @@ use crate::state::value::items_of;
 const MESH_MATERIALS: &str = "mesh:materials";
 
 pub fn is_drawn(node: &Gd<Node>) -> bool {
-    node.is_class("CanvasItem") || node.is_class("GeometryInstance3D")
+    node.is_a("CanvasItem") || node.is_a("GeometryInstance3D")
 }
 
 fn resource(node: &Gd<Node>, property: &StringName) -> Option<Gd<Resource>> {
@@ -28,7 +29,7 @@ fn row(object: &Gd<Object>, count: &StringName, item: &StringName) -> Vec<Varian
 
 /// The mesh of a node, unless its properties tell all about it.
 fn bulk_mesh(node: &Gd<Node>) -> Option<Gd<Object>> {
-    resource(node, name!("mesh")).filter(|mesh| mesh.is_class("ArrayMesh")).map(Gd::upcast)
+    resource(node, name!("mesh")).filter(|mesh| mesh.is_a("ArrayMesh")).map(Gd::upcast)
 }
 
 fn materials_of(mesh: &Gd<Object>) -> Vec<Variant> {
@@ -48,7 +49,7 @@ pub fn properties(node: &Gd<Node>) -> Vec<(StringName, Source)> {
             [name!("material_override"), name!("material_overlay")].map(|it| engine::get(node, it)),
         );
     }
-    if !is_flat && node.is_class("MeshInstance3D") {
+    if !is_flat && node.is_a("MeshInstance3D") {
         let count = name!("get_surface_override_material_count");
         materials.extend(row(&node.clone().upcast(), count, name!("get_active_material")));
         if let Some(mesh) = bulk_mesh(node) {
@@ -65,7 +66,7 @@ pub fn properties(node: &Gd<Node>) -> Vec<(StringName, Source)> {
         }
     }
     let is_shader = |it: &Variant| {
-        it.booleanize() && it.try_to::<Gd<Object>>().is_ok_and(|it| it.is_class("ShaderMaterial"))
+        it.booleanize() && it.try_to::<Gd<Object>>().is_ok_and(|it| it.is_a("ShaderMaterial"))
     };
     if materials.iter().any(is_shader) {
         found.extend(shader_parameters(node, is_flat).map(|name| (name, Source::Instance)));

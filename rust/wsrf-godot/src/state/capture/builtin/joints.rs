@@ -5,6 +5,7 @@
 //! away would keep that gap for good. So the bodies stand in their first pose for that moment.
 
 use super::bodies;
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::runtime::runtime;
 use crate::state::capture::{Baseline, Component};
@@ -24,7 +25,7 @@ pub struct KnownJoint {
 pub type Pose = [(NodePath, Option<Variant>); 2];
 
 pub fn is_joint(node: &Gd<Node>) -> bool {
-    node.is_class("Joint2D") || node.is_class("Joint3D")
+    node.is_a("Joint2D") || node.is_a("Joint3D")
 }
 
 fn ends() -> [&'static StringName; 2] {
@@ -37,7 +38,7 @@ fn path_of(joint: &Gd<Node>, end: &StringName) -> NodePath {
 
 fn body_at(joint: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
     let body = (!path.is_empty()).then(|| joint.get_node_or_null(path))??;
-    (body.is_class("PhysicsBody2D") || body.is_class("PhysicsBody3D")).then_some(body)
+    (body.is_a("PhysicsBody2D") || body.is_a("PhysicsBody3D")).then_some(body)
 }
 
 fn global(node: &Gd<Node>) -> Variant {
@@ -140,7 +141,7 @@ fn first_places(joint: &Gd<Node>, pose: &Pose) -> Option<Vec<(Gd<Node>, Variant)
         .iter()
         .filter_map(|(path, relative)| Some((body_at(joint, path)?, relative.as_ref()?)))
         .collect();
-    let is_rigid = |body: &Gd<Node>| body.is_class("RigidBody2D") || body.is_class("RigidBody3D");
+    let is_rigid = |body: &Gd<Node>| body.is_a("RigidBody2D") || body.is_a("RigidBody3D");
     let origin = match bodies.iter().find(|(body, _)| !is_rigid(body)) {
         Some((fixed, relative)) => times(&global(fixed), &inverse(relative)?)?,
         None => global(joint),

@@ -6,6 +6,7 @@
 //! then told the difference between the overlaps that it knows and the present ones.
 
 use super::shape_pairs::{self, Shapes};
+use crate::engine::IsA;
 use crate::engine::signals::{self, Link};
 use crate::engine::{self, name, reflect};
 use crate::runtime::runtime;
@@ -26,7 +27,7 @@ struct Kind {
     entered: &'static str,
     exited: &'static str,
     /// `None` for pairs of shapes, of which the area has no list.
-    list: Option<&'static str>,
+    list: Option<fn() -> &'static StringName>,
 }
 
 const KINDS: [Kind; 4] = [
@@ -34,13 +35,13 @@ const KINDS: [Kind; 4] = [
         name: "body",
         entered: "body_entered",
         exited: "body_exited",
-        list: Some("get_overlapping_bodies"),
+        list: Some(|| name!("get_overlapping_bodies")),
     },
     Kind {
         name: "area",
         entered: "area_entered",
         exited: "area_exited",
-        list: Some("get_overlapping_areas"),
+        list: Some(|| name!("get_overlapping_areas")),
     },
     Kind {
         name: "body_shape",
@@ -94,12 +95,12 @@ pub struct Listeners {
 type Visitor = (Gd<Node>, Option<Shapes>);
 
 pub fn is_area(node: &Gd<Node>) -> bool {
-    node.is_class("Area2D") || node.is_class("Area3D")
+    node.is_a("Area2D") || node.is_a("Area3D")
 }
 
 /// A rigid body announces its contacts by the same signals.
 fn is_rigid(node: &Gd<Node>) -> bool {
-    node.is_class("RigidBody2D") || node.is_class("RigidBody3D")
+    node.is_a("RigidBody2D") || node.is_a("RigidBody3D")
 }
 
 /// Whether a node needs [`field`]. An area's own script may begin to listen at any time.
@@ -118,15 +119,23 @@ pub fn field() -> Field {
     }
 }
 
+fn kind_of(signal: &StringName) -> Option<&'static Kind> {
+    static SIGNALS: std::sync::LazyLock<[[StringName; 2]; 4]> =
+        std::sync::LazyLock::new(|| KINDS.map(|kind| [kind.entered.into(), kind.exited.into()]));
+    let at = SIGNALS.as_flattened().iter().position(|it| engine::raw::is_same_name(it, signal))?;
+    Some(&KINDS[at / 2])
+}
+
 fn channels(listener: &Gd<Node>) -> Vec<Channel> {
     let mut channels = Vec::<Channel>::new();
     // A method of a value, such as an array's `append`, has no node, so the area stands for that.
     let id = listener.instance_id();
-    let incoming =
-        engine::raw::script_id(listener).map(|_| signals::games_incoming(id)).unwrap_or_default();
-    for connection in incoming.into_iter().chain(signals::outgoing_to_values(id)) {
-        let name = &connection.signal;
-        let kind = KINDS.iter().find(|kind| *name == kind.entered || *name == kind.exited);
+    let incoming = engine::raw::script_id(listener)
+        .map(|_| signals::games_incoming_where(id, |_, signal| kind_of(signal).is_some()));
+    let to_values =
+        (is_area(listener) || is_rigid(listener)).then(|| signals::outgoing_to_values(id));
+    for connection in incoming.into_iter().chain(to_values).flatten() {
+        let kind = kind_of(&connection.signal);
         let area = kind.and_then(|_| engine::node(connection.source));
         let area = area.filter(|area| is_area(area) || is_rigid(area));
         let (Some(kind), Some(area)) = (kind, area) else {
@@ -160,8 +169,8 @@ impl Channel {
         }
         let all: Vec<_> = match self.kind.list {
             Some(list) => {
-                let list = if is_rigid { "get_colliding_bodies" } else { list };
-                let nodes = items_of(&engine::call(&self.area, &list.into(), &[]));
+                let list = if is_rigid { name!("get_colliding_bodies") } else { list() };
+                let nodes = items_of(&engine::call(&self.area, list, &[]));
                 nodes.iter().filter_map(|node| Some((node.object_id_unchecked()?, None))).collect()
             }
             None => shape_pairs::present(&self.area, self.kind.entered)

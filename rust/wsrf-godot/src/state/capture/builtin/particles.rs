@@ -1,5 +1,6 @@
 //! Particle emitters.
 
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::state::capture::rules::{
     BuiltinCapturer, ClassRule, Target, When, property, read_slots, slots, write_slots,
@@ -60,7 +61,7 @@ fn finish(node: &Gd<Node>, target: &Target) {
     }
     if emitting && !is_spent {
         engine::call(node, name!("restart"), &[]);
-    } else if node.is_class("CPUParticles3D") || node.is_class("CPUParticles2D") {
+    } else if node.is_a("CPUParticles3D") || node.is_a("CPUParticles2D") {
         stop_cpu(node);
     } else {
         stop_gpu(node);

@@ -1,6 +1,7 @@
 //! Where a node is and whether it shows, in 3D, 2D and the GUI.
 
 use super::angles;
+use crate::engine::IsA;
 use crate::engine::{self, name};
 use crate::state::capture::component_values::ComponentValues;
 use crate::state::capture::rules::{
@@ -139,12 +140,10 @@ fn aspects(name: &str) -> u8 {
 pub(super) fn is_same_state(node: &Gd<Node>, a: &str, b: &str) -> bool {
     let is_edge = |name: &str| name.starts_with("offset_") || name.starts_with("anchor");
     let moves_edges = |name: &str| aspects(name) & (POSITION | SIZE) != 0 || name == "layout_mode";
-    if node.is_class("Control")
-        && ((is_edge(a) && moves_edges(b)) || (is_edge(b) && moves_edges(a)))
-    {
+    if node.is_a("Control") && ((is_edge(a) && moves_edges(b)) || (is_edge(b) && moves_edges(a))) {
         return true;
     }
-    aspects(a) & aspects(b) & !SIZE != 0 && (node.is_class("Node3D") || node.is_class("CanvasItem"))
+    aspects(a) & aspects(b) & !SIZE != 0 && (node.is_a("Node3D") || node.is_a("CanvasItem"))
 }
 
 /// What is left to capture of a 3D transform when a part of it is excluded.
@@ -153,7 +152,7 @@ pub fn remainder(
     excluded: &[String],
 ) -> impl Iterator<Item = &'static str> + use<> {
     let gone = excluded.iter().fold(0, |gone, name| gone | aspects(name)) & !(SIZE | SKEW);
-    let is_split = gone != 0 && node.is_class("Node3D");
+    let is_split = gone != 0 && node.is_a("Node3D");
     ["position", "rotation", "scale"]
         .into_iter()
         .filter(move |name| is_split && aspects(name) & gone == 0)

@@ -1,0 +1,136 @@
+//! Has [`internals::find_spot`] search for the getters that only return a field.
+
+use godot::classes::{ClassDb, Node};
+use godot::obj::{Gd, Singleton};
+use godot::prelude::*;
+
+use super::getter::Getter;
+use super::handle::Handle;
+use super::method::{LENGTH_SHIFT, ReturnKind};
+use crate::engine::{self, internals};
+use crate::runtime::runtime;
+
+/// In Godot's source, each getter of these classes that a value can be tried on returns a field of
+/// the node. Each comes with a class to try it on. Making particles would draw a random number.
+const PLAIN: [(&str, &str); 30] = [
+    ("Node", "Node"),
+    ("Object", "Node"),
+    ("CanvasItem", "Node2D"),
+    ("Node3D", "Node3D"),
+    ("Timer", "Timer"),
+    ("Sprite2D", "Sprite2D"),
+    ("AnimatedSprite2D", "AnimatedSprite2D"),
+    ("SpriteBase3D", "Sprite3D"),
+    ("VisualInstance3D", "MeshInstance3D"),
+    ("GeometryInstance3D", "MeshInstance3D"),
+    ("AnimationMixer", "AnimationPlayer"),
+    ("AnimationPlayer", "AnimationPlayer"),
+    ("CollisionObject2D", "Area2D"),
+    ("CollisionObject3D", "Area3D"),
+    ("Area2D", "Area2D"),
+    ("Area3D", "Area3D"),
+    ("CollisionShape2D", "CollisionShape2D"),
+    ("CollisionShape3D", "CollisionShape3D"),
+    ("CharacterBody2D", "CharacterBody2D"),
+    ("CharacterBody3D", "CharacterBody3D"),
+    ("RigidBody2D", "RigidBody2D"),
+    ("RigidBody3D", "RigidBody3D"),
+    ("PhysicsBody3D", "RigidBody3D"),
+    ("RayCast2D", "RayCast2D"),
+    ("RayCast3D", "RayCast3D"),
+    ("AudioStreamPlayer2D", "AudioStreamPlayer2D"),
+    ("AudioStreamPlayer3D", "AudioStreamPlayer3D"),
+    ("Light2D", "PointLight2D"),
+    ("Light3D", "OmniLight3D"),
+    ("Skeleton3D", "Skeleton3D"),
+];
+
+/// The getters of those classes that work something out, or ask another object.
+const EXCEPTIONS: [&str; 13] = [
+    "get_constant_force",
+    "get_constant_torque",
+    "is_contact_monitor_enabled",
+    "get_lightmap_scale",
+    "get_volume_db",
+    "get_pitch_scale",
+    "is_autoplay_enabled",
+    "get_max_polyphony",
+    "get_playback_type",
+    "get_stream_paused",
+    "has_stream_playback",
+    "is_playing",
+    "get_process_thread_group",
+];
+
+/// By the method and its argument.
+pub type Spots = rustc_hash::FxHashMap<(usize, i64), Option<internals::Spot>>;
+
+impl Getter {
+    /// The same getter, with its spot if it has one. `write` gives a node a value for it.
+    pub fn with_spot(self, write: impl Fn(&Gd<Node>, &Variant)) -> Self {
+        let key = (self.method.bind.addr(), self.method.argument);
+        let known = runtime().engine.spots.read(|known| known.get(&key).copied());
+        let spot = known.unwrap_or_else(|| {
+            let found = engine::without_errors(|| runtime().run_engine_code(|| self.search(write)));
+            runtime().engine.spots.with(|known| known.insert(key, found));
+            found
+        });
+        Self { spot, ..self }
+    }
+
+    fn search(self, write: impl Fn(&Gd<Node>, &Variant)) -> Option<internals::Spot> {
+        let (class, name) = self.method.name();
+        let (_, class) = PLAIN.iter().find(|it| it.0 == class && !EXCEPTIONS.contains(&name))?;
+        let (shape, values) = values_to_try(self.method.kind).filter(|_| self.slots.is_none())?;
+        let node: Gd<Node> = ClassDb::singleton().instantiate(*class).try_to().ok()?;
+        let handle = Handle::of(&node);
+        let getter = Self { class: handle.class(), ..self };
+        let trial = |value: &Variant| {
+            write(&node, value);
+            let mut reading = handle.read(&getter)?;
+            if self.method.kind == ReturnKind::List {
+                reading[0] >>= LENGTH_SHIFT;
+            }
+            internals::Trial::of(handle.id(), &reading)
+        };
+        let trials: Option<Vec<_>> = values.iter().map(trial).collect();
+        node.free();
+        internals::find_spot(shape, &trials?)
+    }
+}
+
+/// A setter may refuse some of them.
+fn values_to_try(kind: ReturnKind) -> Option<(internals::Shape, Vec<Variant>)> {
+    fn all<T: ToGodot>(values: impl IntoIterator<Item = T>) -> Vec<Variant> {
+        values.into_iter().map(|it| it.to_variant()).collect()
+    }
+    let numbers = [0.25, 0.75, 0.5];
+    let row = |bytes| internals::Shape::Row(bytes / 4);
+    Some(match kind {
+        ReturnKind::Bool => (internals::Shape::Bits(1), all([false, true, false, true])),
+        ReturnKind::Int => (internals::Shape::Bits(32), all([0, 1, 2, 1])),
+        ReturnKind::Float => (internals::Shape::Float, all(numbers)),
+        ReturnKind::Vector2 => {
+            (row(size_of::<Vector2>()), all(numbers.map(|it| Vector2::new(it, 1.0 - it / 2.0))))
+        }
+        ReturnKind::Vector3 => (
+            row(size_of::<Vector3>()),
+            all(numbers.map(|it| Vector3::new(it, 1.0 - it / 2.0, -it))),
+        ),
+        ReturnKind::Color => (
+            row(size_of::<Color>()),
+            all([0.25, 0.75, 0.5].map(|it| Color::from_rgba(it, 0.125, 1.0 - it, it / 2.0))),
+        ),
+        // Groups are written from an array, and metadata from a dictionary.
+        ReturnKind::List => {
+            let entries = |count: usize| {
+                VarDictionary::from_iter(
+                    (0..count).map(|at| (format!("entry{at}").to_variant(), true.to_variant())),
+                )
+            };
+            let both = |it: VarDictionary| [it.keys_array().to_variant(), it.to_variant()];
+            (internals::Shape::Length, [0, 2, 3].map(entries).into_iter().flat_map(both).collect())
+        }
+        _ => return None,
+    })
+}
