@@ -79,10 +79,9 @@ impl Shared {
 
     /// A load puts back the tables of any of its actors, and then writes what the save has for them.
     pub fn for_load(actors: &[Key]) -> Self {
-        // Reading an actor gives a table to each file that it has picked up in play.
         for view in actors.iter().filter_map(|&key| world::view(key, wsrf_core::Target::Baseline)) {
             if view.first.baseline.is_scripted() {
-                view.first.baseline.diff_values();
+                view.first.baseline.note_files();
             }
         }
         let (mut tables, _) = tables_of(actors);

@@ -116,8 +116,9 @@ pub fn note_actor(baseline: &Baseline, excluded: &[String]) {
         .scripted(&Default::default())
         .into_iter()
         .filter_map(engine::signals::object);
-    baseline
-        .scripts()
+    let unseen = baseline.script_ids().filter(|id| !with(|statics| statics.seen.contains(id)));
+    unseen
+        .filter_map(|id| Gd::try_from_instance_id(id).ok())
         .chain(objects.filter_map(|it| reflect::script_of(&it)))
         .for_each(|script| note(&script));
     let is_due = with(|statics| {

@@ -54,6 +54,20 @@ impl Callee {
             let parts = callable.object_id().zip(callable.method_name());
             return parts.map_or(Self::Other, |(target, name)| method(target, name, Vec::new(), 0));
         }
+        let is_state = |id: InstanceId| {
+            id.is_ref_counted() && object(id).is_some_and(|it| it.is_a("GDScriptFunctionState"))
+        };
+        let inner = without_arguments(callable);
+        if !inner.is_custom()
+            && let Some((target, name)) = inner.object_id().zip(inner.method_name())
+        {
+            if is_state(target) {
+                return Self::Await;
+            }
+            let unbound =
+                callable.to_variant().call(name!("get_unbound_arguments_count"), &[]).to::<i64>();
+            return method(target, name, bound_arguments(callable), unbound as usize);
+        }
         // Asking the engine's own callables for their method is an error, so their text must tell.
         // In a release build they have none.
         let (variant, text) = (callable.to_variant(), callable.to_string());
@@ -63,8 +77,7 @@ impl Callee {
         let Some(target) = callable.object_id() else {
             return if text == "Signal::emit" { Self::Relay } else { Self::Other };
         };
-        let is_state = |it: Gd<Object>| it.is_a("GDScriptFunctionState");
-        if target.is_ref_counted() && object(target).is_some_and(is_state) {
+        if is_state(target) {
             return Self::Await;
         }
         let Some((_, name)) = text.trim_end_matches(" (rpc)").rsplit_once("::") else {
@@ -158,23 +171,24 @@ pub fn outgoing_where(
     node: InstanceId,
     is_wanted: impl Fn(Option<InstanceId>) -> bool,
 ) -> Vec<Link> {
-    let mut links =
-        list_outgoing(node, |it| kind_of(it) != Kind::Engines && is_wanted(it.object_id()));
+    let mut links = list_outgoing(node, |it| {
+        kind_of(it.callable()) != Kind::Engines && is_wanted(it.callable().object_id())
+    });
     links.retain(|it| is_wanted(it.target));
     links
 }
 
 /// The connections of a node's signals to a method of a value, such as another signal's `emit`.
-pub fn outgoing_to_values(node: InstanceId) -> Vec<Link> {
-    let mut links = list_outgoing(node, |it| kind_of(it) == Kind::OfValue);
+pub fn outgoing_to_values(node: InstanceId, is_wanted: impl Fn(&StringName) -> bool) -> Vec<Link> {
+    let mut links =
+        list_outgoing(node, |it| is_wanted(it.signal()) && kind_of(it.callable()) == Kind::OfValue);
     links.retain(|link| link.target.is_none() && link.callable.to_string() != OWN);
     links
 }
 
-fn list_outgoing(source: InstanceId, is_wanted: impl Fn(&Callable) -> bool) -> Vec<Link> {
+fn list_outgoing(source: InstanceId, is_wanted: impl Fn(&RawLink) -> bool) -> Vec<Link> {
     let mut links = Vec::new();
-    let add =
-        |raw: &RawLink| links.extend(is_wanted(raw.callable()).then(|| Link::of(raw)).flatten());
+    let add = |raw: &RawLink| links.extend(is_wanted(raw).then(|| Link::of(raw)).flatten());
     if internals::visit_outgoing(source, None, add).is_none()
         && let Some(node) = super::node(source)
     {
@@ -234,28 +248,37 @@ impl Kinds {
     }
 }
 
-/// One that only changes the arguments is of the kind that it calls.
-fn kind_of(mut callable: &Callable) -> Kind {
-    if internals::callable_kind(callable).is_none() {
-        return Kind::Other;
-    }
-    runtime().engine.callable_kinds.with(|known| {
-        let known = known.get_or_insert_with(Kinds::new);
-        while let Some(inner) = internals::inner_callable(callable, known.bound) {
+/// The callable that is left when no arguments are bound or unbound, as far as that can be seen.
+fn without_arguments(mut callable: &Callable) -> &Callable {
+    if internals::callable_kind(callable).is_some() {
+        let bound = runtime()
+            .engine
+            .callable_kinds
+            .with(|known| known.get_or_insert_with(Kinds::new).bound);
+        while let Some(inner) = internals::inner_callable(callable, bound) {
             callable = inner;
         }
-        let Some(number) = internals::callable_kind(callable) else {
-            return Kind::Other;
+    }
+    callable
+}
+
+fn kind_of(callable: &Callable) -> Kind {
+    let callable = without_arguments(callable);
+    let Some(number) = internals::callable_kind(callable) else {
+        return Kind::Other;
+    };
+    let known =
+        runtime().engine.callable_kinds.read(|known| known.as_ref()?.all.get(&number).copied());
+    known.unwrap_or_else(|| {
+        let is_engines =
+            matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
+        let kind = if is_engines && !callable.to_string().ends_with(" (rpc)") {
+            Kind::Engines
+        } else {
+            Kind::Other
         };
-        *known.all.entry(number).or_insert_with(|| {
-            let is_engines =
-                matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
-            if is_engines && !callable.to_string().ends_with(" (rpc)") {
-                Kind::Engines
-            } else {
-                Kind::Other
-            }
-        })
+        runtime().engine.callable_kinds.with(|known| known.as_mut()?.all.insert(number, kind));
+        kind
     })
 }
 

@@ -27,6 +27,7 @@ pub struct Variables {
     declared: Rc<[reflect::Property]>,
     /// Those that are not [`Access::Direct`].
     access: FxHashMap<StringName, Access>,
+    without_setters: Vec<StringName>,
 }
 
 fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
@@ -40,7 +41,11 @@ fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
         let mut access: FxHashMap<_, _> =
             if count > 0 { in_slots.collect() } else { with_getters(script, &declared) };
         access.retain(|name, _| declared.iter().any(|it| it.name == *name));
-        let all = Rc::new(Variables { declared, access });
+        let all = Rc::new(Variables {
+            declared,
+            access,
+            without_setters: internals::without_setters(script),
+        });
         runtime().engine.access.with(|known| known.insert(id, all.clone()));
         all
     })
@@ -49,6 +54,11 @@ fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
 /// How a variable of `script` is to be read.
 pub fn access(script: &Gd<Script>, variable: &StringName) -> Access {
     variables_of(script).access.get(variable).copied().unwrap_or(Access::Direct)
+}
+
+/// False only if writing the variable is sure to run no code.
+pub fn may_have_setter(script: &Gd<Script>, variable: &StringName) -> bool {
+    !variables_of(script).without_setters.contains(variable)
 }
 
 /// For a script whose slots cannot be read. The engine lists only the getters that are written

@@ -188,7 +188,14 @@ impl Connection {
     /// engine connects to some methods by name too, as a sound player does to its server.
     pub fn is_games(&self) -> bool {
         let is_known = |end: &End| end.id().is_ref_counted() || end.node().is_some();
-        is_known(&self.source) && self.to_saved().is_none_or(|(method, _)| method.may_be_saved())
+
+        let is_scripts = || {
+            self.method()
+                .zip(signals::object(self.target.id()))
+                .is_some_and(|(name, it)| !engine::raw::has_native_method(&it, name))
+        };
+        is_known(&self.source)
+            && (is_scripts() || self.to_saved().is_none_or(|(method, _)| method.may_be_saved()))
     }
 
     pub fn is_from_area(&self) -> bool {

@@ -189,7 +189,7 @@ pub fn note_old(nodes: &[Gd<Node>]) -> Rc<()> {
 /// Passes the holder's signals on to the nodes that have replaced their receivers. Returns whether
 /// it passes on any signal at all.
 pub(super) fn repair(holder: &Gd<Node>) -> bool {
-    let mut relays = signals::outgoing_to_values(holder.instance_id());
+    let mut relays = signals::outgoing_to_values(holder.instance_id(), |_| true);
     relays.retain(|link| matches!(link.callee(), Callee::Relay));
     for link in &relays {
         let old =

@@ -141,7 +141,10 @@ impl ActorClasses {
 
     fn files(&mut self, baseline: &Baseline) -> &[Rc<Declared>] {
         if !std::mem::replace(&mut self.has_baseline, true) {
-            baseline.scripts().for_each(|script| self.add(&script));
+            baseline
+                .script_ids()
+                .filter_map(|id| Gd::try_from_instance_id(id).ok())
+                .for_each(|script| self.add(&script));
             let is_own = |table: &&Rc<Table>| table.is_in_file || baseline.objects.has_alone(table);
             for row in baseline.objects.tables().filter(is_own).flat_map(|table| table.rows()) {
                 let live = row.object.live();

@@ -11,6 +11,7 @@
 //! | [`queue`] | That no deferred call lies between two | The actors are read to find out |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
 //! | [`classes`], [`spots`], [`variants`] | An object's class, and that a value is as it was, without a call | The calls are made |
+//! | [`setters`] | That writing a variable runs no code | The actor is read again |
 //! | [`inner_classes`] | The script that an inner class is written in | Only the actor's scripts name it |
 //!
 //! No offset is written down, since they differ between builds of the engine. Each trick finds its
@@ -29,6 +30,7 @@ mod instances;
 mod memory;
 mod probes;
 mod queue;
+mod setters;
 mod spots;
 mod timers;
 mod tween_proof;
@@ -43,6 +45,7 @@ pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;
 pub use instances::{may_have_script, variable, variable_slots, with_variables};
 pub use queue::QueuePlace;
+pub use setters::without_setters;
 pub use spots::{Shape, Spot, Trial, find_spot};
 pub use timers::{timer_flags, timers};
 pub use tweens::{PropertyWork, TweenFields, Tweener, Work, tween_fields, tween_of};
@@ -68,6 +71,7 @@ pub struct Proofs {
     connections: Option<connections::Layout>,
     classes: Option<classes::Layout>,
     variants: Option<variants::Layout>,
+    setters: Option<setters::Layout>,
 }
 
 /// Runs the proofs, unless that has been done.
@@ -154,6 +158,7 @@ impl Proofs {
         self.connections =
             self.connections.or_else(|| self.instances.and_then(|_| connections::prove()));
         self.classes = self.classes.or_else(|| self.instances.and_then(|_| classes::prove()));
+        self.setters = self.setters.or_else(|| self.instances.and_then(|_| setters::prove(probes)));
         self.variants = self.variants.or_else(|| self.instances.and_then(|_| variants::prove()));
     }
 

@@ -15,7 +15,9 @@ const SCRIPT: &str = "@tool
 class Small:
 	signal resumed
 	var first: int = 0x57524653
-	var second: int = 0x57524654
+	var second: int = 0x57524654: set = take
+	func take(value: int) -> void:
+		second = value
 	func wait() -> void:
 		await resumed
 class Large extends Small:

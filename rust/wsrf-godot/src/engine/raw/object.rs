@@ -44,6 +44,7 @@ pub(super) unsafe fn class_of(object: Pointer) -> Class {
 /// What has been asked about classes.
 #[derive(Default)]
 pub struct Known {
+    has_method: rustc_hash::FxHashMap<(Class, StringName), bool>,
     by_key: rustc_hash::FxHashMap<internals::ClassKey, Class>,
     /// Whether a class inherits the one that a Rust type stands for.
     is_type: rustc_hash::FxHashMap<(Class, TypeId), bool>,
@@ -200,4 +201,17 @@ pub fn child_count(node: &Gd<Node>) -> i64 {
 pub fn child(node: &Gd<Node>, index: i64) -> Option<Gd<Node>> {
     let node = look_up(node.instance_id_unchecked())?;
     unsafe { wrap(NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut())) }
+}
+
+/// Whether the object's class has the method, whatever its script has.
+pub fn has_native_method(object: &Gd<Object>, method: &StringName) -> bool {
+    let Some(object) = look_up(object.instance_id_unchecked()) else {
+        return false;
+    };
+    let key = (unsafe { class_of(object) }, method.clone());
+    runtime().engine.classes.with(|known| {
+        *known.has_method.entry(key).or_insert_with(|| {
+            ClassDb::singleton().class_has_method(&unsafe { name_of_class(object) }, method)
+        })
+    })
 }

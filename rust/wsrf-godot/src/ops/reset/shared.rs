@@ -23,6 +23,7 @@ impl Job {
 
     /// Call before any actor is compared.
     pub(super) fn find_shared_objects(&mut self) {
+        save::take_written_objects();
         match self.kind {
             JobKind::Reset { .. } => {
                 let actors = self.written(|task| task.is(Marks::COUNTED));
@@ -38,9 +39,8 @@ impl Job {
     pub(super) fn restore_shared_objects(&mut self) {
         crate::refs::successors::rewrite_stale_objects();
         self.shared.restore();
-        if matches!(self.kind, JobKind::Import) {
-            save::unwrite_objects();
-        }
+        // Some were written for the sake of a new `_ready`, before their nodes had respawned.
+        save::unwrite_objects();
         save::write_pending_objects();
         if matches!(self.kind, JobKind::Return { .. }) {
             self.shared =

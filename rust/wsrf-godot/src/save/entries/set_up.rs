@@ -85,20 +85,23 @@ pub fn read_late_rolls(entries: &[Entry]) -> LateRolls {
 }
 
 /// An export has a script's tokens in place of its text.
-fn digest_of_script(script: &Gd<Script>) -> u32 {
-    let read = || match script.has_source_code() {
-        true => script.get_source_code().hash_u32(),
-        false => FileAccess::get_md5(&format!("{}c", script.get_path())).hash_u32(),
+fn digest_of_script(script: godot::obj::InstanceId) -> u32 {
+    let read = |class: Gd<Script>| match class.has_source_code() {
+        true => class.get_source_code().hash_u32(),
+        false => FileAccess::get_md5(&format!("{}c", class.get_path())).hash_u32(),
     };
-    runtime().save.scripts.with(|known| *known.entry(script.instance_id()).or_insert_with(read))
+    let classes = || {
+        std::iter::successors(Gd::<Script>::try_from_instance_id(script).ok(), |it| {
+            it.get_base_script()
+        })
+    };
+    let digest = || classes().fold(0, |all: u32, class| all.rotate_left(5) ^ read(class));
+    runtime().save.scripts.with(|known| *known.entry(script).or_insert_with(digest))
 }
 
 fn digest(baseline: &Baseline, writes: Option<&Writes>) -> i64 {
     let mut hasher = rustc_hash::FxHasher::default();
-    let classes = baseline
-        .scripts()
-        .flat_map(|script| std::iter::successors(Some(script), |it| it.get_base_script()));
-    classes.for_each(|class| digest_of_script(&class).hash(&mut hasher));
+    baseline.script_ids().for_each(|script| digest_of_script(script).hash(&mut hasher));
     writes.map(|it| it.start.exported).hash(&mut hasher);
     hasher.finish() as i32 as i64
 }
@@ -120,7 +123,14 @@ pub(super) fn fields(
         let has_any = component.captured.layout.has_variables()
             || at == 0
             || writes.is_some_and(|it| it.fields().any(|it| it.0 == at));
-        for (index, field) in component.captured.fields().filter(|_| has_any) {
+        let is_wanted = |(_, field): &(usize, &capture::Field)| {
+            at == 0
+                || field.stage == Stage::Script
+                || writes.is_some_and(|it| it.fields().any(|it| it.0 == at))
+        };
+        for (index, field) in
+            component.captured.fields().take_while(|_| has_any).take_while(is_wanted)
+        {
             let is_due = match field.stage {
                 Stage::Script => match component.captured.value(index) {
                     Value::Plain(_) => !field.is_exported || is_written(index),

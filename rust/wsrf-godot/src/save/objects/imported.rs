@@ -59,7 +59,7 @@ pub fn write_pending() {
     with(|imported| imported.written.extend(pending));
 }
 
-/// Makes what has been written since the load began pending again.
+/// Makes what has been written since the last [`take_written`] pending again.
 pub fn unwrite() {
     with(|imported| {
         imported.written.append(&mut imported.pending);

@@ -4,7 +4,6 @@ use super::layout::Layout;
 use super::rules::{Role, Target, When};
 use super::{Field, Pace, Stage};
 use crate::engine::raw::{self, ParentStatus, ReturnKind};
-use crate::engine::variables::Access;
 use crate::engine::{Diagnostics, Handle};
 use crate::state::value::Comparison;
 use crate::state::value::{Claims, LiveKey, Value};
@@ -164,14 +163,11 @@ impl ComponentValues {
         if self.layout.traits.scripted {
             crate::engine::internals::with_variables(handle.id(), |live| {
                 while let Some((&at, rest)) = unprobed.split_first()
-                    && let Field { access: Access::Slot(place, count), slot: Some(slot), .. } =
-                        self.layout.fields[at as usize]
-                    && live.len() == count as usize
+                    && let field = &self.layout.fields[at as usize]
+                    && let Some((live, slot)) = field.stored_in(live).zip(field.slot)
                 {
                     let is_due = wanted & !stages & Stage::Script.bit() != 0;
-                    if is_due
-                        && !self.values[slot].compare(&live[place as usize], Comparison::ToCapture)
-                    {
+                    if is_due && !self.values[slot].compare(live, Comparison::ToCapture) {
                         stages |= Stage::Script.bit();
                     }
                     unprobed = rest;
@@ -220,10 +216,9 @@ impl ComponentValues {
     }
 
     pub(super) fn fields_in(&self, stage: Stage) -> impl Iterator<Item = (usize, &Field)> {
-        let start = self.layout.fields.partition_point(|field| field.stage < stage);
-        (start..)
-            .zip(&self.layout.fields[start..])
-            .take_while(move |(_, field)| field.stage == stage)
+        let [start, end] =
+            [0, 1].map(|next| usize::from(self.layout.stage_starts[stage as usize + next]));
+        (start..).zip(&self.layout.fields[start..end])
     }
 
     pub fn value(&self, at: usize) -> Value {

@@ -53,8 +53,9 @@ impl Baseline {
         }
         let emitters =
             self.components.iter().filter_map(Component::handle).filter(|_| self.is_scripted());
-        let passed_on =
-            emitters.flat_map(|it| signals::outgoing_to_values(it.id())).filter_map(Connection::of);
+        let passed_on = emitters
+            .flat_map(|it| signals::outgoing_to_values(it.id(), |_| true))
+            .filter_map(Connection::of);
         found.extend(passed_on.filter(|it| it.relayed_to().is_some()));
         found
     }

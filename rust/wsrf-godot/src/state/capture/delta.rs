@@ -256,7 +256,20 @@ impl Baseline {
     ) {
         let (captured, handle) = (&self.components[at].captured, self.components[at].handle);
         let mut node = None;
-        for (index, field) in captured.fields().filter(|(_, it)| captured.may_differ(it, stages)) {
+        // Mostly nothing has changed, and only what runs on by itself has to be read.
+        let is_unchanged = stages & !Stage::NOT_BUILT_IN == 0
+            && captured.layout.fields.last().is_none_or(|it| it.is_built_in());
+        let (progress, count) = if is_unchanged {
+            (&*captured.layout.progress, 0)
+        } else {
+            (&[][..], captured.layout.fields.len())
+        };
+        let fields = progress
+            .iter()
+            .map(|&at| at as usize)
+            .chain(0..count)
+            .map(|at| (at, &captured.layout.fields[at]));
+        for (index, field) in fields.filter(|(_, it)| captured.may_differ(it, stages)) {
             let Some(node) = node.get_or_insert_with(|| handle.node()) else {
                 return;
             };

@@ -55,6 +55,8 @@ pub struct Field {
     pub is_always_saved: bool,
     pub is_exported: bool,
     pub(super) access: Access,
+    /// Writing it is sure to run no code.
+    pub(super) is_inert: bool,
     /// The script whose static variable it is.
     pub(super) class: Option<Gd<Script>>,
     pub(super) rule: Option<&'static ClassRule>,
@@ -86,6 +88,7 @@ impl Field {
             is_exported: false,
             access: Access::Accessors,
             class: None,
+            is_inert: false,
             rule: None,
             role: Role::State,
             starts_over: false,
@@ -105,6 +108,7 @@ impl Field {
             declared: variable.declared,
             is_direct: access != Access::Accessors,
             is_exported: variable.is_stored(),
+            is_inert: !variables::may_have_setter(script, &variable.name),
             access,
             ..Self::new(variable.name.clone(), super::builtin::SCRIPT, Stage::Script)
         }
@@ -227,6 +231,15 @@ impl Field {
                     .map_or_else(|| baseline.clone(), Value::Plain)
             }
             _ => saved,
+        }
+    }
+
+    /// The variable among the slots of a script's instance, if it is read from there.
+    #[inline]
+    pub(super) fn stored_in<'a>(&self, slots: &'a [Variant]) -> Option<&'a Variant> {
+        match self.access {
+            Access::Slot(at, count) if slots.len() == count as usize => slots.get(at as usize),
+            _ => None,
         }
     }
 

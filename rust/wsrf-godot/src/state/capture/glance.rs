@@ -75,6 +75,18 @@ impl Seen {
         self.layout.glanced.iter().map(|&at| &self.layout.fields[at as usize])
     }
 
+    fn read_digests(&self, node: &Gd<Node>) -> Vec<u64> {
+        let mut digests = Vec::with_capacity(self.layout.glanced.len());
+        if self.layout.traits.scripted {
+            engine::internals::with_variables(self.handle.id(), |live| {
+                digests
+                    .extend(self.unprobed().map_while(|field| Some(digest(field.stored_in(live)?))))
+            });
+        }
+        digests.extend(self.unprobed().skip(digests.len()).map(|field| digest(&field.read(node))));
+        digests
+    }
+
     fn word_digest(field: &Field, words: &[u64]) -> Option<u64> {
         let getter = field.getter.filter(|_| is_followed(field))?;
         Some(match getter.kind() {
@@ -106,7 +118,7 @@ impl Glance {
             let layout = Layout::of(&found.node, found.handle, Scope::Standard);
             let words = found.handle.read_all(&layout.probe)?[..].into();
             let mut seen = Seen { handle: found.handle, layout, words, digests: Vec::new() };
-            seen.digests = seen.unprobed().map(|field| digest(&field.read(&found.node))).collect();
+            seen.digests = seen.read_digests(&found.node);
             Some(seen)
         };
         Self(scan::scan(actor).into_iter().filter_map(see).collect())
@@ -124,7 +136,9 @@ impl Glance {
             let Some(node) = seen.handle.node() else {
                 continue;
             };
-            for (field, &before) in seen.unprobed().zip(&seen.digests) {
+            for ((field, &before), after) in
+                seen.unprobed().zip(&seen.digests).zip(seen.read_digests(&node))
+            {
                 if field.is_exported
                     && !matches!(
                         field.declared,
@@ -133,7 +147,7 @@ impl Glance {
                 {
                     before.hash(&mut exported);
                 }
-                let after = digest(&field.read(&node));
+
                 fields.extend((after != before).then(|| (id, field.name.clone(), [before, after])));
             }
             let is_same = seen

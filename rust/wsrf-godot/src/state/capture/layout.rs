@@ -33,8 +33,10 @@ pub struct Layout {
     pub(super) progress: Box<[u32]>,
     /// The field that tells which overlaps the node's script has heard of.
     pub(super) known_overlaps: Option<usize>,
-    /// A bit for each stage that it has a field in.
-    pub(super) stages: u16,
+    /// The getter of a 2D node's material.
+    material: Option<raw::Getter>,
+    /// Where the fields of each stage start, and where the last end.
+    pub(super) stage_starts: [u16; Stage::Custom as usize + 2],
     /// A bit for each stage in which some rule has a last step.
     pub(super) finishing: u16,
     pub(super) rules: Box<[&'static ClassRule]>,
@@ -52,6 +54,8 @@ pub(super) struct Traits {
     pub has_completed_callback: bool,
     /// Writing its place or its playback may run game code.
     pub writes_run_scripts: bool,
+    /// It emits signals when its place or its playback is written.
+    pub has_loud_writes: bool,
     pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
@@ -179,6 +183,7 @@ impl Layout {
             has_completed_callback: node.has_method(name!("_wsrf_reset_completed")),
             writes_run_scripts: script.is_some()
                 || SIGNALLING_CLASSES.iter().any(|class| node.is_a(*class)),
+            has_loud_writes: SIGNALLING_CLASSES.iter().any(|class| node.is_a(*class)),
             has_external: fields.iter().any(|field| field.external.is_some()),
             is_mixer: node.is_a("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_a("AnimationTree") && external::is_enabled(builtin::ANIMATION),
@@ -233,7 +238,13 @@ impl Layout {
             has_always_saved: fields.iter().any(|field| field.is_always_saved),
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
-            stages: fields.iter().fold(0, |bits, field| bits | field.stage.bit()),
+            material: fields
+                .iter()
+                .find(|it| &*it.capturer == builtin::SPATIAL && &*it.label == "material")
+                .and_then(|it| it.getter),
+            stage_starts: std::array::from_fn(|stage| {
+                fields.partition_point(|it| (it.stage as usize) < stage) as u16
+            }),
             excluded: Box::default(),
             glanced: super::glance::glanced(&fields),
             lasting_words: super::glance::lasting_words(&fields),
@@ -260,7 +271,9 @@ impl Layout {
         {
             overrides.added.push((overlaps::LABEL.into(), Source::Overlaps));
         }
-        if self.traits.is_drawn && external::is_enabled(builtin::STORED) {
+        let has_no_material =
+            || self.material.is_some_and(|getter| Handle::of(node).reads_as(&getter, &[0]));
+        if self.traits.is_drawn && !has_no_material() && external::is_enabled(builtin::STORED) {
             overrides.added.extend(builtin::drawn::properties(node));
         }
         if overrides.is_listed_only {

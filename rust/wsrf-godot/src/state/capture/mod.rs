@@ -42,7 +42,7 @@ pub use field::{Field, Stage};
 pub use glance::{Glance, Writes, Written};
 pub use reading::is_reading;
 pub use rebase::Translation;
-pub use restore::Pace;
+pub use restore::{Pace, before_settling};
 pub use restore_work::RestoreWork;
 #[cfg(feature = "editor")]
 pub use selection::unmatched_paths;
@@ -56,7 +56,7 @@ crate::runtime::part! {
         registry: external::Registry,
         layouts: FxHashMap<layout::LayoutKey, layout::CachedLayout>,
         /// The actors that the step under way resets, along with the one that it is about.
-        resetting: Rc<FxHashSet<Key>>,
+        will_settle: bool, resetting: Rc<FxHashSet<Key>>,
         /// How many actors are being read.
         readings: u32,
         tracks: FxHashMap<builtin::animated::Animations, builtin::animated::Tracks>,

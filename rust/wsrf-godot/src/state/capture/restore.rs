@@ -41,37 +41,50 @@ impl Baseline {
     ) {
         let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
         let moved = replaced || restructured;
-        let unwanted = self.unwanted_connections(target, pace);
+        let had_first = self.has_first_connections(&target.objects);
+        let unwanted = if had_first { Vec::new() } else { self.unwanted_connections(target, pace) };
+
         // An area must have its listener before it is told what that has heard.
         target.connected.iter().filter(|it| it.is_from_area()).for_each(Connection::make);
-        if self.restore_objects(target, pace) {
+        let wrote_objects = self.restore_objects(target, pace);
+        if wrote_objects {
             self.rewind_overlaps(target);
         }
-        self.write_values(Pass { moved, ..Pass::new(self, target, pace) }, self.dirty(target));
+        let may_have_run_code = self.write_values(
+            Pass { moved, is_fresh: fresh, ..Pass::new(self, target, pace) },
+            self.dirty(target),
+        );
         self.note_joints(fresh || moved);
-        self.restore_connections(target, &unwanted);
+        if !had_first || !target.is_intact() || wrote_objects || may_have_run_code {
+            self.restore_connections(target, &unwanted);
+        }
         self.restore_external(target, diagnostics);
     }
 
     /// All of [`Self::restore`] that an actor with [`super::RestoreWork::Values`] needs.
-    pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed) {
+    pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed, is_fresh: bool) {
         let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
-        let may_run_scripts = self.may_run_scripts(changed);
-        let unwanted = may_run_scripts.then(|| self.unwanted_connections(target, pace));
-        let stages = if may_run_scripts { u16::MAX } else { changed.stages };
-        self.write_values(Pass::new(self, target, pace), dirty.map(|at| (at, stages)).collect());
-        self.note_joints(false);
-        if let Some(unwanted) = unwanted {
+        let stages = if self.may_run_scripts(changed) { u16::MAX } else { changed.stages };
+        let pass = Pass { is_fresh, ..Pass::new(self, target, pace) };
+        if self.write_values(pass, dirty.map(|at| (at, stages)).collect()) {
             // A setter may have cut one.
-            self.restore_connections(target, &unwanted);
+            self.restore_connections(target, &[]);
         }
+        self.note_joints(false);
     }
 
     /// Writes the values that have changed since `earlier` was read. Playback that has not goes on.
     pub fn undo_changes(&self, earlier: &Delta) {
-        self.restore_variables(earlier);
-        let pass = Pass { restarts: false, ..Pass::new(self, earlier, Pace::Resume) };
-        self.write_values(pass, self.dirty(earlier));
+        self.objects.restore(&earlier.objects, false);
+        let mut dirty = self.dirty(earlier);
+        if dirty.iter().any(|(_, stages)| stages & Stage::Script.bit() != 0) {
+            self.restore_variables(earlier);
+            dirty = self.dirty(earlier);
+        }
+        self.write_values(
+            Pass { restarts: false, is_last: true, ..Pass::new(self, earlier, Pace::Resume) },
+            dirty,
+        );
     }
 
     /// Writes again what a setter or a listener has changed since the actor was restored. Returns
@@ -83,7 +96,7 @@ impl Baseline {
             self.dirty(target),
         );
         // Playback and motion are set going by a restore, and so differ by design.
-        let stages = [Stage::Script, Stage::Tree, Stage::Placement, Stage::Looks];
+        let stages = [Stage::Script, Stage::Tree, Stage::Placement, Stage::Looks, Stage::Other];
         let wrote = !dirty.is_empty()
             && stages.into_iter().filter(|&stage| pass.write_stage(stage, &dirty)).count() > 0;
         if pass.moved {
@@ -97,33 +110,40 @@ impl Baseline {
         self.objects.restore(&target.objects, pace == Pace::Resume)
     }
 
-    fn write_values(&self, mut pass: Pass, mut dirty: Dirty) {
-        let target = pass.target;
+    /// Returns whether game code may have heard of it.
+    fn write_values(&self, mut pass: Pass, mut dirty: Dirty) -> bool {
+        let (target, mut was_heard) = (pass.target, false);
         for round in 0..SCRIPT_ROUNDS {
-            if !pass.write_stage(Stage::Script, &dirty) {
-                break;
-            }
-            if round == 0 {
+            if pass.write_stage(Stage::Script, &dirty) && round == 0 {
                 self.rewind_overlaps(target);
+            }
+            if !std::mem::take(&mut pass.was_heard) {
+                break;
             }
             // A setter may have changed an object.
             self.restore_objects(target, pass.pace);
-            dirty = self.dirty(target);
+            (dirty, was_heard) = (self.dirty(target), true);
         }
-        // An animation that was sought, or a script that heard of a write, may have written too.
-        let may_write_back = self.components.iter().any(|component| {
-            let traits = component.captured.layout.traits;
-            traits.scripted || traits.is_mixer || traits.has_stored
-        });
+        // An animation that was sought, or a setter of the engine, may have written too.
+        let may_write_back = || {
+            self.components.iter().any(|component| {
+                let traits = component.captured.layout.traits;
+                traits.scripted || traits.is_mixer || traits.has_stored
+            })
+        };
         for _ in 0..ROUNDS {
             let wrote =
                 NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count() > 0;
-            if !wrote || !may_write_back {
+            was_heard |= pass.was_heard;
+            let is_left_to_later = !pass.is_last && !pass.was_heard;
+            if !wrote || is_left_to_later || !may_write_back() {
                 break;
             }
-            (pass.first, pass.moved, dirty) = (false, false, self.dirty(target));
+            (pass.first, pass.moved, pass.was_heard, dirty) =
+                (false, false, false, self.dirty(target));
             pass.write_stage(Stage::Script, &dirty);
         }
+        was_heard
     }
 
     /// Gives a node that is about to enter the tree the transform it will be restored to.
@@ -272,6 +292,25 @@ impl Baseline {
     }
 }
 
+/// Whether game code may run at once when the engine's properties of that stage are written.
+fn may_be_heard(component: &Component, stage: Stage) -> bool {
+    let traits = component.captured.layout.traits;
+    let may_signal = match stage {
+        Stage::Script => false,
+        Stage::Placement | Stage::Physics | Stage::Playback => traits.has_loud_writes,
+        _ => true,
+    };
+    may_signal && (traits.scripted || !engine::signals::outgoing(component.handle.id()).is_empty())
+}
+
+/// Runs `work`, in which a restore leaves what no script has heard of to a [`Baseline::settle`].
+pub fn before_settling<T>(will_settle: bool, work: impl FnOnce() -> T) -> T {
+    let outer = crate::runtime::runtime().capture.will_settle.replace(will_settle);
+    let result = work();
+    crate::runtime::runtime().capture.will_settle.set(outer);
+    result
+}
+
 /// Returns whether the node was moved, and has lived through it.
 fn put_back(component: &Component, parent: &Component) -> bool {
     let Some((mut node, mut parent)) = component.node().zip(parent.node()) else {
@@ -304,11 +343,28 @@ struct Pass<'a> {
     first: bool,
     /// Playback is set going even where it reads the same.
     restarts: bool,
+    /// The nodes are new, so their playback need not start over unless it stands elsewhere.
+    is_fresh: bool,
+    /// No [`Baseline::settle`] follows.
+    is_last: bool,
+    /// Game code may have run for what has been written.
+    was_heard: bool,
 }
 
 impl<'a> Pass<'a> {
     fn new(baseline: &'a Baseline, target: &'a Delta, pace: Pace) -> Self {
-        Self { baseline, target, pace, moved: false, first: true, restarts: true }
+        Self {
+            baseline,
+            target,
+            pace,
+            moved: false,
+            first: true,
+            restarts: true,
+            is_fresh: false,
+            is_last: baseline.actor.is_none()
+                || !crate::runtime::runtime().capture.will_settle.get(),
+            was_heard: false,
+        }
     }
 
     /// Returns whether anything was written.
@@ -329,12 +385,13 @@ impl<'a> Pass<'a> {
             else {
                 continue;
             };
+            let wrote_before = std::mem::take(&mut wrote);
             let mut differing: SmallVec<[*const ClassRule; 4]> = SmallVec::new();
             // Until something is written, only the target's own changes need a look in such a stage.
             let examine = || component.captured.examine_stages(component.handle, stage.bit());
             let mut is_as_captured = is_dirty
                 && !starts_over
-                && component.captured.layout.stages & stage.bit() != 0
+                && component.captured.fields_in(stage).next().is_some()
                 && examine().is_some_and(|(_, stages)| stages & stage.bit() == 0);
             let is_changed = self.target.stages(at, component) & stage.bit() != 0;
             let has_fields = is_dirty && (is_changed || !is_as_captured);
@@ -364,11 +421,14 @@ impl<'a> Pass<'a> {
                 differing.extend(field.rule.map(std::ptr::from_ref));
                 self.moved |= builtin::is_placement(field);
                 (wrote, is_as_captured) = (true, false);
+                self.was_heard |= stage == Stage::Script && !field.is_inert;
             }
             for &rule in rules() {
                 wrote |=
                     self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule)));
             }
+            self.was_heard = self.was_heard || (wrote && may_be_heard(component, stage));
+            wrote |= wrote_before;
         }
         wrote
     }
@@ -382,11 +442,26 @@ impl<'a> Pass<'a> {
             }
         };
         let target = Target { values: &values, pace: self.pace };
+        let is_in_step = || {
+            let mut progress = self.baseline.components[at]
+                .captured
+                .fields_in(rule.stage)
+                .filter(|(_, it)| it.is_progress())
+                .peekable();
+            self.pace == Pace::StartOver
+                && progress.peek().is_some()
+                && progress
+                    .all(|(field, _)| self.baseline.is_at_target(self.target, at, field, node))
+        };
         let is_due = |when| match when {
             When::Differs => differs,
             When::Moved => differs || self.moved,
             // Playback that has been set once may differ by design, as a sound that is not replayed.
-            When::Target(test) => self.first && (differs || (self.restarts && test(&target))),
+            When::Target(test) => {
+                self.first
+                    && (differs
+                        || (self.restarts && test(&target) && !(self.is_fresh && is_in_step())))
+            }
         };
         let finish = rule.finish.filter(|finish| is_due(finish.when) && engine::in_tree(node));
         finish.map(|finish| (finish.run)(node, &target)).is_some()

@@ -3,8 +3,7 @@
 use super::{Baseline, Delta, Stage};
 use crate::state::value::ObjectRef;
 use crate::state::value::{Value, outside};
-use godot::classes::Script;
-use godot::prelude::*;
+
 use rustc_hash::FxHashMap;
 
 impl Baseline {
@@ -13,10 +12,8 @@ impl Baseline {
     }
 
     /// The scripts of its components.
-    pub fn scripts(&self) -> impl Iterator<Item = Gd<Script>> {
-        let ids =
-            self.components.iter().filter_map(|component| component.captured.layout.traits.script);
-        ids.filter_map(|id| Gd::try_from_instance_id(id).ok())
+    pub fn script_ids(&self) -> impl Iterator<Item = godot::obj::InstanceId> {
+        self.components.iter().filter_map(|component| component.captured.layout.traits.script)
     }
 
     /// The objects that a state leads to, each with those of them that hold it. It does not look
@@ -62,25 +59,43 @@ impl Baseline {
         let is_object = |value: &Value| {
             value.any(|it| matches!(it, Value::Object(object) if !object.is_in_file()))
         };
-        let held = |component: &super::Component| {
-            let node = component.node();
-            let fields =
-                component.captured.held().filter(|(field, _)| field.stage == Stage::Script);
-            Vec::from_iter(fields.map(|(field, value)| {
-                (value.clone(), node.as_ref().map(|it| field.read(it)).unwrap_or_default())
-            }))
-        };
         let own = || self.objects.tables().filter(|it| !it.is_in_file).flat_map(|it| it.rows());
         if own().next().is_none() {
             return Vec::new();
         }
-        let variables: Vec<_> = self.components.iter().flat_map(held).collect();
-        let has_lost_any =
-            variables.iter().any(|(value, live)| is_object(value) && !value.matches(live))
-                || own().any(|row| row.contents.values.iter().any(is_object) && row.has_changed());
-        let reached =
-            || outside::reached_through(variables.into_iter().map(|(_, live)| live).collect());
+        let variables = || {
+            self.components.iter().flat_map(|component| {
+                let fields =
+                    component.captured.held().take_while(|(field, _)| field.stage == Stage::Script);
+                fields.map(move |(field, value)| {
+                    (value, move || component.node().map(|it| field.read(&it)).unwrap_or_default())
+                })
+            })
+        };
+        let has_lost_any = variables()
+            .any(|(value, live)| is_object(value) && !value.matches(&live()))
+            || own().any(|row| row.contents.values.iter().any(is_object) && row.has_changed());
+        let reached = || outside::reached_through(variables().map(|(_, live)| live()).collect());
         if has_lost_any { self.objects.let_go(reached) } else { Vec::new() }
+    }
+
+    /// Gives a table to each file that play has put into the actor's variables or objects.
+    pub fn note_files(&self) {
+        let (mut walker, Some(actor)) =
+            (crate::state::value::Walker::deep(), self.components[0].node())
+        else {
+            return;
+        };
+        for component in self.components.iter().filter(|it| it.captured.layout.traits.scripted) {
+            crate::engine::internals::with_variables(component.handle.id(), |all| all.to_vec())
+                .iter()
+                .filter(|it| {
+                    crate::state::value::LiveKey::of(it)
+                        .is_some_and(|_| ObjectRef::find(it).is_none_or(|it| it.row().is_none()))
+                })
+                .for_each(|live| _ = walker.member(live, true, true));
+        }
+        self.objects.diff(walker, &actor, &mut Default::default());
     }
 
     pub fn restore_variables(&self, target: &Delta) {

@@ -39,6 +39,10 @@ fn entries(values: &[Value], kind: VariantType, live_len: usize) -> impl Iterato
 
 pub(super) fn all_match(values: &[Value], live: &Variant, comparison: Comparison) -> bool {
     let live_items = items_of(live);
+    let is_same = |(value, item): (&Value, &Variant)| value.compare(item, Comparison::ToCapture);
+    if live_items.len() == values.len() && values.iter().zip(&live_items).all(is_same) {
+        return true;
+    }
     if comparison == Comparison::ToCapture && live_items.len() != values.len() {
         return false;
     }

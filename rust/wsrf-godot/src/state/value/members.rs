@@ -113,7 +113,7 @@ pub fn path_of(live: &Variant) -> Option<String> {
 /// Whether objects of the class are only ever held by reference.
 pub fn is_bulk(class: &StringName) -> bool {
     runtime().value.is_bulk.with(|known| {
-        *known.entry(class.to_string()).or_insert_with(|| {
+        *known.entry(class.clone()).or_insert_with(|| {
             let is = |base: &str| ClassDb::singleton().is_parent_class(class, base);
             // An atlas is a rectangle that games move about.
             BULK.into_iter().any(is) && !is("AtlasTexture")
@@ -123,7 +123,9 @@ pub fn is_bulk(class: &StringName) -> bool {
 
 /// Whether the class is bulk data that is captured where a variable holds it.
 pub fn is_data(class: &StringName) -> bool {
-    DATA.iter().any(|name| class == name)
+    static NAMES: std::sync::LazyLock<[StringName; 4]> =
+        std::sync::LazyLock::new(|| DATA.map(StringName::from));
+    NAMES.iter().any(|name| crate::engine::raw::is_same_name(class, name))
 }
 
 /// Whether only a reference to the object is captured, and never what it holds.

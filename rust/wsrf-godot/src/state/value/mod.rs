@@ -43,7 +43,7 @@ crate::runtime::part! {
         identities: FxHashMap<LiveKey, Weak<identity::Identity>>,
         /// Holds the objects of each actor until it has a baseline.
         made: FxHashMap<InstanceId, Vec<ObjectRef>>,
-        is_bulk: FxHashMap<String, bool>,
+        is_bulk: FxHashMap<StringName, bool>,
         members: members::Known,
         outside: Option<outside::Found>,
         /// The engine may keep a file's resource after the last actor has gone, and then only its

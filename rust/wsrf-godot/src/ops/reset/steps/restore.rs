@@ -56,7 +56,11 @@ impl Job {
         if self.tasks[at].prechecked.is_some_and(|it| it.is_silent) {
             return self.restore_automatic(at, diagnostics);
         }
-        capture::while_resetting(self.resetting(), || self.restore_automatic(at, diagnostics))?;
+        let (resetting, will_settle) =
+            (self.resetting(), self.has_run_scripts && !self.deadline.is_limited());
+        capture::while_resetting(resetting, || {
+            capture::before_settling(will_settle, || self.restore_automatic(at, diagnostics))
+        })?;
         added::remove_what_setters_added(&self.tasks[at]);
         Ok(())
     }
@@ -71,7 +75,9 @@ impl Job {
             if let Some(view) = self.view_or_end(at) {
                 let (task, baseline) = (&self.tasks[at], &view.first.baseline);
                 if task.method.writes_automatic_state() {
-                    view.with_delta(|target| baseline.restore_values(target, task.pace(), changed));
+                    view.with_delta(|target| {
+                        baseline.restore_values(target, task.pace(), changed, method.has_new_nodes)
+                    });
                     if added::accept_twins(
                         (task.key, task.method.target, task.pace()),
                         &view,

@@ -40,7 +40,7 @@ fn materials_of(mesh: &Gd<Object>) -> Vec<Variant> {
 
 /// The properties that this node has beyond those of its class.
 pub fn properties(node: &Gd<Node>) -> Vec<(StringName, Source)> {
-    let is_flat = engine::cast::<godot::classes::CanvasItem>(node).is_some();
+    let is_flat = node.is_a("CanvasItem");
     let (mut found, mut materials) = (Vec::new(), Vec::new());
     if is_flat {
         materials.push(engine::get(node, name!("material")));

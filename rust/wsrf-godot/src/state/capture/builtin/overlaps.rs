@@ -132,8 +132,8 @@ fn channels(listener: &Gd<Node>) -> Vec<Channel> {
     let id = listener.instance_id();
     let incoming = engine::raw::script_id(listener)
         .map(|_| signals::games_incoming_where(id, |_, signal| kind_of(signal).is_some()));
-    let to_values =
-        (is_area(listener) || is_rigid(listener)).then(|| signals::outgoing_to_values(id));
+    let to_values = (is_area(listener) || is_rigid(listener))
+        .then(|| signals::outgoing_to_values(id, |signal| kind_of(signal).is_some()));
     for connection in incoming.into_iter().chain(to_values).flatten() {
         let kind = kind_of(&connection.signal);
         let area = kind.and_then(|_| engine::node(connection.source));
