@@ -71,7 +71,9 @@ fn kind_of_getter(method: &Value, inherits: impl Fn(&str, &str) -> bool) -> Opti
     let kind = match text(&method["return_value"], "type") {
         "bool" => "Bool",
         "float" => "Float",
-        same @ ("Vector2" | "Vector3" | "Color" | "Transform3D" | "StringName") => same,
+        same @ ("Vector2" | "Vector3" | "Color" | "Transform3D" | "StringName" | "NodePath"
+        | "Rect2") => same,
+        "AABB" => "Aabb",
         returned if is_integer(returned) => "Int",
         returned if returned.starts_with("typedarray::") => "List",
         returned if inherits(returned, "Resource") => "Resource",

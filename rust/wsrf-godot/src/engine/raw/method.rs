@@ -18,6 +18,10 @@ pub enum ReturnKind {
     Vector3,
     Color,
     Transform3D,
+    Rect2,
+    Aabb,
+    /// The address of its data, which copies share.
+    NodePath,
     /// Its address, which is unique while someone holds the name.
     StringName,
     /// Its instance id, or 0.
@@ -31,6 +35,11 @@ pub enum ReturnKind {
 }
 
 impl ReturnKind {
+    /// Whether a reading is the address of a text, which has to be kept beside it.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::StringName | Self::NodePath)
+    }
+
     /// How many words a reading takes. Vectors take more in a double-precision build.
     #[inline]
     pub fn words(self) -> usize {
@@ -38,6 +47,8 @@ impl ReturnKind {
             Self::Vector2 => size_of::<Vector2>(),
             Self::Vector3 => size_of::<Vector3>(),
             Self::Color => size_of::<Color>(),
+            Self::Rect2 => size_of::<godot::builtin::Rect2>(),
+            Self::Aabb => size_of::<godot::builtin::Aabb>(),
             Self::Transform3D => size_of::<Transform3D>(),
             _ => WORD,
         };
@@ -163,6 +174,11 @@ impl Method {
             match self.kind {
                 ReturnKind::Bool => self.call(object, arguments, 0_u8).into(),
                 ReturnKind::StringName => address_of(&self.owned(object, arguments)),
+                ReturnKind::NodePath => self
+                    .owned::<godot::builtin::NodePath>(object, arguments)
+                    .sys()
+                    .cast::<usize>()
+                    .read() as u64,
                 ReturnKind::List => {
                     // An index past the end gives null. This is several times cheaper than `len`.
                     let mut list = self.call(object, arguments, 0_usize);

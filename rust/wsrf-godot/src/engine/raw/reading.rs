@@ -12,6 +12,10 @@ pub fn from_words(kind: ReturnKind, words: &[u64]) -> Variant {
         ReturnKind::Float => f64::from_bits(words[0]).to_variant(),
         ReturnKind::Vector2 => Vector2::new(number(0), number(1)).to_variant(),
         ReturnKind::Vector3 => vector(0).to_variant(),
+        ReturnKind::Rect2 => {
+            Rect2::from_components(number(0), number(1), number(2), number(3)).to_variant()
+        }
+        ReturnKind::Aabb => Aabb::new(vector(0), vector(3)).to_variant(),
         ReturnKind::Color => {
             let [r, g, b, a] = [0, 1, 2, 3].map(|at| f32::from_le_bytes(bytes_of_item(words, at)));
             Color::from_rgba(r, g, b, a).to_variant()

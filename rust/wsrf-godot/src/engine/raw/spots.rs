@@ -12,7 +12,7 @@ use crate::runtime::runtime;
 
 /// In Godot's source, each getter of these classes that a value can be tried on returns a field of
 /// the node. Each comes with a class to try it on. Making particles would draw a random number.
-const PLAIN: [(&str, &str); 30] = [
+const PLAIN: [(&str, &str); 31] = [
     ("Node", "Node"),
     ("Object", "Node"),
     ("CanvasItem", "Node2D"),
@@ -40,13 +40,14 @@ const PLAIN: [(&str, &str); 30] = [
     ("RayCast3D", "RayCast3D"),
     ("AudioStreamPlayer2D", "AudioStreamPlayer2D"),
     ("AudioStreamPlayer3D", "AudioStreamPlayer3D"),
+    ("MeshInstance3D", "MeshInstance3D"),
     ("Light2D", "PointLight2D"),
     ("Light3D", "OmniLight3D"),
     ("Skeleton3D", "Skeleton3D"),
 ];
 
 /// The getters of those classes that work something out, or ask another object.
-const EXCEPTIONS: [&str; 13] = [
+const EXCEPTIONS: [&str; 14] = [
     "get_constant_force",
     "get_constant_torque",
     "is_contact_monitor_enabled",
@@ -60,6 +61,7 @@ const EXCEPTIONS: [&str; 13] = [
     "has_stream_playback",
     "is_playing",
     "get_process_thread_group",
+    "get_stream",
 ];
 
 /// By the method and its argument.
@@ -82,19 +84,31 @@ impl Getter {
         let (class, name) = self.method.name();
         let (_, class) = PLAIN.iter().find(|it| it.0 == class && !EXCEPTIONS.contains(&name))?;
         let (shape, values) = values_to_try(self.method.kind).filter(|_| self.slots.is_none())?;
-        let node: Gd<Node> = ClassDb::singleton().instantiate(*class).try_to().ok()?;
+        let mut node: Gd<Node> = ClassDb::singleton().instantiate(*class).try_to().ok()?;
         let handle = Handle::of(&node);
         let getter = Self { class: handle.class(), ..self };
         let trial = |value: &Variant| {
             write(&node, value);
             let mut reading = handle.read(&getter)?;
-            if self.method.kind == ReturnKind::List {
-                reading[0] >>= LENGTH_SHIFT;
+            // The node has a length or an address in place of these readings, so only an empty one is confirmed.
+            match self.method.kind {
+                ReturnKind::List => reading[0] >>= LENGTH_SHIFT,
+                ReturnKind::Resource => {
+                    reading[0] = InstanceId::try_from_i64(reading[0] as i64)
+                        .and_then(super::look_up)
+                        .map_or(0, |it| it.addr() as u64)
+                }
+                _ => {}
             }
             internals::Trial::of(handle.id(), &reading)
         };
         let trials: Option<Vec<_>> = values.iter().map(trial).collect();
-        node.free();
+        // Freeing a body makes the physics server wake the new ones that are yet to be captured.
+        if node.is_class("CollisionObject2D") || node.is_class("CollisionObject3D") {
+            node.queue_free()
+        } else {
+            node.free()
+        }
         internals::find_spot(shape, &trials?)
     }
 }
@@ -121,6 +135,33 @@ fn values_to_try(kind: ReturnKind) -> Option<(internals::Shape, Vec<Variant>)> {
             row(size_of::<Color>()),
             all([0.25, 0.75, 0.5].map(|it| Color::from_rgba(it, 0.125, 1.0 - it, it / 2.0))),
         ),
+        ReturnKind::Rect2 => (
+            row(size_of::<Rect2>()),
+            all(numbers.map(|it| Rect2::from_components(it, -it, 1.0 + it, 2.0 + it))),
+        ),
+        ReturnKind::Aabb => (
+            row(size_of::<Aabb>()),
+            all(numbers.map(|it| Aabb::new(Vector3::new(it, -it, 3.0), Vector3::splat(1.0 + it)))),
+        ),
+        ReturnKind::NodePath => {
+            (internals::Shape::Bits(usize::BITS), all(["a", "", "b"].map(NodePath::from)))
+        }
+        ReturnKind::Resource => {
+            let class = [
+                "CanvasItemMaterial",
+                "PlaceholderMaterial",
+                "PlaceholderTexture2D",
+                "PlaceholderMesh",
+                "Skin",
+                "CircleShape2D",
+                "PhysicsMaterial",
+            ];
+            let resources = class
+                .into_iter()
+                .filter(|it| ClassDb::singleton().class_exists(*it))
+                .map(|it| ClassDb::singleton().instantiate(it));
+            (internals::Shape::Bits(usize::BITS), resources.chain([Variant::nil()]).collect())
+        }
         // Groups are written from an array, and metadata from a dictionary.
         ReturnKind::List => {
             let entries = |count: usize| {

@@ -47,7 +47,7 @@ impl ComponentValues {
             });
         }
         let capture = |field: &Field| match field.getter {
-            Some(getter) if getter.kind() != ReturnKind::StringName && words[field.word] == 0 => {
+            Some(getter) if !getter.kind().is_text() && words[field.word] == 0 => {
                 Value::Plain(Variant::nil())
             }
             _ => field.capture(actor, node, &mut claims.walker, diagnostics),

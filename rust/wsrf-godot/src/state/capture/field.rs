@@ -157,7 +157,11 @@ impl Field {
         let is_value = |kind| {
             !matches!(
                 kind,
-                ReturnKind::StringName | ReturnKind::Resource | ReturnKind::Node | ReturnKind::List
+                ReturnKind::StringName
+                    | ReturnKind::NodePath
+                    | ReturnKind::Resource
+                    | ReturnKind::Node
+                    | ReturnKind::List
             )
         };
         self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))

@@ -103,8 +103,7 @@ impl Seen {
 
 /// The fields that a glance has to read one by one.
 pub(super) fn glanced(fields: &[Field]) -> Box<[u32]> {
-    let is_unprobed =
-        |it: &Field| it.getter.is_none_or(|getter| getter.kind() == ReturnKind::StringName);
+    let is_unprobed = |it: &Field| it.getter.is_none_or(|getter| getter.kind().is_text());
     (0..)
         .zip(fields)
         .filter(|(_, it)| is_followed(it) && is_unprobed(it))
