@@ -33,9 +33,8 @@ fn emit_of(node: &Gd<Node>, signal: &StringName) -> Callable {
     )
 }
 
-fn scripts_signals(node: &Gd<Node>) -> Vec<StringName> {
-    let list = reflect::script_of(node).map(|script| reflect::script_signals(&script));
-    list.map(|list| list.to_vec()).unwrap_or_default()
+fn scripts_signals(node: &Gd<Node>) -> Rc<[StringName]> {
+    reflect::script_of(node).map(|script| reflect::script_signals(&script)).unwrap_or_default()
 }
 
 /// The nodes that a signal of `source` is likely to be passed on to.
@@ -69,7 +68,7 @@ fn find_anywhere(hash: u32) -> Option<(NodeRef, StringName)> {
                 let entry = |it: StringName| {
                     (emit_of(node, &it).hash_u32(), Some((node.instance_id(), it)))
                 };
-                all.by_hash.extend(scripts_signals(node).into_iter().map(entry));
+                all.by_hash.extend(scripts_signals(node).iter().cloned().map(entry));
                 true
             });
         }
@@ -84,7 +83,8 @@ impl Relay {
         let hash = original.hash_u32();
         let find = |node: Gd<Node>| {
             let signal = scripts_signals(&node)
-                .into_iter()
+                .iter()
+                .cloned()
                 .find(|it| emit_of(&node, it).hash_u32() == hash)?;
             Some((NodeRef::new(node.instance_id()), signal))
         };
@@ -172,7 +172,7 @@ impl Relay {
 pub fn note_old(nodes: &[Gd<Node>]) -> Rc<()> {
     let keeper = Rc::new(());
     for node in nodes {
-        for signal in scripts_signals(node) {
+        for signal in scripts_signals(node).iter().cloned() {
             let (hash, id) = (emit_of(node, &signal).hash_u32(), node.instance_id());
             runtime().refs.old_signals.with(|all| {
                 if all.len() == all.capacity() {

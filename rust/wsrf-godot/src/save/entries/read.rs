@@ -66,7 +66,7 @@ pub fn read(
     let is_root_only = entries
         .iter()
         .all(|entry| &*entry.address.component == "." && !is_structure(&entry.address));
-    let paths = if is_root_only { vec![".".to_owned()] } else { baseline.paths() };
+    let paths = if is_root_only { [".".to_owned()].into() } else { baseline.paths() };
     let positions: FxHashMap<&str, usize> = paths.iter().map(String::as_str).zip(0..).collect();
     let cut = LazyCell::new(|| connections::positions(baseline, &paths));
     let (mut delta, mut values) = (Delta::default(), Reader::new(baseline, list));

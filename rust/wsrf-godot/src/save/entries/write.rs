@@ -77,7 +77,7 @@ impl Writer {
             && delta.is_intact()
             && state.late.is_none()
             && (!whole || baseline.connections.is_empty());
-        let paths = if is_root_only { vec![".".to_owned()] } else { baseline.paths() };
+        let paths = if is_root_only { [".".to_owned()].into() } else { baseline.paths() };
         let mut first_entries = Vec::with_capacity(set_up_fields.len());
         for (at, index) in set_up_fields {
             let (captured, field) = (

@@ -59,10 +59,10 @@ pub(super) fn name_baseline(baseline: &Baseline, with_shared: bool) {
         return;
     };
     let (root, mut waiting) = (ObjectName::ACTOR.then(actor.to_bytes()), VecDeque::new());
-    for (component, path) in baseline.components.iter().zip(baseline.paths()) {
+    for (component, path) in baseline.components.iter().zip(&*baseline.paths()) {
         let held = component.captured.held().filter(|(_, it)| it.needs_rebinding());
         waiting.extend(
-            held.map(|(field, value)| (root.then(&path).then(&*field.label), value.clone())),
+            held.map(|(field, value)| (root.then(path).then(&*field.label), value.clone())),
         );
     }
     let mut seen = FxHashSet::default();

@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         let is_own =
             self.baseline.actor.is_some_and(|actor| base == NodeBase::Actor(actor.to_bytes()));
         let components = || {
-            let all = self.baseline.paths().into_iter().zip(&self.baseline.components);
+            let all = self.baseline.paths().to_vec().into_iter().zip(&self.baseline.components);
             let all = all.filter_map(|(path, component)| Some((path, component.handle()?.id())));
             all.chain(self.baseline.spare_paths()).collect()
         };

@@ -52,7 +52,8 @@ pub struct StateWriter<'a> {
     /// The list whose row or entry is being written.
     present: List,
     classes: ActorClasses,
-    components: OnceCell<FxHashMap<InstanceId, String>>,
+    components: OnceCell<(FxHashMap<InstanceId, u32>, Rc<[String]>)>,
+    spares: OnceCell<FxHashMap<InstanceId, String>>,
     numbered: u64,
     /// A clause for each thing that could not be saved.
     lost: Vec<String>,
@@ -77,6 +78,7 @@ impl ObjectWriter {
             present: list,
             classes: ActorClasses::default(),
             components: OnceCell::new(),
+            spares: OnceCell::new(),
             numbered: 0,
             lost: Vec::new(),
         }
@@ -342,16 +344,17 @@ impl values::References for StateWriter<'_> {
     }
 
     fn node(&mut self, node: &NodeRef) -> Option<Rc<NodeAddress>> {
-        let paths = self.components.get_or_init(|| {
-            let paths = self.baseline.paths();
-            let components = self
-                .baseline
-                .positions()
-                .into_iter()
-                .map(|(id, at)| (id, paths[at as usize].clone()));
-            components.chain(self.baseline.spare_paths().map(|(path, id)| (id, path))).collect()
-        });
-        let own = self.baseline.actor.zip(paths.get(&node.id()));
+        let (positions, paths) =
+            self.components.get_or_init(|| (self.baseline.positions(), self.baseline.paths()));
+        let spares = || {
+            self.spares
+                .get_or_init(|| self.baseline.spare_paths().map(|(path, id)| (id, path)).collect())
+        };
+        let path = positions
+            .get(&node.id())
+            .map(|&at| &paths[at as usize])
+            .or_else(|| spares().get(&node.id()));
+        let own = self.baseline.actor.zip(path);
         // A component goes by its path in the baseline, wherever it has been moved.
         let own = own.map(|(actor, path)| NodeAddress {
             base: NodeBase::Actor(actor.to_bytes()),

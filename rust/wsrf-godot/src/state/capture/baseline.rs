@@ -31,6 +31,7 @@ pub struct Baseline {
     pub connections: Box<[Connection]>,
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
+    pub(super) is_scripted: bool,
     /// When its first nodes were made, and when it was taken of them. A respawn changes neither.
     pub dates: [Birth; 2],
     pub(super) joints: Box<[builtin::joints::KnownJoint]>,
@@ -192,6 +193,7 @@ impl Baseline {
             objects: claims.finish(ignored),
             connections: Box::default(),
             has_interface: false,
+            is_scripted: false,
             dates: Default::default(),
             joints: Box::default(),
             spares: Box::default(),
@@ -209,6 +211,7 @@ impl Baseline {
         let mut baseline = Self {
             joints: builtin::joints::find_joints(&components),
             dates: [Birth::of(components[0].handle.id()), Birth::now()],
+            is_scripted: components.iter().any(|it| it.captured.layout.traits.scripted),
             actor,
             components: components.into(),
             objects,
@@ -229,8 +232,22 @@ impl Baseline {
         positions(self.components.iter().map(|component| component.handle.id()))
     }
 
-    pub fn paths(&self) -> Vec<String> {
-        scan::paths(self.components.iter().map(|component| (component.parent, &component.name)))
+    /// Neighbours mostly have the same, and then share them.
+    pub fn paths(&self) -> Rc<[String]> {
+        let steps = || self.components.iter().map(|component| (component.parent, &component.name));
+        crate::runtime::runtime().capture.last_paths.with(|(known, paths)| {
+            let is_same = |((a, name), (b, other)): ((u32, &StringName), &(u32, StringName))| {
+                a == *b && engine::raw::is_same_name(name, other)
+            };
+            // The actor's own name is in no path.
+            if known.len() != self.components.len() || !steps().zip(&*known).skip(1).all(is_same) {
+                (*known, *paths) = (
+                    steps().map(|(parent, name)| (parent, name.clone())).collect(),
+                    scan::paths(steps()).into(),
+                );
+            }
+            paths.clone()
+        })
     }
 
     /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].

@@ -33,8 +33,9 @@ pub struct Layout {
     pub(super) progress: Box<[u32]>,
     /// The field that tells which overlaps the node's script has heard of.
     pub(super) known_overlaps: Option<usize>,
-    /// The getter of a 2D node's material.
-    material: Option<raw::Getter>,
+    /// The getters of the node's own materials, and that of its mesh.
+    materials: Box<[raw::Getter]>,
+    mesh: Option<raw::Getter>,
     /// Where the fields of each stage start, and where the last end.
     pub(super) stage_starts: [u16; Stage::Custom as usize + 2],
     /// A bit for each stage in which some rule has a last step.
@@ -238,10 +239,12 @@ impl Layout {
             has_always_saved: fields.iter().any(|field| field.is_always_saved),
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),
-            material: fields
+            materials: fields
                 .iter()
-                .find(|it| &*it.capturer == builtin::SPATIAL && &*it.label == "material")
-                .and_then(|it| it.getter),
+                .filter(|it| builtin::drawn::MATERIALS.contains(&&*it.label))
+                .filter_map(|it| it.getter)
+                .collect(),
+            mesh: fields.iter().find(|it| &*it.label == "mesh").and_then(|it| it.getter),
             stage_starts: std::array::from_fn(|stage| {
                 fields.partition_point(|it| (it.stage as usize) < stage) as u16
             }),
@@ -271,10 +274,8 @@ impl Layout {
         {
             overrides.added.push((overlaps::LABEL.into(), Source::Overlaps));
         }
-        let has_no_material =
-            || self.material.is_some_and(|getter| Handle::of(node).reads_as(&getter, &[0]));
-        if self.traits.is_drawn && !has_no_material() && external::is_enabled(builtin::STORED) {
-            overrides.added.extend(builtin::drawn::properties(node));
+        if self.traits.is_drawn && external::is_enabled(builtin::STORED) {
+            overrides.added.extend(builtin::drawn::properties(node, &self.materials, self.mesh));
         }
         if overrides.is_listed_only {
             overrides.added.retain(|(_, source)| matches!(source, Source::Named | Source::Owned));

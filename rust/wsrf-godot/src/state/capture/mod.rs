@@ -56,7 +56,9 @@ crate::runtime::part! {
         registry: external::Registry,
         layouts: FxHashMap<layout::LayoutKey, layout::CachedLayout>,
         /// The actors that the step under way resets, along with the one that it is about.
-        will_settle: bool, resetting: Rc<FxHashSet<Key>>,
+        will_settle: bool, last_paths: (Vec<(u32, godot::builtin::StringName)>, Rc<[String]>),
+/// What the last mesh without other materials had beyond its class, and in which frame.
+last_mesh: (u64, u64, Vec<(godot::builtin::StringName, layout::Source)>), resetting: Rc<FxHashSet<Key>>,
         /// How many actors are being read.
         readings: u32,
         tracks: FxHashMap<builtin::animated::Animations, builtin::animated::Tracks>,

@@ -15,7 +15,7 @@ pub struct Translation<'a> {
 impl<'a> Translation<'a> {
     /// A component is known by its path and its class.
     pub fn new(old: &'a Baseline, new: &'a Baseline) -> Self {
-        let positions: FxHashMap<_, _> = new.paths().into_iter().zip(0_u32..).collect();
+        let positions: FxHashMap<_, _> = new.paths().to_vec().into_iter().zip(0_u32..).collect();
         let find = |(path, own): (String, &super::Component)| {
             positions
                 .get(&path)
@@ -25,7 +25,7 @@ impl<'a> Translation<'a> {
         Self {
             old,
             new,
-            components: old.paths().into_iter().zip(&old.components).map(find).collect(),
+            components: old.paths().iter().cloned().zip(&old.components).map(find).collect(),
         }
     }
 

@@ -93,7 +93,7 @@ impl Baseline {
 
     /// What a save calls each one. No node can have such a path.
     pub fn spare_paths(&self) -> impl Iterator<Item = (String, InstanceId)> {
-        let paths = if self.spares.is_empty() { Vec::new() } else { self.paths() };
+        let paths = if self.spares.is_empty() { Default::default() } else { self.paths() };
         self.spares.iter().map(move |Spare { place, node }| {
             (
                 format!("{}:{}:{}", paths[place.component as usize], place.variable, place.nth),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 impl Baseline {
     pub fn is_scripted(&self) -> bool {
-        self.components.iter().any(|component| component.captured.layout.traits.scripted)
+        self.is_scripted
     }
 
     /// The scripts of its components.

@@ -77,7 +77,7 @@ impl Candidates {
         if self.0.is_empty() {
             return Vec::new();
         }
-        let positions: FxHashMap<_, _> = baseline.paths().into_iter().zip(0..).collect();
+        let positions: FxHashMap<_, _> = baseline.paths().to_vec().into_iter().zip(0..).collect();
         let parts = added::parts_of(baseline, own, |made| can_yield(made.component));
         let kind =
             |(_, part): &(usize, Part)| kind_of(positions[split(&part.path).0], &part.source);

@@ -38,8 +38,40 @@ fn materials_of(mesh: &Gd<Object>) -> Vec<Variant> {
     materials
 }
 
-/// The properties that this node has beyond those of its class.
-pub fn properties(node: &Gd<Node>) -> Vec<(StringName, Source)> {
+/// The fields in which a node can have materials of its own.
+pub const MATERIALS: [&str; 4] =
+    ["material", "material_override", "material_overlay", "surface_material_override"];
+
+/// The properties that this node has beyond those of its class. `materials` are its getters for
+/// [`MATERIALS`]. Without any of those, only its mesh counts, and neighbours mostly share that.
+pub fn properties(
+    node: &Gd<Node>,
+    materials: &[engine::raw::Getter],
+    mesh: Option<engine::raw::Getter>,
+) -> Vec<(StringName, Source)> {
+    let handle = engine::Handle::of(node);
+    if materials.is_empty() || !materials.iter().all(|it| handle.reads_as(it, &[0])) {
+        return find_properties(node);
+    }
+    let Some(mesh) = mesh.and_then(|it| handle.read(&it)) else {
+        return Vec::new();
+    };
+    let (last, now) = (
+        &crate::runtime::runtime().capture.last_mesh,
+        (mesh[0], Engine::singleton().get_process_frames()),
+    );
+    last.read(|(mesh, frame, found)| ((*mesh, *frame) == now).then(|| found.clone()))
+        .unwrap_or_else(|| {
+            let found = find_properties(node);
+            // Each node has to be made to list its shader's parameters.
+            if found.iter().all(|(name, _)| !name.begins_with("instance_shader")) {
+                last.set((now.0, now.1, found.clone()));
+            }
+            found
+        })
+}
+
+fn find_properties(node: &Gd<Node>) -> Vec<(StringName, Source)> {
     let is_flat = node.is_a("CanvasItem");
     let (mut found, mut materials) = (Vec::new(), Vec::new());
     if is_flat {
