@@ -212,6 +212,24 @@ pub fn digest(object: InstanceId, with_outgoing: bool, hasher: &mut impl Hasher)
     Some(())
 }
 
+/// Shows `see` the source, the signal and the method of each of [`games_incoming`] that is heard.
+/// `None` if one is no plain method, or there is no quick way to tell.
+pub fn visit_methods(
+    target: InstanceId,
+    mut see: impl FnMut(InstanceId, &StringName, &StringName),
+) -> Option<()> {
+    let mut are_methods = true;
+    internals::visit_incoming(target, |raw| {
+        if kind_of(raw.callable()) != Kind::Engines {
+            match raw.source().zip(internals::method_of(without_arguments(raw.callable()))) {
+                Some((source, method)) => see(source, raw.signal(), method),
+                None => are_methods = false,
+            }
+        }
+    })?;
+    are_methods.then_some(())
+}
+
 /// What WSRF's own callables are called.
 const OWN: &str = "WSRF";
 

@@ -70,10 +70,10 @@ pub(super) fn note_added(node: &Gd<Node>) {
     let may_be_root = || {
         let is_on_top = || node.get_parent().is_some_and(|it| it.get_parent().is_none());
         let is_loaded_by_code =
-            || node.get_owner().is_none() && !node.get_scene_file_path().is_empty();
+            || engine::Handle::of(node).owner().is_none() && !node.get_scene_file_path().is_empty();
         LEVELS.has(node) || (is_loaded_by_code() && (!ACTORS.has(node) || is_on_top()))
     };
-    if !node.is_node_ready() && world::with(|world| world.records.has_any_died()) && may_be_root() {
+    if world::with(|world| world.records.has_any_died()) && may_be_root() && !node.is_node_ready() {
         list_actors(node);
     }
     for actor in

@@ -292,5 +292,6 @@ fn bracket_awaits(node: &Gd<Node>, is_container: bool) -> Vec<Bracket> {
 }
 
 fn has_scripts(root: &Gd<Node>) -> bool {
-    engine::holds(root, |node| engine::raw::script_id(node).is_some())
+    engine::raw::script_id(root).is_some()
+        || engine::holds(root, |node| engine::raw::script_id(node).is_some())
 }

@@ -77,6 +77,14 @@ pub fn callable_kind(callable: &Callable) -> Option<usize> {
     }
 }
 
+/// The name of the method that a callable without a custom part calls.
+pub fn method_of(callable: &Callable) -> Option<&StringName> {
+    layout()?;
+    let at = std::ptr::from_ref(callable).expose_provenance();
+    // SAFETY: the proof has shown that a callable starts with that name.
+    unsafe { (memory::read::<usize>(at) != 0).then(|| &*std::ptr::with_exposed_provenance(at)) }
+}
+
 /// What a callable passes its arguments on to. `bound_kinds` are the [`callable_kind`]s of one that
 /// binds arguments and of one that unbinds them.
 pub fn inner_callable(callable: &Callable, bound_kinds: [usize; 2]) -> Option<&Callable> {

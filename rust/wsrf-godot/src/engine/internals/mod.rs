@@ -39,7 +39,9 @@ mod variants;
 
 pub use birth::{Birth, newest_ids};
 pub use classes::{ClassKey, class_key};
-pub use connections::{RawLink, callable_kind, inner_callable, visit_incoming, visit_outgoing};
+pub use connections::{
+    RawLink, callable_kind, inner_callable, method_of, visit_incoming, visit_outgoing,
+};
 pub use containers::{container, knows_containers};
 pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;

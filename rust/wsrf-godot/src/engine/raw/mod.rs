@@ -28,7 +28,7 @@ pub use object::{
     Child, Class, child, child_count, children, class_name, find, get, has_meta, name, parent,
     script_id, set,
 };
-pub use object::{IsA, Known, has_native_method, is_alive, is_same_name};
+pub use object::{IsA, Known, has_native_method, is_alive, is_same_name, name_word};
 pub(super) use object::{any_object, look_up};
 pub use probe::Probe;
 pub use reading::{from_words, to_words};

@@ -77,6 +77,12 @@ pub fn is_alive(id: InstanceId) -> bool {
     look_up(id).is_some()
 }
 
+/// Two names that exist at the same time have the same one only if they are equal.
+#[inline]
+pub fn name_word(name: &StringName) -> u64 {
+    address_of(name)
+}
+
 #[inline]
 pub fn is_same_name(a: &StringName, b: &StringName) -> bool {
     address_of(a) == address_of(b)

@@ -68,10 +68,40 @@ impl Baseline {
         Some(hasher.finish())
     }
 
+    /// Compares the connections where they lie, which suits new nodes. `None` unless all are to methods.
+    fn has_same_methods(&self, objects: &ObjectChanges) -> Option<bool> {
+        use std::hash::BuildHasher;
+        let hash = |ends: [InstanceId; 2],
+                    signal: &godot::builtin::StringName,
+                    method: &godot::builtin::StringName| {
+            rustc_hash::FxBuildHasher.hash_one((
+                ends,
+                engine::raw::name_word(signal),
+                engine::raw::name_word(method),
+            ))
+        };
+        let (mut present, mut known) = (Vec::new(), Vec::new());
+        for it in &self.connections {
+            known.push(hash([it.source.id(), it.target.id()], &it.signal, it.method()?));
+        }
+        for receiver in self.receivers(objects) {
+            signals::visit_methods(receiver, |source, signal, method| {
+                present.push(hash([source, receiver], signal, method))
+            })?;
+            signals::outgoing_to_values(receiver, |_| true).is_empty().then_some(())?;
+        }
+        [&mut present, &mut known].into_iter().for_each(|it| it.sort_unstable());
+        Some(present == known)
+    }
+
     /// Whether none has been made or cut since the baseline. It lists them only if they have changed.
     pub(super) fn has_first_connections(&self, objects: &ObjectChanges) -> bool {
         let digest = self.digest_of_connections(objects);
         if digest.is_some() && digest == self.first_connections.get() {
+            return true;
+        }
+        if self.has_same_methods(objects) == Some(true) {
+            self.first_connections.set(digest);
             return true;
         }
         let present = self.find_connections(objects);
