@@ -58,4 +58,6 @@ static func _properties(node: Node) -> Array:
 	var is_compared := func(property: Dictionary) -> bool:
 		return property.usage & PROPERTY_USAGE_STORAGE and not LEFT_OUT.any(property.name.match)
 	var all := node.get_property_list().filter(is_compared)
-	return all.filter(func(it): return it.name != LAST) + all.filter(func(it): return it.name == LAST)
+	return (
+		all.filter(func(it): return it.name != LAST) + all.filter(func(it): return it.name == LAST)
+	)

@@ -32,7 +32,11 @@ const BY_HABIT := {
 	],
 	"hanging_chandelier_3d":
 	[
-		{"moments": ["during2"], "lines": ["*/Actor*"], "warning": "*cut_chain() is still awaiting*"},
+		{
+			"moments": ["during2"],
+			"lines": ["*/Actor*"],
+			"warning": "*cut_chain() is still awaiting*"
+		},
 		# A frozen body still shows its last velocity, which the server has dropped.
 		{"moments": ["after2"], "lines": ["*/Ring: *_velocity *"]},
 		# The physics server does not tell what it knows of a joint, so a swing drifts a little.

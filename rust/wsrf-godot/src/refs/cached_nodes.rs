@@ -72,7 +72,7 @@ pub struct ClassLookups {
 
 fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
     let read = || {
-        let applies = |(class, _): &&(&'static str, Lookup)| node.is_a(*class);
+        let applies = |(class, _): &&(&'static str, Lookup)| node.is_a(class);
         let all = DEDICATED.iter().chain(COMMON).filter(applies).map(|&(_, lookup)| {
             let property = match lookup {
                 Set(property) | ClearAndSet(property) | Joint(property) => property,

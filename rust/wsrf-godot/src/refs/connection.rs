@@ -145,7 +145,7 @@ impl Connection {
     /// was started for the old node: it may be what was to free that.
     pub fn of(link: Link) -> Option<Self> {
         let is_short_lived = |source: Gd<Object>| {
-            ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_a(*class))
+            ["SceneTreeTimer", "Tween", "Tweener"].iter().any(|class| source.is_a(class))
         };
         if link.source.is_ref_counted() && signals::object(link.source).is_some_and(is_short_lived)
         {

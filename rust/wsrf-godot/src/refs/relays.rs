@@ -84,8 +84,8 @@ impl Relay {
         let find = |node: Gd<Node>| {
             let signal = scripts_signals(&node)
                 .iter()
-                .cloned()
-                .find(|it| emit_of(&node, it).hash_u32() == hash)?;
+                .find(|&it| emit_of(&node, it).hash_u32() == hash)
+                .cloned()?;
             Some((NodeRef::new(node.instance_id()), signal))
         };
         let target = engine::node(source)

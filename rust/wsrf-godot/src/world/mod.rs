@@ -55,7 +55,7 @@ pub struct World {
     pub added: crate::actor::added::Tracking,
     /// The actors that were out of the tree as their level left, each with that level's root and the
     /// state that it had then. One that is freed along with the level has not died.
-    pub put_away: FxHashMap<Key, (InstanceId, Held<Option<Rc<State>>>)>,
+    pub put_away: FxHashMap<Key, (InstanceId, HeldState)>,
     has_started: bool,
 }
 
@@ -180,3 +180,5 @@ pub fn scripted_components() -> Vec<Gd<Node>> {
         scripted.flat_map(|first| &first.baseline.components).filter_map(|it| it.node()).collect()
     })
 }
+
+type HeldState = Held<Option<Rc<State>>>;

@@ -160,7 +160,7 @@ pub fn of(node: Handle) -> Option<&'static NodeClock> {
             return rule;
         }
         let object = node.node()?;
-        let rule = RULES.iter().find(|rule| rule.classes.iter().any(|class| object.is_a(*class)));
+        let rule = RULES.iter().find(|rule| rule.classes.iter().any(|class| object.is_a(class)));
         *known.entry(node.class()).or_insert(rule)
     })
 }

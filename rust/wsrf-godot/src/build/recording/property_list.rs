@@ -105,7 +105,7 @@ pub(super) fn read(
 
 impl Kind {
     fn of(object: &Gd<Object>, class: &StringName) -> Self {
-        let probes = PROBES.iter().filter(|(class, _)| object.is_a(*class));
+        let probes = PROBES.iter().filter(|(class, _)| object.is_a(class));
         let is_foreign = ClassDb::singleton().class_get_api_type(class) != ApiType::CORE
             && !class.begins_with("Wsrf");
         let has_script_list = [name!("_get_property_list"), name!("_validate_property")]

@@ -52,7 +52,8 @@ pub struct StateWriter<'a> {
     /// The list whose row or entry is being written.
     present: List,
     classes: ActorClasses,
-    components: OnceCell<(FxHashMap<InstanceId, u32>, Rc<[String]>)>,
+    positions: OnceCell<FxHashMap<InstanceId, u32>>,
+    paths: OnceCell<Rc<[String]>>,
     spares: OnceCell<FxHashMap<InstanceId, String>>,
     numbered: u64,
     /// A clause for each thing that could not be saved.
@@ -77,7 +78,8 @@ impl ObjectWriter {
             waiting: VecDeque::new(),
             present: list,
             classes: ActorClasses::default(),
-            components: OnceCell::new(),
+            positions: OnceCell::new(),
+            paths: OnceCell::new(),
             spares: OnceCell::new(),
             numbered: 0,
             lost: Vec::new(),
@@ -344,8 +346,8 @@ impl values::References for StateWriter<'_> {
     }
 
     fn node(&mut self, node: &NodeRef) -> Option<Rc<NodeAddress>> {
-        let (positions, paths) =
-            self.components.get_or_init(|| (self.baseline.positions(), self.baseline.paths()));
+        let positions = self.positions.get_or_init(|| self.baseline.positions());
+        let paths = self.paths.get_or_init(|| self.baseline.paths());
         let spares = || {
             self.spares
                 .get_or_init(|| self.baseline.spare_paths().map(|(path, id)| (id, path)).collect())

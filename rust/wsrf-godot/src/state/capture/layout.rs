@@ -136,7 +136,7 @@ impl Layout {
             for rule in capturer
                 .rules
                 .iter()
-                .filter(|rule| rule.classes.iter().any(|class| node.is_a(*class)))
+                .filter(|rule| rule.classes.iter().any(|class| node.is_a(class)))
             {
                 fields.extend(
                     rule.properties.iter().map(|property_rule| {
@@ -183,8 +183,8 @@ impl Layout {
             has_started_callback: node.has_method(name!("_wsrf_reset_started")),
             has_completed_callback: node.has_method(name!("_wsrf_reset_completed")),
             writes_run_scripts: script.is_some()
-                || SIGNALLING_CLASSES.iter().any(|class| node.is_a(*class)),
-            has_loud_writes: SIGNALLING_CLASSES.iter().any(|class| node.is_a(*class)),
+                || SIGNALLING_CLASSES.iter().any(|class| node.is_a(class)),
+            has_loud_writes: SIGNALLING_CLASSES.iter().any(|class| node.is_a(class)),
             has_external: fields.iter().any(|field| field.external.is_some()),
             is_mixer: node.is_a("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_a("AnimationTree") && external::is_enabled(builtin::ANIMATION),

@@ -59,7 +59,7 @@ fn scripts_internal_children(
     }
     let is_addon =
         ClassDb::singleton().class_get_api_type(&raw::class_name(node)) == ApiType::EXTENSION;
-    let has_own = is_addon || WITH_OWN_CHILDREN.iter().any(|class| node.is_a(*class));
+    let has_own = is_addon || WITH_OWN_CHILDREN.iter().any(|class| node.is_a(class));
     let ordinary: FxHashSet<_> = engine::children(node).map(|it| it.instance_id()).collect();
     let is_scripts = |child: &Gd<Node>| {
         let is_games = raw::script_id(child).is_some() || !child.get_scene_file_path().is_empty();

@@ -234,7 +234,7 @@ fn is_uncapturable(live: &Variant) -> bool {
             "KinematicCollision2D",
             "KinematicCollision3D",
         ];
-        !is_captured && !others.iter().any(|class| object.is_a(*class))
+        !is_captured && !others.iter().any(|class| object.is_a(class))
     })
 }
 

@@ -17,7 +17,7 @@ pub struct Adapter {
 pub fn adapter(object: &Gd<RefCounted>) -> Option<&'static Adapter> {
     let all: [(_, &'static Adapter); 3] =
         [("AStar2D", &IN_2D), ("AStar3D", &IN_3D), ("AStarGrid2D", &GRID)];
-    all.into_iter().find(|(class, _)| object.is_a(*class)).map(|(_, adapter)| adapter)
+    all.into_iter().find(|(class, _)| object.is_a(class)).map(|(_, adapter)| adapter)
 }
 
 /// gdext turns any value into a packed array without an error, so the type is checked first.

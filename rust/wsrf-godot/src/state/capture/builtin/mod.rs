@@ -79,7 +79,7 @@ pub(super) fn ids() -> impl Iterator<Item = &'static str> {
 /// The names that the rules capture of `node`. Some of them are not properties.
 pub(super) fn names_for(node: &Gd<Node>) -> impl Iterator<Item = &'static str> {
     let rules = ALL.iter().flat_map(|capturer| capturer.rules);
-    let rules = rules.filter(|rule| rule.classes.iter().any(|class| node.is_a(*class)));
+    let rules = rules.filter(|rule| rule.classes.iter().any(|class| node.is_a(class)));
     rules.flat_map(|rule| rule.properties).map(|property_rule| property_rule.name)
 }
 

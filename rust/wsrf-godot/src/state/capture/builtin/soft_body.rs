@@ -39,7 +39,7 @@ fn read(body: &Gd<Node>, _: &StringName) -> Variant {
 
 fn write(body: &Gd<Node>, _: &StringName, points: &Variant) {
     let is_array = points.get_type() == VariantType::PACKED_VECTOR3_ARRAY;
-    let points = is_array.then(|| points.to::<PackedVector3Array>()).unwrap_or_default();
+    let points = if is_array { points.to::<PackedVector3Array>() } else { Default::default() };
     if count(body) == Some(points.len() as i32) {
         let (mut server, rid) = (PhysicsServer3D::singleton(), rid(body));
         for (at, &point) in (0..).zip(points.as_slice()).filter(|(_, point)| point.is_finite()) {

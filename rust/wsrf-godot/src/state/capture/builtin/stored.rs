@@ -107,7 +107,7 @@ impl Listed {
 /// the editor or for debugging.
 fn is_not_state(node: &Gd<Node>, property: &str) -> bool {
     ["_", "editor_", "debug_"].iter().any(|prefix| property.starts_with(prefix))
-        || ENGINE_DRIVEN.iter().any(|(class, all)| all.contains(&property) && node.is_a(*class))
+        || ENGINE_DRIVEN.iter().any(|(class, all)| all.contains(&property) && node.is_a(class))
 }
 
 /// The fields for nodes of this one's class, beyond those that rules name.
@@ -145,7 +145,7 @@ pub fn fields(node: &Gd<Node>) -> Vec<Field> {
 
     let is_addon = classes.class_get_api_type(&class) == ApiType::EXTENSION;
     let has_items = declared.iter().any(|listed| listed.has(Usage::ARRAY))
-        || CLASSES_WITH_ITEMS.iter().any(|class| node.is_a(*class))
+        || CLASSES_WITH_ITEMS.iter().any(|class| node.is_a(class))
         || (is_addon && !item_names(node).is_empty());
     if has_items {
         let plain = Field::new(ITEMS.into(), super::STORED, Stage::Looks);
