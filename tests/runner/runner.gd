@@ -167,6 +167,8 @@ func _clean_up(test: WsrfTest, residents: Array[Node]) -> void:
 	var tree := get_tree()
 	tree.paused = false
 	Engine.time_scale = 1.0
+	WorldStateSubsystem.encryption_key = ""
+	WorldStateSubsystem.requires_encryption = false
 	for emitter: Object in [WorldStateSubsystem, tree, tree.root]:
 		_disconnect_test(emitter, test)
 	# Lets a queued reset or scene change happen now rather than in the next test.

@@ -122,6 +122,15 @@ func load_level(path: String) -> Node:
 	return await enter((load(path) as PackedScene).instantiate())
 
 
+## The body of a save that is not encrypted, decompressed.
+static func body_of(save: PackedByteArray) -> PackedByteArray:
+	var start := 32 + save.decode_u32(16)
+	if save[start] == 0:
+		return save.slice(start + 1)
+	var size := save.decode_u32(start + 1)
+	return save.slice(start + 5).decompress(size, FileAccess.COMPRESSION_DEFLATE)
+
+
 func state_of(actor: Node) -> WsrfStateNode:
 	for child in actor.get_children(true):
 		if child is WsrfStateNode:

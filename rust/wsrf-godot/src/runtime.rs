@@ -51,6 +51,7 @@ impl Runtime {
     /// still run. All parts are emptied before any is dropped, so no order matters to a destructor.
     pub fn close(&self) {
         self.is_closed.set(true);
+        lifecycle::taken_out::free_all();
         #[cfg(feature = "editor")]
         drop(self.editor.take());
         drop((

@@ -27,6 +27,7 @@ mod tally;
 mod test;
 mod tools;
 mod trimmed_check;
+mod update_check;
 mod workspace;
 
 use std::path::PathBuf;

@@ -11,6 +11,7 @@ use crate::process::{self, Watch};
 use crate::project::Project;
 use crate::suite::Suite;
 use crate::tally::{Score, Tally};
+use crate::update_check;
 use crate::workspace::{self, DEMO, TESTS};
 use crate::{
     demo, editor_pass, emulated, export_check, install_check, matrix, suites, trimmed_check,
@@ -21,11 +22,12 @@ const EDITOR_PASS: &str = "editor_pass";
 const TRIMMED: &str = "trimmed_engine";
 const EXPORT_MODES: &str = "export_modes";
 const INSTALL: &str = "install";
+const UPDATED_GAME: &str = "updated_game";
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Part of a suite's path or a test's name, or `path:name`; or `tour`, `editor_pass`,
-    /// `trimmed_engine`, `export_modes` or `install`
+    /// `trimmed_engine`, `updated_game`, `export_modes` or `install`
     filter: Option<String>,
     /// With a filter, run the suites in a release export too. Without one they always are
     #[arg(long)]
@@ -71,7 +73,9 @@ fn on_this_machine(builder: Builder, options: &Options, filter: &str, tally: &Ta
     for suite in left_out {
         println!("skip {}: it needs a window", suite.path);
     }
-    if !chosen.is_empty() || [TOUR, EDITOR_PASS, TRIMMED, EXPORT_MODES].into_iter().any(wanted) {
+    if !chosen.is_empty()
+        || [TOUR, EDITOR_PASS, TRIMMED, UPDATED_GAME, EXPORT_MODES].into_iter().any(wanted)
+    {
         builder.provide(&[Library::Debug])?;
     }
     if !chosen.is_empty() {
@@ -93,6 +97,10 @@ fn on_this_machine(builder: Builder, options: &Options, filter: &str, tally: &Ta
         tally.count(TRIMMED, || trimmed_check::run(&godot, tally).map(|()| Score::default()));
     }
 
+    if wanted(UPDATED_GAME) {
+        tally.count(UPDATED_GAME, || update_check::run(&godot, false).map(Score::one_pass));
+    }
+
     // The optimised libraries take minutes to build, so all that needs them comes last.
     chosen.retain(|suite| !suite.declares("EDITOR_BINARY_ONLY"));
     if !chosen.is_empty() && (filter.is_empty() || options.export) {
@@ -101,6 +109,12 @@ fn on_this_machine(builder: Builder, options: &Options, filter: &str, tally: &Ta
             let game =
                 matrix::prepare(Project::stage(&godot, TESTS, "test")?, &chosen)?.export()?;
             suites::run(&game, "release export", &chosen, tally).map(|()| Score::default())
+        });
+    }
+    if wanted(UPDATED_GAME) && (filter.is_empty() || options.export) {
+        builder.provide(&[Library::Template])?;
+        tally.count("updated_game (release export)", || {
+            update_check::run(&godot, true).map(Score::one_pass)
         });
     }
     if wanted(EXPORT_MODES) {

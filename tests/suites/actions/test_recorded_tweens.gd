@@ -57,7 +57,7 @@ func test_saving_a_resumed_tween_again_and_again_does_not_grow_the_save() -> voi
 	var sizes := []
 	for _round in 10:
 		var save := snapshot()
-		sizes.append(save.size())
+		sizes.append(body_of(save).size())
 		load_snapshot(save)
 		await frames(42)
 	# A size depends on how much of its lap a loop has left, which is the same in each second save.

@@ -195,7 +195,7 @@ func test_save_cannot_name_a_script_that_the_game_did_not_declare() -> void:
 	knight.add_child(Knight.Haste.new())
 	var made_before: int = Engine.get_meta(&"strangers_made", 0)
 	var stranger: Script = Stranger
-	var report := load_save(_with_text(save(), FOLDER + "haste.gd", stranger.resource_path))
+	var report := load_save(_with_text(save(), _saved_name(Knight.Haste), stranger.resource_path))
 	check_has(report.warnings, "has no class_name")
 	check_eq([Engine.get_meta(&"strangers_made", 0), knight.get_child_count()], [made_before, 2])
 
@@ -245,3 +245,9 @@ func test_node_that_cannot_be_made_again_is_a_warning() -> void:
 	expect_warning("Give them defaults")
 	await leave_and_return()
 	check_eq([knight.has_node("Burn"), knight.hp], [false, 5])
+
+
+## What a save calls a script that has no `class_name`.
+func _saved_name(script: Script) -> String:
+	var uid := ResourceUID.path_to_uid(script.resource_path)
+	return script.resource_path + ("|" + uid if uid.begins_with("uid://") else "")

@@ -7,7 +7,7 @@ const PROP := FIXTURES + "prop.tscn"
 
 func test_forging_by_the_documented_layout_gives_a_save_that_loads() -> void:
 	await save_game()
-	check(SaveFile.write(SaveFile.parse(genuine)) == genuine, "the same bytes")
+	check(body_of(SaveFile.write(SaveFile.parse(genuine))) == body_of(genuine), "the same bytes")
 	check_eq(import_around_forgery(with_value(token(TEXT, ["forged"]))).warnings, [])
 	check_eq([gate.value, gate.get_meta("note")], ["forged", "forged"])
 	import_around_forgery(with_value(shared(FOLDER + "red.tres")))

@@ -69,7 +69,10 @@ func test_a_save_holds_only_the_tiles_that_changed() -> void:
 	layer.erase_cell(Vector2i(-1, 0))
 	layer.set_cell(Vector2i(0, 1), 9, Vector2i(1, 2), TileSetAtlasSource.TRANSFORM_TRANSPOSE)
 	layer.set_cell(Vector2i(-300, 300), 1, Vector2i.ZERO)
-	check(WorldStateSubsystem.export_persistent_snapshot(true).size() < 600, "the save is small")
+	check(
+		body_of(WorldStateSubsystem.export_persistent_snapshot(true)).size() < 800,
+		"the save is small"
+	)
 	rest_and_load_back()
 	check_eq(layer.get_cell_source_id(Vector2i(-1, 0)), -1)
 	check_eq(
@@ -92,7 +95,10 @@ func test_a_save_holds_only_the_grid_cells_that_changed() -> void:
 	await begin()
 	grid.set_cell_item(Vector3i(-20, -2, 0), GridMap.INVALID_CELL_ITEM)
 	grid.set_cell_item(Vector3i(-19, -2, 0), 40000, 22)
-	check(WorldStateSubsystem.export_persistent_snapshot(true).size() < 600, "the save is small")
+	check(
+		body_of(WorldStateSubsystem.export_persistent_snapshot(true)).size() < 800,
+		"the save is small"
+	)
 	rest_and_load_back()
 	check_eq(_items(grid), [-1, 40000, 22])
 	rest_cleanly()

@@ -57,7 +57,8 @@ func test_only_declared_classes_are_made() -> void:
 		["Expression", ""],
 	]:
 		var body := SaveFile.parse(with_value(token(OBJECT, [7])))
-		var object := {"name": 7, "is_baseline": 0, "source": 0, "value": token(PRIVATE, row + [0])}
+		var object := {"name": 7, "is_baseline": 0, "source": 0, "game_version": 0}
+		object.value = token(PRIVATE, row + [0])
 		body.objects.append(object.merged({"actor": record_of(body, gate).id}))
 		check_has(import_around_forgery(SaveFile.write(body)).warnings, "cannot be made")
 		check_eq(gate.value, null, str(row))
@@ -93,14 +94,16 @@ func test_a_state_that_is_too_big_is_refused_before_it_fills_the_memory() -> voi
 	check(WorldStateSubsystem.export_persistent_snapshot().is_empty())
 
 
-func test_custom_state_at_the_nesting_limit_costs_only_its_key() -> void:
+func test_custom_state_past_the_nesting_limit_fails_the_save() -> void:
 	await save_game()
 	var deep: Variant = 1
 	for _level in 64:
 		deep = [deep]
 	gate.remember({"deep": deep, "gold": 5})
 	expect_error("deep")
+	check_eq(WorldStateSubsystem.export_persistent_snapshot().size(), 0)
+	gate.remember({"deep": deep[0], "gold": 5})
 	var bytes := WorldStateSubsystem.export_persistent_snapshot()
 	gate.remember({})
 	WorldStateSubsystem.import_persistent_snapshot(bytes)
-	check_eq(gate.get_meta("_custom"), {"gold": 5})
+	check_eq(str(gate.get_meta("_custom")), str({"deep": deep[0], "gold": 5}))

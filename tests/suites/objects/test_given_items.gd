@@ -60,11 +60,11 @@ func test_it_is_saved_without_the_values_that_its_scene_has() -> void:
 	await _take("is freed")
 	var title := "particular".to_utf8_buffer().hex_encode()
 	var wear := "wear".to_utf8_buffer().hex_encode()
-	var untouched := save().hex_encode()
+	var untouched := body_of(save()).hex_encode()
 	hero.anything.wear = 4
-	var worn := save().hex_encode()
+	var worn := body_of(save()).hex_encode()
 	check_eq(worn.count(wear), untouched.count(wear) + 1)
-	check(title not in worn)
+	check_eq(worn.count(title), 1, "only the copy has it, for the case that its scene loses it")
 
 
 func _visit() -> void:

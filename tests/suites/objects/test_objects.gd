@@ -106,7 +106,7 @@ func test_an_object_of_a_class_that_no_script_names_is_a_warning() -> void:
 	await quit_game()
 	await open()
 	check_has(WorldStateSubsystem.import_persistent_snapshot(bytes).warnings, "anything")
-	check_eq(hero.anything, [1, null, 2])
+	check_eq(hero.anything, [1, 2])
 
 
 func test_a_change_inside_an_object_counts_for_recreate_and_an_equal_array_does_not() -> void:

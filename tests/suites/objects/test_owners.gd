@@ -127,7 +127,7 @@ func test_a_shared_object_is_stored_once_and_follows_its_level() -> void:
 		at("Late").watched = at("Early").watched
 	await open(wire)
 	at("Late").watched.plan = "a very particular plan"
-	check_eq(save().hex_encode().count("particular".to_utf8_buffer().hex_encode()), 1)
+	check_eq(body_of(save()).hex_encode().count("particular".to_utf8_buffer().hex_encode()), 1)
 	await check_everywhere(
 		func(when):
 			check_has(at("Early").watched.plan, "particular", when)

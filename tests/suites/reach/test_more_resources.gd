@@ -31,7 +31,7 @@ func test_a_file_of_a_level_that_is_away_is_in_the_save_of_the_next_run() -> voi
 func test_a_file_that_two_actors_hold_is_in_the_save_once() -> void:
 	await start("inn")
 	at("Bandit").stats.motto = "Only once"
-	var bytes := world.export_persistent_snapshot(true).hex_encode()
+	var bytes := body_of(world.export_persistent_snapshot(true)).hex_encode()
 	check_eq(bytes.count("Only once".to_utf8_buffer().hex_encode()), 1)
 
 

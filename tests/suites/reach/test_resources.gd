@@ -21,7 +21,7 @@ func test_an_image_that_play_has_drawn_on_is_captured() -> void:
 func test_an_image_that_play_has_not_changed_is_not_in_the_save() -> void:
 	await start("moor")
 	_explore()
-	var size := world.export_persistent_snapshot(true).size()
+	var size := body_of(world.export_persistent_snapshot(true)).size()
 	check(size < 4000, "%d bytes" % size)
 
 
@@ -61,7 +61,7 @@ func test_a_save_holds_only_what_differs_from_the_file() -> void:
 	await start("castle")
 	var stats: Resource = at("Knight").stats
 	stats.list.append("Words that play has added")
-	var body := world.export_persistent_snapshot(true).hex_encode()
+	var body := body_of(world.export_persistent_snapshot(true)).hex_encode()
 	check(stats.list[0].to_utf8_buffer().hex_encode() in body, "the change")
 	check(stats.motto.to_utf8_buffer().hex_encode() not in body, "what the file has")
 

@@ -9,6 +9,7 @@ func test_a_killed_game_leaves_a_whole_save_and_a_whole_backup() -> void:
 	var gate := (await open()).get_node("Gate")
 	var random := RandomNumberGenerator.new()
 	random.seed = 14
+	world.encryption_key = KEY
 	for kill in KILLS:
 		var path := fresh_path()
 		var child := start_child("res://suites/slots/fixtures/slot_run.gd", ["save_forever", path])

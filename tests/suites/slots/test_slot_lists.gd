@@ -89,17 +89,18 @@ func test_play_time_skips_pauses_ignores_the_time_scale_and_follows_the_loaded_g
 	check_near(_play_time(path + "2"), 1.5, 0.1)
 
 
-func test_only_the_head_is_read_and_an_unreadable_one_gives_nothing() -> void:
+func test_an_unreadable_save_gives_nothing() -> void:
 	var path := fresh_path()
 	check_eq(world.read_save_info(path), {})
 	await save_ok(path, {"info": {"slot": 1}})
 	var save := FileAccess.get_file_as_bytes(path)
 	var damaged := save.duplicate()
 	damaged[-1] ^= 1
-	write_file(path, damaged)
-	check_eq(world.read_save_info(path).info, {"slot": 1})
-	damaged[HEADER_SIZE] ^= 1
-	for bytes in [damaged, save.slice(0, -1), from_a_newer_game(save), PackedByteArray()]:
+	var in_its_head := save.duplicate()
+	in_its_head[HEADER_SIZE] ^= 1
+	for bytes in [
+		damaged, in_its_head, save.slice(0, -1), from_a_newer_game(save), PackedByteArray()
+	]:
 		write_file(path, bytes)
 		check_eq(world.read_save_info(path), {})
 	write_file(path + ".bak", save)

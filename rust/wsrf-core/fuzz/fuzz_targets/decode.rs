@@ -3,6 +3,7 @@
 #![no_main]
 
 use std::collections::HashSet;
+use wsrf_core::snapshot::Encryption;
 use wsrf_core::snapshot::datum::{self, Bytes, Token};
 use wsrf_core::snapshot::{self, Head, MAGIC, Source};
 use wsrf_core::{RecordStore, Request};
@@ -13,16 +14,40 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // of each format, and as a head.
     let body = bytes.get(16..).unwrap_or_default();
     try_save(&[&MAGIC, &[1, 0, 0, 0][..], &crc32fast::hash(body).to_le_bytes(), body].concat());
-    // A head is 20 zeros when it is empty.
-    try_save(&snapshot::seal(&[0; 20], bytes.get(52..).unwrap_or_default()).unwrap_or_default());
-    let _ = Head::of(&snapshot::seal(bytes, &[]).unwrap_or_default());
+    for version in [2, 3] {
+        try_save(&with_header(version, bytes));
+    }
+    // A head is 20 zeros when it is empty. Sealing compresses the body, and encrypts it with a key.
+    for encryption in [Encryption::NONE, key()] {
+        try_save(
+            &snapshot::seal(&[0; 20], bytes.get(52..).unwrap_or_default(), &encryption)
+                .unwrap_or_default(),
+        );
+        let _ = Head::of(&snapshot::seal(bytes, &[], &encryption).unwrap_or_default(), &encryption);
+    }
+
     if datum::check(body, |_, path| assert_harmless(path)).is_ok() {
         assert_one_value(body);
     }
 });
 
+fn key() -> Encryption {
+    Encryption::new("fuzz", false)
+}
+
+/// Puts the lengths and checksums right, so that the decompressor and the cipher get the mutations.
+fn with_header(version: u32, save: &[u8]) -> Vec<u8> {
+    let rest = save.get(32..).unwrap_or_default();
+    let (head, body) = rest.split_at(rest.len().min(save.get(16).copied().unwrap_or(0).into()));
+    let prefix = [&MAGIC[..], &version.to_le_bytes()].concat();
+    let numbers =
+        [crc32fast::hash(&prefix), head.len() as u32, body.len() as u32, crc32fast::hash(body)];
+    let header = [prefix, numbers.map(u32::to_le_bytes).concat()].concat();
+    [&header[..], &crc32fast::hash(&[&header, head].concat()).to_le_bytes(), head, body].concat()
+}
+
 fn try_save(bytes: &[u8]) {
-    let Ok((snapshot, named)) = snapshot::decode(bytes) else {
+    let Ok((snapshot, named)) = snapshot::decode_with(bytes, &key()) else {
         return;
     };
     let spawns = snapshot.records.iter().flat_map(|r| &r.content.spawn);
@@ -38,7 +63,8 @@ fn try_save(bytes: &[u8]) {
             assert!(named.contains(file), "the engine is asked to check each file's UID");
         }
     }
-    let entries = snapshot.records.iter().flat_map(|r| r.content.baseline.iter().chain(&r.content.state));
+    let entries =
+        snapshot.records.iter().flat_map(|r| r.content.baseline.iter().chain(&r.content.state));
     entries.for_each(|entry| assert_one_value(&entry.value));
 
     let written = snapshot::encode(&snapshot).expect("what was read can be written");

@@ -1,5 +1,6 @@
 //! Snapshots to and from bytes. Reading checks everything before it returns anything.
 
+use super::Encryption;
 use super::{
     Address, Content, Entry, Head, MAX_BYTES, MAX_MEMBERSHIPS, MAX_NAME_BYTES, ObjectName,
     ResourceName, SavedObject, SavedRecord, Snapshot, SnapshotError, Source, Spawn,
@@ -15,11 +16,11 @@ type Result<T> = std::result::Result<T, SnapshotError>;
 
 /// Writes an empty head, so that the same state always gives the same bytes.
 pub fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
-    encode_with_head(snapshot, &Head::default())
+    encode_with(snapshot, &Head::default(), &Encryption::NONE)
 }
 
 /// Refuses what [`decode`] would, so that nothing is written that cannot be read.
-pub fn encode_with_head(snapshot: &Snapshot, head: &Head) -> Result<Vec<u8>> {
+pub fn encode_with(snapshot: &Snapshot, head: &Head, encryption: &Encryption) -> Result<Vec<u8>> {
     let (mut containers, mut profiles, mut addresses) =
         (IndexSet::new(), IndexSet::new(), IndexSet::new());
     let mut records = Vec::with_capacity(snapshot.records.len());
@@ -76,24 +77,42 @@ pub fn encode_with_head(snapshot: &Snapshot, head: &Head) -> Result<Vec<u8>> {
 
     let mut bytes = Vec::new();
     wire::write(&body, &mut bytes);
-    envelope::seal(&head.encode()?, &bytes)
+    envelope::seal(&head.encode()?, &bytes, encryption)
 }
 
 /// Also returns the resources that its values name, whose UIDs only the engine can check.
 pub fn decode(bytes: &[u8]) -> Result<(Snapshot, Vec<ResourceName>)> {
+    decode_with(bytes, &Encryption::NONE)
+}
+
+/// As [`decode`], for a save that may be encrypted.
+pub fn decode_with(bytes: &[u8], encryption: &Encryption) -> Result<(Snapshot, Vec<ResourceName>)> {
     let parts = envelope::open(bytes)?;
-    Head::decode(parts.head)?;
-    let mut rest = parts.body;
+    Head::of(bytes, encryption)?;
+    let body = parts.plain_body(encryption)?;
+    let mut rest = &body[..];
     let decoded = match parts.version {
-        1 => read_body(&wire::read::<wire::Format1Body>(&mut rest)?, &[]),
-        _ => wire::read::<wire::Body>(&mut rest).and_then(|body| read_body(&body, &body.objects)),
+        1 => read_body(&wire::read::<wire::Format1Body>(&mut rest)?, Vec::new()),
+        2 => {
+            let body = wire::read::<wire::Format2Body>(&mut rest)?;
+            // Its objects have no version, and the newest entries are by the game that wrote them.
+            let game_version = body.addresses.iter().map(|it| it.game_version).max().unwrap_or(0);
+            read_body(&body, body.objects.iter().map(|it| read_object(it, game_version)).collect())
+        }
+        _ => {
+            let body = wire::read::<wire::Body>(&mut rest)?;
+            read_body(
+                &body,
+                body.objects.iter().map(|it| read_object(it, it.game_version)).collect(),
+            )
+        }
     };
     if rest.is_empty() { decoded } else { Err(malformed("there are bytes after its end")) }
 }
 
 fn read_body(
     body: &wire::Body<impl Copy + Into<i64>, impl Copy + Into<i64>, impl Sized>,
-    objects: &[wire::Object],
+    objects: Vec<SavedObject>,
 ) -> Result<(Snapshot, Vec<ResourceName>)> {
     let profiles: Vec<_> = body.profiles.iter().map(read_profile).collect::<Result<_>>()?;
     let addresses: Vec<_> = body.addresses.iter().map(read_address).collect::<Result<_>>()?;
@@ -129,7 +148,7 @@ fn read_body(
         });
     }
     check_records(&records)?;
-    let objects: Vec<_> = objects.iter().map(read_object).collect();
+
     objects::check(&objects, |uid, path| {
         named.insert(ResourceName { uid, path: path.to_owned() });
     })?;
@@ -265,12 +284,14 @@ fn write_object(object: &SavedObject) -> wire::Object<'_> {
             Source::Outside => wire::Source::Outside,
             Source::File(file) => wire::Source::File { uid: file.uid, path: &file.path },
         },
+        game_version: object.game_version,
         value: wire::Bytes(&object.value),
     }
 }
 
-fn read_object(object: &wire::Object) -> SavedObject {
+fn read_object<V>(object: &wire::Object<V>, game_version: i64) -> SavedObject {
     SavedObject {
+        game_version,
         name: ObjectName(object.name),
         is_baseline: object.is_baseline,
         actor: StableId::from_bytes(object.actor),

@@ -76,6 +76,19 @@ pub enum Token<'a> {
     Signal(&'a str),
     /// A value of a double-precision build, with the numbers of its 32-bit token in their order.
     Doubles(Shape, Bytes<'a>),
+    /// A value of an enum that had `count` of them. The name outlasts a change of the numbers.
+    Enum {
+        name: &'a str,
+        number: i64,
+        count: u32,
+    },
+    /// The last key of a dictionary that stands for an authored one. Its value is an array of the
+    /// authored keys that play has erased. It has how many keys were authored, and a digest of the
+    /// actor's scripts.
+    ErasedKeys {
+        authored: u32,
+        code: u32,
+    },
 }
 
 /// The node that a saved path starts from.

@@ -1,6 +1,8 @@
 //! The header of a save: its format version, and the lengths and checksums of its head and body.
 
+use super::Encryption;
 use super::{MAX_BYTES, MAX_HEAD_BYTES, SnapshotError};
+use std::borrow::Cow;
 
 pub const MAGIC: [u8; 8] = *b"WSRFSAVE";
 /// The format that this build writes. It reads every earlier one too.
@@ -18,6 +20,18 @@ pub(super) struct Parts<'a> {
     /// Format 1 has no head.
     pub head: Option<&'a [u8]>,
     pub body: &'a [u8],
+}
+
+/// The first format whose head and body say how they are compressed and encrypted.
+const WRAPPED: u32 = 3;
+
+impl<'a> Parts<'a> {
+    pub fn plain_body(&self, encryption: &Encryption) -> Result<Cow<'a, [u8]>> {
+        match self.head.filter(|_| self.version >= WRAPPED) {
+            Some(head) => encryption.unwrap_body(head, self.body),
+            None => encryption.accept_plain().map(|()| self.body.into()),
+        }
+    }
 }
 
 /// What the first [`HEADER_BYTES`] of a save say about the rest.
@@ -74,8 +88,25 @@ impl Header {
         }
     }
 
-    /// The verified head, from the save's first bytes.
-    pub fn head<'a>(&self, start: &'a [u8]) -> Result<Option<&'a [u8]>> {
+    pub fn body_checksum(&self) -> u32 {
+        let (Self::Format1 { body_checksum } | Self::WithHead { body_checksum, .. }) = *self;
+        body_checksum
+    }
+
+    fn version(&self) -> u32 {
+        if let Self::WithHead { version, .. } = *self { version } else { 1 }
+    }
+
+    /// The verified and decrypted head, from the save's first bytes.
+    pub fn plain_head(&self, start: &[u8], encryption: &Encryption) -> Result<Option<Vec<u8>>> {
+        match self.head(start)? {
+            Some(head) if self.version() >= WRAPPED => encryption.unwrap_head(head).map(Some),
+            head => encryption.accept_plain().map(|()| head.map(<[u8]>::to_vec)),
+        }
+    }
+
+    /// The verified head, as the save holds it.
+    fn head<'a>(&self, start: &'a [u8]) -> Result<Option<&'a [u8]>> {
         let Self::WithHead { head_checksum, .. } = *self else {
             return Ok(None);
         };
@@ -91,18 +122,18 @@ impl Header {
 pub(super) fn open(bytes: &[u8]) -> Result<Parts<'_>> {
     let header = Header::read(bytes, bytes.len() as u64)?;
     let (head, body) = (header.head(bytes)?, &bytes[header.head_end()..]);
-    let (version, checksum) = match header {
-        Header::Format1 { body_checksum } => (1, body_checksum),
-        Header::WithHead { version, body_checksum, .. } => (version, body_checksum),
-    };
-    if checksum != crc32fast::hash(body) {
+    if header.body_checksum() != crc32fast::hash(body) {
         return Err(SnapshotError::Checksum);
     }
-    Ok(Parts { version, head, body })
+    Ok(Parts { version: header.version(), head, body })
 }
 
 /// Makes a save of the current format from its head and its body. It checks only their sizes.
-pub fn seal(head: &[u8], body: &[u8]) -> Result<Vec<u8>> {
+pub fn seal(head: &[u8], body: &[u8], encryption: &Encryption) -> Result<Vec<u8>> {
+    if body.len() > MAX_BYTES {
+        return Err(SnapshotError::TooLarge);
+    }
+    let [head, body] = &encryption.wrap(head, body)?;
     let total = HEADER_BYTES + head.len() + body.len();
     if head.len() > MAX_HEAD_BYTES {
         return Err(SnapshotError::HeadTooLarge);

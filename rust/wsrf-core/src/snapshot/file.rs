@@ -1,5 +1,6 @@
 //! Save files. At every moment of a write, the path holds a whole save: the old one or the new.
 
+use super::Encryption;
 use super::envelope::{self, Header};
 use super::{HEADER_BYTES, Head, MAX_BYTES, SnapshotError};
 use std::fs::{self, File};
@@ -15,6 +16,9 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 /// The pauses between the tries of a change that another program blocks, in milliseconds.
 const RETRY_PAUSES: [u64; 7] = [5, 10, 20, 40, 80, 160, 320];
 
+/// The longest name that leaves room for `.bak` within the 255 bytes that file systems allow.
+const MAX_NAME_BYTES: usize = 251;
+
 /// Why a save file could not be read or changed.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -22,6 +26,10 @@ pub enum FileError {
     Io(#[from] io::Error),
     #[error("there is no such file. Check the path, or ask FileAccess.file_exists() first")]
     Missing,
+    #[error(
+        "its name is over {MAX_NAME_BYTES} bytes, which leaves no room for that of its backup. Shorten it"
+    )]
+    LongName,
     #[error(transparent)]
     Refused(#[from] SnapshotError),
 }
@@ -38,14 +46,23 @@ pub fn backup_path(path: &Path) -> PathBuf {
     path.with_added_extension("bak")
 }
 
-/// Replaces the file, keeping the previous one as the backup if it is good.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+/// Fails if the file could be saved, but never its backup.
+pub fn check_name(path: &Path) -> Result<(), FileError> {
+    let is_long = path.file_name().is_some_and(|name| name.len() > MAX_NAME_BYTES);
+    if is_long { Err(FileError::LongName) } else { Ok(()) }
+}
+
+/// Replaces the file, keeping the previous one as the backup if it is good. A save that is newer, or
+/// has another key, is never replaced.
+pub fn save(path: &Path, bytes: &[u8], encryption: &Encryption) -> Result<(), FileError> {
+    check_name(path)?;
+    let encryption = &encryption.optional();
     let path = &path::absolute(path)?;
     let folder = path.parent().ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
     fs::create_dir_all(folder)?;
-    let previous = match read_verified(path) {
+    let previous = match read_verified(path, encryption) {
         Ok(previous) => Some(previous),
-        Err(FileError::Refused(newer @ SnapshotError::Newer(_))) => return Err(newer.into()),
+        Err(FileError::Refused(cause)) if cause.is_whole() => return Err(cause.into()),
         Err(FileError::Io(error)) if error.kind() != io::ErrorKind::NotFound => {
             return Err(error.into());
         }
@@ -57,42 +74,73 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let next = draft(folder, bytes)?;
     let backup = backup_path(path);
     if let Some(previous) = previous
-        && !is_newer(&backup)
+        && !is_for_others(&backup, encryption)
     {
         publish(draft(folder, &previous)?, &backup)?;
     }
     Ok(publish(next, path)?)
 }
 
-/// Reads a whole save. It falls back to the backup only for a damaged file: not for a missing or a
-/// newer one.
-pub fn load(path: &Path) -> Result<Loaded, FileError> {
-    read_or_backup(path, read_verified).map(|(bytes, is_backup)| Loaded { bytes, is_backup })
+/// Reads a whole save. It falls back to the backup only for a damaged file: not for one that is missing,
+/// newer or under another key.
+pub fn load(path: &Path, encryption: &Encryption) -> Result<Loaded, FileError> {
+    read_or_backup(path, |path| read_verified(path, encryption))
+        .map(|(bytes, is_backup)| Loaded { bytes, is_backup })
 }
 
-/// As [`load`], but reads only the head. One that has no time gets the time of its file.
-pub fn load_head(path: &Path) -> Result<Head, FileError> {
-    let read_head = |path: &Path| {
-        let (header, mut start, file) = open(path)?;
-        let rest = header.head_end().saturating_sub(start.len());
-        (&file).take(rest as u64).read_to_end(&mut start)?;
-        let mut head = Head::decode(header.head(&start)?)?;
+/// The head of the file that [`load`] would use. One that has no time gets the time of its file.
+pub fn load_head(path: &Path, encryption: &Encryption) -> Result<Head, FileError> {
+    let read = |path: &Path| {
+        let (header, mut head, file) = read_head(path, encryption)?;
+        if checksum_of_body(&header, &file)? != header.body_checksum() {
+            return Err(SnapshotError::Checksum.into());
+        }
         if head.saved_at == 0.0 {
             let age = file.metadata()?.modified()?.duration_since(UNIX_EPOCH);
             head.saved_at = age.unwrap_or_default().as_secs_f64();
         }
         Ok(head)
     };
-    read_or_backup(path, read_head).map(|(head, _)| head)
+    read_or_backup(path, read).map(|(head, _)| head)
 }
 
-/// The names of the saves in a folder whose head can be read, newest first, without backups.
-pub fn list(folder: &Path) -> Vec<String> {
+fn read_head(path: &Path, encryption: &Encryption) -> Result<(Header, Head, File), FileError> {
+    let (header, mut start, file) = open(path)?;
+    (&file).take(header.head_end().saturating_sub(start.len()) as u64).read_to_end(&mut start)?;
+    let head = Head::decode(header.plain_head(&start, encryption)?.as_deref())?;
+    Ok((header, head, file))
+}
+
+/// Reads in pieces, so that a list of large saves takes no memory.
+fn checksum_of_body(header: &Header, mut file: &File) -> io::Result<u32> {
+    io::Seek::seek(&mut file, io::SeekFrom::Start(header.head_end() as u64))?;
+    let (mut hasher, mut piece) = (crc32fast::Hasher::new(), [0; 1 << 15]);
+    while let count @ 1.. = file.read(&mut piece)? {
+        hasher.update(&piece[..count]);
+    }
+    Ok(hasher.finalize())
+}
+
+/// The names of the readable saves in a folder, newest first, without backups. `refuse` gets each
+/// other file's name with the cause.
+pub fn list(
+    folder: &Path,
+    encryption: &Encryption,
+    mut refuse: impl FnMut(&str, FileError),
+) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut saves: Vec<_> = entries
         .filter_map(|entry| entry.file_name().into_string().ok())
         .filter(|name| !name.ends_with(".bak") && !is_draft(name))
-        .filter_map(|name| Some((load_head(&folder.join(&name)).ok()?.saved_at, name)))
+        .filter_map(|name| {
+            Some((
+                load_head(&folder.join(&name), encryption)
+                    .map_err(|cause| refuse(&name, cause))
+                    .ok()?
+                    .saved_at,
+                name,
+            ))
+        })
         .collect();
     saves.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
     saves.into_iter().map(|(_, name)| name).collect()
@@ -135,9 +183,11 @@ fn read_or_backup<T>(
 ) -> Result<(T, bool), FileError> {
     match read(path) {
         Ok(found) => Ok((found, false)),
-        Err(FileError::Refused(damage)) if !matches!(damage, SnapshotError::Newer(_)) => {
-            read(&backup_path(path)).map(|found| (found, true)).map_err(|_| damage.into())
-        }
+        Err(FileError::Refused(damage)) if !damage.is_whole() => match read(&backup_path(path)) {
+            Ok(found) => Ok((found, true)),
+            Err(FileError::Refused(cause)) if cause.is_about_encryption() => Err(cause.into()),
+            Err(_) => Err(damage.into()),
+        },
         Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
             Err(FileError::Missing)
         }
@@ -145,15 +195,18 @@ fn read_or_backup<T>(
     }
 }
 
-fn read_verified(path: &Path) -> Result<Vec<u8>, FileError> {
+fn read_verified(path: &Path, encryption: &Encryption) -> Result<Vec<u8>, FileError> {
     let (_, mut bytes, file) = open(path)?;
     file.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+    // In the order of `load_head`, so that both choose the same file.
+    Head::of(&bytes, encryption)?;
     envelope::open(&bytes)?;
     Ok(bytes)
 }
 
-fn is_newer(path: &Path) -> bool {
-    matches!(open(path), Err(FileError::Refused(SnapshotError::Newer(_))))
+/// Whether a later build or another key could read the file, while this game cannot.
+fn is_for_others(path: &Path, encryption: &Encryption) -> bool {
+    matches!(read_head(path, encryption), Err(FileError::Refused(cause)) if cause.is_whole())
 }
 
 /// Returns the header, its bytes, and the file to read the rest from. The path is opened only once,

@@ -1,5 +1,6 @@
 //! The head of a save: what a list of slots shows. It can be read without the rest.
 
+use super::Encryption;
 use super::envelope::Header;
 use super::wire::{self, Bytes};
 use super::{ResourceName, SnapshotError, check_resource_path, datum};
@@ -36,8 +37,10 @@ struct Stored<'a> {
 
 impl Head {
     /// Reads and verifies the head of a whole save, and does not look at its body.
-    pub fn of(save: &[u8]) -> Result<Self, SnapshotError> {
-        Self::decode(Header::read(save, save.len() as u64)?.head(save)?)
+    pub fn of(save: &[u8], encryption: &Encryption) -> Result<Self, SnapshotError> {
+        Self::decode(
+            Header::read(save, save.len() as u64)?.plain_head(save, encryption)?.as_deref(),
+        )
     }
 
     pub(super) fn encode(&self) -> Result<Vec<u8>, SnapshotError> {

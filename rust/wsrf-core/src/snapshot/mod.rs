@@ -9,12 +9,14 @@ mod objects;
 mod resource;
 pub mod text;
 mod wire;
+mod wrapping;
 
-pub use codec::{decode, encode, encode_with_head};
+pub use codec::{decode, decode_with, encode, encode_with};
 pub use envelope::{FORMAT_VERSION, HEADER_BYTES, MAGIC, seal};
 pub use head::Head;
 pub use objects::{ObjectName, SavedObject, Source};
 pub use resource::{ResourceName, check_resource_path};
+pub use wrapping::Encryption;
 
 use crate::{ContainerId, Profile, StableId, Tag};
 use std::sync::Arc;
@@ -51,7 +53,8 @@ pub struct SavedRecord {
     pub content: Content,
 }
 
-/// A placed actor's entries are what differs from its first baseline. A runtime actor's are whole.
+/// A placed actor's entries are what differs from its first baseline. A runtime actor's are what
+/// differs from its scene.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Content {
     /// Present for a runtime actor.
@@ -112,9 +115,32 @@ pub enum SnapshotError {
     Script(String),
     #[error("the save names \"{0}\", which is not a path inside res:// without \"..\"")]
     Outside(String),
+    #[error(
+        "the save is encrypted, and no key is set. Set WorldStateSubsystem.encryption_key first"
+    )]
+    NoKey,
+    #[error(
+        "the save was encrypted with another key, or has been edited. Set WorldStateSubsystem.encryption_key to the key that it was saved with"
+    )]
+    WrongKey,
+    #[error("the save is not encrypted, and requires_encryption is on. Turn that off to load it")]
+    NotEncrypted,
+    #[error(
+        "requires_encryption is on, but no key is set. Set WorldStateSubsystem.encryption_key first"
+    )]
+    KeyRequired,
 }
 
 impl SnapshotError {
+    /// Whether it is about the game's key, and not about the save's bytes.
+    pub fn is_about_encryption(&self) -> bool {
+        matches!(self, Self::NoKey | Self::WrongKey | Self::NotEncrypted | Self::KeyRequired)
+    }
+
+    /// Whether a later build or another key could read the save. It is then neither skipped nor replaced.
+    fn is_whole(&self) -> bool {
+        matches!(self, Self::Newer(_)) || self.is_about_encryption()
+    }
     fn long_name() -> Self {
         Self::Malformed(format!("a name is longer than {MAX_NAME_BYTES} bytes"))
     }

@@ -18,6 +18,9 @@ impl ObjectName {
     pub const FILE: Self = Self(1);
     /// Where the names of what an autoload or a level holds start.
     pub const OUTSIDE: Self = Self(2);
+    /// Where the names of the copies of built-in resources start.
+    pub const COPY: Self = Self(3);
+
     /// The bit that only the names of [`Self::numbered`] have.
     const NUMBERED: u64 = 1 << 63;
 
@@ -51,6 +54,8 @@ pub struct SavedObject {
     /// The actor whose baseline has it. For any other object, an actor whose scripts name its class.
     pub actor: StableId,
     pub source: Source,
+    /// The version of the game that wrote it.
+    pub game_version: i64,
     /// One [`datum`]: an array, a dictionary or an object's properties.
     pub value: Vec<u8>,
 }

@@ -4,7 +4,7 @@
 use super::{MAX_BYTES, SnapshotError};
 use serde::{Deserialize, Serialize};
 
-/// Stands for a field that format 1 does not have. It takes no bytes, and counts as 0.
+/// Stands for a field that an older format does not have. It takes no bytes, and counts as 0.
 #[derive(Clone, Copy, Deserialize)]
 pub(super) struct Absent;
 
@@ -15,6 +15,7 @@ impl From<Absent> for i64 {
 }
 
 pub(super) type Format1Body<'a> = Body<'a, Absent, Absent, Absent>;
+pub(super) type Format2Body<'a> = Body<'a, u8, i64, Vec<Object<'a, Absent>>>;
 
 /// `R`, `V` and `O` are the types of the fields that format 2 added: `on_return`, `game_version` and
 /// `objects`.
@@ -30,12 +31,13 @@ pub(super) struct Body<'a, R = u8, V = i64, O = Vec<Object<'a>>> {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Object<'a> {
+pub(super) struct Object<'a, V = i64> {
     pub name: u64,
     pub is_baseline: bool,
     pub actor: [u8; 16],
     #[serde(borrow)]
     pub source: Source<'a>,
+    pub game_version: V,
     pub value: Bytes<'a>,
 }
 

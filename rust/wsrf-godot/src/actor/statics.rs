@@ -23,6 +23,8 @@ pub struct Statics {
 #[derive(Clone)]
 pub struct Class {
     script: InstanceId,
+    /// The id that it had in saves from before its file had a UID.
+    pub former_id: StableId,
     /// Taken before the first `_ready` of an actor that uses the script.
     pub first: Rc<FirstBaseline>,
     /// What they were once that actor was set up.
@@ -61,12 +63,12 @@ pub fn note(script: &Gd<Script>) {
         .filter(|it| it.get_path().is_empty())
         .for_each(|inner| note(&inner));
     let declared = variables::statics(script);
-    let Some((name, root)) =
-        (!declared.is_empty()).then(|| name_of(script).zip(engine::tree()?.get_root())).flatten()
+    let Some(([id, former_id], root)) =
+        (!declared.is_empty()).then(|| ids_of(script).zip(engine::tree()?.get_root())).flatten()
     else {
         return;
     };
-    let id = ContainerId::of_notes().child(&LocalId::path(name));
+
     if let Some(baseline) = Baseline::of_statics(id, &root.upcast(), script, &declared) {
         let (state_owner, own_nodes) = (StateOwner::Nobody, OwnNodes::default());
         let first = Rc::new(FirstBaseline {
@@ -76,8 +78,13 @@ pub fn note(script: &Gd<Script>) {
             own_nodes,
             is_stand_in: false,
         });
-        let class =
-            Class { script: script.instance_id(), first, after_set_up: None, excluded: Vec::new() };
+        let class = Class {
+            script: script.instance_id(),
+            former_id,
+            first,
+            after_set_up: None,
+            excluded: Vec::new(),
+        };
         drop(with(|statics| statics.classes.insert(id, class.clone())));
         crate::save::statics::apply_saved(id, &class);
     }
@@ -98,12 +105,18 @@ pub fn note_before_entering(actor: Option<InstanceId>) {
     }
 }
 
-/// It outlasts a move of the file, if that has a UID.
-fn name_of(script: &Gd<Script>) -> Option<String> {
+/// The first outlasts a move of the file, if that has a UID. The second goes by its path.
+fn ids_of(script: &Gd<Script>) -> Option<[StableId; 2]> {
     let outer = engine::internals::outermost_class(script);
-    let file =
-        Some(reflect::scene_identity(&outer.get_path().to_string())).filter(|it| !it.is_empty())?;
-    Some([vec![file], variables::way_to(&outer, script)?].concat().join("::"))
+    let (path, inner) = (
+        Some(outer.get_path().to_string()).filter(|it| !it.is_empty())?,
+        variables::way_to(&outer, script)?,
+    );
+    let id = |file| {
+        ContainerId::of_notes()
+            .child(&LocalId::path([vec![file], inner.clone()].concat().join("::")))
+    };
+    Some([reflect::scene_identity(&path), path].map(id))
 }
 
 /// Call when an actor has its first baseline. `excluded` is what its state node lists.

@@ -7,10 +7,13 @@ use wsrf_core::Key;
 
 pub type Checked<T> = Result<T, String>;
 
+pub const OTHER_THREAD: &str =
+    "it was called from another thread. Call it on the main thread, as with call_deferred()";
+
 /// Call before anything else. It brings the records up to date.
 pub fn enter() -> Checked<()> {
     if !godot::init::is_main_thread() {
-        return Err("it was called from another thread. Call it on the main thread, as with call_deferred()".into());
+        return Err(OTHER_THREAD.into());
     }
     if !lifecycle::start() {
         return Err("the game is shutting down".into());

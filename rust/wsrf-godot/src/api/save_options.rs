@@ -42,8 +42,11 @@ impl WsrfSaveOptions {
         if self.max_wait.is_nan() || self.max_wait < 0.0 {
             return Err(SaveError::BadWait(self.max_wait));
         }
+        let encryption = crate::ops::slots::encryption();
+        path.check_for_writing(&encryption)?;
         Ok(SaveRequest {
             path,
+            encryption,
             include_resettable: self.include_resettable,
             description: Description::new(&self.info.0.to_variant(), self.thumbnail.as_ref())?,
             max_wait: self.max_wait,

@@ -74,6 +74,22 @@ impl WsrfSaveReport {
             shown.warnings = engine::packed(warnings);
         }
         let argument = report.to_variant();
-        report.emit_signal(name!("completed"), &[argument]);
+        report.emit_signal(name!("completed"), std::slice::from_ref(&argument));
+        crate::events::emit(name!("save_completed"), &[argument]);
+    }
+
+    /// Logs and announces a save that was written within its call, and returns how it went.
+    pub(super) fn announce(result: Result<Vec<String>, SaveError>) -> Error {
+        let mut report = Self::new_gd();
+        match result {
+            Ok(warnings) => {
+                warnings.iter().for_each(diagnostics::warn);
+                report.bind_mut().warnings = engine::packed(warnings);
+            }
+            Err(error) => report.bind_mut().error = arguments::refuse_save("save_to_file", &error),
+        }
+        let error = report.bind().error;
+        crate::events::emit(name!("save_completed"), &[report.to_variant()]);
+        error
     }
 }

@@ -9,11 +9,18 @@ pub struct Diagnostics {
     pub warnings: Vec<String>,
     /// The component and field of each payload that its capturer could not restore.
     pub declined: Vec<(u32, u32)>,
+    /// The first error that says that a value is too large to be captured. No save may go without it.
+    pub excess: Option<String>,
 }
 
 impl Diagnostics {
     pub fn error(&mut self, note: impl Into<String>) {
         self.errors.push(note.into());
+    }
+
+    pub fn past_limit(&mut self, note: String) {
+        self.excess.get_or_insert_with(|| note.clone());
+        self.error(note);
     }
 
     pub fn warn(&mut self, note: impl Into<String>) {

@@ -36,18 +36,77 @@ struct Declared {
 #[derive(Default)]
 pub struct Cache {
     by_file: FxHashMap<InstanceId, Rc<Declared>>,
+    /// What each saved name is today.
+    renamed: std::collections::HashMap<String, String>,
     globals: Option<FxHashMap<String, String>>,
 }
 
 /// Forgets what was found, since scripts may be reloaded between two operations.
 pub fn clear() {
-    drop(runtime().save.classes.take());
+    drop((runtime().save.classes.take(), runtime().save.enums.take()));
 }
 
 fn file_class(script: Gd<Script>) -> Class {
     let (file, global) = (script.get_path().to_string(), script.get_global_name().to_string());
     let name = if global.is_empty() { file } else { global };
     Class { script, name, can_call_init: Rc::default() }
+}
+
+/// Adds the UID and the path of the class's file to its name, so that it is found after a move or under another `class_name`.
+fn with_file(name: &str, script: &Gd<Script>) -> String {
+    let path = crate::engine::internals::outermost_class(script).get_path().to_string();
+    let uid = Some(reflect::scene_identity(&path)).filter(|uid| *uid != path).unwrap_or_default();
+    let path = if name.starts_with(&path) { "" } else { &path };
+    format!("{name}|{uid}|{path}").trim_end_matches('|').to_owned()
+}
+
+/// A saved name, for a message.
+pub fn shown(saved: &str) -> &str {
+    saved.split_once('|').map_or(saved, |(name, _)| name)
+}
+
+/// What the class is called today that a save has under this name.
+fn present_name(saved: &str) -> String {
+    let Some((name, file)) = saved.split_once('|') else {
+        return saved.to_owned();
+    };
+    let find = || {
+        let (uid, path) = file.split_once('|').unwrap_or((file, ""));
+        let (outer, inner) = name.split_at(name.find("::").unwrap_or(name.len()));
+        let (uids, uid) = (
+            godot::classes::ResourceUid::singleton(),
+            godot::classes::ResourceUid::singleton().text_to_id(uid),
+        );
+        let moved = (uid >= 0 && uids.has_id(uid) && (outer.ends_with(".gd") || !path.is_empty()))
+            .then(|| uids.get_id_path(uid).to_string());
+        with_globals(|globals| {
+            let path = moved.or_else(|| {
+                (!globals.contains_key(outer) && !path.is_empty()).then(|| path.to_owned())
+            });
+            let path = path.as_deref().unwrap_or(outer);
+            format!(
+                "{}{inner}",
+                globals.iter().find(|(_, it)| *it == path).map_or(path, |(class, _)| class)
+            )
+        })
+    };
+    runtime().save.classes.read(|cache| cache.renamed.get(saved).cloned()).unwrap_or_else(|| {
+        let name = find();
+        runtime().save.classes.with(|cache| cache.renamed.insert(saved.to_owned(), name.clone()));
+        name
+    })
+}
+
+/// Lends `work` the path of each `class_name`.
+fn with_globals<T>(work: impl FnOnce(&FxHashMap<String, String>) -> T) -> T {
+    runtime().save.classes.with(|cache| {
+        work(cache.globals.get_or_insert_with(|| {
+            let list = godot::classes::ProjectSettings::singleton().get_global_class_list();
+            list.iter_shared()
+                .map(|it| (it.at("class").to_string(), it.at("path").to_string()))
+                .collect()
+        }))
+    })
 }
 
 /// What the file in which `script` is written declares.
@@ -69,7 +128,12 @@ impl Declared {
             if all.names.contains_key(&class.script.instance_id()) {
                 continue;
             }
-            all.names.insert(class.script.instance_id(), class.name.clone());
+            let saved = if class.name.is_empty() {
+                String::new()
+            } else {
+                with_file(&class.name, &class.script)
+            };
+            all.names.insert(class.script.instance_id(), saved);
             let has_path = |script: &Gd<Script>| !script.get_path().is_empty();
             waiting.extend(class.script.get_base_script().filter(has_path).map(file_class));
             for (name, constant) in class.script.clone().get_script_constant_map().iter_shared() {
@@ -100,15 +164,7 @@ pub fn name_of(script: &Gd<Script>) -> String {
 
 /// The class, if it has a `class_name` or is inside one that has.
 pub fn global(name: &str) -> Option<Class> {
-    let path = runtime().save.classes.with(|cache| {
-        let globals = cache.globals.get_or_insert_with(|| {
-            let list = godot::classes::ProjectSettings::singleton().get_global_class_list();
-            list.iter_shared()
-                .map(|it| (it.at("class").to_string(), it.at("path").to_string()))
-                .collect()
-        });
-        globals.get(name.split("::").next()?).cloned()
-    })?;
+    let path = with_globals(|globals| globals.get(name.split("::").next()?).cloned())?;
     declared_with(&try_load(&path).ok()?).by_name.get(name).cloned()
 }
 
@@ -160,6 +216,7 @@ impl ActorClasses {
 
     /// The class that a save calls `name`, if it may make one for this actor.
     pub fn find(&mut self, name: &str, baseline: &Baseline) -> Option<Class> {
+        let name = &present_name(name);
         global(name).or_else(|| {
             let files = self.files(baseline);
             files
@@ -179,6 +236,7 @@ impl ActorClasses {
 
 /// The class, if a script of the scene or of a scene inside it names that.
 pub fn find_in_scene(name: &str, scene: &GString) -> Option<Class> {
+    let name = &present_name(name);
     let scene = ResourceLoader::singleton()
         .exists(scene)
         .then(|| try_load::<PackedScene>(scene).ok())??;

@@ -1,9 +1,11 @@
 //! Writes the records that a snapshot holds.
 
+use super::entries::Extent;
 use super::entries::{self, Writer};
 use super::import::BRANCH;
 use super::objects::{self, List};
 use super::resources;
+use super::sample;
 use crate::actor::lifecycle::{arrival, departure, state, ties};
 use crate::build::{self, Blueprint};
 use crate::engine::{Diagnostics, diagnostics};
@@ -33,15 +35,23 @@ pub fn covered(with_resettable: bool) -> Vec<Key> {
     })
 }
 
+/// A value is too large for a save. It says which, and what to do.
+#[derive(Debug, thiserror::Error)]
+#[error("no save can hold {0}")]
+pub struct PastLimit(pub(super) String);
+
 /// Takes the state of all that a snapshot covers, with a warning for each thing that is lost.
-pub fn take_snapshot(with_resettable: bool, finishes_actions: bool) -> (Snapshot, Vec<String>) {
+pub fn take_snapshot(
+    with_resettable: bool,
+    finishes_actions: bool,
+) -> Result<(Snapshot, Vec<String>), PastLimit> {
     crate::actor::actions::settled(covered(with_resettable), finishes_actions, move || {
         let mut warnings = Vec::new();
-        (read_world(with_resettable, &mut |note| warnings.push(note)), warnings)
+        Ok((read_world(with_resettable, &mut |note| warnings.push(note))?, warnings))
     })
 }
 
-fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
+fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Snapshot, PastLimit> {
     arrival::take_first_baselines();
     objects::write_pending();
     crate::state::value::outside::forget();
@@ -54,7 +64,18 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
     let mut living = read_living(&keys);
     for key in keys {
         let (present, mut diagnostics) = living.remove(&key).unwrap_or_default();
+        let uncaptured = present
+            .as_ref()
+            .and_then(|_| world::data(key, |data| data.first.as_ref()?.baseline.excess.clone())?);
         let content = content_of(key, present, with_resettable, &mut writer, &mut diagnostics);
+        if let Some(note) = diagnostics
+            .excess
+            .take()
+            .or(writer.objects.excess.take())
+            .or(uncaptured.map(String::from))
+        {
+            return Err(PastLimit(diagnostics::about(&world::label(key), &note)));
+        }
         records.extend(
             content.and_then(|content| world::record(key, |record| record.to_saved(content))),
         );
@@ -65,14 +86,14 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Snapshot {
     }
     let mut notes =
         world::with(|world| super::notes::of_containers(world, &records, with_resettable));
-    notes.extend(super::statics::write(&mut writer));
+    notes.extend(super::statics::write(&mut writer)?);
     notes.sort_unstable_by_key(|note| note.id);
     records.append(&mut notes);
     let objects = writer.objects.finish(&records, |actor, note| {
         let label = world::with(|world| world.records.find(actor).map(|key| world.label(key)));
         warn(diagnostics::message(diagnostics::about(&label.unwrap_or_default(), &note)));
     });
-    Snapshot { covers_resettable: with_resettable, records, objects }
+    Ok(Snapshot { covers_resettable: with_resettable, records, objects })
 }
 
 /// The states of the actors that have nodes, read in the order that is fastest.
@@ -130,12 +151,23 @@ fn content_of(
         let first = State::default();
         let whole = content.spawn.is_some() && !is_dead;
         let actor = world::record(key, |record| record.id())?;
+        let scene = world::data(key, |data| match &*data.blueprint {
+            Blueprint::File(scene) if whole && !is_placed => Some(scene.clone()),
+            _ => None,
+        })?;
+        let extent = match scene.and_then(|scene| {
+            sample::compare(&scene, &first_baseline.baseline, &mut writer.compared)
+        }) {
+            Some(differences) => Extent::FromScene(differences),
+            None if whole => Extent::Whole,
+            None => Extent::Changes,
+        };
         if replaced_baseline.is_some() || (whole && !is_placed) {
             content.baseline = writer.write(
                 &first_baseline,
                 replaced_baseline.as_deref().unwrap_or(&first),
                 (actor, container, List::Baseline),
-                whole,
+                &extent,
                 &mut Diagnostics::default(),
             );
         }
@@ -153,7 +185,7 @@ fn content_of(
                 &first_baseline,
                 present.as_ref().or(stored.as_deref()).unwrap_or(&first),
                 (actor, container, List::State),
-                whole,
+                &extent,
                 diagnostics,
             );
         }

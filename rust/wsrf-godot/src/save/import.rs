@@ -23,8 +23,9 @@ use wsrf_core::{Key, Report, Target};
 pub(super) const BRANCH: &str = "@branch@";
 
 /// Refuses the whole snapshot, with the cause, before anything changes.
-pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
-    let (snapshot, named) = snapshot::decode(bytes).map_err(|error| error.to_string())?;
+pub fn read(bytes: &[u8], encryption: &snapshot::Encryption) -> Result<Snapshot, String> {
+    let (snapshot, named) =
+        snapshot::decode_with(bytes, encryption).map_err(|error| error.to_string())?;
     for name in &named {
         resources::resolve(name.uid, &name.path).map_err(|error| error.to_string())?;
     }
@@ -37,9 +38,8 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
         .collect();
     for scene in scenes {
         let path = resources::resolve(scene.uid, &scene.path).map_err(|error| error.to_string())?;
-        // One that this build lacks is only a failure of that actor, whose record is kept.
-        let exists = godot::classes::ResourceLoader::singleton().exists(&path);
-        if exists && build::is_actor_scene(&path) != Some(true) {
+        // The actors of one that this build lacks are dropped.
+        if resources::exists(&path) && build::is_actor_scene(&path) != Some(true) {
             return Err(format!(
                 "the save would spawn \"{path}\", which is not a scene whose root is an actor. Give that root a WsrfStateNode"
             ));
@@ -50,6 +50,9 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, String> {
 
 /// Returns the records that it changed, and the runtime actors that it does not mention.
 pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key>) {
+    let retired = super::levels::retire_others(&snapshot);
+    let mut warnings = super::lost_scenes::drop_their_actors(&mut snapshot);
+    super::sample::forget_all();
     // An actor that this save does not cover may still wait to read what the last one had for it.
     let is_waiting = |actor| {
         world::with(|world| {
@@ -66,6 +69,8 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
     let notes = super::notes::take(&mut snapshot);
     crate::runtime::runtime().save.is_from_release.set(notes.loaded.is_empty());
     super::statics::accept(notes.statics);
+    warnings.extend(super::levels::accept(&notes.entries, &snapshot.records));
+    report.warnings.extend(warnings.iter().map(diagnostics::message));
     crate::actor::set_up::listen();
     let mut regions = Vec::new();
     let result = world::with(|world| {
@@ -118,6 +123,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
         super::globals::keep(world);
         (changed, surplus)
     });
+    retired.into_iter().for_each(crate::actor::lifecycle::containers::open_again);
     let is_stand_in = |it: &world::Record| {
         it.has_node()
             && !it.is_entering()
@@ -249,6 +255,12 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
     });
     let follows = follows && !first_wave::has_other_size(key);
     entries::drop_outdated(&mut saved.state, &first_baseline.baseline, writes.as_deref(), follows);
+    if let Some(Blueprint::File(scene)) = world::data(key, |data| Blueprint::clone(&data.blueprint))
+    {
+        for list in [&mut saved.baseline, &mut saved.state] {
+            super::sample::complete(list, &scene, &first_baseline.baseline);
+        }
+    }
     let mut unapplied = Vec::new();
     // A baseline's faults are the state's too, or else of no use to anyone now.
     let replaced_baseline = (!saved.baseline.is_empty()).then(|| {
@@ -269,6 +281,14 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
         &mut unapplied,
         diagnostics,
     );
+    // The next save would take a repeated value for the spawner's, which no update may change.
+    let is_spawned = world::is(key, |it| !it.is_placed());
+    let replaced_baseline = replaced_baseline.map(|state| match is_spawned {
+        true => {
+            world::State { delta: first_baseline.baseline.without_repeats(state.delta), ..state }
+        }
+        false => state,
+    });
     let (replaced_baseline, stored) = (replaced_baseline.map(Rc::new), Rc::new(stored));
     world::data(key, |data| {
         data.replaced_baseline.set(replaced_baseline.clone());

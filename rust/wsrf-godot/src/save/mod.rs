@@ -3,23 +3,28 @@
 mod added;
 mod classes;
 mod entries;
+mod enums;
 mod export;
 pub mod globals;
 mod import;
 pub mod info;
+pub mod levels;
+mod lost_scenes;
 mod migration;
 mod notes;
 mod objects;
 pub mod plain;
 mod reals;
 pub mod resources;
+mod sample;
+mod site;
 mod sizes;
 mod slot;
 pub mod statics;
 mod values;
 
 pub use added::AddedReader;
-pub use export::{add_deferred_writes, covered, take_snapshot};
+pub use export::{PastLimit, add_deferred_writes, covered, take_snapshot};
 pub use import::{
     apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,
 };
@@ -39,7 +44,9 @@ pub fn has_unnamed_spawns() -> bool {
 crate::runtime::part! {
     /// What the last save and the last load have left behind.
     pub struct Memory {
-        classes: classes::Cache,
+        classes: classes::Cache, enums: enums::Cache, levels: levels::Levels, samples: sample::Cache,
+/// The actors that the last load has dropped, since their scenes are gone.
+dropped: std::collections::HashSet<wsrf_core::StableId>,
         imported: objects::imported::Imported,
         names: objects::names::Names,
         globals: Option<globals::Globals>,

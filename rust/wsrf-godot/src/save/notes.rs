@@ -7,6 +7,7 @@ use wsrf_core::snapshot::{Content, Entry, SavedRecord, Snapshot};
 use wsrf_core::{ContainerId, ContainerKind, LocalId, Profile, StableId, Tags};
 
 use super::entries::{self, structure, value_of};
+use super::levels;
 use crate::world::{SavedLevel, World};
 
 const CONTAINER: &str = "@container";
@@ -57,8 +58,14 @@ pub(super) fn of_containers(
             .filter(|(_, it)| it.is_current_scene || it.rolls != [None; 2])
             .map(|(id, _)| *id),
     );
+    let names = super::levels::write_names(world, records, &ids);
+    ids.extend((!names.is_empty()).then(ContainerId::tree_root));
     let note = |id: ContainerId| {
-        let mut state = Vec::new();
+        let mut state = if id == ContainerId::tree_root() {
+            names.clone()
+        } else {
+            Vec::from_iter(levels::write_scene(id))
+        };
         if let Some(level) = levels.get(&id) {
             state.push(structure(
                 ".",
@@ -94,6 +101,8 @@ pub(super) struct Notes {
     pub loaded: FxHashMap<ContainerId, SavedLevel>,
     pub temporary: Vec<ContainerId>,
     pub statics: Vec<SavedRecord>,
+    /// The entries of each container's note.
+    pub entries: Vec<(ContainerId, Vec<Entry>)>,
 }
 
 /// Takes the notes out of a snapshot's records.
@@ -115,6 +124,7 @@ pub(super) fn take(snapshot: &mut Snapshot) -> Notes {
                 SavedLevel { has_resettable, is_current_scene: value(CURRENT).is_some(), rolls },
             );
         }
+        notes.entries.push((id, note.content.state));
     }
     notes
 }

@@ -63,7 +63,7 @@ pub fn read(token: &Token) -> Option<Variant> {
     Some(match token {
         Token::Nil => Variant::nil(),
         Token::Bool(value) => value.to_variant(),
-        Token::Int(value) => value.to_variant(),
+        Token::Int(value) | Token::Enum { number: value, .. } => value.to_variant(),
         Token::Float(value) => value.to_variant(),
         Token::String(text) => {
             (&*without_outside_tags(text, super::resources::is_own_uid)).to_variant()

@@ -29,6 +29,10 @@ pub fn is_own_uid(text: &str) -> bool {
     resolve(ResourceUid::singleton().text_to_id(text), "res://unknown").is_ok()
 }
 
+pub fn exists(path: &str) -> bool {
+    ResourceLoader::singleton().exists(path)
+}
+
 pub fn find(uid: i64, path: &str) -> Option<Gd<Resource>> {
     let path = resolve(uid, path).ok()?;
     let (file, built_in) = split(&path);

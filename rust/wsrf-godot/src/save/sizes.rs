@@ -50,6 +50,16 @@ impl Sizes {
         }
     }
 
+    /// Whether [`Self::allow`] could refuse the value. Most properties are no sizes.
+    pub fn may_refuse(property: &str, saved: &Value) -> bool {
+        let is_size = || {
+            COUNTS.iter().any(|end| property.ends_with(end))
+                || SIDES.iter().any(|part| property.contains(part))
+        };
+        matches!(saved, Value::Plain(it) if it.get_type() == godot::builtin::VariantType::INT && is_size())
+            || ["bake_interval", "preprocess"].contains(&property)
+    }
+
     /// Checks a saved value for one of the engine's properties. `authored` is the one it replaces.
     pub fn allow(&mut self, property: &str, saved: &Value, authored: &Value) -> Result<(), String> {
         let number = |value: &Value| match value {

@@ -3,6 +3,8 @@
 use wsrf_core::snapshot::{Content, SavedRecord};
 use wsrf_core::{ContainerId, StableId};
 
+use super::PastLimit;
+use super::entries::Extent;
 use super::entries::{self, Writer};
 use super::objects::List;
 use crate::actor::statics::{self, Class};
@@ -11,9 +13,11 @@ use crate::runtime::runtime;
 use crate::world::State;
 
 /// They are saved whole, since the game may have written to them before WSRF saw their script.
-pub(super) fn write(writer: &mut Writer) -> Vec<SavedRecord> {
+pub(super) fn write(writer: &mut Writer) -> Result<Vec<SavedRecord>, PastLimit> {
     let known = statics::all();
-    let is_unknown = |it: &&SavedRecord| known.iter().all(|(id, _)| *id != it.id);
+    let is_unknown = |it: &&SavedRecord| {
+        known.iter().all(|(id, class)| ![*id, class.former_id].contains(&it.id))
+    };
     let mut records = runtime()
         .save
         .statics
@@ -22,13 +26,22 @@ pub(super) fn write(writer: &mut Writer) -> Vec<SavedRecord> {
         // A static variable often holds a cache that no save could, and that is no fault.
         let ignored = &mut Diagnostics::default();
         let present = first.baseline.diff(ignored);
+        if let Some(note) = ignored
+            .excess
+            .take()
+            .or(first.baseline.excess.as_deref().map(String::from))
+            .filter(|_| excluded.is_empty())
+        {
+            return Err(PastLimit(format!("a script's static variables: {note}")));
+        }
+        let whole = |list| if list == List::State { Extent::Statics } else { Extent::Changes };
         let mut write = |delta, list| {
             let state = State { delta, ..State::default() };
             let mut entries = writer.write(
                 &first,
                 &state,
                 (id, ContainerId::of_notes(), list),
-                list == List::State,
+                &whole(list),
                 ignored,
             );
             entries.retain(|entry| excluded.iter().all(|name| **name != *entry.address.property));
@@ -38,7 +51,7 @@ pub(super) fn write(writer: &mut Writer) -> Vec<SavedRecord> {
             (write(after_set_up.unwrap_or_default(), List::Baseline), write(present, List::State));
         records.push(super::notes::record(id, Content { baseline, state, spawn: None }));
     }
-    records
+    Ok(records)
 }
 
 /// Takes the records of a save that is being loaded. They wait for scripts that no actor has used yet.
@@ -57,10 +70,9 @@ pub fn restore_all() {
 
 /// Returns whether the last load has anything for the script. Runs game code.
 pub fn apply_saved(id: StableId, class: &Class) -> bool {
-    let saved = runtime()
-        .save
-        .statics
-        .read(|saved| saved.iter().find(|it| it.id == id).map(|it| it.content.clone()));
+    let saved = runtime().save.statics.read(|saved| {
+        saved.iter().find(|it| [id, class.former_id].contains(&it.id)).map(|it| it.content.clone())
+    });
     let Some(saved) = saved else {
         return false;
     };

@@ -1,5 +1,7 @@
 //! Writes captured values as tokens.
 
+use super::enums;
+use super::site::{self, Site};
 use super::{classes, plain, resources, slot};
 use crate::engine::IsA;
 use crate::engine::reflect;
@@ -13,9 +15,25 @@ use wsrf_core::snapshot::datum::{Token, Typing};
 
 /// Names what a value refers to. The defaults are for plain data, which refers to nothing.
 pub trait References {
-    fn object(&mut self, _object: &ObjectRef) -> Option<ObjectName> {
+    fn object(&mut self, _object: &ObjectRef, _site: &Site) -> Option<ObjectName> {
         None
     }
+
+    /// What the object holds, if that is to be written in place of its name.
+    fn written_out(&mut self, _object: &ObjectRef) -> Option<Contents> {
+        None
+    }
+
+    /// Takes a resource that is built into another file, and that a script holds.
+    fn keep_copy(&mut self, _resource: &Gd<Resource>) {}
+
+    /// A digest of the actor's scripts.
+    fn code(&mut self) -> u32 {
+        0
+    }
+
+    /// Takes a value for a property of the engine, with the one that it replaces.
+    fn check_size(&mut self, _property: &str, _value: &Value, _authored: &dyn Fn() -> Value) {}
 
     fn node(&mut self, _node: &NodeRef) -> Option<Rc<NodeAddress>> {
         None
@@ -62,14 +80,14 @@ pub fn write_plain(value: &Value) -> Vec<u8> {
     struct Plain;
     impl References for Plain {}
     let mut bytes = Vec::new();
-    write(value, &mut bytes, &mut Plain);
+    write(value, &Site::default(), &mut bytes, &mut Plain);
     bytes
 }
 
 /// Writes one value. Once the save is too big, it writes nothing more.
-pub fn write(value: &Value, out: &mut Vec<u8>, references: &mut impl References) {
+pub fn write(value: &Value, site: &Site, out: &mut Vec<u8>, references: &mut impl References) {
     if !references.is_full(out.len())
-        && let Err(lost) = try_write(value, out, references)
+        && let Err(lost) = try_write(value, site, out, references)
     {
         lost.into_iter().for_each(|what| references.lose(what));
         Token::Unsaved.write(out);
@@ -79,6 +97,7 @@ pub fn write(value: &Value, out: &mut Vec<u8>, references: &mut impl References)
 /// Fails before it has written anything, with a clause if the game should be told.
 fn try_write(
     value: &Value,
+    site: &Site,
     out: &mut Vec<u8>,
     references: &mut impl References,
 ) -> Result<(), Option<String>> {
@@ -87,7 +106,10 @@ fn try_write(
         format!("\"{path}\", which is a script or lies outside res://, {USE_A_FILE}")
     };
     match value {
-        Value::Plain(value) => plain::write(value, out),
+        Value::Plain(value) => match site.enums[0].as_ref().and_then(|it| it.token(value)) {
+            Some(token) => token.write(out),
+            None => plain::write(value, out),
+        },
         Value::Skipped => return Err(None),
         Value::Opaque(_) => {
             return Err(Some("a lambda or an object of the engine, so that is not saved. Use a method, or _wsrf_capture_state".into()));
@@ -109,22 +131,29 @@ fn try_write(
                 .filter(|_| !resource.is_a("Script"));
             let name = name.ok_or_else(|| outside(&resource.get_path()))?;
             Token::Shared { uid: name.uid, path: &name.path }.write(out);
+            if site.is_variable && name.path.contains("::") {
+                references.keep_copy(resource);
+            }
         }
         Value::Object(object) if references.is_as_authored(object) => {
-            return try_write(&Value::Shared(object.live().to()), out, references);
+            return try_write(&Value::Shared(object.live().to()), site, out, references);
         }
         Value::Object(object) => {
             if value::is_reference_only(&object.live()) {
                 let class = object.live().to::<Gd<RefCounted>>().get_class();
                 return Err(Some(format!("a {class} that has no file, {USE_A_FILE}")));
             }
+            if let Some(contents) = references.written_out(object) {
+                write_contents(&object.live(), &contents, site, out, references);
+                return Ok(());
+            }
             let name = references
-                .object(object)
+                .object(object, site)
                 .ok_or_else(|| value::path_of(&object.live()).map(|it| outside(&it)))?;
             Token::Object(name).write(out);
         }
         Value::Array(items) | Value::Dictionary(items) => {
-            write_items(&items.empty, &items.values, out, references)
+            write_items(&items.empty, &items.values, site, out, references)
         }
     }
     Ok(())
@@ -153,13 +182,14 @@ fn write_method(
     [&method.target]
         .into_iter()
         .chain(&method.bound)
-        .for_each(|value| write(value, out, references));
+        .for_each(|value| write(value, &Site::default(), out, references));
     Ok(())
 }
 
 fn write_items(
     container: &Variant,
     values: &[Value],
+    site: &Site,
     out: &mut Vec<u8>,
     references: &mut impl References,
 ) {
@@ -176,23 +206,46 @@ fn write_items(
         class: &names[at].0,
         script: &names[at].1,
     };
-    let len = (values.len() / slots.len()) as u32;
+    let first = site::first_pairs(&site.first).filter(|_| slots.len() == 2 && site.is_authored);
+    let len = (values.len() / slots.len()) as u32 + u32::from(first.is_some());
     match slots.len() {
         1 => Token::Array { element: typing(0), len }.write(out),
         _ => Token::Dictionary { key: typing(0), value: typing(1), len }.write(out),
     }
-    values.iter().for_each(|value| write(value, out, references));
+    let mut sites = [0, 1].map(|slot| site.inner(Value::Skipped, [site.enums[slot].clone(), None]));
+    let Some(first) = first else {
+        return values
+            .iter()
+            .zip(sites[..slots.len()].iter().cycle())
+            .for_each(|(value, site)| write(value, site, out, references));
+    };
+    let mut erased = site::by_key(&first);
+    let authored = erased.len() as u32;
+    for [key, value] in values.as_chunks().0 {
+        sites[1].first = site::key_of(key)
+            .and_then(|key| erased.remove(&key))
+            .map(|at| first[at + 1].clone())
+            .unwrap_or_default();
+        write(key, &sites[0], out, references);
+        write(value, &sites[1], out, references);
+    }
+    let mut erased: Vec<_> = erased.into_values().collect();
+    erased.sort_unstable();
+    Token::ErasedKeys { authored, code: references.code() }.write(out);
+    Token::Array { element: Typing::default(), len: erased.len() as u32 }.write(out);
+    erased.into_iter().for_each(|at| write(&first[at], &sites[0], out, references));
 }
 
 /// Writes a row of the save's objects. `live` tells the class or the element types.
 pub fn write_contents(
     live: &Variant,
     contents: &Contents,
+    site: &Site,
     out: &mut Vec<u8>,
     references: &mut impl References,
 ) {
     let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
-        return write_items(live, &contents.values, out, references);
+        return write_items(live, &contents.values, site, out, references);
     };
     let script = reflect::script_of(&object).map(|script| references.class_name(&script));
     let script = match script.as_deref() {
@@ -205,15 +258,44 @@ pub fn write_contents(
         len: contents.values.len() as u32,
     }
     .write(out);
-    for (member, value) in
-        contents.members.iter().flat_map(|members| members.iter()).zip(&*contents.values)
+    let (first, script) = (
+        site::first_contents(&site.first).unwrap_or_default(),
+        crate::engine::raw::script_id(&object),
+    );
+    let first_members = first.members.as_deref().unwrap_or_default();
+    for (at, (member, value)) in contents
+        .members
+        .iter()
+        .flat_map(|members| members.iter())
+        .zip(&*contents.values)
+        .enumerate()
     {
+        let is_it = |&at: &usize| first_members.get(at).is_some_and(|it| it.name == member.name);
+        let first = [at]
+            .into_iter()
+            .chain(0..first_members.len())
+            .find(is_it)
+            .map(|at| first.values[at].clone());
+        let name = member.name.to_string();
+        if !member.is_variable {
+            let default = || {
+                Value::Plain(godot::classes::ClassDb::singleton().class_get_property_default_value(
+                    &StringName::from(&object.get_class()),
+                    &member.name,
+                ))
+            };
+            references.check_size(&name, value, &|| first.clone().unwrap_or_else(default));
+        }
+        let site = site.inner(
+            first.unwrap_or_default(),
+            enums::of(script.filter(|_| member.is_variable), &name),
+        );
         let mark = if member.is_variable && has_other_type(value, member.declared) {
             ANY_TYPE
         } else {
             ""
         };
-        Token::StringName(&format!("{mark}{}", member.name)).write(out);
-        write(value, out, references);
+        Token::StringName(&format!("{mark}{name}")).write(out);
+        write(value, &site, out, references);
     }
 }

@@ -57,7 +57,7 @@ fn a_changed_body_with_a_matching_checksum_is_refused_or_is_a_whole_snapshot() {
     let (save, mut random) = (save(), fastrand::Rng::with_seed(2));
     let mut accepted = 0;
     for _ in 0..3000 {
-        let mut body = body_of(&save).to_vec();
+        let mut body = body_of(&save);
         let at = random.usize(..body.len());
         body[at] = random.u8(..);
         if let Ok((snapshot, _)) = decode(&sealed(&body)) {
@@ -72,7 +72,7 @@ fn a_changed_body_with_a_matching_checksum_is_refused_or_is_a_whole_snapshot() {
 fn bytes_after_the_end_are_refused() {
     let longer = [save(), vec![0]].concat();
     assert_eq!(decode(&longer), Err(Checksum));
-    assert_mentions(decode(&sealed(body_of(&longer))).unwrap_err(), "end");
+    assert_mentions(decode(&sealed(&[body_of(&save()), vec![0]].concat())).unwrap_err(), "end");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use wsrf_core::snapshot::Encryption;
 use wsrf_core::snapshot::datum::Token;
 use wsrf_core::snapshot::{Head, Snapshot, decode, encode};
 use wsrf_core::{ContainerId, LocalId, Mode};
@@ -22,7 +23,7 @@ fn the_save_of_format_1_is_read_whole_and_loses_nothing_when_it_is_written_again
     let bytes = read("tests/saves/v1/checkpoint.wsrf");
     let (snapshot, _) = decode(&bytes).unwrap();
     assert_eq!(read_and_written_again(&encode(&snapshot).unwrap()), snapshot);
-    assert_eq!(Head::of(&bytes), Ok(Head::default()));
+    assert_eq!(Head::of(&bytes, &Encryption::NONE), Ok(Head::default()));
     assert!(snapshot.covers_resettable);
     assert_eq!(snapshot.records.len(), 17);
 }

@@ -7,7 +7,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
-use wsrf_core::snapshot::file::{FileError, backup_path, load, load_head, retry_if_blocked, save};
+use wsrf_core::snapshot::Encryption;
+use wsrf_core::snapshot::file::{self, FileError, Loaded, backup_path, retry_if_blocked};
 use wsrf_core::snapshot::{MAX_BYTES, SnapshotError};
 
 fn newer() -> Vec<u8> {
@@ -137,8 +138,9 @@ fn missing_folders_are_made_and_spaces_and_accents_work() {
 #[test]
 fn a_path_that_cannot_be_written_is_an_error_that_changes_nothing() {
     let (folder, path) = slot(2);
-    let too_long = folder.path().join("x".repeat(300));
-    for bad in [&path.join("below"), folder.path(), &too_long, Path::new("")] {
+    let too_long = folder.path().join("x".repeat(252));
+    assert!(matches!(save(&too_long, &numbered(3)), Err(FileError::LongName)));
+    for bad in [&path.join("below"), folder.path(), Path::new("")] {
         let result = save(bad, &numbered(3));
         assert!(matches!(result, Err(FileError::Io(_))), "{bad:?}");
     }
@@ -186,10 +188,48 @@ fn a_change_that_another_program_blocks_is_tried_again_but_not_for_ever() {
 }
 
 #[test]
-fn the_head_of_a_large_save_is_read_without_its_body() {
+fn the_head_of_a_large_save_is_read_in_little_memory() {
     let (_folder, path) = slot(0);
     save(&path, &save_number(1, 4 << 20)).unwrap();
     let (head, peak) = super::cost::measured(move || load_head(&path));
     assert_eq!(head.unwrap().game_version, 0);
     assert!(peak < 1 << 16, "it took {peak} bytes");
+}
+
+#[test]
+fn the_head_is_that_of_the_file_which_a_load_would_use() {
+    let (folder, path) = slot(0);
+    let at = |saved_at| wsrf_core::snapshot::Head { saved_at, ..Default::default() };
+    let bytes =
+        |time| wsrf_core::snapshot::encode_with(&super::sample::rich(), &at(time), NONE).unwrap();
+    [1.0, 2.0].into_iter().for_each(|time| save(&path, &bytes(time)).unwrap());
+    let mut damaged = bytes(2.0);
+    *damaged.last_mut().unwrap() ^= 1;
+    fs::write(&path, damaged).unwrap();
+    assert_eq!((load(&path).unwrap().bytes, load_head(&path).unwrap()), (bytes(1.0), at(1.0)));
+    fs::remove_file(backup_path(&path)).unwrap();
+    assert_eq!(file::list(folder.path(), NONE, |_, _| {}), [""; 0]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_longest_name_has_room_for_its_backup() {
+    let (folder, _) = slot(0);
+    let path = folder.path().join("x".repeat(251));
+    (1..=2).for_each(|generation| save(&path, &numbered(generation)).unwrap());
+    assert_eq!(both(&path), [numbered(2), numbered(1)]);
+}
+
+const NONE: &Encryption = &Encryption::NONE;
+
+fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    file::save(path, bytes, NONE)
+}
+
+fn load(path: &Path) -> Result<Loaded, FileError> {
+    file::load(path, NONE)
+}
+
+fn load_head(path: &Path) -> Result<wsrf_core::snapshot::Head, FileError> {
+    file::load_head(path, NONE)
 }

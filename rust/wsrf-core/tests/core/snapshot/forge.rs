@@ -1,4 +1,4 @@
-//! Writes format 2 by hand, as `docs/save-format.md` has it, so that it can break any rule.
+//! Writes format 3 by hand, as `docs/save-format.md` has it, so that it can break any rule.
 
 pub fn uint(number: u64) -> Vec<u8> {
     let bytes = number.to_le_bytes();
@@ -31,6 +31,11 @@ pub fn prefix(version: u32) -> Vec<u8> {
 
 /// With a header whose lengths and checksums are right.
 pub fn sealed_with(head: &[u8], body: &[u8]) -> Vec<u8> {
+    with_header(&[&[0], head].concat(), &[&[0], body].concat())
+}
+
+/// For a head and a body that each start with the byte that says how they are wrapped.
+pub fn with_header(head: &[u8], body: &[u8]) -> Vec<u8> {
     let numbers = [head.len() as u32, body.len() as u32, crc32fast::hash(body)];
     let header = [prefix(3), numbers.map(u32::to_le_bytes).concat()].concat();
     let checksum = crc32fast::hash(&[&header, head].concat()).to_le_bytes();
@@ -42,8 +47,13 @@ pub fn sealed(body: &[u8]) -> Vec<u8> {
 }
 
 /// The body of a save whose head is empty.
-pub fn body_of(save: &[u8]) -> &[u8] {
-    &save[32 + EMPTY_HEAD.len()..]
+pub fn body_of(save: &[u8]) -> Vec<u8> {
+    match &save[33 + EMPTY_HEAD.len()..] {
+        [1, _, _, _, _, compressed @ ..] => {
+            miniz_oxide::inflate::decompress_to_vec_zlib(compressed).unwrap()
+        }
+        plain => plain[1..].to_vec(),
+    }
 }
 
 /// A Resettable one.
@@ -62,7 +72,7 @@ pub fn entry(address: u64, value: &[u8]) -> Vec<u8> {
 
 /// An object of the states. `source` is its tag and its fields.
 pub fn object(name: u64, source: &[u8], value: &[u8]) -> Vec<u8> {
-    [&uint(name), &[0; 17][..], source, &text(value)].concat()
+    [&uint(name), &[0; 17][..], source, &[0], &text(value)].concat()
 }
 
 #[derive(Clone, Default)]

@@ -19,8 +19,8 @@ pub fn full() -> Head {
 
 #[test]
 fn a_head_is_read_back_and_does_not_change_the_snapshot() {
-    let save = encode_with_head(&rich(), &full()).unwrap();
-    assert_eq!(Head::of(&save), Ok(full()));
+    let save = encode_with(&rich(), &full(), &Encryption::NONE).unwrap();
+    assert_eq!(Head::of(&save, &Encryption::NONE), Ok(full()));
     assert_eq!(decode(&save).unwrap().0, rich());
 }
 
@@ -35,24 +35,28 @@ fn a_head_keeps_its_layout() {
         text(&head.info),
         text([1, 2, 3]),
     ];
-    let written = encode_with_head(&Snapshot::default(), &head);
+    let written = encode_with(&Snapshot::default(), &head, &Encryption::NONE);
     assert_eq!(written, Ok(sealed_with(&fields.concat(), &[0; 6])));
 }
 
 #[test]
 fn a_flipped_bit_makes_the_head_unreadable_unless_it_is_in_the_body() {
-    let save = encode_with_head(&Snapshot::default(), &full()).unwrap();
+    let save = encode_with(&Snapshot::default(), &full(), &Encryption::NONE).unwrap();
     for bit in 0..save.len() * 8 {
         let mut flipped = save.clone();
         flipped[bit / 8] ^= 1 << (bit % 8);
-        assert_eq!(Head::of(&flipped).is_ok(), bit / 8 >= save.len() - 6, "{bit}");
+        assert_eq!(
+            Head::of(&flipped, &Encryption::NONE).is_ok(),
+            bit / 8 >= save.len() - 7,
+            "{bit}"
+        );
         assert!(decode(&flipped).is_err(), "{bit}");
     }
 }
 
 #[test]
 fn a_head_that_breaks_a_rule_is_neither_written_nor_read() {
-    let refusal = |head| encode_with_head(&Snapshot::default(), &head).unwrap_err();
+    let refusal = |head| encode_with(&Snapshot::default(), &head, &Encryption::NONE).unwrap_err();
     let scene = Some(ResourceName { uid: -1, path: "user://keep.tscn".into() });
     assert_mentions(refusal(Head { scene, ..full() }), "user://");
     assert_mentions(refusal(Head { play_time: f64::NAN, ..full() }), "time");
@@ -61,5 +65,8 @@ fn a_head_that_breaks_a_rule_is_neither_written_nor_read() {
 
     let outside = [&EMPTY_HEAD[..17], &[1, 1], &text("user://keep.tscn"), &[0, 0]].concat();
     assert_mentions(decode(&sealed_with(&outside, &[0; 5])).unwrap_err(), "user://");
-    assert_mentions(Head::of(&sealed_with(&[0; 21], &[0; 5])).unwrap_err(), "after its head");
+    assert_mentions(
+        Head::of(&sealed_with(&[0; 21], &[0; 5]), &Encryption::NONE).unwrap_err(),
+        "after its head",
+    );
 }

@@ -8,7 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs, thread};
 use wsrf_core::snapshot::decode;
-use wsrf_core::snapshot::file::{backup_path, load, save};
+use wsrf_core::snapshot::file::{FileError, backup_path, load, save};
+use wsrf_core::snapshot::{Encryption, Head, decode_with, encode_with};
 
 const SLOT: &str = "WSRF_TEST_SLOT";
 const SIZE: usize = 64 << 10;
@@ -24,11 +25,21 @@ fn as_child(mut command: Command, test: &str, path: &Path) -> Command {
     command
 }
 
+fn key() -> Encryption {
+    Encryption::new("kill test", false)
+}
+
+/// It is compressed and encrypted, so that the whole writer is under test.
+fn write(path: &Path, generation: u32) -> Result<(), FileError> {
+    let (snapshot, _) = decode(&save_number(generation, SIZE)).unwrap();
+    save(path, &encode_with(&snapshot, &Head::default(), &key()).unwrap(), &key())
+}
+
 /// Panics unless the file itself holds a whole save.
 fn generation(path: &Path) -> u32 {
-    let loaded = load(path).unwrap();
+    let loaded = load(path, &key()).unwrap();
     assert!(!loaded.is_backup);
-    let id = decode(&loaded.bytes).unwrap().0.records[0].id;
+    let id = decode_with(&loaded.bytes, &key()).unwrap().0.records[0].id;
     u128::from_be_bytes(id.to_bytes()) as u32
 }
 
@@ -39,7 +50,7 @@ fn a_process_killed_at_200_random_moments_leaves_the_old_save_or_the_new() {
         for generation in generation(&path)..u32::MAX {
             let line = format!("{generation}\n");
             io::stderr().write_all(line.as_bytes()).unwrap();
-            save(&path, &save_number(generation + 1, SIZE)).unwrap();
+            write(&path, generation + 1).unwrap();
         }
     }
     let (folder, path) = slot(2);
@@ -77,7 +88,7 @@ fn a_process_killed_at_200_random_moments_leaves_the_old_save_or_the_new() {
 #[test]
 fn a_full_disk_is_an_error_that_leaves_the_save_and_its_backup() {
     if let Some(path) = child_slot() {
-        return eprintln!("{}", save(&path, &save_number(3, SIZE)).unwrap_err());
+        return eprintln!("{}", write(&path, 3).unwrap_err());
     }
     let (folder, path) = slot(2);
     let before = super::files::both(&path);

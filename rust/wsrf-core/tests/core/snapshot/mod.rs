@@ -9,3 +9,4 @@ mod head;
 mod interruptions;
 mod objects;
 pub mod sample;
+mod wrapping;

@@ -125,7 +125,9 @@ pub fn rich() -> Snapshot {
 
 /// A save of about `size` bytes that differs for each `generation`.
 pub fn save_number(generation: u32, size: usize) -> Vec<u8> {
-    let filling = vec![generation as u8; size];
+    // Random bytes stay as large when they are compressed.
+    let mut filling = vec![0; size];
+    fastrand::Rng::with_seed(generation.into()).fill(&mut filling);
     let state = entry("filling", &[Token::Packed(Packed::Byte, Bytes(&filling))]);
     encode(&holding(vec![record(generation, vec![state])])).unwrap()
 }

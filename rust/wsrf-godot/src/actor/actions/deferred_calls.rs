@@ -54,7 +54,10 @@ pub fn watch<I: IntoIterator<Item = Key>>(
 
 /// Runs `finish`, which finishes the actions of a leaving level and returns their actors.
 pub fn keeping_their_changes<I: IntoIterator<Item = Key>>(finish: impl FnOnce() -> I) {
-    watch(finish, |all| all.iter().for_each(Finished::store));
+    watch(finish, |all| {
+        all.iter().for_each(Finished::store);
+        crate::ops::slots::add_deferred_writes(all);
+    });
 }
 
 impl Finished {

@@ -75,6 +75,7 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
         find();
     }
     finish::take_save_of(level);
+    crate::ops::slots::take_before_scene_leaves();
     let as_left =
         Vec::from_iter(actors.iter().copied().filter(|&actor| world::returns_as_left(actor)));
     remains::reading(&as_left, left, || early_exit::read_level(level));

@@ -2,7 +2,8 @@
 
 use super::identity::Within;
 use super::{current_scene, deaths, departure, temporary};
-use crate::engine::{self, diagnostics, marker_index, name, reflect};
+use crate::engine::{self, diagnostics, marker_index, name};
+use crate::save::levels;
 use crate::world::{self, LoadedContainer};
 use crate::{build, events};
 use godot::classes::Engine;
@@ -87,12 +88,11 @@ fn level_id(root: &Gd<Node>) -> ContainerId {
     let key =
         marker.map(|marker| marker.get(name!("instance_key")).to_string()).unwrap_or_default();
     let outer = root.get_owner().and(root.get_parent()).and_then(|parent| locate(&parent));
-    let place = outer.map(|(container, outer)| Within { container, root: &outer }.id_of(root));
-    ContainerId::level(
-        &reflect::scene_identity(&root.get_scene_file_path().to_string()),
-        &key,
-        place,
-    )
+    let places = outer.map_or(vec![None], |(container, outer)| {
+        let place = |container| Some(Within { container, root: &outer }.id_of(root));
+        levels::possible_ids(container).into_iter().map(place).collect()
+    });
+    levels::choose_id(&root.get_scene_file_path().to_string(), &key, &places)
 }
 
 /// The container's root, if it is in the tree.
@@ -241,6 +241,22 @@ pub(super) fn close_queued_levels() {
         levels.map(|(_, level)| level.root).collect()
     });
     roots.into_iter().filter(|&root| engine::is_dying(root)).for_each(hand_over);
+}
+
+/// Forgets a level that a save knows by another id. Returns its root, if that is in the tree.
+pub fn retire(id: ContainerId) -> Option<InstanceId> {
+    let root = live_root(id);
+    super::commands::forget_container(id);
+    drop_root(id);
+    root
+}
+
+/// Makes a level that has been retired a container again, with the actors below it.
+pub fn open_again(root: InstanceId) {
+    if let Some(root) = engine::node(root).filter(engine::in_tree) {
+        locate(&root);
+        super::registration::register_again(&root);
+    }
 }
 
 /// Makes a container's root an ordinary node again. The records stay.

@@ -23,6 +23,7 @@ mod scene_tiles;
 pub mod settings;
 mod spawned_by_set_up;
 pub mod state;
+pub mod taken_out;
 mod temporary;
 pub mod ties;
 
@@ -35,10 +36,10 @@ use wsrf_core::ContainerKind;
 use wsrf_core::{TagKind, Tags};
 
 crate::runtime::part! {
-    /// What spares entering actors some work.
+    /// What spares entering actors some work, and the actors that are out of the tree.
     pub struct Memory {
         /// Neighbours mostly have the same tags, and then share one parsed list.
-        recent_tags: Vec<(TagKind, Vec<GString>, Tags)>,
+        recent_tags: Vec<(TagKind, Vec<GString>, Tags)>, taken_out: rustc_hash::FxHashMap<godot::obj::InstanceId, taken_out::TakenOut>,
     }
 }
 
@@ -83,6 +84,7 @@ fn add_listed(world: &mut World, listed: Vec<Listed>) {
 pub fn update_records() {
     deaths::read(deaths::Moment::Any);
     temporary::forget_departed();
+    taken_out::free_with_levels();
     moving::take_along_put_away();
     world::with(|world| {
         // Nothing will bring back what came inside an actor that is forgotten.

@@ -6,7 +6,7 @@ use crate::engine::{self};
 use crate::refs::address::path_for_id;
 use crate::world::{self, World};
 use crate::{
-    engine::{name, reflect},
+    engine::name,
     state::capture::Change,
     world::{FirstBaseline, Record, State},
 };
@@ -26,7 +26,7 @@ pub(super) fn place_of(root: &Gd<Node>, where_it_stands: bool) -> StableId {
     let position = engine::get(root, name!("position"));
     let position =
         if where_it_stands && position.booleanize() { position.to_string() } else { String::new() };
-    let scene = reflect::scene_identity(&root.get_scene_file_path().to_string());
+    let scene = crate::save::levels::identity(&root.get_scene_file_path().to_string());
     outer.child(&LocalId::path(format!("{path}\0{scene}\0{position}")))
 }
 

@@ -25,6 +25,15 @@ use godot::prelude::*;
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct WsrfSubsystem {
+    /// Unless it is empty, saves and snapshots are encrypted and authenticated with it, slot details
+    /// included. Set it before the first save or load. A save that has another key is neither loaded
+    /// nor overwritten. A key that ships in the game only deters, since a player can find it there.
+    #[var(set = set_encryption_key)]
+    encryption_key: GString,
+    /// Refuses a save that is not encrypted. While it is off, one from before
+    /// [member encryption_key] was set still loads.
+    #[var(set = set_requires_encryption)]
+    requires_encryption: bool,
     base: Base<Node>,
 }
 
@@ -81,6 +90,35 @@ impl WsrfSubsystem {
     /// An import, a load or [method clear_session] has ended.
     #[signal]
     fn snapshot_imported(report: Gd<WsrfResetReport>);
+
+    /// A save of [method save_game] or [method save_to_file] is on the disk, or has failed.
+    #[signal]
+    fn save_completed(report: Gd<super::save_report::WsrfSaveReport>);
+
+    /// Sets [member encryption_key].
+    #[func]
+    fn set_encryption_key(&mut self, key: GString) {
+        self.set_encryption("set_encryption_key", key, self.requires_encryption);
+    }
+
+    /// Sets [member requires_encryption].
+    #[func]
+    fn set_requires_encryption(&mut self, is_required: bool) {
+        self.set_encryption("set_requires_encryption", self.encryption_key.clone(), is_required);
+    }
+}
+
+impl WsrfSubsystem {
+    fn set_encryption(&mut self, method: &str, key: GString, is_required: bool) {
+        if !godot::init::is_main_thread() {
+            return super::arguments::refuse(method, super::arguments::OTHER_THREAD);
+        }
+        crate::ops::slots::set_encryption(wsrf_core::snapshot::Encryption::new(
+            &key.to_string(),
+            is_required,
+        ));
+        (self.encryption_key, self.requires_encryption) = (key, is_required);
+    }
 }
 
 #[godot_api]
@@ -93,6 +131,7 @@ impl INode for WsrfSubsystem {
             NodeNotification::EXIT_TREE
                 if events::subsystem().is_some_and(|first| first == *self.base()) =>
             {
+                let _others_may_call_in = self.base_mut();
                 crate::ops::slots::close();
                 debug::detach();
                 events::set_subsystem(None);

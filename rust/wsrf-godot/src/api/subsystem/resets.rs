@@ -134,18 +134,16 @@ fn reset(request: impl FnOnce() -> Checked<Gd<WsrfResetRequest>>) -> Gd<WsrfRese
         Ok(parsed) => parsed,
         Err(cause) => return WsrfResetReport::refusal(Report::new("reset"), &cause),
     };
-    if budget.is_limited() || scheduler::must_wait(false) {
+    if budget.is_limited() || scheduler::must_wait(false) || crate::ops::slots::must_wait_for_turn()
+    {
         // The caller may change its request meanwhile, to ask for another reset.
         let copy = object.bind().clone();
         object = Gd::from_object(copy);
     }
     let sink = WsrfResetReport::new_gd();
-    let report = Report::new(request.title());
-    scheduler::submit(
-        Work::Reset { request, object: object.to_variant() },
-        budget,
-        report,
-        Box::new(sink.clone()),
-    );
+    let turn = crate::ops::slots::Turn::new(Report::new(request.title()), sink.clone(), false);
+    turn.take(move |turn| {
+        turn.submit(Work::Reset { request, object: object.to_variant() }, budget, None)
+    });
     sink
 }

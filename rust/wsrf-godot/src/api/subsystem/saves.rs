@@ -3,8 +3,10 @@
 use super::WsrfSubsystem;
 use crate::api::WsrfResetReport;
 use crate::api::arguments::{self, Checked, answer};
+use crate::api::save_report::WsrfSaveReport;
 use crate::engine::diagnostics;
-use crate::ops::reset::{Budget, Work, scheduler};
+use crate::ops::reset::{Budget, Work};
+use crate::ops::slots::Turn;
 use crate::ops::slots::storage::{self, SavePath};
 use crate::ops::slots::{self, SaveError};
 use crate::save;
@@ -35,9 +37,10 @@ impl WsrfSubsystem {
             if slots::is_world_changing() {
                 return Err(SaveError::Busy.to_string());
             }
-            let (snapshot, warnings) = save::take_snapshot(include_resettable, finish_actions);
+            let (snapshot, warnings) = save::take_snapshot(include_resettable, finish_actions)
+                .map_err(|it| it.to_string())?;
             warnings.iter().for_each(diagnostics::warn);
-            snapshot::encode(&snapshot)
+            snapshot::encode_with(&snapshot, &Head::default(), &slots::encryption())
                 .map(PackedByteArray::from)
                 .map_err(|error| error.to_string())
         })
@@ -47,7 +50,7 @@ impl WsrfSubsystem {
     /// loaded. Damaged, foreign or newer bytes are refused, and change nothing.
     #[func(gd_self)]
     fn import_persistent_snapshot(_this: Gd<Self>, bytes: PackedByteArray) -> Gd<WsrfResetReport> {
-        import("import", |_| Ok((save::read(bytes.as_slice())?, None)))
+        import("import", None, || save::read(bytes.as_slice(), &slots::encryption()))
     }
 
     /// Writes a snapshot to a [code]user://[/code] or absolute path, atomically, and keeps the
@@ -63,8 +66,8 @@ impl WsrfSubsystem {
         path: GString,
         #[opt(default = true)] include_resettable: bool,
     ) -> Error {
-        match checked_path(&path).and_then(|path| slots::save_now(&path, include_resettable)) {
-            Ok(()) => Error::OK,
+        match checked_path(&path) {
+            Ok(path) => WsrfSaveReport::announce(slots::save_now(&path, include_resettable)),
             Err(error) => arguments::refuse_save("save_to_file", &error),
         }
     }
@@ -73,17 +76,21 @@ impl WsrfSubsystem {
     /// file is damaged, it loads the backup, with a warning.
     #[func(gd_self)]
     fn load_from_file(_this: Gd<Self>, path: GString) -> Gd<WsrfResetReport> {
-        import("load", |report| {
-            read_file(&path, report).map(|(snapshot, head)| (snapshot, Some(head.play_time)))
-        })
+        load(
+            &path,
+            |_| Ok(()),
+            |turn, (snapshot, head), ()| {
+                turn.submit(Work::Import(snapshot), Budget::default(), Some(head.play_time))
+            },
+        )
     }
 
     /// Starts a new game: placed actors and the static variables of their scripts are as they were
     /// first loaded, and spawned actors are removed. Regions that play has set are undone.
     #[func(gd_self)]
     fn clear_session(_this: Gd<Self>) -> Gd<WsrfResetReport> {
-        import("new game", |_| {
-            Ok((Snapshot { covers_resettable: true, ..Snapshot::default() }, Some(0.0)))
+        import("new game", Some(0.0), || {
+            Ok(Snapshot { covers_resettable: true, ..Snapshot::default() })
         })
     }
 }
@@ -94,41 +101,72 @@ pub(super) fn checked_path(typed: &GString) -> Result<SavePath, SaveError> {
     SavePath::parse(typed)
 }
 
-/// Reads and checks a save, after the saves that were asked for earlier have been written.
-pub(super) fn read_file(path: &GString, report: &mut Report) -> Checked<(Snapshot, Head)> {
-    let path = SavePath::parse(path).map_err(|error| error.to_string())?;
-    slots::finish_saves();
-    let loaded =
-        storage::read(&path).map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
+/// Reads a save and has `start` load it in its turn. `check` may refuse it by its head.
+pub(super) fn load<T: 'static>(
+    path: &GString,
+    check: fn(&Head) -> Checked<T>,
+    start: impl FnOnce(Turn, (Snapshot, Head), T) + 'static,
+) -> Gd<WsrfResetReport> {
+    let (mut report, shown) = (Report::new("load"), WsrfResetReport::new_gd());
+    let path = match checked_path(path) {
+        Ok(path) => path,
+        Err(error) => return WsrfResetReport::refusal(report, &error.to_string()),
+    };
+    let is_written = slots::finish_saves_to(&path);
+    let encryption = slots::encryption();
+    let read = move |report: &mut Report| {
+        slots::finish_saves_to(&path);
+        let save = read_file(&path, &encryption, report)?;
+        check(&save.1).map(|checked| (save, checked))
+    };
+    if !is_written {
+        // A save to that file was asked for first, and is still waiting for another operation.
+        Turn::new(report, shown.clone(), true).postpone(move |mut turn| {
+            match read(&mut turn.report) {
+                Ok((save, checked)) => start(turn, save, checked),
+                Err(cause) => turn.refuse(&cause),
+            }
+        });
+        return shown;
+    }
+    match read(&mut report) {
+        Ok((save, checked)) => {
+            Turn::new(report, shown.clone(), true).take(move |turn| start(turn, save, checked))
+        }
+        Err(cause) => return WsrfResetReport::refusal(report, &cause),
+    }
+    shown
+}
+
+fn read_file(
+    path: &SavePath,
+    encryption: &snapshot::Encryption,
+    report: &mut Report,
+) -> Checked<(Snapshot, Head)> {
+    let loaded = storage::read(path, encryption)
+        .map_err(|error| format!("\"{path}\" cannot be loaded: {error}"))?;
     if loaded.is_backup {
         report.warnings.push(diagnostics::message(format!(
             "\"{path}\" is damaged, so the save before it was loaded from \"{path}.bak\""
         )));
     }
-    let head = Head::of(&loaded.bytes).map_err(|error| error.to_string())?;
-    Ok((save::read(&loaded.bytes)?, head))
+    let head = Head::of(&loaded.bytes, encryption).map_err(|error| error.to_string())?;
+    Ok((save::read(&loaded.bytes, encryption)?, head))
 }
 
-/// `read` gives the snapshot, and the play time that the game goes on from if that changes.
+/// The game goes on from `play_time`, if there is one.
 fn import(
     title: &str,
-    read: impl FnOnce(&mut Report) -> Checked<(Snapshot, Option<f64>)>,
+    play_time: Option<f64>,
+    read: impl FnOnce() -> Checked<Snapshot>,
 ) -> Gd<WsrfResetReport> {
-    let mut report = Report::new(title);
-    match arguments::enter().and_then(|()| read(&mut report)) {
-        Ok((snapshot, play_time)) => {
-            slots::finish_saves();
-            if let Some(play_time) = play_time {
-                slots::set_play_time(play_time);
-            }
-            let sink = WsrfResetReport::new_gd();
-            scheduler::submit(
-                Work::Import(snapshot),
-                Budget::default(),
-                report,
-                Box::new(sink.clone()),
-            );
-            sink
+    let (report, shown) = (Report::new(title), WsrfResetReport::new_gd());
+    match arguments::enter().and_then(|()| read()) {
+        Ok(snapshot) => {
+            let start =
+                move |turn: Turn| turn.submit(Work::Import(snapshot), Budget::default(), play_time);
+            Turn::new(report, shown.clone(), true).take(start);
+            shown
         }
         Err(cause) => WsrfResetReport::refusal(report, &cause),
     }

@@ -1,7 +1,7 @@
 //! Save slots.
 
 use super::WsrfSubsystem;
-use super::saves::{checked_path, read_file};
+use super::saves::{checked_path, load};
 use crate::api::WsrfResetReport;
 use crate::api::arguments::{self, answer};
 use crate::api::defaulted::{Defaulted, null};
@@ -60,24 +60,21 @@ impl WsrfSubsystem {
         path: GString,
         #[opt(default = 0.0)] frame_budget_ms: f64,
     ) -> Gd<WsrfResetReport> {
-        let mut report = Report::new("load");
-        let started = arguments::enter().and_then(|()| {
-            let budget = Budget::from_milliseconds(frame_budget_ms).map_err(|it| it.to_string())?;
-            let save = read_file(&path, &mut report)?;
-            let shown = WsrfResetReport::new_gd();
-            let import_sink = Box::new(WsrfResetReport::new_gd());
-            slots::continue_game(
-                save,
-                budget,
-                &mut report,
-                [Box::new(shown.clone()), import_sink],
-            )?;
-            Ok(shown)
-        });
-        started.unwrap_or_else(|cause| WsrfResetReport::refusal(report, &cause))
+        let budget = match Budget::from_milliseconds(frame_budget_ms) {
+            Ok(budget) => budget,
+            Err(cause) => return WsrfResetReport::refusal(Report::new("load"), &cause.to_string()),
+        };
+        load(
+            &path,
+            |head| head.scene.as_ref().map(slots::shipped_scene).transpose(),
+            move |turn, save, scene| {
+                slots::continue_game(save, scene, budget, turn, Box::new(WsrfResetReport::new_gd()))
+            },
+        )
     }
 
-    /// Reads only the head of a save, which is quick. The dictionary is empty if the save is
+    /// Describes the file that a load would use, which is the backup if the save is damaged.
+    /// The dictionary is empty if the save is
     /// missing or unreadable.
     ///
     /// Its keys are [code]info[/code] (a [Dictionary]), [code]thumbnail[/code] (an [Image] or
@@ -96,7 +93,10 @@ impl WsrfSubsystem {
     #[func(gd_self)]
     fn list_saves(_this: Gd<Self>, folder: GString) -> PackedStringArray {
         answer("list_saves", || {
-            Ok(storage::list(&checked_path(&folder).map_err(|error| error.to_string())?))
+            Ok(storage::list(
+                &checked_path(&folder).map_err(|error| error.to_string())?,
+                &slots::encryption(),
+            ))
         })
     }
 

@@ -21,6 +21,11 @@ impl Budget {
         Ok(Self(time.filter(|_| milliseconds > 0.0)))
     }
 
+    /// The same way of working, with time for all of it.
+    pub(super) fn endless(self) -> Self {
+        Self(self.0.map(|_| Duration::from_secs(24 * 60 * 60)))
+    }
+
     pub fn is_limited(self) -> bool {
         self.0.is_some()
     }

@@ -16,4 +16,4 @@ pub mod surroundings;
 mod task;
 
 pub use budget::Budget;
-pub use operation::{ReportSink, Work};
+pub use operation::{ReportSink, Work, fail};

@@ -22,6 +22,17 @@ pub trait ReportSink {
     fn object(&self) -> Variant;
 }
 
+/// For an import that only prepares the next one. The game is not told of it.
+pub(super) struct Unseen;
+
+impl ReportSink for Unseen {
+    fn publish(&self, _: &Report) {}
+
+    fn object(&self) -> Variant {
+        Variant::nil()
+    }
+}
+
 pub enum Work {
     Reset { request: Request, object: Variant },
     Import(Snapshot),
@@ -47,6 +58,8 @@ pub(super) struct Operation {
     pub budget: Budget,
     pub report: Report,
     pub sink: Box<dyn ReportSink>,
+    /// What has to come just before it.
+    pub on_start: Box<dyn FnOnce()>,
 }
 
 /// A job that has begun, with what its end must announce.
@@ -71,6 +84,7 @@ enum Ending {
 impl Operation {
     /// Plans the tasks, and announces a reset's start. `None` if that failed, which is reported.
     pub fn begin(mut self, phase: Rc<Cell<Phase>>) -> Option<Active> {
+        (self.on_start)();
         let (began, guard) = (Instant::now(), Guard::begin());
         let names_region =
             matches!(&self.work, Work::Reset { request, .. } if request.region.is_some());
@@ -192,6 +206,8 @@ impl Active {
                 events::emit(name!("region_reset_completed"), &arguments);
             }
             events::emit(name!("world_reset_completed"), &arguments);
+        } else if sink.object().is_nil() {
+            return;
         } else {
             events::emit(name!("snapshot_imported"), &[sink.object()]);
         }
@@ -200,12 +216,12 @@ impl Active {
 }
 
 /// Ends an operation that did not run. `outcome` completes the sentence "The reset ...".
-pub(super) fn fail(mut report: Report, sink: &dyn ReportSink, outcome: &str) {
+pub fn fail(mut report: Report, sink: &dyn ReportSink, outcome: &str) {
     let error = diagnostics::message(format!("the {} {outcome}", report.title));
     diagnostics::error(&error);
     report.refuse(error);
     sink.publish(&report);
-    if report.was_queued {
+    if report.was_queued && !sink.object().is_nil() {
         complete(sink);
     }
 }

@@ -27,6 +27,8 @@ pub struct Scheduler {
     phase: Rc<Cell<Phase>>,
     /// The queue is being run, so any call comes from an operation's callback.
     is_running: bool,
+    /// Budgets do not count, because a save cannot wait any longer.
+    is_hurried: bool,
     /// A flush came at a moment when it could not run.
     is_flush_overdue: bool,
     /// The last physics frame whose callbacks are over.
@@ -93,13 +95,31 @@ pub fn must_wait(is_import: bool) -> bool {
         || !can_start(is_import)
 }
 
-pub fn submit(work: Work, budget: Budget, mut report: Report, sink: Box<dyn ReportSink>) {
+pub fn submit(
+    work: Work,
+    budget: Budget,
+    mut report: Report,
+    sink: Box<dyn ReportSink>,
+    mut on_start: Box<dyn FnOnce()>,
+) {
+    if matches!(&work, Work::Import(snapshot) if crate::save::levels::has_other_ids(snapshot)) {
+        // Such a level takes new baselines under the save's ids, so it is put back as it was authored first.
+        let empty = wsrf_core::snapshot::Snapshot { covers_resettable: true, ..Default::default() };
+        let first = std::mem::replace(&mut on_start, Box::new(|| {}));
+        submit(
+            Work::Import(empty),
+            Budget::default(),
+            Report::new("load"),
+            Box::new(operation::Unseen),
+            first,
+        );
+    }
     let waits = must_wait(work.is_import());
-    (report.was_queued, report.is_pending) = (waits, true);
+    (report.was_queued, report.is_pending) = (waits || report.was_queued, true);
     sink.publish(&report);
     // While an actor is being read, its actions cannot be looked for.
     let doomed = if waits && !capture::is_reading() { work.doomed() } else { Doomed::All };
-    let operation = Operation { work, doomed, budget, report, sink };
+    let operation = Operation { work, doomed, budget, report, sink, on_start };
     match with(|scheduler| scheduler.queue.push(operation, scheduler.is_running).err()) {
         Some(mut refused) => {
             refused.report.was_queued = false;
@@ -108,6 +128,24 @@ pub fn submit(work: Work, budget: Budget, mut report: Report, sink: Box<dyn Repo
         None if waits => events::schedule_flush(),
         None => run_queue(false),
     }
+}
+
+/// Ends the operations that have been asked for within this call, as far as that is safe.
+pub fn hurry() {
+    let can_run = with(|it| it.has_work() && !it.is_running && !it.is_in_physics_callback());
+    if can_run
+        && !capture::is_reading()
+        && !actions::is_finishing()
+        && !world::with(|it| it.departures.is_under_way())
+    {
+        with(|scheduler| scheduler.is_hurried = true);
+        run_queue(false);
+        with(|scheduler| scheduler.is_hurried = false);
+    }
+}
+
+fn start(budget: Budget) -> Deadline {
+    if with(|scheduler| scheduler.is_hurried) { budget.endless() } else { budget }.start()
 }
 
 /// A reset would take baselines of actors that have not had their `_ready`. An import needs none yet.
@@ -172,7 +210,7 @@ fn run_queue(is_safe_moment: bool) {
 
 fn run_all(is_safe_moment: bool) -> Result<(), Stop> {
     if let Some(blocked) = with(|scheduler| scheduler.blocked.take()) {
-        let deadline = blocked.budget().start();
+        let deadline = start(blocked.budget());
         run(blocked, deadline)?;
     }
     continue_budgeted()?;
@@ -193,7 +231,7 @@ fn run_all(is_safe_moment: bool) -> Result<(), Stop> {
         }
         match with(|scheduler| scheduler.queue.next_turn()) {
             Some(Turn::Run(operation)) => {
-                let deadline = operation.budget.start();
+                let deadline = start(operation.budget);
                 let active = operation.begin(with(|scheduler| scheduler.phase.clone()));
                 active.map_or(Ok(()), |active| run(active, deadline))?;
             }
@@ -216,9 +254,12 @@ fn continue_budgeted() -> Result<(), Stop> {
     lifecycle::update_records();
     restore_arrivals()?;
     events::announce_presence();
-    let is_due = |(_, last): &mut (Active, u64)| *last != Engine::singleton().get_process_frames();
+    let is_hurried = with(|scheduler| scheduler.is_hurried);
+    let is_due = |(_, last): &mut (Active, u64)| {
+        is_hurried || *last != Engine::singleton().get_process_frames()
+    };
     let (active, _) = with(|it| it.out_of_time.take_if(is_due)).ok_or(Stop::OutOfTime)?;
-    let deadline = active.budget().start();
+    let deadline = start(active.budget());
     run(active, deadline)
 }
 

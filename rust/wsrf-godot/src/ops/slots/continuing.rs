@@ -1,6 +1,6 @@
 //! Continues a saved game: the current scene goes, the save is imported, and its scene enters.
 
-use super::with;
+use super::{Turn, saving, turns, with};
 use crate::engine::{self, diagnostics, name};
 use crate::ops::reset::{Budget, ReportSink, Work, scheduler};
 use crate::{events, save::resources};
@@ -8,27 +8,19 @@ use godot::classes::ResourceLoader;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use std::cell::RefCell;
-use std::collections::VecDeque;
+
 use std::rc::Rc;
 use wsrf_core::snapshot::{Head, ResourceName, Snapshot};
 use wsrf_core::{Outcome, Report};
 
-/// The loads that have not ended. Only the first is under way.
-#[derive(Default)]
-pub(super) struct Loads(VecDeque<Load>);
-
-impl Loads {
-    pub fn is_under_way(&self) -> bool {
-        !self.0.is_empty()
-    }
-
-    /// Whether a load has yet to import its save and to bring in its scene.
+impl Load {
+    /// Whether it has yet to import its save and to bring in its scene.
     pub fn is_replacing_world(&self) -> bool {
-        self.0.iter().any(|load| !matches!(load.step, Step::SceneEntered))
+        !matches!(self.step, Step::SceneEntered)
     }
 }
 
-struct Load {
+pub(super) struct Load {
     step: Step,
     scene: Option<Gd<PackedScene>>,
     /// The import's report, as it was last published.
@@ -38,7 +30,7 @@ struct Load {
 }
 
 enum Step {
-    Waiting { snapshot: Snapshot, budget: Budget, play_time: f64, import_sink: Box<dyn ReportSink> },
+    Waiting { snapshot: Snapshot, budget: Budget, play_time: f64, import: Box<Turn> },
     Importing,
     ChangingScene,
     SceneEntered,
@@ -61,33 +53,38 @@ impl ReportSink for ImportSink {
     }
 }
 
-/// Queues the load, or refuses it before anything changes. `sink` is the caller's report, and
-/// `import_sink` the one for `snapshot_imported`, which comes before the scene has entered.
+/// Begins the load, whose turn has come. `import_sink` is the report for `snapshot_imported`, which
+/// comes before the scene has entered.
 pub fn continue_game(
     (mut snapshot, head): (Snapshot, Head),
+    scene: Option<Gd<PackedScene>>,
     budget: Budget,
-    report: &mut Report,
-    [sink, import_sink]: [Box<dyn ReportSink>; 2],
-) -> Result<(), String> {
-    let scene = head.scene.as_ref().map(shipped_scene).transpose()?;
+    mut turn: Turn,
+    import_sink: Box<dyn ReportSink>,
+) {
     if scene.is_none() {
-        report.warnings.push(diagnostics::message(
+        turn.report.warnings.push(diagnostics::message(
             "the save names no scene, so the current one stays. Change the scene yourself",
         ));
     }
     // What an import covers and the save does not mention is forgotten, as in a new game.
     snapshot.covers_resettable = true;
-    report.is_pending = true;
-    sink.publish(report);
-    let step = Step::Waiting { snapshot, budget, play_time: head.play_time, import_sink };
-    let load = Load { step, scene, report: Rc::new(report.clone().into()), sink };
-    with(|slots| slots.loads.0.push_back(load));
+    turn.report.is_pending = true;
+    turn.sink.publish(&turn.report);
+    let report = Rc::new(RefCell::new(turn.report.clone()));
+    let sink = std::mem::replace(
+        &mut turn.sink,
+        Box::new(ImportSink { shown: import_sink, copy: report.clone() }),
+    );
+    let step =
+        Step::Waiting { snapshot, budget, play_time: head.play_time, import: Box::new(turn) };
+    with(|slots| slots.load = Some(Load { step, scene, report, sink }));
     // The caller may be a node of the current scene, which cannot be freed under it.
     events::schedule_flush();
-    Ok(())
 }
 
-fn shipped_scene(name: &ResourceName) -> Result<Gd<PackedScene>, String> {
+/// The scene that a save names, or why it cannot be continued.
+pub fn shipped_scene(name: &ResourceName) -> Result<Gd<PackedScene>, String> {
     let path = resources::resolve(name.uid, &name.path).map_err(|error| error.to_string())?;
     let mut loader = ResourceLoader::singleton();
     // Loading a resource of another type could already run its script.
@@ -103,13 +100,15 @@ fn shipped_scene(name: &ResourceName) -> Result<Gd<PackedScene>, String> {
 }
 
 pub(super) fn advance() {
-    while with(|slots| slots.loads.is_under_way()) && !scheduler::must_wait(true) && take_step() {}
+    let step =
+        || if with(|slots| slots.load.is_some()) { take_step() } else { turns::start_next() };
+    while turns::must_wait_for_turn() && !scheduler::must_wait(true) && step() {}
 }
 
-/// Returns false if the first load has to wait.
+/// Returns false if the load has to wait.
 fn take_step() -> bool {
     let first = with(|slots| {
-        let load = slots.loads.0.front_mut()?;
+        let load = slots.load.as_mut()?;
         let next = match load.step {
             Step::Waiting { .. } => Step::Importing,
             Step::Importing if load.report.borrow().is_pending => return None,
@@ -123,16 +122,14 @@ fn take_step() -> bool {
         return false;
     };
     match (step, scene) {
-        (Step::Waiting { snapshot, budget, play_time, import_sink }, scene) => {
+        (Step::Waiting { snapshot, budget, play_time, import }, scene) => {
+            saving::take_those_before(import.ticket);
             // The old scene goes first, so that nothing it does as it leaves reaches the loaded game.
             if let Some(old) = tree.get_current_scene().filter(|_| scene.is_some()) {
                 crate::actor::lifecycle::moving::rescue_globals(&old);
                 tree.unload_current_scene();
             }
-            super::set_play_time(play_time);
-            let so_far = report.borrow().clone();
-            let sink = Box::new(ImportSink { shown: import_sink, copy: report });
-            scheduler::submit(Work::Import(snapshot), budget, so_far, sink);
+            import.submit(Work::Import(snapshot), budget, Some(play_time));
         }
         (Step::Importing, Some(scene)) => change_scene(&mut tree, &scene, &report),
         (Step::SceneEntered, _) => complete(),
@@ -160,13 +157,13 @@ fn change_scene(tree: &mut Gd<SceneTree>, scene: &Gd<PackedScene>, report: &Rc<R
 
 /// The scene gets its state in the flush, and the load completes right after that.
 fn note_scene_entered() {
-    with(|slots| slots.loads.0.front_mut().map(|load| load.step = Step::SceneEntered));
+    with(|slots| slots.load.as_mut().map(|load| load.step = Step::SceneEntered));
     events::schedule_flush();
 }
 
 fn complete() {
     scheduler::collect_returns(None);
-    if let Some(Load { report, sink, .. }) = with(|slots| slots.loads.0.pop_front()) {
+    if let Some(Load { report, sink, .. }) = with(|slots| slots.load.take()) {
         sink.publish(&report.borrow());
         let object = sink.object();
         engine::call(

@@ -41,7 +41,7 @@ pub(super) fn now(scene: &str) -> Head {
 
 /// What `read_save_info` returns, or `None` if the save is unreadable.
 pub fn read_info(path: &SavePath) -> Option<VarDictionary> {
-    let head = storage::read_head(path).ok()?;
+    let head = storage::read_head(path, &super::encryption())?;
     let scene = head.scene.map(|scene| resources::resolve(scene.uid, &scene.path));
     let fields = [
         ("info", info::read(&head.info)?),

@@ -7,16 +7,21 @@ mod head;
 mod saving;
 pub mod storage;
 mod thumbnail;
+mod turns;
 mod worker;
 
-pub use continuing::continue_game;
+pub use continuing::{continue_game, shipped_scene};
 pub use head::{Description, read_info};
-pub use saving::{SaveOutcome, SaveRequest, save_game, save_now};
+pub use saving::{
+    SaveOutcome, SaveRequest, add_deferred_writes, save_game, save_now, take_before_scene_leaves,
+};
+pub use turns::{Turn, must_wait_for_turn};
 
 use crate::engine;
 use crate::ops::reset::scheduler;
 use crate::runtime::runtime;
 use godot::global::Error;
+use wsrf_core::snapshot::Encryption;
 use wsrf_core::snapshot::SnapshotError;
 use wsrf_core::snapshot::file::FileError;
 
@@ -39,6 +44,8 @@ pub enum SaveError {
     Info(#[from] crate::save::info::InfoError),
     #[error(transparent)]
     Encoding(#[from] SnapshotError),
+    #[error(transparent)]
+    PastLimit(#[from] crate::save::PastLimit),
     #[error("\"{path}\" cannot be changed: {source}")]
     File { path: String, source: FileError },
     #[error("WSRF failed while it wrote the file. Please report this as a bug")]
@@ -53,8 +60,11 @@ impl SaveError {
             Self::BadPath(_) => Error::ERR_FILE_BAD_PATH,
             Self::Busy => Error::ERR_BUSY,
             Self::BadOptions(_) | Self::BadWait(_) | Self::Info(_) => Error::ERR_INVALID_PARAMETER,
-            Self::Encoding(_) => Error::ERR_INVALID_DATA,
+            Self::Encoding(cause) if cause.is_about_encryption() => Error::ERR_UNAUTHORIZED,
+            Self::Encoding(_) | Self::PastLimit(_) => Error::ERR_INVALID_DATA,
             Self::File { source, .. } => match source {
+                FileError::Refused(cause) if cause.is_about_encryption() => Error::ERR_UNAUTHORIZED,
+                FileError::LongName => Error::ERR_FILE_BAD_PATH,
                 FileError::Refused(_) => Error::ERR_FILE_UNRECOGNIZED,
                 FileError::Missing => Error::ERR_FILE_NOT_FOUND,
                 FileError::Io(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
@@ -72,7 +82,9 @@ impl SaveError {
 pub struct Slots {
     clock: clock::Clock,
     saves: saving::Saves,
-    loads: continuing::Loads,
+    load: Option<continuing::Load>,
+    turns: turns::Turns,
+    encryption: Encryption,
     /// Whether there has been a current scene since the last tick.
     had_scene: bool,
 }
@@ -101,18 +113,24 @@ fn has_scene() -> bool {
 
 /// Whether a snapshot that is taken now would catch the world halfway.
 pub fn is_world_changing() -> bool {
-    scheduler::is_busy() || with(|slots| slots.loads.is_replacing_world())
+    scheduler::is_busy()
+        || with(|slots| {
+            slots.load.as_ref().is_some_and(|it| it.is_replacing_world())
+                || slots.turns.has_import()
+        })
 }
 
-/// Call before a load or a new game. The saves that were asked for earlier belong to the game that
-/// is ending, so they are written first.
-pub fn finish_saves() {
-    saving::finish(|_| true);
+/// Writes the saves to `path` that have been asked for. Returns false if one of them still has to wait.
+pub fn finish_saves_to(path: &storage::SavePath) -> bool {
+    saving::finish_if_possible(|other| other.may_be(path))
 }
 
-/// Sets the seconds that the game has been played, as when a save is loaded.
-pub fn set_play_time(seconds: f64) {
-    with(|slots| slots.clock.play_time = seconds);
+pub fn encryption() -> Encryption {
+    with(|slots| slots.encryption.clone())
+}
+
+pub fn set_encryption(encryption: Encryption) {
+    with(|slots| slots.encryption = encryption);
 }
 
 /// Deletes a save and its backup, after the saves to that path that were asked for earlier.
@@ -123,6 +141,6 @@ pub fn delete(path: &storage::SavePath) -> Result<(), SaveError> {
 
 /// Call when the subsystem leaves the tree. It finishes every save and reports on it.
 pub fn close() {
-    finish_saves();
+    saving::finish(|_| true);
     saving::report_finished();
 }

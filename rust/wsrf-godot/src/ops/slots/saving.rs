@@ -2,9 +2,11 @@
 
 use super::head::{self, Description};
 use super::storage::{self, SavePath};
+use super::turns::{self, Ticket};
 use super::worker::Worker;
 use super::{SaveError, is_world_changing, with};
-use crate::engine::{self, diagnostics, name};
+use crate::actor::actions::deferred_calls::Finished;
+use crate::engine::{self, name};
 use crate::ops::reset::scheduler;
 use crate::{actor::actions, actor::lifecycle, events, save};
 use godot::classes::node::InternalMode;
@@ -13,6 +15,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::mpsc::{Receiver, TryRecvError};
+use wsrf_core::snapshot::Encryption;
 use wsrf_core::{Key, snapshot};
 
 /// What the game asked `save_game` for.
@@ -20,6 +23,7 @@ pub struct SaveRequest {
     pub path: SavePath,
     pub include_resettable: bool,
     pub description: Description,
+    pub encryption: Encryption,
     /// In seconds.
     pub max_wait: f64,
 }
@@ -31,11 +35,14 @@ pub struct SaveOutcome {
 }
 
 type OnEnd = Box<dyn FnOnce(SaveOutcome)>;
+/// What a save has taken. Deferred calls may still add to it.
+type World = Rc<RefCell<Result<(snapshot::Snapshot, snapshot::Head), SaveError>>>;
 
 /// A save that has not taken the world yet.
 struct Waiting {
     request: SaveRequest,
     on_end: OnEnd,
+    ticket: Ticket,
     /// The clock's time at which it stops waiting for busy actors.
     deadline: f64,
     /// The scene that it is a save of. It has none while it waits for a load or a change of scene.
@@ -47,8 +54,7 @@ struct Waiting {
 /// A save that has taken the world, and waits for what its finished actions have deferred.
 struct Taken {
     request: SaveRequest,
-    /// `None` if the world was in the middle of a change.
-    world: Rc<RefCell<Option<(snapshot::Snapshot, snapshot::Head)>>>,
+    world: World,
     warnings: Vec<String>,
     on_end: OnEnd,
 }
@@ -74,44 +80,97 @@ pub(super) struct Saves {
     writing: VecDeque<Writing>,
     worker: Worker,
     watches_quit: bool,
+    /// What listens for the next scene while any save waits.
+    scene_listener: Option<Callable>,
 }
 
 /// Takes the world now if it can, or else as soon as it can. `on_end` is always called later.
 pub fn save_game(request: SaveRequest, on_end: impl FnOnce(SaveOutcome) + 'static) {
     let deadline = with(|slots| slots.clock.now) + request.max_wait;
     let on_end = Box::new(on_end);
-    let save = Waiting { request, on_end, deadline, scene: None, busy: Vec::new() };
+    let ticket = with(|slots| slots.turns.next_ticket());
+    let save = Waiting { request, on_end, ticket, deadline, scene: None, busy: Vec::new() };
     with(|slots| slots.saves.waiting.push_back(save));
     take_those_due();
     if with(|slots| !slots.saves.waiting.is_empty() || !slots.saves.taken.is_empty()) {
         watch_for_quit();
+        watch_for_scenes();
         events::schedule_flush();
     }
 }
 
-/// Takes the world and writes it, on this thread. Warnings go to the log.
-pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<(), SaveError> {
+/// Takes the world and writes it, on this thread. Returns the warnings.
+pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<Vec<String>, SaveError> {
+    let encryption = super::encryption();
+    path.check_for_writing(&encryption)?;
     if is_world_changing() {
         return Err(SaveError::Busy);
     }
     finish(|other| other.may_be(path));
     // A finishing action may change the scene.
     let head = head::now(&current_scene().map(|scene| scene.path).unwrap_or_default());
-    let (snapshot, warnings) = save::take_snapshot(include_resettable, true);
-    warnings.iter().for_each(diagnostics::warn);
-    storage::write(path, &snapshot::encode_with_head(&snapshot, &head)?)
+    let (snapshot, warnings) = save::take_snapshot(include_resettable, true)?;
+    storage::write(path, &snapshot::encode_with(&snapshot, &head, &encryption)?, &encryption)
+        .map(|()| warnings)
 }
 
 pub(super) fn advance() {
     take_those_due();
+    watch_for_scenes();
     report_finished();
 }
 
 /// Ends the wait of the saves to the chosen paths, and returns when the worker has no work left.
+/// One that cannot take the world even now fails.
 pub(super) fn finish(is_chosen: impl Fn(&SavePath) -> bool) {
-    take_chosen(is_chosen, usize::MAX);
+    if !finish_if_possible(&is_chosen) {
+        for save in remove_chosen(|save| is_chosen(&save.request.path)) {
+            save.hand_over(Rc::new(Err(SaveError::Busy).into()), Vec::new());
+        }
+        write_taken();
+        with(|slots| slots.saves.worker.wait());
+    }
+}
+
+/// As [`finish`], but such a save goes on waiting. Returns whether there is none.
+pub(super) fn finish_if_possible(is_chosen: impl Fn(&SavePath) -> bool) -> bool {
+    let has_any =
+        || with(|slots| slots.saves.waiting.iter().any(|save| is_chosen(&save.request.path)));
+    if has_any() {
+        scheduler::hurry();
+    }
+    if !is_world_changing() {
+        remove_chosen(|save| is_chosen(&save.request.path)).into_iter().for_each(Waiting::take);
+    }
     write_taken();
     with(|slots| slots.saves.worker.wait());
+    !has_any()
+}
+
+/// Call just before the operation with this ticket begins.
+pub(super) fn take_those_before(ticket: Ticket) {
+    remove_chosen(|save| save.ticket < ticket).into_iter().for_each(Waiting::take);
+}
+
+/// Call while a scene that is about to go is still whole. Waiting any longer would mix two moments
+/// in one save. The saves are written once the calls that have been deferred so far have run.
+pub fn take_before_scene_leaves() {
+    if turns::must_wait_for_turn() || is_world_changing() {
+        return;
+    }
+    for save in remove_chosen(|save| save.scene.is_some()) {
+        save.read_world();
+        engine::defer(write_taken);
+    }
+}
+
+/// Gives the saves that have just been taken what the finished actions of these actors have deferred.
+pub fn add_deferred_writes(actors: &[Finished]) {
+    for world in with(|slots| Vec::from_iter(slots.saves.taken.iter().map(|it| it.world.clone()))) {
+        if let Ok((snapshot, _)) = &mut *world.borrow_mut() {
+            save::add_deferred_writes(snapshot, actors);
+        }
+    }
 }
 
 /// Tells the game about the saves that the worker has finished.
@@ -135,7 +194,7 @@ pub(super) fn report_finished() {
 }
 
 fn take_those_due() {
-    if with(|slots| slots.saves.waiting.is_empty() || slots.loads.is_under_way()) {
+    if with(|slots| slots.saves.waiting.is_empty()) || turns::must_wait_for_turn() {
         return;
     }
     let scene = current_scene();
@@ -147,7 +206,11 @@ fn take_those_due() {
         save.scene = save.scene.or_else(current_scene);
         if can_take && save.is_due() {
             // An earlier save to this path must not land after this one.
-            at -= take_chosen(|other| other.may_be(&save.request.path), at);
+            let earlier = remove_chosen(|other| {
+                other.ticket < save.ticket && other.request.path.may_be(&save.request.path)
+            });
+            at = at.saturating_sub(earlier.len());
+            earlier.into_iter().for_each(Waiting::take);
             save.take();
         } else {
             with(|slots| slots.saves.waiting.insert(at.min(slots.saves.waiting.len()), save));
@@ -156,18 +219,13 @@ fn take_those_due() {
     }
 }
 
-/// Ends the wait of the chosen ones among the first `count` saves. Returns how many those were.
-fn take_chosen(is_chosen: impl Fn(&SavePath) -> bool, count: usize) -> usize {
-    let chosen: Vec<_> = with(|slots| {
-        let all = std::mem::take(&mut slots.saves.waiting).into_iter().enumerate();
-        let (chosen, others): (_, Vec<_>) =
-            all.partition(|(at, save)| *at < count && is_chosen(&save.request.path));
-        slots.saves.waiting.extend(others.into_iter().map(|(_, save)| save));
+fn remove_chosen(is_chosen: impl Fn(&Waiting) -> bool) -> VecDeque<Waiting> {
+    with(|slots| {
+        let (chosen, others) =
+            std::mem::take(&mut slots.saves.waiting).into_iter().partition(is_chosen);
+        slots.saves.waiting = others;
         chosen
-    });
-    let taken = chosen.len();
-    chosen.into_iter().for_each(|(_, save)| save.take());
-    taken
+    })
 }
 
 impl Waiting {
@@ -189,32 +247,50 @@ impl Waiting {
 
     /// Takes the world as it is, and leaves the rest to the worker.
     fn take(self) {
-        let Self { request, on_end, scene, .. } = self;
-        let (world, mut warnings) = (Rc::new(RefCell::new(None)), Vec::new());
+        if !self.read_world() && with(|slots| slots.saves.taken.len() == 1) {
+            write_taken();
+        }
+    }
+
+    /// Returns whether it has finished any action, and so is written after the deferred calls.
+    fn read_world(self) -> bool {
+        let (world, mut warnings) = (Rc::new(RefCell::new(Err(SaveError::Busy))), Vec::new());
         let take = || {
             lifecycle::update_records();
-            let scene = scene.or_else(current_scene).map(|scene| scene.path);
-            let (snapshot, found) = save::take_snapshot(request.include_resettable, true);
-            warnings = found;
-            world.replace(Some((snapshot, head::now(&scene.unwrap_or_default()))));
+            let scene = self
+                .scene
+                .as_ref()
+                .map(|it| it.path.clone())
+                .or_else(|| Some(current_scene()?.path));
+            let taken = save::take_snapshot(self.request.include_resettable, true).map(
+                |(snapshot, found)| {
+                    warnings = found;
+                    (snapshot, head::now(&scene.unwrap_or_default()))
+                },
+            );
+            *world.borrow_mut() = taken.map_err(SaveError::from);
             actions::take_finished()
         };
         let taken = world.clone();
-        let has_to_wait = !is_world_changing()
-            && actions::deferred_calls::watch(take, move |actors| {
-                taken
-                    .borrow_mut()
-                    .iter_mut()
-                    .for_each(|(snapshot, _)| save::add_deferred_writes(snapshot, actors));
-                write_taken();
-            });
-        let is_first = with(|slots| {
-            slots.saves.taken.push(Taken { request, world, warnings, on_end });
-            slots.saves.taken.len() == 1
-        });
-        if is_first && !has_to_wait {
+        let has_to_wait = actions::deferred_calls::watch(take, move |actors| {
+            if let Ok((snapshot, _)) = &mut *taken.borrow_mut() {
+                save::add_deferred_writes(snapshot, actors);
+            }
             write_taken();
-        }
+        });
+        self.hand_over(world, warnings);
+        has_to_wait
+    }
+
+    fn hand_over(self, world: World, warnings: Vec<String>) {
+        with(|slots| {
+            slots.saves.taken.push(Taken {
+                request: self.request,
+                world,
+                warnings,
+                on_end: self.on_end,
+            })
+        });
     }
 }
 
@@ -222,12 +298,14 @@ fn write_taken() {
     for Taken { request, world, warnings, on_end } in
         with(|slots| std::mem::take(&mut slots.saves.taken))
     {
-        let (SaveRequest { path, description, .. }, taken) = (request, world.take());
+        let (SaveRequest { path, description, encryption, .. }, taken) =
+            (request, world.replace(Err(SaveError::Busy)));
         let write = move || {
-            let (snapshot, head) = taken.ok_or(SaveError::Busy)?;
+            let (snapshot, head) = taken?;
             storage::write(
                 &path,
-                &snapshot::encode_with_head(&snapshot, &description.complete(head))?,
+                &snapshot::encode_with(&snapshot, &description.complete(head), &encryption)?,
+                &encryption,
             )
         };
         with(|slots| {
@@ -240,6 +318,46 @@ fn write_taken() {
 fn current_scene() -> Option<Scene> {
     let root = engine::tree()?.get_current_scene()?;
     Some(Scene { root: root.instance_id(), path: root.get_scene_file_path().to_string() })
+}
+
+/// The next scene may enter before the last one leaves, and its `_ready` must not reach a save that
+/// waits. So the tree's new nodes are watched for as long as any does.
+fn watch_for_scenes() {
+    let is_needed = with(|slots| !slots.saves.waiting.is_empty());
+    let Some(mut tree) = (is_needed != with(|slots| slots.saves.scene_listener.is_some()))
+        .then(engine::tree)
+        .flatten()
+    else {
+        return;
+    };
+    if let Some(listener) = with(|slots| slots.saves.scene_listener.take()) {
+        return tree.disconnect(name!("node_added"), &listener);
+    }
+    let listener = Callable::from_fn("WSRF", |arguments| {
+        if arguments
+            .first()
+            .and_then(|it| engine::node(it.object_id_unchecked()?))
+            .is_some_and(|it| is_next_scene(&it))
+        {
+            take_before_scene_leaves();
+        }
+    });
+    tree.connect(name!("node_added"), &listener);
+    with(|slots| slots.saves.scene_listener = Some(listener));
+}
+
+/// Whether the node enters beside the current scene, or in place of a level that is about to go.
+fn is_next_scene(node: &Gd<Node>) -> bool {
+    let is_scene = node.get_owner().is_none()
+        && !node.get_scene_file_path().is_empty()
+        && !engine::marker_index::ACTORS.has(node);
+    let is_going = |world: &mut crate::world::World| {
+        world
+            .containers
+            .iter()
+            .any(|(id, it)| world.records.is_loaded(id) && engine::is_dying(it.root))
+    };
+    is_scene && (engine::ancestry(node).count() == 2 || crate::world::with(is_going))
 }
 
 /// The engine has no signal for quitting, and the subsystem leaves the tree after the levels do.
@@ -255,7 +373,7 @@ fn watch_for_quit() {
             last.set_name("WsrfQuitWatcher");
             engine::once(&last, name!("tree_exiting"), || {
                 with(|slots| slots.saves.watches_quit = false);
-                super::finish_saves();
+                finish(|_| true);
             });
             root.add_child_ex(&last).internal(InternalMode::BACK).done();
         }

@@ -1,9 +1,11 @@
 //! The paths of saves, and the slots' only use of the file system.
 
 use super::SaveError;
+use crate::engine::diagnostics;
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use std::path::PathBuf;
+use wsrf_core::snapshot::Encryption;
 use wsrf_core::snapshot::Head;
 use wsrf_core::snapshot::file::{self, FileError, Loaded};
 
@@ -33,6 +35,12 @@ impl SavePath {
         Ok(Self { written, absolute, simplified: path.simplify_path().to_lower().to_string() })
     }
 
+    /// Fails if no save can be written here, as the game is set up now.
+    pub fn check_for_writing(&self, encryption: &Encryption) -> Result<(), SaveError> {
+        encryption.check_for_writing()?;
+        file::check_name(&self.absolute).map_err(|error| self.error(error))
+    }
+
     /// Whether both could name one file, on a file system that ignores letter case.
     pub fn may_be(&self, other: &Self) -> bool {
         self.simplified == other.simplified
@@ -50,26 +58,40 @@ impl std::fmt::Display for SavePath {
 }
 
 /// Replaces the file atomically, and keeps the previous save as its backup. Any thread may call it.
-pub fn write(path: &SavePath, bytes: &[u8]) -> Result<(), SaveError> {
-    file::save(&path.absolute, bytes).map_err(|error| path.error(error))?;
+pub fn write(path: &SavePath, bytes: &[u8], encryption: &Encryption) -> Result<(), SaveError> {
+    file::save(&path.absolute, bytes, encryption).map_err(|error| path.error(error))?;
     keep_in_browser();
     Ok(())
 }
 
 /// Reads a whole save, or its backup if it is damaged.
-pub fn read(path: &SavePath) -> Result<Loaded, FileError> {
-    file::load(&path.absolute)
+pub fn read(path: &SavePath, encryption: &Encryption) -> Result<Loaded, FileError> {
+    file::load(&path.absolute, encryption)
 }
 
-/// Reads only the head of a save, or of its backup if that head is damaged.
-pub fn read_head(path: &SavePath) -> Result<Head, FileError> {
-    file::load_head(&path.absolute)
+/// The head of the file that a load would use.
+pub fn read_head(path: &SavePath, encryption: &Encryption) -> Option<Head> {
+    file::load_head(&path.absolute, encryption)
+        .map_err(|cause| log_wrong_key(&path.written, cause))
+        .ok()
+}
+
+/// A slot that only looks empty must not go unnoticed, as a file that is no save may.
+fn log_wrong_key(path: &str, cause: FileError) {
+    if matches!(&cause, FileError::Refused(cause) if cause.is_about_encryption()) {
+        diagnostics::error(format!("\"{path}\" cannot be read: {cause}"));
+    }
 }
 
 /// The paths of the saves in a folder, newest first. Each starts as the folder's path was written.
-pub fn list(folder: &SavePath) -> PackedStringArray {
+pub fn list(folder: &SavePath, encryption: &Encryption) -> PackedStringArray {
     let start = GString::from(&folder.written.replace('\\', "/"));
-    file::list(&folder.absolute).iter().map(|name| start.path_join(name)).collect()
+    file::list(&folder.absolute, encryption, |name, cause| {
+        log_wrong_key(&start.path_join(name).to_string(), cause)
+    })
+    .iter()
+    .map(|name| start.path_join(name))
+    .collect()
 }
 
 /// Deletes a save and its backup.

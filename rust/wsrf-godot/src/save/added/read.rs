@@ -74,8 +74,13 @@ impl<'a> Nodes<'a> {
             entries.get(SCENE).map(|entry| scene_of(entry)).transpose()?.unwrap_or_default();
         let name = Some(self.value(path, MADE).unwrap_or_default().to_string())
             .filter(|name| !name.is_empty());
-        let script =
-            name.map(|name| classes.find(&name, actor).ok_or(Refused::Script(name))).transpose()?;
+        let script = name
+            .map(|name| {
+                classes
+                    .find(&name, actor)
+                    .ok_or(Refused::Script(crate::save::classes::shown(&name).into()))
+            })
+            .transpose()?;
         let source = Source {
             class: class.into(),
             scene: scene.as_str().into(),

@@ -205,7 +205,13 @@ fn value_entries(
     };
     let mut state = State { delta: captured.delta.clone(), ..State::default() };
     state.delta.connected.extend(captured.connections.iter().filter(is_due).cloned());
-    writer.write(&as_actor(captured, actor), &state, record, true, diagnostics)
+    writer.write(
+        &as_actor(captured, actor),
+        &state,
+        record,
+        &crate::save::entries::Extent::Whole,
+        diagnostics,
+    )
 }
 
 /// An added node's values are written and read as those of an actor that has no place.

@@ -73,10 +73,13 @@ pub(super) fn write(
             Value::Method(Rc::new(method)),
             Value::Plain((flags as i64).to_variant()),
         ];
-        let (value, lost) = values.write(&Value::Array(Rc::new(Items {
-            empty: VarArray::new().to_variant(),
-            values: parts.into(),
-        })));
+        let (value, lost) = values.write(
+            &Value::Array(Rc::new(Items {
+                empty: VarArray::new().to_variant(),
+                values: parts.into(),
+            })),
+            &Default::default(),
+        );
         lost.iter().for_each(|what| {
             diagnostics.warn(format!("the connection of its signal {signal} holds {what}"))
         });

@@ -4,6 +4,7 @@ use super::describe;
 use crate::engine::{self, Diagnostics, name};
 use crate::save::migration::game_version;
 use crate::save::objects::Reader;
+use crate::save::site::Site;
 use crate::save::slot::Slot;
 use crate::state::capture::{self, Baseline, Change, Stage};
 use crate::state::value::{self, Value, Walker};
@@ -100,9 +101,14 @@ impl<'a> Migration<'a> {
         let mut saved = Vec::new();
         for entry in entries {
             // The baseline knows the scripts that a save cannot name. Its other types may have changed.
-            let like = self.field(at, &entry.address.property).map(|(_, like)| like);
-            let like = like.filter(|like| !value::is_container(&like.to_variant()));
-            let value = values.read_as_saved(&entry.value, &like.unwrap_or_default());
+            let field = self.field(at, &entry.address.property);
+            let mut site = field
+                .map(|(index, _)| Site::of_field(&self.baseline.components[at], index, true))
+                .unwrap_or_default();
+            if value::is_container(&site.first.to_variant()) {
+                site.first = Value::Skipped;
+            }
+            let value = values.read_as_saved(&entry.value, from_version, &site);
             let what = describe(&entry.address.component, &entry.address.property);
             let lost = values.take_lost().into_iter().chain(value.as_ref().err().cloned());
             outcome.warnings.extend(
@@ -159,7 +165,9 @@ impl<'a> Migration<'a> {
                 Some((_, before)) if before.is_gone() && before.to_variant() == live => {
                     Some(before)
                 }
-                _ => walker.member(&with_type_of(&like, live), true, field.is_direct).ok(),
+                _ => walker
+                    .member(&with_type_of(&like.to_variant(), live), true, field.is_direct)
+                    .ok(),
             };
             let slot = Slot::of(field.expected_type(&like));
             match value.and_then(|value| slot.coerce(value)) {
@@ -186,16 +194,15 @@ impl<'a> Migration<'a> {
 }
 
 /// A typed variable takes only a container of its own type, and a literal such as `["iron"]` has none.
-fn with_type_of(like: &Value, live: Variant) -> Variant {
-    let like = like.to_variant();
-    let is_other_type = value::is_container(&like)
+pub fn with_type_of(like: &Variant, live: Variant) -> Variant {
+    let is_other_type = value::is_container(like)
         && like.get_type() == live.get_type()
         && like.call(name!("is_typed"), &[]).booleanize()
         && !like.call(name!("is_same_typed"), std::slice::from_ref(&live)).booleanize();
     if !is_other_type {
         return live;
     }
-    let typed = value::emptied(&like);
+    let typed = value::emptied(like);
     typed.call(name!("assign"), &[live]);
     typed
 }

@@ -8,13 +8,15 @@ mod set_up;
 mod tweens;
 mod write;
 
-pub use place::{SavedPlace, member_of_wave, read_place, read_place_to_spawn, scene_of_member};
+pub use place::{
+    SavedPlace, member_of_wave, outer_actor, read_place, read_place_to_spawn, scene_of_member,
+};
 pub use read::read;
 pub use set_up::{
-    drop_outdated, has_other_nodes, read_late_rolls, read_rolls, rolled_nodes, write_late_rolls,
-    write_rolls,
+    digest_of_scripts, drop_outdated, has_other_nodes, read_late_rolls, read_rolls, rolled_nodes,
+    write_late_rolls, write_rolls,
 };
-pub use write::{Writer, plain_entry};
+pub use write::{Addresses, Extent, Writer, plain_entry};
 
 use super::plain;
 use crate::state::capture;

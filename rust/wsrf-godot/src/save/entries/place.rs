@@ -73,6 +73,15 @@ pub fn read_place_to_spawn(entries: &[Entry], container: ContainerId) -> SavedPl
     read_place(&Vec::from_iter(home.into_iter().chain(entries.iter().cloned())), container)
 }
 
+/// The actor that the saved one lies inside, if this is the entry of its parent.
+pub fn outer_actor(entry: &Entry) -> Option<StableId> {
+    let is_parent = is_structure(&entry.address) && &*entry.address.property == PARENT;
+    match Token::read(&mut &entry.value[..]) {
+        Ok(Token::Node { base, .. }) if is_parent => base.actor(),
+        _ => None,
+    }
+}
+
 /// The actor's own parent, name and order, as far as the entries tell them.
 #[derive(Default)]
 pub struct SavedPlace {

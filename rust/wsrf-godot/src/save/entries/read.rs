@@ -193,12 +193,14 @@ fn read_value(
     values: &mut Reader,
 ) -> Result<Change, (String, bool)> {
     let (address, captured) = (&*entry.address, &baseline.components[at].captured);
-    let (field, like) = (&captured.layout.fields[index], captured.value(index));
+    let site = crate::save::site::Site::of_field(&baseline.components[at], index, true);
+    let (field, like) = (&captured.layout.fields[index], site.first.clone());
     let what = || describe(&address.component, &address.property);
     let holds =
         |cause| format!("the saved \"{}\" holds {cause}, so it is left as authored", what());
-    let value =
-        values.read(&entry.value, &like, field.is_direct).map_err(|cause| (holds(cause), true))?;
+    let value = values
+        .read_at(&entry.value, address.game_version, &site, field.is_direct)
+        .map_err(|cause| (holds(cause), true))?;
     let value = field.complete_saved(&like, value);
     let has_type = field.external.is_some() || address.version != super::OF_ANY_TYPE;
     let slot = Slot::of(if has_type { field.expected_type(&like) } else { VariantType::NIL });

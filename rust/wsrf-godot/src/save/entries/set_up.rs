@@ -99,6 +99,11 @@ fn digest_of_script(script: godot::obj::InstanceId) -> u32 {
     runtime().save.scripts.with(|known| *known.entry(script).or_insert_with(digest))
 }
 
+/// It changes when an update changes one of the scripts.
+pub fn digest_of_scripts(scripts: impl Iterator<Item = godot::obj::InstanceId>) -> u32 {
+    scripts.fold(0, |all, script| all.rotate_left(7) ^ digest_of_script(script))
+}
+
 fn digest(baseline: &Baseline, writes: Option<&Writes>) -> i64 {
     let mut hasher = rustc_hash::FxHasher::default();
     baseline.script_ids().for_each(|script| digest_of_script(script).hash(&mut hasher));

@@ -16,10 +16,10 @@ pub(super) fn write(
 ) -> Entry {
     let number = tween.number.map(|number| number.to_variant()).unwrap_or_default();
     let parts = [Value::Plain(number), tween.record.clone()].into();
-    let (value, lost) = values.write(&Value::Array(Rc::new(Items {
-        empty: VarArray::new().to_variant(),
-        values: parts,
-    })));
+    let (value, lost) = values.write(
+        &Value::Array(Rc::new(Items { empty: VarArray::new().to_variant(), values: parts })),
+        &Default::default(),
+    );
     lost.iter().for_each(|what| diagnostics.warn(format!("one of its tweens holds {what}")));
     Entry { value, ..structure(".", TWEEN, &Variant::nil()) }
 }

@@ -5,6 +5,9 @@ use super::set_up;
 use super::{MISSING, PARENT, connections, describe, structure};
 use crate::engine::Diagnostics;
 use crate::save::objects::{List, ObjectWriter, StateWriter};
+use crate::save::sample::{Compared, Differences};
+use crate::save::site::Site;
+use crate::save::values::References;
 use crate::state::capture::{Baseline, Delta, Field, Stage};
 use crate::state::value::Value;
 use crate::world::{FirstBaseline, Place, State};
@@ -19,9 +22,32 @@ use wsrf_core::{ContainerId, StableId};
 pub struct Writer {
     pub addresses: Addresses,
     pub objects: ObjectWriter,
+    pub compared: Compared,
     /// Has the next list hold the values of the actor's set-up too: it has what that wrote, and
     /// whether the actor's place is among them.
     pub set_up: Option<(Option<std::rc::Rc<crate::state::capture::Writes>>, bool)>,
+}
+
+/// Which values a list has.
+pub enum Extent {
+    /// Those that differ from the first baseline.
+    Changes,
+    /// Those that differ from the first baseline or from the actor's scene.
+    FromScene(Differences),
+    Whole,
+    /// All the static variables of a script.
+    Statics,
+}
+
+impl Extent {
+    /// Whether a load finds this field's first value again, unless the game is updated.
+    fn is_authored(&self, place: (usize, usize)) -> bool {
+        match self {
+            Self::Changes | Self::Statics => true,
+            Self::FromScene(differences) => !differences.has(place),
+            Self::Whole => false,
+        }
+    }
 }
 
 /// Makes each distinct address once.
@@ -29,16 +55,16 @@ pub struct Writer {
 pub struct Addresses(FxHashMap<(String, *const Field), Arc<Address>>);
 
 impl Writer {
-    /// Writes one list of the record of `actor`. With `whole`, that has every value rather than
-    /// those that differ from the first baseline.
+    /// Writes one list of the record of `actor`.
     pub fn write(
         &mut self,
         first_baseline: &FirstBaseline,
         state: &State,
         (actor, container, list): (StableId, ContainerId, List),
-        whole: bool,
+        extent: &Extent,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Entry> {
+        let whole = !matches!(extent, Extent::Changes);
         let (baseline, mut delta) = (&first_baseline.baseline, &state.delta);
         let mut entries = Vec::new();
         // A player that belongs to no level is saved where a level has put it.
@@ -64,11 +90,14 @@ impl Writer {
             write_place(place, first_baseline.home.as_ref().filter(|_| !whole), &mut entries);
         }
         let mut values = self.objects.state(baseline, delta, actor, list);
-        let fields = fields_to_save(baseline, delta, whole, &mut values);
+        let fields = fields_to_save(baseline, delta, extent, &mut values);
         let set_up = self.set_up.take().filter(|_| !whole);
         let mut set_up_fields = Vec::from_iter(set_up.iter().flat_map(|(writes, with_place)| {
             set_up::fields(baseline, delta, writes.as_deref(), *with_place)
         }));
+        if matches!(extent, Extent::FromScene(_)) {
+            set_up_fields = initialised_variables(baseline, delta);
+        }
         set_up_fields.retain(|place| fields.binary_search(place).is_err());
         let is_root_only = [fields.last(), set_up_fields.last()]
             .iter()
@@ -86,12 +115,16 @@ impl Writer {
             );
             let address =
                 self.addresses.of(&paths[at], &captured.layout.class, field, field.version());
-            first_entries.push(Entry { address, value: values.write(&captured.value(index)).0 });
+            let site =
+                Site::of_field(&baseline.components[at], index, extent.is_authored((at, index)));
+            first_entries.push(Entry { address, value: values.write(&site.first, &site).0 });
         }
         if let Some((writes, _)) = set_up.filter(|_| !first_entries.is_empty()) {
             first_entries.push(set_up::end_of(baseline, writes.as_deref()));
-            entries.splice(..0, first_entries);
+        } else if let Extent::FromScene(differences) = extent {
+            first_entries.push(differences.mark());
         }
+        entries.splice(..0, first_entries);
         entries
             .extend(state.is_detached.then(|| structure(".", super::DETACHED, &true.to_variant())));
         entries
@@ -117,11 +150,12 @@ impl Writer {
         );
         for (at, index) in fields {
             let (captured, change) = (&baseline.components[at].captured, delta.change(at, index));
-            let (field, first) = (&captured.layout.fields[index], captured.value(index));
+            let site =
+                Site::of_field(&baseline.components[at], index, extent.is_authored((at, index)));
+            let (field, first) = (&captured.layout.fields[index], &site.first);
             let (value, what) =
                 (baseline.target_value(delta, at, index), || describe(&paths[at], &field.label));
-            if matches!((&first, &value), (Value::Array(_) | Value::Dictionary(_), Value::Skipped))
-            {
+            if matches!((first, &value), (Value::Array(_) | Value::Dictionary(_), Value::Skipped)) {
                 diagnostics.warn(format!("\"{}\" holds an object or a callable, so none of it is saved. Use a Resource, or _wsrf_capture_state", what()));
             } else if matches!(value, Value::Skipped) {
                 continue;
@@ -129,8 +163,11 @@ impl Writer {
             let is_changed = change.is_some() || !whole;
             let is_untyped = field.stage == Stage::Script
                 && crate::save::values::has_other_type(&value, field.declared);
+            if field.stage != Stage::Script && change.is_some() {
+                values.check_size(&field.label, &value, &|| first.clone());
+            }
             let (value, lost) =
-                values.write(&if whole { value } else { field.to_saved(&first, value) });
+                values.write(&if whole { value } else { field.to_saved(first, value) }, &site);
             for lost in lost.iter().filter(|_| is_changed) {
                 diagnostics.warn(format!("\"{}\" holds {lost}", what()));
             }
@@ -157,13 +194,30 @@ impl Writer {
     }
 }
 
+/// An initialiser may have rolled the value that the scene's sample happens to have too. So these are
+/// saved, for as long as the scripts are the same.
+fn initialised_variables(baseline: &Baseline, delta: &Delta) -> Vec<(usize, usize)> {
+    let present = baseline.components.iter().enumerate().filter(|(at, _)| !delta.lacks(*at));
+    let variables = present.flat_map(|(at, component)| {
+        let variables =
+            component.captured.fields().take_while(|(_, field)| field.stage == Stage::Script);
+        variables
+            .filter(|(index, field)| {
+                !field.is_exported && !matches!(component.captured.value(*index), Value::Skipped)
+            })
+            .map(move |(index, _)| (at, index))
+    });
+    variables.collect()
+}
+
 /// Each component and field that has changed or leads to an object that has, in their order.
 fn fields_to_save(
     baseline: &Baseline,
     delta: &Delta,
-    whole: bool,
+    extent: &Extent,
     values: &mut StateWriter,
 ) -> Vec<(usize, usize)> {
+    let whole = matches!(extent, Extent::Whole | Extent::Statics);
     let changed = if whole { Default::default() } else { values.changed_objects() };
     let mut fields: Vec<_> =
         delta.changes.iter().map(|it| (it.component as usize, it.field as usize)).collect();
@@ -181,6 +235,16 @@ fn fields_to_save(
                 || baseline.components[at].captured.value(field).any(is_changed)
         };
         fields = all.filter(is_due).collect();
+    }
+    if let Extent::FromScene(differences) = extent {
+        fields.extend(differences.places());
+        // A load makes the actor where it was last, so its new baseline does not tell where it began.
+        let places = baseline.components[0].captured.fields().filter(|(_, it)| {
+            it.stage == Stage::Placement && ["position", "transform"].contains(&&*it.label)
+        });
+        fields.extend(places.map(|(index, _)| (0, index)));
+        fields.sort_unstable();
+        fields.dedup();
     }
     fields.retain(|&(at, _)| at < baseline.components.len() && !delta.lacks(at));
     fields

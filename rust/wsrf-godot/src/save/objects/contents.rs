@@ -3,19 +3,21 @@
 use super::Reader;
 use crate::save::slot::{self, Slot};
 use crate::save::values::ANY_TYPE;
+use crate::save::{enums, site};
 use crate::state::value::{self, Contents, Member, ObjectRef, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::snapshot::datum::{self, Token};
 
 impl Reader<'_> {
-    /// Reads what follows `token` as the contents of `object`. A value that cannot be read costs only
+    /// Reads what follows `token` as the contents of `object`, in whose place the baseline has `in_place`.
+    /// A value that cannot be read costs only
     /// itself, except in a container that `is_strict`.
     pub(super) fn contents(
         &mut self,
         token: &Token,
         bytes: &mut &[u8],
-        object: &ObjectRef,
+        (object, in_place): (&ObjectRef, &Value),
         is_new: bool,
         is_strict: bool,
     ) -> Result<Contents, String> {
@@ -25,8 +27,11 @@ impl Reader<'_> {
             object.mark_as_data();
         }
         let (live, mut walker) = (object.live(), Walker::deep());
-        let first =
-            object.row().and_then(|(table, row)| Some(table.rows().get(row)?.contents.clone()));
+        // A dictionary that play has put in the place of an authored one stands for that.
+        let replaced =
+            || site::first_pairs(in_place).filter(|_| matches!(token, Token::Dictionary { .. }));
+        let first = site::first_contents(&Value::Object(object.clone()))
+            .or_else(|| Some(Contents { values: replaced()?, ..Contents::default() }));
         let is_authored = first.is_some() || !object.is_container();
         let mut like =
             first.or_else(|| Contents::read(&live, &mut walker).ok()).unwrap_or_default();
@@ -41,51 +46,126 @@ impl Reader<'_> {
         match live.try_to::<Gd<RefCounted>>() {
             Ok(instance) => self.members(bytes, count / 2, &instance, &like),
             Err(_) => {
-                let values = self.items(bytes, count, &live, &like.values, true, is_strict)?;
+                let values =
+                    self.items(bytes, count, &live, (&like.values, is_authored), true, is_strict)?;
                 Ok(Contents { values: values.into(), ..Contents::default() })
             }
         }
     }
 
-    /// Reads `count` elements, or keys and values, for a container of `container`'s type.
+    /// Reads `count` elements, or keys and values, for a container of `container`'s type. `like` is
+    /// what the container holds now, with whether a baseline says so.
     pub(super) fn items(
         &mut self,
         bytes: &mut &[u8],
         count: usize,
         container: &Variant,
-        like: &[Value],
+        (like, is_authored): (&[Value], bool),
         in_place: bool,
         is_strict: bool,
     ) -> Result<Vec<Value>, String> {
-        if count > value::MAX_VALUES {
+        // The erased keys take two more.
+        if count > value::MAX_VALUES + 2 {
             return Err(format!("more than {} values", value::MAX_VALUES));
         }
-        let (slots, mut values) = (slot::slots(container), Vec::new());
+        let (slots, enums, mut values) =
+            (slot::slots(container), std::mem::take(&mut self.enums), Vec::new());
+        let is_dictionary = slots.len() == 2;
+        // The authored keys that the save has not mentioned so far.
+        let mut unmentioned = if is_dictionary { site::by_key(like) } else { Default::default() };
         for start in (0..count).step_by(slots.len()) {
-            let length = values.len();
-            for (at, slot) in (start..).zip(&slots) {
-                let item = self.next(bytes, like.get(at).unwrap_or(&Value::Skipped), in_place);
-                match item.and_then(|item| {
+            let mut rest = *bytes;
+            if is_dictionary
+                && let Ok(Token::ErasedKeys { authored, code }) = Token::read(&mut rest)
+            {
+                let mut erased = datum::take(&mut rest);
+                *bytes = rest;
+                self.enums = [enums[0].clone(), None];
+                let added = self.added_keys(
+                    &mut erased,
+                    std::mem::take(&mut unmentioned),
+                    like.len() / 2,
+                    (authored, code),
+                );
+                values.extend(
+                    added
+                        .into_iter()
+                        .filter(|_| is_authored)
+                        .flat_map(|at| like[at..at + 2].to_vec()),
+                );
+                continue;
+            }
+            let (length, missing_nodes) = (values.len(), self.missing_nodes);
+            let mut in_baseline = (!is_dictionary).then_some(start);
+            for (nth, slot) in slots.iter().enumerate() {
+                self.enums = [enums[nth].clone(), None];
+                // Nothing tells yet which authored key this one is, so the one in its place serves.
+                let like = if is_dictionary && nth == 0 {
+                    like.get(start)
+                } else {
+                    in_baseline.and_then(|at| like.get(at + nth))
+                };
+                let item = self.next(bytes, like.unwrap_or(&Value::Skipped), in_place);
+                let fit = |item| {
                     slot.coerce(item).ok_or_else(|| {
                         format!("an element that is not of the type {}", slot.describe())
                     })
-                }) {
-                    Ok(item) => values.push(item),
-                    Err(cause) if is_strict => return Err(cause),
-                    Err(cause) => {
-                        self.lose(cause);
-                        // An array's other elements keep their places, if it can hold a null.
-                        values.extend(
-                            slot.coerce(Value::Plain(Variant::nil())).filter(|_| slots.len() == 1),
-                        );
+                };
+                match item.and_then(fit) {
+                    Ok(item) => {
+                        if is_dictionary && nth == 0 && !unmentioned.is_empty() {
+                            in_baseline =
+                                site::key_of(&item).and_then(|key| unmentioned.remove(&key));
+                        }
+                        values.push(item);
                     }
+                    Err(cause) if is_strict && !cause.ends_with(super::read::NOT_FOUND) => {
+                        return Err(cause);
+                    }
+                    Err(cause) => self.lose(cause),
                 }
             }
-            if values.len() != length + slots.len() {
+            // What is gone leaves no null behind, which the game would trip over.
+            if values.len() != length + slots.len()
+                || self.missing_nodes != missing_nodes && matches!(values[length], Value::Node(_))
+            {
                 values.truncate(length);
             }
         }
         Ok(values)
+    }
+
+    /// Where the keys lie that an update has added, of the `count` that the baseline has now. `erased` is
+    /// the array of the saved dictionary's erased keys.
+    fn added_keys(
+        &mut self,
+        erased: &mut &[u8],
+        mut unmentioned: std::collections::HashMap<Vec<u8>, usize>,
+        count: usize,
+        (authored, code): (u32, u32),
+    ) -> Vec<usize> {
+        let plain = |token| match (token, &self.enums[0]) {
+            (Token::Enum { name, number, count }, Some(known)) => {
+                Some(known.number(name, number, count)?.to_variant())
+            }
+            (token, _) => crate::save::plain::read(&token),
+        };
+        for key in datum::tokens(erased)
+            .filter_map(plain)
+            .filter_map(|key| site::key_of(&Value::Plain(key)))
+        {
+            unmentioned.remove(&key);
+        }
+        // A set-up that rolls its keys has others each time, and those are no update's.
+        let has_old_keys = count - unmentioned.len() >= authored as usize;
+        let is_updated = || {
+            self.version != self.game_version
+                || code != crate::save::entries::digest_of_scripts(self.baseline.script_ids())
+        };
+        let mut added: Vec<_> =
+            unmentioned.into_values().filter(|_| has_old_keys || is_updated()).collect();
+        added.sort_unstable();
+        added
     }
 
     fn members(
@@ -100,12 +180,31 @@ impl Reader<'_> {
             known.iter().map(|it| it.name.to_string()).zip(0..).collect();
         let (mut members, mut values, is_dynamic) =
             (Vec::new(), Vec::new(), value::is_dynamic(object));
+        let (script, mut migration) =
+            (crate::engine::raw::script_id(object), self.migration_of(object));
         for _ in 0..count {
             let Ok(Token::StringName(name)) = Token::read(bytes) else {
                 return Err("an object whose property has no name".to_owned());
             };
             let (has_type, name) =
                 name.strip_prefix(ANY_TYPE).map_or((true, name), |name| (false, name));
+            self.enums = enums::of(script, name);
+            let at = positions.get(name).copied();
+            if let Some(migration) =
+                migration.as_mut().filter(|_| at.is_none_or(|at: usize| known[at].is_variable))
+            {
+                // The baseline knows the scripts that a save cannot name. Its other types may have changed.
+                let like = at
+                    .map(|at| &like.values[at])
+                    .filter(|it| !value::is_container(&it.to_variant()));
+                let outer = std::mem::replace(&mut self.keeps_saved_types, true);
+                match self.next(bytes, like.unwrap_or(&Value::Skipped), true) {
+                    Ok(value) => migration.saved.push((name.to_owned(), value)),
+                    Err(cause) => self.lose(cause),
+                }
+                self.keeps_saved_types = outer;
+                continue;
+            }
             // Whether an object has such a property can be told only once the others are written.
             let (member, like) = match positions.remove(name) {
                 Some(at) => (Member::clone(&known[at]), &like.values[at]),
@@ -142,6 +241,7 @@ impl Reader<'_> {
                 Err(cause) => self.lose(cause),
             }
         }
+        self.migrations.extend(migration);
         // What the save lacks, such as a variable that an update has added, is as it was authored.
         let mut rest: Vec<usize> = positions.into_values().filter(|_| !is_dynamic).collect();
         rest.sort_unstable();

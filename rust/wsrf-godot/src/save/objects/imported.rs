@@ -26,6 +26,8 @@ pub struct Imported {
     /// The tables of the files' resources that have been read, which may have no actor yet.
     pub files: Vec<Rc<Table>>,
     pub sizes: Sizes,
+    /// The version of the running game.
+    pub game_version: i64,
 }
 
 /// `work` must not run game code.
@@ -42,7 +44,11 @@ pub fn accept(objects: Vec<SavedObject>, is_waiting: impl Fn(wsrf_core::StableId
     let mut rows = with(|imported| std::mem::take(&mut imported.rows));
     rows.retain(|_, row| is_waiting(row.actor));
     rows.extend(objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))));
-    drop(runtime().save.imported.replace(Imported { rows, ..Imported::default() }));
+    drop(runtime().save.imported.replace(Imported {
+        rows,
+        game_version: crate::save::game_version(),
+        ..Imported::default()
+    }));
     crate::save::classes::clear();
     value::outside::forget();
 }
@@ -57,6 +63,18 @@ pub fn write_pending() {
     let pending = with(|imported| std::mem::take(&mut imported.pending));
     pending.iter().rev().for_each(|row| _ = row.contents.write(&row.object.live()));
     with(|imported| imported.written.extend(pending));
+}
+
+/// How many rows have been written since the last [`take_written`].
+pub(super) fn count_written() -> usize {
+    with(|imported| imported.written.len())
+}
+
+/// Has `change` work on the rows that have been written, from `start` on.
+pub(super) fn change_written(start: usize, change: impl FnMut(&mut Row)) {
+    let mut rows = with(|imported| imported.written.split_off(start.min(imported.written.len())));
+    rows.iter_mut().for_each(change);
+    with(|imported| imported.written.append(&mut rows));
 }
 
 /// Makes what has been written since the last [`take_written`] pending again.

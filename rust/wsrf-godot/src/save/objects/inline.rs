@@ -41,6 +41,7 @@ impl Reader<'_> {
         let is_container = !matches!(token, Token::Private { .. });
         if is_container && !in_place {
             let empty = self.empty(token, like);
+            let is_authored = crate::save::site::first_pairs(like).is_some();
             let like = if let Value::Array(it) | Value::Dictionary(it) = like {
                 &it.values[..]
             } else {
@@ -48,7 +49,7 @@ impl Reader<'_> {
             };
             let count = token.contents().unwrap_or(0) as usize;
             let items = Rc::new(Items {
-                values: self.items(bytes, count, &empty, like, false, true)?.into(),
+                values: self.items(bytes, count, &empty, (like, is_authored), false, true)?.into(),
                 empty,
             });
             return Ok(if matches!(token, Token::Array { .. }) {
@@ -77,7 +78,7 @@ impl Reader<'_> {
             self.pairing.used.insert(old.clone(), own_bytes.to_vec());
         }
         let object = old.cloned().map_or_else(|| self.instantiate(token, like, None), Ok)?;
-        let contents = self.contents(token, bytes, &object, false, true)?;
+        let contents = self.contents(token, bytes, (&object, like), false, true)?;
         if old.is_some() && table.is_some_and(|table| !objects.has_alone(&table)) {
             imported::with(|imported| {
                 imported.pending.push(Row { object: object.clone(), contents })

@@ -21,7 +21,10 @@ impl Reader<'_> {
         names::name_baseline(self.baseline, false);
         let known = match &row.source {
             Source::File(file) => {
-                let resource = find_resource(file.uid, &file.path)?;
+                let resource = match find_resource(file.uid, &file.path) {
+                    Ok(resource) => resource,
+                    Err(cause) => return self.copy_of(&file.path, like).unwrap_or(Err(cause)),
+                };
                 let Some(known) = self.in_table(&row, &resource.to_variant()) else {
                     return Ok(Value::Shared(resource));
                 };
@@ -45,8 +48,15 @@ impl Reader<'_> {
         let is_new = known.is_none();
         let object = known.map_or_else(|| self.make(&row, like), Ok)?;
         drop(imported::with(|imported| imported.instances.insert(name, object.clone())));
-        self.take(row, &object, is_new);
+        self.take(row, &object, like, is_new);
         Ok(Value::Object(object))
+    }
+
+    /// The saved copy of a built-in resource that its file no longer has, if there is one.
+    pub(super) fn copy_of(&mut self, path: &str, like: &Value) -> Option<Result<Value, String>> {
+        let row = row_at((ObjectName::COPY.then(path), false))
+            .filter(|row| row.source == Source::Actor)?;
+        Some(self.object(row.name, like))
     }
 
     /// The resource of a file as an object that a load may write to, if it is one.

@@ -4,6 +4,7 @@ mod contents;
 pub(super) mod imported;
 mod inline;
 mod instances;
+mod migrate;
 pub(super) mod names;
 mod read;
 mod write;

@@ -4,6 +4,7 @@
 //! instance, and restores that in place. Any other object is numbered.
 
 use crate::runtime::runtime;
+use crate::save::enums;
 use crate::state::capture::Baseline;
 use crate::state::value::{self, Contents, ObjectRef, Value, WeakObjectRef};
 use crate::world::{self, FirstBaseline};
@@ -61,12 +62,14 @@ pub(super) fn name_baseline(baseline: &Baseline, with_shared: bool) {
     let (root, mut waiting) = (ObjectName::ACTOR.then(actor.to_bytes()), VecDeque::new());
     for (component, path) in baseline.components.iter().zip(&*baseline.paths()) {
         let held = component.captured.held().filter(|(_, it)| it.needs_rebinding());
-        waiting.extend(
-            held.map(|(field, value)| (root.then(path).then(&*field.label), value.clone())),
-        );
+        let enums =
+            |field: &crate::state::capture::Field| enums::of(component.script(), &field.label);
+        waiting.extend(held.map(|(field, value)| {
+            (root.then(path).then(&*field.label), value.clone(), enums(field))
+        }));
     }
     let mut seen = FxHashSet::default();
-    while let Some((name, value)) = waiting.pop_front() {
+    while let Some((name, value, [keys, _])) = waiting.pop_front() {
         let (name, contents, is_dictionary) = match &value {
             Value::Array(items) | Value::Dictionary(items) => {
                 let contents =
@@ -94,17 +97,28 @@ pub(super) fn name_baseline(baseline: &Baseline, with_shared: bool) {
             }
             _ => continue,
         };
+        let object = contents
+            .members
+            .as_ref()
+            .and_then(|_| value::counted::<godot::classes::RefCounted>(&value.to_variant()));
+        let script = object.and_then(|it| crate::engine::raw::script_id(&it));
         for (at, value) in contents.values.iter().enumerate().filter(|(_, it)| it.needs_rebinding())
         {
             let step = match (&contents.members, at.checked_sub(1).map(|key| &contents.values[key]))
             {
                 (Some(members), _) => members[at].name.to_string(),
                 (_, Some(Value::Plain(key))) if is_dictionary && at % 2 == 1 => {
-                    value::key_text(key, at)
+                    match keys.as_ref().and_then(|it| it.token(key)) {
+                        Some(wsrf_core::snapshot::datum::Token::Enum { name, .. }) => {
+                            format!("={name}")
+                        }
+                        _ => value::key_text(key, at),
+                    }
                 }
                 _ => at.to_string(),
             };
-            waiting.push_back((name.then(step), value.clone()));
+            let enums = enums::of(script, &step);
+            waiting.push_back((name.then(step), value.clone(), enums));
         }
     }
 }

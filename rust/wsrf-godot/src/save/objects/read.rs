@@ -4,6 +4,8 @@ use super::imported::{self, RowKey};
 use super::inline::Pairing;
 use crate::engine::Diagnostics;
 use crate::save::classes::ActorClasses;
+use crate::save::enums::Enums;
+use crate::save::site::Site;
 use crate::save::{plain, resources};
 use crate::state::capture::Baseline;
 use crate::state::value::table::Row;
@@ -20,6 +22,9 @@ use wsrf_core::snapshot::{ObjectName, SavedObject, Source};
 
 const MISSING_NODE: &str = "a node that its level does not have now \
     (if play adds that node, give it a WsrfStateNode, or else exclude the variable)";
+
+/// How the clause ends for a resource that an update has deleted.
+pub(super) const NOT_FOUND: &str = "which cannot be found";
 
 /// Which of a record's two lists of entries is meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,18 +44,37 @@ pub struct Reader<'a> {
     pub(super) spare: FxHashSet<ObjectRef>,
     /// A container of the baseline does not stand for a saved one of another element type.
     pub(super) keeps_saved_types: bool,
+    /// How many of the nodes that have been read this version of the game does not have.
+    pub(super) missing_nodes: usize,
     list: List,
     /// The list whose row or entry is being read.
     pub(super) present: List,
-    /// Each row to read, its object, whether that is new, and whether it is this state's own.
-    waiting: VecDeque<(Rc<SavedObject>, ObjectRef, bool, bool)>,
+    waiting: VecDeque<Waiting>,
+    /// Those of the variable or the element that is being read.
+    pub(super) enums: Enums,
+    /// The version of the game that wrote the row or the entry that is being read.
+    pub(super) version: i64,
+    pub(super) game_version: i64,
+    pub(super) migrations: Vec<super::migrate::Migration>,
     taken: HashSet<ObjectName>,
     pub(super) classes: ActorClasses,
     components: OnceCell<FxHashMap<String, InstanceId>>,
 }
 
+/// A row that is to be read.
+struct Waiting {
+    row: Rc<SavedObject>,
+    object: ObjectRef,
+    site: Site,
+    /// The object has been made for this row.
+    is_new: bool,
+    /// The row is this state's own.
+    is_in_state: bool,
+}
+
 impl<'a> Reader<'a> {
     pub fn new(baseline: &'a Baseline, list: List) -> Self {
+        let game_version = imported::with(|imported| imported.game_version);
         Self {
             baseline,
             changes: ObjectChanges::default(),
@@ -58,9 +82,14 @@ impl<'a> Reader<'a> {
             lost: Vec::new(),
             spare: FxHashSet::default(),
             keeps_saved_types: false,
+            missing_nodes: 0,
             list,
             present: list,
             waiting: VecDeque::new(),
+            enums: Enums::default(),
+            version: game_version,
+            game_version,
+            migrations: Vec::new(),
             taken: HashSet::new(),
             classes: ActorClasses::default(),
             components: OnceCell::new(),
@@ -69,22 +98,38 @@ impl<'a> Reader<'a> {
 
     /// Reads an entry's value. `like` is the baseline's, which knows the types and lambdas that a
     /// save cannot name. `in_place` says that an array there keeps its identity.
-    pub fn read(
+    pub fn read(&mut self, bytes: &[u8], like: &Value, in_place: bool) -> Result<Value, String> {
+        self.read_at(
+            bytes,
+            self.game_version,
+            &Site { first: like.clone(), ..Site::default() },
+            in_place,
+        )
+    }
+
+    /// As [`Self::read`], for a value that this `version` of the game has saved.
+    pub fn read_at(
         &mut self,
         mut bytes: &[u8],
-        like: &Value,
+        version: i64,
+        site: &Site,
         in_place: bool,
     ) -> Result<Value, String> {
-        self.present = self.list;
-        let value = self.value(&mut bytes, like, in_place);
+        (self.present, self.version, self.enums) = (self.list, version, site.enums.clone());
+        let value = self.value(&mut bytes, &site.first, in_place);
         self.read_rows();
         value
     }
 
     /// As [`Self::read`], for a value whose type the game may have changed since it was saved.
-    pub fn read_as_saved(&mut self, bytes: &[u8], like: &Value) -> Result<Value, String> {
+    pub fn read_as_saved(
+        &mut self,
+        bytes: &[u8],
+        version: i64,
+        site: &Site,
+    ) -> Result<Value, String> {
         self.keeps_saved_types = true;
-        self.read(bytes, like, true)
+        self.read_at(bytes, version, site, true)
     }
 
     /// Reads a value that belongs to none of the baseline's fields, and fills the objects that are
@@ -121,7 +166,8 @@ impl<'a> Reader<'a> {
         for Row { object, .. } in tables.iter().flat_map(|table| table.rows()) {
             let row = object.name().and_then(|name| row_at((name, self.list == List::Baseline)));
             if let Some(row) = row.filter(|row| self.fits(row, &object.live())) {
-                self.take(row, object, false);
+                self.enums = Enums::default();
+                self.take(row, object, &Value::Skipped, false);
             }
         }
         self.read_rows();
@@ -151,7 +197,10 @@ impl<'a> Reader<'a> {
         let start = *bytes;
         Ok(match Token::read(bytes).map_err(|error| error.to_string())? {
             Token::Shared { uid, path } => {
-                let resource = find_resource(uid, path)?;
+                let resource = match find_resource(uid, path) {
+                    Ok(resource) => resource,
+                    Err(cause) => return self.copy_of(path, like).unwrap_or(Err(cause)),
+                };
                 // No copy of a built-in resource can be loaded to tell later what play has changed.
                 if let Some(actor) =
                     self.baseline.components[0].node().filter(|_| path.contains("::"))
@@ -163,6 +212,20 @@ impl<'a> Reader<'a> {
             }
             Token::Object(name) => self.object(name, like)?,
             Token::Node { base, path } => Value::Node(self.node(base, path)),
+            Token::Enum { name, number, count } => {
+                // A migration is there to say what has become of it.
+                let found = self.enums[0]
+                    .as_ref()
+                    .map_or(Some(number), |it| it.number(name, number, count))
+                    .or(self.keeps_saved_types.then_some(number));
+                Value::Plain(
+                    found
+                        .ok_or_else(|| {
+                            format!("the value {name:.64}, which its enum no longer has")
+                        })?
+                        .to_variant(),
+                )
+            }
             Token::Callable { method, bound, unbound } => {
                 self.method(bytes, method, Some((bound, unbound)))?
             }
@@ -190,6 +253,11 @@ impl<'a> Reader<'a> {
             Some(&id) => NodeRef::new(id),
             None => {
                 let node = NodeRef::from_save(NodeAddress { base, path: path.to_owned() });
+                if node.is_missing_from_level()
+                    || base.actor().is_some_and(crate::save::lost_scenes::is_gone)
+                {
+                    self.missing_nodes += 1;
+                }
                 if node.is_missing_from_level() {
                     self.lose(MISSING_NODE.to_owned());
                 }
@@ -205,6 +273,7 @@ impl<'a> Reader<'a> {
         arguments: Option<(u32, u32)>,
     ) -> Result<Value, String> {
         let (bound, unbound) = arguments.unwrap_or_default();
+        self.enums = Enums::default();
         let target = self.value(bytes, &Value::Skipped, false)?;
         // A save chooses the method as well as its arguments, so any of those may be taken as a path.
         let like = Value::Plain("res://".to_variant());
@@ -222,7 +291,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Has a row read, if this actor may write to its object and nobody has read it yet.
-    pub(super) fn take(&mut self, row: Rc<SavedObject>, object: &ObjectRef, is_new: bool) {
+    pub(super) fn take(
+        &mut self,
+        row: Rc<SavedObject>,
+        object: &ObjectRef,
+        like: &Value,
+        is_new: bool,
+    ) {
         let (objects, table) = (&self.baseline.objects, object.row().map(|(table, _)| table));
         let is_of_list = row.is_baseline == (self.list == List::Baseline);
         let is_own = table.as_ref().is_some_and(|table| objects.writes(table, !row.is_baseline));
@@ -234,17 +309,28 @@ impl<'a> Reader<'a> {
         };
         if is_due {
             let is_in_state = is_own || row.is_baseline;
-            self.waiting.push_back((row, object.clone(), is_new, is_in_state));
+            let site = Site { first: like.clone(), enums: self.enums.clone(), ..Site::default() };
+            self.waiting.push_back(Waiting {
+                row,
+                object: object.clone(),
+                site,
+                is_new,
+                is_in_state,
+            });
         }
     }
 
     fn read_rows(&mut self) {
-        while let Some((row, object, is_new, is_in_state)) = self.waiting.pop_front() {
+        while let Some(Waiting { row, object, site, is_new, is_in_state }) =
+            self.waiting.pop_front()
+        {
+            (self.version, self.enums) = (row.game_version, site.enums);
             self.present = if row.is_baseline { List::Baseline } else { List::State };
             let mut bytes = &row.value[..];
             let token = Token::read(&mut bytes).map_err(|error| error.to_string());
-            match token.and_then(|token| self.contents(&token, &mut bytes, &object, is_new, false))
-            {
+            match token.and_then(|token| {
+                self.contents(&token, &mut bytes, (&object, &site.first), is_new, false)
+            }) {
                 Err(cause) => self.lost.push(cause),
                 Ok(mut contents) => {
                     contents.is_read_only = row.source == Source::ReadOnly;
@@ -256,6 +342,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+        self.migrate_objects();
     }
 }
 
@@ -288,6 +375,5 @@ pub(super) fn row_at(key: RowKey) -> Option<Rc<SavedObject>> {
 }
 
 pub(super) fn find_resource(uid: i64, path: &str) -> Result<Gd<Resource>, String> {
-    resources::find(uid, path)
-        .ok_or_else(|| format!("the resource \"{path}\", which cannot be found"))
+    resources::find(uid, path).ok_or_else(|| format!("the resource \"{path}\", {NOT_FOUND}"))
 }

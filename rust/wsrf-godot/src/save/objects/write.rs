@@ -5,6 +5,8 @@ use super::{List, names};
 use crate::actor::lifecycle::state;
 use crate::engine::{Diagnostics, reflect};
 use crate::save::classes::{self, ActorClasses};
+use crate::save::site::Site;
+use crate::save::sizes::Sizes;
 use crate::save::{resources, values};
 use crate::state::capture::{Baseline, Delta};
 use crate::state::value::{self, Contents, NodeRef, ObjectRef, Table, Value, Walker, outside};
@@ -39,6 +41,13 @@ pub struct ObjectWriter {
     /// How many bytes have been written. Writing stops once that is over the limit, and encoding
     /// then refuses the save.
     size: usize,
+    /// What a load would have to allocate for the properties so far.
+    sizes: Sizes,
+    /// The built-in resources that have a copy.
+    copied: FxHashSet<InstanceId>,
+    /// Why a load could not take what has been written.
+    pub excess: Option<String>,
+    game_version: OnceCell<i64>,
 }
 
 /// Writes the values of one state of one actor.
@@ -48,7 +57,10 @@ pub struct StateWriter<'a> {
     delta: &'a Delta,
     actor: StableId,
     list: List,
-    waiting: VecDeque<(ObjectRef, List)>,
+    waiting: VecDeque<(ObjectRef, List, Site)>,
+    /// The built-in resources whose copies have yet to be written.
+    to_copy: Vec<Gd<Resource>>,
+    code: OnceCell<u32>,
     /// The list whose row or entry is being written.
     present: List,
     classes: ActorClasses,
@@ -76,6 +88,8 @@ impl ObjectWriter {
             actor,
             list,
             waiting: VecDeque::new(),
+            to_copy: Vec::new(),
+            code: OnceCell::new(),
             present: list,
             classes: ActorClasses::default(),
             positions: OnceCell::new(),
@@ -115,8 +129,10 @@ impl ObjectWriter {
 
     fn carry_over(&mut self, records: &[SavedRecord]) {
         let named = |bytes: &[u8], is_baseline| -> Vec<RowKey> {
-            let name = |token| {
-                if let Token::Object(name) = token { Some((name, is_baseline)) } else { None }
+            let name = |token| match token {
+                Token::Object(name) => Some((name, is_baseline)),
+                Token::Shared { path, .. } => Some((ObjectName::COPY.then(path), false)),
+                _ => None,
             };
             datum::tokens(bytes).filter_map(name).collect()
         };
@@ -135,6 +151,9 @@ impl ObjectWriter {
             match imported::with(|imported| imported.rows.get(&key).cloned()) {
                 Some(row) => {
                     waiting.extend(named(&row.value, key.1));
+                    if let Source::File(file) = &row.source {
+                        waiting.push_back((ObjectName::COPY.then(&file.path), false));
+                    }
                     self.positions.insert(key, (self.rows.len(), true));
                     self.rows.push(SavedObject::clone(&row));
                 }
@@ -202,18 +221,63 @@ impl StateWriter<'_> {
     }
 
     /// One entry's value, and a clause for each thing in it or in its objects that is not saved.
-    pub fn write(&mut self, value: &Value) -> (Vec<u8>, Vec<String>) {
+    pub fn write(&mut self, value: &Value, site: &Site) -> (Vec<u8>, Vec<String>) {
         // Most values fit, a transform too.
         let mut bytes = Vec::with_capacity(64);
         self.present = self.list;
-        values::write(value, &mut bytes, self);
+        values::write(value, site, &mut bytes, self);
         self.all.size += bytes.len();
-        while let Some((object, list)) = self.waiting.pop_front() {
-            self.write_row(&object, list);
+        self.write_rows();
+        // A copy is written only in case its file loses the resource, so nothing is lost.
+        let lost = self.lost.len();
+        while let Some(resource) = self.to_copy.pop() {
+            self.write_copy(&resource);
+            self.write_rows();
         }
+        self.lost.truncate(lost);
         self.lost.sort();
         self.lost.dedup();
         (bytes, std::mem::take(&mut self.lost))
+    }
+
+    fn write_rows(&mut self) {
+        while let Some((object, list, site)) = self.waiting.pop_front() {
+            self.write_row(&object, list, site);
+        }
+    }
+
+    /// Writes all of a built-in resource, so that an item outlasts the chest that it was built into.
+    fn write_copy(&mut self, resource: &Gd<Resource>) {
+        let (live, name, mut value) = (
+            resource.to_variant(),
+            ObjectName::COPY.then(resource.get_path().to_string()),
+            Vec::new(),
+        );
+        let contents = Contents::read(&live, &mut Walker::deep());
+        if let Some(contents) =
+            contents.ok().filter(|_| !self.all.positions.contains_key(&(name, false)))
+        {
+            self.present = List::State;
+            let first = ObjectRef::find(&live).map(Value::Object).unwrap_or_default();
+            values::write_contents(
+                &live,
+                &contents,
+                &Site { first, ..Site::default() },
+                &mut value,
+                self,
+            );
+            self.all.size += value.len();
+            self.all.positions.insert((name, false), (self.all.rows.len(), true));
+            let game_version = *self.all.game_version.get_or_init(crate::save::game_version);
+            self.all.rows.push(SavedObject {
+                name,
+                is_baseline: false,
+                actor: self.actor,
+                source: Source::Actor,
+                game_version,
+                value,
+            });
+        }
     }
 
     /// What this state says that the object holds. `None` if only the instance itself can tell.
@@ -227,7 +291,7 @@ impl StateWriter<'_> {
         (list == self.list && is_own).then(|| objects.contents(object, changes)).flatten()
     }
 
-    fn write_row(&mut self, object: &ObjectRef, list: List) {
+    fn write_row(&mut self, object: &ObjectRef, list: List, site: Site) {
         let (name, named_by, source) = self.all.names[object].clone();
         let own = self.own_contents(object, list);
         self.present = if own.is_some() { list } else { List::State };
@@ -242,12 +306,23 @@ impl StateWriter<'_> {
         }
         let is_own = own.is_some();
         let present =
-            || Some(Contents::read(&live, &mut Walker::deep()).ok()?.without_authored(object));
-        let contents = own.or_else(present).unwrap_or_default();
+            || Contents::read(&live, &mut Walker::deep()).map(|it| it.without_authored(object));
+        let contents = own.map_or_else(present, Ok).unwrap_or_else(|cause| {
+            // What an autoload holds is not this actor's to save.
+            self.all.excess = self
+                .all
+                .excess
+                .take()
+                .or((source != Source::Outside).then(|| value::too_big(&cause)));
+            Contents::default()
+        });
+        if site.is_variable && matches!(&source, Source::File(file) if file.path.contains("::")) {
+            values::References::keep_copy(self, &live.to());
+        }
         let mut value = Vec::new();
         // What an autoload holds is written only in case it is not there later, so nothing is lost.
         let lost = self.lost.len();
-        values::write_contents(&live, &contents, &mut value, self);
+        values::write_contents(&live, &contents, &site.of_row(object), &mut value, self);
         self.lost.truncate(if source == Source::Outside { lost } else { usize::MAX });
         self.all.size += value.len();
         let at = written.map_or(self.all.rows.len(), |(at, _)| at);
@@ -262,6 +337,7 @@ impl StateWriter<'_> {
             is_baseline: key.1,
             actor: named_by.unwrap_or(self.actor),
             source,
+            game_version: *self.all.game_version.get_or_init(crate::save::game_version),
             value,
         };
         self.all.positions.insert(key, (at, is_own));
@@ -277,7 +353,7 @@ impl StateWriter<'_> {
             None if name.is_empty() => {
                 return Some("of a script that has no file".into());
             }
-            None => return Some(format!("\"{name}\"")),
+            None => return Some(format!("\"{}\"", classes::shown(&name))),
         }
         None
     }
@@ -336,12 +412,36 @@ impl StateWriter<'_> {
 }
 
 impl values::References for StateWriter<'_> {
-    fn object(&mut self, object: &ObjectRef) -> Option<ObjectName> {
+    fn keep_copy(&mut self, resource: &Gd<Resource>) {
+        if !value::is_reference_only(&resource.to_variant())
+            && self.all.copied.insert(resource.instance_id())
+        {
+            self.to_copy.push(resource.clone());
+        }
+    }
+
+    fn code(&mut self) -> u32 {
+        *self
+            .code
+            .get_or_init(|| crate::save::entries::digest_of_scripts(self.baseline.script_ids()))
+    }
+
+    fn check_size(&mut self, property: &str, value: &Value, authored: &dyn Fn() -> Value) {
+        if Sizes::may_refuse(property, value)
+            && let Err(cause) = self.all.sizes.allow(property, value, &authored())
+        {
+            self.all.excess.get_or_insert(format!(
+                "it has {cause} for a load. List that in excluded_properties"
+            ));
+        }
+    }
+
+    fn object(&mut self, object: &ObjectRef, site: &Site) -> Option<ObjectName> {
         if !self.all.names.contains_key(object) {
             let named = self.name(object)?;
             self.all.names.insert(object.clone(), named);
         }
-        self.waiting.push_back((object.clone(), self.present));
+        self.waiting.push_back((object.clone(), self.present, site.clone()));
         Some(self.all.names[object].0)
     }
 

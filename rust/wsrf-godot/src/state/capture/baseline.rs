@@ -32,6 +32,8 @@ pub struct Baseline {
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
     pub(super) is_scripted: bool,
+    /// Why one of its values could not be captured, if that was too large.
+    pub excess: Option<Box<str>>,
     /// When its first nodes were made, and when it was taken of them. A respawn changes neither.
     pub dates: [Birth; 2],
     pub(super) joints: Box<[builtin::joints::KnownJoint]>,
@@ -62,6 +64,22 @@ impl Component {
 
     pub fn node(&self) -> Option<Gd<Node>> {
         self.handle()?.node()
+    }
+
+    pub fn script(&self) -> Option<InstanceId> {
+        self.captured.layout.traits.script
+    }
+
+    /// What another node of the same class and script has in each field. `None` for a field that only
+    /// the game's code can read.
+    pub fn read_alike(&self, node: &Gd<Node>) -> Vec<Option<Variant>> {
+        let handle = Handle::of(node);
+        let is_alike =
+            handle.class() == self.handle.class() && engine::raw::script_id(node) == self.script();
+        let read = |(at, field): (usize, &Field)| {
+            (is_alike && field.is_built_in()).then(|| self.captured.live(at, handle, node))
+        };
+        self.captured.fields().map(read).collect()
     }
 }
 
@@ -151,9 +169,11 @@ impl Baseline {
             });
         }
         let objects = claims.finish(diagnostics);
-        actor
-            .is_instance_valid()
-            .then(|| Self::of(selection.claimant.map(|it| it.id), components, objects))
+        let excess = diagnostics.excess.as_deref().map(Box::from);
+        actor.is_instance_valid().then(|| Self {
+            excess,
+            ..Self::of(selection.claimant.map(|it| it.id), components, objects)
+        })
     }
 
     /// The static variables of a script, as if they were those of `anchor`, which is never freed.
@@ -194,6 +214,7 @@ impl Baseline {
             connections: Box::default(),
             has_interface: false,
             is_scripted: false,
+            excess: None,
             dates: Default::default(),
             joints: Box::default(),
             spares: Box::default(),
@@ -215,6 +236,7 @@ impl Baseline {
             actor,
             components: components.into(),
             objects,
+            excess: None,
             connections: Box::default(),
             has_interface,
             spares: Box::default(),

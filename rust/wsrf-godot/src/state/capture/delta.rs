@@ -299,6 +299,32 @@ impl Baseline {
         }
     }
 
+    /// Takes out of `delta` what only repeats the baseline.
+    pub fn without_repeats(&self, mut delta: Delta) -> Delta {
+        let is_same = |first: &Value, it: &Value| {
+            matches!(it, Value::Plain(_) | Value::Shared(_) | Value::Object(_))
+                && first.compare(&it.to_variant(), Comparison::ToCapture)
+        };
+        delta.changes.retain(|it| {
+            !is_same(&self.components[it.place().0].captured.value(it.place().1), &it.value)
+        });
+        let names = |it: &value::Contents| {
+            it.members.as_ref().map(|all| Vec::from_iter(all.iter().map(|it| it.name.clone())))
+        };
+        for Row { object, contents } in std::mem::take(&mut delta.objects).rows() {
+            let is_repeat =
+                self.objects.contents(object, &Default::default()).is_some_and(|first| {
+                    let mut pairs = first.values.iter().zip(&*contents.values);
+                    (first.values.len(), names(&first)) == (contents.values.len(), names(contents))
+                        && pairs.all(|(a, b)| is_same(a, b))
+                });
+            if !is_repeat {
+                delta.objects.insert(object.clone(), contents.clone());
+            }
+        }
+        delta
+    }
+
     /// Whether the actor has lost a component that `target` has and a respawn would bring.
     pub fn is_incomplete(&self, target: &Delta) -> bool {
         let mut components = self.components.iter().enumerate().skip(1);

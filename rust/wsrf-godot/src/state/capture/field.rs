@@ -273,7 +273,7 @@ impl Field {
                 .member(&self.read(node), self.stage == Stage::Script, self.is_direct)
                 .unwrap_or_else(|cause| {
                     let name = &self.name;
-                    diagnostics.error(format!(
+                    diagnostics.past_limit(format!(
                         "\"{name}\" {cause}, so it is left alone. List it in excluded_properties"
                     ));
                     Value::Skipped
@@ -322,15 +322,21 @@ fn capture_custom(node: &Gd<Node>, diagnostics: &mut Diagnostics) -> Value {
         let has =
             |pair: &[Value], test: fn(&Value) -> bool| pair.iter().any(|value| value.any(test));
         let pathless = |value: &Value| matches!(value, Value::Object(_));
-        let fault = match captured {
-            Err(cause) => format!("{cause}. Store less"),
+        let fault: &str = match captured {
+            Err(cause) => {
+                diagnostics.past_limit(format!(
+                    "the key \"{}\" from {method}() {cause}. Store less",
+                    pair[0]
+                ));
+                continue;
+            }
             Ok(pair) if has(&pair, |value| matches!(value, Value::Node(_))) => {
-                "holds a node. Store its Stable ID, from WorldStateSubsystem.get_stable_id()".into()
+                "holds a node. Store its Stable ID, from WorldStateSubsystem.get_stable_id()"
             }
             Ok(pair)
                 if has(&pair, pathless) || has(&pair, |value| matches!(value, Value::Skipped)) =>
             {
-                "holds neither plain data nor a resource that has a path. Store its values".into()
+                "holds neither plain data nor a resource that has a path. Store its values"
             }
             Ok(pair) => {
                 values.extend(pair);

@@ -123,7 +123,8 @@ impl Claims {
         diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
         let read = Contents::read_mixed(&object.live(), source, &mut self.walker);
-        let contents = read.inspect_err(|cause| diagnostics.error(super::too_big(cause))).ok()?;
+        let contents =
+            read.inspect_err(|cause| diagnostics.past_limit(super::too_big(cause))).ok()?;
         let (table, rows) = &mut self.drafts[draft];
         object.set_owner(Owner::Table(Rc::downgrade(table), rows.len() as u32));
         rows.push(Row { object: object.clone(), contents });
@@ -139,7 +140,7 @@ impl Claims {
             if let Some(draft) = self.draft_for(&met, parent) {
                 count += 1;
                 if count > MAX_OBJECTS {
-                    return diagnostics.error(super::too_many());
+                    return diagnostics.past_limit(super::too_many());
                 }
                 self.add_row(&met.object, draft, &met.object.live(), diagnostics);
                 waiting.extend(self.walker.met.drain(..).map(|met| (met, Some(draft))));

@@ -23,6 +23,11 @@ impl Table {
         self.has_changed() || !self.unlike_file().is_empty()
     }
 
+    /// Whether the object in that row was as its file has it when its baseline was taken.
+    pub fn is_authored(&self, row: usize) -> bool {
+        self.unlike_file().iter().all(|(unlike, _)| *unlike != row)
+    }
+
     /// The game may have written to its own data before any baseline was taken, as a title screen
     /// does to a hero's stats.
     fn unlike_file(&self) -> &FxHashSet<(usize, usize)> {

@@ -84,7 +84,7 @@ pub enum Comparison {
     ToCapture,
 }
 
-fn too_big(cause: &TooBig) -> String {
+pub fn too_big(cause: &TooBig) -> String {
     format!(
         "one of its objects {cause}, so that is left alone. List its variable in excluded_properties"
     )

@@ -129,7 +129,7 @@ impl Objects {
         let mut add = |object: &ObjectRef, walker: &mut Walker, changes: &mut ObjectChanges| {
             match Contents::read(&object.live(), walker) {
                 Ok(contents) => changes.insert(object.clone(), contents),
-                Err(cause) => diagnostics.error(super::too_big(&cause)),
+                Err(cause) => diagnostics.past_limit(super::too_big(&cause)),
             }
         };
         for row in self.own_rows(false).filter(|row| row.has_changed()) {
@@ -158,7 +158,7 @@ impl Objects {
                 continue;
             }
             if changes.rows().len() >= MAX_OBJECTS {
-                diagnostics.error(super::too_many());
+                diagnostics.past_limit(super::too_many());
                 break;
             }
             if !met.is_sole {

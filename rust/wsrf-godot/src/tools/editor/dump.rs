@@ -18,15 +18,17 @@ macro_rules! object {
 }
 
 /// Fails with the cause. A damaged save is not replaced by its backup.
-pub fn dump(path: &GString) -> Result<String, String> {
+pub fn dump(path: &GString, key: &GString) -> Result<String, String> {
+    let encryption = &snapshot::Encryption::new(&key.to_string(), false);
     let path = SavePath::parse(path).map_err(|error| error.to_string())?;
     let unreadable = |cause: &dyn std::fmt::Display| format!("\"{path}\" cannot be read: {cause}");
-    let loaded = storage::read(&path).map_err(|error| unreadable(&error))?;
+    let loaded = storage::read(&path, encryption).map_err(|error| unreadable(&error))?;
     if loaded.is_backup {
         return Err(unreadable(&format!("it is damaged. Its backup \"{path}.bak\" is whole")));
     }
-    let head = Head::of(&loaded.bytes).map_err(|error| unreadable(&error))?;
-    let (snapshot, _) = snapshot::decode(&loaded.bytes).map_err(|error| unreadable(&error))?;
+    let head = Head::of(&loaded.bytes, encryption).map_err(|error| unreadable(&error))?;
+    let (snapshot, _) =
+        snapshot::decode_with(&loaded.bytes, encryption).map_err(|error| unreadable(&error))?;
     let picture = (!head.thumbnail.is_empty())
         .then(|| Marshalls::singleton().raw_to_base64(&head.thumbnail.into()));
     let whole = object! {
@@ -94,6 +96,7 @@ fn saved_object(saved: &SavedObject) -> Variant {
             Source::File(file) => text(&file.path),
             other => text(&format!("{other:?}")),
         },
+        "game_version" => saved.game_version,
         "value" => value(&mut &saved.value[..]),
     }
 }
@@ -125,6 +128,8 @@ fn value(bytes: &mut &[u8]) -> Variant {
             object! { "signal" => text(name), "of" => optional(inner.first().cloned()) }
         }
         Token::String(written) | Token::StringName(written) => text(written),
+        Token::Enum { name, number, .. } => object! { "enum" => text(name), "number" => number },
+        Token::ErasedKeys { .. } => text("@erased"),
         Token::Float(number) if number.is_finite() => number.to_variant(),
         Token::Nil | Token::Bool(_) | Token::Int(_) => plain::read(&token).unwrap_or_default(),
         _ => match plain::read(&token) {

@@ -27,7 +27,10 @@ impl WsrfEditorTools {
 
     #[func]
     fn dump_save(path: GString) -> VarDictionary {
-        let result = super::dump::dump(&path);
+        let result = super::dump::dump(
+            &path,
+            &godot::classes::Os::singleton().get_environment("WSRF_ENCRYPTION_KEY"),
+        );
         vdict! { "ok" => result.is_ok(), "message" => result.unwrap_or_else(|cause| cause) }
     }
 

@@ -10,7 +10,7 @@ use crate::actor::lifecycle::entering::{self, Entering};
 use crate::actor::lifecycle::settings::ActorOrigin;
 use crate::actor::lifecycle::{authored, departure};
 use crate::build::Blueprint;
-use crate::engine::{marker_index, reflect};
+use crate::engine::marker_index;
 use crate::world::{self, ActorData, Nodes, Record, World};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -132,7 +132,7 @@ pub fn with_stale_lambdas(actors: &[Key]) -> Vec<Key> {
 
 /// What two spawned actors have in common if one can stand for the other.
 pub fn kind_of(actor: &Gd<Node>) -> String {
-    let scene = reflect::scene_identity(&actor.get_scene_file_path().to_string());
+    let scene = crate::save::levels::identity(&actor.get_scene_file_path().to_string());
     if scene.is_empty() { actor.get_class().to_string() } else { scene }
 }
 

@@ -161,7 +161,11 @@ impl Job {
                 task.marks |= Marks::DISPLACED;
             }
             if let Some(node) = actor.node().filter(|_| view.is_detached()) {
+                let root = world::with(|world| world.root_of(key)).filter(|_| parent.is_some());
                 crate::engine::detach(&node)?;
+                if let Some(root) = root {
+                    crate::actor::lifecycle::taken_out::note(actor.id(), root);
+                }
             }
             if !diagnostics.declined.is_empty() {
                 save::keep_declined(key, &view, &diagnostics.declined);

@@ -78,7 +78,7 @@ fn captured_metadata(node: &Gd<Node>) -> impl Iterator<Item = (String, Variant)>
 pub fn report_uncapturable_metadata(node: &Gd<Node>, diagnostics: &mut Diagnostics) {
     for (name, value) in metadata(node) {
         if let Err(cause) = Value::capture(&value) {
-            diagnostics.error(format!(
+            diagnostics.past_limit(format!(
                 "the metadata \"{name}\" {cause}, so it is left alone. Start its name with _"
             ));
         }

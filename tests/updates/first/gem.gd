@@ -1,0 +1,7 @@
+extends Node2D
+
+@export var worth := 10
+@export var tags: Array[String] = ["red"]
+@export var carats := 1
+
+var spin := 1.0

@@ -1,0 +1,4 @@
+class_name Item
+extends Resource
+
+@export var title := ""

@@ -1,0 +1,5 @@
+extends Node2D
+
+@export var prize: Resource
+
+var count := 0

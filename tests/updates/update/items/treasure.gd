@@ -1,0 +1,4 @@
+class_name Treasure
+extends Resource
+
+@export var title := ""
