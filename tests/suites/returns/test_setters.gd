@@ -4,6 +4,22 @@ extends "fixtures/game_test.gd"
 const NEIGHBOURS := ["Before", "After"]
 
 
+class Shutter:
+	extends Node2D
+	var is_touched := false:
+		set(value):
+			is_touched = value
+			get_node("../Window/Pane").hide()
+
+
+class Draught:
+	extends Node2D
+
+	func _notification(what: int) -> void:
+		if what == NOTIFICATION_VISIBILITY_CHANGED and is_visible_in_tree():
+			get_node("../../../Feather").position.x += 1
+
+
 func test_a_reset_runs_a_setter_and_undoes_its_effect_on_other_actors() -> void:
 	await start("workshop")
 	_pull_and_set_health(10)
@@ -38,6 +54,30 @@ func test_a_setter_that_never_settles_is_written_again_three_times_at_most() -> 
 	bus.events.clear()
 	await rest().wait()
 	check(bus.events.count("slipped") in [2, 3, 4], str(bus.events))
+
+
+func test_what_a_child_does_as_its_parent_is_shown_again_is_undone() -> void:
+	await start("workshop")
+	var window := Node2D.new()
+	var pane := Node2D.new()
+	pane.name = "Pane"
+	pane.add_child(Draught.new())
+	window.add_child(pane)
+	var in_order := {"Feather": Node2D.new(), "Window": window, "Shutter": Shutter.new()}
+	for name: String in in_order:
+		var state := WsrfStateNode.new()
+		state.actor_origin = WsrfStateNode.ORIGIN_PLACED
+		state.reset_priority = level.get_child_count()
+		in_order[name].name = name
+		in_order[name].add_child(state)
+		level.add_child(in_order[name])
+	await frames()
+	var place: Vector2 = at("Feather").position
+	at("Shutter").is_touched = true
+	pane.show()
+	at("Feather").position = place
+	await rest_cleanly()
+	check_eq([pane.visible, at("Feather").position], [true, place])
 
 
 func _pull_and_set_health(health: int) -> void:

@@ -205,7 +205,7 @@ pub fn children(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + 
 
 /// Visits `node` and its descendants in tree order, except those below a node that `enter` refuses.
 pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
-    let mut waiting = vec![node.clone()];
+    let mut waiting: SmallVec<[_; 16]> = smallvec::smallvec![node.clone()];
     while let Some(node) = waiting.pop() {
         if enter(&node) {
             waiting.extend(children(&node).rev());

@@ -280,24 +280,36 @@ fn without_arguments(mut callable: &Callable) -> &Callable {
     callable
 }
 
+#[inline]
 fn kind_of(callable: &Callable) -> Kind {
-    let callable = without_arguments(callable);
     let Some(number) = internals::callable_kind(callable) else {
         return Kind::Other;
     };
     let known =
         runtime().engine.callable_kinds.read(|known| known.as_ref()?.all.get(&number).copied());
-    known.unwrap_or_else(|| {
+    known.unwrap_or_else(|| find_kind(callable, number))
+}
+
+/// For a kind that is new, and for those that bind arguments, which depend on what they wrap.
+fn find_kind(callable: &Callable, number: usize) -> Kind {
+    let inner = without_arguments(callable);
+    if !std::ptr::eq(inner, callable) {
+        return kind_of(inner);
+    }
+    let ask = || {
         let is_engines =
             matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
-        let kind = if is_engines && !callable.to_string().ends_with(" (rpc)") {
+        if is_engines && !callable.to_string().ends_with(" (rpc)") {
             Kind::Engines
         } else {
             Kind::Other
-        };
-        runtime().engine.callable_kinds.with(|known| known.as_mut()?.all.insert(number, kind));
-        kind
-    })
+        }
+    };
+    // The first kinds are noted only as `without_arguments` is first called.
+    let kinds = &runtime().engine.callable_kinds;
+    let kind = kinds.read(|known| known.as_ref()?.all.get(&number).copied()).unwrap_or_else(ask);
+    kinds.with(|known| known.as_mut()?.all.insert(number, kind));
+    kind
 }
 
 /// The signals that tell of a node's exit from the tree.

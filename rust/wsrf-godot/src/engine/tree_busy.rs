@@ -3,6 +3,7 @@
 //! or to give it a child, but crashes later.
 
 use super::{Busy, name};
+use super::{Handle, raw};
 use crate::runtime::runtime;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
@@ -53,7 +54,7 @@ fn is_halfway(node: &Gd<Node>) -> bool {
     if !super::in_tree(node) {
         return false;
     }
-    if node.get_child_count_ex().include_internal(true).done() == 0 {
+    if Handle::of(node).child_count_with_internal() == 0 {
         return has_tree_hooks(node) && (!node.is_node_ready() || is_parent_locked(node));
     }
     // The last child enters last, and leaves first.
@@ -63,11 +64,11 @@ fn is_halfway(node: &Gd<Node>) -> bool {
 /// Whether game code may run as the node enters or leaves.
 fn has_tree_hooks(node: &Gd<Node>) -> bool {
     let methods = [name!("_enter_tree"), name!("_exit_tree"), name!("_notification")];
-    let parent_listens = |parent: Gd<Node>| parent.has_connections(name!("child_exiting_tree"));
-    (node.get_script().is_some() && methods.into_iter().any(|method| node.has_method(method)))
-        || node.has_connections(name!("tree_entered"))
-        || node.has_connections(name!("tree_exiting"))
-        || node.get_parent().is_some_and(parent_listens)
+    let listens = |node: &Gd<Node>, signal| Handle::of(node).has_listeners(signal);
+    (raw::script_id(node).is_some() && methods.into_iter().any(|method| node.has_method(method)))
+        || listens(node, name!("tree_entered"))
+        || listens(node, name!("tree_exiting"))
+        || raw::parent(node).is_some_and(|parent| listens(&parent, name!("child_exiting_tree")))
 }
 
 /// While the first node of a subtree leaves, the only sign is that its parent refuses any change.

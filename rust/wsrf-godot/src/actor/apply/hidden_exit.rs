@@ -6,7 +6,7 @@
 
 use crate::actor::set_up::Sample;
 use crate::engine::signals::{self, Callee, Link, exit_signals};
-use crate::engine::{self, Busy, reflect};
+use crate::engine::{self, Busy};
 use crate::refs::NodeRef;
 use crate::refs::connection::{self, Connection};
 use godot::classes::object::ConnectFlags;
@@ -28,9 +28,9 @@ impl HiddenExit {
         let (mut inside, mut heard) = (FxHashSet::default(), Vec::new());
         engine::walk(actor, |node| {
             // A lambda that does not use `self` belongs to its script.
-            let script = reflect::script_of(node).map(|script| script.instance_id());
-            inside.extend(script.into_iter().chain([node.instance_id()]));
-            let is_heard = exit_signals().iter().any(|signal| node.has_connections(*signal));
+            inside.extend(engine::raw::script_id(node).into_iter().chain([node.instance_id()]));
+            let is_heard =
+                exit_signals().iter().any(|signal| engine::Handle::of(node).has_listeners(signal));
             heard.extend(is_heard.then(|| node.clone()));
             true
         });

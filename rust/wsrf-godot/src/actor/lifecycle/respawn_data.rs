@@ -1,6 +1,6 @@
 //! What a respawn will need of the node that it replaces.
 
-use crate::engine::{self, marker_index, reflect};
+use crate::engine::{self, marker_index};
 use crate::refs::connection::Connection;
 use crate::state::value::NodeRef;
 use crate::world;
@@ -23,7 +23,7 @@ pub fn note(key: Key) -> Vec<Connection> {
     let components =
         first_baseline.baseline.components.iter().filter_map(|component| component.node());
     let own: Vec<_> = components.chain(nodes.state.node()).collect();
-    let scripts = own.iter().filter_map(reflect::script_of).map(|script| script.instance_id());
+    let scripts = own.iter().filter_map(engine::raw::script_id);
     // A lambda that does not use `self` belongs to its script.
     let inside: FxHashSet<_> = own.iter().map(Gd::instance_id).chain(scripts).collect();
     let from_outside = |node: &Gd<godot::classes::Node>| {

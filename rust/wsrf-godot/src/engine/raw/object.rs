@@ -38,7 +38,20 @@ pub(super) unsafe fn class_of(object: Pointer) -> Class {
     let Some(key) = (unsafe { internals::class_key(object.expose_provenance()) }) else {
         return by_name();
     };
-    runtime().engine.classes.with(|known| *known.by_key.entry(key).or_insert_with(by_name))
+    remembered(|known| &mut known.by_key, key, by_name)
+}
+
+/// The answer that `map` has for `key`. A plain lookup is several times cheaper than an entry.
+#[inline(always)]
+fn remembered<K: Eq + std::hash::Hash, V: Copy>(
+    map: impl Fn(&mut Known) -> &mut rustc_hash::FxHashMap<K, V>,
+    key: K,
+    ask: impl FnOnce() -> V,
+) -> V {
+    runtime().engine.classes.with(|known| match map(known).get(&key) {
+        Some(answer) => *answer,
+        None => *map(known).entry(key).or_insert_with(ask),
+    })
 }
 
 /// What has been asked about classes.
@@ -68,7 +81,7 @@ impl<T: Inherits<Object>> IsA for Gd<T> {
             return ask();
         };
         let key = (key, class.as_ptr().addr(), class.len());
-        runtime().engine.classes.with(|known| *known.is_named.entry(key).or_insert_with(ask))
+        remembered(|known| &mut known.is_named, key, ask)
     }
 }
 
@@ -99,12 +112,11 @@ pub fn find<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
     let object = look_up(id).filter(|_| !id.is_ref_counted())?;
     // SAFETY: just looked up.
     let class = unsafe { class_of(object) };
-    let is_a = runtime().engine.classes.with(|known| {
-        *known.is_type.entry((class, TypeId::of::<T>())).or_insert_with(|| {
-            ClassDb::singleton()
-                .is_parent_class(&unsafe { name_of_class(object) }, &T::class_id().to_string_name())
-        })
-    });
+    let inherits = || {
+        ClassDb::singleton()
+            .is_parent_class(&unsafe { name_of_class(object) }, &T::class_id().to_string_name())
+    };
+    let is_a = remembered(|known| &mut known.is_type, (class, TypeId::of::<T>()), inherits);
     // SAFETY: it lives and is a `T`.
     if is_a { unsafe { wrap(object) } } else { None }
 }
@@ -215,9 +227,6 @@ pub fn has_native_method(object: &Gd<Object>, method: &StringName) -> bool {
         return false;
     };
     let key = (unsafe { class_of(object) }, method.clone());
-    runtime().engine.classes.with(|known| {
-        *known.has_method.entry(key).or_insert_with(|| {
-            ClassDb::singleton().class_has_method(&unsafe { name_of_class(object) }, method)
-        })
-    })
+    let ask = || ClassDb::singleton().class_has_method(&unsafe { name_of_class(object) }, method);
+    remembered(|known| &mut known.has_method, key, ask)
 }

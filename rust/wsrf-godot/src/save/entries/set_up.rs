@@ -119,23 +119,19 @@ pub(super) fn fields(
     writes: Option<&Writes>,
     with_place: bool,
 ) -> Vec<(usize, usize)> {
-    let mut fields = Vec::new();
+    let (mut fields, mut written) =
+        (Vec::new(), Vec::from_iter(writes.iter().flat_map(|it| it.fields())));
+    written.sort_unstable();
     for (at, component) in
         baseline.components.iter().enumerate().filter(|(at, _)| !delta.lacks(*at))
     {
-        let is_written =
-            |index| writes.is_some_and(|it| it.fields().any(|place| place == (at, index)));
-        let has_any = component.captured.layout.has_variables()
-            || at == 0
-            || writes.is_some_and(|it| it.fields().any(|it| it.0 == at));
+        let written = &written
+            [written.partition_point(|it| it.0 < at)..written.partition_point(|it| it.0 <= at)];
+        let is_written = |index| written.contains(&(at, index));
         let is_wanted = |(_, field): &(usize, &capture::Field)| {
-            at == 0
-                || field.stage == Stage::Script
-                || writes.is_some_and(|it| it.fields().any(|it| it.0 == at))
+            at == 0 || field.stage == Stage::Script || !written.is_empty()
         };
-        for (index, field) in
-            component.captured.fields().take_while(|_| has_any).take_while(is_wanted)
-        {
+        for (index, field) in component.captured.fields().take_while(is_wanted) {
             let is_due = match field.stage {
                 Stage::Script => match component.captured.value(index) {
                     Value::Plain(_) => !field.is_exported || is_written(index),

@@ -52,7 +52,7 @@ impl Extent {
 
 /// Makes each distinct address once.
 #[derive(Default)]
-pub struct Addresses(FxHashMap<(String, *const Field), Arc<Address>>);
+pub struct Addresses(FxHashMap<*const Field, FxHashMap<Arc<str>, Arc<Address>>>);
 
 impl Writer {
     /// Writes one list of the record of `actor`.
@@ -271,7 +271,12 @@ impl Addresses {
         if version != field.version() {
             return make();
         }
-        self.0.entry((path.to_owned(), field)).or_insert_with(make).clone()
+        let by_path = self.0.entry(field).or_default();
+        by_path.get(path).cloned().unwrap_or_else(|| {
+            let address = make();
+            by_path.insert(address.component.clone(), address.clone());
+            address
+        })
     }
 }
 

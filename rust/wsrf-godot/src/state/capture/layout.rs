@@ -350,10 +350,6 @@ impl Layout {
         Self { excluded: excluded.into(), ..layout }
     }
 
-    pub fn has_variables(&self) -> bool {
-        self.traits.scripted
-    }
-
     /// Whether a component that passes the quick comparison has the same values throughout.
     pub(super) fn can_share_values(&self) -> bool {
         self.fields.iter().all(|field| field.is_built_in() && field.role != Role::Late)

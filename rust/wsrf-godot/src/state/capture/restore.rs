@@ -88,7 +88,7 @@ impl Baseline {
     }
 
     /// Writes again what a setter or a listener has changed since the actor was restored. Returns
-    /// whether there was anything.
+    /// whether that may have changed something else.
     pub fn settle(&self, target: &Delta, pace: Pace) -> bool {
         let wrote_objects = self.restore_objects(target, pace);
         let (mut pass, dirty) = (
@@ -97,8 +97,15 @@ impl Baseline {
         );
         // Playback and motion are set going by a restore, and so differ by design.
         let stages = [Stage::Script, Stage::Tree, Stage::Placement, Stage::Looks, Stage::Other];
-        let wrote = !dirty.is_empty()
-            && stages.into_iter().filter(|&stage| pass.write_stage(stage, &dirty)).count() > 0;
+        let write = |pass: &mut Pass, dirty: &Dirty| {
+            !dirty.is_empty()
+                && stages.into_iter().filter(|&stage| pass.write_stage(stage, dirty)).count() > 0
+        };
+        let mut wrote = write(&mut pass, &dirty);
+        // Then only these nodes need another look, and not every actor of the operation.
+        if wrote && pass.is_local && !pass.was_heard {
+            wrote = write(&mut pass, &dirty.iter().map(|&(at, _)| (at, u16::MAX)).collect());
+        }
         if pass.moved {
             pass.write_stage(Stage::Physics, &dirty);
         }
@@ -349,6 +356,8 @@ struct Pass<'a> {
     is_last: bool,
     /// Game code may have run for what has been written.
     was_heard: bool,
+    /// The engine passes nothing that has been written on to another node.
+    is_local: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -364,6 +373,7 @@ impl<'a> Pass<'a> {
             is_last: baseline.actor.is_none()
                 || !crate::runtime::runtime().capture.will_settle.get(),
             was_heard: false,
+            is_local: true,
         }
     }
 
@@ -422,10 +432,15 @@ impl<'a> Pass<'a> {
                 self.moved |= builtin::is_placement(field);
                 (wrote, is_as_captured) = (true, false);
                 self.was_heard |= stage == Stage::Script && !field.is_inert;
+                // Children hear of their parent's visibility, and a property with no rule may do anything.
+                self.is_local &=
+                    stage == Stage::Looks && field.rule.is_some() && &*field.label != "visible";
             }
             for &rule in rules() {
-                wrote |=
+                let has_finished =
                     self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule)));
+                wrote |= has_finished;
+                self.is_local &= !has_finished;
             }
             self.was_heard = self.was_heard || (wrote && may_be_heard(component, stage));
             wrote |= wrote_before;

@@ -14,6 +14,7 @@ use crate::state::capture::rules::{Role, Write};
 use crate::state::capture::{Baseline, Delta, Field, Stage};
 use crate::state::value::{Value, items_of};
 use godot::classes::object::ConnectFlags;
+use godot::classes::{Area2D, Area3D};
 use godot::classes::{ClassDb, Engine};
 use godot::prelude::*;
 use std::collections::BTreeMap;
@@ -126,14 +127,34 @@ fn kind_of(signal: &StringName) -> Option<&'static Kind> {
     Some(&KINDS[at / 2])
 }
 
+/// False if the area is sure to have no node of that kind in it, as most have not.
+fn may_have_visitors(area: InstanceId, kind: &Kind) -> bool {
+    macro_rules! ask {
+        ($class:ty) => {
+            engine::raw::find::<$class>(area).map(|it| match kind.name {
+                "body" => it.is_monitoring() && it.has_overlapping_bodies(),
+                "area" => it.is_monitoring() && it.has_overlapping_areas(),
+                _ => true,
+            })
+        };
+    }
+    ask!(Area2D).or_else(|| ask!(Area3D)).unwrap_or(true)
+}
+
 fn channels(listener: &Gd<Node>) -> Vec<Channel> {
+    channels_where(listener, |_, _| true)
+}
+
+fn channels_where(listener: &Gd<Node>, is_wanted: fn(InstanceId, &Kind) -> bool) -> Vec<Channel> {
+    let is_wanted =
+        |area, signal: &StringName| kind_of(signal).is_some_and(|it| is_wanted(area, it));
     let mut channels = Vec::<Channel>::new();
     // A method of a value, such as an array's `append`, has no node, so the area stands for that.
     let id = listener.instance_id();
-    let incoming = engine::raw::script_id(listener)
-        .map(|_| signals::games_incoming_where(id, |_, signal| kind_of(signal).is_some()));
+    let incoming =
+        engine::raw::script_id(listener).map(|_| signals::games_incoming_where(id, is_wanted));
     let to_values = (is_area(listener) || is_rigid(listener))
-        .then(|| signals::outgoing_to_values(id, |signal| kind_of(signal).is_some()));
+        .then(|| signals::outgoing_to_values(id, |signal| is_wanted(id, signal)));
     for connection in incoming.into_iter().chain(to_values).flatten() {
         let kind = kind_of(&connection.signal);
         let area = kind.and_then(|_| engine::node(connection.source));
@@ -217,7 +238,8 @@ impl Channel {
 }
 
 /// What the engine has announced to the listener so far.
-fn heard(listener: &Gd<Node>, channels: &[Channel]) -> Vec<Overlap> {
+fn heard(listener: &Gd<Node>) -> Vec<Overlap> {
+    let channels = channels_where(listener, may_have_visitors);
     let mut overlaps = Vec::new();
     for channel in channels.iter().filter(|_| listener.is_inside_tree()) {
         overlaps.extend(channel.present().iter().map(|(node, shapes)| Overlap {
@@ -245,7 +267,7 @@ fn read(listener: &Gd<Node>, _: &StringName) -> Variant {
     let waiting = runtime().capture.area_listeners.read(|listeners| {
         listeners.waiting.get(&listener.instance_id()).map(|waiting| waiting.known.clone())
     });
-    let known = waiting.unwrap_or_else(|| heard(listener, &channels(listener)));
+    let known = waiting.unwrap_or_else(|| heard(listener));
     if known.is_empty() {
         return Variant::nil();
     }
@@ -321,13 +343,10 @@ fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
         known.iter_mut().for_each(|overlap| overlap.is_held = false);
     }
     stop_waiting(id);
-    if !engine::in_tree(listener) {
+    if !engine::in_tree(listener) || heard(listener) == known {
         return;
     }
     let channels = channels(listener);
-    if heard(listener, &channels) == known {
-        return;
-    }
     channels
         .iter()
         .map(|it| &it.area)
