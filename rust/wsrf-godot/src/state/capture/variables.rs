@@ -59,7 +59,7 @@ impl Baseline {
         let is_object = |value: &Value| {
             value.any(|it| matches!(it, Value::Object(object) if !object.is_in_file()))
         };
-        let own = || self.objects.tables().filter(|it| !it.is_in_file).flat_map(|it| it.rows());
+        let own = || self.objects.exclusive_rows();
         if own().next().is_none() {
             return Vec::new();
         }

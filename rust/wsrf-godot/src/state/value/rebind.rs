@@ -106,11 +106,16 @@ impl Objects {
 }
 
 impl Objects {
+    /// The objects that the actor has made itself, and shares with no other.
+    pub fn exclusive_rows(&self) -> impl Iterator<Item = &Row> {
+        let own = self.tables().filter(|table| table.is_exclusive && self.has_alone(table));
+        own.flat_map(|table| table.rows())
+    }
+
     /// The actor's own objects that something else may hold, and that `held` does not lead to.
     pub fn let_go(&self, held: impl FnOnce() -> FxHashSet<LiveKey>) -> Vec<ObjectRef> {
-        let own = self.tables().filter(|table| table.is_exclusive && self.has_alone(table));
         let held = std::cell::LazyCell::new(held);
-        let objects = own.flat_map(|table| table.rows()).map(|row| &row.object);
+        let objects = self.exclusive_rows().map(|row| &row.object);
         let is_let_go =
             |it: &&ObjectRef| !held.contains(&it.key()) && !super::is_reference_only(&it.live());
         objects.filter(is_let_go).filter(|it| count_holders(&it.live()) > 0).cloned().collect()
