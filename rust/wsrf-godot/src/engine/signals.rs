@@ -266,13 +266,14 @@ impl Kinds {
     }
 }
 
+fn with_kinds<T>(work: impl FnOnce(&mut Kinds) -> T) -> T {
+    runtime().engine.callable_kinds.with(|known| work(known.get_or_insert_with(Kinds::new)))
+}
+
 /// The callable that is left when no arguments are bound or unbound, as far as that can be seen.
 fn without_arguments(mut callable: &Callable) -> &Callable {
     if internals::callable_kind(callable).is_some() {
-        let bound = runtime()
-            .engine
-            .callable_kinds
-            .with(|known| known.get_or_insert_with(Kinds::new).bound);
+        let bound = with_kinds(|kinds| kinds.bound);
         while let Some(inner) = internals::inner_callable(callable, bound) {
             callable = inner;
         }
@@ -285,8 +286,7 @@ fn kind_of(callable: &Callable) -> Kind {
     let Some(number) = internals::callable_kind(callable) else {
         return Kind::Other;
     };
-    let known =
-        runtime().engine.callable_kinds.read(|known| known.as_ref()?.all.get(&number).copied());
+    let known = with_kinds(|kinds| kinds.all.get(&number).copied());
     known.unwrap_or_else(|| find_kind(callable, number))
 }
 
@@ -296,19 +296,14 @@ fn find_kind(callable: &Callable, number: usize) -> Kind {
     if !std::ptr::eq(inner, callable) {
         return kind_of(inner);
     }
-    let ask = || {
-        let is_engines =
-            matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
-        if is_engines && !callable.to_string().ends_with(" (rpc)") {
-            Kind::Engines
-        } else {
-            Kind::Other
-        }
+    let is_engines =
+        matches!(Callee::of(callable), Callee::Other) && callable.object_id().is_some();
+    let kind = if is_engines && !callable.to_string().ends_with(" (rpc)") {
+        Kind::Engines
+    } else {
+        Kind::Other
     };
-    // The first kinds are noted only as `without_arguments` is first called.
-    let kinds = &runtime().engine.callable_kinds;
-    let kind = kinds.read(|known| known.as_ref()?.all.get(&number).copied()).unwrap_or_else(ask);
-    kinds.with(|known| known.as_mut()?.all.insert(number, kind));
+    with_kinds(|kinds| kinds.all.insert(number, kind));
     kind
 }
 

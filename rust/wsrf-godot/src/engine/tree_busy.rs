@@ -2,8 +2,7 @@
 //! Game code runs then, and may ask for a reset. The engine does not refuse to move such a node,
 //! or to give it a child, but crashes later.
 
-use super::{Busy, name};
-use super::{Handle, raw};
+use super::{Busy, Handle, name, raw};
 use crate::runtime::runtime;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;

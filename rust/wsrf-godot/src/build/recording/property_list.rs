@@ -87,7 +87,7 @@ pub(super) fn read(
     object: &Gd<Object>,
     class: &StringName,
 ) -> (Rc<PropertyList>, Vec<(usize, Variant)>) {
-    let key = (class.clone(), reflect::script_of(object).map(|script| script.instance_id()));
+    let key = (class.clone(), engine::raw::script_id(object));
     let kind = runtime().build.property_lists.read(|kinds| kinds.get(&key).cloned());
     let kind = kind.unwrap_or_else(|| Rc::new(Kind::of(object, class)));
     let probed: Vec<_> = kind.probes.iter().map(|probe| engine::call(object, probe, &[])).collect();

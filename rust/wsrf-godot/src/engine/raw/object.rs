@@ -41,7 +41,7 @@ pub(super) unsafe fn class_of(object: Pointer) -> Class {
     remembered(|known| &mut known.by_key, key, by_name)
 }
 
-/// The answer that `map` has for `key`. A plain lookup is several times cheaper than an entry.
+/// The answer that `map` has for `key`. It is nearly always there, so no entry is made to look for it.
 #[inline(always)]
 fn remembered<K: Eq + std::hash::Hash, V: Copy>(
     map: impl Fn(&mut Known) -> &mut rustc_hash::FxHashMap<K, V>,

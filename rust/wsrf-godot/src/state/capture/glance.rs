@@ -51,17 +51,13 @@ fn is_followed(field: &Field) -> bool {
     field.is_built_in() && field.role == Role::State && field.read.is_none() && is_plain
 }
 
-fn size_of_container(live: &Variant) -> i64 {
-    live.call(engine::name!("size"), &[]).to()
-}
-
 /// Such a container stands for itself, as a file does. Otherwise each holder would read all of it.
 fn is_shared_table(live: &Variant) -> bool {
     const FEW_HOLDERS: u32 = 4;
-    const FEW_ITEMS: i64 = 32;
+    const FEW_ITEMS: usize = 32;
     value::is_container(live)
         && value::count_holders(live) > FEW_HOLDERS
-        && size_of_container(live) > FEW_ITEMS
+        && value::len_of(live) > FEW_ITEMS
 }
 
 /// An object that each copy of the actor has its own of counts as the same as any other.
@@ -71,13 +67,13 @@ fn digest(live: &Variant) -> u64 {
         Some(_) => u64::MAX,
         None if live.get_type() == VariantType::OBJECT => Variant::nil().hash_u32().into(),
         None if is_shared_table(live) => {
-            rustc_hash::FxBuildHasher.hash_one((value::LiveKey::of(live), size_of_container(live)))
+            rustc_hash::FxBuildHasher.hash_one((value::LiveKey::of(live), value::len_of(live)))
         }
         None if value::is_container(live) => {
             let mut hasher = FxHasher::default();
             let shallow = |it: &Variant| {
                 if value::is_container(it) {
-                    size_of_container(it).to_variant()
+                    (value::len_of(it) as i64).to_variant()
                 } else {
                     it.clone()
                 }

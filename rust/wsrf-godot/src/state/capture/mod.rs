@@ -21,6 +21,7 @@ mod field;
 mod glance;
 mod instance_ids;
 mod layout;
+mod pass;
 mod reading;
 mod rebase;
 mod rebind;

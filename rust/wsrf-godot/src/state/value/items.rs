@@ -98,6 +98,11 @@ pub fn is_container(value: &Variant) -> bool {
     [VariantType::ARRAY, VariantType::DICTIONARY].contains(&value.get_type())
 }
 
+/// How many elements or keys a container has.
+pub fn len_of(container: &Variant) -> usize {
+    container.call(name!("size"), &[]).to::<i64>() as usize
+}
+
 /// An array's elements, or a dictionary's keys, each followed by its value.
 pub fn items_of(container: &Variant) -> Vec<Variant> {
     match container.get_type() {

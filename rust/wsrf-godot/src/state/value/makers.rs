@@ -6,7 +6,7 @@
 
 use super::identity::{LiveKey, ObjectRef, Owner, count_holders};
 use super::{contents, members, outside, table};
-use crate::engine::{self, marker_index, name, reflect};
+use crate::engine::{self, marker_index, reflect};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -78,8 +78,7 @@ fn look_at(nodes: &[Gd<Node>]) -> Vec<Seen> {
     let (mut next, mut left) = (0, MAX_LOOKED_AT);
     while let Some(live) = seen.get(next).map(|it| it.live.clone()) {
         let is_container = super::is_container(&live);
-        let size =
-            if is_container { live.call(name!("size"), &[]).to::<i64>() as usize } else { 8 };
+        let size = if is_container { super::len_of(&live) } else { 8 };
         if (1..=left).contains(&size) && !contents::is_read_only(&live) {
             left -= size;
             let inner = contents::live_values(&live, true).into_iter();

@@ -183,7 +183,7 @@ pub fn plain(value: &Variant) -> String {
             rounded.to_variant().to_string()
         }
         packed if packed.ord() >= VariantType::PACKED_BYTE_ARRAY.ord() => {
-            let size = value.call(name!("size"), &[]).to::<i64>() as usize;
+            let size = crate::state::value::len_of(value);
             let item = |index| value.call(name!("get"), vslice![index as i64]).to_string();
             listed('[', (0..size).map(item), ']')
         }

@@ -14,8 +14,7 @@ use crate::state::capture::rules::{Role, Write};
 use crate::state::capture::{Baseline, Delta, Field, Stage};
 use crate::state::value::{Value, items_of};
 use godot::classes::object::ConnectFlags;
-use godot::classes::{Area2D, Area3D};
-use godot::classes::{ClassDb, Engine};
+use godot::classes::{Area2D, Area3D, ClassDb, Engine};
 use godot::prelude::*;
 use std::collections::BTreeMap;
 
