@@ -38,6 +38,16 @@ func seconds(duration: float) -> void:
 	await tree.create_timer(duration).timeout
 
 
+## Frames that nothing paces would let minutes of the game pass while a slow disk writes the save.
+static func written(report: WsrfSaveReport) -> WsrfSaveReport:
+	var waited := 0
+	while report.is_pending():
+		OS.delay_msec(mini(waited, 16))
+		waited += 1
+		await Engine.get_main_loop().process_frame
+	return report
+
+
 func check(ok: Variant, what := "") -> bool:
 	return _record_check(true if ok else false, what, "does not hold")
 

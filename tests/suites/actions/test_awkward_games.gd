@@ -32,6 +32,20 @@ class Runner:
 		set_deferred("is_solid", false)
 
 
+class Tidy:
+	extends Node
+
+	var litter: Variant
+
+	func _wsrf_capture_state() -> Dictionary:
+		if is_instance_valid(litter):
+			litter.free()
+		return {}
+
+	func _wsrf_restore_state(_state: Dictionary) -> void:
+		pass
+
+
 func test_what_a_lever_leads_to_does_not_join_the_baseline() -> void:
 	level = make_level()
 	make_actor(level, "Lever", Lever.new())
@@ -88,3 +102,28 @@ func test_an_action_may_change_the_scene_as_a_room_inside_it_leaves() -> void:
 	level.free()
 	await frames(3)
 	check_eq([exits.size(), is_instance_valid(scene), tree.current_scene], [1, false, next])
+
+
+func test_a_scene_that_an_action_asks_for_during_a_change_of_scene_is_not_leaked() -> void:
+	await open({"One": {"preset": "persistent"}})
+	tree.current_scene = level
+	var chosen := Node.new()
+	var overruled := Node.new()
+	actor().create_tween().tween_callback(tree.change_scene_to_node.bind(overruled)).set_delay(1.0)
+	expect_error("Parent node is busy")
+	tree.change_scene_to_node(chosen)
+	await frames(3)
+	check_eq([tree.current_scene, is_instance_valid(overruled)], [chosen, false])
+
+
+func test_a_script_may_free_a_node_of_its_level_as_it_is_asked_for_its_state() -> void:
+	await open({"One": {"preset": "persistent"}})
+	var tidy := make_actor(level, "Tidy", Tidy.new(), "persistent")
+	var litter := Node.new()
+	level.add_child(litter)
+	await frames()
+	tidy.litter = litter
+	allow_error("Parent node is busy")
+	level.queue_free()
+	await frames(2)
+	check_eq([is_instance_valid(level), is_instance_valid(litter)], [false, false])

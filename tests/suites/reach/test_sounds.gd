@@ -23,7 +23,7 @@ func test_a_pool_gets_back_the_player_whose_sound_a_load_cannot_play() -> void:
 	await start("belfry")
 	at("Pool").play()
 	await frames()
-	await world.save_game(SAVE).wait()
+	await written(world.save_game(SAVE))
 	await start_over()
 	await prepare()
 	await world.continue_game(SAVE).wait()

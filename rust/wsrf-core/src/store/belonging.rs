@@ -12,7 +12,10 @@ impl<D, N: Copy> RecordStore<D, N> {
         let record = self.records.get(key).filter(|record| record.container != level)?;
         let old = record.container;
         let home = record.is_placed().then(|| record.home.unwrap_or(old));
-        self.untie(key);
+        // One of a first wave is its spawner's wherever it goes, since each new copy spawns it again.
+        if home.is_none() {
+            self.untie(key);
+        }
         self.reindex(key, |record| {
             (record.container, record.home) = (level, home.filter(|&home| home != level));
         });

@@ -49,6 +49,23 @@ impl<D, N: Copy> RecordStore<D, N> {
         }
     }
 
+    /// As [`Self::weigh`], for all the evidence that there is. A tie ends with the evidence for it,
+    /// if that could have been seen: the owner is here, or the spawn had only been inside it.
+    pub fn weigh_all(&mut self, spawn: Key, evidence: Vec<(Key, Evidence)>) {
+        let is_unproven = |record: &Record<D, N>| {
+            let owner = record.owner.filter(|&owner| evidence.iter().all(|it| it.0 != owner));
+            owner.and_then(|owner| self.get(owner)).is_some_and(|owner| {
+                record.evidence == Evidence::CONTAINS
+                    || (owner.presence() == Presence::Loaded && owner.is_readable())
+            })
+        };
+        if self.get(spawn).is_some_and(|it| it.can_be_tied() && it.is_readable() && is_unproven(it))
+        {
+            self.untie(spawn);
+        }
+        self.weigh(spawn, evidence);
+    }
+
     /// From now on the record is remembered and saved whenever `owner` is.
     pub fn tie(&mut self, key: Key, owner: Key, evidence: Evidence) {
         if owner != key && self.records.contains_key(key) && self.records.contains_key(owner) {
@@ -114,7 +131,8 @@ impl<D, N: Copy> RecordStore<D, N> {
         }
     }
 
-    pub(super) fn untie(&mut self, key: Key) {
+    /// From now on the record stands alone.
+    pub fn untie(&mut self, key: Key) {
         let owner = self.records.get_mut(key).and_then(|record| record.owner.take());
         if let Some(owner) = owner
             && let Some(tied) = self.ties.get_mut(&owner)

@@ -7,6 +7,8 @@ use super::{NodeRef, holders, node_ref};
 use crate::engine;
 use crate::runtime::runtime;
 use crate::state::value::{LiveKey, ObjectRef};
+use godot::classes::Node;
+use godot::obj::Gd;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -63,6 +65,13 @@ pub fn note_node(old: InstanceId, new: InstanceId) {
             all.stale_variables.extend(holders.into_iter().map(|holder| (holder, new)));
         });
     }
+}
+
+/// As [`note_node`], and the variables of `holders` follow at once. Runs game code.
+pub fn replace_in(holders: &[Gd<Node>], old: InstanceId, new: InstanceId) {
+    note_node(old, new);
+    let mut rewriter = Rewriter::new(Follows::Nodes);
+    holders.iter().filter(|it| it.is_instance_valid()).for_each(|it| rewriter.rewrite_node(it));
 }
 
 /// `object` has had the instance `old` until now.

@@ -92,6 +92,8 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
                 && let Some(owner) = world.records.find(owner)
             {
                 world.records.tie(key, owner, evidence);
+            } else if world.records.get(key).is_some_and(|it| !it.is_placed()) {
+                world.records.untie(key);
             }
             let saved_regions = entries::value_of(&content.state, entries::REGIONS);
             let has_own = world

@@ -101,6 +101,8 @@ pub struct Extra {
     pub wave: Wave,
     /// What the coroutines of its present nodes' set-up have written, and which of those have ended.
     pub late_writes: Held<(Delta, u64)>,
+    /// What its deferred calls wrote after the first baseline had been taken. It counts for all nodes.
+    pub deferred_writes: Held<Option<Rc<State>>>,
     /// What those of its earlier nodes did, which the present ones are about to do again.
     pub late_to_repeat: Option<Rc<Late>>,
     /// The regions that it had before play set others: the record's, the override, and the state node's.
@@ -195,6 +197,7 @@ impl ActorData {
         }
         self.take(|extra| &mut extra.joined_baseline);
         self.take(|extra| &mut extra.late_writes);
+        self.take(|extra| &mut extra.deferred_writes);
         self.take(|extra| &mut extra.late_to_repeat);
         self.own_writes = None;
         self.first.clear();

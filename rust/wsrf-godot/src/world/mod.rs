@@ -56,6 +56,8 @@ pub struct World {
     /// The actors that were out of the tree as their level left, each with that level's root and the
     /// state that it had then. One that is freed along with the level has not died.
     pub put_away: FxHashMap<Key, (InstanceId, HeldState)>,
+    /// The placed actors that have lost their carrier while their own parent was dead.
+    pub homeless: Vec<Key>,
     has_started: bool,
 }
 

@@ -9,6 +9,7 @@ use super::from_set_up;
 use super::remains::Left;
 use super::{deferred_calls, ending, finish, remains};
 use crate::actor::lifecycle::{early_exit, refused};
+use crate::engine::internals::NextScene;
 use crate::engine::{self, marker_index, name};
 use crate::runtime::runtime;
 use crate::world;
@@ -27,6 +28,8 @@ pub struct Exits {
     unwatched: FxHashSet<InstanceId>,
     /// The root of the level whose actions are being finished as it leaves.
     leaving_level: Option<InstanceId>,
+    /// The root of the level whose scripts are being asked for their state as it leaves.
+    guarded_level: Option<InstanceId>,
 }
 
 fn with_memory<T>(work: impl FnOnce(&mut Exits) -> T) -> T {
@@ -69,6 +72,7 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
             false => engine::tree_busy::with_busy_window(finish),
         }
         with_memory(|memory| memory.leaving_level = outer);
+        free_overruled_scene(level);
         if let Some((root, watcher)) = engine::node(level).zip(engine::node(watcher)) {
             refused::remember(&root, &watcher);
         }
@@ -78,7 +82,29 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
     crate::ops::slots::take_before_scene_leaves();
     let as_left =
         Vec::from_iter(actors.iter().copied().filter(|&actor| world::returns_as_left(actor)));
-    remains::reading(&as_left, left, || early_exit::read_level(level));
+    let read = || remains::reading(&as_left, left, || early_exit::read_level(level));
+    let runs_game_code =
+        |it: &world::Record| it.data.first.as_ref().is_some_and(|it| it.baseline.has_interface);
+    if actors.iter().any(|&actor| world::is(actor, runs_game_code)) {
+        let outer = with_memory(|memory| memory.guarded_level.replace(level));
+        guarding_children(level, read);
+        with_memory(|memory| memory.guarded_level = outer);
+    } else {
+        read();
+    }
+}
+
+/// A finishing action may have asked for a change of scene in the middle of another. The engine goes
+/// on with the first, and forgets the scene of the second without freeing it.
+fn free_overruled_scene(level: InstanceId) {
+    let next = engine::tree().and_then(|tree| NextScene::after(tree.instance_id(), level));
+
+    if let Some((next, asked_for)) = next.and_then(|it| Some((it, it.get()?))) {
+        engine::defer(move || {
+            let scene = engine::node(asked_for).filter(|_| next.get() != Some(asked_for));
+            scene.filter(|it| it.get_parent().is_none()).into_iter().for_each(Gd::free);
+        });
+    }
 }
 
 /// Call when an actor has entered the tree, or been moved. It may have been added after the level's watcher.
@@ -134,11 +160,11 @@ fn add_watcher(parent: &Gd<Node>) -> Gd<Node> {
     watcher
 }
 
-/// Call as a state node is freed inside the tree. Returns whether that is because a finishing action
+/// Call as a state node is freed inside the tree. Returns whether that is because game code which WSRF runs
 /// has called `free()` on a child of the level's root. The root cannot let go of a child while it
 /// leaves, and the engine would crash on the freed one. So the actor is queued for deletion instead.
 pub fn postpone_free(state: &Gd<Node>) -> bool {
-    let level = with_memory(|memory| memory.leaving_level);
+    let level = with_memory(|memory| memory.leaving_level.or(memory.guarded_level));
     let is_level = |parent: Gd<Node>| Some(parent.instance_id()) == level;
     let actor = state.get_parent().filter(|actor| actor.get_parent().is_some_and(is_level));
     actor.map(queue_instead).is_some()

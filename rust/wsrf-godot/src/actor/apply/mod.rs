@@ -102,7 +102,16 @@ pub fn place_to_respawn(key: Key, target: Target) -> Option<Place> {
     let (own, home) = world::data(key, |data| {
         (data.state(target).and_then(|state| state.place.clone()), data.home().cloned())
     })?;
-    own.filter(|place| parent_of(place).is_ok()).or(home)
+    let waiting_place = |own: &Place| {
+        world::with(|world| {
+            world.records.get(key)?.home_container()?;
+            let parent = world::Anchor::of(world, &engine::node(world.root_of(key)?)?);
+            Some(Place { parent, owner: None, ..own.clone() })
+        })
+    };
+    // The baseline's place of one that has changed level is not in this one.
+    own.and_then(|own| if parent_of(&own).is_ok() { Some(own) } else { waiting_place(&own) })
+        .or(home)
 }
 
 /// Play may have taken an inner actor out and put the outer one into it. The outer one's turn comes

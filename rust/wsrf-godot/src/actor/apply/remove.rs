@@ -84,10 +84,11 @@ pub fn move_out_carried(
                 .and_then(|record| record.data.home().cloned());
             (home, [inner, outer_key].map(|key| world.root_of(key).and_then(engine::node)))
         });
-        let new_parents = home
-            .and_then(|home| parent_of(&home).ok())
-            .into_iter()
-            .chain(root.into_iter().flatten());
+        let home = home.map(|home| parent_of(&home).ok());
+        if matches!(home, Some(None)) {
+            world::with(|world| world.homeless.push(inner));
+        }
+        let new_parents = home.flatten().into_iter().chain(root.into_iter().flatten());
         let is_safe = |new_parent: &Gd<Node>| {
             engine::in_tree(new_parent)
                 && outer.is_instance_valid()
@@ -105,6 +106,24 @@ pub fn move_out_carried(
     for inner in going {
         departure::release(inner);
         world::with(|world| world.records.mark_removed(inner));
+    }
+    Ok(())
+}
+
+/// Moves those that were moved out to their baseline parents, if these have respawned since.
+pub fn send_homeless_home() -> Result<(), Busy> {
+    while let Some(key) = world::with(|world| world.homeless.last().copied()) {
+        let home = world::data(key, |data| data.home().cloned()).flatten();
+        let parent = home.and_then(|home| parent_of(&home).ok()).filter(engine::in_tree);
+        if let Some((node, parent)) = world::actor(key).filter(engine::in_tree).zip(parent)
+            && node.get_parent().is_some_and(|it| it != parent)
+            && !node.is_ancestor_of(&parent)
+        {
+            check_idle(&parent)?;
+            engine::tree_busy::check_movable(&node)?;
+            engine::call(&node, name!("reparent"), &[parent.to_variant()]);
+        }
+        world::with(|world| world.homeless.pop());
     }
     Ok(())
 }

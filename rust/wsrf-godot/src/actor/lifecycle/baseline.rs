@@ -78,6 +78,10 @@ fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<
         let is_stand_in = crate::actor::set_up::dead::is_muted(nodes.actor.id());
         let first = FirstBaseline { baseline, home, state_owner, own_nodes, is_stand_in };
         record.data.first.set(Some(Rc::new(first)));
+        // What joined the old baseline names that one's fields, and the new one has it anyway.
+        if record.data.take(|extra| &mut extra.deferred_writes).is_some() {
+            record.data.take(|extra| &mut extra.joined_baseline);
+        }
     }
 }
 
@@ -221,7 +225,17 @@ pub fn forget_joined(key: Key) {
             data.stored_state.clear();
         }
         data.take(|extra| &mut extra.late_writes);
+        if let Some(deferred) = data.extra().and_then(|it| it.deferred_writes.clone()) {
+            data.extra_mut().joined_baseline.set(Some(deferred));
+        }
     });
+}
+
+/// As [`join`], for the deferred calls of an actor whose first baseline came before them.
+pub fn join_deferred(key: Key, written: Delta, line: u64) {
+    let state = state::unless_empty(State { delta: written.clone(), ..State::default() });
+    world::data(key, |data| data.extra_mut().deferred_writes.set(state.clone()));
+    join(key, written, line);
 }
 
 /// For nodes that are given a state from before their set-up had ended. They will not run the rest

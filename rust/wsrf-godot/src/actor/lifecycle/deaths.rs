@@ -75,6 +75,7 @@ fn leave_with_level(world: &mut World, key: Key) {
 fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment) -> bool {
     // What the engine frees as the game ends is not progress, and a last save must still hold it.
     let key = world.key_of_state(state).filter(|_| !world.departures.is_quitting());
+    let was_put_away = key.is_some_and(|key| world.put_away.contains_key(&key));
     if let Some((key, &(root, _))) = key.and_then(|key| Some((key, world.put_away.get(&key)?))) {
         if !root.lookup_validity() {
             leave_with_level(world, key);
@@ -96,6 +97,13 @@ fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment
             record.data.extra_mut().respawn.old_nodes = record.nodes();
         }
         world.records.depart(key, how);
+        // A new copy of its level has entered before the old one took the node along.
+        let is_left_out = |it: &crate::world::Record| {
+            it.presence() == Presence::StreamedOut && world.records.is_loaded(it.container())
+        };
+        if world.records.get(key).is_some_and(is_left_out) && was_put_away {
+            world.records.mark_absent(key);
+        }
     }
     world.registry.remove(state);
     true

@@ -59,6 +59,10 @@ impl Entering<'_> {
         let is_spawned = self.actor.get_owner().is_none()
             && *self.actor != root
             && own.origin != ActorOrigin::Placed;
+        if is_spawned && crate::actor::set_up::own::is_spawner_discarded() {
+            world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
+            return None;
+        }
         let global_name = (is_spawned && !engine::is_autoload(self.actor))
             .then(|| spawned_by_set_up::global_name(self.actor, (container, &root)))
             .flatten();

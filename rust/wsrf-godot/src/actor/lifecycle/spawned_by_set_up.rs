@@ -65,7 +65,7 @@ pub(super) fn stored_twin(actor: &Gd<Node>, container: ContainerId) -> Option<Ke
         (is_foreign || is_unnamed)
             && record.presence() == wsrf_core::Presence::StreamedOut
             && record.nodes().is_none()
-            && (record.is_imported() || record.outlives_its_node())
+            && (record.is_imported() || (record.outlives_its_node() && !record.can_be_tied()))
             && !record.is_destroyed()
             && record
                 .data
@@ -73,8 +73,14 @@ pub(super) fn stored_twin(actor: &Gd<Node>, container: ContainerId) -> Option<Ke
                 .origin()
                 .is_some_and(|(scene, path)| path.is_empty() && file == &*scene)
     };
+    let kind = first_wave::kind_of(actor);
+    let in_wave = own::spawning(&kind).and_then(|(owner, count)| {
+        Some(first_wave::id_in_wave(owner, &kind, count.checked_sub(1)?))
+    });
     world::with(|world| {
-        world.containers.get(container).filter(|it| it.is_remembered)?;
+        // One of a first wave has a record of its own, which it joins at the end of the frame.
+        let is_in_wave = in_wave.is_some_and(|id| world.records.find(id).is_some());
+        world.containers.get(container).filter(|it| it.is_remembered && !is_in_wave)?;
         let twins = world
             .records
             .members(container)

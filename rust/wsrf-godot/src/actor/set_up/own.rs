@@ -31,6 +31,7 @@ pub struct Running {
 
 struct Spawner {
     id: wsrf_core::StableId,
+    node: InstanceId,
     counts: RefCell<FxHashMap<String, u32>>,
 }
 
@@ -84,8 +85,10 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     else {
         return;
     };
-    let (node, spawner) =
-        (actor.instance_id(), Rc::new(Spawner { id, counts: RefCell::default() }));
+    let (node, spawner) = (
+        actor.instance_id(),
+        Rc::new(Spawner { id, node: actor.instance_id(), counts: RefCell::default() }),
+    );
     let (turn, glance, before) = (Cell::new(None), RefCell::new(None), RefCell::new(None));
     let look = move || engine::node(node).map(|actor| Glance::of(&actor));
     // No set-up spawns any other actor again, so nothing of that one's own has to repeat.
@@ -107,7 +110,11 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
             if let Some((before, view)) =
                 before.take().and_then(|it| Some((it, world::view(key, Target::Baseline)?)))
             {
-                baseline::join(key, view.first.baseline.written_since(&before), DEFERRED_LINE);
+                baseline::join_deferred(
+                    key,
+                    view.first.baseline.written_since(&before),
+                    DEFERRED_LINE,
+                );
             }
             if let Some(roll) = turn.take().and_then(Turn::end) {
                 world::data(key, |data| data.extra_mut().rolls[stretch] = Some(roll));
@@ -195,6 +202,12 @@ pub fn spawning(kind: &str) -> Option<(wsrf_core::StableId, u32)> {
     with(|running| {
         running.actors.last().map(|it| (it.id, it.counts.borrow().get(kind).copied().unwrap_or(0)))
     })
+}
+
+/// Whether the running set-up is the deferred rest of an actor that WSRF has taken out meanwhile.
+pub fn is_spawner_discarded() -> bool {
+    let spawner = with(|running| running.actors.last().map(|it| it.node)).and_then(engine::node);
+    spawner.is_some_and(|it| it.is_queued_for_deletion() && it.get_parent().is_none())
 }
 
 /// Call once the frame's actors have been accepted.

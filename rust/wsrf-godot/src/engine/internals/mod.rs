@@ -8,6 +8,7 @@
 //! | [`coroutines`] | The functions of an object that wait at an `await` | A changed actor is rebuilt |
 //! | [`timers`] | The timers of the scene tree | The same |
 //! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
+//! | [`next_scene`] | The scene that the tree is changing to | A second change during one leaks its scene |
 //! | [`queue`] | That no deferred call lies between two | The actors are read to find out |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
 //! | [`classes`], [`spots`], [`variants`] | An object's class, and that a value is as it was, without a call | The calls are made |
@@ -28,6 +29,7 @@ mod coroutines;
 mod inner_classes;
 mod instances;
 mod memory;
+mod next_scene;
 mod probes;
 mod queue;
 mod setters;
@@ -46,6 +48,7 @@ pub use containers::{container, knows_containers};
 pub use coroutines::{call_of, coroutines, function_of, present_state};
 pub use inner_classes::outermost_class;
 pub use instances::{may_have_script, variable, variable_slots, with_variables};
+pub use next_scene::NextScene;
 pub use queue::QueuePlace;
 pub use setters::without_setters;
 pub use spots::{Shape, Spot, Trial, find_spot};

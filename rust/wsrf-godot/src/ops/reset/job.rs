@@ -234,13 +234,22 @@ impl Job {
     fn end_phase(&mut self, phase: Phase) -> Result<(), Stop> {
         match phase {
             Phase::RemovingRuntimeActors => self.clear_spawned(),
-            Phase::RespawningMissingActors => self.prebuilt = PrebuiltActors::default(),
+            Phase::RespawningMissingActors => {
+                crate::actor::apply::remove::send_homeless_home()?;
+                self.prebuilt = PrebuiltActors::default();
+            }
             Phase::RestoringAutomaticState => {
                 self.take_out_dead();
                 self.restore_statics();
                 self.settle();
             }
             Phase::RestoringAttachments => self.restore_attachments()?,
+            Phase::Finalizing => {
+                let starts_over = |task: &&Task| task.method.target == wsrf_core::Target::Baseline;
+                lifecycle::ties::update_around(
+                    self.tasks.iter().filter(starts_over).map(|it| it.key),
+                );
+            }
             _ => {}
         }
         Ok(())

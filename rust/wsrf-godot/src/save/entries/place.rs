@@ -14,6 +14,7 @@ use wsrf_core::{ContainerId, StableId};
 
 const SCENE: &str = "@scene";
 const HOME: &str = "@home";
+const HOME_NAME: &str = "@home_name";
 /// Play has taken the actor from its parent, which costs a node its owner.
 const UNOWNED: &str = "@unowned";
 
@@ -39,18 +40,20 @@ pub(super) fn write_place(place: &Place, first: Option<&Place>, entries: &mut Ve
 }
 
 /// The entries from which an actor of a first wave is made, if the next such wave is smaller.
-pub fn member_of_wave(file: &str, home: &Place) -> Option<[Entry; 2]> {
+pub fn member_of_wave(file: &str, home: &Place) -> Option<Vec<Entry>> {
     let (scene, NodeAddress { base, path }) =
         (resources::name_of(file).ok()?, home.parent.address.as_ref()?);
     let tokens = [
         (SCENE, Token::Shared { uid: scene.uid, path: &scene.path }),
         (HOME, Token::Node { base: *base, path }),
     ];
-    Some(tokens.map(|(name, token)| {
+    let entries = tokens.map(|(name, token)| {
         let mut value = Vec::new();
         token.write(&mut value);
         Entry { value, ..structure(".", name, &Variant::nil()) }
-    }))
+    });
+    let name = engine::own_name(&home.name).map(|it| structure(".", HOME_NAME, &it.to_variant()));
+    Some(entries.into_iter().chain(name).collect())
 }
 
 /// The scene that [`member_of_wave`] has named, if it is that of an actor.
@@ -67,10 +70,12 @@ pub fn scene_of_member(entries: &[Entry]) -> Option<String> {
 
 /// As [`read_place`], for an actor that has no baseline to tell the rest.
 pub fn read_place_to_spawn(entries: &[Entry], container: ContainerId) -> SavedPlace {
-    let home = entries.iter().find(|it| is_structure(&it.address) && &*it.address.property == HOME);
-    let home =
-        home.map(|it| Entry { value: it.value.clone(), ..structure(".", PARENT, &Variant::nil()) });
-    read_place(&Vec::from_iter(home.into_iter().chain(entries.iter().cloned())), container)
+    let of_home = [(HOME, PARENT), (HOME_NAME, NAME)].into_iter().filter_map(|(own, usual)| {
+        let entry =
+            entries.iter().find(|it| is_structure(&it.address) && &*it.address.property == own)?;
+        Some(Entry { value: entry.value.clone(), ..structure(".", usual, &Variant::nil()) })
+    });
+    read_place(&Vec::from_iter(of_home.chain(entries.iter().cloned())), container)
 }
 
 /// The actor that the saved one lies inside, if this is the entry of its parent.
@@ -90,6 +95,7 @@ pub struct SavedPlace {
     /// The actor that the parent is, or is inside of.
     pub outer: Option<StableId>,
     pub name: Option<StringName>,
+
     rank: Option<f64>,
 }
 
@@ -109,8 +115,15 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
                 let anchor = node.map(|node| world::with(|world| Anchor::of(world, &node)));
                 let actor = place.outer.filter(|_| path == BASE).map(|id| id.to_string());
                 let is_global = container == ContainerId::tree_root();
-                let anchor =
-                    anchor.filter(|anchor| is_global || anchor.container == Some(container));
+                // The actor around it may be outside the level until the same load puts it back.
+                let belongs_here = |outer| {
+                    world::with(|world| {
+                        let record = world.records.find(outer).and_then(|it| world.records.get(it));
+                        record.is_some_and(|it| it.container() == container)
+                    })
+                };
+                let is_here = is_global || place.outer.is_some_and(belongs_here);
+                let anchor = anchor.filter(|anchor| is_here || anchor.container == Some(container));
                 // It gets its place once the level has entered.
                 if is_global
                     && anchor.is_none()
@@ -127,6 +140,7 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
                     anchor.ok_or(actor.unwrap_or_else(|| wsrf_core::address::readable(&path))),
                 );
             }
+
             (NAME, [name]) if !name.is_empty() => place.name = Some(name.as_str().into()),
             (ORDER, _) => place.rank = value.try_to().ok(),
             _ => {}

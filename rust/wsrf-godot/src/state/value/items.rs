@@ -4,6 +4,8 @@ use super::Comparison;
 use super::Value;
 use crate::engine::name;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 
 /// A copy of a container whose identity does not matter. Writing it makes a new container.
 pub struct Items {
@@ -23,18 +25,30 @@ impl Items {
     }
 }
 
-/// The entries that a container of `live_len` values should have. A node that is gone keeps its
-/// place only while the game has not taken anything out.
-fn entries(values: &[Value], kind: VariantType, live_len: usize) -> impl Iterator<Item = &[Value]> {
-    let keeps_places = live_len == values.len();
-    let is_gone = |value: &Value| match value {
-        Value::Node(_) => value.is_gone(),
+/// The items of a container that are nodes, by their ids.
+fn nodes_among(items: &[Variant]) -> FxHashMap<InstanceId, &Variant> {
+    let with_id = |item| Some((Variant::object_id_unchecked(item)?, item));
+    items.iter().filter_map(with_id).filter(|(id, _)| !id.is_ref_counted()).collect()
+}
+
+/// The entries that a container should have, which has `live` now. A node that is gone keeps its
+/// place only while the game has not taken it out, since its respawn is put there.
+fn entries<'a>(
+    values: &'a [Value],
+    kind: VariantType,
+    live: &'a [Variant],
+) -> impl Iterator<Item = &'a [Value]> {
+    let (keeps_places, held) = (live.len() == values.len(), LazyCell::new(|| nodes_among(live)));
+    let is_gone = move |value: &Value| match value {
+        Value::Node(node) => {
+            value.is_gone() && !(node.id().lookup_validity() && held.contains_key(&node.id()))
+        }
         Value::Opaque(opaque) => opaque.is_freed_object(),
         _ => false,
     };
     values
         .chunks_exact(if kind == VariantType::ARRAY { 1 } else { 2 })
-        .filter(move |entry| keeps_places || !entry.iter().any(is_gone))
+        .filter(move |entry| keeps_places || !entry.iter().any(&is_gone))
 }
 
 pub(super) fn all_match(values: &[Value], live: &Variant, comparison: Comparison) -> bool {
@@ -47,7 +61,7 @@ pub(super) fn all_match(values: &[Value], live: &Variant, comparison: Comparison
         return false;
     }
     let mut items = live_items.iter();
-    entries(values, live.get_type(), live_items.len())
+    entries(values, live.get_type(), &live_items)
         .flatten()
         .all(|value| items.next().is_some_and(|item| value.compare(item, comparison)))
         && items.next().is_none()
@@ -58,7 +72,14 @@ pub(super) fn build_all(values: &[Value], kind: VariantType, live: &Variant) -> 
     let is_alike = live.get_type() == kind;
     let old = if is_alike { items_of(live) } else { Vec::new() };
     let mut built = Vec::with_capacity(values.len());
-    for entry in entries(values, kind, old.len()) {
+    let held = LazyCell::new(|| nodes_among(&old));
+    let build_item = |value: &Value, live| match value {
+        Value::Node(node) if value.is_gone() => {
+            held.get(&node.id()).map_or_else(Variant::nil, |&it| it.clone())
+        }
+        _ => build_item(value, live),
+    };
+    for entry in entries(values, kind, &old) {
         if let [key, value] = entry {
             let key = build_item(key, old.get(built.len()).cloned());
             let live = is_alike.then(|| live.to::<AnyDictionary>().get(&key)).flatten();

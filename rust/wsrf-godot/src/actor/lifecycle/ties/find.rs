@@ -32,7 +32,7 @@ pub(super) fn evidence_at(spawn: Handle) -> Vec<(Key, Evidence)> {
 
 /// The actor's own node and those of its components that have a script. The game connects and
 /// stores things only there.
-fn scripted_nodes(actor: Handle) -> Vec<Gd<Node>> {
+pub(super) fn scripted_nodes(actor: Handle) -> Vec<Gd<Node>> {
     let Some(root) = &actor.node() else {
         return Vec::new();
     };

@@ -177,8 +177,11 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
         return None;
     }
     // The game has taken this one of the wave with it, and there must not be two.
-    if known.is_some_and(|key| world::is(key, |it| it.presence() == Presence::Detached)) {
-        super::withdraw(spawned);
+    let level = world::record(spawned, |it| it.container())?;
+    let is_elsewhere = |it: &Record| it.presence() == Presence::Detached || it.container() != level;
+    if let Some(kept) = known.filter(|&key| world::is(key, is_elsewhere)) {
+        super::withdraw_for(spawned, kept, owner);
+        world::with(|world| world.records.tie(kept, owner, evidence));
         return None;
     }
     let key = world::with(|world| {

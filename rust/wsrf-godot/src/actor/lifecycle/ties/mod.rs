@@ -7,6 +7,7 @@ use super::moving;
 use crate::engine::Handle;
 use crate::engine::diagnostics;
 use crate::refs::connection::Connection;
+use crate::refs::{NodeRef, connection, successors};
 use crate::world::{self, Record, World};
 use find::Link;
 use std::collections::BTreeSet;
@@ -72,17 +73,28 @@ pub fn update_for(request: &Request) {
     weigh(&spawns, holders);
 }
 
+/// Call when these actors have been put back to their baselines, which may hold fewer spawns.
+pub fn update_around(owners: impl Iterator<Item = Key>) {
+    let spawns: Vec<_> = world::with(|world| {
+        let owners = owners.take_while(|_| world.records.has_ties());
+        let tied = owners.flat_map(|owner| world.records.tied_to(owner));
+        tied.filter(|&key| world.records.get(key).is_some_and(Record::can_be_tied)).collect()
+    });
+    weigh(&spawns, Vec::new());
+}
+
 /// The variables of `holders` are read, and those of the actors for which there is other evidence.
 fn weigh(spawns: &[Key], holders: Vec<Key>) {
     let evidence_of =
         |&key: &Key| (key, readable_spawn(key).map(find::evidence_at).unwrap_or_default());
     let all: Vec<_> = spawns.iter().map(evidence_of).collect();
     let candidates = all.iter().flat_map(|(_, evidence)| evidence).map(|(actor, _)| *actor);
-    let mut holders = find::holders_among(candidates.chain(holders));
+    let owners = spawns.iter().filter_map(|&key| world::record(key, |it| it.owner())?);
+    let mut holders = find::holders_among(candidates.chain(holders).chain(owners));
     world::with(|world| {
         for (key, evidence) in all {
             let held = holders.remove(&key).into_iter().flatten().map(|it| (it, Evidence::HOLDS));
-            world.records.weigh(key, evidence.into_iter().chain(held));
+            world.records.weigh_all(key, evidence.into_iter().chain(held).collect());
         }
     });
 }
@@ -114,6 +126,23 @@ pub fn withdraw(key: Key) {
         find::connected(nodes.actor).iter().for_each(|link| link.connection.cut());
         super::registration::unregister(key);
         _ = crate::engine::discard(nodes.actor.id());
+    }
+}
+
+/// Withdraws a spawn, and gives its place in its owner's variables and connections to the actor
+/// that it would have doubled.
+fn withdraw_for(spawn: Key, kept: Key, owner: Key) {
+    if let (Some(old), Some(new)) = (world::nodes(spawn), world::nodes(kept)) {
+        let (old, new) = (old.actor, new.actor);
+        let swap =
+            |it: &NodeRef| if it.id() == old.id() { NodeRef::new(new.id()) } else { it.clone() };
+        let links = find::connected(old).into_iter().map(|it| it.connection.with_nodes(&swap));
+        connection::make_missing(&links.collect::<Vec<_>>());
+        withdraw(spawn);
+        let holders = world::nodes(owner).map(|it| find::scripted_nodes(it.actor));
+        successors::replace_in(&holders.unwrap_or_default(), old.id(), new.id());
+    } else {
+        withdraw(spawn);
     }
 }
 
