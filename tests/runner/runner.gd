@@ -9,6 +9,8 @@ extends Node
 signal woke
 
 const LogWatch := preload("log_watch.gd")
+## Beside a suite, it has the `SETTINGS` that WSRF reads as the autoloads start.
+const EARLY := "/early_settings.gd"
 const DEFAULT_TIMEOUT := 60.0
 
 var _log := LogWatch.new()
@@ -22,6 +24,10 @@ func _init() -> void:
 	for arg in OS.get_cmdline_user_args():
 		if arg.begins_with("--turn-on="):
 			ProjectSettings.set_setting(arg.trim_prefix("--turn-on="), true)
+		elif arg.begins_with("--suite=") or arg.begins_with("--script="):
+			_apply_early_settings(arg.get_slice("=", 1))
+	# A load must not put the runner's own counts back.
+	add_to_group(&"wsrf_ignore")
 
 
 func _ready() -> void:
@@ -45,6 +51,13 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	OS.remove_logger(_log)
+
+
+func _apply_early_settings(path: String) -> void:
+	var file := path.get_base_dir() + EARLY
+	var settings: Dictionary = load(file).SETTINGS if ResourceLoader.exists(file) else {}
+	for setting: String in settings:
+		ProjectSettings.set_setting(setting, settings[setting])
 
 
 func _read_arguments() -> void:

@@ -11,6 +11,7 @@ pub mod cells;
 pub mod decide;
 pub mod departure;
 pub mod dice;
+pub mod history;
 pub mod id;
 pub mod identity;
 pub mod life;

@@ -1,6 +1,8 @@
 //! The independent choices that say how an actor answers resets and saves.
 
+use crate::tag::TagKind;
 use crate::{Tags, numbered};
+use std::sync::LazyLock;
 
 numbered!(Mode {
     #[default]
@@ -39,6 +41,9 @@ numbered!(OnReturn {
     AtBaseline = "RETURN_AT_BASELINE",
     WherePlaced = "RETURN_WHERE_PLACED",
 });
+
+/// What marks an implicit actor's policy, in a save too.
+const IMPLICIT_TRIGGER: &str = "@implicit";
 
 impl Mode {
     /// Whether a reset can select a living actor of this mode.
@@ -89,6 +94,19 @@ impl Policy {
             recreate: Recreate::from_number(recreate)?,
             on_return: OnReturn::from_number(on_return)?,
         })
+    }
+
+    /// The policy of an actor that has no state node, and is tracked only for saves. No reset selects
+    /// it, and a level that is left forgets it.
+    pub fn implicit() -> Self {
+        static TRIGGERS: LazyLock<Tags> =
+            LazyLock::new(|| Tags::parse(TagKind::Reason, [IMPLICIT_TRIGGER]).0);
+        Self { triggers: TRIGGERS.clone(), ..Self::default() }
+    }
+
+    /// Whether this is [`Self::implicit`].
+    pub fn is_implicit(&self) -> bool {
+        self.triggers.iter().next().is_some_and(|it| it.key() == IMPLICIT_TRIGGER)
     }
 
     /// When a living placed actor is swapped for a new one.

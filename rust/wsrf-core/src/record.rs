@@ -141,6 +141,11 @@ impl<D, N: Copy> Record<D, N> {
         }
     }
 
+    /// Whether it has no state node, and is tracked only for saves.
+    pub fn is_implicit(&self) -> bool {
+        self.policy().is_implicit()
+    }
+
     pub fn is_destroyed(&self) -> bool {
         self.destroyed
     }

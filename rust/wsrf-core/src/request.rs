@@ -1,5 +1,6 @@
 //! A checked request for a reset, and the rule that says whom it selects.
 
+use crate::id::StableId;
 use crate::{ContainerId, Mode, Policy, RuntimeBehavior, Tag, TagError, TagKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,6 +10,8 @@ pub struct Request {
     pub region: Option<Tag>,
     pub include_children: bool,
     pub container: Option<ContainerId>,
+    /// The one actor that it is for, whatever that one's triggers are.
+    pub actor: Option<StableId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,6 +39,10 @@ pub enum NotSelected {
     Region,
     #[error("it is in another container than the request's")]
     Container,
+    #[error("the request is for another actor")]
+    Actor,
+    #[error("it has no WsrfStateNode, and only saves hold it")]
+    Implicit,
     #[error("an earlier reset removed it")]
     Removed,
     #[error("it has been consumed, and its mode is UntilDestroyed")]
@@ -60,6 +67,7 @@ impl Request {
                 .then(parse_container)
                 .transpose()
                 .map_err(RequestError::Container)?,
+            actor: None,
         })
     }
 
@@ -68,6 +76,7 @@ impl Request {
         // Quoted by Debug, so that a tag with a line break keeps the report on one line.
         let reason = self.reason.written();
         match &self.region {
+            None if self.actor.is_some() => format!("reset of one actor for {reason:?}"),
             Some(region) => format!("reset of {:?} for {reason:?}", region.written()),
             None => format!("reset of the world for {reason:?}"),
         }
@@ -89,9 +98,11 @@ impl Request {
     ) -> Result<(), NotSelected> {
         if !policy.mode.answers_resets() {
             Err(NotSelected::Mode(policy.mode))
+        } else if policy.is_implicit() {
+            Err(NotSelected::Implicit)
         } else if !placed && policy.runtime == RuntimeBehavior::Ignore {
             Err(NotSelected::Ignored)
-        } else if !policy.triggers.contains(&self.reason) {
+        } else if self.actor.is_none() && !policy.triggers.contains(&self.reason) {
             Err(NotSelected::Trigger)
         } else if self.container.is_some_and(|asked| asked != container) {
             Err(NotSelected::Container)

@@ -8,7 +8,8 @@ pub const MAX_TAG_BYTES: usize = 1024;
 pub const MAX_TAGS: usize = 256;
 
 pub const DEFAULT_REGION: &str = "WSRF.Region.Default";
-const MANUAL_REASON: &str = "WSRF.Reset.Manual";
+/// The reason of a reset that names none.
+pub const MANUAL_REASON: &str = "WSRF.Reset.Manual";
 pub const SHIPPED_REASONS: [&str; 6] = [
     "WSRF.Reset.Rest",
     "WSRF.Reset.PlayerDeath",

@@ -22,6 +22,7 @@ pub struct Runtime {
     pub lifecycle: lifecycle::Memory,
     pub build: build::Memory,
     pub set_up: set_up::Memory,
+    pub implicit: crate::actor::implicit::Memory,
     pub statics: Part<crate::actor::statics::Statics>,
     pub refs: refs::Memory,
     pub capture: capture::Memory,
@@ -57,7 +58,7 @@ impl Runtime {
         drop((
             (self.slots.take(), self.scheduler.take(), self.actions.take(), self.world.take()),
             (self.lifecycle.take(), self.build.take(), self.refs.take(), self.capture.take()),
-            (self.value.take(), self.save.take(), self.debug.take()),
+            (self.value.take(), self.save.take(), self.debug.take(), self.implicit.take()),
             (self.statics.take(), self.set_up.take(), self.engine.take()),
         ));
     }

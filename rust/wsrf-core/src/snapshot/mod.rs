@@ -1,5 +1,6 @@
 //! Saved state: its shape in memory, its bytes, and its files.
 
+mod checkpoint;
 mod codec;
 pub mod datum;
 mod envelope;
@@ -11,6 +12,7 @@ pub mod text;
 mod wire;
 mod wrapping;
 
+pub use checkpoint::{Checkpoint, Taken};
 pub use codec::{decode, decode_with, encode, encode_with};
 pub use envelope::{FORMAT_VERSION, HEADER_BYTES, MAGIC, seal};
 pub use head::Head;

@@ -36,7 +36,8 @@ pub(super) struct RegionIndex(BTreeMap<Box<str>, Region>);
 
 impl RegionIndex {
     pub fn add<D, N: Copy>(&mut self, key: Key, record: &Record<D, N>) {
-        for tag in record.profile.regions.iter() {
+        // No reset selects an implicit actor, and no list of a region has it.
+        for tag in record.profile.regions.iter().filter(|_| !record.is_implicit()) {
             let region = match self.0.get_mut(tag.key()) {
                 Some(region) => region,
                 None => self

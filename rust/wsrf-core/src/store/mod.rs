@@ -3,6 +3,7 @@
 mod belonging;
 mod index;
 mod life;
+mod records;
 mod saving;
 mod selection;
 mod ties;
@@ -15,7 +16,6 @@ use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
 use foldhash::HashMap;
 use index::RegionIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use slotmap::SlotMap;
 
 slotmap::new_key_type! {
     /// Finds a record faster than its Stable ID, and never finds a later one.
@@ -40,7 +40,7 @@ struct Container {
 
 #[derive(Debug)]
 pub struct RecordStore<D, N = ()> {
-    records: SlotMap<Key, Record<D, N>>,
+    records: records::Records<D, N>,
     /// Maps by id are keyed at random: the ids may come from a save that was made to collide.
     by_id: HashMap<StableId, Key>,
     regions: RegionIndex,
@@ -60,7 +60,7 @@ pub struct RecordStore<D, N = ()> {
 impl<D, N> Default for RecordStore<D, N> {
     fn default() -> Self {
         Self {
-            records: SlotMap::default(),
+            records: records::Records::default(),
             by_id: HashMap::default(),
             regions: RegionIndex::default(),
             containers: HashMap::default(),
@@ -143,6 +143,11 @@ impl<D, N: Copy> RecordStore<D, N> {
         std::mem::take(&mut self.discarded)
     }
 
+    /// The containers in which a record that is not in the tree may have changed since the last call.
+    pub fn take_changed_containers(&mut self) -> FxHashSet<ContainerId> {
+        std::mem::take(&mut self.records.changed)
+    }
+
     pub fn find(&self, id: StableId) -> Option<Key> {
         self.by_id.get(&id).copied()
     }
@@ -179,6 +184,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             container.members.remove(&key);
             if !container.loaded && container.members.is_empty() {
                 self.containers.remove(&id);
+                self.records.changed.remove(&id);
             }
         }
     }
@@ -242,6 +248,7 @@ impl<D, N: Copy> RecordStore<D, N> {
         for key in std::mem::take(&mut self.touched) {
             if let Some(record) = self.records.get_mut(key)
                 && record.announced != record.presence()
+                && !record.is_implicit()
             {
                 record.announced = record.presence();
                 changes.push((record.id, record.presence()));

@@ -1,6 +1,7 @@
 //! Which records a snapshot holds, and what importing one does to the facts.
 
 use super::{Key, RecordStore};
+use crate::id::ContainerId;
 use crate::snapshot::{Content, SavedRecord, Snapshot};
 use crate::{Mode, Origin, Presence, Profile, Record};
 use rustc_hash::FxHashSet;
@@ -51,8 +52,17 @@ impl<D, N: Copy> Record<D, N> {
 impl<D: Default, N: Copy> RecordStore<D, N> {
     /// The records that a snapshot holds, by id, so that the same world gives the same bytes.
     pub fn stored(&self, with_resettable: bool) -> Vec<Key> {
+        self.stored_in(with_resettable, |_| true)
+    }
+
+    /// As [`Self::stored`], for the containers that `is_wanted` accepts.
+    pub fn stored_in(
+        &self,
+        with_resettable: bool,
+        is_wanted: impl Fn(ContainerId) -> bool,
+    ) -> Vec<Key> {
         let told = |record: &Record<D, N>| !record.listed || record.pending.is_some();
-        let stored = self.covered(with_resettable).filter(|(_, record)| told(record));
+        let stored = self.covered(with_resettable, is_wanted).filter(|(_, record)| told(record));
         let mut keys: Vec<_> = stored.map(|(key, record)| (record.id, key)).collect();
         keys.sort_unstable();
         keys.into_iter().map(|(_, key)| key).collect()
@@ -72,7 +82,7 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
             mentioned.insert(imported.key);
             import.changed.push(imported);
         }
-        let covered = self.covered(snapshot.covers_resettable).map(|(key, _)| key);
+        let covered = self.covered(snapshot.covers_resettable, |_| true).map(|(key, _)| key);
         for key in self.in_order(covered.filter(|key| !mentioned.contains(key))) {
             if let Some(home) = self.records[key].home {
                 import.moved.push((key, self.move_to(key, home)));
@@ -152,10 +162,20 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
         Imported { key, content: Some(saved.content), overruled }
     }
 
-    fn covered(&self, with_resettable: bool) -> impl Iterator<Item = (Key, &Record<D, N>)> {
-        let records =
-            self.containers.values().flat_map(|c| &c.members).map(|&key| (key, &self.records[key]));
+    fn covered(
+        &self,
+        with_resettable: bool,
+        is_wanted: impl Fn(ContainerId) -> bool,
+    ) -> impl Iterator<Item = (Key, &Record<D, N>)> {
+        let records = self
+            .containers
+            .iter()
+            .filter(move |(id, _)| is_wanted(**id))
+            .flat_map(|(_, it)| &it.members)
+            .map(|&key| (key, &self.records[key]));
         let is_covered = move |record: &Record<D, N>| record.is_covered(with_resettable);
+        let records = records
+            .filter(|(_, it)| !it.is_implicit() || it.imported || self.is_loaded(it.container));
         records.filter(move |(_, record)| {
             let first = record.owner.filter(|_| record.presence() != Presence::Removed);
             // No chain of owners is longer than there are owners, unless it is a cycle.

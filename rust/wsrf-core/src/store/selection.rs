@@ -22,9 +22,14 @@ impl<D, N: Copy> RecordStore<D, N> {
             self.forget(key);
         }
         let groups = self.regions.groups(request.region.as_ref(), request.include_children);
+        let one = request
+            .actor
+            .and_then(|id| self.find(id))
+            .filter(|&key| self.matches(key, request).is_ok());
         let matching = groups
+            .take_while(|_| request.actor.is_none())
             .filter(|(c, _)| request.matches_policy(&c.policy, c.placed, c.container).is_ok());
-        let keys = matching.flat_map(|(_, keys)| keys).copied();
+        let keys = matching.flat_map(|(_, keys)| keys).copied().chain(one);
         let task = |key, record: &Record<D, N>| {
             let is_selected = record.is_resettable() && !self.stays_with_owner(key, request);
             is_selected.then(|| task(key, record, self.facts_of(record, Cause::Reset)))
@@ -43,6 +48,9 @@ impl<D, N: Copy> RecordStore<D, N> {
         let record = self.get(key).filter(|record| record.presence() != Presence::Removed);
         let record = record.ok_or(NotSelected::Removed)?;
         request.matches_policy(record.policy(), record.is_placed(), record.container)?;
+        if request.actor.is_some_and(|id| id != record.id) {
+            return Err(NotSelected::Actor);
+        }
         if !record.is_resettable() {
             return Err(NotSelected::Consumed);
         }
@@ -93,7 +101,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             groups.flat_map(|(group, _)| group.policy.triggers.iter())
         };
         let reason = &request.reason;
-        if !triggers().any(|trigger| trigger == reason) {
+        if request.actor.is_none() && !triggers().any(|trigger| trigger == reason) {
             let distinct: rustc_hash::FxHashSet<_> = triggers().collect();
             let hint = hint(reason, distinct.into_iter());
             warnings.push(format!("WSRF: no actor has the trigger \"{reason}\".{hint}"));

@@ -23,15 +23,17 @@ impl<D, N: Copy> Record<D, N> {
 
 impl<D, N: Copy> RecordStore<D, N> {
     /// The one of these actors that would own the spawn. An owner is in the same container, and is
-    /// remembered when that leaves.
+    /// remembered when that leaves. Implicit actors are tied only among themselves.
     pub fn choose_owner(
         &self,
         spawn: Key,
         evidence: impl IntoIterator<Item = (Key, Evidence)>,
     ) -> Option<(Key, Evidence)> {
-        let container = self.get(spawn).filter(|record| record.can_be_tied())?.container;
+        let spawn = self.get(spawn).filter(|record| record.can_be_tied())?;
         let can_own = |owner: &Record<D, N>| {
-            (owner.is_placed() || !owner.is_resettable()) && owner.container == container
+            (owner.is_placed() || !owner.is_resettable())
+                && owner.container == spawn.container
+                && owner.is_implicit() == spawn.is_implicit()
         };
         ownership::owner(
             evidence.into_iter().filter(|(key, _)| self.get(*key).is_some_and(can_own)),

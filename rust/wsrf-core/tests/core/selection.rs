@@ -172,6 +172,7 @@ fn any_profile() -> impl Strategy<Value = Profile> {
 fn any_request() -> impl Strategy<Value = Request> {
     let (regions, levels) = (prop::option::of(select(REGIONS)), prop::option::of(0..2_u32));
     (select(REASONS), regions, any::<bool>(), levels).prop_map(|parts| Request {
+        actor: None,
         reason: reason(parts.0),
         region: parts.1.map(region),
         include_children: parts.2,

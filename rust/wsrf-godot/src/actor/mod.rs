@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod added;
 pub mod apply;
+pub mod implicit;
 pub mod lifecycle;
 pub mod set_up;
 pub mod shared;

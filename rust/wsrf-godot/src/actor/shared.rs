@@ -54,10 +54,9 @@ impl Shared {
         // An actor that stays dead has no use for the object.
         let agrees = |holder: &Holder| {
             let find = |world: &mut world::World| {
-                world
-                    .records
-                    .find(holder.actor?)
-                    .filter(|&it| world.records.get(it).is_some_and(|it| !it.is_destroyed()))
+                world.records.find(holder.actor?).filter(|&it| {
+                    world.records.get(it).is_some_and(|it| !it.is_destroyed() && !it.is_implicit())
+                })
             };
             world::with(find).is_none_or(|key| selected.contains(&key))
         };
@@ -70,7 +69,8 @@ impl Shared {
         };
         let is_writable = |table: &Rc<Table>| {
             owned.contains(&Rc::as_ptr(table))
-                || (table.all_holders(agrees) && (!table.is_in_file || is_free(table)))
+                || (table.all_holders(agrees)
+                    && (!(table.is_in_file || crate::actor::implicit::is_on()) || is_free(table)))
         };
         let (writable, withheld): (_, Vec<_>) = tables.into_iter().partition(is_writable);
         withheld.iter().for_each(|table| table.is_withheld.set(true));
@@ -103,7 +103,7 @@ fn held_by_others(actors: &FxHashSet<Key>) -> FxHashSet<LiveKey> {
         (Vec::from_iter(root.map(|root| (root.upcast::<Node>(), true))), Vec::new());
     while let Some((node, is_in_holder)) = waiting.pop() {
         let key = marker_index::ACTORS
-            .has(&node)
+            .has_explicit(&node)
             .then(|| world::with(|world| world.key_of(node.instance_id())))
             .flatten();
         let is_view = || node.is_a("Control") || node.is_a("CanvasLayer");

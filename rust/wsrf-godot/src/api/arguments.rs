@@ -62,6 +62,19 @@ pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     }
 }
 
+/// The record of an actor that is given by its node, its state node or its Stable ID.
+pub fn actor(argument: &Variant) -> Checked<Key> {
+    if [VariantType::STRING, VariantType::STRING_NAME].contains(&argument.get_type()) {
+        return known_key(&argument.to_string());
+    }
+    let node = node(argument)?.ok_or("its actor is null. Pass its node or its Stable ID")?;
+    let id = node.instance_id();
+    let known = world::with(|world| world.registration(id).or(world.registry.get(id)));
+    known
+        .map(|it| it.key)
+        .ok_or_else(|| format!("\"{}\" is no actor. Give it a WsrfStateNode", node.get_name()))
+}
+
 pub fn in_tree(argument: &Variant) -> Checked<Gd<Node>> {
     match node(argument)? {
         Some(node) if node.is_inside_tree() => Ok(node),

@@ -31,7 +31,9 @@ impl INode for WsrfLevel {
     // Notifications, because a script that extends this class would override the virtual methods.
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.marked = marker_index::LEVELS.add(&self.base()),
+            NodeNotification::PARENTED => {
+                self.marked = marker_index::LEVELS.add(&self.base(), false)
+            }
             NodeNotification::UNPARENTED | NodeNotification::PREDELETE => {
                 marker_index::LEVELS.remove(self.marked.take(), self.base().instance_id());
             }

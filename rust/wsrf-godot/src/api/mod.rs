@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 mod arguments;
 mod capturer;
+mod checkpoint;
 mod defaulted;
 mod enums;
 mod level;

@@ -34,6 +34,8 @@ pub struct WsrfResetRequest {
     /// until the last phase.
     #[var]
     pub(super) frame_budget_ms: f64,
+    /// The one actor that it is for.
+    pub(super) actor: Option<wsrf_core::StableId>,
 }
 
 impl WsrfResetRequest {
@@ -52,6 +54,7 @@ impl WsrfResetRequest {
             include_child_regions,
             container_context,
             frame_budget_ms,
+            actor: None,
         }
     }
 
@@ -59,6 +62,7 @@ impl WsrfResetRequest {
         let [reason, region, container] =
             [&self.reason, &self.region, &self.container_context].map(GString::to_string);
         Request::parse(&reason, &region, self.include_child_regions, &container)
+            .map(|request| Request { actor: self.actor, ..request })
             .map_err(|error| error.to_string())
     }
 }

@@ -2,6 +2,7 @@ use super::arguments::{Checked, answer};
 use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
 use super::request::WsrfResetRequest;
+use crate::actor::implicit;
 use crate::actor::lifecycle::authored::Settings;
 use crate::actor::lifecycle::settings::{self, ActorOrigin};
 use crate::actor::lifecycle::{baseline, commands, deaths, departure, registration};
@@ -67,11 +68,26 @@ pub struct WsrfStateNode {
     marked: Option<InstanceId>,
     /// Only a node that has entered a game's tree can have a record.
     has_entered: bool,
+    role: Role,
     base: Base<Node>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Role {
+    #[default]
+    Explicit,
+    Implicit,
+    /// It was implicit, and waits to be freed.
+    Retired,
 }
 
 #[godot_api]
 impl WsrfStateNode {
+    /// The actor has been given a state: by a reset, a load or the return of its level. All actors of
+    /// that operation have theirs by then.
+    #[signal]
+    fn state_restored();
+
     /// A reset is about to change the actor, or has just respawned it.
     #[signal]
     fn reset_started(request: Gd<WsrfResetRequest>);
@@ -185,9 +201,20 @@ impl INode for WsrfStateNode {
     // Notifications, because a script that extends this class would override the virtual methods.
     // `base_mut` lets the layers below read this node's properties meanwhile.
     fn on_notification(&mut self, what: NodeNotification) {
+        let [entered, exiting] = implicit::child_signals();
         match what {
+            NodeNotification::ENTER_TREE if self.role != Role::Explicit => {
+                implicit::hide_from_listeners(&self.base(), entered)
+            }
+            NodeNotification::EXIT_TREE if self.role != Role::Explicit => {
+                implicit::hide_from_listeners(&self.base(), exiting)
+            }
+            _ => {}
+        }
+        match what {
+            _ if self.role == Role::Retired => {}
             NodeNotification::PARENTED => {
-                self.marked = marker_index::ACTORS.add(&self.base());
+                self.marked = marker_index::ACTORS.add(&self.base(), self.role == Role::Implicit);
                 crate::actor::lifecycle::refused::note_state_node(self.base().instance_id());
                 crate::actor::statics::note_before_entering(self.marked);
             }
@@ -222,6 +249,20 @@ impl INode for WsrfStateNode {
 }
 
 impl WsrfStateNode {
+    pub fn new_implicit() -> Gd<Node> {
+        let mut state = Self::new_alloc();
+        state.bind_mut().role = Role::Implicit;
+        state.set_name(engine::name!("WsrfImplicitState"));
+        state.upcast()
+    }
+
+    pub fn retire(node: &Gd<Node>) {
+        if let Some(mut state) = engine::cast::<Self>(node) {
+            state.bind_mut().role = Role::Retired;
+            state.queue_free();
+        }
+    }
+
     pub fn settings(node: &Gd<Node>) -> Option<Settings> {
         let state = engine::cast::<Self>(node)?;
         let state = state.bind();
@@ -230,6 +271,7 @@ impl WsrfStateNode {
             regions: state.regions.clone(),
             policy: state.reset_policy.to_variant(),
             priority: state.reset_priority,
+            is_implicit: state.role == Role::Implicit,
             origin: ActorOrigin::from_number(state.actor_origin.number())?,
             selection: Selection {
                 scope: Scope::from_number(state.capture_scope.number())?,
@@ -237,6 +279,7 @@ impl WsrfStateNode {
                 excluded: texts(&state.excluded_properties),
                 owned: texts(&state.owned_resources),
                 claimant: None,
+                is_implicit: state.role == Role::Implicit,
             },
         })
     }

@@ -13,6 +13,8 @@ pub struct Marker {
     pub node: InstanceId,
     /// It was parented while a scene file was being instantiated, so that file describes its parent.
     pub from_scene: bool,
+    /// It is a hidden state node, of an actor that only saves hold.
+    pub is_implicit: bool,
 }
 
 type ByParent = FxHashMap<InstanceId, SmallVec<[Marker; 1]>>;
@@ -25,13 +27,19 @@ pub static LEVELS: LazyLock<MarkerIndex> = LazyLock::new(MarkerIndex::default);
 
 impl MarkerIndex {
     /// Returns the parent, for [`Self::remove`].
-    pub fn add(&self, child: &Gd<Node>) -> Option<InstanceId> {
+    pub fn add(&self, child: &Gd<Node>, is_implicit: bool) -> Option<InstanceId> {
         let parent = child.get_parent()?;
-        // A scene's root gets its file's path only when all of its nodes have been made.
-        let from_scene =
-            parent.get_owner().is_some_and(|owner| owner.get_scene_file_path().is_empty());
+        // A scene's root gets its file's path only when all of its nodes have been made. A hidden
+        // state node always comes after that.
+        let from_scene = parent
+            .get_owner()
+            .is_some_and(|owner| owner.get_scene_file_path().is_empty() != is_implicit);
         let node = child.instance_id();
-        self.lock().entry(parent.instance_id()).or_default().push(Marker { node, from_scene });
+        self.lock().entry(parent.instance_id()).or_default().push(Marker {
+            node,
+            from_scene,
+            is_implicit,
+        });
         Some(parent.instance_id())
     }
 
@@ -55,6 +63,11 @@ impl MarkerIndex {
 
     pub fn has(&self, parent: &Gd<Node>) -> bool {
         self.of(parent.instance_id_unchecked()).is_some()
+    }
+
+    /// Whether it has such a child that the game has given it.
+    pub fn has_explicit(&self, parent: &Gd<Node>) -> bool {
+        self.of(parent.instance_id_unchecked()).is_some_and(|it| !it.is_implicit)
     }
 
     fn lock(&self) -> MutexGuard<'_, ByParent> {

@@ -73,7 +73,9 @@ impl NodeRef {
         }
         let (address, old_base) = self.0.address.borrow().clone()?;
         let base = world::with(|world| address::new_base(world, &address, old_base))?;
-        let found = address::follow(&base, &address.path)?.instance_id();
+        let is_allowed =
+            |it: &Gd<Node>| old_base.is_some() || !crate::actor::implicit::ignored::has(it);
+        let found = address::follow(&base, &address.path).filter(is_allowed)?.instance_id();
         if old_base.is_some() && !engine::is_dying(found) {
             self.0.address.replace(Some((address, Some(base.instance_id()))));
             successors::note_node(self.id(), found);

@@ -1,27 +1,35 @@
 //! Writes the records that a snapshot holds.
 
+use super::away::AwayLevels;
 use super::entries::Extent;
 use super::entries::{self, Writer};
 use super::import::BRANCH;
 use super::objects::{self, List};
 use super::resources;
 use super::sample;
+use crate::actor::implicit::pause_menus;
 use crate::actor::lifecycle::{arrival, departure, state, ties};
-use crate::build::{self, Blueprint};
+use crate::build::Blueprint;
+use crate::engine;
 use crate::engine::{Diagnostics, diagnostics};
 use crate::world::{self, Record, State};
+use godot::classes::Node;
 use godot::meta::ToGodot;
+use godot::obj::Gd;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use wsrf_core::Key;
 use wsrf_core::OnReturn;
+use wsrf_core::snapshot::Taken;
 use wsrf_core::snapshot::{Content, Entry, Snapshot, Spawn};
 
 /// The actors whose actions matter to a snapshot. A living UntilDestroyed actor may be in the middle
 /// of the death that puts it there.
 pub fn covered(with_resettable: bool) -> Vec<Key> {
     world::with(|world| {
-        let mut keys = world.records.stored(with_resettable);
+        let with_nodes = world.records.iter().filter(|(_, it)| it.has_node());
+        let levels: FxHashSet<_> = with_nodes.map(|(_, it)| it.container()).collect();
+        let mut keys = world.records.stored_in(with_resettable, |id| levels.contains(&id));
         let is_mortal = |record: &Record| {
             record.policy().mode == wsrf_core::Mode::UntilDestroyed
                 && record.is_resettable()
@@ -44,21 +52,26 @@ pub struct PastLimit(pub(super) String);
 pub fn take_snapshot(
     with_resettable: bool,
     finishes_actions: bool,
-) -> Result<(Snapshot, Vec<String>), PastLimit> {
+) -> Result<(Taken, Vec<String>), PastLimit> {
     crate::actor::actions::settled(covered(with_resettable), finishes_actions, move || {
         let mut warnings = Vec::new();
         Ok((read_world(with_resettable, &mut |note| warnings.push(note))?, warnings))
     })
 }
 
-fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Snapshot, PastLimit> {
+fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Taken, PastLimit> {
+    crate::actor::implicit::ignored::release_all();
     arrival::take_first_baselines();
     objects::write_pending();
     crate::state::value::outside::forget();
     departure::notice_queued_victories();
     ties::update(|_, _| true);
-    let keys = world::with(|world| world.records.stored(with_resettable));
-    let mut writer = Writer::default();
+    let (mut writer, mut unsettled) = (Writer::default(), FxHashSet::default());
+    let away = match with_resettable {
+        true => AwayLevels::take(|table| writer.objects.is_changed(table)),
+        false => AwayLevels::default(),
+    };
+    let keys = world::with(|world| away.to_write(world, with_resettable));
     let mut records = Vec::with_capacity(keys.len());
     state::notice_reordering(&keys);
     let mut living = read_living(&keys);
@@ -67,7 +80,11 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Sna
         let uncaptured = present
             .as_ref()
             .and_then(|_| world::data(key, |data| data.first.as_ref()?.baseline.excess.clone())?);
+        let looks = writer.objects.looks;
         let content = content_of(key, present, with_resettable, &mut writer, &mut diagnostics);
+        if writer.objects.looks != looks || !diagnostics.is_empty() {
+            unsettled.insert(key);
+        }
         if let Some(note) = diagnostics
             .excess
             .take()
@@ -85,7 +102,7 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Sna
         diagnostics.log(|| world::label(key));
     }
     let mut notes =
-        world::with(|world| super::notes::of_containers(world, &records, with_resettable));
+        world::with(|world| super::notes::of_containers(world, &records, with_resettable, &away));
     notes.extend(super::statics::write(&mut writer)?);
     notes.sort_unstable_by_key(|note| note.id);
     records.append(&mut notes);
@@ -93,7 +110,14 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Sna
         let label = world::with(|world| world.records.find(actor).map(|key| world.label(key)));
         warn(diagnostics::message(diagnostics::about(&label.unwrap_or_default(), &note)));
     });
-    Ok(Snapshot { covers_resettable: with_resettable, records, objects })
+    let mut taken = Taken {
+        fresh: Snapshot { covers_resettable: with_resettable, records, objects },
+        kept: Vec::new(),
+    };
+    if with_resettable {
+        away.keep(&mut taken, &unsettled);
+    }
+    Ok(taken)
 }
 
 /// The states of the actors that have nodes, read in the order that is fastest.
@@ -124,6 +148,13 @@ fn content_of(
     })?;
     if saved.is_some() {
         return saved;
+    }
+    let is_menu = |it: Gd<Node>| {
+        engine::ancestry(&it)
+            .any(|it| it.get_owner().is_none() && pause_menus::is_made_for_pause(&it))
+    };
+    if !is_placed && world::is(key, Record::is_implicit) && world::actor(key).is_some_and(is_menu) {
+        return None;
     }
     let spawn = if is_placed {
         spawn_abroad(key).filter(|_| !is_dead)
@@ -258,7 +289,7 @@ fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> O
     let is_branch = wsrf_id.as_ref().is_some_and(|id| id.starts_with(BRANCH));
     let scene = resources::name_of(&file)
         .ok()
-        .filter(|_| is_branch || build::is_actor_scene(&file) == Some(true));
+        .filter(|_| is_branch || crate::actor::implicit::can_be_spawned(&file));
     if scene.is_none() {
         diagnostics.warn("it was spawned at run time from no scene file whose root has a WsrfStateNode, so it cannot be saved. Give it such a scene");
     }

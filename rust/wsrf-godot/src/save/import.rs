@@ -7,7 +7,7 @@ use crate::actor::apply::{Failure, Obstacle};
 use crate::actor::lifecycle::settings;
 use crate::actor::lifecycle::ties::first_wave;
 use crate::actor::lifecycle::{moving, state};
-use crate::build::{self, Blueprint};
+use crate::build::Blueprint;
 use crate::engine::{self, Diagnostics, diagnostics, name};
 use crate::state::capture;
 use crate::world::{self, Anchor, Place, View, World};
@@ -39,7 +39,7 @@ pub fn read(bytes: &[u8], encryption: &snapshot::Encryption) -> Result<Snapshot,
     for scene in scenes {
         let path = resources::resolve(scene.uid, &scene.path).map_err(|error| error.to_string())?;
         // The actors of one that this build lacks are dropped.
-        if resources::exists(&path) && build::is_actor_scene(&path) != Some(true) {
+        if resources::exists(&path) && !crate::actor::implicit::can_be_spawned(&path) {
             return Err(format!(
                 "the save would spawn \"{path}\", which is not a scene whose root is an actor. Give that root a WsrfStateNode"
             ));
@@ -69,6 +69,15 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
     let notes = super::notes::take(&mut snapshot);
     crate::runtime::runtime().save.is_from_release.set(notes.loaded.is_empty());
     super::statics::accept(notes.statics);
+    let of_root = notes.entries.iter().find(|(id, _)| *id == wsrf_core::ContainerId::tree_root());
+    super::moment::accept(
+        (!notes.loaded.is_empty()).then(|| of_root.map_or(&[][..], |(_, note)| note)),
+    );
+    // The menu that had paused the game is part of what is loaded, and is shut there.
+    if let Some(mut tree) = engine::tree().filter(|_| covers_all && crate::actor::implicit::is_on())
+    {
+        tree.set_pause(false);
+    }
     warnings.extend(super::levels::accept(&notes.entries, &snapshot.records));
     report.warnings.extend(warnings.iter().map(diagnostics::message));
     crate::actor::set_up::listen();

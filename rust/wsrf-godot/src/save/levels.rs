@@ -131,33 +131,48 @@ fn uid_text(path: &str) -> String {
     Some(reflect::scene_identity(path)).filter(|it| it != path).unwrap_or_default()
 }
 
-/// The entries that speak of the whole save.
-pub(super) fn write_names(
+/// The scenes that the ids of these records and levels come from, as far as they have no UID.
+pub(super) fn scenes_without_uid<'a>(
     world: &World,
     records: &[SavedRecord],
-    levels: &FxHashSet<ContainerId>,
-) -> Vec<Entry> {
-    let (mut names, mut autoloads) = with(|it| (it.names.clone(), it.autoloads.clone()));
+    levels: impl IntoIterator<Item = &'a ContainerId>,
+) -> BTreeSet<String> {
     let mut scenes: BTreeSet<_> =
-        with(|it| levels.iter().filter_map(|id| it.scenes.get(id).cloned()).collect());
-    let (root, mut others) = (ContainerId::tree_root(), FxHashSet::default());
+        with(|it| levels.into_iter().filter_map(|id| it.scenes.get(id).cloned()).collect());
+    let (mut files, mut others) = (FxHashSet::default(), FxHashSet::default());
     for record in records.iter().filter_map(|it| world.records.get(world.records.find(it.id)?)) {
         let is_named_for_scene = record.owner().is_some()
             || record.data.extra().is_some_and(|it| it.wsrf_id.starts_with('@'));
         if let (Blueprint::File(file), true) = (&*record.data.blueprint, is_named_for_scene) {
-            scenes.insert(file.to_string());
+            files.insert(file.clone());
         }
-        let node =
-            record.nodes().filter(|_| record.container() == root).and_then(|it| it.actor.node());
+        others.insert(record.container());
+    }
+    let roots = others.into_iter().filter_map(|id| engine::node(world.containers.root(id)?));
+    scenes.extend(roots.map(|root| root.get_scene_file_path()).chain(files).map(String::from));
+    scenes.retain(|path| !path.is_empty() && uid_text(path).is_empty());
+    scenes
+}
+
+/// The entries that speak of the whole save. `scenes` are those of [`scenes_without_uid`].
+pub(super) fn write_names(
+    world: &World,
+    records: &[SavedRecord],
+    scenes: BTreeSet<String>,
+) -> Vec<Entry> {
+    let (mut names, mut autoloads) = with(|it| (it.names.clone(), it.autoloads.clone()));
+    let root = ContainerId::tree_root();
+    for record in records.iter().filter(|it| it.container == root) {
+        let node = world
+            .records
+            .find(record.id)
+            .and_then(|key| world.records.get(key)?.nodes()?.actor.node());
         autoloads.extend(
             node.and_then(|it| engine::ancestry(&it).find(engine::is_autoload))
                 .map(|it| it.get_name().to_string()),
         );
-        others.insert(record.container());
     }
-    let roots = others.into_iter().filter_map(|id| engine::node(world.containers.root(id)?));
-    scenes.extend(roots.map(|root| root.get_scene_file_path().to_string()));
-    for path in scenes.into_iter().filter(|path| !path.is_empty() && uid_text(path).is_empty()) {
+    for path in scenes {
         names.entry(path.clone()).or_insert(path);
     }
     let names =

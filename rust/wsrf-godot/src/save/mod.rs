@@ -1,6 +1,7 @@
 //! Records to and from snapshots.
 
 mod added;
+mod away;
 mod classes;
 mod entries;
 mod enums;
@@ -11,6 +12,7 @@ pub mod info;
 pub mod levels;
 mod lost_scenes;
 mod migration;
+pub mod moment;
 mod notes;
 mod objects;
 pub mod plain;
@@ -44,7 +46,10 @@ pub fn has_unnamed_spawns() -> bool {
 crate::runtime::part! {
     /// What the last save and the last load have left behind.
     pub struct Memory {
-        classes: classes::Cache, enums: enums::Cache, levels: levels::Levels, samples: sample::Cache,
+        away: away::AwayLevels,
+        classes: classes::Cache,
+        /// What the last load has yet to do once it has ended.
+        moment: Option<moment::Moment>, enums: enums::Cache, levels: levels::Levels, samples: sample::Cache,
 /// The actors that the last load has dropped, since their scenes are gone.
 dropped: std::collections::HashSet<wsrf_core::StableId>,
         imported: objects::imported::Imported,

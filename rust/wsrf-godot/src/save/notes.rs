@@ -39,6 +39,7 @@ pub(super) fn of_containers(
     world: &World,
     records: &[SavedRecord],
     has_resettable: bool,
+    away: &super::away::AwayLevels,
 ) -> Vec<SavedRecord> {
     let mut levels: FxHashMap<_, _> = world.containers.all_saved().collect();
     for (id, level) in world.containers.iter().filter(|(id, _)| world.records.is_loaded(*id)) {
@@ -58,7 +59,10 @@ pub(super) fn of_containers(
             .filter(|(_, it)| it.is_current_scene || it.rolls != [None; 2])
             .map(|(id, _)| *id),
     );
-    let names = super::levels::write_names(world, records, &ids);
+    let mut scenes = levels::scenes_without_uid(world, records, &ids);
+    scenes.extend(away.scenes().cloned());
+    let mut names = levels::write_names(world, records, scenes);
+    names.extend(super::moment::write());
     ids.extend((!names.is_empty()).then(ContainerId::tree_root));
     let note = |id: ContainerId| {
         let mut state = if id == ContainerId::tree_root() {
@@ -86,10 +90,15 @@ pub(super) fn of_containers(
                 CONTAINER,
                 &PackedByteArray::from(id.to_bytes()).to_variant(),
             ));
-            record(id.child(&LocalId::path(CONTAINER)), Content { state, ..Content::default() })
+            record(id_of(id), Content { state, ..Content::default() })
         })
     };
     ids.into_iter().filter_map(note).collect()
+}
+
+/// The id of a container's note.
+pub(super) fn id_of(container: ContainerId) -> StableId {
+    container.child(&LocalId::path(CONTAINER))
 }
 
 fn flag(name: &str) -> Entry {

@@ -114,6 +114,11 @@ impl Containers {
         self.saved.get(&id)
     }
 
+    /// Whether a load of this frame had the level loaded.
+    pub fn is_just_loaded(&self, id: ContainerId, frame: u64) -> bool {
+        self.saved_in_frame == frame && self.saved.contains_key(&id)
+    }
+
     pub fn forget_saved(&mut self, id: ContainerId) {
         self.saved.remove(&id);
     }

@@ -58,6 +58,8 @@ pub struct World {
     pub put_away: FxHashMap<Key, (InstanceId, HeldState)>,
     /// The placed actors that have lost their carrier while their own parent was dead.
     pub homeless: Vec<Key>,
+    /// The actors that have been given a stored state since the last physics step.
+    pub resumed: Vec<Key>,
     has_started: bool,
 }
 

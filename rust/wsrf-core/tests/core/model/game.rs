@@ -74,6 +74,7 @@ impl Game {
 
     pub fn reset(&mut self, reset: &Reset) -> Vec<(StableId, Outcome)> {
         let request = Request {
+            actor: None,
             reason: reason(reset.reason),
             region: reset.region.map(region),
             include_children: true,

@@ -44,7 +44,8 @@ pub fn is_finishing_level() -> bool {
 fn before_leaving(level: InstanceId, watcher: InstanceId) {
     let actors = world::with(|world| {
         let mut actors = world.records.members(world.containers.at(level)?);
-        actors.retain(|&key| world.records.get(key).is_some_and(|each| each.outlives_its_node()));
+        let is_remembered = |it: &world::Record| it.outlives_its_node() && !it.is_implicit();
+        actors.retain(|&key| world.records.get(key).is_some_and(is_remembered));
         Some(actors)
     });
     let actors = actors.unwrap_or_default();

@@ -114,7 +114,7 @@ impl Level {
 }
 
 fn stays(node: &Gd<Node>) -> bool {
-    marker_index::ACTORS.has(node) || node.is_a("WsrfStateNode") || is_exempt(node)
+    marker_index::ACTORS.has_explicit(node) || node.is_a("WsrfStateNode") || is_exempt(node)
 }
 
 /// A tile map makes and frees these itself.

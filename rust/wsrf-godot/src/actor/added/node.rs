@@ -103,7 +103,11 @@ impl Captured {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         // The actor's lists of properties name its own components.
-        let selection = Selection { scope: selection.scope, ..Selection::default() };
+        let selection = Selection {
+            scope: selection.scope,
+            is_implicit: selection.is_implicit,
+            ..Selection::default()
+        };
         let baseline = Baseline::capture(root, &selection, |_| false, diagnostics)?;
         let nodes = || baseline.components.iter().filter_map(|component| component.node());
         let own_ids = baseline.positions();
@@ -190,5 +194,7 @@ fn is_about_to_go(node: &Gd<Node>) -> bool {
         (link.signal == "finished" || link.source.is_ref_counted())
             && link.callable == Callable::from_object_method(node, "queue_free")
     };
-    node.is_queued_for_deletion() || signals::incoming(node.instance_id()).iter().any(frees_it)
+    node.is_queued_for_deletion()
+        || crate::actor::implicit::pause_menus::is_made_for_pause(node)
+        || signals::incoming(node.instance_id()).iter().any(frees_it)
 }

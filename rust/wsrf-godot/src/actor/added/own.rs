@@ -178,6 +178,7 @@ fn other_children(baseline: &Baseline, state_nodes: isize) -> Vec<(u32, Gd<Node>
 
 fn count_state_nodes(baseline: &Baseline) -> u8 {
     let root = baseline.components[0].handle();
-    let is_actor = root.is_some_and(|root| marker_index::ACTORS.of(root.id()).is_some());
+    let is_actor = root
+        .is_some_and(|root| marker_index::ACTORS.of(root.id()).is_some_and(|it| !it.is_implicit));
     u8::from(is_actor && baseline.count_other_children() > 0)
 }

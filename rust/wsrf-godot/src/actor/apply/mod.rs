@@ -1,6 +1,7 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
 pub mod added;
+pub mod casts;
 mod hidden_exit;
 pub mod order;
 mod owners;

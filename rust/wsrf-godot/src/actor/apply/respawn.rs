@@ -68,6 +68,15 @@ fn enter(
 ) -> Result<Vec<Key>, Obstacle> {
     let Built { root, mut owned, connections } = built;
     prepare(&root);
+    if root.is_instance_valid() && world::is(key, |it| it.is_implicit()) {
+        if !marker_index::ACTORS.has(&root) {
+            crate::actor::implicit::add_state_node(&root);
+        }
+        let inner =
+            world::data(key, |data| data.extra().map(|it| it.nesting.inner.clone())).flatten();
+        // The inner actors are claimed by their paths, before the new nodes enter.
+        track_inner(&root, inner.unwrap_or_default());
+    }
     let name = engine::own_name(&place.name);
     let mut parent = parent_of(place)?;
     if make_room(&parent, name.unwrap_or(&engine::raw::name(&root))) {
@@ -108,6 +117,22 @@ fn enter(
     }
     connections.iter().filter(|connection| !is_early(connection)).for_each(Connection::make);
     Ok(arrived)
+}
+
+fn track_inner(outer: &Gd<Node>, inner: Vec<(NodePath, Key)>) {
+    for (path, key) in inner.into_iter().filter(|(_, key)| world::is(*key, |it| it.is_implicit())) {
+        if let Some(node) = outer.get_node_or_null(&path) {
+            if !marker_index::ACTORS.has(&node) {
+                crate::actor::implicit::add_state_node(&node);
+            }
+            track_inner(
+                &node,
+                world::data(key, |data| data.extra().map(|it| it.nesting.inner.clone()))
+                    .flatten()
+                    .unwrap_or_default(),
+            );
+        }
+    }
 }
 
 /// Binds the baselines to the new nodes, and notes which old node each of those replaces.

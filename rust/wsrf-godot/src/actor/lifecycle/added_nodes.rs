@@ -10,7 +10,7 @@ use wsrf_core::{Key, Target};
 /// What goes with a first baseline that has just been taken. Runs no game code.
 pub(super) fn own_nodes(world: &World, key: Key, baseline: &Baseline) -> OwnNodes {
     let is_root = world.root_of(key) == baseline.components[0].handle().map(Handle::id);
-    let record = world.records.get(key).filter(|_| !is_root);
+    let record = world.records.get(key).filter(|it| !is_root || it.is_implicit());
     record.map_or_else(OwnNodes::default, |record| {
         let is_built =
             |node: Handle| node.owner().is_some() || record.data.blueprint.has_recorded(node.id());

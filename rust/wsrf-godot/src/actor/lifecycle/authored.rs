@@ -11,6 +11,7 @@ pub struct Settings {
     pub regions: PackedStringArray,
     pub policy: Variant,
     pub priority: i64,
+    pub is_implicit: bool,
     pub origin: ActorOrigin,
     pub selection: Selection,
 }

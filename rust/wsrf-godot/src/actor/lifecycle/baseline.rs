@@ -22,8 +22,11 @@ fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)>
         let record = world.records.get(key)?;
         Some((record.nodes()?, record.data.blueprint.clone()))
     })?;
-    let selection =
-        Selection { claimant, ..super::authored::settings(&nodes.state.node()?).selection };
+    let selection = Selection {
+        claimant,
+        is_implicit: world::is(key, Record::is_implicit),
+        ..super::authored::settings(&nodes.state.node()?).selection
+    };
     let is_recorded = |node| blueprint.has_recorded(node);
     let baseline = Baseline::capture(&nodes.actor.node()?, &selection, is_recorded, diagnostics)?;
     crate::actor::statics::note_actor(&baseline, &selection.excluded);

@@ -22,6 +22,7 @@ pub struct Options {
 /// Registers a node that is in the tree, and takes its baseline.
 pub fn register(actor: &Gd<Node>, options: Options) -> Result<StableId, String> {
     let (id, label) = (actor.instance_id(), actor.get_name());
+    crate::actor::implicit::release(actor);
     let existing = marker_index::ACTORS.of(id).and_then(|marker| engine::node(marker.node));
     let state = existing.clone().unwrap_or_else(registration::new_state_node);
     let new_id = options.id.filter(|id| metadata::id(actor).as_ref() != Some(id));
@@ -109,13 +110,15 @@ pub fn consume(key: Key, remove_actor: bool) -> Result<(), String> {
 /// `None` is every outermost actor.
 pub fn shift(offset: &Variant, keys: Option<Vec<Key>>) {
     let keys = world::with(|world| {
+        // An implicit actor has no baseline that a reset would put it back to.
+        let outer = |it: &&world::Record| world.records.get(world.outer_of(it.data.home()?)?);
+        let is_outermost = |record: &world::Record| {
+            let around = std::iter::successors(outer(&record), outer).take(record.depth as usize);
+            !record.is_implicit()
+                && around.filter(|it| it.is_implicit()).count() == record.depth as usize
+        };
         let outermost = || {
-            world
-                .records
-                .iter()
-                .filter(|(_, record)| record.depth == 0)
-                .map(|(key, _)| key)
-                .collect()
+            world.records.iter().filter(|(_, it)| is_outermost(it)).map(|(key, _)| key).collect()
         };
         world.records.in_order(keys.unwrap_or_else(outermost))
     });

@@ -137,6 +137,9 @@ pub(super) fn open(
 ) -> ContainerId {
     deaths::read(deaths::Moment::BetweenDeletions);
     let root = node.instance_id();
+    if world::with(|world| world.containers.root(id)) != Some(root) {
+        crate::actor::implicit::forget(id);
+    }
     let mut held = world::Held::<Vec<_>>::default();
     if !node.is_node_ready() {
         held.set(crate::actor::shared::played_files(&world::with(|world| {
@@ -200,6 +203,7 @@ fn close_now(root: InstanceId) {
         let id = world.containers.at(root)?;
         world.records.close_container(id);
         world.containers.close(id, &above, Engine::singleton().get_process_frames());
+        crate::actor::implicit::note_left(id, root);
         Some(world.containers.get(id)?.kind)
     });
     if kind == Some(ContainerKind::Level) {

@@ -1,6 +1,7 @@
 //! Follows an actor out of the tree, and keeps what a return or a respawn will need.
 
 use super::{baseline, registration, respawn_data, scene_tiles, state, ties};
+use crate::actor::implicit;
 use crate::engine::{self, Handle, name};
 use crate::events;
 use crate::world::{self, Nodes, StateOwner, View, World};
@@ -31,9 +32,10 @@ pub fn state_exiting(state: &Gd<Node>) {
         let is_sure_to_live = !is_being_freed
             && record.data.first.as_ref().is_some_and(|it| it.state_owner != StateOwner::Nobody);
         world.departures.begin(nodes.actor);
-        Some((key, nodes, is_kept, is_being_freed, is_sure_to_live))
+        let is_read = !implicit::is_forgotten_with_level(world, world.records.get(key)?);
+        Some((key, nodes, is_kept, is_being_freed, is_sure_to_live, is_read))
     });
-    let Some((key, nodes, is_kept, is_being_freed, is_sure_to_live)) = leaving else {
+    let Some((key, nodes, is_kept, is_being_freed, is_sure_to_live, is_read)) = leaving else {
         return;
     };
     if !is_sure_to_live || !wait_with_level(key, nodes) {
@@ -48,7 +50,7 @@ pub fn state_exiting(state: &Gd<Node>) {
     if is_kept {
         baseline::ensure_first(key);
     }
-    if !super::early_exit::was_read(key) && !is_being_freed {
+    if !super::early_exit::was_read(key) && !is_being_freed && is_read {
         state::take_exit_state(key, Vec::new());
     }
 }
@@ -235,7 +237,9 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
     };
     let Examined { nodes, how, is_remembered, .. } = before;
     let was_read = world::with(|world| world.departures.exit_state(key).is_some());
-    if matches!(how, Departure::StreamedOut(_)) {
+    if matches!(how, Departure::StreamedOut(_))
+        && (is_remembered || !world::is(key, |it| it.is_implicit()))
+    {
         ties::note_level_leaving(key);
     }
     if is_remembered {
@@ -288,6 +292,7 @@ fn examine(world: &World, key: Key, top: Option<InstanceId>) -> Option<Examined>
     let how = why_it_left(&ancestry.iter().map(describe).collect::<SmallVec<[_; 8]>>());
     let outer = ancestry.iter().skip(1).find_map(|(node, _)| Some(world.registration(*node)?.key));
     let is_remembered = match how {
+        Departure::StreamedOut(_) if implicit::is_forgotten_with_level(world, record) => false,
         // A checkpoint holds even a Resettable runtime actor while its level is kept off the tree.
         Departure::StreamedOut(_) => {
             !record.is_resettable()
@@ -343,7 +348,7 @@ pub fn drop_nodes(key: Key) {
 }
 
 /// Undoes a registration that turns out to have been to the wrong container.
-pub(super) fn withdraw(key: Key) {
+pub fn withdraw(key: Key) {
     world::with(|world| {
         let Some(record) = world.records.get(key) else {
             return;

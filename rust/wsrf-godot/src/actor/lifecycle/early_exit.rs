@@ -22,7 +22,7 @@ pub fn guard(node: &Gd<Node>) {
         && minds_the_tree()
         && !ACTORS.has(node)
         && !node.has_node(&NodePath::from(name))
-        && engine::ancestry(node).any(|above| ACTORS.has(&above));
+        && engine::ancestry(node).any(|above| ACTORS.has_explicit(&above));
     if is_wanted {
         let (mut guard, id) = (Node::new_alloc(), node.instance_id());
         guard.set_name(name);
@@ -78,7 +78,10 @@ pub fn read_level(root: InstanceId) {
     });
     for key in world::by_age(&actors) {
         let is_leaving = world::with(|world| {
-            let nodes = world.records.get(key).filter(|it| it.has_node()).and_then(|it| it.nodes());
+            let is_read = |it: &&world::Record| {
+                it.has_node() && !crate::actor::implicit::is_forgotten_with_level(world, it)
+            };
+            let nodes = world.records.get(key).filter(is_read).and_then(|it| it.nodes());
             nodes.is_some_and(|nodes| {
                 let way_up = nodes.actor.ancestry(Some(root));
                 let is_inside = way_up.last().is_some_and(|(top, _)| *top == root);

@@ -233,7 +233,7 @@ impl Entering<'_> {
         let id = within.container.spawned(wsrf_id);
         let is_lasting = |key| {
             world::is(key, |record| {
-                record.outlives_its_node()
+                (record.outlives_its_node() && !record.is_implicit())
                     || record.is_imported()
                     || record.data.replaced_baseline.is_some()
             })
@@ -244,6 +244,9 @@ impl Entering<'_> {
             Holder::Neighbour(key) | Holder::CarriedOut(key) if is_lasting(key) => {
                 give_up_nodes(key);
                 (id, Holder::Waiting(key))
+            }
+            Holder::Neighbour(_) | Holder::CarriedOut(_) if self.marker.is_implicit => {
+                (StableId::random(), Holder::Nobody)
             }
             Holder::Neighbour(key) | Holder::CarriedOut(key) => {
                 diagnostics.warn(format!(

@@ -83,6 +83,7 @@ fn add_listed(world: &mut World, listed: Vec<Listed>) {
 /// Brings the records up to date. The only game code that this runs is destructors.
 pub fn update_records() {
     deaths::read(deaths::Moment::Any);
+    crate::actor::implicit::forget_freed_levels();
     temporary::forget_departed();
     taken_out::free_with_levels();
     moving::take_along_put_away();

@@ -3,6 +3,7 @@
 use super::entering::Entering;
 use super::{containers, departure, moving};
 use crate::engine::marker_index::ACTORS;
+use crate::engine::marker_index::Marker;
 use crate::engine::{self, Diagnostics, diagnostics};
 use crate::{events, world};
 use godot::classes::ClassDb;
@@ -15,7 +16,13 @@ pub fn state_entered(state: &Gd<Node>, is_new: bool) {
     let Some(actor) = state.get_parent().filter(|_| super::start()) else {
         return;
     };
-    if ACTORS.of(actor.instance_id()).is_some_and(|first| first.node != state.instance_id()) {
+    let is_second = |first: &Marker| first.node != state.instance_id();
+    if ACTORS.of(actor.instance_id()).filter(is_second).is_some_and(|first| first.is_implicit)
+        || (actor.is_node_ready() && ACTORS.has_explicit(&actor))
+    {
+        crate::actor::implicit::release(&actor);
+    }
+    if ACTORS.of(actor.instance_id()).as_ref().is_some_and(is_second) {
         return diagnostics::warn(format!(
             "\"{}\" has two WsrfStateNode children, and only the first counts. Remove one",
             actor.get_path()
@@ -72,6 +79,16 @@ fn reenter(key: Key, entering: &Entering) -> bool {
     }
     if matches!(life.left(), Some(Left::Alone | Left::WithContainer)) {
         engine::tree_busy::note_reentry(actor);
+    }
+    let is_abroad = || {
+        containers::locate(actor).is_some_and(|(found, root)| found != container && root != *actor)
+    };
+    if entering.marker.is_implicit && !world::is(key, moving::is_global) && is_abroad() {
+        // The level that it came from must not be changed by this, so it starts a life of its own.
+        super::respawn_data::note(key);
+        departure::release(key);
+        world::with(|world| world.records.depart(key, wsrf_core::departure::Departure::Freed));
+        return false;
     }
     let is_other_container =
         |(found, root): (_, Gd<Node>)| found != container && Some(root.instance_id()) == old_root;

@@ -45,6 +45,13 @@ pub(super) fn read_profile(
     key: Option<Key>,
     diagnostics: &mut Diagnostics,
 ) -> Profile {
+    if own.is_implicit {
+        return Profile {
+            policy: Policy::implicit(),
+            regions: Tags::default().or_default_region(),
+            priority: 0,
+        };
+    }
     let Overrides { policy, regions, priority } = key.map(overrides_of).unwrap_or_default();
     let listed = key.and_then(|key| world::data(key, |data| data.extra()?.listing.policy.clone())?);
     // A load has set the regions before any node could show those that were authored.

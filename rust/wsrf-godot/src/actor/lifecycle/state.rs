@@ -36,7 +36,10 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
         .filter(|_| has_left())
         .or_else(|| {
             let mut state = remains::complete(key, diagnostics, |diagnostics| {
-                let delta = view.first.baseline.diff(diagnostics);
+                let mut delta = view.first.baseline.diff(diagnostics);
+                if world::is(key, Record::is_implicit) {
+                    crate::actor::implicit::pause_menus::shut(&view.first.baseline, &mut delta);
+                }
                 let added = super::added_nodes::capture(&view, diagnostics);
                 let late = crate::actor::actions::Late::of(key, &view.first.baseline);
                 State { delta, place: present_place(&view, index), added, late, ..State::default() }
@@ -153,6 +156,7 @@ pub fn store(key: Key) {
 pub(super) fn note_put_away(members: &[Key], root: InstanceId) {
     let is_due = |it: &Record| {
         is_put_away(it)
+            && !it.is_implicit()
             && it.outlives_its_node()
             && it.nodes().is_some_and(|it| it.state.is_alive())
     };

@@ -261,6 +261,7 @@ fn note_added(id: InstanceId) {
     if is_awaited && node.get_parent().is_some_and(|parent| parent.is_node_ready()) {
         mark_awaited(&node);
     }
+    crate::actor::implicit::note_added(&node);
     dead::note_added(&node);
     crate::actor::lifecycle::early_exit::guard(&node);
 }

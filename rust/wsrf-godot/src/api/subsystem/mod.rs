@@ -1,5 +1,6 @@
 //! The autoload's class. Its methods are in the files beside this one, by topic.
 
+mod checkpoints;
 mod records;
 mod resets;
 mod saves;
@@ -169,7 +170,8 @@ fn attach(subsystem: &mut Gd<Node>) {
     if let Some(mut root) = tree.get_root() {
         root.connect(name!("window_input"), &listener(crate::actor::actions::begin_callbacks));
         root.connect(name!("child_entered_tree"), &listener(current_scene::watch));
-        containers::locate(&root.upcast());
+        containers::locate(&root.clone().upcast());
+        crate::actor::implicit::start(&root.upcast());
     }
     debug::attach(subsystem.clone());
 }

@@ -79,6 +79,30 @@ impl WsrfSubsystem {
         })
     }
 
+    /// Resets one actor, whatever its regions and triggers are, and even if it is dead or away.
+    /// [param actor] is its [Node], its [WsrfStateNode] or its Stable ID.
+    ///
+    /// The actors that are tied to it go with it. One that no reset may select, such as a
+    /// Persistent one, is refused.
+    #[func(gd_self)]
+    fn reset_actor(
+        _this: Gd<Self>,
+        actor: Variant,
+        #[opt(default = wsrf_core::tag::MANUAL_REASON)] reason: GString,
+    ) -> Gd<WsrfResetReport> {
+        reset(|| {
+            let key = arguments::actor(&actor)?;
+            let mut request = WsrfResetRequest::of(GString::new(), reason, Variant::nil(), true);
+            request.actor = crate::world::record(key, |record| record.id());
+            let checked = request.parse()?;
+            let selected = crate::world::with(|world| world.records.would_select(key, &checked));
+            selected.map_err(|cause| {
+                format!("\"{}\" cannot be reset, since {cause}", crate::world::label(key))
+            })?;
+            Ok(Gd::from_object(request))
+        })
+    }
+
     /// Runs the reset that [param request] describes. The other reset methods are short for this.
     #[func(gd_self)]
     fn request_reset(

@@ -40,7 +40,7 @@ impl WsrfSubsystem {
             let (snapshot, warnings) = save::take_snapshot(include_resettable, finish_actions)
                 .map_err(|it| it.to_string())?;
             warnings.iter().for_each(diagnostics::warn);
-            snapshot::encode_with(&snapshot, &Head::default(), &slots::encryption())
+            snapshot::encode_with(&snapshot.into_whole(), &Head::default(), &slots::encryption())
                 .map(PackedByteArray::from)
                 .map_err(|error| error.to_string())
         })

@@ -182,16 +182,30 @@ impl Active {
 
     fn end(self) {
         let Self { job, ending, .. } = self;
+        let restored = job.tasks.iter().filter(|task| task.goal() == wsrf_core::Goal::Restore);
+        let resumed =
+            restored.clone().filter(|task| task.method.target == wsrf_core::Target::Stored);
+        crate::actor::apply::casts::note(resumed.map(|task| task.key));
+        let announce_states = || {
+            for nodes in restored.clone().filter_map(|task| world::nodes(task.key)) {
+                crate::engine::emit(nodes.state, name!("state_restored"), &[]);
+            }
+        };
         let (sink, names_region) = match ending {
             Ending::Operation { sink, names_region, phase, guard } => {
                 pause::resume_all();
                 phase.set(Phase::Idle);
                 busy_actors::guard_against_stale_calls(&job.tasks, guard);
                 actions::release_outsiders();
+                if matches!(job.kind, JobKind::Import) && !crate::ops::slots::is_continuing() {
+                    save::moment::resume();
+                }
+                announce_states();
                 (sink, names_region)
             }
             Ending::Return { levels } => {
                 actions::release_outsiders();
+                announce_states();
                 super::scheduler::report_return(&job.report);
                 for level in levels {
                     events::emit(name!("level_restored"), &[level.to_string().to_variant()]);

@@ -166,6 +166,7 @@ pub fn flush() {
     if !is_overdue {
         deaths::read(deaths::Moment::BetweenDeletions);
         current_scene::watch();
+        crate::actor::implicit::track_current_scene();
         current_scene::decide_tentative();
         crate::actor::set_up::end_frame();
         crate::actor::apply::added::end_set_up();
@@ -181,6 +182,7 @@ pub fn tick(is_physics: bool, delta: f64) {
     if !is_physics {
         baseline::do_late_reads();
         crate::save::globals::tick();
+        crate::actor::implicit::pause_menus::tick();
     }
     actions::tick(is_physics, delta);
     let is_waiting = with(|scheduler| scheduler.is_flush_overdue || scheduler.has_work());
@@ -188,6 +190,9 @@ pub fn tick(is_physics: bool, delta: f64) {
         flush();
     } else {
         lifecycle::update_records();
+    }
+    if is_physics {
+        crate::actor::apply::casts::update();
     }
 }
 
@@ -266,6 +271,7 @@ fn continue_budgeted() -> Result<(), Stop> {
 /// Gives the actors that have entered their baselines and their state.
 fn restore_arrivals() -> Result<(), Stop> {
     remove::discard_duplicates()?;
+    crate::actor::implicit::ignored::release_all();
     let accepted = arrival::accept_all();
     // Those that cannot go now do so at the next flush.
     _ = remove::discard_duplicates();

@@ -129,6 +129,7 @@ fn take_step() -> bool {
                 crate::actor::lifecycle::moving::rescue_globals(&old);
                 tree.unload_current_scene();
             }
+            tree.set_pause(false);
             import.submit(Work::Import(snapshot), budget, Some(play_time));
         }
         (Step::Importing, Some(scene)) => change_scene(&mut tree, &scene, &report),
@@ -163,6 +164,7 @@ fn note_scene_entered() {
 
 fn complete() {
     scheduler::collect_returns(None);
+    crate::save::moment::resume();
     if let Some(Load { report, sink, .. }) = with(|slots| slots.load.take()) {
         sink.publish(&report.borrow());
         let object = sink.object();

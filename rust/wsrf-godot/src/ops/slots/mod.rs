@@ -1,6 +1,7 @@
 //! Save slots: saves that wait for busy actors and are written on a worker, and loads that change
 //! the scene too.
 
+pub mod checkpoints;
 mod clock;
 mod continuing;
 mod head;
@@ -85,6 +86,7 @@ pub struct Slots {
     load: Option<continuing::Load>,
     turns: turns::Turns,
     encryption: Encryption,
+    checkpoints: checkpoints::Checkpoints,
     /// Whether there has been a current scene since the last tick.
     had_scene: bool,
 }
@@ -109,6 +111,11 @@ pub fn advance() {
 
 fn has_scene() -> bool {
     engine::tree().is_some_and(|tree| tree.get_current_scene().is_some())
+}
+
+/// Whether a load is under way that has yet to bring in its scene.
+pub fn is_continuing() -> bool {
+    with(|slots| slots.load.is_some())
 }
 
 /// Whether a snapshot that is taken now would catch the world halfway.

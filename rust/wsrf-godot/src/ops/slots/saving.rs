@@ -36,7 +36,7 @@ pub struct SaveOutcome {
 
 type OnEnd = Box<dyn FnOnce(SaveOutcome)>;
 /// What a save has taken. Deferred calls may still add to it.
-type World = Rc<RefCell<Result<(snapshot::Snapshot, snapshot::Head), SaveError>>>;
+type World = Rc<RefCell<Result<(snapshot::Taken, snapshot::Head), SaveError>>>;
 
 /// A save that has not taken the world yet.
 struct Waiting {
@@ -110,8 +110,12 @@ pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<Vec<String>
     // A finishing action may change the scene.
     let head = head::now(&current_scene().map(|scene| scene.path).unwrap_or_default());
     let (snapshot, warnings) = save::take_snapshot(include_resettable, true)?;
-    storage::write(path, &snapshot::encode_with(&snapshot, &head, &encryption)?, &encryption)
-        .map(|()| warnings)
+    storage::write(
+        path,
+        &snapshot::encode_with(&snapshot.into_whole(), &head, &encryption)?,
+        &encryption,
+    )
+    .map(|()| warnings)
 }
 
 pub(super) fn advance() {
@@ -168,7 +172,7 @@ pub fn take_before_scene_leaves() {
 pub fn add_deferred_writes(actors: &[Finished]) {
     for world in with(|slots| Vec::from_iter(slots.saves.taken.iter().map(|it| it.world.clone()))) {
         if let Ok((snapshot, _)) = &mut *world.borrow_mut() {
-            save::add_deferred_writes(snapshot, actors);
+            save::add_deferred_writes(&mut snapshot.fresh, actors);
         }
     }
 }
@@ -274,7 +278,7 @@ impl Waiting {
         let taken = world.clone();
         let has_to_wait = actions::deferred_calls::watch(take, move |actors| {
             if let Ok((snapshot, _)) = &mut *taken.borrow_mut() {
-                save::add_deferred_writes(snapshot, actors);
+                save::add_deferred_writes(&mut snapshot.fresh, actors);
             }
             write_taken();
         });
@@ -304,7 +308,11 @@ fn write_taken() {
             let (snapshot, head) = taken?;
             storage::write(
                 &path,
-                &snapshot::encode_with(&snapshot, &description.complete(head), &encryption)?,
+                &snapshot::encode_with(
+                    &snapshot.into_whole(),
+                    &description.complete(head),
+                    &encryption,
+                )?,
                 &encryption,
             )
         };
@@ -350,7 +358,7 @@ fn watch_for_scenes() {
 fn is_next_scene(node: &Gd<Node>) -> bool {
     let is_scene = node.get_owner().is_none()
         && !node.get_scene_file_path().is_empty()
-        && !engine::marker_index::ACTORS.has(node);
+        && !engine::marker_index::ACTORS.has_explicit(node);
     let is_going = |world: &mut crate::world::World| {
         world
             .containers

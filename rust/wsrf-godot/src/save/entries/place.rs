@@ -63,9 +63,7 @@ pub fn scene_of_member(entries: &[Entry]) -> Option<String> {
     let Ok(Token::Shared { uid, path }) = Token::read(&mut &entry.value[..]) else {
         return None;
     };
-    resources::resolve(uid, path)
-        .ok()
-        .filter(|path| crate::build::is_actor_scene(path) == Some(true))
+    resources::resolve(uid, path).ok().filter(|path| crate::actor::implicit::can_be_spawned(path))
 }
 
 /// As [`read_place`], for an actor that has no baseline to tell the rest.
@@ -112,7 +110,9 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
                     continue;
                 };
                 place.outer = base.actor();
-                let anchor = node.map(|node| world::with(|world| Anchor::of(world, &node)));
+                let anchor = node
+                    .filter(|it| !crate::actor::implicit::ignored::has(it))
+                    .map(|node| world::with(|world| Anchor::of(world, &node)));
                 let actor = place.outer.filter(|_| path == BASE).map(|id| id.to_string());
                 let is_global = container == ContainerId::tree_root();
                 // The actor around it may be outside the level until the same load puts it back.

@@ -47,6 +47,8 @@ pub struct ObjectWriter {
     copied: FxHashSet<InstanceId>,
     /// Why a load could not take what has been written.
     pub excess: Option<String>,
+    /// How often an object's present contents have had a say in what was written.
+    pub looks: u64,
     game_version: OnceCell<i64>,
 }
 
@@ -98,6 +100,11 @@ impl ObjectWriter {
             numbered: 0,
             lost: Vec::new(),
         }
+    }
+
+    /// Whether a shared table differs from its baseline.
+    pub fn is_changed(&mut self, table: &Rc<Table>) -> bool {
+        *self.changed_tables.entry(Rc::as_ptr(table)).or_insert_with(|| table.is_worth_saving())
     }
 
     /// The table, with the rows of the last load that entries which were not read still refer to.
@@ -192,19 +199,14 @@ impl StateWriter<'_> {
     pub fn changed_objects(&mut self) -> FxHashSet<ObjectRef> {
         let objects = &self.baseline.objects;
         let mut is_changed = |table: &Rc<Table>| {
-            self.list == List::State
-                && !objects.writes(table, true)
-                && *self
-                    .all
-                    .changed_tables
-                    .entry(Rc::as_ptr(table))
-                    .or_insert_with(|| table.is_worth_saving())
+            self.list == List::State && !objects.writes(table, true) && self.all.is_changed(table)
         };
         let shared: FxHashSet<_> =
             objects.tables().filter(|table| is_changed(table)).map(Rc::as_ptr).collect();
         if shared.is_empty() && self.delta.objects.is_empty() {
             return FxHashSet::default();
         }
+        self.all.looks += 1;
         let holders = self.baseline.held_objects(self.delta);
         let is_changed = |object: &&ObjectRef| {
             self.delta.objects.get(object).is_some()
@@ -437,6 +439,7 @@ impl values::References for StateWriter<'_> {
     }
 
     fn object(&mut self, object: &ObjectRef, site: &Site) -> Option<ObjectName> {
+        self.all.looks += 1;
         if !self.all.names.contains_key(object) {
             let named = self.name(object)?;
             self.all.names.insert(object.clone(), named);
@@ -466,6 +469,7 @@ impl values::References for StateWriter<'_> {
     }
 
     fn is_as_authored(&mut self, object: &ObjectRef) -> bool {
+        self.all.looks += 1;
         let is_in_baseline = self.list == List::Baseline && !self.delta.objects.is_empty();
         let Some(actor) = self.baseline.components[0]
             .node()

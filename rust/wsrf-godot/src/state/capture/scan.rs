@@ -22,13 +22,16 @@ pub(super) struct Found {
 
 /// Lists the components in tree order. It leaves out other actors, the state node, and whatever is about to be freed.
 pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
-    let state = marker_index::ACTORS.of(actor.instance_id_unchecked()).map(|marker| marker.node);
+    let marker = marker_index::ACTORS.of(actor.instance_id_unchecked());
+    let (state, has_hidden_states) = (marker.map(|it| it.node), crate::actor::implicit::is_on());
     let mut found = Vec::with_capacity(8);
     let mut waiting: SmallVec<[_; 16]> =
         smallvec![(Child { handle: Handle::of(actor), index: 0, has_children: true }, 0, false)];
     while let Some((Child { handle, index, has_children }, parent, is_internal)) = waiting.pop() {
-        let is_actor =
-            has_children && !found.is_empty() && marker_index::ACTORS.of(handle.id()).is_some();
+        // A hidden state node does not count as a child.
+        let is_actor = (has_children || has_hidden_states)
+            && !found.is_empty()
+            && marker_index::ACTORS.of(handle.id()).is_some();
         let Some(node) = handle.node().filter(|_| Some(handle.id()) != state && !is_actor) else {
             continue;
         };
@@ -37,7 +40,10 @@ pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
             raw::children(handle, &mut children);
             let at = found.len() as u32;
             // They come last, so that the others' paths and order do not depend on them.
-            waiting.extend(scripts_internal_children(&node, handle).map(|child| (child, at, true)));
+            let ours = usize::from(at == 0 && marker.is_some_and(|it| it.is_implicit));
+            waiting.extend(
+                scripts_internal_children(&node, handle, ours).map(|child| (child, at, true)),
+            );
             waiting.extend(children.into_iter().map(|child| (child, at, false)));
         }
         found.push(Found { handle, name: raw::name(&node), node, parent, index, is_internal });
@@ -52,9 +58,10 @@ const WITH_OWN_CHILDREN: [&str; 5] = ["Control", "Window", "TileMap", "Skeleton3
 fn scripts_internal_children(
     node: &Gd<Node>,
     handle: Handle,
+    ours: usize,
 ) -> impl Iterator<Item = Child> + use<> {
     let count = handle.child_count_with_internal();
-    if count == handle.child_count() {
+    if count as usize == handle.child_count() as usize + ours {
         return Vec::new().into_iter();
     }
     let is_addon =

@@ -27,6 +27,8 @@ pub struct Selection {
     pub owned: Vec<String>,
     /// `None` unless this is an actor's first baseline.
     pub claimant: Option<Claimant>,
+    /// The ignored nodes are left out.
+    pub is_implicit: bool,
 }
 
 /// Where an entry points: a component and one of its properties, or its whole subtree.
@@ -64,7 +66,9 @@ impl Selection {
             }
         }
         for (at, found) in found.iter().enumerate() {
-            if all[found.parent as usize].is_none() {
+            let is_ignored =
+                self.is_implicit && at > 0 && crate::actor::implicit::ignored::is_top(&found.node);
+            if all[found.parent as usize].is_none() || is_ignored {
                 all[at] = None;
             }
         }

@@ -47,7 +47,11 @@ impl Contents {
         let (Some(live), Some(file)) =
             (super::counted::<RefCounted>(live), super::counted::<RefCounted>(file))
         else {
-            return Ok(Self { values: walker.items(&items_of(live))?.into(), ..Self::default() });
+            let mut items = items_of(live);
+            if items.iter().filter_map(Variant::object_id_unchecked).any(items::is_checkpoint) {
+                items.clear();
+            }
+            return Ok(Self { values: walker.items(&items)?.into(), ..Self::default() });
         };
         let members = members::members_of(if members::is_dynamic(&file) { &file } else { &live });
         let read = |member: &Member| {

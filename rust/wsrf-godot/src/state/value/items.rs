@@ -2,6 +2,7 @@
 
 use super::Comparison;
 use super::Value;
+use crate::engine::IsA;
 use crate::engine::name;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -109,10 +110,18 @@ fn build_item(value: &Value, live: Option<Variant>) -> Variant {
 /// again, and to put back or drop a reference would have it freed twice or never. So the container
 /// is left alone, as a variable that holds one is.
 pub(super) fn holds_unmanaged(live: &Variant) -> bool {
-    let is_unmanaged = |id: InstanceId| {
-        !id.is_ref_counted() && id.lookup_validity() && crate::engine::node(id).is_none()
+    let is_unmanaged = |id: InstanceId| match id.is_ref_counted() {
+        true => is_checkpoint(id),
+        false => id.lookup_validity() && crate::engine::node(id).is_none(),
     };
     items_of(live).iter().filter_map(Variant::object_id_unchecked).any(is_unmanaged)
+}
+
+/// An undo stack that was state itself would be undone along with each move.
+pub fn is_checkpoint(id: InstanceId) -> bool {
+    id.is_ref_counted()
+        && crate::engine::signals::object(id)
+            .is_some_and(|it| it.is_a("WsrfCheckpoint") || it.is_a("WsrfHistory"))
 }
 
 pub fn is_container(value: &Variant) -> bool {

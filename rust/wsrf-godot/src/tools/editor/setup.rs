@@ -29,6 +29,8 @@ fn declare_settings() {
         (crate::save::GAME_VERSION, 0.to_variant(), plain),
         ("wsrf/capture/providers", list.clone(), (PropertyHint::TYPE_STRING, scripts.as_str())),
         ("wsrf/capture/disabled_capturers", list.clone(), plain),
+        (crate::actor::implicit::SETTING, false.to_variant(), plain),
+        (crate::actor::implicit::ignored::SETTING, list.clone(), plain),
         (PROJECT_REGIONS, list.clone(), plain),
         (PROJECT_REASONS, list, plain),
     ];

@@ -66,6 +66,7 @@ impl Job {
     pub(in crate::ops::reset) fn clear_spawned(&mut self) {
         let mut warnings = Vec::new();
         if let JobKind::Reset { checked, .. } = &self.kind
+            && checked.actor.is_none()
             && added::clear_spawned(checked, &mut warnings)
             && self.tasks.is_empty()
         {

@@ -1,0 +1,8 @@
+extends RefCounted
+
+const SETTINGS := {
+	"wsrf/tracking/everything": true,
+	"wsrf/tracking/ignored_autoloads": [" options ", ""],
+	"autoload/Options": "*",
+	
+}
