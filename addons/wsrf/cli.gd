@@ -3,11 +3,21 @@ extends SceneTree
 ## [codeblock]
 ## godot --headless -s addons/wsrf/cli.gd -- validate
 ## godot --headless -s addons/wsrf/cli.gd -- manifest
+## godot --headless -s addons/wsrf/cli.gd -- check levels/cave.tscn
 ## godot --headless --no-header -s addons/wsrf/cli.gd -- dump user://slot1.save
 ## [/codeblock]
 ## Exits with 0 if all is well, 1 if there is a finding or a failure, and 2 if misused.
 
+const CheckCommand := preload("check/command.gd")
 const Tools := preload("editor/tools.gd")
+
+var _line := " ".join(OS.get_cmdline_user_args()).strip_edges()
+var _command := _line.get_slice(" ", 0)
+
+
+func _init() -> void:
+	if _command.to_lower() == "check":
+		CheckCommand.keep_autoloads_out()
 
 
 func _initialize() -> void:
@@ -15,19 +25,20 @@ func _initialize() -> void:
 		printerr("WSRF: the extension is not loaded. Run `godot --headless --import` first.")
 		quit(2)
 		return
-	var line := " ".join(OS.get_cmdline_user_args()).strip_edges()
-	var command := line.get_slice(" ", 0)
-	var argument := line.trim_prefix(command).strip_edges()
-	match [command.to_lower(), argument.is_empty()]:
+	var argument := _line.trim_prefix(_command).strip_edges()
+	match [_command.to_lower(), argument.is_empty()]:
 		["validate", true]:
 			quit(_validate())
 		["manifest", true]:
 			quit(_manifest())
+		["check", _]:
+			var check := CheckCommand.new()
+			quit(await check.run(argument))
 		["dump", false]:
 			quit(_dump(argument))
 		_:
-			var fix := "Pass `-- validate`, `-- manifest` or `-- dump <save>`."
-			printerr('WSRF: "%s" is not a command. %s' % [line, fix])
+			var fix := "Pass `-- validate`, `-- manifest`, `-- check <scene>` or `-- dump <save>`."
+			printerr('WSRF: "%s" is not a command. %s' % [_line, fix])
 			quit(2)
 
 

@@ -2,6 +2,7 @@
 extends Node
 ## Adds WSRF's panels and menus to the editor. The native plugin makes this its child.
 
+const CheckDialog := preload("../check/dialog.gd")
 const Debugger := preload("debugger/debugger.gd")
 const Inspector := preload("inspector.gd")
 const ProjectDialog := preload("project_dialog.gd")
@@ -11,6 +12,7 @@ const SceneWatch := preload("scene_watch.gd")
 
 const TOOLS_MENU := "WSRF"
 
+var check_dialog := CheckDialog.new()
 var project_dialog := ProjectDialog.new()
 var region_dialog := RegionDialog.new()
 var scene_menu := SceneMenu.new(region_dialog)
@@ -24,6 +26,7 @@ func _init() -> void:
 	name = "WsrfPanels"
 	for child: Node in [project_dialog, region_dialog, _watch]:
 		add_child(child)
+	add_child(check_dialog)
 	project_dialog.manifest_rebuilt.connect(_watch.refresh_soon)
 
 
@@ -38,6 +41,8 @@ func _enter_tree() -> void:
 	var actions: Array[Callable] = [project_dialog.validate, project_dialog.rebuild_manifest]
 	menu.add_item("Validate Project")
 	menu.add_item("Rebuild Manifest")
+	menu.add_item("Check Saving")
+	actions.append(check_dialog.open)
 	menu.index_pressed.connect(func(index: int) -> void: actions[index].call())
 	plugin.add_tool_submenu_item(TOOLS_MENU, menu)
 

@@ -32,6 +32,9 @@ impl Project {
         let mut tree = files::list(&workspace::root().join(source), &[".godot", ADDON])?;
         let addon = addon::working_files()?.into_iter();
         tree.extend(addon.map(|(name, path)| (Path::new(ADDON).join(name), path)));
+        if source == TESTS {
+            tree.extend(borrowed_judge()?);
+        }
         files::mirror(&tree, &project.folder())?;
         project.import()?;
         Ok(project)
@@ -87,6 +90,14 @@ impl Project {
         }
         Ok(Game::exported(&executable, &self.home.join("export-runs")))
     }
+}
+
+/// The matrix judges with the scripts of Check Saving. No export has those, so it gets copies.
+fn borrowed_judge() -> Result<impl Iterator<Item = (PathBuf, PathBuf)>> {
+    let judge = files::list(&workspace::root().join(ADDON).join("check/judge"), &[])?;
+    // Without the `.uid` files, since two scripts cannot have one UID.
+    let scripts = judge.into_iter().filter(|(name, _)| files::has_extension(name, "gd"));
+    Ok(scripts.map(|(name, path)| (Path::new("matrix/judge").join(name), path)))
 }
 
 /// One of the test project's export presets.

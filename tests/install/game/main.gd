@@ -1,7 +1,7 @@
 extends Node3D
 ## A new user's first scene: break a crate, open a door, rest.
 
-const EDITOR_FOLDER := "res://addons/wsrf/editor"
+const EDITOR_FOLDERS := ["res://addons/wsrf/editor", "res://addons/wsrf/check"]
 const COMMAND_LINE_TOOL := "res://addons/wsrf/cli.gd"
 const UNUSED_PRESET := "res://addons/wsrf/presets/chest.tres"
 
@@ -29,7 +29,8 @@ func _ready() -> void:
 	if ResourceLoader.exists("res://unused.tscn"):
 		print("unused.tscn is here")
 	if OS.has_feature("template"):
-		_expect(not DirAccess.dir_exists_absolute(EDITOR_FOLDER), EDITOR_FOLDER + " was exported")
+		for folder: String in EDITOR_FOLDERS:
+			_expect(not DirAccess.dir_exists_absolute(folder), folder + " was exported")
 		_expect(not ResourceLoader.exists(COMMAND_LINE_TOOL), COMMAND_LINE_TOOL + " was exported")
 	var crate: Node3D = get_node_or_null("Crate")
 	if crate and crate.position == Vector3(1, 2, 3):

@@ -5,7 +5,7 @@ const Clock := preload("clock.gd")
 const ErrorLog := preload("error_log.gd")
 const Game := preload("../habits/parts/game.gd")
 const Policies := preload("policies.gd")
-const Portrait := preload("../judge/portrait.gd")
+const Portrait := preload("../portrait.gd")
 const Sounds := preload("sounds.gd")
 
 const ELSEWHERE := "res://matrix/scenes/elsewhere.tscn"

@@ -10,7 +10,7 @@ enum Kind {
 	ALL,
 }
 
-const Portrait := preload("../judge/portrait.gd")
+const Portrait := preload("../portrait.gd")
 
 var _level: Node
 var _set_up: Array[Node]

@@ -53,6 +53,6 @@ func test_a_panic_a_leak_or_a_bad_end_is_a_fault() -> void:
 	for line: String in ["ERROR: [panic lib.rs:1]", "Leaked instance: Node2D:12 - Node path: "]:
 		check_has(Batch.faults_in("playing bat\n" + line, true), "playing bat: " + line)
 	check_has(Batch.faults_in("playing ant\nplaying bat\n", false), "ended badly, playing bat")
-	check_has(Batch.faults_in("   at: _draw (res://matrix/judge/portrait.gd:9)", true), "portrait")
+	check_has(Batch.faults_in("   at: _draw (res://matrix/portrait.gd:9)", true), "portrait")
 	check_eq(Batch.faults_in("   at: hit (res://matrix/habits/bat.gd:9)", true), [])
 	check_eq(Batch.faults_in("Leaked instance: SceneTreeTimer:12\nWARNING: WSRF", true), [])

@@ -2,7 +2,7 @@ extends WsrfTest
 ## The judge tells two node trees apart by anything that a game could notice, and by nothing else.
 
 const Comparison := preload("res://matrix/judge/comparison.gd")
-const Portrait := preload("res://matrix/judge/portrait.gd")
+const Portrait := preload("res://matrix/portrait.gd")
 
 const Guard := preload("fixtures/guard.gd")
 

@@ -10,8 +10,12 @@ use godot::prelude::*;
 use super::manifest_builder;
 use crate::ops::manifest;
 
-const EDITOR_ONLY: [&str; 3] =
-    ["res://addons/wsrf/editor/", "res://addons/wsrf/icons/", "res://addons/wsrf/cli.gd"];
+const EDITOR_ONLY: [&str; 4] = [
+    "res://addons/wsrf/check/",
+    "res://addons/wsrf/editor/",
+    "res://addons/wsrf/icons/",
+    "res://addons/wsrf/cli.gd",
+];
 
 /// No game that uses WSRF starts without these.
 const ESSENTIAL: [&str; 2] =

@@ -1,4 +1,4 @@
-extends RefCounted
+extends "judge/facts.gd"
 ## Reads node trees by reflection, and knows nothing of how WSRF captures them.
 ##
 ## A portrait maps each node's label to a dictionary of facts. It is plain data, in which objects
@@ -32,8 +32,6 @@ const ASSETS: Array[String] = [
 	"Texture",
 	"TileSet",
 ]
-## A finished tween or timer is as good as none, and a running one shows in what it does.
-const WAITS: Array[String] = ["Tween", "SceneTreeTimer"]
 ## The engine's own bookkeeping, which no game reads. Cells are stored in the order of their
 ## making, so they are noted in another way.
 const BOOKKEEPING := {
@@ -47,13 +45,9 @@ const BOOKKEEPING := {
 	"RigidBody3D": ["sleeping"],
 	"TileMapLayer": ["tile_map_data"],
 }
-const DEEPEST_NESTING := 16
 
 ## Listing properties takes longer than reading them, so the lists are kept by class and script.
 static var _layouts := {}
-
-var _labels := {}
-var _labels_by_id := {}
 
 
 ## `roots` maps a name of your choice to the root of each tree.
@@ -79,8 +73,7 @@ func _draw(roots: Dictionary) -> Dictionary:
 
 ## The engine names what code adds by a counter, so such nodes go by their kind and their order.
 func _label_tree(node: Node, label: String) -> void:
-	_labels[node] = label
-	_labels_by_id[node.get_instance_id()] = label
+	_label(node, label)
 	var counts := {}
 	for child in node.get_children():
 		if child.get_class().begins_with("Wsrf") or child.is_queued_for_deletion():
@@ -119,15 +112,7 @@ func _note_by_class(facts: Dictionary, node: Node) -> void:
 			facts.erase("offset_" + side)
 	if node is AnimationPlayer and node.is_playing():
 		facts["current_animation_position"] = node.current_animation_position
-	if node is TileMapLayer:
-		for cell: Vector2i in node.get_used_cells():
-			var tile := [node.get_cell_source_id(cell), node.get_cell_atlas_coords(cell)]
-			facts["cell %s" % cell] = tile + [node.get_cell_alternative_tile(cell)]
-	elif node.is_class("GridMap"):
-		for cell: Vector3i in node.get_used_cells():
-			facts["cell %s" % cell] = [
-				node.get_cell_item(cell), node.get_cell_item_orientation(cell)
-			]
+	_note_cells(facts, node)
 
 
 ## Only connections to a scripted node count, since the engine's own come and go.
@@ -141,6 +126,8 @@ func _note_connections(facts: Dictionary, node: Node) -> void:
 
 
 func _note_members(facts: Dictionary, object: Object, prefix: String, depth: int) -> void:
+	if ASSETS.any(object.is_class):
+		return
 	var layout := _layout_of(object)
 	for property: String in layout.properties:
 		var value: Variant = object.get(property)
@@ -155,22 +142,6 @@ func _note_members(facts: Dictionary, object: Object, prefix: String, depth: int
 		facts[prefix + getter + "()"] = object.call(getter)
 
 
-func _note(facts: Dictionary, key: String, value: Variant, depth: int) -> void:
-	match typeof(value):
-		TYPE_INT:
-			facts[key] = "the id of " + _labels_by_id[value] if value in _labels_by_id else value
-		TYPE_OBJECT:
-			_note_object(facts, key, value, depth)
-		TYPE_RID, TYPE_CALLABLE, TYPE_SIGNAL:
-			facts[key] = _describe(value)
-		TYPE_ARRAY, TYPE_DICTIONARY:
-			facts[key] = "%s of %d" % [type_string(typeof(value)), value.size()]
-			if depth < DEEPEST_NESTING:
-				_note_entries(facts, key, value, depth + 1)
-		_:
-			facts[key] = value.duplicate() if typeof(value) > TYPE_ARRAY else value
-
-
 func _note_entries(facts: Dictionary, key: String, collection: Variant, depth: int) -> void:
 	var index := 0
 	for entry: Variant in collection:
@@ -179,34 +150,6 @@ func _note_entries(facts: Dictionary, key: String, collection: Variant, depth: i
 			entry = collection.values()[index]
 		_note(facts, "%s[%d]" % [key, index], entry, depth)
 		index += 1
-
-
-func _note_object(facts: Dictionary, key: String, object: Variant, depth: int) -> void:
-	if not is_instance_valid(object) or object.get_class() in WAITS:
-		facts[key] = null
-		return
-	facts[key] = _describe(object)
-	if object is Node or _labels.has(object) or ASSETS.any(object.is_class):
-		return
-	# An object that is met again is written as its first place, which also ends a cycle.
-	if object.get_script():
-		_labels[object] = "the object in " + key
-	if depth < DEEPEST_NESTING:
-		_note_members(facts, object, key + ".", depth + 1)
-
-
-func _describe(value: Variant) -> String:
-	if value is Signal:
-		return "%s.%s" % [_describe(value.get_object()), value.get_name()]
-	if value is Callable and value.is_valid():
-		var target: Object = value.get_object()
-		var is_method := target != null and target.has_method(value.get_method())
-		return "%s.%s" % [_describe(target), value.get_method()] if is_method else "a lambda"
-	if not is_instance_valid(value):
-		return "an RID" if value is RID and value.is_valid() else "nothing"
-	if value is Resource and not value.is_built_in():
-		return value.resource_path
-	return _labels.get(value, "a %s" % value.get_class())
 
 
 static func _layout_of(object: Object) -> Dictionary:

@@ -1,14 +1,19 @@
+@tool
 extends RefCounted
 ## Tells how a portrait differs from the portraits of a reference.
 ##
 ## The reference is given as several samples from neighbouring frames, because no player can tell
 ## that a restored timer or body is one frame early or late.
 
+const MISSING := "missing"
+const EXTRA := "extra"
 ## A character that lands again rests up to this far from where it did.
 const TOLERANCE := 0.025
 ## How many floats make up each type that is compared within the tolerance.
 const AXES := {TYPE_VECTOR2: 2, TYPE_VECTOR3: 3, TYPE_VECTOR4: 4, TYPE_QUATERNION: 4, TYPE_COLOR: 4}
 
+## How far off each float may be, for the types that are to have more room than TOLERANCE.
+var tolerances: Dictionary[Variant.Type, float] = {}
 ## Whether to pass over the facts and the nodes on which the samples disagree.
 var steady_only := false
 ## Each entry has the reference's portraits of three frames in a row, from any time. What moved in
@@ -16,28 +21,41 @@ var steady_only := false
 var strides := []
 
 
-## One line for each difference. A fact is right if some sample has it, or if it is made of floats
-## that lie between the samples.
+## One line for each difference.
 func differences(portrait: Dictionary, samples: Array) -> Array[String]:
 	var lines: Array[String] = []
-	if portrait in samples:
-		return lines
-	for label: String in samples[0]:
-		if label not in portrait and _facts_in(samples, label).size() == samples.size():
-			lines.append("%s is missing" % label)
-	for label: String in portrait:
-		var expected := _facts_in(samples, label)
-		if expected.is_empty():
-			lines.append("%s is extra" % label)
-		elif not steady_only or expected.size() == samples.size():
-			lines.append_array(_differences_of_node(label, portrait[label], expected))
+	for found in find(portrait, samples):
+		if found.fact:
+			lines.append("%s: %s is %s, not %s" % [found.label, found.fact, found.got, found.due])
+		else:
+			lines.append("%s is %s" % [found.label, found.got])
 	return lines
 
 
-func _differences_of_node(label: String, facts: Dictionary, samples: Array) -> Array[String]:
-	var lines: Array[String] = []
+## Each difference has a node's `label`, a `fact`, the value that it has `got` and the one that is
+## `due`. With an empty fact, the node itself is MISSING or EXTRA.
+##
+## A fact is right if some sample has it, or if it is made of floats that lie between the samples.
+func find(portrait: Dictionary, samples: Array) -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	if portrait in samples:
+		return found
+	for label: String in samples[0]:
+		if label not in portrait and _facts_in(samples, label).size() == samples.size():
+			found.append({"label": label, "fact": "", "got": MISSING})
+	for label: String in portrait:
+		var expected := _facts_in(samples, label)
+		if expected.is_empty():
+			found.append({"label": label, "fact": "", "got": EXTRA})
+		elif not steady_only or expected.size() == samples.size():
+			found.append_array(_find_in_node(label, portrait[label], expected))
+	return found
+
+
+func _find_in_node(label: String, facts: Dictionary, samples: Array) -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
 	if facts in samples:
-		return lines
+		return found
 	for key: String in facts.merged(samples[0]):
 		var value: Variant = facts.get(key)
 		if is_same(value, samples[0].get(key)):
@@ -46,10 +64,9 @@ func _differences_of_node(label: String, facts: Dictionary, samples: Array) -> A
 		if value in expected or (steady_only and expected.count(expected[0]) < expected.size()):
 			continue
 		if not _lies_between(value, expected, _step_of(label, key)):
-			lines.append(
-				"%s: %s is %s, not %s" % [label, key, value, expected[expected.size() >> 1]]
-			)
-	return lines
+			var due: Variant = expected[expected.size() >> 1]
+			found.append({"label": label, "fact": key, "got": value, "due": due})
+	return found
 
 
 ## The most that each float of a fact moved in a frame. Of two steps the smaller counts, so that a
@@ -66,7 +83,7 @@ func _step_of(label: String, key: String) -> Dictionary:
 	return steps
 
 
-static func _lies_between(value: Variant, expected: Array, steps: Dictionary) -> bool:
+func _lies_between(value: Variant, expected: Array, steps: Dictionary) -> bool:
 	var floats := _floats_of(value)
 	var rows := expected.map(_floats_of).filter(
 		func(row: Array) -> bool: return row.size() == floats.size()
@@ -75,7 +92,7 @@ static func _lies_between(value: Variant, expected: Array, steps: Dictionary) ->
 		return false
 	for index in floats.size():
 		var column := rows.map(func(row: Array) -> float: return row[index])
-		var slack: float = TOLERANCE + steps.get(index, 0.0)
+		var slack: float = tolerances.get(typeof(value), TOLERANCE) + steps.get(index, 0.0)
 		if not (floats[index] >= column.min() - slack and floats[index] <= column.max() + slack):
 			return false
 	return true
