@@ -33,6 +33,8 @@ struct Steps {
     state: Option<Delta>,
     /// How many actors had entered just before its deferred calls.
     arrivals: usize,
+    /// Those of its first wave that lived then.
+    wave: Vec<Key>,
     /// The properties that the set-up will write, each with the value that `_ready` left.
     after_ready: Vec<(PropertyPath, Variant)>,
     /// The engine's properties among those, each with the value that it has to get back.
@@ -52,6 +54,7 @@ impl Replay {
             connections: Vec::new(),
             state: None,
             arrivals: 0,
+            wave: Vec::new(),
             after_ready: Vec::new(),
             to_write_back: Vec::new(),
         }));
@@ -110,6 +113,7 @@ impl Steps {
         };
         self.state = Some(view.first.baseline.diff_values());
         self.arrivals = world::with(|world| world.arrivals.entered().len());
+        self.wave = first_wave::living(self.key);
         // One with a dying end would not be made again, and so be lost for the next respawn.
         self.connections.retain(|connection| {
             !connection.is_cut()
@@ -142,7 +146,7 @@ impl Steps {
         if view.nodes.actor.node().is_some_and(|actor| actor.is_queued_for_deletion()) {
             diagnostics::warn(diagnostics::about(&world::label(self.key), FREED_ITSELF));
         }
-        first_wave::adopt_deferred(self.key, self.arrivals);
+        first_wave::adopt_deferred(self.key, self.arrivals, &self.wave);
         self.connections.iter().for_each(Connection::make);
         for (node, property, value) in self.to_write_back.drain(..) {
             engine::set(&node, &property, &value);

@@ -52,9 +52,24 @@ pub(in crate::actor::lifecycle) fn adopt(start: usize) {
 
 /// For a respawned actor whose deferred set-up has just run. Its variables are about to be written
 /// again, and must then lead to the new nodes of its wave.
-pub fn adopt_deferred(owner: Key, start: usize) {
+pub fn adopt_deferred(owner: Key, start: usize, stand_ins: &[Key]) {
+    // What stood in for the wave until now has not died if that set-up has cleared it away.
+    let is_cleared =
+        |key: &Key| world::with(|world| departure::is_queued_for_deletion(world, *key));
+    stand_ins.iter().copied().filter(is_cleared).for_each(entering::give_up_nodes);
     let joined = adopt_for(start, |_| vec![owner]);
     joined.into_iter().for_each(|key| baseline::rebind(key, Rebind::Respawn));
+}
+
+/// The living actors of the owner's first wave.
+pub fn living(owner: Key) -> Vec<Key> {
+    world::with(|world| {
+        let lives = |&key: &Key| {
+            world.records.get(key).is_some_and(|it| it.is_placed() && it.has_node())
+                && !departure::is_queued_for_deletion(world, key)
+        };
+        world.records.tied_to(owner).filter(lives).collect()
+    })
 }
 
 /// Returns the records that have got nodes.
