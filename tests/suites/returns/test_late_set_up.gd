@@ -94,3 +94,12 @@ func _reset_and_check(way: String) -> void:
 
 func _check_hungry_with_fruit(way: String) -> void:
 	check_eq([at("Hiker").hunger, _count("Tree", "Marker3D")], [3, 1], way)
+
+
+func test_one_that_clears_before_it_adds_has_one_node() -> void:
+	await check_each_way("armoury", seconds.bind(1.0), _check_one_weapon, QUICK_WAYS)
+
+
+func _check_one_weapon(way: String) -> void:
+	await seconds(1.0)
+	check_eq(_count("Knight/Hand", "Marker3D"), 1, way)

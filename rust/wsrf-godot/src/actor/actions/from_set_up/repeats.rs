@@ -70,6 +70,20 @@ pub(super) struct Repeat {
     present: Delta,
     /// `None` for tweens, which may well end on the value that they were shown.
     shown: Option<Delta>,
+    /// The spawns and added nodes that the actor has been given back.
+    given_back: Vec<InstanceId>,
+}
+
+fn spawned_and_added(actor: Key) -> Vec<InstanceId> {
+    let first = world::data(actor, |data| data.first.clone()).flatten();
+    let added = first.into_iter().flat_map(|it| it.own_nodes.extras(&it.baseline));
+    let spawned = world::with(|world| Vec::from_iter(world.records.tied_to(actor)));
+    let nodes = added.map(|it| it.node).chain(spawned.into_iter().filter_map(world::actor));
+    nodes.map(|it| it.instance_id()).filter(|&it| stands(it)).collect()
+}
+
+fn stands(node: InstanceId) -> bool {
+    engine::node(node).is_some_and(|it| it.is_inside_tree()) && !engine::is_dying(node)
 }
 
 impl Repeat {
@@ -92,12 +106,19 @@ impl Repeat {
         let mut shown = Delta { changes: shown.changes, objects, ..present.clone() };
         shown.sort();
         baseline.undo_changes(&shown);
-        Some(Self { late, present, shown: (line != super::lines::TWEENS).then_some(shown) })
+        Some(Self {
+            late,
+            present,
+            shown: (line != super::lines::TWEENS).then_some(shown),
+            given_back: spawned_and_added(actor),
+        })
     }
 
     /// `added` are the nodes that have entered the tree meanwhile.
     pub fn end(self, actor: Key, baseline: &Baseline, added: &[InstanceId]) {
-        let Self { late, mut present, shown } = self;
+        let Self { late, mut present, shown, given_back } = self;
+        // Code that clears the old nodes away before it adds its own has doubled nothing.
+        let added = if given_back.into_iter().all(stands) { added } else { &[] };
         for &node in added.iter().filter(|&&it| !engine::is_dying(it)) {
             match world::with(|world| world.key_of(node)) {
                 Some(spawn) => {
