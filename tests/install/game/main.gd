@@ -4,6 +4,7 @@ extends Node3D
 const EDITOR_FOLDER := "res://addons/wsrf/editor"
 const COMMAND_LINE_TOOL := "res://addons/wsrf/cli.gd"
 const UNUSED_PRESET := "res://addons/wsrf/presets/chest.tres"
+const UNUSED_MENU := "res://addons/wsrf/ui/save_menu.tscn"
 
 var _heard: Array[WsrfResetReport] = []
 
@@ -25,6 +26,7 @@ func _ready() -> void:
 	_expect(_door.position == Vector3.ZERO, "the door is still open")
 	_expect(Engine.has_meta(&"provider_was_asked"), "the provider is missing")
 	_expect(load(UNUSED_PRESET) is WsrfResetPolicy, "a preset that no scene names is missing")
+	_expect(load(UNUSED_MENU) is PackedScene, "the save menu, which no scene names, is missing")
 	_expect(get_tree().root.get_child_count() == 2, "the export added autoloads")
 	if ResourceLoader.exists("res://unused.tscn"):
 		print("unused.tscn is here")

@@ -18,7 +18,8 @@ const ESSENTIAL: [&str; 2] =
     ["res://addons/wsrf/wsrf.gdextension", "res://addons/wsrf/world_state_subsystem.gd"];
 
 /// A game's scripts may name any file in these folders, and Godot does not follow what scripts name.
-const RUNTIME_FOLDERS: [&str; 2] = ["res://addons/wsrf", "res://addons/wsrf/presets"];
+const RUNTIME_FOLDERS: [&str; 3] =
+    ["res://addons/wsrf", "res://addons/wsrf/presets", "res://addons/wsrf/ui"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
