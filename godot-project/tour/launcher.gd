@@ -14,5 +14,5 @@ func _ready() -> void:
 			if script.can_instantiate():
 				add_child(script.new())
 			else:
-				Game.quit.call_deferred(1)
+				get_tree().quit(1)
 			return

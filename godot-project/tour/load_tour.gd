@@ -1,9 +1,9 @@
-extends Tour
+extends "tour.gd"
 ## [code]--tour-load[/code]: loads what [code]--tour[/code] saved, then starts a new game.
 
 
 func _play() -> void:
-	if not Game.slots.newest(2):
+	if not has_save("slot_2"):
 		check(false, "there is a save to load: run --tour first")
 		return
 	await _load()
@@ -14,29 +14,31 @@ func _play() -> void:
 func _load() -> void:
 	print("Load the save of another process")
 	var notes: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(NOTES_PATH))
-	var save := WorldStateSubsystem.read_save_info(Game.slots.newest(2))
-	check(save.info.coins == notes["coins"] and save.play_time > 10.0, "the slot shows the game")
-	check(card(1).play_button.text == "New game", "and another slot is empty")
-	await click(card(2).play_button)
-	var player: Player = find("Player")
-	var door: Door = find("Vault/Door")
-	var stain: Bloodstain = members(&"bloodstain").front()
+	var save := WorldStateSubsystem.read_save_info(DemoGame.find().menu.path_of("slot_2"))
+	check(save.info.title == "Hall, %d coins" % notes["coins"], "the slot names the game")
+	await click(find("%Load"))
+	check(not menu_button("slot_2", "Save").visible, "the title screen cannot save")
+	await click(menu_button("slot_2", "Load"))
+	check(report_title() == "Load", "the panel calls it a load")
+	var player: DemoPlayer = find("Player")
+	var door: DemoDoor = find("Vault/Door")
+	var stain: DemoBloodstain = members(&"bloodstain").front()
 	check(
 		player.position.distance_to(BY_THE_BONFIRE + Vector3.BACK) < 0.1, "the player is in place"
 	)
-	check(Progress.coins == notes["coins"], "with the same coins")
-	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet is taken")
+	check(DemoProgress.find().coins == notes["coins"], "with the same coins")
+	check(DemoProgress.find().has_amulet and not find("Vault/Amulet"), "the amulet is taken")
 	check(_is_shortcut_open(), "the shortcut is open")
 	check(not find(CRATES[0]), "the broken crate is gone")
 	check(find("Enemies/Guard2").get(&"health") == 2, "the guard is still wounded")
-	var lift: Lift = find("Lift")
+	var lift: DemoLift = find("Lift")
 	check(lift.is_moving, "the lift is still on its way")
 	check(has_wave(1, 1), "the nest has its one rat")
 	check(is_slowed(), "the player is slowed")
 	check(door.find_lever().find_door() == door, "the lever and the door are linked")
 	check(stain.coins == notes["dropped"], "the bloodstain holds its coins")
 	check(stain.position.distance_to(PLACE_OF_DEATH) < 0.1, "where the player fell")
-	await wait(Lift.RIDE_SECONDS)
+	await wait(DemoLift.RIDE_SECONDS)
 	check(is_lift_up(), "the lift ends the ride that was saved")
 	await go(ON_THE_STAIRS)
 	check(is_consumed(CELLAR + "Chest"), "the cellar, loaded only now, has an empty chest")
@@ -49,9 +51,9 @@ func _load() -> void:
 func _start_over() -> void:
 	print("Start a new game, from inside the painting")
 	await press(&"new_game")
-	var player: Player = find("Player")
+	var player: DemoPlayer = find("Player")
 	check(player.position.distance_to(BY_THE_BONFIRE) < 0.1, "the player is by the bonfire")
-	check(Progress.coins == 0 and not Progress.has_amulet, "and owns nothing")
+	check(DemoProgress.find().coins == 0 and not DemoProgress.find().has_amulet, "and owns nothing")
 	check(find("Vault/Amulet") != null, "the amulet is in the vault")
 	check(not _is_shortcut_open(), "the shortcut is shut")
 	check(members(&"bloodstain").is_empty(), "there is no bloodstain")
@@ -70,17 +72,26 @@ func _start_over() -> void:
 
 func _delete_the_slot() -> void:
 	print("Leave to the title screen, and delete the slot")
-	await press(&"quit")
+	WorldStateSubsystem.delete_save(DemoGame.find().menu.path_of(DemoGame.AUTOSAVE))
+	await press(&"go_to_title")
 	await wait_until(func() -> bool: return get_tree().current_scene is Control)
-	check(Game.slots.newest(2) == Game.slots.autosave_path(), "leaving has saved the game")
-	await click(card(2).delete_button)
-	check(card(2).play_button.text == "Continue", "one click deletes nothing")
-	await click(card(2).delete_button)
-	check(card(2).play_button.text == "New game", "the second one empties the slot")
+	await wait(0.1)
+	check(has_save(DemoGame.AUTOSAVE), "leaving has saved the game")
+	await click(find("%Load"))
+	await click(menu_button("slot_2", "Delete"))
+	check(has_save("slot_2"), "one click deletes nothing")
+	await click(in_menu("Yes"))
+	check(not has_save("slot_2"), "the answer empties the slot")
+	await press(&"ui_cancel")
+	await click(find("%Continue"))
+	check(
+		DemoGame.find().is_in_level() and DemoGame.find().menu.can_save,
+		"the newest save is continued"
+	)
 
 
 func _is_shortcut_open() -> bool:
-	var gate: ShortcutGate = find("Shortcut")
+	var gate: DemoShortcutGate = find("Shortcut")
 	var bars: Node3D = find("Shortcut/Bars")
 	check(gate.is_open == (bars.position.y < -1.0), "the gate's bars agree with its state")
 	return gate.is_open

@@ -1,9 +1,9 @@
-extends Tour
+extends "tour.gd"
 ## [code]--tour[/code]: wrecks the hall, rests, visits the cellar and the painting, dies and saves.
 
 
 func _play() -> void:
-	await _start_in_an_empty_slot()
+	await _start_a_new_game()
 	await _break_and_rest()
 	await _fight_and_rest()
 	await _open_the_vault()
@@ -14,13 +14,14 @@ func _play() -> void:
 	await _save()
 
 
-func _start_in_an_empty_slot() -> void:
-	print("Start in the second slot")
-	Game.slots.erase(2)
-	await click(card(2).play_button)
-	check(Game.is_in_level() and find("Player"), "the hall is entered")
-	await wait_until(func() -> bool: return FileAccess.file_exists(Game.slots.autosave_path()))
-	check(Game.slots.newest(2) == Game.slots.autosave_path(), "and the game has saved itself")
+func _start_a_new_game() -> void:
+	print("Start a new game")
+	for path: String in WorldStateSubsystem.list_saves(DemoGame.find().menu.folder):
+		WorldStateSubsystem.delete_save(path)
+	await click(find("%NewGame"))
+	check(report_title() == "New game", "the panel calls it a new game")
+	check(DemoGame.find().is_in_level() and find("Player"), "the hall is entered")
+	await wait_until(has_save.bind(DemoGame.AUTOSAVE))
 
 
 func _break_and_rest() -> void:
@@ -68,17 +69,17 @@ func _open_the_vault() -> void:
 	await use("Vault/Lever")
 	await go(Vector3(6.9, 0.0, -1.8))
 	await walk(&"move_up", 0.6)
-	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet is taken")
+	check(DemoProgress.find().has_amulet and not find("Vault/Amulet"), "the amulet is taken")
 	await destroy("Vault/Lever")
 	await destroy("Vault/Door")
 	await rest()
-	var lever: Lever = find("Vault/Lever")
-	var door: Door = find("Vault/Door")
+	var lever: DemoLever = find("Vault/Lever")
+	var door: DemoDoor = find("Vault/Door")
 	check(lever.find_door() == door and door.find_lever() == lever, "they find each other again")
 	check(not door.is_open and is_zero_approx(door.rotation.y), "the door is shut")
 	await use("Vault/Lever")
 	check(door.is_open, "the new lever opens the new door")
-	check(Progress.has_amulet and not find("Vault/Amulet"), "the amulet stays taken")
+	check(DemoProgress.find().has_amulet and not find("Vault/Amulet"), "the amulet stays taken")
 
 
 func _stream_the_cellar() -> void:
@@ -107,16 +108,22 @@ func _stream_the_cellar() -> void:
 func _die() -> void:
 	print("Die, recover the coins, and die again")
 	await destroy("Enemies/Guard1")
-	var coins := Progress.coins
-	var player: Player = find("Player")
+	var coins := DemoProgress.find().coins
+	var player: DemoPlayer = find("Player")
 	await approach("Enemies/Guard2")
 	player.health = 1
 	await wait(1.5)
 	check(player.position.distance_to(BY_THE_BONFIRE) < 0.1, "the player wakes by the bonfire")
-	check(player.health == Player.MAX_HEALTH and Progress.coins == 0, "healed and penniless")
+	check(
+		player.health == DemoPlayer.MAX_HEALTH and DemoProgress.find().coins == 0,
+		"healed and penniless"
+	)
 	check(find("Enemies/Guard1") != null, "the guard is back")
 	await use("Bloodstain")
-	check(Progress.coins == coins and not find("Bloodstain"), "the bloodstain held the coins")
+	check(
+		DemoProgress.find().coins == coins and not find("Bloodstain"),
+		"the bloodstain held the coins"
+	)
 	await go(PLACE_OF_DEATH)
 	await press(&"give_up")
 	await rest()
@@ -180,9 +187,16 @@ func _save() -> void:
 	await use("Lift")
 	await go(BY_THE_BONFIRE + Vector3.BACK)
 	await press(&"save_game")
-	await wait_until(func() -> bool: return FileAccess.file_exists(Game.slots.quick_save_path()))
-	check(Game.slots.newest(2) == Game.slots.quick_save_path(), "the save is written")
-	var notes := {"coins": Progress.coins, "dropped": find("Bloodstain").get(&"coins")}
+	DemoGame.find().menu.open()
+	await click(menu_button("slot_2", "Save"))
+	await wait_until(has_save.bind("slot_2"))
+	await wait_until(has_save.bind(DemoGame.QUICK_SAVE))
+	await press(&"ui_cancel")
+	check(
+		not DemoGame.find().menu.is_open() and not get_tree().paused,
+		"the game goes on after the menu"
+	)
+	var notes := {"coins": DemoProgress.find().coins, "dropped": find("Bloodstain").get(&"coins")}
 	FileAccess.open(NOTES_PATH, FileAccess.WRITE).store_string(JSON.stringify(notes))
 
 

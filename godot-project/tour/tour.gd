@@ -1,6 +1,17 @@
-@abstract class_name Tour
+@abstract
 extends Node
 ## Plays the demo through its own input actions, checks the world, and exits with the verdict.
+
+const DemoBloodstain := preload("res://wsrf_demo/actors/bloodstain.gd")
+const DemoDoor := preload("res://wsrf_demo/actors/door.gd")
+const DemoEnemy := preload("res://wsrf_demo/actors/enemy.gd")
+const DemoGame := preload("res://wsrf_demo/game/game.gd")
+const DemoLever := preload("res://wsrf_demo/actors/lever.gd")
+const DemoLift := preload("res://wsrf_demo/actors/lift.gd")
+const DemoNest := preload("res://wsrf_demo/actors/nest.gd")
+const DemoPlayer := preload("res://wsrf_demo/actors/player.gd")
+const DemoProgress := preload("res://wsrf_demo/game/progress.gd")
+const DemoShortcutGate := preload("res://wsrf_demo/actors/shortcut_gate.gd")
 
 const ProblemCounter := preload("res://tour/problem_counter.gd")
 const TIME_LIMIT_SECONDS := 120.0
@@ -22,10 +33,15 @@ var _failures := 0
 
 func _ready() -> void:
 	OS.add_logger(_problems)
-	Game.slots.root = "user://tour"
 	WorldStateSubsystem.world_reset_completed.connect(_on_reset_completed)
 	WorldStateSubsystem.snapshot_imported.connect(_on_report)
 	get_tree().create_timer(TIME_LIMIT_SECONDS).timeout.connect(_on_time_up)
+	await wait(0.2)
+	get_tree().change_scene_to_file(DemoGame.TITLE)
+	await wait(0.2)
+	# The player's own saves stay as they are, and the title screen has to look again.
+	DemoGame.find().menu.folder = "user://tour"
+	get_tree().reload_current_scene()
 	await wait(0.2)
 	# The engine cannot see that a subclass makes this a coroutine.
 	@warning_ignore("redundant_await")
@@ -83,9 +99,28 @@ func press(action: StringName) -> void:
 	await wait(0.3)
 
 
-## The title screen's card for [param slot].
-func card(slot: int) -> SlotCard:
-	return find("%Cards").get_child(slot - 1)
+## The control of the open save menu that has this unique name.
+func in_menu(unique_name: String) -> Control:
+	return DemoGame.find().menu.get_node("WsrfSaveScreen/%" + unique_name)
+
+
+## The button with this name, in the save menu's row for [param save_name].
+func menu_button(save_name: String, button: String) -> Button:
+	for row: Node in in_menu("Rows").get_children():
+		if row.get(&"path") == DemoGame.find().menu.path_of(save_name):
+			return row.get_node("%" + button)
+	return null
+
+
+## Whether there is a file for [param save_name].
+func has_save(save_name: String) -> bool:
+	return FileAccess.file_exists(DemoGame.find().menu.path_of(save_name))
+
+
+## The title of the panel that shows the last report.
+func report_title() -> String:
+	var title: Label = DemoGame.find().get_node(^"Hud/Screen/ReportPanel/%Title")
+	return title.text
 
 
 ## Clicks [param button].
@@ -139,7 +174,7 @@ func destroy(path: String) -> void:
 ## Kills [param number] of the nest's rats, one after another.
 func kill_nest_rats(number: int) -> void:
 	for kill: int in number:
-		var rat: Enemy = members(&"nest_rat").front()
+		var rat: DemoEnemy = members(&"nest_rat").front()
 		for hit: int in rat.health:
 			rat.take_hit()
 		await wait(0.1)
@@ -147,7 +182,7 @@ func kill_nest_rats(number: int) -> void:
 
 ## Whether the nest is at [param wave], and both it and the level have [param rats] rats.
 func has_wave(wave: int, rats: int) -> bool:
-	var nest: Nest = find("Enemies/Nest")
+	var nest: DemoNest = find("Enemies/Nest")
 	return nest.wave == wave and nest.alive == rats and members(&"nest_rat").size() == rats
 
 
@@ -160,17 +195,17 @@ func step_in_the_slime() -> void:
 
 ## Whether the hero has the status effect.
 func is_slowed() -> bool:
-	var player: Player = find("Player")
+	var player: DemoPlayer = find("Player")
 	var has_effect := player.has_node(^"Slowed")
-	var speed := Player.SPEED / 2.0 if has_effect else Player.SPEED
+	var speed := DemoPlayer.SPEED / 2.0 if has_effect else DemoPlayer.SPEED
 	check(player.speed == speed, "the player's speed agrees with its status")
 	return has_effect
 
 
 ## Whether the lift stands at its upper stop.
 func is_lift_up() -> bool:
-	var lift: Lift = find("Lift")
-	return lift.is_up and not lift.is_moving and is_equal_approx(lift.position.y, Lift.HEIGHT)
+	var lift: DemoLift = find("Lift")
+	return lift.is_up and not lift.is_moving and is_equal_approx(lift.position.y, DemoLift.HEIGHT)
 
 
 ## Rests at the hall's bonfire.
@@ -198,4 +233,4 @@ func _finish() -> void:
 	OS.remove_logger(_problems)
 	check(_problems.count == 0, "the log has no error or warning")
 	print("Tour: %d checks passed, %d failed" % [_checks - _failures, _failures])
-	Game.quit(1 if _failures else 0)
+	DemoGame.find().quit(1 if _failures else 0)

@@ -20,6 +20,10 @@ pub fn shipped_files() -> Result<Tree> {
     let name = "THIRD-PARTY-NOTICES.md";
     files::write(&workspace::scratch(name), notices::compose()?)?;
     tree.insert(name.into(), workspace::scratch(name));
+    let name = "CHANGELOG.md";
+    let changes = files::read_text(&workspace::root().join(name))?;
+    files::write(&workspace::scratch(name), changes.replace("](docs/", "](manual/docs/"))?;
+    tree.insert(name.into(), workspace::scratch(name));
     tree.extend(manual()?.into_iter().map(|(name, path)| (Path::new("manual").join(name), path)));
     Ok(tree)
 }
@@ -27,7 +31,7 @@ pub fn shipped_files() -> Result<Tree> {
 /// The manual and its examples, laid out as in the repository so that its links work.
 fn manual() -> Result<Tree> {
     let mut tree = Tree::new();
-    for name in ["README.md", "CHANGELOG.md", "LICENSE"] {
+    for name in ["README.md", "CHANGELOG.md", "LICENSE", "godot-project/README.md"] {
         tree.insert(name.into(), workspace::root().join(name));
     }
     for folder in ["docs", "tests/examples"] {
@@ -64,4 +68,17 @@ pub fn announce(project: &Path) -> Result<()> {
         return Ok(());
     }
     files::write(&list, format!("{entry}\n{listed}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workspace::VERSION;
+
+    #[test]
+    fn the_addon_and_the_changelog_name_the_version_of_the_crates() {
+        let read = |name: &str| files::read_text(&workspace::root().join(name)).unwrap();
+        assert_eq!(read("addons/wsrf/version.txt").trim(), VERSION);
+        assert!(read("CHANGELOG.md").contains(&format!("\n## {VERSION}\n")));
+    }
 }

@@ -1,13 +1,16 @@
 //! `cargo xtask demo`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 
+use crate::files::{self, Tree};
 use crate::game::{self, Game, STEADY_FRAMES};
 use crate::godot::Godot;
 use crate::library::{Builder, Library};
 use crate::process::{self, Watch};
 use crate::project::Project;
-use crate::workspace::DEMO;
+use crate::workspace::{self, DEMO, DEMO_FOLDER};
 
 pub fn run(builder: Builder, headless: bool) -> Result<()> {
     let godot = Godot::find()?;
@@ -18,6 +21,14 @@ pub fn run(builder: Builder, headless: bool) -> Result<()> {
     } else {
         process::run(&mut game.command())
     }
+}
+
+/// What users get of the demo, by its place in their project.
+pub fn shipped_files() -> Result<Tree> {
+    let project = workspace::root().join(DEMO);
+    let mut tree = files::list(&project.join(DEMO_FOLDER), &[])?;
+    tree.insert("README.md".into(), project.join("README.md"));
+    Ok(tree.into_iter().map(|(name, path)| (Path::new(DEMO_FOLDER).join(name), path)).collect())
 }
 
 /// Plays the scripted tour, then loads its save in a second process.

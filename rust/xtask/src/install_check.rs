@@ -1,6 +1,8 @@
 //! Does what a new user does with the zip, in a project outside the checkout.
 
+use std::collections::BTreeSet;
 use std::io::Cursor;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
@@ -9,11 +11,14 @@ use crate::game::{Game, STEADY_FRAMES};
 use crate::godot::Godot;
 use crate::process::Watch;
 use crate::project::Project;
-use crate::workspace::{self, ADDON};
-use crate::{addon, files, package};
+use crate::workspace::{self, ADDON, DEMO, DEMO_FOLDER};
+use crate::{addon, demo, files, package};
 
 pub const GAME: &str = "tests/install/game";
-const DOCUMENTS: [&str; 5] = [
+const OTHER_GAME: &str = "tests/install/other_game";
+const DOCUMENTS: [&str; 7] = [
+    "version.txt",
+    "CHANGELOG.md",
     "README.md",
     "LICENSE",
     "THIRD-PARTY-NOTICES.md",
@@ -31,7 +36,10 @@ pub fn run(godot: &Godot) -> Result<()> {
     let mut zip = ZipArchive::new(Cursor::new(package::zip(&addon::shipped_files()?)?))?;
     zip.extract(&folder)?;
     let unpacked = files::list(&folder, &[])?;
-    ensure!(unpacked.keys().all(|name| name.starts_with(ADDON)), "the zip holds more than {ADDON}");
+    let root_of =
+        |name: &Path| [ADDON, DEMO_FOLDER].into_iter().find(|root| name.starts_with(root));
+    let roots: BTreeSet<_> = unpacked.keys().map(|name| root_of(name)).collect();
+    ensure!(roots == [Some(ADDON), Some(DEMO_FOLDER)].into(), "the zip's roots are {roots:?}");
     for name in DOCUMENTS {
         ensure!(folder.join(ADDON).join(name).exists(), "the zip lacks {name}");
     }
@@ -45,7 +53,24 @@ pub fn run(godot: &Godot) -> Result<()> {
 
     play(&project.game()).context("in the editor binary")?;
     play(&project.export()?).context("in a release export")?;
+
+    let other = Project::new(godot, &home.join("other"));
+    zip.extract(other.folder())?;
+    tour_the_demo(&other).context("in another game's project")?;
     files::remove(&home)
+}
+
+/// The demo must need nothing of a project's settings, and leave them alone.
+fn tour_the_demo(project: &Project) -> Result<()> {
+    let (root, folder) = (workspace::root(), project.folder());
+    files::copy_all(&files::list(&root.join(OTHER_GAME), &[])?, &folder)?;
+    files::copy_all(&files::list(&root.join(DEMO).join("tour"), &[])?, &folder.join("tour"))?;
+    project.import()?;
+    let settings = || files::read_text(&folder.join("project.godot"));
+    let before = settings()?;
+    demo::tour(&project.game(), Watch::Quietly)?;
+    ensure!(settings()? == before, "the demo changed project.godot");
+    Ok(())
 }
 
 /// Plays the game in [`GAME`], which must get its crate back, and returns the log.

@@ -7,11 +7,11 @@ use anyhow::Result;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::addon;
 use crate::files::{self, Tree};
 use crate::library::Builder;
 use crate::platform::Platform;
 use crate::workspace::{self, ADDON, VERSION};
+use crate::{addon, demo};
 
 pub fn run(builder: Builder, platforms: &[Platform]) -> Result<()> {
     builder.provide_shipped(platforms)?;
@@ -25,12 +25,13 @@ pub fn run(builder: Builder, platforms: &[Platform]) -> Result<()> {
     Ok(())
 }
 
+/// With only one root folder, Godot's asset dialog would leave that out of every path.
 pub fn zip(addon: &Tree) -> Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, source) in addon {
-        let name = files::slashed(&Path::new(ADDON).join(name));
-        archive.start_file(name, SimpleFileOptions::default())?;
-        archive.write_all(&files::read(source)?)?;
+    let addon = addon.iter().map(|(name, source)| (Path::new(ADDON).join(name), source.clone()));
+    for (name, source) in addon.chain(demo::shipped_files()?) {
+        archive.start_file(files::slashed(&name), SimpleFileOptions::default())?;
+        archive.write_all(&files::read(&source)?)?;
     }
     Ok(archive.finish()?.into_inner())
 }

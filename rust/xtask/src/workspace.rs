@@ -10,6 +10,8 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The addon's folder, in the checkout and in any Godot project.
 pub const ADDON: &str = "addons/wsrf";
 pub const DEMO: &str = "godot-project";
+/// The demo's own folder, in its project and in the zip.
+pub const DEMO_FOLDER: &str = "wsrf_demo";
 pub const TESTS: &str = "tests";
 
 pub fn root() -> PathBuf {

@@ -7,7 +7,13 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::reflect;
 
-/// Every scene file that the editor would show, sorted.
+/// Where the zip puts the demo.
+const DEMO: &str = "res://wsrf_demo/";
+
+/// The game's scene files that the editor would show, sorted.
+///
+/// The demo's levels would count in the game's manifest, so they are left out unless the project
+/// starts with the demo.
 pub fn scenes() -> Vec<String> {
     let mut found = Vec::new();
     let mut folders = vec![GString::from("res://")];
@@ -23,14 +29,21 @@ pub fn scenes() -> Vec<String> {
         let visible = inner.iter().filter(|name| !name.begins_with("."));
         folders.extend(visible.map(|name| folder.path_join(name)));
     }
+    if !main_scene().is_some_and(|main| main.starts_with(DEMO)) {
+        found.retain(|path| !path.starts_with(DEMO));
+    }
     found.sort();
     found
 }
 
 /// Whether the project starts with this scene.
 pub fn is_main_scene(path: &str) -> bool {
+    !path.is_empty() && main_scene().is_some_and(|main| main == path)
+}
+
+fn main_scene() -> Option<String> {
     let main = ProjectSettings::singleton().get_setting("application/run/main_scene");
-    !path.is_empty() && resolve(&main.stringify().to_string()).is_some_and(|main| main == path)
+    resolve(&main.stringify().to_string())
 }
 
 /// `None` if the file has no UID.

@@ -1,0 +1,2 @@
+class_name Enemy
+extends Node2D

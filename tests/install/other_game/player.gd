@@ -1,0 +1,2 @@
+class_name Player
+extends Node2D
