@@ -134,7 +134,7 @@ func _show_preset() -> void:
 
 
 func _apply_preset(policy: WsrfResetPolicy) -> void:
-	Edits.make_resettable([_node], policy)
+	Edits.give_preset([_node], policy)
 
 
 func _copy_id() -> void:

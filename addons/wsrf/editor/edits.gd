@@ -6,11 +6,11 @@ const REGIONS := &"wsrf_regions"
 
 
 ## Null is the default policy. A node that is an actor already only gets the policy.
-static func make_resettable(nodes: Array, policy: WsrfResetPolicy) -> void:
+static func give_preset(nodes: Array, policy: WsrfResetPolicy) -> void:
 	var changed := nodes.filter(can_take_policy)
 	if changed.is_empty():
 		return
-	var history := _begin("Make Resettable")
+	var history := _begin("Give Preset")
 	for node: Node in changed:
 		var state := state_node_of(node)
 		if state == null:
@@ -27,7 +27,7 @@ static func mark_as_level(nodes: Array) -> void:
 	var changed := nodes.filter(can_become_level)
 	if changed.is_empty():
 		return
-	var history := _begin("Mark as Level")
+	var history := _begin("Remember as a Level")
 	for node: Node in changed:
 		_add_child(history, node, WsrfLevel.new())
 	history.commit_action()

@@ -4,7 +4,9 @@ extends Node
 
 const Debugger := preload("debugger/debugger.gd")
 const Inspector := preload("inspector.gd")
+const Links := preload("links.gd")
 const ProjectDialog := preload("project_dialog.gd")
+const ProposalDialog := preload("proposals/proposal_dialog.gd")
 const RegionDialog := preload("region_dialog.gd")
 const SceneMenu := preload("scene_menu.gd")
 const SceneWatch := preload("scene_watch.gd")
@@ -13,7 +15,9 @@ const TOOLS_MENU := "WSRF"
 
 var project_dialog := ProjectDialog.new()
 var region_dialog := RegionDialog.new()
-var scene_menu := SceneMenu.new(region_dialog)
+var proposal_dialog := ProposalDialog.new()
+var links := Links.new()
+var scene_menu := SceneMenu.new(region_dialog, proposal_dialog)
 var debugger := Debugger.new()
 
 var _inspector := Inspector.new()
@@ -22,7 +26,7 @@ var _watch := SceneWatch.new()
 
 func _init() -> void:
 	name = "WsrfPanels"
-	for child: Node in [project_dialog, region_dialog, _watch]:
+	for child: Node in [project_dialog, region_dialog, proposal_dialog, links, _watch]:
 		add_child(child)
 	project_dialog.manifest_rebuilt.connect(_watch.refresh_soon)
 
@@ -30,15 +34,22 @@ func _init() -> void:
 func _enter_tree() -> void:
 	var plugin: EditorPlugin = get_parent()
 	plugin.add_inspector_plugin(_inspector)
+	plugin.add_dock(debugger.dock)
 	plugin.add_debugger_plugin(debugger)
 	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE, scene_menu)
 	_watch.follow(plugin)
 
 	var menu := PopupMenu.new()
-	var actions: Array[Callable] = [project_dialog.validate, project_dialog.rebuild_manifest]
-	menu.add_item("Validate Project")
-	menu.add_item("Rebuild Manifest")
-	menu.index_pressed.connect(func(index: int) -> void: actions[index].call())
+	var actions: Dictionary[String, Callable] = {
+		"Open the Guide": links.open_guide,
+		"Run the Demo": links.run_demo,
+		"Propose Presets...": proposal_dialog.propose,
+		"Validate Project": project_dialog.validate,
+		"Rebuild Manifest": project_dialog.rebuild_manifest,
+	}
+	for title in actions:
+		menu.add_item(title)
+	menu.index_pressed.connect(func(index: int) -> void: actions.values()[index].call())
 	plugin.add_tool_submenu_item(TOOLS_MENU, menu)
 
 
@@ -47,4 +58,6 @@ func _exit_tree() -> void:
 	plugin.remove_tool_menu_item(TOOLS_MENU)
 	plugin.remove_context_menu_plugin(scene_menu)
 	plugin.remove_debugger_plugin(debugger)
+	plugin.remove_dock(debugger.dock)
+	debugger.dock.queue_free()
 	plugin.remove_inspector_plugin(_inspector)

@@ -31,16 +31,30 @@ func forget() -> void:
 func add(reports: Array) -> void:
 	for report: Dictionary in reports:
 		seen = report.number
-		for older in get_root().get_children():
-			older.collapsed = true
-		var item := _line(get_root().create_child(0), Tools.sentence(report.summary), report.msec)
-		item.set_icon(0, Look.icon(_status_of(report)))
-		for error: String in report.errors:
-			_line(item.create_child(), error).set_custom_color(0, Look.color(&"error_color"))
-		for warning: String in report.warnings:
-			_line(item.create_child(), warning).set_custom_color(0, Look.color(&"warning_color"))
-		for phase: Array in report.phases:
-			_line(item.create_child(), str(phase[0]).capitalize(), phase[1])
+		_add(report)
+
+
+## Takes a save's `path`, `error` and `warnings`.
+func add_save(save: Dictionary) -> void:
+	var is_written: bool = save.error == OK
+	var report := {"msec": NAN, "errors": [], "warnings": save.warnings, "phases": []}
+	report.summary = ('Saved to "%s"' if is_written else 'Could not save to "%s"') % save.path
+	if not is_written:
+		report.errors = ["%s. The debugger's Errors tab has the cause." % error_string(save.error)]
+	_add(report)
+
+
+func _add(report: Dictionary) -> void:
+	for older in get_root().get_children():
+		older.collapsed = true
+	var item := _line(get_root().create_child(0), Tools.sentence(report.summary), report.msec)
+	item.set_icon(0, Look.icon(_status_of(report)))
+	for error: String in report.errors:
+		_line(item.create_child(), error).set_custom_color(0, Look.color(&"error_color"))
+	for warning: String in report.warnings:
+		_line(item.create_child(), warning).set_custom_color(0, Look.color(&"warning_color"))
+	for phase: Array in report.phases:
+		_line(item.create_child(), str(phase[0]).capitalize(), phase[1])
 	while get_root().get_child_count() > KEPT:
 		get_root().get_child(-1).free()
 

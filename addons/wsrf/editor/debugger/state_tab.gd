@@ -13,6 +13,7 @@ const ReportList := preload("report_list.gd")
 const Tools := preload("../tools.gd")
 
 const POLL_SECONDS := 0.5
+const DEFAULT_SAVE := "user://editor.save"
 
 var records := RecordList.new()
 var actor := ActorView.new()
@@ -20,6 +21,9 @@ var reports := ReportList.new()
 var region := LineEdit.new()
 var reason := LineEdit.new()
 var reset_button := Button.new()
+var save_button := Button.new()
+var load_button := Button.new()
+var save_path := LineEdit.new()
 
 var _details := TabContainer.new()
 var _reasons := MenuButton.new()
@@ -30,7 +34,6 @@ var _must_ask_again := false
 
 
 func _init() -> void:
-	name = "World State"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	var split := HSplitContainer.new()
 	split.size_flags_vertical = SIZE_EXPAND_FILL
@@ -44,6 +47,7 @@ func _init() -> void:
 	side.size_flags_horizontal = SIZE_EXPAND_FILL
 	split.add_child(side)
 	side.add_child(_request_bar())
+	side.add_child(_save_bar())
 	_details.size_flags_vertical = SIZE_EXPAND_FILL
 	_details.add_child(actor)
 	_details.add_child(reports)
@@ -56,21 +60,20 @@ func _init() -> void:
 	add_child(poll)
 	visibility_changed.connect(_ask)
 	theme_changed.connect(_apply_theme)
+	_set_live(false)
 
 
 func on_game_ready() -> void:
-	_is_live = true
+	_set_live(true)
 	_knows_levels = false
 	_is_waiting = false
-	reset_button.disabled = false
 	reports.forget()
 	_ask()
 
 
 ## What it last showed stays, to be read after the game has gone.
 func on_game_stopped() -> void:
-	_is_live = false
-	reset_button.disabled = true
+	_set_live(false)
 	records.show_stopped()
 
 
@@ -82,12 +85,17 @@ func show_state(state: Dictionary) -> void:
 		_ask()
 
 
+func _set_live(is_live: bool) -> void:
+	_is_live = is_live
+	for button: Button in [reset_button, save_button, load_button]:
+		button.disabled = not is_live
+
+
 func _request_bar() -> HBoxContainer:
 	var bar := HBoxContainer.new()
 	bar.add_child(VSeparator.new())
 	reset_button.text = "Reset"
 	reset_button.tooltip_text = "Run this reset in the game"
-	reset_button.disabled = true
 	reset_button.pressed.connect(_send_reset)
 	bar.add_child(reset_button)
 
@@ -110,7 +118,26 @@ func _request_bar() -> HBoxContainer:
 	return bar
 
 
+func _save_bar() -> HBoxContainer:
+	var bar := HBoxContainer.new()
+	bar.add_child(VSeparator.new())
+	save_button.text = "Save"
+	save_button.tooltip_text = "Save the running game to this file"
+	save_button.pressed.connect(_send_path.bind("save"))
+	load_button.text = "Load"
+	load_button.tooltip_text = "Continue from this file, even if an earlier run saved it"
+	load_button.pressed.connect(_send_path.bind("load"))
+	save_path.placeholder_text = DEFAULT_SAVE
+	save_path.tooltip_text = "The file to save and load. A bare name is in user://"
+	save_path.size_flags_horizontal = SIZE_EXPAND_FILL
+	for control: Control in [save_button, load_button, save_path]:
+		bar.add_child(control)
+	return bar
+
+
 func _apply_theme() -> void:
+	save_button.icon = Look.icon(&"Save")
+	load_button.icon = Look.icon(&"Load")
 	_reasons.icon = Look.icon(&"GuiDropdown")
 	reset_button.icon = Look.icon(&"Reload")
 
@@ -157,6 +184,14 @@ func _ask_about_actor() -> void:
 
 func _send_reset() -> void:
 	asked.emit("reset", _request())
+	reports.show()
+
+
+func _send_path(message: String) -> void:
+	var path := save_path.text.strip_edges()
+	if path.is_relative_path():
+		path = "user://" + path if path else DEFAULT_SAVE
+	asked.emit(message, {"path": path})
 	reports.show()
 
 

@@ -51,8 +51,7 @@ pub fn known_key(stable_id: &str) -> Checked<Key> {
     })
 }
 
-/// Nodes are taken as Variants, because a typed call hands over even a freed node's pointer
-/// unchecked.
+/// Checks what was passed for an [`Expected`](super::expected::Expected) node.
 pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     match argument.object_id_unchecked() {
         Some(id) if !id.lookup_validity() => {

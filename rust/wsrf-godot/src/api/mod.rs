@@ -9,6 +9,7 @@ mod arguments;
 mod capturer;
 mod defaulted;
 mod enums;
+mod expected;
 mod level;
 mod options;
 mod policy;

@@ -31,8 +31,9 @@ pub struct WsrfResetPolicy {
     #[export]
     #[var(get, set)]
     runtime_actor_behavior: Choice<RuntimeBehavior>,
-    /// When a reset swaps a living placed actor for a respawned one. Only then does its
-    /// [code]_ready[/code] run again.
+    /// When a reset or a load replaces a living placed actor with a respawned one, whose
+    /// [code]_ready[/code] runs. Otherwise it is restored in place. Its tweens and coroutines end
+    /// either way.
     #[export]
     #[var(get, set)]
     recreate: Choice<Recreate>,

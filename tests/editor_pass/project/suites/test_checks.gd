@@ -110,7 +110,7 @@ func test_a_stale_manifest_until_it_is_rebuilt() -> void:
 	var root := await open(write_level([["Rat", write_actor("rat.tscn")], ["Box", "Node3D"]]))
 	Tools.rebuild_manifest()
 	check_eq(Tools.validate_manifest(), [])
-	Edits.make_resettable([root.get_node("Box")], null)
+	Edits.give_preset([root.get_node("Box")], null)
 	await save()
 	check_has(await _dock_warnings(), "stale")
 	check_has(Tools.validate_manifest()[0].message, "stale")

@@ -14,6 +14,8 @@ func _ready():
 		add_child(extra)
 	await get_tree().process_frame
 	await get_tree().process_frame
+	if not has_node("Doomed"):
+		return
 	$Gate.armour = 8
 	$Gate/State.capture_baseline()
 	$Doomed.queue_free()
@@ -119,7 +121,7 @@ func test_ten_thousand_records_come_a_page_at_a_time_and_only_while_it_is_open()
 	var note := func(message: String, _question: Dictionary) -> void: questions.append(message)
 	tab.asked.connect(note)
 	await until(func() -> bool: return not questions.is_empty(), "it polls while open")
-	(tab.get_parent() as TabContainer).current_tab = 0
+	panels().debugger.dock.close()
 	questions.clear()
 	await seconds(2.0)
 	check_eq(questions, [])
@@ -137,6 +139,51 @@ func test_a_level_that_never_loaded_is_named_and_its_pending_restore_can_be_foun
 	var expected := [stem.get_file() + "attic", "Bat", "Pending restore, Streamed out"]
 	check_eq(_rows(tab)[0].slice(0, 3), expected)
 	tab.records.pending.button_pressed = false
+
+
+func test_it_saves_and_loads_the_running_game_and_shows_a_refusal() -> void:
+	var tab := await _play(0)
+	var newest := func() -> String:
+		var item := tab.reports.get_root().get_first_child()
+		return item.get_text(0) if item else ""
+	# The tab may still show the rows of the game before this one.
+	var is_dead := func() -> bool:
+		return stem.get_file() in str(_rows(tab)) and "Destroyed" in str(_rows(tab))
+	await until(is_dead, "the records come")
+	tab.save_path.text = " tab.save "
+	tab.save_button.pressed.emit()
+	await until(func() -> bool: return newest.call() == 'Saved to "user://tab.save"', "the save")
+	check(FileAccess.file_exists("user://tab.save"))
+	tab.reason.text = "Rest"
+	tab.reset_button.pressed.emit()
+	await until(func() -> bool: return "1 respawned" in newest.call(), "the reset")
+	await until(func() -> bool: return not is_dead.call(), "the reset's state")
+	tab.load_button.pressed.emit()
+	await until(func() -> bool: return newest.call().begins_with("Load"), "the load")
+	check_eq(tab.reports.get_root().get_first_child().get_icon(0), _icon(&"StatusSuccess"))
+	await until(is_dead, "the saved state")
+
+	tab.save_path.text = "res://tab.save"
+	tab.save_button.pressed.emit()
+	await until(func() -> bool: return "Could not save" in newest.call(), "a refused save")
+	tab.save_path.text = "missing.save"
+	tab.load_button.pressed.emit()
+	await until(func() -> bool: return tab.reports.seen == 3, "a refused load")
+	check_has(tab.reports.get_root().get_child(0).get_child(0).get_text(0), "user://missing.save")
+	EditorInterface.stop_playing_scene()
+	await until(func() -> bool: return tab.save_button.disabled, "it notices the end")
+
+
+func test_it_is_a_tab_of_the_bottom_panel_and_not_one_of_the_debuggers() -> void:
+	var dock := panels().debugger.dock
+	dock.make_visible()
+	await frames(2)
+	check_eq(dock.get_parent().get_class(), "EditorBottomPanel")
+	check(panels().debugger.tabs[0].is_visible_in_tree())
+
+
+func _icon(name: StringName) -> Texture2D:
+	return EditorInterface.get_editor_theme().get_icon(name, &"EditorIcons")
 
 
 func _play(extras: int) -> StateTab:
@@ -157,11 +204,7 @@ func _play(extras: int) -> StateTab:
 	tab.records.search.clear()
 	tab.records.presence.select(0)
 	tab.region.clear()
-	var around: Node = tab
-	while not around is EditorDock:
-		around = around.get_parent()
-	around.make_visible()
-	tab.show()
+	panels().debugger.dock.make_visible()
 	return tab
 
 

@@ -1,12 +1,14 @@
 @tool
 extends "res://support/editor_test.gd"
 
+const Presets := preload("res://addons/wsrf/editor/presets.gd")
 
-func test_make_resettable_covers_the_selection_in_one_step_that_undo_erases() -> void:
+
+func test_giving_a_preset_covers_the_selection_in_one_step_that_undo_erases() -> void:
 	var root := await open(write_level([["A", "Node3D"], ["B", "Node2D"]]))
 	var untouched := await save()
 	var nodes: Array[Node] = [root.get_node("A"), root.get_node("B")]
-	var menu := panels().scene_menu.preset_menu(nodes)
+	var menu := panels().scene_menu.preset_menu(nodes, Presets.RESET_MODES)
 	menu.index_pressed.emit(_index_of(menu, "Enemy"))
 	menu.free()
 	for node in nodes:
@@ -19,10 +21,10 @@ func test_make_resettable_covers_the_selection_in_one_step_that_undo_erases() ->
 	check_eq(await save(), made, "with the same ids")
 
 
-func test_make_resettable_gives_an_actor_the_preset_and_no_second_state_node() -> void:
+func test_giving_a_preset_gives_an_actor_the_preset_and_no_second_state_node() -> void:
 	var nodes := [["A", "Node3D"], ["A/State", "WsrfStateNode"], ["Rat", write_actor("rat.tscn")]]
 	var root := await open(write_level(nodes))
-	Edits.make_resettable(root.get_children(), load(PRESETS % "chest"))
+	Edits.give_preset(root.get_children(), load(PRESETS % "chest"))
 	check_eq(root.find_children("*", "WsrfStateNode").size(), 2)
 	check_eq(root.get_node("A/State").reset_policy.resource_path, PRESETS % "chest")
 	check_eq(root.get_node("Rat/State").reset_policy, null, "that change would not be saved")
@@ -30,25 +32,34 @@ func test_make_resettable_gives_an_actor_the_preset_and_no_second_state_node() -
 	check_eq(root.get_node("A/State").reset_policy, null)
 
 
-func test_make_resettable_groups_every_preset_by_what_it_does() -> void:
-	var menu := panels().scene_menu.preset_menu([])
-	var groups := {}
-	for index in menu.item_count:
-		if menu.is_item_separator(index):
-			groups[menu.get_item_text(index)] = []
-		else:
-			groups.values()[-1].append(menu.get_item_text(index))
-	menu.free()
+func test_the_two_menus_group_every_preset_by_what_it_does() -> void:
 	var resettable := [
 		"Boss Add", "Destructible Prop", "Enemy", "Player", "Puzzle", "Summoned Ally"
 	]
-	var expected := {
-		"Comes back in a reset": ["Default"] + resettable,
-		"Resets until it is destroyed": ["Boss Until Defeated"],
-		"Never resets, and is saved": ["Persistent", "Shortcut"],
-		"Never resets, and is used up once": ["Boss", "Chest", "Unique Pickup"],
+	var reset := {
+		"Saved, and back at each reset": ["Default"] + resettable,
+		"Saved, and reset until it is destroyed": ["Boss Until Defeated"],
 	}
-	check_eq(groups, expected)
+	var kept := {
+		"Saved, and never reset": ["Persistent", "Shortcut"],
+		"Saved, and used up once": ["Boss", "Chest", "Unique Pickup"],
+	}
+	check_eq([_groups(Presets.RESET_MODES), _groups(Presets.KEPT_MODES)], [reset, kept])
+
+
+func test_a_preset_says_what_a_reset_a_return_and_a_save_do() -> void:
+	var expected := {
+		"enemy": ["even if it was freed, for Rest, PlayerDeath, Region", "as it began", "as it is"],
+		"player": ["spawned is restored", "where the level puts it", "as it is"],
+		"boss_until_defeated": ["while it lives", "as it began", "it stays so"],
+		"persistent": ["leaves it", "as it was left.", "as it is"],
+		"chest": ["leaves it", "as it was left.", "it stays so"],
+	}
+	for preset: String in expected:
+		var lines := Presets.describe(load(PRESETS % preset)).split("\n")
+		for index in 3:
+			check(lines[index].begins_with(["A reset", "A return", "A save"][index]), preset)
+			check_has(lines[index], expected[preset][index], preset)
 
 
 func test_an_actors_section_shows_its_preset_and_changes_it_unless_it_is_an_instance() -> void:
@@ -201,3 +212,16 @@ func _items(menu: PopupMenu) -> Dictionary:
 
 func _index_of(menu: PopupMenu, text: String) -> int:
 	return _items(menu).keys().find(text)
+
+
+func _groups(modes: Array[int]) -> Dictionary:
+	var menu := panels().scene_menu.preset_menu([], modes)
+	var groups := {}
+	for index in menu.item_count:
+		if menu.is_item_separator(index):
+			groups[menu.get_item_text(index)] = []
+		else:
+			groups.values()[-1].append(menu.get_item_text(index))
+			check_has(menu.get_item_tooltip(index), "A save: ")
+	menu.free()
+	return groups

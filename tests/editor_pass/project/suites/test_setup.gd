@@ -68,6 +68,26 @@ func test_every_member_is_described_in_the_help() -> void:
 			check(described.search(page) != null, constant + " has no description")
 
 
+func test_the_help_names_the_classes_of_arguments() -> void:
+	EditorInterface.get_script_editor().goto_help("class_name:WsrfSubsystem")
+	await frames(5)
+	var page := _help_page("WsrfSubsystem").replace("\u00a0", " ")
+	for argument: String in ["actor: Node", "node: Node", "options: WsrfSaveOptions"]:
+		check_has(page, argument)
+	for argument: String in ["actor", "node", "options"]:
+		check(argument + ": Variant" not in page, argument)
+
+
+func test_the_autoloads_help_page_leads_to_members_that_exist() -> void:
+	# An editor without a window makes no help pages for scripts.
+	var source := FileAccess.get_file_as_string("res://addons/wsrf/world_state_subsystem.gd")
+	var link := RegEx.create_from_string(r"\[(method|signal) (\w+)\.(\w+)\]")
+	for found in link.search_all(source):
+		var is_method := found.strings[1] == "method"
+		var has := ClassDB.class_has_method if is_method else ClassDB.class_has_signal
+		check(has.call(found.strings[2], found.strings[3]), found.strings[0])
+
+
 func test_an_export_holds_a_fresh_manifest_and_none_of_the_editors_files() -> void:
 	var level := write_level([["Rat", write_actor("rat.tscn")]])
 	set_setting(MANIFEST_SETTING, stem + "manifest.tres")

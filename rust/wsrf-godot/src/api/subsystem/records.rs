@@ -5,7 +5,8 @@ use crate::actor::lifecycle::commands::{self, Options};
 use crate::actor::lifecycle::{containers, registration};
 use crate::api::arguments::{self, Checked, answer, key_of};
 use crate::api::capturer::WsrfCapturerProvider;
-use crate::api::defaulted::{Defaulted, empty, null};
+use crate::api::defaulted::{Defaulted, empty};
+use crate::api::expected::Expected;
 use crate::api::options::WsrfRegistrationOptions;
 use crate::{engine, state::capture, tools::inspect, world};
 use godot::global::Error;
@@ -14,17 +15,16 @@ use wsrf_core::{Presence, Tag, TagKind};
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Makes a [Node] in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its
-    /// baseline now. [param options] is a [WsrfRegistrationOptions] or null. Returns its Stable ID.
+    /// Makes a node in the tree an actor, adding a [WsrfStateNode] if it has none, and takes its
+    /// baseline now. Returns its Stable ID.
     #[func(gd_self)]
     fn register_actor(
         _this: Gd<Self>,
-        actor: Variant,
-        #[opt(default = null())] options: Defaulted<Variant>,
+        actor: Expected<Node>,
+        #[opt(default = Expected::null())] options: Expected<WsrfRegistrationOptions>,
     ) -> GString {
         answer("register_actor", || {
-            let id =
-                commands::register(&arguments::in_tree(&actor)?, read_options(options.get())?)?;
+            let id = commands::register(&arguments::in_tree(&actor)?, read_options(&options)?)?;
             Ok(GString::from(&id.to_string()))
         })
     }
@@ -71,9 +71,9 @@ impl WsrfSubsystem {
         });
     }
 
-    /// The Stable ID of the [Node] [param actor], or an empty string if it is no actor.
+    /// The Stable ID of [param actor], or an empty string if it is not an actor.
     #[func(gd_self)]
-    fn get_stable_id(_this: Gd<Self>, actor: Variant) -> GString {
+    fn get_stable_id(_this: Gd<Self>, actor: Expected<Node>) -> GString {
         answer("get_stable_id", || {
             let found = arguments::node(&actor)?
                 .and_then(|actor| world::with(|world| world.registration(actor.instance_id())));
@@ -132,9 +132,9 @@ impl WsrfSubsystem {
         })
     }
 
-    /// The id of the loaded scene that the [Node] [param node] belongs to.
+    /// The id of the loaded scene that [param node] belongs to.
     #[func(gd_self)]
-    fn get_container_id(_this: Gd<Self>, node: Variant) -> GString {
+    fn get_container_id(_this: Gd<Self>, node: Expected<Node>) -> GString {
         answer("get_container_id", || {
             let node = arguments::in_tree(&node)?;
             Ok(GString::from(&containers::id_around(&node).to_string()))

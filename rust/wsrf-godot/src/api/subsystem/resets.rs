@@ -4,6 +4,7 @@ use super::WsrfSubsystem;
 use crate::actor::lifecycle::containers;
 use crate::api::arguments::{self, Checked, answer};
 use crate::api::defaulted::{Defaulted, null};
+use crate::api::expected::Expected;
 use crate::api::{WsrfResetReport, WsrfResetRequest};
 use crate::ops::reset::{Budget, Work, scheduler};
 use crate::tools::inspect;
@@ -38,14 +39,14 @@ impl WsrfSubsystem {
         })
     }
 
-    /// As [method reset_world_region], but only in the container that the [Node]
-    /// [param context_node] is in. Use it to reset one of several copies of a level.
+    /// As [method reset_world_region], but only in the container that [param context_node] is in.
+    /// Use it to reset one of several copies of a level.
     #[func(gd_self)]
     fn reset_world_region_in_context(
         _this: Gd<Self>,
         region: GString,
         reason: GString,
-        context_node: Variant,
+        context_node: Expected<Node>,
         #[opt(default = null())] initiator: Defaulted<Variant>,
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {

@@ -4,7 +4,7 @@ use super::WsrfSubsystem;
 use super::saves::{checked_path, load};
 use crate::api::WsrfResetReport;
 use crate::api::arguments::{self, answer};
-use crate::api::defaulted::{Defaulted, null};
+use crate::api::expected::Expected;
 use crate::api::save_options::WsrfSaveOptions;
 use crate::api::save_report::WsrfSaveReport;
 use crate::ops::reset::Budget;
@@ -15,8 +15,7 @@ use wsrf_core::Report;
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Saves to a [code]user://[/code] or absolute path without stalling the game. [param options]
-    /// is a [WsrfSaveOptions], or null for the defaults.
+    /// Saves to a [code]user://[/code] or absolute path without stalling the game.
     ///
     /// It waits until no actor that it covers is busy, for at most
     /// [member WsrfSaveOptions.max_wait] seconds. Then it finishes the short actions that are left,
@@ -27,10 +26,9 @@ impl WsrfSubsystem {
     fn save_game(
         _this: Gd<Self>,
         path: GString,
-        #[opt(default = null())] options: Defaulted<Variant>,
+        #[opt(default = Expected::null())] options: Expected<WsrfSaveOptions>,
     ) -> Gd<WsrfSaveReport> {
         let request = checked_path(&path).and_then(|path| {
-            let options = options.get();
             let given = options.try_to::<Option<Gd<WsrfSaveOptions>>>();
             let given = given.map_err(|_| SaveError::BadOptions(options.to_string()))?;
             given.unwrap_or_else(WsrfSaveOptions::new_gd).bind().request(path)

@@ -45,6 +45,8 @@ fn answer(subsystem: InstanceId, arguments: &[&Variant]) -> bool {
         "levels" => levels::learn(&question),
         "actor" => between_scripts(&subsystem, question, examine),
         "reset" => between_scripts(&subsystem, question, reset),
+        "save" => between_scripts(&subsystem, question, save),
+        "load" => between_scripts(&subsystem, question, load),
         _ => return false,
     }
     true
@@ -92,14 +94,41 @@ fn examine(subsystem: &mut Gd<Node>, question: &VarDictionary) {
 }
 
 fn reset(subsystem: &mut Gd<Node>, question: &VarDictionary) {
-    let Some(request) = request_in(question) else {
+    if let Some(request) = request_in(question) {
+        note_if_refused(&subsystem.call("request_reset", &[request]));
+    }
+}
+
+fn save(subsystem: &mut Gd<Node>, question: &VarDictionary) {
+    let path = question.get_or_nil("path");
+    let report = subsystem.call("save_game", std::slice::from_ref(&path));
+    let Ok(mut report) = report.try_to::<Gd<RefCounted>>() else {
         return;
     };
-    let Some(report) = history::report_in(&subsystem.call("request_reset", &[request])) else {
-        return;
-    };
-    // A refusal fires no signal.
-    if !report.was_executed && !report.is_pending {
+    // The report would keep itself alive if its own listener held it.
+    let tell = Callable::from_linked_fn("wsrf_debugger", subsystem, move |arguments| {
+        if let Some(Ok(ended)) = arguments.first().map(|it| it.try_to::<Gd<RefCounted>>()) {
+            let (error, warnings) = (ended.get("error"), ended.get("warnings"));
+            send("saved", &vdict! { "path" => &path, "error" => &error, "warnings" => &warnings });
+        }
+    });
+    if report.call("is_pending", &[]).booleanize() {
+        report.connect("completed", &tell);
+    } else {
+        tell.call(&[report.to_variant()]);
+    }
+}
+
+fn load(subsystem: &mut Gd<Node>, question: &VarDictionary) {
+    note_if_refused(&subsystem.call("continue_game", &[question.get_or_nil("path")]));
+}
+
+/// A refusal fires no signal.
+fn note_if_refused(report: &Variant) {
+    if let Some(report) = history::report_in(report)
+        && !report.was_executed
+        && !report.is_pending
+    {
         history::note(report);
     }
 }

@@ -52,7 +52,7 @@ pub fn pin(root: &Gd<Node>) {
         let remembered = memory.pins.get(&id).cloned();
         let needed = ids.get(at);
         if needed.is_none() && (held.is_none() || memory.added.contains(&id)) {
-            // Undoing Make Resettable leaves no trace.
+            // Undoing the edit that made it an actor leaves no trace.
             if held.is_some() {
                 node.remove_meta(ID_META);
             }
