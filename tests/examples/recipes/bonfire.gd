@@ -6,4 +6,5 @@ extends Node3D
 
 func rest(player: Node) -> Error:
 	await WorldStateSubsystem.reset_world_region(region, WsrfTags.REST, player).wait()
-	return WorldStateSubsystem.save_to_file(save_path)
+	var report: WsrfSaveReport = await WorldStateSubsystem.save_game(save_path).wait()
+	return report.error

@@ -10,6 +10,7 @@ mod capturer;
 mod checkpoint;
 mod defaulted;
 mod enums;
+mod expected;
 mod level;
 mod options;
 mod policy;
