@@ -54,6 +54,36 @@ func test_a_ray_sees_the_floor_in_the_first_step_after_a_load() -> void:
 	await check_each_way("arena", _walk_left, _check_walks_left, QUICK_LOADS)
 
 
+func test_the_focus_and_the_trees_metadata_come_back() -> void:
+	await check_each_way("arena", _ask, _check_asking, QUICK_LOADS)
+
+
+func test_a_file_that_play_has_loaded_keeps_its_unexported_variables() -> void:
+	await check_each_way("arena", _read_book, _check_book, ["second process"])
+
+
+func _ask() -> void:
+	var choice := Button.new()
+	choice.name = "Choice"
+	at("Hud").add_child(choice)
+	choice.grab_focus()
+	tree.set_meta(&"asking", choice)
+
+
+func _check_asking(way: String) -> void:
+	check_eq([at("Hud/Choice").has_focus(), tree.get_meta(&"asking")], [true, at("Hud/Choice")], way)
+	tree.remove_meta(&"asking")
+
+
+func _read_book() -> void:
+	level.book = load("res://suites/everything/fixtures/book.tres")
+	level.book.page = 3
+
+
+func _check_book(way: String) -> void:
+	check_eq(level.book.page, 3, way)
+
+
 func _play() -> void:
 	level.count = 15
 	score.count = 3

@@ -62,7 +62,7 @@ pub(super) fn of_containers(
     let mut scenes = levels::scenes_without_uid(world, records, &ids);
     scenes.extend(away.scenes().cloned());
     let mut names = levels::write_names(world, records, scenes);
-    names.extend(super::moment::write());
+    names.extend(super::moment::write(world));
     ids.extend((!names.is_empty()).then(ContainerId::tree_root));
     let note = |id: ContainerId| {
         let mut state = if id == ContainerId::tree_root() {

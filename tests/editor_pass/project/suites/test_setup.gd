@@ -32,6 +32,8 @@ func test_settings_are_declared_and_stay_out_of_the_project_file_until_changed()
 		"wsrf/saves/game_version": TYPE_INT,
 		"wsrf/capture/providers": TYPE_PACKED_STRING_ARRAY,
 		"wsrf/capture/disabled_capturers": TYPE_PACKED_STRING_ARRAY,
+		"wsrf/tracking/everything": TYPE_BOOL,
+		"wsrf/tracking/ignored_autoloads": TYPE_PACKED_STRING_ARRAY,
 		"wsrf/tags/regions": TYPE_PACKED_STRING_ARRAY,
 		"wsrf/tags/reasons": TYPE_PACKED_STRING_ARRAY,
 	}

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::getter::Getter;
 use super::handle::Handle;
 use super::method::{LENGTH_SHIFT, ReturnKind};
-use crate::engine::{self, internals};
+use crate::engine::internals;
 use crate::runtime::runtime;
 
 /// In Godot's source, each getter of these classes that a value can be tried on returns a field of
@@ -46,8 +46,11 @@ const PLAIN: [(&str, &str); 31] = [
     ("Skeleton3D", "Skeleton3D"),
 ];
 
-/// The getters of those classes that work something out, or ask another object.
-const EXCEPTIONS: [&str; 14] = [
+/// The getters of those classes that work something out or ask another object, and those whose setter
+/// refuses a value that is tried. Its error would reach the debugger even if the log were silenced.
+const EXCEPTIONS: &[&str] = &[
+    "get_center_of_mass",
+    "get_frame",
     "get_constant_force",
     "get_constant_torque",
     "is_contact_monitor_enabled",
@@ -73,7 +76,7 @@ impl Getter {
         let key = (self.method.bind.addr(), self.method.argument);
         let known = runtime().engine.spots.read(|known| known.get(&key).copied());
         let spot = known.unwrap_or_else(|| {
-            let found = engine::without_errors(|| runtime().run_engine_code(|| self.search(write)));
+            let found = runtime().run_engine_code(|| self.search(write));
             runtime().engine.spots.with(|known| known.insert(key, found));
             found
         });
@@ -113,7 +116,6 @@ impl Getter {
     }
 }
 
-/// A setter may refuse some of them.
 fn values_to_try(kind: ReturnKind) -> Option<(internals::Shape, Vec<Variant>)> {
     fn all<T: ToGodot>(values: impl IntoIterator<Item = T>) -> Vec<Variant> {
         values.into_iter().map(|it| it.to_variant()).collect()
@@ -122,14 +124,14 @@ fn values_to_try(kind: ReturnKind) -> Option<(internals::Shape, Vec<Variant>)> {
     let row = |bytes| internals::Shape::Row(bytes / 4);
     Some(match kind {
         ReturnKind::Bool => (internals::Shape::Bits(1), all([false, true, false, true])),
-        ReturnKind::Int => (internals::Shape::Bits(32), all([0, 1, 2, 1])),
+        ReturnKind::Int => (internals::Shape::Bits(32), all([1, 2, 1, 2])),
         ReturnKind::Float => (internals::Shape::Float, all(numbers)),
         ReturnKind::Vector2 => {
             (row(size_of::<Vector2>()), all(numbers.map(|it| Vector2::new(it, 1.0 - it / 2.0))))
         }
         ReturnKind::Vector3 => (
             row(size_of::<Vector3>()),
-            all(numbers.map(|it| Vector3::new(it, 1.0 - it / 2.0, -it))),
+            all(numbers.map(|it| Vector3::new(it, 1.0 - it / 2.0, it / 4.0))),
         ),
         ReturnKind::Color => (
             row(size_of::<Color>()),

@@ -35,19 +35,31 @@ pub struct Claims {
     own: Option<usize>,
     /// Whether the objects are a copy of a file, which nobody else can hold.
     is_copy: bool,
+    /// No set-up has met the file, so whatever its unexported variables have got is play's doing.
+    is_from_play: bool,
 }
 
 impl Claims {
     pub fn new(actor: &Gd<Node>, claimant: Option<Claimant>) -> Self {
         let (actor, mut walker, drafts) = (actor.clone(), Walker::deep(), Vec::new());
         walker.is_claiming = true;
-        Self { walker, actor, claimant, membership: None, drafts, own: None, is_copy: false }
+        Self {
+            walker,
+            actor,
+            claimant,
+            membership: None,
+            drafts,
+            own: None,
+            is_copy: false,
+            is_from_play: false,
+        }
     }
 
     /// Gives a resource that has a path a table, although no baseline has it. So its authored values
     /// are known, if play has brought it or a load is about to write to it.
     pub fn note_resource(live: &Variant, actor: &Gd<Node>) {
         let (mut claims, ignored) = (Self::new(actor, None), &mut Diagnostics::default());
+        claims.is_from_play = true;
         match members::path_of(live).filter(|path| !path.contains("::")) {
             Some(path) => _ = claims.own_file(live, path, ignored),
             None => _ = claims.walker.member(live, true, true),
@@ -122,7 +134,8 @@ impl Claims {
         source: &Variant,
         diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
-        let read = Contents::read_mixed(&object.live(), source, &mut self.walker);
+        let live = if self.is_from_play { source.clone() } else { object.live() };
+        let read = Contents::read_mixed(&live, source, &mut self.walker);
         let contents =
             read.inspect_err(|cause| diagnostics.past_limit(super::too_big(cause))).ok()?;
         let (table, rows) = &mut self.drafts[draft];
