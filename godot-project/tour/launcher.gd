@@ -7,6 +7,11 @@ const TOURS: Dictionary[String, String] = {
 }
 
 
+func _init() -> void:
+	# In a project that saves everything, a save would otherwise finish the tour's own waits.
+	add_to_group(&"wsrf_ignore")
+
+
 func _ready() -> void:
 	for argument: String in OS.get_cmdline_user_args():
 		if argument in TOURS:

@@ -18,7 +18,7 @@ func test_a_click_saves_a_picture_of_the_game_without_the_menu() -> void:
 		click.pressed = pressed
 		click.position = part("Rows").get_child(0).save_button.get_global_rect().get_center()
 		tree.root.push_input(click, true)
-	await written()
+	await saves_landed()
 	await RenderingServer.frame_post_draw
 	var picture: Image = WorldStateSubsystem.read_save_info(menu().path_of("slot_1")).thumbnail
 	check_eq(picture.get_size(), Vector2i(320, 180))

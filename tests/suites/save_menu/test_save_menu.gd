@@ -9,7 +9,7 @@ func test_the_keyboard_saves_and_loads_and_the_loaded_game_has_its_menu_shut() -
 	check_eq(texts().count("Empty"), 3)
 	await key(KEY_DOWN)
 	await key(KEY_ENTER)
-	await written()
+	await saves_landed()
 	check_has(texts(), "Slot 2: Room")
 	check_has(texts(), "Saved.")
 	check_eq([texts().count("Empty"), focus()], [2, "Slot 2 Save"])
@@ -31,7 +31,7 @@ func test_a_gamepad_works_with_godots_default_input_map() -> void:
 	await pad(JOY_BUTTON_START)
 	await pad(JOY_BUTTON_DPAD_DOWN)
 	await pad(JOY_BUTTON_A)
-	await written()
+	await saves_landed()
 	check(FileAccess.file_exists(menu().path_of("slot_2")))
 	await pad(JOY_BUTTON_A)
 	check_has(texts(), "Overwrite Slot 2?")
@@ -50,10 +50,10 @@ func test_a_game_that_binds_its_own_gamepad_buttons_keeps_them() -> void:
 	InputMap.action_add_event(&"ui_accept", accept)
 	(await start()).open()
 	await pad(JOY_BUTTON_A)
-	await written()
+	await saves_landed()
 	check_eq(texts().count("Empty"), 3)
 	await pad(JOY_BUTTON_B)
-	await written()
+	await saves_landed()
 	check_eq(texts().count("Empty"), 2)
 	InputMap.action_erase_event(&"ui_accept", accept)
 
@@ -68,11 +68,11 @@ func test_it_asks_before_it_overwrites_or_deletes_and_the_first_answer_is_no() -
 	await key(KEY_ENTER)
 	check_eq([texts(), focus()], [["Overwrite Slot 1?", "Overwrite", "Cancel"], "Cancel"])
 	await key(KEY_ENTER)
-	await written()
+	await saves_landed()
 	check_eq(FileAccess.get_file_as_bytes(path), before)
 	for pressed in [KEY_ENTER, KEY_LEFT, KEY_ENTER]:
 		await key(pressed)
-	await written()
+	await saves_landed()
 	check(FileAccess.get_file_as_bytes(path) != before, "it is overwritten")
 
 	for pressed in [KEY_RIGHT, KEY_RIGHT, KEY_ENTER]:
@@ -182,7 +182,7 @@ func test_a_failure_is_shown_and_the_menu_stays_open() -> void:
 	check(tree.paused)
 	for pressed in [KEY_ENTER, KEY_LEFT, KEY_ENTER]:
 		await key(pressed)
-	await written()
+	await saves_landed()
 	check_has(texts(), "The game could not be saved.")
 
 

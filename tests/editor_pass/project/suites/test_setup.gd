@@ -72,10 +72,10 @@ func test_the_help_names_the_classes_of_arguments() -> void:
 	EditorInterface.get_script_editor().goto_help("class_name:WsrfSubsystem")
 	await frames(5)
 	var page := _help_page("WsrfSubsystem").replace("\u00a0", " ")
-	for argument: String in ["actor: Node", "node: Node", "options: WsrfSaveOptions"]:
-		check_has(page, argument)
-	for argument: String in ["actor", "node", "options"]:
-		check(argument + ": Variant" not in page, argument)
+	check_has(page, "register_actor(actor: Node, options: WsrfRegistrationOptions")
+	check_has(page, "get_stable_id(actor: Node)")
+	check_has(page, "options: WsrfSaveOptions")
+	check("node: Variant" not in page and "options: Variant" not in page)
 
 
 func test_the_autoloads_help_page_leads_to_members_that_exist() -> void:
