@@ -1,14 +1,16 @@
-extends Node
+extends Node2D
 
-var _snapshot := PackedByteArray()
-
-
-func reach() -> void:
-	var snapshot := WorldStateSubsystem.export_persistent_snapshot(true)
-	if not snapshot.is_empty():
-		_snapshot = snapshot
+var _checkpoint: WsrfCheckpoint
 
 
-func go_back() -> void:
-	if not _snapshot.is_empty():
-		WorldStateSubsystem.import_persistent_snapshot(_snapshot)
+## Connect each flag's `body_entered` to it.
+func _on_flag_body_entered(body: Node2D) -> void:
+	if body.is_in_group(&"player"):
+		_checkpoint = WorldStateSubsystem.take_checkpoint()
+
+
+func die() -> void:
+	if _checkpoint:
+		WorldStateSubsystem.restore_checkpoint(_checkpoint)
+	else:
+		get_tree().reload_current_scene.call_deferred()

@@ -1,9 +1,8 @@
 extends "fixtures/example_test.gd"
-## Each recipe, played through.
+## The recipes that need no project setting, played through.
 
 const Bonfire := preload("res://examples/recipes/bonfire.gd")
 const Chest := preload("res://examples/recipes/chest.gd")
-const Checkpoint := preload("res://examples/recipes/checkpoint.gd")
 const Death := preload("res://examples/recipes/death.gd")
 const Pool := preload("res://examples/recipes/pool.gd")
 const Dungeon := preload("res://examples/recipes/dungeon.gd")
@@ -54,20 +53,6 @@ func test_boss_heals_at_a_retry_and_stays_dead_once_beaten() -> void:
 	await _save_and_load(arena)
 	arena = await load_level(ARENA)
 	check(not arena.has_node("Boss"), "after a load")
-
-
-func test_checkpoint_goes_back_to_the_moment_it_was_reached() -> void:
-	var room := await open_room()
-	var checkpoint := await enter(Checkpoint.new())
-	checkpoint.go_back()
-	room.get_node("Guard").take_hit(1)
-	await kill(room.get_node("Rat"))
-	checkpoint.reach()
-	await kill(room.get_node("Guard"))
-	await kill(room.get_node("Gem"))
-	checkpoint.go_back()
-	check_eq(room.get_node("Guard").health, 2)
-	check_eq([room.has_node("Rat"), room.has_node("Gem")], [false, true])
 
 
 func test_only_the_last_bloodstain_outlasts_resets_and_saves() -> void:

@@ -1,0 +1,3 @@
+extends RefCounted
+
+const SETTINGS := {"wsrf/tracking/everything": true}
