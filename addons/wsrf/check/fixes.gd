@@ -20,6 +20,10 @@ const NOT_MADE := (
 	"The load did not make this node. See the warnings, and give its script a class_name. If it is"
 	+ " only an effect, add it to the group wsrf_ignore."
 )
+const LOOSE := (
+	"A load cannot make a node without a scene file under the tree's root. Add it to the level or to"
+	+ " an autoload instead, or make it from a scene."
+)
 const MADE_AGAIN := (
 	"A script probably makes this node again after the load, as from a signal or a deferred call."
 	+ " Let it check whether the node is still needed."
@@ -53,9 +57,15 @@ static func of(found: Dictionary) -> String:
 		return WENT_ASTRAY
 	if not found.fact:
 		if found.got == Comparison.MISSING:
-			return NOT_MADE if about.is_saved else SPAWNED
+			return _of_missing_node(about)
 		return MADE_AGAIN if about.is_saved else FREED
 	return _of_value(about, found.due)
+
+
+static func _of_missing_node(about: Dictionary) -> String:
+	if not about.is_saved:
+		return SPAWNED
+	return LOOSE if about.is_loose else NOT_MADE
 
 
 static func _of_value(about: Dictionary, due: Variant) -> String:

@@ -12,6 +12,23 @@ var coins := 0
 func _init(): FileAccess.open("user://slot.save", FileAccess.WRITE).store_string("overwritten")
 func _input(_event): coins = 7
 """
+const SPAWNER := """extends Node
+var coins := 0
+func _input(_event):
+	if coins == 0:
+		coins = 7
+		$Wall.queue_free()
+		$Console.text = "open"
+		add_child(Node2D.new())
+		get_tree().root.add_child(Sprite2D.new())
+"""
+const SPAWNER_SCENE := """[gd_scene format=3]
+[ext_resource type="Script" path="res://spawner.gd" id="1"]
+[node name="Main" type="Node"]
+script = ExtResource("1")
+[node name="Wall" type="Node2D" parent="."]
+[node name="Console" type="Label" parent="." groups=["wsrf_ignore"]]
+"""
 const PROJECT := """config_version=5
 [application]
 config/name="Checked game"
@@ -97,11 +114,7 @@ func test_a_wrong_option_is_a_misuse() -> void:
 
 
 func test_the_players_own_files_are_left_alone() -> void:
-	var project := ProjectSettings.globalize_path("user://checked game/")
-	_copy("res://addons/wsrf/", project + "addons/wsrf/")
-	_write(project + ".godot/extension_list.cfg", "res://addons/wsrf/wsrf.gdextension\n")
-	_write(project + "project.godot", PROJECT)
-	_write(project + "autosaver.gd", AUTOSAVER)
+	var project := _make_project("checked game", PROJECT)
 	_write(project + "main.tscn", '[gd_scene format=3]\n[node name="Main" type="Node"]\n')
 	var slot := OS.get_user_data_dir().get_base_dir().path_join("Checked game/slot.save")
 	_write(slot, "the player's")
@@ -112,6 +125,24 @@ func test_the_players_own_files_are_left_alone() -> void:
 	check_eq(FileAccess.get_file_as_string(project + "project.godot"), PROJECT)
 	OS.execute(OS.get_executable_path(), ["--headless", "--path", project, "--quit"], [])
 	check_eq(FileAccess.get_file_as_string(slot), "overwritten", "the game itself writes that file")
+
+
+func test_with_everything_tracked_only_what_no_load_makes_is_listed() -> void:
+	var project := _make_project("whole game", PROJECT + "tracking/everything=true\n")
+	_write(project + "spawner.gd", SPAWNER)
+	_write(project + "main.tscn", SPAWNER_SCENE)
+	var result := _check(BRIEF, project)
+	check_eq(result.findings, ["Sprite2D#1: the node is missing", Fixes.LOOSE], result.output)
+
+
+## Returns its folder. It has the addon and the autoloads' script, and no scene yet.
+func _make_project(folder: String, settings: String) -> String:
+	var project := ProjectSettings.globalize_path("user://%s/" % folder)
+	_copy("res://addons/wsrf/", project + "addons/wsrf/")
+	_write(project + ".godot/extension_list.cfg", "res://addons/wsrf/wsrf.gdextension\n")
+	_write(project + "project.godot", settings)
+	_write(project + "autosaver.gd", AUTOSAVER)
+	return project
 
 
 ## `findings` has each line of a difference or a fix.

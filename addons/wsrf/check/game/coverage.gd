@@ -51,6 +51,14 @@ func is_saved(node: Node) -> bool:
 	return _tracks_everything or _actor_of(node) != null
 
 
+## Whether code has put it, or a node above it, under the tree's root without a scene file.
+static func is_loose(node: Node) -> bool:
+	while node.get_parent() != node.get_tree().root:
+		node = node.get_parent()
+	var is_scene := node.scene_file_path != "" or node == node.get_tree().current_scene
+	return not is_scene and not Names.is_autoload(node)
+
+
 func has_narrow_scope(node: Node) -> bool:
 	var actor := _actor_of(node)
 	var state := _state_node_of(actor) if actor else null

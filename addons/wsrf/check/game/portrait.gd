@@ -94,6 +94,7 @@ func _about(node: Node, label: String) -> Dictionary:
 		"path": str(root.get_path_to(placed)) if root else "",
 		"is_tree": false,
 		"is_saved": _coverage.is_saved(node),
+		"is_loose": Coverage.is_loose(node),
 		"has_narrow_scope": _coverage.has_narrow_scope(node),
 	}
 
