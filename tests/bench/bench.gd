@@ -12,8 +12,9 @@ const Options := preload("options.gd")
 const Shape := preload("shape.gd")
 const Table := preload("table.gd")
 const Workshop := preload("workshop.gd")
-## Memory goes first, before freed levels leave holes in the heap.
+## The two that measure memory go first, before large freed levels leave holes in the heap.
 const MEASURES := {
+	"checkpoints": preload("measures/checkpoints.gd"),
 	"memory": preload("measures/memory.gd"),
 	"reset": preload("measures/reset.gd"),
 	"scripted": preload("measures/scripted.gd"),
