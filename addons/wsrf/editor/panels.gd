@@ -28,7 +28,9 @@ var _watch := SceneWatch.new()
 
 func _init() -> void:
 	name = "WsrfPanels"
-	for child: Node in [check_dialog, project_dialog, region_dialog, proposal_dialog, links, _watch]:
+	for child: Node in [
+		check_dialog, project_dialog, region_dialog, proposal_dialog, links, _watch
+	]:
 		add_child(child)
 	project_dialog.manifest_rebuilt.connect(_watch.refresh_soon)
 

@@ -93,7 +93,9 @@ func test_a_history_keeps_its_last_steps() -> void:
 	expect_error("0 for no limit")
 	history.max_steps = -1
 	_move(history, 5)
-	check_eq([history.undo(), history.undo(), history.undo(), at("Pawn").moves], [true, true, false, 3])
+	check_eq(
+		[history.undo(), history.undo(), history.undo(), at("Pawn").moves], [true, true, false, 3]
+	)
 	await start_over()
 
 

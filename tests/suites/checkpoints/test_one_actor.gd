@@ -27,7 +27,9 @@ func test_it_may_be_dead_or_away() -> void:
 
 func test_what_no_reset_may_select_is_refused() -> void:
 	await start("board")
-	var causes := {"Persistent": at("Lever"), "is no actor": level, "is null": null, "no record": "x"}
+	var causes := {
+		"Persistent": at("Lever"), "is no actor": level, "is null": null, "no record": "x"
+	}
 	for cause: String in causes:
 		expect_error(cause)
 		check(not world.reset_actor(causes[cause]).was_executed, cause)

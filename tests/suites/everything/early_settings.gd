@@ -4,5 +4,4 @@ const SETTINGS := {
 	"wsrf/tracking/everything": true,
 	"wsrf/tracking/ignored_autoloads": [" options ", ""],
 	"autoload/Options": "*",
-	
 }

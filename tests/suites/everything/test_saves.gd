@@ -16,7 +16,10 @@ func test_a_load_takes_back_what_came_after_the_save() -> void:
 		bullet.free()
 	await load_game()
 	check_eq([level.count, score.count, at("Hud/Score").text, bullets()], [0, 0, "0", [1]])
-	check_eq(values(["Coins/Plain", "Coins/Instance", "Door", "Sign"], "visible"), [true, true, true, null])
+	check_eq(
+		values(["Coins/Plain", "Coins/Instance", "Door", "Sign"], "visible"),
+		[true, true, true, null]
+	)
 	await start_over()
 
 
@@ -71,7 +74,9 @@ func _ask() -> void:
 
 
 func _check_asking(way: String) -> void:
-	check_eq([at("Hud/Choice").has_focus(), tree.get_meta(&"asking")], [true, at("Hud/Choice")], way)
+	check_eq(
+		[at("Hud/Choice").has_focus(), tree.get_meta(&"asking")], [true, at("Hud/Choice")], way
+	)
 	tree.remove_meta(&"asking")
 
 
