@@ -90,3 +90,33 @@ fn a_load_puts_an_actor_in_the_level_that_it_was_saved_in_and_a_new_game_at_home
         assert_eq!(world[key].container(), expected);
     }
 }
+
+#[test]
+fn a_tie_ends_with_its_evidence_unless_the_owner_can_show_none() {
+    for (evidence, is_dead, stays) in [
+        (Evidence::HOLDS, false, false),
+        (Evidence::HOLDS, true, true),
+        (Evidence::CONTAINS, true, false),
+    ] {
+        let mut world = World::new();
+        let [owner, spawn] = [PLACED, UNNAMED].map(|origin| world.add(origin, profile(&[])));
+        world.store.tie(spawn, owner, evidence);
+        if is_dead {
+            world.store.depart(owner, wsrf_core::departure::Departure::Freed);
+        }
+        world.store.weigh_all(spawn, Vec::new());
+        assert_eq!(world[spawn].owner().is_some(), stays, "{evidence:?}, {is_dead}");
+    }
+}
+
+#[test]
+fn a_change_to_a_record_that_is_away_names_its_level() {
+    let mut world = World::new();
+    let key = world.add(PLACED, profile(&[]));
+    world.unload();
+    world.store.take_changed_containers();
+    world.store.stored(true);
+    assert!(world.store.take_changed_containers().is_empty());
+    world.store.defer(key, reason("Rest"));
+    assert!(world.store.take_changed_containers().contains(&level(0)));
+}
