@@ -189,8 +189,11 @@ pub(super) fn prove() -> Option<Layout> {
     let is_listener = |&(_, first): &(usize, usize)| {
         first != 0 && peek(first, KEY) == Some(name_word(&methods[0]))
     };
-    let (listeners, _) = memory::fields(all[0].as_ref()?[0]).find(is_listener)?;
-    let connection = (KEY..KEY + 64).step_by(WORD).find(|&at| fits(listeners, at))?;
+    // A map's table starts with whatever lay there before, which may look like a listener too.
+    let (listeners, connection) =
+        memory::fields(all[0].as_ref()?[0]).filter(is_listener).find_map(|(listeners, _)| {
+            Some((listeners, (KEY..KEY + 64).step_by(WORD).find(|&at| fits(listeners, at))?))
+        })?;
     let plain = callable(&objects[0], 0);
     let inner_of = |bound: Callable| {
         let at = std::ptr::from_ref(&bound).expose_provenance();
