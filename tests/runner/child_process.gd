@@ -10,6 +10,10 @@ static func start(script_path: String, args: Array) -> int:
 
 ## Pipes rather than `OS.execute`, which passes arguments through a shell and cannot time out.
 static func run(script_path: String, args: Array) -> Dictionary:
+	if OS.has_feature("web"):
+		var call := "host.runChild(FS, %s)" % JSON.stringify(_arguments(script_path, args))
+		var result: Dictionary = JSON.parse_string(JavaScriptBridge.eval(call))
+		return {"exit_code": int(result.exit_code), "output": result.output}
 	var child := OS.execute_with_pipe(_program(), _arguments(script_path, args), false)
 	if child.is_empty():
 		return {"exit_code": -1, "output": "the process did not start"}

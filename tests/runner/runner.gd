@@ -71,7 +71,9 @@ func _run_suite(path: String) -> int:
 	if problems.is_empty():
 		var filter: String = _options.get("filter", "")
 		for test_name in _test_names(script):
-			if filter.is_empty() or test_name.containsn(filter):
+			if "thread" in test_name and OS.has_feature("nothreads"):
+				print("skip ", test_name)
+			elif filter.is_empty() or test_name.containsn(filter):
 				_tally(test_name, await _run_test(script, test_name))
 	else:
 		_tally("(loading)", problems)

@@ -7,8 +7,11 @@ extends RefCounted
 ## [br]`PHYSICS := true`: run on Godot Physics and on Jolt.
 ## [br]`WINDOW := true`: run in a real window.
 ## [br]`EDITOR_BINARY_ONLY := true`: do not run in exports.
-## [br]`OPTIONAL_MODULES := true`: do not run in the Windows template, which has few modules.
+## [br]`OPTIONAL_MODULES := true`: do not run in the Windows and web templates, with few modules.
+## [br]`DESKTOP_ONLY := true`: do not run in a browser.
 ## [br]`TIMEOUT`: the seconds of real time that one test may take (60).
+##
+## An engine without threads skips each test that has `thread` in its name.
 
 const _Compare := preload("compare.gd")
 const _ChildProcess := preload("child_process.gd")

@@ -73,7 +73,7 @@ pub fn emit_safeguard_levels() {
     }
 }
 
-/// Sets nothing, because WSRF is always built with threads.
+/// Sets nothing, because gdext's code for threads also works where there is only one.
 pub fn emit_wasm_nothreads_cfg() {}
 
 /// Leaves an empty folder at `path`.

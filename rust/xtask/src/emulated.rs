@@ -14,9 +14,9 @@ use crate::project::{Preset, Project};
 use crate::suite::Suite;
 use crate::tally::{Score, Tally};
 use crate::workspace::{self, TESTS};
-use crate::{matrix, suites, test, tools};
+use crate::{matrix, suites, test, tools, web};
 
-/// What to run. Without an engine, only the Windows tests that need none are left.
+/// What to run. Without an engine, only the tests that need none are left.
 pub struct Plan<'a> {
     pub filter: &'a str,
     pub with_engine: bool,
@@ -26,12 +26,18 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
     match platform {
         Platform::Windows => windows_without_engine(builder, plan, tally)?,
         Platform::LinuxArm64 => {}
-        _ => bail!("only `windows` and `linux-arm64` can be run here, under Wine and qemu"),
+        Platform::Web if plan.with_engine => web::check(builder, plan.filter, tally)?,
+        Platform::Web => tally.count("linking the library (web)", || {
+            builder.build(Library::Debug, Target::Cross(platform)).map(drop).map(Score::one_pass)
+        }),
+        _ => bail!("only `windows`, `linux-arm64` and `web` can be run here"),
     }
     let all = Suite::matching(plan.filter)?;
     let can_run = |suite: &&Suite| {
-        let lacks_modules = platform == Platform::Windows && suite.declares("OPTIONAL_MODULES");
-        !lacks_modules && !suite.declares("WINDOW") && !suite.declares("EDITOR_BINARY_ONLY")
+        let lacks_modules = platform != Platform::LinuxArm64 && suite.declares("OPTIONAL_MODULES");
+        let lacks_desktop = platform == Platform::Web && suite.declares("DESKTOP_ONLY");
+        let needs_more = suite.declares("WINDOW") || suite.declares("EDITOR_BINARY_ONLY");
+        !(lacks_modules || lacks_desktop || needs_more)
     };
     let chosen: Vec<_> = all.iter().filter(can_run).collect();
     if !plan.with_engine || chosen.is_empty() {
@@ -43,13 +49,14 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
     builder.provide(&[Library::Debug])?;
     let project = Project::stage(&Godot::find()?, TESTS, platform.tags().0)?;
     let project = matrix::prepare(project, &chosen)?;
-    if platform == Platform::Windows {
-        // Jolt would double the time that this engine takes to build.
-        suites::run_on_godot_physics(&windows_game(&project)?, "Windows", &chosen, tally);
-        Ok(())
-    } else {
-        suites::run(&arm64_game(&project)?, "Linux arm64", &chosen, tally)
-    }
+    let (game, place) = match platform {
+        Platform::Windows => (windows_game(&project)?, "Windows"),
+        Platform::Web => (web::game(&project)?, "web"),
+        _ => return suites::run(&arm64_game(&project)?, "Linux arm64", &chosen, tally),
+    };
+    // Jolt would double the time that these engines take to build.
+    suites::run_on_godot_physics(&game, place, &chosen, tally);
+    Ok(())
 }
 
 fn windows_without_engine(builder: Builder, plan: &Plan, tally: &Tally) -> Result<()> {

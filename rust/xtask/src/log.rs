@@ -2,8 +2,10 @@
 
 const COMPLAINTS: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
 
-/// A virtual display has no vertical blank, whatever the project does.
-const HARMLESS: &str = "Could not set V-Sync mode";
+/// Whatever the project does, a virtual display has no vertical blank, and an engine without threads
+/// never frees the task groups of its physics.
+const HARMLESS: [&str; 2] =
+    ["Could not set V-Sync mode", "PagedAllocator: N16WorkerThreadPool5GroupE"];
 
 /// No test may expect one of these.
 const FAULTS: [&str; 3] = ["[panic", "panicked at", "Program crashed"];
@@ -37,7 +39,8 @@ pub fn leaks(text: &str) -> Vec<String> {
 }
 
 fn is_complaint(line: &str) -> bool {
-    COMPLAINTS.iter().any(|start| line.starts_with(start)) && !line.contains(HARMLESS)
+    COMPLAINTS.iter().any(|start| line.starts_with(start))
+        && !HARMLESS.iter().any(|text| line.contains(text))
 }
 
 fn is_fault(line: &str) -> bool {

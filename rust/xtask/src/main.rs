@@ -28,6 +28,7 @@ mod test;
 mod tools;
 mod trimmed_check;
 mod update_check;
+mod web;
 mod workspace;
 
 use std::path::PathBuf;
@@ -54,7 +55,7 @@ struct Arguments {
 /// The platforms to build for. Without either option, it is this machine.
 #[derive(clap::Args)]
 struct Platforms {
-    /// Build for Windows, macOS and Linux, with tools that are fetched on Debian
+    /// Build for Windows, macOS, Linux and the web, with tools that are fetched on Debian
     #[arg(long)]
     all_platforms: bool,
     /// Build for this platform. It can be given more than once
@@ -65,7 +66,7 @@ struct Platforms {
 impl Platforms {
     fn list(mut self) -> Vec<Platform> {
         if self.all_platforms {
-            self.platform.extend(Platform::DESKTOP);
+            self.platform.extend([Platform::DESKTOP, Platform::WEB].concat());
         }
         self.platform
     }
@@ -79,6 +80,9 @@ enum Task {
         /// Run the tour even if there is a display
         #[arg(long)]
         headless: bool,
+        /// Export it for the web instead, and serve it on this machine
+        #[arg(long, conflicts_with = "headless")]
+        web: bool,
     },
     /// Run the Rust tests and everything that needs the engine
     Test(test::Options),
@@ -129,7 +133,8 @@ enum Task {
 fn main() -> ExitCode {
     let Arguments { command, builder } = Arguments::parse();
     let result = match command {
-        Task::Demo { headless } => demo::run(builder, headless),
+        Task::Demo { web: true, .. } => web::serve_demo(builder),
+        Task::Demo { headless, .. } => demo::run(builder, headless),
         Task::Test(options) => test::run(builder, &options),
         Task::Lint { all_platforms } => lint::run(builder, all_platforms),
         Task::Build(platforms) => builder.provide_shipped(&platforms.list()),

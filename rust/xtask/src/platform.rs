@@ -16,11 +16,12 @@ const ANDROID_API: u32 = 24;
 const MACOS_FLAGS: &str = "-Clinker=rust-lld -Clink-arg=-adhoc_codesign \
     -Clink-arg=-install_name -Clink-arg=@rpath/libwsrf.dylib";
 
-/// A side module for a template with threads. That template has no support for exceptions.
-/// A higher level than 1 would run an optimiser that the fetched Emscripten has too old a version of.
-const WEB_FLAGS: &str = "-Clink-args=-O1 -Clink-args=-pthread -Ctarget-feature=+atomics -Clink-args=-sSIDE_MODULE=2 \
-    -Zdefault-visibility=hidden -Zlink-native-libraries=no -Zemscripten-wasm-eh=false \
-    -Cllvm-args=-enable-emscripten-cxx-exceptions=0";
+/// A side module. Godot's templates have no support for exceptions, so a panic aborts. Linking
+/// at a higher level than 1 would run an optimiser that the fetched Emscripten has too old a version of.
+const WEB_FLAGS: &str = "-Cpanic=abort -Cstrip=symbols -Clink-args=-O1 \
+    -Clink-args=-sSIDE_MODULE=2 -Zdefault-visibility=hidden -Zlink-native-libraries=no \
+    -Zemscripten-wasm-eh=false -Cllvm-args=-enable-emscripten-cxx-exceptions=0";
+const WEB_THREAD_FLAGS: &str = "-Clink-args=-pthread -Ctarget-feature=+atomics";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Platform {
@@ -33,12 +34,14 @@ pub enum Platform {
     MacosX86_64,
     MacosArm64,
     Web,
+    WebThreads,
     #[value(alias = "android-arm64")]
     Android,
 }
 
 impl Platform {
-    /// What `--all-platforms` means.
+    /// With [`Self::DESKTOP`], these are what `--all-platforms` means.
+    pub const WEB: &[Self] = &[Self::Web, Self::WebThreads];
     pub const DESKTOP: &[Self] =
         &[Self::LinuxX86_64, Self::LinuxArm64, Self::Windows, Self::MacosX86_64, Self::MacosArm64];
 
@@ -49,7 +52,7 @@ impl Platform {
             Self::Windows => "x86_64-pc-windows-gnu",
             Self::MacosX86_64 => "x86_64-apple-darwin",
             Self::MacosArm64 => "aarch64-apple-darwin",
-            Self::Web => "wasm32-unknown-emscripten",
+            Self::Web | Self::WebThreads => "wasm32-unknown-emscripten",
             Self::Android => "aarch64-linux-android",
         }
     }
@@ -63,6 +66,7 @@ impl Platform {
             Self::MacosX86_64 => ("macos", "x86_64"),
             Self::MacosArm64 => ("macos", "arm64"),
             Self::Web => ("web", "wasm32"),
+            Self::WebThreads => ("web", "threads.wasm32"),
             Self::Android => ("android", "arm64"),
         }
     }
@@ -89,9 +93,13 @@ impl Platform {
                 cargo = tools::cross_cargo(&[])?;
                 cargo.arg(subcommand).env("RUSTFLAGS", MACOS_FLAGS);
             }
-            Self::Web => {
+            Self::Web | Self::WebThreads => {
                 cargo = tools::cross_cargo(&[tools::install("emscripten")?.join("bin")])?;
-                cargo.args([subcommand, "-Zbuild-std"]).env("RUSTFLAGS", WEB_FLAGS);
+                let threads = if self == Self::WebThreads { WEB_THREAD_FLAGS } else { "" };
+                cargo.args([subcommand, "-Zbuild-std=std,panic_abort"]);
+                cargo.env("RUSTFLAGS", format!("{WEB_FLAGS} {threads}"));
+                // Every player downloads it before the game starts.
+                cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s");
             }
             Self::Android => {
                 cargo = workspace::tool("cargo");
@@ -123,6 +131,11 @@ impl Platform {
                 }
             }
             "macos" => ensure!(has(CODE_SIGNATURE), "the library is not signed"),
+            "web" => {
+                for name in ["__cxa_throw", "__cpp_exception", "__resumeException"] {
+                    ensure!(!has(name.as_bytes()), "the library needs {name}, for exceptions");
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -161,5 +174,7 @@ mod tests {
         assert!(refusal(Platform::Windows, b"\0libwinpthread-1.dll\0").is_some());
         assert_eq!(refusal(Platform::MacosArm64, CODE_SIGNATURE), None);
         assert!(refusal(Platform::MacosArm64, b"unsigned").is_some());
+        assert_eq!(refusal(Platform::Web, b"\x03env\x06malloc"), None);
+        assert!(refusal(Platform::WebThreads, b"\x03env\x0b__cxa_throw").is_some());
     }
 }

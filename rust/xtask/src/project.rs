@@ -109,6 +109,7 @@ impl Preset {
         let (name, executable) = match system {
             "windows" => ("Windows Desktop", "game.exe"),
             "macos" => ("macOS", "game.app"),
+            "web" => ("Web", "index.html"),
             _ => ("Linux", "game"),
         };
         let mut file = files::read_text(&workspace::root().join(TESTS).join("export_presets.cfg"))?
@@ -117,6 +118,12 @@ impl Preset {
             file = file.replace("release=\"\"", &format!("release={template:?}"));
         }
         Ok(Self { name, executable, file, has_template: template.is_some() })
+    }
+
+    /// For the web, as Godot makes the preset by default.
+    pub fn without_extensions(self) -> Self {
+        let file = self.file.replace("extensions_support=true", "extensions_support=false");
+        Self { file, ..self }
     }
 
     /// Exports only what `lines` select.

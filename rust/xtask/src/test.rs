@@ -35,10 +35,12 @@ pub struct Options {
     /// Leave out the suites that need a window
     #[arg(long)]
     headless: bool,
-    /// Test `windows` under Wine or `linux-arm64` under qemu, with tools that are fetched on Debian
+    /// Test `windows` under Wine, `linux-arm64` under qemu or `web` in Chromium, with tools that are
+    /// fetched on Debian
     #[arg(long, ignore_case = true)]
     platform: Option<Platform>,
-    /// For Windows: only run the core's tests and load the library, which needs no Godot to be built
+    /// Leave out all that needs a Godot to be built. For Windows, that leaves the core's tests and
+    /// loading the library; for the web, linking a debug library
     #[arg(long, requires = "platform")]
     no_engine: bool,
 }

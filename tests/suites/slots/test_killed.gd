@@ -1,6 +1,7 @@
 extends "fixtures/slot_test.gd"
 ## A game that is killed while `save_game()` writes leaves a whole save.
 
+const DESKTOP_ONLY := true
 const TIMEOUT := 180
 const KILLS := 5
 

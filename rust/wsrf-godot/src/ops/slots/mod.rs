@@ -1,6 +1,7 @@
 //! Save slots: saves that wait for busy actors and are written on a worker, and loads that change
 //! the scene too.
 
+mod browser;
 mod clock;
 mod continuing;
 mod head;
@@ -48,6 +49,8 @@ pub enum SaveError {
     PastLimit(#[from] crate::save::PastLimit),
     #[error("\"{path}\" cannot be changed: {source}")]
     File { path: String, source: FileError },
+    #[error("\"{path}\" cannot be changed: {source}")]
+    Browser { path: String, source: browser::BrowserError },
     #[error("WSRF failed while it wrote the file. Please report this as a bug")]
     Panic,
 }
@@ -72,6 +75,7 @@ impl SaveError {
                 }
                 FileError::Io(_) => Error::ERR_FILE_CANT_WRITE,
             },
+            Self::Browser { source, .. } => source.code(),
             Self::Panic => Error::ERR_BUG,
         }
     }
@@ -136,7 +140,7 @@ pub fn set_encryption(encryption: Encryption) {
 /// Deletes a save and its backup, after the saves to that path that were asked for earlier.
 pub fn delete(path: &storage::SavePath) -> Result<(), SaveError> {
     saving::finish(|other| other.may_be(path));
-    storage::delete(path)
+    storage::delete(path).map(|unstored| saving::log_if_refused("delete_save", unstored))
 }
 
 /// Call when the subsystem leaves the tree. It finishes every save and reports on it.

@@ -1,7 +1,7 @@
 //! A save waits for a good moment, takes the world, and is then encoded and written by the worker.
 
 use super::head::{self, Description};
-use super::storage::{self, SavePath};
+use super::storage::{self, Changed, SavePath, Unstored};
 use super::turns::{self, Ticket};
 use super::worker::Worker;
 use super::{SaveError, is_world_changing, with};
@@ -61,9 +61,32 @@ struct Taken {
 
 /// A save that the worker has been given.
 struct Writing {
-    result: Receiver<Result<(), SaveError>>,
+    place: Place,
     warnings: Vec<String>,
     on_end: OnEnd,
+}
+
+/// Who has to answer before a save has ended.
+enum Place {
+    Worker(Receiver<Changed>),
+    Browser(Unstored),
+}
+
+impl Place {
+    fn outcome(&mut self) -> Option<Result<(), SaveError>> {
+        match self {
+            Self::Browser(unstored) => unstored.outcome(),
+            Self::Worker(result) => match result.try_recv() {
+                Ok(Ok(Some(unstored))) => {
+                    *self = Self::Browser(unstored);
+                    self.outcome()
+                }
+                Ok(result) => Some(result.map(drop)),
+                Err(TryRecvError::Empty) => None,
+                Err(TryRecvError::Disconnected) => Some(Err(SaveError::Panic)),
+            },
+        }
+    }
 }
 
 #[derive(PartialEq)]
@@ -110,8 +133,20 @@ pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<Vec<String>
     // A finishing action may change the scene.
     let head = head::now(&current_scene().map(|scene| scene.path).unwrap_or_default());
     let (snapshot, warnings) = save::take_snapshot(include_resettable, true)?;
-    storage::write(path, &snapshot::encode_with(&snapshot, &head, &encryption)?, &encryption)
-        .map(|()| warnings)
+    let bytes = snapshot::encode_with(&snapshot, &head, &encryption)?;
+    log_if_refused("save_to_file", storage::write(path, &bytes, &encryption)?);
+    Ok(warnings)
+}
+
+/// For a method that has to return before the browser answers.
+pub(super) fn log_if_refused(method: &'static str, unstored: Option<Unstored>) {
+    let Some(place) = unstored.map(Place::Browser) else { return };
+    let on_end = Box::new(move |outcome: SaveOutcome| {
+        if let Err(error) = outcome.result {
+            engine::diagnostics::error(format!("{method}() has been undone: {error}"));
+        }
+    });
+    with(|slots| slots.saves.writing.push_back(Writing { place, warnings: Vec::new(), on_end }));
 }
 
 pub(super) fn advance() {
@@ -176,11 +211,7 @@ pub fn add_deferred_writes(actors: &[Finished]) {
 /// Tells the game about the saves that the worker has finished.
 pub(super) fn report_finished() {
     let next = |saves: &mut Saves| {
-        let result = match saves.writing.front()?.result.try_recv() {
-            Ok(result) => result,
-            Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => Err(SaveError::Panic),
-        };
+        let result = saves.writing.front_mut()?.place.outcome()?;
         Some((saves.writing.pop_front()?, result))
     };
     // A listener may save again, and that save is left for a later frame.
@@ -309,8 +340,8 @@ fn write_taken() {
             )
         };
         with(|slots| {
-            let result = slots.saves.worker.run(write);
-            slots.saves.writing.push_back(Writing { result, warnings, on_end });
+            let place = Place::Worker(slots.saves.worker.run(write));
+            slots.saves.writing.push_back(Writing { place, warnings, on_end });
         });
     }
 }

@@ -1,8 +1,9 @@
 //! The paths of saves, and the slots' only use of the file system.
 
 use super::SaveError;
+use super::browser::{self, BrowserError, Change, Storing};
 use crate::engine::diagnostics;
-use godot::classes::{Engine, ProjectSettings};
+use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use std::path::PathBuf;
 use wsrf_core::snapshot::Encryption;
@@ -49,6 +50,10 @@ impl SavePath {
     fn error(&self, source: FileError) -> SaveError {
         SaveError::File { path: self.written.clone(), source }
     }
+
+    fn browser_error(&self, source: BrowserError) -> SaveError {
+        SaveError::Browser { path: self.written.clone(), source }
+    }
 }
 
 impl std::fmt::Display for SavePath {
@@ -58,10 +63,8 @@ impl std::fmt::Display for SavePath {
 }
 
 /// Replaces the file atomically, and keeps the previous save as its backup. Any thread may call it.
-pub fn write(path: &SavePath, bytes: &[u8], encryption: &Encryption) -> Result<(), SaveError> {
-    file::save(&path.absolute, bytes, encryption).map_err(|error| path.error(error))?;
-    keep_in_browser();
-    Ok(())
+pub fn write(path: &SavePath, bytes: &[u8], encryption: &Encryption) -> Changed {
+    change(path, || file::save(&path.absolute, bytes, encryption))
 }
 
 /// Reads a whole save, or its backup if it is damaged.
@@ -95,18 +98,30 @@ pub fn list(folder: &SavePath, encryption: &Encryption) -> PackedStringArray {
 }
 
 /// Deletes a save and its backup.
-pub(super) fn delete(path: &SavePath) -> Result<(), SaveError> {
-    file::delete(&path.absolute).map_err(|error| path.error(error))?;
-    keep_in_browser();
-    Ok(())
+pub(super) fn delete(path: &SavePath) -> Changed {
+    change(path, || file::delete(&path.absolute))
 }
 
-/// On the web, `user://` is in memory. Godot copies it to the browser's database after its own
-/// writes, and must be told of ours.
-fn keep_in_browser() {
-    if cfg!(target_family = "wasm")
-        && let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge")
-    {
-        bridge.call_deferred("force_fs_sync", &[]);
+fn change(path: &SavePath, work: impl FnOnce() -> Result<(), FileError>) -> Changed {
+    let change = browser::prepare(&path.absolute).map_err(|error| path.browser_error(error))?;
+    work().map_err(|error| path.error(error))?;
+    let storing =
+        change.map(Change::store).transpose().map_err(|error| path.browser_error(error))?;
+    Ok(storing.map(|storing| Unstored { path: path.clone(), storing }))
+}
+
+/// How a change of a file went. On the web, it still has to be stored.
+pub type Changed = Result<Option<Unstored>, SaveError>;
+
+/// A change that the browser has yet to store.
+pub struct Unstored {
+    path: SavePath,
+    storing: Storing,
+}
+
+impl Unstored {
+    /// `None` until the browser has answered.
+    pub fn outcome(&self) -> Option<Result<(), SaveError>> {
+        Some(self.storing.outcome()?.map_err(|error| self.path.browser_error(error)))
     }
 }

@@ -50,6 +50,10 @@ impl Drop for Worker {
 }
 
 fn start() -> Option<(Sender<Task>, JoinHandle<()>)> {
+    // In a browser, only the main thread can reach the files and the database.
+    if cfg!(target_family = "wasm") {
+        return None;
+    }
     let (sender, tasks) = mpsc::channel::<Task>();
     let work = move || tasks.into_iter().for_each(|task| task());
     Some((sender, thread::Builder::new().name("WSRF saves".into()).spawn(work).ok()?))

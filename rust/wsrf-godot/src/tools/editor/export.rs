@@ -43,6 +43,12 @@ impl WsrfExportPlugin {
         project.set_initial_value(&name, &path.to_variant());
         self.temporary_settings.push(name);
     }
+
+    fn complain(&self, message: &str) {
+        if let Some(mut platform) = self.base().get_export_platform() {
+            platform.add_message(ExportMessageType::ERROR, "WSRF", message);
+        }
+    }
 }
 
 /// The addon's files, and those that its project settings name, such as capturer providers.
@@ -73,7 +79,13 @@ impl IEditorExportPlugin for WsrfExportPlugin {
         "Addon WSRF".into()
     }
 
-    fn export_begin(&mut self, _: PackedStringArray, _: bool, _: GString, _: u32) {
+    fn export_begin(&mut self, features: PackedStringArray, _: bool, _: GString, _: u32) {
+        if features.contains("web_noextensions") {
+            self.complain(
+                "The export preset lacks Extensions Support, so WSRF cannot load and this game will \
+                 not start. In the preset's Options tab, turn on Variant > Extensions Support.",
+            );
+        }
         manifest_builder::rebuild_if_in_use();
         // The manifest is added whatever the preset's filters say, since nobody chose to have it.
         if let Some(path) = manifest::path().filter(|path| FileAccess::file_exists(path)) {
@@ -98,15 +110,12 @@ impl IEditorExportPlugin for WsrfExportPlugin {
             ProjectSettings::singleton().set_setting(&name, &Variant::nil());
         }
         let missing = self.missing.take().unwrap_or_default();
-        if let Some(mut platform) =
-            self.base().get_export_platform().filter(|_| !missing.is_empty())
-        {
-            let message = format!(
+        if !missing.is_empty() {
+            self.complain(&format!(
                 "The export preset excludes {}, so WSRF will not work in this game. In the \
                  preset's Resources tab, keep res://addons/wsrf/ and take it out of the filters.",
                 missing.join(" and ")
-            );
-            platform.add_message(ExportMessageType::ERROR, "WSRF", &message);
+            ));
         }
     }
 
