@@ -9,6 +9,8 @@ extends Node
 signal woke
 
 const LogWatch := preload("log_watch.gd")
+## Beside a suite, it has the `SETTINGS` that WSRF reads as the autoloads start.
+const EARLY := "/early_settings.gd"
 const DEFAULT_TIMEOUT := 60.0
 
 var _log := LogWatch.new()
@@ -22,6 +24,10 @@ func _init() -> void:
 	for arg in OS.get_cmdline_user_args():
 		if arg.begins_with("--turn-on="):
 			ProjectSettings.set_setting(arg.trim_prefix("--turn-on="), true)
+		elif arg.begins_with("--suite=") or arg.begins_with("--script="):
+			_apply_early_settings(arg.get_slice("=", 1))
+	# A load must not put the runner's own counts back.
+	add_to_group(&"wsrf_ignore")
 
 
 func _ready() -> void:
@@ -45,6 +51,13 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	OS.remove_logger(_log)
+
+
+func _apply_early_settings(path: String) -> void:
+	var file := path.get_base_dir() + EARLY
+	var settings: Dictionary = load(file).SETTINGS if ResourceLoader.exists(file) else {}
+	for setting: String in settings:
+		ProjectSettings.set_setting(setting, settings[setting])
 
 
 func _read_arguments() -> void:
@@ -71,7 +84,7 @@ func _run_suite(path: String) -> int:
 	if problems.is_empty():
 		var filter: String = _options.get("filter", "")
 		for test_name in _test_names(script):
-			if "thread" in test_name and OS.has_feature("nothreads"):
+			if not _can_run(script, test_name):
 				print("skip ", test_name)
 			elif filter.is_empty() or test_name.containsn(filter):
 				_tally(test_name, await _run_test(script, test_name))
@@ -80,6 +93,13 @@ func _run_suite(path: String) -> int:
 	await _wait_for_audio()
 	print("%d passed, %d failed" % [_passed, _failed])
 	return 1 if _failed > 0 else 0
+
+
+func _can_run(script: GDScript, test_name: String) -> bool:
+	if test_name in script.get_script_constant_map().get("NEED_DEPRECATED", []):
+		# An engine that was built with `deprecated=no` lacks this class.
+		return ClassDB.class_exists("SkeletonIK3D")
+	return OS.has_feature("threads") or "thread" not in test_name
 
 
 func _run_test(script: GDScript, test_name: String) -> PackedStringArray:

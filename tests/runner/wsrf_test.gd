@@ -9,6 +9,7 @@ extends RefCounted
 ## [br]`EDITOR_BINARY_ONLY := true`: do not run in exports.
 ## [br]`OPTIONAL_MODULES := true`: do not run in the Windows and web templates, with few modules.
 ## [br]`DESKTOP_ONLY := true`: do not run in a browser.
+## [br]`NEED_DEPRECATED`: the names of the tests to skip in an engine built with `deprecated=no`.
 ## [br]`TIMEOUT`: the seconds of real time that one test may take (60).
 ##
 ## An engine without threads skips each test that has `thread` in its name.
@@ -39,6 +40,16 @@ func physics_frames(count := 1) -> void:
 ## Game time, which passes while the tree is paused too.
 func seconds(duration: float) -> void:
 	await tree.create_timer(duration).timeout
+
+
+## Frames that nothing paces would let minutes of the game pass while a slow disk writes the save.
+static func written(report: WsrfSaveReport) -> WsrfSaveReport:
+	var waited := 0
+	while report.is_pending():
+		OS.delay_msec(mini(waited, 16))
+		waited += 1
+		await Engine.get_main_loop().process_frame
+	return report
 
 
 func check(ok: Variant, what := "") -> bool:

@@ -1,9 +1,10 @@
 extends Node3D
 ## A new user's first scene: break a crate, open a door, rest.
 
-const EDITOR_FOLDER := "res://addons/wsrf/editor"
+const EDITOR_FOLDERS := ["res://addons/wsrf/editor", "res://addons/wsrf/check"]
 const COMMAND_LINE_TOOL := "res://addons/wsrf/cli.gd"
 const UNUSED_PRESET := "res://addons/wsrf/presets/chest.tres"
+const UNUSED_MENU := "res://addons/wsrf/ui/save_menu.tscn"
 
 var _heard: Array[WsrfResetReport] = []
 
@@ -25,11 +26,13 @@ func _ready() -> void:
 	_expect(_door.position == Vector3.ZERO, "the door is still open")
 	_expect(Engine.has_meta(&"provider_was_asked"), "the provider is missing")
 	_expect(load(UNUSED_PRESET) is WsrfResetPolicy, "a preset that no scene names is missing")
+	_expect(load(UNUSED_MENU) is PackedScene, "the save menu, which no scene names, is missing")
 	_expect(get_tree().root.get_child_count() == 2, "the export added autoloads")
 	if ResourceLoader.exists("res://unused.tscn"):
 		print("unused.tscn is here")
 	if OS.has_feature("template"):
-		_expect(not DirAccess.dir_exists_absolute(EDITOR_FOLDER), EDITOR_FOLDER + " was exported")
+		for folder: String in EDITOR_FOLDERS:
+			_expect(not DirAccess.dir_exists_absolute(folder), folder + " was exported")
 		_expect(not ResourceLoader.exists(COMMAND_LINE_TOOL), COMMAND_LINE_TOOL + " was exported")
 	var crate: Node3D = get_node_or_null("Crate")
 	if crate and crate.position == Vector3(1, 2, 3):

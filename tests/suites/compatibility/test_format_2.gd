@@ -3,6 +3,11 @@ extends WsrfTest
 ## fix the code, never those files.
 
 const SETTINGS := {"wsrf/saves/game_version": 3}
+const NEED_DEPRECATED := [
+	"test_save_loads_before_its_level",
+	"test_save_loads_into_the_objects_of_a_live_level",
+	"test_save_that_is_loaded_and_saved_again_unread_loses_nothing",
+]
 const SAVE := "res://saves/v2/checkpoint.wsrf"
 const INN := "res://saves/v2/inn.tscn"
 

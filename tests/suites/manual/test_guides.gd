@@ -1,5 +1,5 @@
 extends "fixtures/example_test.gd"
-## The examples of the guides, from resets to caveats.
+## The examples of the guides, from resets to custom state.
 
 const Flood := preload("res://examples/flood.gd")
 const Ward := preload("res://examples/ward.gd")
@@ -8,7 +8,7 @@ const Diver := preload("res://examples/diver.gd")
 const Cooldown := preload("res://examples/cooldown.gd")
 const SlidingDoor := preload("res://examples/sliding_door.gd")
 const RoomLoader := preload("res://examples/room_loader.gd")
-const SaveMenu := preload("res://examples/save_menu.gd")
+const Profile := preload("res://examples/profile.gd")
 
 
 func test_a_request_takes_a_reason_of_the_games_own() -> void:
@@ -151,30 +151,16 @@ func test_copies_of_a_room_are_remembered_and_reset_apart() -> void:
 	check(not west.has_node("Guard"))
 
 
-func test_a_game_is_saved_and_loaded() -> void:
-	var room := await open_room()
-	var menu := await enter(SaveMenu.new())
-	DirAccess.remove_absolute(SaveMenu.SLOT)
-	check_eq(await menu.load_game(), false, "with no file")
-	await kill(room.get_node("Gem"))
-	room.get_node("Guard").take_hit(1)
-	check(menu.save_game())
-	WorldStateSubsystem.clear_session()
-	check(room.has_node("Gem"))
-	check(await menu.load_game())
-	check_eq([room.has_node("Gem"), room.get_node("Guard").health], [false, 2])
-
-
 func test_a_snapshot_travels_in_the_games_own_file() -> void:
 	var room := await open_room()
-	var menu := await enter(SaveMenu.new())
-	menu.player_name = "Knight"
+	var profile := await enter(Profile.new())
+	profile.player_name = "Knight"
 	await kill(room.get_node("Gem"))
-	check(menu.save_profile())
-	menu.player_name = ""
+	check(profile.save_profile())
+	profile.player_name = ""
 	WorldStateSubsystem.clear_session()
-	check(menu.load_profile(FileAccess.open(SaveMenu.PROFILE, FileAccess.READ)).was_successful())
-	check_eq([menu.player_name, room.has_node("Gem")], ["Knight", false])
+	check(profile.load_profile(FileAccess.open(Profile.PROFILE, FileAccess.READ)).was_successful())
+	check_eq([profile.player_name, room.has_node("Gem")], ["Knight", false])
 
 
 func _place(actor: Node) -> Node:

@@ -1,6 +1,8 @@
 extends "fixtures/object_test.gd"
 ## Only an object's owners write to it.
 
+const NEED_DEPRECATED := ["test_one_object_is_one_across_actors"]
+
 
 class Shop:
 	extends Node3D

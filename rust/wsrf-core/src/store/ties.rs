@@ -23,15 +23,17 @@ impl<D, N: Copy> Record<D, N> {
 
 impl<D, N: Copy> RecordStore<D, N> {
     /// The one of these actors that would own the spawn. An owner is in the same container, and is
-    /// remembered when that leaves.
+    /// remembered when that leaves. Implicit actors are tied only among themselves.
     pub fn choose_owner(
         &self,
         spawn: Key,
         evidence: impl IntoIterator<Item = (Key, Evidence)>,
     ) -> Option<(Key, Evidence)> {
-        let container = self.get(spawn).filter(|record| record.can_be_tied())?.container;
+        let spawn = self.get(spawn).filter(|record| record.can_be_tied())?;
         let can_own = |owner: &Record<D, N>| {
-            (owner.is_placed() || !owner.is_resettable()) && owner.container == container
+            (owner.is_placed() || !owner.is_resettable())
+                && owner.container == spawn.container
+                && owner.is_implicit() == spawn.is_implicit()
         };
         ownership::owner(
             evidence.into_iter().filter(|(key, _)| self.get(*key).is_some_and(can_own)),
@@ -47,6 +49,23 @@ impl<D, N: Copy> RecordStore<D, N> {
                 self.tie(spawn, owner, evidence);
             }
         }
+    }
+
+    /// As [`Self::weigh`], for all the evidence that there is. A tie ends with the evidence for it,
+    /// if that could have been seen: the owner is here, or the spawn had only been inside it.
+    pub fn weigh_all(&mut self, spawn: Key, evidence: Vec<(Key, Evidence)>) {
+        let is_unproven = |record: &Record<D, N>| {
+            let owner = record.owner.filter(|&owner| evidence.iter().all(|it| it.0 != owner));
+            owner.and_then(|owner| self.get(owner)).is_some_and(|owner| {
+                record.evidence == Evidence::CONTAINS
+                    || (owner.presence() == Presence::Loaded && owner.is_readable())
+            })
+        };
+        if self.get(spawn).is_some_and(|it| it.can_be_tied() && it.is_readable() && is_unproven(it))
+        {
+            self.untie(spawn);
+        }
+        self.weigh(spawn, evidence);
     }
 
     /// From now on the record is remembered and saved whenever `owner` is.
@@ -114,7 +133,8 @@ impl<D, N: Copy> RecordStore<D, N> {
         }
     }
 
-    pub(super) fn untie(&mut self, key: Key) {
+    /// From now on the record stands alone.
+    pub fn untie(&mut self, key: Key) {
         let owner = self.records.get_mut(key).and_then(|record| record.owner.take());
         if let Some(owner) = owner
             && let Some(tied) = self.ties.get_mut(&owner)

@@ -51,8 +51,7 @@ pub fn known_key(stable_id: &str) -> Checked<Key> {
     })
 }
 
-/// Nodes are taken as Variants, because a typed call hands over even a freed node's pointer
-/// unchecked.
+/// Checks what was passed for an [`Expected`](super::expected::Expected) node.
 pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
     match argument.object_id_unchecked() {
         Some(id) if !id.lookup_validity() => {
@@ -60,6 +59,19 @@ pub fn node(argument: &Variant) -> Checked<Option<Gd<Node>>> {
         }
         _ => argument.try_to().map_err(|_| format!("{argument} is no Node. Pass one")),
     }
+}
+
+/// The record of an actor that is given by its node, its state node or its Stable ID.
+pub fn actor(argument: &Variant) -> Checked<Key> {
+    if [VariantType::STRING, VariantType::STRING_NAME].contains(&argument.get_type()) {
+        return known_key(&argument.to_string());
+    }
+    let node = node(argument)?.ok_or("its actor is null. Pass its node or its Stable ID")?;
+    let id = node.instance_id();
+    let known = world::with(|world| world.registration(id).or(world.registry.get(id)));
+    known
+        .map(|it| it.key)
+        .ok_or_else(|| format!("\"{}\" is no actor. Give it a WsrfStateNode", node.get_name()))
 }
 
 pub fn in_tree(argument: &Variant) -> Checked<Gd<Node>> {

@@ -7,8 +7,10 @@ use godot::prelude::*;
 
 mod arguments;
 mod capturer;
+mod checkpoint;
 mod defaulted;
 mod enums;
+mod expected;
 mod level;
 mod options;
 mod policy;

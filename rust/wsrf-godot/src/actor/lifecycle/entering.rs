@@ -59,6 +59,10 @@ impl Entering<'_> {
         let is_spawned = self.actor.get_owner().is_none()
             && *self.actor != root
             && own.origin != ActorOrigin::Placed;
+        if is_spawned && crate::actor::set_up::own::is_spawner_discarded() {
+            world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
+            return None;
+        }
         let global_name = (is_spawned && !engine::is_autoload(self.actor))
             .then(|| spawned_by_set_up::global_name(self.actor, (container, &root)))
             .flatten();
@@ -229,7 +233,7 @@ impl Entering<'_> {
         let id = within.container.spawned(wsrf_id);
         let is_lasting = |key| {
             world::is(key, |record| {
-                record.outlives_its_node()
+                (record.outlives_its_node() && !record.is_implicit())
                     || record.is_imported()
                     || record.data.replaced_baseline.is_some()
             })
@@ -240,6 +244,9 @@ impl Entering<'_> {
             Holder::Neighbour(key) | Holder::CarriedOut(key) if is_lasting(key) => {
                 give_up_nodes(key);
                 (id, Holder::Waiting(key))
+            }
+            Holder::Neighbour(_) | Holder::CarriedOut(_) if self.marker.is_implicit => {
+                (StableId::random(), Holder::Nobody)
             }
             Holder::Neighbour(key) | Holder::CarriedOut(key) => {
                 diagnostics.warn(format!(

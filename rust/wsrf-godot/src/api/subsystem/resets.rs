@@ -4,6 +4,7 @@ use super::WsrfSubsystem;
 use crate::actor::lifecycle::containers;
 use crate::api::arguments::{self, Checked, answer};
 use crate::api::defaulted::{Defaulted, null};
+use crate::api::expected::Expected;
 use crate::api::{WsrfResetReport, WsrfResetRequest};
 use crate::ops::reset::{Budget, Work, scheduler};
 use crate::tools::inspect;
@@ -38,14 +39,14 @@ impl WsrfSubsystem {
         })
     }
 
-    /// As [method reset_world_region], but only in the container that the [Node]
-    /// [param context_node] is in. Use it to reset one of several copies of a level.
+    /// As [method reset_world_region], but only in the container that [param context_node] is in.
+    /// Use it to reset one of several copies of a level.
     #[func(gd_self)]
     fn reset_world_region_in_context(
         _this: Gd<Self>,
         region: GString,
         reason: GString,
-        context_node: Variant,
+        context_node: Expected<Node>,
         #[opt(default = null())] initiator: Defaulted<Variant>,
         #[opt(default = true)] include_child_regions: bool,
     ) -> Gd<WsrfResetReport> {
@@ -76,6 +77,30 @@ impl WsrfSubsystem {
                 initiator.get().clone(),
                 true,
             )))
+        })
+    }
+
+    /// Resets one actor, whatever its regions and triggers are, and even if it is dead or away.
+    /// [param actor] is its [Node], its [WsrfStateNode] or its Stable ID.
+    ///
+    /// The actors that are tied to it go with it. One that no reset may select, such as a
+    /// Persistent one, is refused.
+    #[func(gd_self)]
+    fn reset_actor(
+        _this: Gd<Self>,
+        actor: Variant,
+        #[opt(default = wsrf_core::tag::MANUAL_REASON)] reason: GString,
+    ) -> Gd<WsrfResetReport> {
+        reset(|| {
+            let key = arguments::actor(&actor)?;
+            let mut request = WsrfResetRequest::of(GString::new(), reason, Variant::nil(), true);
+            request.actor = crate::world::record(key, |record| record.id());
+            let checked = request.parse()?;
+            let selected = crate::world::with(|world| world.records.would_select(key, &checked));
+            selected.map_err(|cause| {
+                format!("\"{}\" cannot be reset, since {cause}", crate::world::label(key))
+            })?;
+            Ok(Gd::from_object(request))
         })
     }
 

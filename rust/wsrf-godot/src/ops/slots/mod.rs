@@ -2,6 +2,7 @@
 //! the scene too.
 
 mod browser;
+pub mod checkpoints;
 mod clock;
 mod continuing;
 mod head;
@@ -89,6 +90,7 @@ pub struct Slots {
     load: Option<continuing::Load>,
     turns: turns::Turns,
     encryption: Encryption,
+    checkpoints: checkpoints::Checkpoints,
     /// Whether there has been a current scene since the last tick.
     had_scene: bool,
 }
@@ -113,6 +115,11 @@ pub fn advance() {
 
 fn has_scene() -> bool {
     engine::tree().is_some_and(|tree| tree.get_current_scene().is_some())
+}
+
+/// Whether a load is under way that has yet to bring in its scene.
+pub fn is_continuing() -> bool {
+    with(|slots| slots.load.is_some())
 }
 
 /// Whether a snapshot that is taken now would catch the world halfway.

@@ -10,15 +10,20 @@ use godot::prelude::*;
 use super::manifest_builder;
 use crate::ops::manifest;
 
-const EDITOR_ONLY: [&str; 3] =
-    ["res://addons/wsrf/editor/", "res://addons/wsrf/icons/", "res://addons/wsrf/cli.gd"];
+const EDITOR_ONLY: [&str; 4] = [
+    "res://addons/wsrf/check/",
+    "res://addons/wsrf/editor/",
+    "res://addons/wsrf/icons/",
+    "res://addons/wsrf/cli.gd",
+];
 
 /// No game that uses WSRF starts without these.
 const ESSENTIAL: [&str; 2] =
     ["res://addons/wsrf/wsrf.gdextension", "res://addons/wsrf/world_state_subsystem.gd"];
 
 /// A game's scripts may name any file in these folders, and Godot does not follow what scripts name.
-const RUNTIME_FOLDERS: [&str; 2] = ["res://addons/wsrf", "res://addons/wsrf/presets"];
+const RUNTIME_FOLDERS: [&str; 3] =
+    ["res://addons/wsrf", "res://addons/wsrf/presets", "res://addons/wsrf/ui"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
