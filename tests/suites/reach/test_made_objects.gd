@@ -1,6 +1,10 @@
 extends "fixtures/reach_test.gd"
 ## A load makes objects and nodes whose `_init` takes arguments, or that are loaded by name.
 
+const NEED_DEPRECATED := [
+	"test_an_order_that_was_made_with_arguments_is_carried_out_after_a_load",
+	"test_an_added_node_that_was_made_with_arguments_is_captured",
+]
 const Smith := preload("fixtures/smith.gd")
 
 

@@ -63,10 +63,11 @@ GodotFS.wsrf = (() => {
         outcomes.set(id, failure);
         files.forEach(([path, record]) => settle(path, record, !failure));
       };
+      const begin = () => commit(mountOf(first), [...folders, ...files]);
       // A copy that Godot has begun goes by an older list of files, and so must not come later.
-      GodotOS._fs_sync_promise
-        .then(() => commit(mountOf(first), [...folders, ...files]))
-        .then(() => end(''), (error) => end(error?.name || 'AbortError'));
+      // Otherwise nothing may delay this, since a game that quits closes the database next.
+      const stored = GodotFS._syncing ? GodotOS._fs_sync_promise.then(begin) : begin();
+      stored.then(() => end(''), (error) => end(error?.name || 'AbortError'));
       return id;
     },
 
