@@ -96,7 +96,10 @@ func _run_suite(path: String) -> int:
 
 
 func _can_run(script: GDScript, test_name: String) -> bool:
-	if test_name in script.get_script_constant_map().get("NEED_DEPRECATED", []):
+	var constants := script.get_script_constant_map()
+	if test_name in constants.get("NEED_DESKTOP", []) and OS.has_feature("web"):
+		return false
+	if test_name in constants.get("NEED_DEPRECATED", []):
 		# An engine that was built with `deprecated=no` lacks this class.
 		return ClassDB.class_exists("SkeletonIK3D")
 	return OS.has_feature("threads") or "thread" not in test_name

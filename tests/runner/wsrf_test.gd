@@ -8,7 +8,7 @@ extends RefCounted
 ## [br]`WINDOW := true`: run in a real window.
 ## [br]`EDITOR_BINARY_ONLY := true`: do not run in exports.
 ## [br]`OPTIONAL_MODULES := true`: do not run in the Windows and web templates, with few modules.
-## [br]`DESKTOP_ONLY := true`: do not run in a browser.
+## [br]`NEED_DESKTOP`: the names of the tests to skip in a browser.
 ## [br]`NEED_DEPRECATED`: the names of the tests to skip in an engine built with `deprecated=no`.
 ## [br]`TIMEOUT`: the seconds of real time that one test may take (60).
 ##

@@ -35,9 +35,7 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
     let all = Suite::matching(plan.filter)?;
     let can_run = |suite: &&Suite| {
         let lacks_modules = platform != Platform::LinuxArm64 && suite.declares("OPTIONAL_MODULES");
-        let lacks_desktop = platform == Platform::Web && suite.declares("DESKTOP_ONLY");
-        let needs_more = suite.declares("WINDOW") || suite.declares("EDITOR_BINARY_ONLY");
-        !(lacks_modules || lacks_desktop || needs_more)
+        !lacks_modules && !suite.declares("WINDOW") && !suite.declares("EDITOR_BINARY_ONLY")
     };
     let chosen: Vec<_> = all.iter().filter(can_run).collect();
     if !plan.with_engine || chosen.is_empty() {

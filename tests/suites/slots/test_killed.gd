@@ -1,7 +1,7 @@
 extends "fixtures/slot_test.gd"
 ## A game that is killed while `save_game()` writes leaves a whole save.
 
-const DESKTOP_ONLY := true
+const NEED_DESKTOP := ["test_a_killed_game_leaves_a_whole_save_and_a_whole_backup"]
 const TIMEOUT := 180
 const KILLS := 5
 

@@ -61,7 +61,7 @@ fn scripts_internal_children(
     ours: usize,
 ) -> impl Iterator<Item = Child> + use<> {
     let count = handle.child_count_with_internal();
-    if count as usize == handle.child_count() as usize + ours {
+    if count == handle.child_count() + ours {
         return Vec::new().into_iter();
     }
     let is_addon =
