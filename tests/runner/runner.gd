@@ -97,9 +97,9 @@ func _run_suite(path: String) -> int:
 
 func _can_run(script: GDScript, test_name: String) -> bool:
 	var constants := script.get_script_constant_map()
-	if test_name in constants.get("NEED_DESKTOP", []) and OS.has_feature("web"):
+	if constants.get("NEED_DESKTOP", []).any(test_name.match) and OS.has_feature("web"):
 		return false
-	if test_name in constants.get("NEED_DEPRECATED", []):
+	if constants.get("NEED_DEPRECATED", []).any(test_name.match):
 		# An engine that was built with `deprecated=no` lacks this class.
 		return ClassDB.class_exists("SkeletonIK3D")
 	return OS.has_feature("threads") or "thread" not in test_name

@@ -12,6 +12,7 @@ extends RefCounted
 ## [br]`NEED_DEPRECATED`: the names of the tests to skip in an engine built with `deprecated=no`.
 ## [br]`TIMEOUT`: the seconds of real time that one test may take (60).
 ##
+## In those names, `*` stands for any text.
 ## An engine without threads skips each test that has `thread` in its name.
 
 const _Compare := preload("compare.gd")

@@ -1,6 +1,8 @@
 extends "test_scene_tiles.gd"
 ## The same rules for the older `TileMap`, whose layers all put their tiles under the one node.
 
+const NEED_DEPRECATED := ["*"]
+
 const OLD_FIELD := preload("fixtures/old_field.tscn")
 
 
