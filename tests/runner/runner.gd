@@ -84,13 +84,25 @@ func _run_suite(path: String) -> int:
 	if problems.is_empty():
 		var filter: String = _options.get("filter", "")
 		for test_name in _test_names(script):
-			if filter.is_empty() or test_name.containsn(filter):
+			if not _can_run(script, test_name):
+				print("skip ", test_name)
+			elif filter.is_empty() or test_name.containsn(filter):
 				_tally(test_name, await _run_test(script, test_name))
 	else:
 		_tally("(loading)", problems)
 	await _wait_for_audio()
 	print("%d passed, %d failed" % [_passed, _failed])
 	return 1 if _failed > 0 else 0
+
+
+func _can_run(script: GDScript, test_name: String) -> bool:
+	var constants := script.get_script_constant_map()
+	if constants.get("NEED_DESKTOP", []).any(test_name.match) and OS.has_feature("web"):
+		return false
+	if constants.get("NEED_DEPRECATED", []).any(test_name.match):
+		# An engine that was built with `deprecated=no` lacks this class.
+		return ClassDB.class_exists("SkeletonIK3D")
+	return OS.has_feature("threads") or "thread" not in test_name
 
 
 func _run_test(script: GDScript, test_name: String) -> PackedStringArray:

@@ -1,6 +1,8 @@
 extends "fixtures/object_test.gd"
 ## Objects, arrays and dictionaries come back as the same instances, with their sharing.
 
+const NEED_DEPRECATED := ["test_a_class_whose_init_needs_arguments_is_made_again"]
+
 
 class Latch:
 	extends Node
