@@ -1,5 +1,5 @@
 extends "tour.gd"
-## [code]--tour-load[/code]: loads what [code]--tour[/code] saved, then starts a new game.
+## [code]--tour-load[/code]: loads what [code]--tour[/code] saved, starts over, and rewinds.
 
 
 func _play() -> void:
@@ -8,6 +8,8 @@ func _play() -> void:
 		return
 	await _load()
 	await _start_over()
+	await _undo()
+	await _go_back_to_a_checkpoint()
 	await _delete_the_slot()
 
 
@@ -70,6 +72,43 @@ func _start_over() -> void:
 	check(find("Vault/Amulet") and count(CRATES) == 3, "the amulet and the crate are made anew")
 
 
+func _undo() -> void:
+	print("Break a crate and pull the lever, then undo both")
+	await destroy(CRATES[2])
+	await use("Vault/Lever")
+	check(find("Vault/Door").get(&"is_open") and DemoProgress.find().coins > 0, "both have worked")
+	await press(&"undo")
+	check(not find("Vault/Door").get(&"is_open"), "one undo shuts the door")
+	check(not find(CRATES[2]), "and leaves the crate broken")
+	await press(&"undo")
+	check(count(CRATES) == 3 and DemoProgress.find().coins == 0, "the next trades coins for crate")
+	await press(&"undo")
+	check(_news() == "There is nothing to undo.", "a third finds nothing")
+
+
+func _go_back_to_a_checkpoint() -> void:
+	print("Take a checkpoint, and go back to it from the hall and from the painting")
+	await press(&"restore_checkpoint")
+	check(_news() == "There is no checkpoint yet.", "there is none at first")
+	await destroy(CRATES[2])
+	await go(PLACE_OF_DEATH)
+	var coins := DemoProgress.find().coins
+	await press(&"take_checkpoint")
+	for leaves_the_hall: bool in [false, true]:
+		await destroy("Enemies/Guard1")
+		if leaves_the_hall:
+			await use("Painting")
+		await press(&"restore_checkpoint")
+		var player: DemoPlayer = find("Player")
+		check(_news() == "Back at the checkpoint.", "the game says so")
+		check(player.position.distance_to(PLACE_OF_DEATH) < 0.1, "the player is where it was taken")
+		check(find("Enemies/Guard1") and not find(CRATES[2]), "only what died since is back")
+		check(DemoProgress.find().coins == coins, "the coins are as they were")
+	await press(&"new_game")
+	await press(&"restore_checkpoint")
+	check(count(CRATES) == 3, "a new game forgets the checkpoint")
+
+
 func _delete_the_slot() -> void:
 	print("Leave to the title screen, and delete the slot")
 	WorldStateSubsystem.delete_save(DemoGame.find().menu.path_of(DemoGame.AUTOSAVE))
@@ -88,6 +127,11 @@ func _delete_the_slot() -> void:
 		DemoGame.find().is_in_level() and DemoGame.find().menu.can_save,
 		"the newest save is continued"
 	)
+
+
+func _news() -> String:
+	var news: Label = DemoGame.find().get_node(^"Hud/%News")
+	return news.text
 
 
 func _is_shortcut_open() -> bool:

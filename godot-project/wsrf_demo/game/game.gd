@@ -94,7 +94,7 @@ func travel(level: String) -> void:
 
 ## Continues from the newest save, whether the player or the game made it.
 func continue_newest() -> void:
-	_succeeds(WorldStateSubsystem.continue_game(WorldStateSubsystem.list_saves(menu.folder)[0]))
+	succeeds(WorldStateSubsystem.continue_game(WorldStateSubsystem.list_saves(menu.folder)[0]))
 
 
 ## Writes the quick-save. The game goes on meanwhile.
@@ -106,14 +106,14 @@ func save_game() -> void:
 ## Brings every level, loaded or not, to the state in the quick-save.
 func load_game() -> void:
 	if FileAccess.file_exists(menu.path_of(QUICK_SAVE)):
-		_succeeds(WorldStateSubsystem.continue_game(menu.path_of(QUICK_SAVE)))
+		succeeds(WorldStateSubsystem.continue_game(menu.path_of(QUICK_SAVE)))
 	else:
 		announce("There is no quick-save yet.")
 
 
 ## Forgets all progress. The save files stay.
 func new_game() -> void:
-	if await _succeeds(WorldStateSubsystem.clear_session()):
+	if await succeeds(WorldStateSubsystem.clear_session()):
 		travel(FIRST_LEVEL)
 		announce("A new game begins.")
 		started_over.emit()
@@ -137,17 +137,18 @@ func quit(exit_code: int = 0) -> void:
 	get_tree().quit(exit_code)
 
 
-func _on_saving(options: WsrfSaveOptions) -> void:
-	options.info = {
-		"title": "%s, %d coins" % [get_tree().current_scene.name, DemoProgress.find().coins]
-	}
-
-
-func _succeeds(report: WsrfResetReport) -> bool:
+## Waits for [param report], and shows its errors if it has failed.
+func succeeds(report: WsrfResetReport) -> bool:
 	await report.wait()
 	if not report.was_successful():
 		announce("\n".join(report.errors))
 	return report.was_successful()
+
+
+func _on_saving(options: WsrfSaveOptions) -> void:
+	options.info = {
+		"title": "%s, %d coins" % [get_tree().current_scene.name, DemoProgress.find().coins]
+	}
 
 
 func _autosave() -> void:

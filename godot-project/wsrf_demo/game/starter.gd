@@ -17,6 +17,9 @@ const KEYS: Dictionary[StringName, Array] = {
 	&"give_up": [KEY_K],
 	&"save_game": [KEY_F5],
 	&"load_game": [KEY_L],
+	&"take_checkpoint": [KEY_C],
+	&"restore_checkpoint": [KEY_B],
+	&"undo": [KEY_U],
 	&"new_game": [KEY_N],
 	&"go_to_title": [KEY_T],
 }
