@@ -4,6 +4,7 @@ extends Node
 
 const CheckDialog := preload("../check/dialog.gd")
 const Debugger := preload("debugger/debugger.gd")
+const Greeting := preload("greeting/greeting.gd")
 const Inspector := preload("inspector.gd")
 const Links := preload("links.gd")
 const ProjectDialog := preload("project_dialog.gd")
@@ -18,6 +19,7 @@ var check_dialog := CheckDialog.new()
 var project_dialog := ProjectDialog.new()
 var region_dialog := RegionDialog.new()
 var proposal_dialog := ProposalDialog.new()
+var greeting := Greeting.new()
 var links := Links.new()
 var scene_menu := SceneMenu.new(region_dialog, proposal_dialog)
 var debugger := Debugger.new()
@@ -28,8 +30,10 @@ var _watch := SceneWatch.new()
 
 func _init() -> void:
 	name = "WsrfPanels"
-	for child: Node in [check_dialog, project_dialog, region_dialog, proposal_dialog, links, _watch]:
-		add_child(child)
+	for dialog: Node in [check_dialog, project_dialog, region_dialog, proposal_dialog, greeting]:
+		add_child(dialog)
+	add_child(links)
+	add_child(_watch)
 	project_dialog.manifest_rebuilt.connect(_watch.refresh_soon)
 
 
@@ -40,11 +44,13 @@ func _enter_tree() -> void:
 	plugin.add_debugger_plugin(debugger)
 	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE, scene_menu)
 	_watch.follow(plugin)
+	greeting.plugin = plugin
 
 	var menu := PopupMenu.new()
 	var actions: Dictionary[String, Callable] = {
 		"Open the Guide": links.open_guide,
 		"Run the Demo": links.run_demo,
+		"Save the Whole Game...": greeting.open,
 		"Propose Presets...": proposal_dialog.propose,
 		"Check Saving": check_dialog.open,
 		"Validate Project": project_dialog.validate,

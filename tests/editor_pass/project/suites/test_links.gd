@@ -13,7 +13,7 @@ const LEVEL := """[gd_scene format=3]
 
 func test_a_missing_guide_or_demo_says_where_to_get_it() -> void:
 	for item: Array in [["Open the Guide", "addons/wsrf/manual/"], ["Run the Demo", "wsrf_demo/"]]:
-		_choose(item[0])
+		choose_tool(item[0])
 		check(panels().links.visible)
 		check_has(panels().links.dialog_text, "Unpack " + item[1])
 		panels().links.hide()
@@ -23,7 +23,7 @@ func test_the_demo_runs_and_is_no_part_of_the_game_unless_the_game_starts_with_i
 	var demo := panels().links.DEMO
 	DirAccess.make_dir_recursive_absolute(demo.get_base_dir())
 	FileAccess.open(demo, FileAccess.WRITE).store_string(LEVEL)
-	_choose("Run the Demo")
+	choose_tool("Run the Demo")
 	check_eq(EditorInterface.get_playing_scene(), demo)
 	var tab := panels().debugger.tabs[0]
 	await until(func() -> bool: return not tab.reset_button.disabled, "the demo answers")
@@ -34,12 +34,3 @@ func test_the_demo_runs_and_is_no_part_of_the_game_unless_the_game_starts_with_i
 	check(demo in Tools.scenes())
 	for path: String in [demo, demo.get_base_dir(), "res://wsrf_demo"]:
 		DirAccess.remove_absolute(path)
-
-
-func _choose(title: String) -> void:
-	for menu: PopupMenu in tree.root.find_children("*", "PopupMenu", true, false):
-		for index in menu.item_count:
-			if menu.get_item_text(index) == title:
-				menu.index_pressed.emit(index)
-				return
-	check(false, "no menu has " + title)

@@ -147,6 +147,16 @@ func press(key: Key, with_command := false, with_shift := false) -> void:
 	await frames(3)
 
 
+## Chooses an item of Project > Tools > WSRF.
+func choose_tool(title: String) -> void:
+	for menu: PopupMenu in tree.root.find_children("*", "PopupMenu", true, false):
+		for index in menu.item_count:
+			if menu.get_item_text(index) == title:
+				menu.index_pressed.emit(index)
+				return
+	check(false, "no menu has " + title)
+
+
 ## The controls in the inspector that have this script of the addon's.
 func in_inspector(script_name: String) -> Array:
 	var script := load("res://addons/wsrf/editor/%s.gd" % script_name)
