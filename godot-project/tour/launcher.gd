@@ -4,6 +4,7 @@ extends Node
 const TOURS: Dictionary[String, String] = {
 	"--tour": "res://tour/play_tour.gd",
 	"--tour-load": "res://tour/load_tour.gd",
+	"--tour-movie": "res://tour/movie_tour.gd",
 }
 
 
