@@ -7,7 +7,7 @@ const Tools := preload("tools.gd")
 const FOLDER := "res://addons/wsrf/presets/"
 ## The heading of the presets of each persistence mode.
 const GROUPS: Dictionary[int, String] = {
-	WsrfResetPolicy.MODE_RESETTABLE: "Saved, and back at each reset",
+	WsrfResetPolicy.MODE_RESETTABLE: "Saved, and back at the resets that it answers",
 	WsrfResetPolicy.MODE_UNTIL_DESTROYED: "Saved, and reset until it is destroyed",
 	WsrfResetPolicy.MODE_PERSISTENT: "Saved, and never reset",
 	WsrfResetPolicy.MODE_ONE_SHOT: "Saved, and used up once",

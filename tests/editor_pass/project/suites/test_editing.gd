@@ -37,7 +37,7 @@ func test_the_two_menus_group_every_preset_by_what_it_does() -> void:
 		"Boss Add", "Destructible Prop", "Enemy", "Player", "Puzzle", "Summoned Ally"
 	]
 	var reset := {
-		"Saved, and back at each reset": ["Default"] + resettable,
+		"Saved, and back at the resets that it answers": ["Default"] + resettable,
 		"Saved, and reset until it is destroyed": ["Boss Until Defeated"],
 	}
 	var kept := {
