@@ -27,7 +27,10 @@ impl<D, N: Copy> RecordStore<D, N> {
     pub fn close_container(&mut self, id: ContainerId) {
         let members = self.members(id);
         match self.containers.get_mut(&id) {
-            Some(_) if members.is_empty() => drop(self.containers.remove(&id)),
+            Some(_) if members.is_empty() => {
+                self.containers.remove(&id);
+                self.records.changed.remove(&id);
+            }
             Some(container) => container.loaded = false,
             None => {}
         }

@@ -115,8 +115,10 @@ pub fn send_homeless_home() -> Result<(), Busy> {
     while let Some(key) = world::with(|world| world.homeless.last().copied()) {
         let home = world::data(key, |data| data.home().cloned()).flatten();
         let parent = home.and_then(|home| parent_of(&home).ok()).filter(engine::in_tree);
+        // One that has left the level's root since is where play wants it.
+        let root = world::with(|world| world.root_of(key));
         if let Some((node, parent)) = world::actor(key).filter(engine::in_tree).zip(parent)
-            && node.get_parent().is_some_and(|it| it != parent)
+            && node.get_parent().is_some_and(|it| it != parent && Some(it.instance_id()) == root)
             && !node.is_ancestor_of(&parent)
         {
             check_idle(&parent)?;
