@@ -2,7 +2,7 @@
 
 use super::{SavedObject, SavedRecord, Snapshot};
 use crate::id::{ContainerId, StableId};
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -100,7 +100,7 @@ impl Checkpoint {
     /// It shares with `before` whatever is equal in the two.
     pub fn new(Taken { fresh, kept }: Taken, before: &Self) -> Self {
         let records = before.records.iter().flat_map(|it| it.iter());
-        let old: FxHashMap<StableId, _> = records.map(|it| (it.shape.id, it)).collect();
+        let old: HashMap<StableId, _> = records.map(|it| (it.shape.id, it)).collect();
         let pack = |it: SavedRecord| {
             let before = old.get(&it.id).copied();
             Packed::new(it, before)
@@ -108,7 +108,7 @@ impl Checkpoint {
         let records = Vec::from_iter(fresh.records.into_iter().map(pack));
 
         let objects = before.objects.iter().flat_map(|it| it.iter());
-        let old: FxHashMap<_, _> = objects.map(|it| ((it.name, it.is_baseline), it)).collect();
+        let old: HashMap<_, _> = objects.map(|it| ((it.name, it.is_baseline), it)).collect();
         let share = |it: SavedObject| match old.get(&(it.name, it.is_baseline)) {
             Some(&old) if **old == it => old.clone(),
             _ => Rc::new(it),

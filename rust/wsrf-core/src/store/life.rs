@@ -29,7 +29,7 @@ impl<D, N: Copy> RecordStore<D, N> {
         match self.containers.get_mut(&id) {
             Some(_) if members.is_empty() => {
                 self.containers.remove(&id);
-                self.records.changed.remove(&id);
+                self.records.forget_change(id);
             }
             Some(container) => container.loaded = false,
             None => {}

@@ -16,6 +16,7 @@ use crate::{ContainerId, Origin, Presence, Profile, Record, StableId, Tag};
 use foldhash::HashMap;
 use index::RegionIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::HashSet;
 
 slotmap::new_key_type! {
     /// Finds a record faster than its Stable ID, and never finds a later one.
@@ -144,8 +145,8 @@ impl<D, N: Copy> RecordStore<D, N> {
     }
 
     /// The containers in which a record that is not in the tree may have changed since the last call.
-    pub fn take_changed_containers(&mut self) -> FxHashSet<ContainerId> {
-        std::mem::take(&mut self.records.changed)
+    pub fn take_changed_containers(&mut self) -> HashSet<ContainerId> {
+        self.records.take_changed()
     }
 
     pub fn find(&self, id: StableId) -> Option<Key> {
@@ -184,7 +185,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             container.members.remove(&key);
             if !container.loaded && container.members.is_empty() {
                 self.containers.remove(&id);
-                self.records.changed.remove(&id);
+                self.records.forget_change(id);
             }
         }
     }

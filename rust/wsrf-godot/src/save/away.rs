@@ -3,8 +3,8 @@
 use crate::runtime::runtime;
 use crate::state::value::Table;
 use crate::world::{self, World};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use wsrf_core::snapshot::datum::{self, Token};
@@ -63,9 +63,9 @@ impl AwayLevels {
     /// Moves the records that can be kept out of the fresh part of `taken`. `unsettled` are those for
     /// which an object was looked at, or which have a warning.
     pub(super) fn keep(mut self, taken: &mut Taken, unsettled: &FxHashSet<Key>) {
-        let mut new = FxHashMap::<_, (Level, Vec<SavedRecord>)>::default();
+        let mut new = HashMap::<_, (Level, Vec<SavedRecord>)>::default();
         world::with(|world| {
-            let mut is_new = FxHashMap::default();
+            let mut is_new = HashMap::new();
             for saved in std::mem::take(&mut taken.fresh.records) {
                 let id = saved.container;
                 let is_new = *is_new
@@ -91,7 +91,7 @@ impl AwayLevels {
                 records.push(saved);
             }
             let is_whole = |id: &&ContainerId| new[*id].0.others.is_empty();
-            let notes: FxHashMap<_, _> =
+            let notes: HashMap<_, _> =
                 new.keys().filter(is_whole).map(|&id| (super::notes::id_of(id), id)).collect();
             for (id, (level, records)) in &mut new {
                 level.scenes = super::levels::scenes_without_uid(world, records, [id]);
