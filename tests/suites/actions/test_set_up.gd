@@ -110,3 +110,15 @@ func test_a_tween_that_a_spawner_starts_on_its_new_enemy_is_play() -> void:
 
 func _steps() -> Array:
 	return LOOPS.keys().map(func(name): return actor(name).steps)
+
+
+func test_a_tween_that_stepped_before_the_baseline_does_not_take_that_step_twice() -> void:
+	_cast = {"One": {"habit": "rise_once"}}
+	await tree.create_timer(0.05).timeout
+	level = await enter(build())
+	await seconds(0.5)
+	for kill in 2:
+		actor().free()
+		rest()
+		await seconds(0.5)
+		check_eq([snappedf(actor().charge, 0.001), actor().steps], [6.0, 1], "respawn %d" % kill)

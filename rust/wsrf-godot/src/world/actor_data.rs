@@ -97,6 +97,8 @@ pub struct Extra {
     /// An autoload has made it, so it belongs to no level.
     pub is_global: bool,
     pub rolls: Rolls,
+    /// How many tweens of its set-up had taken a step when the first baseline was taken.
+    pub started_tweens: usize,
     pub late_rolls: crate::actor::set_up::dice::LateRolls,
     pub wave: Wave,
     /// What the coroutines of its present nodes' set-up have written, and which of those have ended.

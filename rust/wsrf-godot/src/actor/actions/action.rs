@@ -1,5 +1,6 @@
 //! One thing that an actor has under way, and how to find those of many actors.
 
+use super::new_objects::NewObjects;
 use super::node_clocks::{self, NodeClock};
 use super::waits::Wait;
 use super::{node_of, tweens};
@@ -98,13 +99,21 @@ pub fn find_since(actors: &[Key], reach: Reach, since: Birth) -> Vec<Action> {
             }));
         }
     }
-    for (actor, host) in hosts {
-        let states = internals::coroutines(host).into_iter();
-        actions.extend(states.filter_map(|state| coroutine(actor, host, state)));
-    }
+    // A reset takes these objects away, and their functions end with them.
+    let new_objects =
+        if reach == Reach::Present { NewObjects::of(&hosts) } else { NewObjects::default() };
+    let states = hosts.into_iter().flat_map(|(actor, host)| {
+        internals::coroutines(host).into_iter().map(move |state| (actor, host, state))
+    });
+    let states = states.chain(new_objects.coroutines());
+    actions.extend(states.filter_map(|(actor, host, state)| coroutine(actor, host, state)));
     if let Some(tree) = engine::tree() {
         let wanted = LazyCell::new(|| FxHashSet::from_iter(actors.iter().copied()));
-        let actor_of = |object| actor_of(object).filter(|actor| wanted.contains(actor));
+        let actor_of = |object| {
+            actor_of(object)
+                .or_else(|| new_objects.actor_of(object))
+                .filter(|actor| wanted.contains(actor))
+        };
         actions.extend(tweens::find(&tree, since, actor_of));
         for timer in internals::timers(&tree).into_iter().filter(|&timer| Birth::of(timer) >= since)
         {

@@ -12,6 +12,7 @@ mod ending;
 mod finish;
 mod from_set_up;
 mod level_exit;
+mod new_objects;
 mod node_clocks;
 mod platforms;
 mod recorded;

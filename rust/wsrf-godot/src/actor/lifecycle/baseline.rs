@@ -81,6 +81,7 @@ fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<
         let is_stand_in = crate::actor::set_up::dead::is_muted(nodes.actor.id());
         let first = FirstBaseline { baseline, home, state_owner, own_nodes, is_stand_in };
         record.data.first.set(Some(Rc::new(first)));
+        record.data.take(|extra| &mut extra.started_tweens);
         // What joined the old baseline names that one's fields, and the new one has it anyway.
         if record.data.take(|extra| &mut extra.deferred_writes).is_some() {
             record.data.take(|extra| &mut extra.joined_baseline);

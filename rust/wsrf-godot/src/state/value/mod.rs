@@ -7,7 +7,7 @@ mod callable;
 mod claims;
 mod contents;
 pub mod files;
-mod identity;
+pub mod identity;
 mod items;
 pub mod makers;
 mod members;

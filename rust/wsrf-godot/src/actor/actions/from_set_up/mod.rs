@@ -91,6 +91,7 @@ pub fn adopt_arrivals() {
         if let Some(mut own) = known.or_else(|| is_new.then(new)) {
             let is_first =
                 |birth| first.is_some_and(|spans| spans.as_ref().is_none_or(|it| it.has(birth)));
+            start_tweens_as_before(actor, actions.iter().filter(|it| is_first(it.birth())));
             own.update(actions, is_first, &mut waits);
             for (line, written, added) in own.take_ended() {
                 baseline::join(actor, written, repeats::bit(line));
@@ -113,6 +114,24 @@ pub fn adopt_arrivals() {
         }
     }
     stretches::watch_waits(waits);
+}
+
+/// The tree steps its tweens between its timers and the deferred calls, so the baseline of an actor
+/// that a timer has added has their first step. New nodes take that step before they are given the
+/// baseline, or their tweens would take it again on top of that.
+fn start_tweens_as_before<'a>(actor: Key, actions: impl Iterator<Item = &'a Action>) {
+    let tweens =
+        actions.filter_map(|it| if let Kind::Tween(tween) = &it.kind { Some(tween) } else { None });
+    for (at, tween) in tweens.enumerate() {
+        let started = world::data(actor, |data| data.extra().map(|it| it.started_tweens))
+            .flatten()
+            .unwrap_or(0);
+        if tween.get_total_elapsed_time() > 0.0 {
+            world::data(actor, |data| data.extra_mut().started_tweens = started.max(at + 1));
+        } else if at < started && tween.is_running() {
+            runtime().run_game_code(|| tween.clone().custom_step(f64::EPSILON));
+        }
+    }
 }
 
 fn keep(actor: Key, own: SetUp) {

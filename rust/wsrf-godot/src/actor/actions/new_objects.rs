@@ -1,0 +1,69 @@
+//! Finds the objects that play has given an actor, such as a poison in its list of effects. No
+//! baseline has them, yet they can wait like any other.
+
+use crate::engine::{internals, signals};
+use crate::state::value::identity::Owner;
+use crate::state::value::{self, LiveKey, ObjectRef, outside};
+use crate::world;
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::Key;
+
+#[derive(Default)]
+pub struct NewObjects(FxHashMap<InstanceId, Key>);
+
+impl NewObjects {
+    /// Those that the variables of `hosts` lead to.
+    pub fn of(hosts: &[(Key, InstanceId)]) -> Self {
+        let (mut found, mut seen, mut waiting) =
+            (Self::default(), FxHashSet::default(), Vec::new());
+        let enter = |host, waiting: &mut Vec<Variant>| {
+            internals::with_variables(host, |all| {
+                waiting.extend(all.iter().filter(|it| may_lead_to_one(it)).cloned())
+            });
+        };
+        for &(actor, host) in hosts {
+            enter(host, &mut waiting);
+            while let Some(live) = waiting.pop() {
+                match LiveKey::of(&live).filter(|&key| seen.insert(key)) {
+                    Some(LiveKey::Object(object)) => {
+                        found.0.insert(object, actor);
+                        enter(object, &mut waiting);
+                    }
+                    Some(_) => {
+                        waiting.extend(value::items_of(&live).into_iter().filter(may_lead_to_one))
+                    }
+                    None => {}
+                }
+            }
+        }
+        found
+    }
+
+    /// The states of their waiting functions, each with its actor and its object.
+    pub fn coroutines(&self) -> impl Iterator<Item = (Key, InstanceId, InstanceId)> {
+        let states = self
+            .0
+            .keys()
+            .flat_map(|&host| internals::coroutines(host).into_iter().map(move |it| (host, it)));
+        states.filter_map(|(host, state)| Some((self.actor_of(host)?, host, state)))
+    }
+
+    /// What an autoload or a level holds too goes on, whatever becomes of the actor.
+    pub fn actor_of(&self, object: InstanceId) -> Option<Key> {
+        let actor = *self.0.get(&object)?;
+        let is_file = value::path_of(&signals::object(object)?.to_variant()).is_some();
+        (!is_file
+            && outside::name_of(LiveKey::Object(object), world::actor(actor).as_ref()).is_none())
+        .then_some(actor)
+    }
+}
+
+fn may_lead_to_one(live: &Variant) -> bool {
+    let owner = || ObjectRef::find(live).map(|it| it.owner()).unwrap_or_default();
+    match LiveKey::of(live) {
+        Some(LiveKey::Object(_)) => matches!(owner(), Owner::Nobody | Owner::OlderActor),
+        Some(LiveKey::Container(_)) => !matches!(owner(), Owner::Outside),
+        None => false,
+    }
+}
