@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 pub const BASE: &str = ".";
 
 /// The nearest actor or container's root at or above a node, and the path from there.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NodeAddress {
     pub base: NodeBase,
     pub path: String,

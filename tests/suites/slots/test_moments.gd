@@ -123,6 +123,16 @@ func test_a_state_past_a_limit_fails_the_save_and_leaves_the_old_one() -> void:
 	await save_ok(path)
 
 
+func test_it_does_so_while_its_level_is_away_too() -> void:
+	var level := await open()
+	level.get_node("Gate").loot.resize(4_000_001)
+	expect_error("more than 4000000 values")
+	level.free()
+	await frames()
+	expect_error("more than 4000000 values")
+	check_eq(world.save_to_file(fresh_path()), ERR_INVALID_DATA)
+
+
 func test_a_count_that_no_load_would_take_fails_the_save() -> void:
 	var sparks := make_actor(await open(), "Sparks", GPUParticles3D.new(), "persistent")
 	await frames()

@@ -2,3 +2,5 @@ class_name Item
 extends Resource
 
 @export var title := ""
+
+var traits := {"hot": 0, "wet": 0, "marks": {"rune": 0}}

@@ -8,6 +8,7 @@ func _ready() -> void:
 	var vault := await _visit("vault")
 	Hero.bag.assign([load("res://potion.tres"), vault.get_node("Chest").prize, Item.new()])
 	Hero.bag[2].title = "stick"
+	_wear(Hero.bag[2])
 	vault.get_node("Chest").prize = null
 	vault.get_node("Door").count = 2
 	_train_hero()
@@ -36,9 +37,21 @@ func _play_in(town: Node) -> void:
 	var gem: Node2D = load("res://gem.tscn").instantiate()
 	gem.position = Vector2(5, 6)
 	gem.carats = 7
+	gem.cuts = {"top": 2}
+	_wear(gem)
 	town.add_child(gem)
+	var aura := Aura.new()
+	aura.name = "Aura"
+	_wear(aura)
+	town.get_node("Gate").add_child(aura)
 	town.add_child(load("res://relic.tscn").instantiate())
 	await _frames()
+
+
+func _wear(thing: Object) -> void:
+	thing.traits.hot = 1
+	thing.traits.erase("wet")
+	thing.traits.marks.rune = 2
 
 
 func _visit(level: String) -> Node:

@@ -2,8 +2,10 @@ extends Node2D
 
 @export var worth := 10
 @export var tags: Array[String] = ["red"]
+@export var cuts := {}
 @export var carats := 1
 
+var traits := {"hot": 0, "wet": 0, "cold": 5, "marks": {"rune": 0, "dent": 6}}
 var spin := 2.0
 
 @onready var label: Label = $Count

@@ -43,6 +43,10 @@ func _check_game(report: WsrfResetReport) -> void:
 	_expect([gem.position, gem.carats], [Vector2(5, 6), 7], "what the gem was given")
 	var updated := [gem.worth, gem.tags, gem.spin, gem.label, gem.get_node("Reach").collision_mask]
 	_expect(updated, [20, ["red", "cut"], 2.0, gem.get_node("Count"), 4], "the gem's update")
+	_expect(gem.cuts, {"top": 2, "base": 3}, "what the gem's scene has gained")
+	var worn := {"hot": 1, "cold": 5, "marks": {"rune": 2, "dent": 6}}
+	for thing: Object in [gem, town.get_node("Gate/Aura"), Hero.bag[1]]:
+		_expect(thing.traits, worn, "the traits of %s" % thing)
 
 
 func _check_hero() -> void:

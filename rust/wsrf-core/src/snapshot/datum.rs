@@ -89,10 +89,13 @@ pub enum Token<'a> {
         authored: u32,
         code: u32,
     },
+    /// The first key of a dictionary that no baseline has. Its value is an array of the keys that it
+    /// lacks of those that its variable starts with. It has a digest of that variable's name.
+    ErasedDefaults(u32),
 }
 
 /// The node that a saved path starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum NodeBase {
     /// The actor with this Stable ID.
     Actor([u8; 16]),

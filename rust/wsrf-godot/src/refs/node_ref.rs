@@ -100,7 +100,7 @@ impl NodeRef {
                 former.insert(self.id(), Rc::downgrade(&self.0));
             });
         }
-        self.0.address.borrow().as_ref().map(|(address, _)| address.clone())
+        self.address()
     }
 
     /// The reference that was located while it had `freed` as its node.
@@ -120,6 +120,11 @@ impl NodeRef {
             base.filter(|base| self.is_from_save() && matches!(base, NodeBase::Container(_)));
         level.and_then(|level| world::with(|world| address::base_node(world, level))).is_some()
             && self.find().is_none()
+    }
+
+    /// Where the node was last seen.
+    pub fn address(&self) -> Option<Rc<NodeAddress>> {
+        self.0.address.borrow().as_ref().map(|(address, _)| address.clone())
     }
 
     pub fn has_address(&self) -> bool {

@@ -77,9 +77,7 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Tak
     let mut living = read_living(&keys);
     for key in keys {
         let (present, mut diagnostics) = living.remove(&key).unwrap_or_default();
-        let uncaptured = present
-            .as_ref()
-            .and_then(|_| world::data(key, |data| data.first.as_ref()?.baseline.excess.clone())?);
+        let uncaptured = world::record(key, |it| uncaptured(it, present.as_ref())).flatten();
         let looks = writer.objects.looks;
         let content = content_of(key, present, with_resettable, &mut writer, &mut diagnostics);
         if writer.objects.looks != looks || !diagnostics.is_empty() {
@@ -118,6 +116,13 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Tak
         away.keep(&mut taken, &unsettled);
     }
     Ok(taken)
+}
+
+/// Why a value that the record would be saved with was too large to be captured.
+fn uncaptured(record: &Record, present: Option<&State>) -> Option<Box<str>> {
+    let data = Some(&record.data).filter(|it| !record.is_destroyed() && it.saved().is_none())?;
+    let of_state = present.or(data.stored_state.as_deref()).and_then(|it| it.excess.clone());
+    of_state.or_else(|| data.first.as_ref()?.baseline.excess.clone())
 }
 
 /// The states of the actors that have nodes, read in the order that is fastest.

@@ -3,6 +3,7 @@
 mod added;
 mod away;
 mod classes;
+mod defaults;
 mod entries;
 mod enums;
 mod export;
@@ -49,7 +50,8 @@ crate::runtime::part! {
         away: away::AwayLevels,
         classes: classes::Cache,
         /// What the last load has yet to do once it has ended.
-        moment: Option<moment::Moment>, enums: enums::Cache, levels: levels::Levels, samples: sample::Cache,
+        moment: Option<moment::Moment>, defaults: defaults::Cache,
+        enums: enums::Cache, levels: levels::Levels, samples: sample::Cache,
 /// The actors that the last load has dropped, since their scenes are gone.
 dropped: std::collections::HashSet<wsrf_core::StableId>,
         imported: objects::imported::Imported,

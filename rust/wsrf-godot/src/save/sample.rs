@@ -53,7 +53,7 @@ pub type Compared = FxHashMap<(usize, usize), (Component, Rc<Sample>, Rc<[usize]
 
 /// A load may follow a change of the scenes.
 pub(super) fn forget_all() {
-    runtime().save.samples.take();
+    drop((runtime().save.samples.take(), runtime().save.defaults.take()));
 }
 
 impl Differences {
@@ -160,22 +160,27 @@ fn find<'a>(part: &'a [Authored], at: usize, field: &Field) -> Option<&'a [u8]> 
 /// `baseline` is that of any actor of the scene. It tells which fields to read.
 fn sample_of(scene: &GString, baseline: &Baseline) -> Option<Rc<Sample>> {
     runtime().save.samples.read(|all| all.get(scene).cloned()).unwrap_or_else(|| {
-        // Its initialisers must not use up the game's random numbers, nor count in a static variable.
-        let before: Vec<_> = statics::all()
-            .into_iter()
-            .map(|(_, it)| (it.first.baseline.diff_values(), it))
-            .collect();
-        let (dice, since) = (Turn::begin(Some([0; 2])), Birth::now());
-        let sample = Blueprint::File(scene.clone()).build().ok().map(|built| {
-            let sample = read(&built.root, baseline);
-            free(built.root, since);
-            Rc::new(sample)
+        let sample = without_trace(|| {
+            let since = Birth::now();
+            let root = Blueprint::File(scene.clone()).build().ok()?.root;
+            let sample = read(&root, baseline);
+            free(root.upcast(), since);
+            Some(Rc::new(sample))
         });
-        dice.map(Turn::end);
-        before.iter().for_each(|(values, class)| class.first.baseline.undo_changes(values));
         runtime().save.samples.with(|all| all.insert(scene.clone(), sample.clone()));
         sample
     })
+}
+
+/// The initialisers that `work` runs must not use up the game's random numbers, nor count in a static variable.
+pub(super) fn without_trace<T>(work: impl FnOnce() -> T) -> T {
+    let before: Vec<_> =
+        statics::all().into_iter().map(|(_, it)| (it.first.baseline.diff_values(), it)).collect();
+    let dice = Turn::begin(Some([0; 2]));
+    let result = work();
+    dice.map(Turn::end);
+    before.iter().for_each(|(values, class)| class.first.baseline.undo_changes(values));
+    result
 }
 
 fn read(root: &Gd<Node>, baseline: &Baseline) -> Sample {
@@ -213,13 +218,16 @@ fn read(root: &Gd<Node>, baseline: &Baseline) -> Sample {
 }
 
 /// An initialiser may have made a node for `_ready` to add, which nothing else would free.
-fn free(root: Gd<Node>, since: Birth) {
+pub(super) fn free(root: Gd<Object>, since: Birth) {
     let (mut waiting, mut seen, mut loose) = (Vec::new(), FxHashSet::default(), Vec::new());
     let variables = |object| engine::internals::with_variables(object, <[Variant]>::to_vec);
-    engine::walk(&root, |node| {
-        waiting.extend(variables(node.instance_id()));
-        true
-    });
+    match engine::node(root.instance_id()) {
+        Some(root) => engine::walk(&root, |node| {
+            waiting.extend(variables(node.instance_id()));
+            true
+        }),
+        None => waiting.extend(variables(root.instance_id())),
+    }
     while let Some(live) = waiting.pop() {
         match live.object_id_unchecked() {
             Some(id) if Birth::of(id) > since && seen.insert(LiveKey::Object(id)) => {
@@ -233,7 +241,11 @@ fn free(root: Gd<Node>, since: Birth) {
         }
     }
     runtime().run_game_code(|| {
-        root.free();
+        if root.instance_id().is_ref_counted() {
+            drop(root)
+        } else {
+            root.free()
+        }
         let is_loose =
             |&id: &InstanceId| engine::node(id).is_none_or(|node| node.get_parent().is_none());
         loose.into_iter().filter(is_loose).filter_map(engine::signals::object).for_each(Gd::free);

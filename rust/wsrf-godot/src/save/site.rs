@@ -1,5 +1,6 @@
 //! What the game has declared and authored at the place where a value is held.
 
+use super::defaults::Defaults;
 use super::enums::{self, Enums};
 use super::values::write_plain;
 use crate::state::capture::{Component, Stage};
@@ -12,6 +13,8 @@ use std::rc::Rc;
 pub struct Site {
     /// What the first baseline has there.
     pub first: Value,
+    /// What stands in for that where it was not authored.
+    pub defaults: Defaults,
     pub enums: Enums,
     /// A script holds it, and not a property of the engine.
     pub is_variable: bool,
@@ -25,6 +28,7 @@ impl Site {
         let is_variable = field.stage == Stage::Script;
         Self {
             first: component.captured.value(index),
+            defaults: Defaults::None,
             enums: enums::of(component.script().filter(|_| is_variable), &field.label),
             is_variable,
             // A game's capturer gets back just what it gave.
@@ -34,7 +38,13 @@ impl Site {
 
     /// The site of a value inside this one.
     pub fn inner(&self, first: Value, enums: Enums) -> Self {
-        Self { first, enums, is_variable: true, is_authored: self.is_authored }
+        Self {
+            first,
+            defaults: Defaults::None,
+            enums,
+            is_variable: true,
+            is_authored: self.is_authored,
+        }
     }
 
     /// The same site, for the row of `object`. One that a baseline has stands for itself, wherever it is now.

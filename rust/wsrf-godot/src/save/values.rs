@@ -1,5 +1,6 @@
 //! Writes captured values as tokens.
 
+use super::defaults::Defaults;
 use super::enums;
 use super::site::{self, Site};
 use super::{classes, plain, resources, slot};
@@ -207,33 +208,45 @@ fn write_items(
         script: &names[at].1,
     };
     let first = site::first_pairs(&site.first).filter(|_| slots.len() == 2 && site.is_authored);
-    let len = (values.len() / slots.len()) as u32 + u32::from(first.is_some());
+    let defaults = (slots.len() == 2 && first.is_none()).then(|| site.defaults.find()).flatten();
+    let len =
+        (values.len() / slots.len()) as u32 + u32::from(first.is_some() || defaults.is_some());
     match slots.len() {
         1 => Token::Array { element: typing(0), len }.write(out),
         _ => Token::Dictionary { key: typing(0), value: typing(1), len }.write(out),
     }
     let mut sites = [0, 1].map(|slot| site.inner(Value::Skipped, [site.enums[slot].clone(), None]));
-    let Some(first) = first else {
+    let Some(pairs) = first.or_else(|| Some(defaults.as_ref()?.pairs.clone())) else {
         return values
             .iter()
             .zip(sites[..slots.len()].iter().cycle())
             .for_each(|(value, site)| write(value, site, out, references));
     };
-    let mut erased = site::by_key(&first);
+    let (entries, mut erased) = (values.as_chunks().0, site::by_key(&pairs));
     let authored = erased.len() as u32;
-    for [key, value] in values.as_chunks().0 {
-        sites[1].first = site::key_of(key)
-            .and_then(|key| erased.remove(&key))
-            .map(|at| first[at + 1].clone())
-            .unwrap_or_default();
+    let places: Vec<_> =
+        entries.iter().map(|[key, _]| erased.remove(&site::key_of(key)?)).collect();
+    let mut erased: Vec<_> = erased.into_values().collect();
+    erased.sort_unstable();
+    let mut list = Vec::new();
+    Token::Array { element: Typing::default(), len: erased.len() as u32 }.write(&mut list);
+    erased.into_iter().for_each(|at| write(&pairs[at], &sites[0], &mut list, references));
+    if let Some(defaults) = &defaults {
+        Token::ErasedDefaults(defaults.variable).write(out);
+        out.append(&mut list);
+    }
+    for ([key, value], at) in entries.iter().zip(places) {
+        match &defaults {
+            Some(defaults) => sites[1].defaults = defaults.inner(at),
+            None => sites[1].first = at.map(|at| pairs[at + 1].clone()).unwrap_or_default(),
+        }
         write(key, &sites[0], out, references);
         write(value, &sites[1], out, references);
     }
-    let mut erased: Vec<_> = erased.into_values().collect();
-    erased.sort_unstable();
-    Token::ErasedKeys { authored, code: references.code() }.write(out);
-    Token::Array { element: Typing::default(), len: erased.len() as u32 }.write(out);
-    erased.into_iter().for_each(|at| write(&first[at], &sites[0], out, references));
+    if defaults.is_none() {
+        Token::ErasedKeys { authored, code: references.code() }.write(out);
+        out.append(&mut list);
+    }
 }
 
 /// Writes a row of the save's objects. `live` tells the class or the element types.
@@ -286,10 +299,11 @@ pub fn write_contents(
             };
             references.check_size(&name, value, &|| first.clone().unwrap_or_else(default));
         }
-        let site = site.inner(
-            first.unwrap_or_default(),
-            enums::of(script.filter(|_| member.is_variable), &name),
-        );
+        let script = script.filter(|_| member.is_variable);
+        let site = Site {
+            defaults: Defaults::of_variable(script, &name),
+            ..site.inner(first.unwrap_or_default(), enums::of(script, &name))
+        };
         let mark = if member.is_variable && has_other_type(value, member.declared) {
             ANY_TYPE
         } else {

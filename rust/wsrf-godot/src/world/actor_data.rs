@@ -73,6 +73,8 @@ pub struct State {
     pub late: Option<Rc<Late>>,
     /// The game has taken it out of the tree.
     pub is_detached: bool,
+    /// Why one of its values could not be captured, if that was too large.
+    pub excess: Option<Box<str>>,
 }
 
 /// What few records need. It is allocated apart, so that the others do not pay for it.

@@ -2,3 +2,5 @@ class_name Treasure
 extends Resource
 
 @export var title := ""
+
+var traits := {"hot": 0, "wet": 0, "cold": 5, "marks": {"rune": 0, "dent": 6}}

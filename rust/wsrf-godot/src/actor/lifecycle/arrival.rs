@@ -49,6 +49,14 @@ pub fn is_urgent() -> bool {
 
 pub fn accept_all() -> Accepted {
     let (mut accepted, mut accepted_keys) = (Accepted::default(), Vec::new());
+    // Nothing can refer to the nodes of a level that is on its way out, so a save's state waits for the next copy.
+    if world::with(|world| !world.containers.changed().is_empty()) {
+        super::containers::close_queued_levels(|world, id| {
+            let is_imported = |&key: &Key| world.records.get(key).is_some_and(Record::is_imported);
+            world.containers.changed().contains(&id)
+                && world.records.members(id).iter().any(is_imported)
+        });
+    }
     // Capturing runs game code, which may spawn more.
     while world::with(|world| !world.arrivals.entered().is_empty()) {
         first_wave::adopt(0);
@@ -209,7 +217,13 @@ fn accept(key: Key, cause: Rebind, rebound: &mut Vec<Key>) -> bool {
         let starts_over = is_back && record.policy().returns_at_baseline();
         world.records.accept(key, starts_over)
     });
-    is_due && (is_in_tree || matches!(stage, Stage::NeedsBinding { .. }))
+    // What its deferred calls have spawned off the tree is known for its first wave only once both are back.
+    let awaits_wave = |it: &Record| {
+        it.due() == wsrf_core::Return::TakeOut && it.data.extra().is_some_and(|it| it.wave.is_late)
+    };
+    is_due
+        && (is_in_tree
+            || matches!(stage, Stage::NeedsBinding { .. }) && !world::is(key, awaits_wave))
 }
 
 /// Handles a record whose level has returned without it. Returns whether it should be made again.

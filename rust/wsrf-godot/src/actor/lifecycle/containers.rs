@@ -237,10 +237,13 @@ pub(super) fn hand_over(root: InstanceId) {
     }
 }
 
-/// Streams out each level that is queued for deletion, as if it had left already.
-pub(super) fn close_queued_levels() {
+/// Streams out each wanted level that is queued for deletion, as if it had left already.
+pub(super) fn close_queued_levels(is_wanted: impl Fn(&world::World, ContainerId) -> bool) {
     let roots: Vec<_> = world::with(|world| {
-        let containers = world.containers.iter().filter(|(id, _)| world.records.is_loaded(*id));
+        let containers = world
+            .containers
+            .iter()
+            .filter(|(id, _)| world.records.is_loaded(*id) && is_wanted(world, *id));
         let levels = containers.filter(|(_, container)| container.kind == ContainerKind::Level);
         levels.map(|(_, level)| level.root).collect()
     });

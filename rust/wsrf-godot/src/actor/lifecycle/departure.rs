@@ -181,7 +181,7 @@ pub fn notice_queued_deletion(key: Key) -> bool {
 /// Records every deletion that the game has queued, of levels and actors alike. An import does this
 /// first, since a deletion that was recorded after it would overwrite what it brought.
 pub fn notice_all_queued_deletions() {
-    super::containers::close_queued_levels();
+    super::containers::close_queued_levels(|_, _| true);
     let dying: Vec<_> = world::with(|world| {
         let records = world.records.iter();
         let nodes = records.filter_map(|(key, record)| Some((key, record.nodes()?.actor)));
@@ -249,8 +249,7 @@ pub(super) fn depart(key: Key, top: Option<InstanceId>) -> bool {
             state::store(key);
         }
         if !matches!(how, Departure::StreamedOut(_)) {
-            respawn_data::note(key);
-            ties::note_death(key);
+            ties::note_death(key, &respawn_data::note(key));
         }
     }
     // Reading it runs game code, which may have moved the actor.

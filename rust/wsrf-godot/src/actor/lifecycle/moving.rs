@@ -142,8 +142,11 @@ pub fn keep_parts_with_wholes(world: &mut World, moved: Vec<Key>) {
         let (level, inner) =
             (record.container(), record.data.extra().map(|it| it.nesting.inner.clone()));
         for (_, part) in inner.into_iter().flatten() {
-            let is_left_behind =
-                |it: &Record| it.container() != level && is_at_home_in_outer(world, it, whole);
+            let is_left_behind = |it: &Record| {
+                it.container() != level
+                    && !it.data.is_saved_elsewhere()
+                    && is_at_home_in_outer(world, it, whole)
+            };
             if world.records.get(part).is_some_and(is_left_behind) {
                 let left_behind = world.records.move_to(part, level);
                 after_move(world, part, left_behind.map(|nodes| nodes.actor.id()));

@@ -42,7 +42,15 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
                 }
                 let added = super::added_nodes::capture(&view, diagnostics);
                 let late = crate::actor::actions::Late::of(key, &view.first.baseline);
-                State { delta, place: present_place(&view, index), added, late, ..State::default() }
+                let excess = diagnostics.excess.as_deref().map(Box::from);
+                State {
+                    delta,
+                    place: present_place(&view, index),
+                    added,
+                    late,
+                    excess,
+                    ..State::default()
+                }
             });
             let to_others = super::ties::connections(key);
             to_others.iter().for_each(Connection::locate);
@@ -119,7 +127,8 @@ pub(super) fn unless_empty(state: State) -> Option<Rc<State>> {
         && state.added.is_empty()
         && state.tweens.is_empty()
         && state.late.is_none()
-        && !state.is_detached;
+        && !state.is_detached
+        && state.excess.is_none();
     (!is_empty).then(|| Rc::new(state))
 }
 

@@ -141,10 +141,9 @@ fn begin_late(key: Key, node: InstanceId, is_first_copy: bool) -> Option<Delta> 
         .then(|| world::view(key, Target::Baseline))?
         .filter(|it| it.nodes.actor.id() == node)?;
     world::with(|world| world.arrivals.note_respawn(key));
-    is_first_copy.then(|| {
-        world::data(key, |data| data.extra_mut().wave.is_late = true);
-        view.first.baseline.diff_for_joining()
-    })
+    let is_dead = world::is(key, |it| it.due() == wsrf_core::Return::TakeOut);
+    world::data(key, |data| data.extra_mut().wave.is_late |= is_first_copy || is_dead);
+    is_first_copy.then(|| view.first.baseline.diff_for_joining())
 }
 
 /// Call when a container's root enters the tree. Only a load repeats what its set-up rolled.

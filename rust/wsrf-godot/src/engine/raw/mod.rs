@@ -11,6 +11,7 @@
 
 #![allow(unsafe_code)]
 
+mod array;
 mod getter;
 mod handle;
 pub mod interface;
@@ -21,6 +22,7 @@ mod probe;
 mod reading;
 mod spots;
 
+pub use array::push_freed;
 pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;

@@ -9,6 +9,7 @@ use crate::build;
 use crate::build::{Part, Recipe, Source};
 use crate::engine::{self, Diagnostics, name, reflect};
 use crate::save::classes::ActorClasses;
+use crate::save::defaults::Defaults;
 use crate::save::entries::{self, plain_value};
 use crate::save::objects::{List, Reader};
 use crate::save::resources;
@@ -255,7 +256,8 @@ fn write_early<'a>(
         let name = StringName::from(&*entry.address.property);
         if declared.iter().any(|variable| variable.name == name)
             && variables::can_write_early(node, &name)
-            && let Some(value) = Reader::new(actor, list).read_alone(&entry.value)
+            && let Some(value) = Reader::new(actor, list)
+                .read_alone(&entry.value, Defaults::of_node(node, &entry.address.property))
         {
             value.restore(node, &name);
         }

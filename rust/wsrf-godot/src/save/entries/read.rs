@@ -6,7 +6,9 @@ use super::{
     plain_value,
 };
 use crate::engine::Diagnostics;
+use crate::save::defaults::Defaults;
 use crate::save::objects::{List, Reader};
+use crate::save::site::Site;
 use crate::save::slot::Slot;
 use crate::state::capture::{self, Baseline, Change, Delta, Field, Stage, external};
 use crate::state::value::Value;
@@ -143,7 +145,15 @@ pub fn read(
     migrated.warnings.into_iter().for_each(|note| warnings.add(|| note));
     delta.objects = values.finish();
     delta.sort();
-    State { delta, place, added, tweens, late: late.map(std::rc::Rc::new), is_detached }
+    State {
+        delta,
+        place,
+        added,
+        tweens,
+        late: late.map(std::rc::Rc::new),
+        is_detached,
+        excess: None,
+    }
 }
 
 fn missing_component(address: &Address, paths: &[String]) -> String {
@@ -193,7 +203,8 @@ fn read_value(
     values: &mut Reader,
 ) -> Result<Change, (String, bool)> {
     let (address, captured) = (&*entry.address, &baseline.components[at].captured);
-    let site = crate::save::site::Site::of_field(&baseline.components[at], index, true);
+    let defaults = Defaults::of_field(baseline, (at, index), &address.component);
+    let site = Site { defaults, ..Site::of_field(&baseline.components[at], index, true) };
     let (field, like) = (&captured.layout.fields[index], site.first.clone());
     let what = || describe(&address.component, &address.property);
     let holds =

@@ -4,6 +4,7 @@ use super::place::write_place;
 use super::set_up;
 use super::{MISSING, PARENT, connections, describe, structure};
 use crate::engine::Diagnostics;
+use crate::save::defaults::Defaults;
 use crate::save::objects::{List, ObjectWriter, StateWriter};
 use crate::save::sample::{Compared, Differences};
 use crate::save::site::Site;
@@ -40,6 +41,13 @@ pub enum Extent {
 }
 
 impl Extent {
+    fn site(&self, baseline: &Baseline, place: (usize, usize), path: &str) -> Site {
+        let is_authored = self.is_authored(place);
+        let defaults =
+            if is_authored { Defaults::None } else { Defaults::of_field(baseline, place, path) };
+        Site { defaults, ..Site::of_field(&baseline.components[place.0], place.1, is_authored) }
+    }
+
     /// Whether a load finds this field's first value again, unless the game is updated.
     fn is_authored(&self, place: (usize, usize)) -> bool {
         match self {
@@ -115,8 +123,7 @@ impl Writer {
             );
             let address =
                 self.addresses.of(&paths[at], &captured.layout.class, field, field.version());
-            let site =
-                Site::of_field(&baseline.components[at], index, extent.is_authored((at, index)));
+            let site = extent.site(baseline, (at, index), &paths[at]);
             first_entries.push(Entry { address, value: values.write(&site.first, &site).0 });
         }
         if let Some((writes, _)) = set_up.filter(|_| !first_entries.is_empty()) {
@@ -150,8 +157,7 @@ impl Writer {
         );
         for (at, index) in fields {
             let (captured, change) = (&baseline.components[at].captured, delta.change(at, index));
-            let site =
-                Site::of_field(&baseline.components[at], index, extent.is_authored((at, index)));
+            let site = extent.site(baseline, (at, index), &paths[at]);
             let (field, first) = (&captured.layout.fields[index], &site.first);
             let (value, what) =
                 (baseline.target_value(delta, at, index), || describe(&paths[at], &field.label));

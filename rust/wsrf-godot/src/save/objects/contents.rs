@@ -1,12 +1,15 @@
 //! Reads what one saved object, array or dictionary holds.
 
 use super::Reader;
+use crate::save::defaults::Defaults;
+use crate::save::enums::Enums;
 use crate::save::slot::{self, Slot};
 use crate::save::values::ANY_TYPE;
 use crate::save::{enums, site};
 use crate::state::value::{self, Contents, Member, ObjectRef, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 use wsrf_core::snapshot::datum::{self, Token};
 
 impl Reader<'_> {
@@ -71,18 +74,28 @@ impl Reader<'_> {
         let (slots, enums, mut values) =
             (slot::slots(container), std::mem::take(&mut self.enums), Vec::new());
         let is_dictionary = slots.len() == 2;
+        let (holder, mut defaults, mut unmet) =
+            (std::mem::take(&mut self.defaults), None, Default::default());
         // The authored keys that the save has not mentioned so far.
         let mut unmentioned = if is_dictionary { site::by_key(like) } else { Default::default() };
         for start in (0..count).step_by(slots.len()) {
             let mut rest = *bytes;
-            if is_dictionary
-                && let Ok(Token::ErasedKeys { authored, code }) = Token::read(&mut rest)
-            {
-                let mut erased = datum::take(&mut rest);
+            let token = is_dictionary.then(|| Token::read(&mut rest).ok()).flatten();
+            if let Some(Token::ErasedDefaults(variable)) = token {
+                let erased = datum::take(&mut rest);
                 *bytes = rest;
-                self.enums = [enums[0].clone(), None];
+                // A forged save may repeat the token.
+                if start == 0 {
+                    defaults = holder.find().filter(|it| it.variable == variable);
+                    unmet = defaults.as_ref().map(|it| site::by_key(&it.pairs)).unwrap_or_default();
+                    strike_out(erased, &enums, &mut unmet);
+                }
+                continue;
+            }
+            if let Some(Token::ErasedKeys { authored, code }) = token {
+                strike_out(datum::take(&mut rest), &enums, &mut unmentioned);
+                *bytes = rest;
                 let added = self.added_keys(
-                    &mut erased,
                     std::mem::take(&mut unmentioned),
                     like.len() / 2,
                     (authored, code),
@@ -96,9 +109,10 @@ impl Reader<'_> {
                 continue;
             }
             let (length, missing_nodes) = (values.len(), self.missing_nodes);
-            let mut in_baseline = (!is_dictionary).then_some(start);
+            let (mut in_baseline, mut inner) = ((!is_dictionary).then_some(start), Defaults::None);
             for (nth, slot) in slots.iter().enumerate() {
-                self.enums = [enums[nth].clone(), None];
+                (self.enums, self.defaults) =
+                    ([enums[nth].clone(), None], std::mem::take(&mut inner));
                 // Nothing tells yet which authored key this one is, so the one in its place serves.
                 let like = if is_dictionary && nth == 0 {
                     like.get(start)
@@ -117,6 +131,10 @@ impl Reader<'_> {
                             in_baseline =
                                 site::key_of(&item).and_then(|key| unmentioned.remove(&key));
                         }
+                        if let Some(defaults) = defaults.as_ref().filter(|_| nth == 0) {
+                            inner = defaults
+                                .inner(site::key_of(&item).and_then(|key| unmet.remove(&key)));
+                        }
                         values.push(item);
                     }
                     Err(cause) if is_strict && !cause.ends_with(super::read::NOT_FOUND) => {
@@ -132,30 +150,23 @@ impl Reader<'_> {
                 values.truncate(length);
             }
         }
+        let mut added: Vec<_> = unmet.into_values().collect();
+        added.sort_unstable();
+        values.extend(
+            defaults
+                .iter()
+                .flat_map(|it| added.iter().flat_map(|&at| it.pairs[at..at + 2].to_vec())),
+        );
         Ok(values)
     }
 
-    /// Where the keys lie that an update has added, of the `count` that the baseline has now. `erased` is
-    /// the array of the saved dictionary's erased keys.
+    /// Where the keys lie that an update has added, of the `count` that the baseline has now.
     fn added_keys(
         &mut self,
-        erased: &mut &[u8],
-        mut unmentioned: std::collections::HashMap<Vec<u8>, usize>,
+        unmentioned: HashMap<Vec<u8>, usize>,
         count: usize,
         (authored, code): (u32, u32),
     ) -> Vec<usize> {
-        let plain = |token| match (token, &self.enums[0]) {
-            (Token::Enum { name, number, count }, Some(known)) => {
-                Some(known.number(name, number, count)?.to_variant())
-            }
-            (token, _) => crate::save::plain::read(&token),
-        };
-        for key in datum::tokens(erased)
-            .filter_map(plain)
-            .filter_map(|key| site::key_of(&Value::Plain(key)))
-        {
-            unmentioned.remove(&key);
-        }
         // A set-up that rolls its keys has others each time, and those are no update's.
         let has_old_keys = count - unmentioned.len() >= authored as usize;
         let is_updated = || {
@@ -188,7 +199,8 @@ impl Reader<'_> {
             };
             let (has_type, name) =
                 name.strip_prefix(ANY_TYPE).map_or((true, name), |name| (false, name));
-            self.enums = enums::of(script, name);
+            (self.enums, self.defaults) =
+                (enums::of(script, name), Defaults::of_variable(script, name));
             let at = positions.get(name).copied();
             if let Some(migration) =
                 migration.as_mut().filter(|_| at.is_none_or(|at: usize| known[at].is_variable))
@@ -263,5 +275,20 @@ impl Reader<'_> {
         if self.lost.len() < 8 && !self.lost.contains(&what) {
             self.lost.push(what);
         }
+    }
+}
+
+/// Takes the keys of a saved array out of `keys`.
+fn strike_out(array: &[u8], enums: &Enums, keys: &mut HashMap<Vec<u8>, usize>) {
+    let plain = |token| match (token, &enums[0]) {
+        (Token::Enum { name, number, count }, Some(known)) => {
+            Some(known.number(name, number, count)?.to_variant())
+        }
+        (token, _) => crate::save::plain::read(&token),
+    };
+    for key in
+        datum::tokens(array).filter_map(plain).filter_map(|key| site::key_of(&Value::Plain(key)))
+    {
+        keys.remove(&key);
     }
 }

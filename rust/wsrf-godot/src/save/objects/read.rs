@@ -4,6 +4,7 @@ use super::imported::{self, RowKey};
 use super::inline::Pairing;
 use crate::engine::Diagnostics;
 use crate::save::classes::ActorClasses;
+use crate::save::defaults::Defaults;
 use crate::save::enums::Enums;
 use crate::save::site::Site;
 use crate::save::{plain, resources};
@@ -52,6 +53,7 @@ pub struct Reader<'a> {
     waiting: VecDeque<Waiting>,
     /// Those of the variable or the element that is being read.
     pub(super) enums: Enums,
+    pub(super) defaults: Defaults,
     /// The version of the game that wrote the row or the entry that is being read.
     pub(super) version: i64,
     pub(super) game_version: i64,
@@ -87,6 +89,7 @@ impl<'a> Reader<'a> {
             present: list,
             waiting: VecDeque::new(),
             enums: Enums::default(),
+            defaults: Defaults::None,
             version: game_version,
             game_version,
             migrations: Vec::new(),
@@ -116,6 +119,7 @@ impl<'a> Reader<'a> {
         in_place: bool,
     ) -> Result<Value, String> {
         (self.present, self.version, self.enums) = (self.list, version, site.enums.clone());
+        self.defaults = site.defaults.clone();
         let value = self.value(&mut bytes, &site.first, in_place);
         self.read_rows();
         value
@@ -134,8 +138,9 @@ impl<'a> Reader<'a> {
 
     /// Reads a value that belongs to none of the baseline's fields, and fills the objects that are
     /// made for it. The baseline's own objects are not written to.
-    pub fn read_alone(mut self, bytes: &[u8]) -> Option<Value> {
-        let value = self.read(bytes, &Value::Skipped, false).ok()?;
+    pub fn read_alone(mut self, bytes: &[u8], defaults: Defaults) -> Option<Value> {
+        let site = Site { defaults, ..Site::default() };
+        let value = self.read_at(bytes, self.game_version, &site, false).ok()?;
         imported::write_pending();
         value::Objects::default().restore(&self.changes, false);
         Some(value)
@@ -166,7 +171,7 @@ impl<'a> Reader<'a> {
         for Row { object, .. } in tables.iter().flat_map(|table| table.rows()) {
             let row = object.name().and_then(|name| row_at((name, self.list == List::Baseline)));
             if let Some(row) = row.filter(|row| self.fits(row, &object.live())) {
-                self.enums = Enums::default();
+                (self.enums, self.defaults) = Default::default();
                 self.take(row, object, &Value::Skipped, false);
             }
         }
@@ -273,7 +278,7 @@ impl<'a> Reader<'a> {
         arguments: Option<(u32, u32)>,
     ) -> Result<Value, String> {
         let (bound, unbound) = arguments.unwrap_or_default();
-        self.enums = Enums::default();
+        (self.enums, self.defaults) = Default::default();
         let target = self.value(bytes, &Value::Skipped, false)?;
         // A save chooses the method as well as its arguments, so any of those may be taken as a path.
         let like = Value::Plain("res://".to_variant());
@@ -309,7 +314,12 @@ impl<'a> Reader<'a> {
         };
         if is_due {
             let is_in_state = is_own || row.is_baseline;
-            let site = Site { first: like.clone(), enums: self.enums.clone(), ..Site::default() };
+            let site = Site {
+                first: like.clone(),
+                enums: self.enums.clone(),
+                defaults: self.defaults.clone(),
+                ..Site::default()
+            };
             self.waiting.push_back(Waiting {
                 row,
                 object: object.clone(),
@@ -324,7 +334,8 @@ impl<'a> Reader<'a> {
         while let Some(Waiting { row, object, site, is_new, is_in_state }) =
             self.waiting.pop_front()
         {
-            (self.version, self.enums) = (row.game_version, site.enums);
+            (self.version, self.enums, self.defaults) =
+                (row.game_version, site.enums, site.defaults);
             self.present = if row.is_baseline { List::Baseline } else { List::State };
             let mut bytes = &row.value[..];
             let token = Token::read(&mut bytes).map_err(|error| error.to_string());

@@ -23,6 +23,8 @@ use wsrf_core::StableId;
 pub struct Baseline {
     /// `None` unless it is an actor's first baseline.
     pub actor: Option<StableId>,
+    /// Empty unless the first component is the root of a scene.
+    pub scene: GString,
     /// Parents first, and the actor's own node before all.
     pub components: Box<[Component]>,
     /// The objects that the components' values lead to, and that are the actor's to restore.
@@ -172,6 +174,7 @@ impl Baseline {
         let excess = diagnostics.excess.as_deref().map(Box::from);
         actor.is_instance_valid().then(|| Self {
             excess,
+            scene: actor.get_scene_file_path(),
             ..Self::of(selection.claimant.map(|it| it.id), components, objects)
         })
     }
@@ -208,6 +211,7 @@ impl Baseline {
             is_internal: false,
         };
         Some(Self {
+            scene: GString::new(),
             actor: Some(id),
             components: [component].into(),
             objects: claims.finish(ignored),
@@ -233,6 +237,7 @@ impl Baseline {
             joints: builtin::joints::find_joints(&components),
             dates: [Birth::of(components[0].handle.id()), Birth::now()],
             is_scripted: components.iter().any(|it| it.captured.layout.traits.scripted),
+            scene: GString::new(),
             actor,
             components: components.into(),
             objects,

@@ -4,9 +4,12 @@ use super::Comparison;
 use super::Value;
 use crate::engine::IsA;
 use crate::engine::name;
+use crate::refs::NodeRef;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
+use std::rc::Rc;
+use wsrf_core::address::NodeAddress;
 
 /// A copy of a container whose identity does not matter. Writing it makes a new container.
 pub struct Items {
@@ -26,10 +29,32 @@ impl Items {
     }
 }
 
-/// The items of a container that are nodes, by their ids.
-fn nodes_among(items: &[Variant]) -> FxHashMap<InstanceId, &Variant> {
-    let with_id = |item| Some((Variant::object_id_unchecked(item)?, item));
-    items.iter().filter_map(with_id).filter(|(id, _)| !id.is_ref_counted()).collect()
+/// The items of a container that are nodes, or were.
+struct Nodes<'a> {
+    by_id: FxHashMap<InstanceId, &'a Variant>,
+    by_address: FxHashMap<Rc<NodeAddress>, &'a Variant>,
+}
+
+impl<'a> Nodes<'a> {
+    fn among(items: &'a [Variant]) -> Self {
+        let with_id = |item| Some((Variant::object_id_unchecked(item)?, item));
+        let by_id: FxHashMap<_, _> =
+            items.iter().filter_map(with_id).filter(|(id, _)| !id.is_ref_counted()).collect();
+        let address = |id| NodeRef::former(id).unwrap_or_else(|| NodeRef::new(id)).address();
+        Self {
+            by_address: by_id
+                .iter()
+                .filter_map(|(&id, &item)| Some((address(id)?, item)))
+                .collect(),
+            by_id,
+        }
+    }
+
+    /// The item that is this node, or was. A save knows a node only by its address.
+    fn find(&self, node: &NodeRef) -> Option<&'a Variant> {
+        let by_address = || self.by_address.get(&node.address().filter(|_| node.is_from_save())?);
+        self.by_id.get(&node.id()).or_else(by_address).copied()
+    }
 }
 
 /// The entries that a container should have, which has `live` now. A node that is gone keeps its
@@ -39,11 +64,9 @@ fn entries<'a>(
     kind: VariantType,
     live: &'a [Variant],
 ) -> impl Iterator<Item = &'a [Value]> {
-    let (keeps_places, held) = (live.len() == values.len(), LazyCell::new(|| nodes_among(live)));
+    let (keeps_places, held) = (live.len() == values.len(), LazyCell::new(|| Nodes::among(live)));
     let is_gone = move |value: &Value| match value {
-        Value::Node(node) => {
-            value.is_gone() && !(node.id().lookup_validity() && held.contains_key(&node.id()))
-        }
+        Value::Node(node) => value.is_gone() && held.find(node).is_none(),
         Value::Opaque(opaque) => opaque.is_freed_object(),
         _ => false,
     };
@@ -73,11 +96,9 @@ pub(super) fn build_all(values: &[Value], kind: VariantType, live: &Variant) -> 
     let is_alike = live.get_type() == kind;
     let old = if is_alike { items_of(live) } else { Vec::new() };
     let mut built = Vec::with_capacity(values.len());
-    let held = LazyCell::new(|| nodes_among(&old));
+    let held = LazyCell::new(|| Nodes::among(&old));
     let build_item = |value: &Value, live| match value {
-        Value::Node(node) if value.is_gone() => {
-            held.get(&node.id()).map_or_else(Variant::nil, |&it| it.clone())
-        }
+        Value::Node(node) if value.is_gone() => held.find(node).cloned().unwrap_or_default(),
         _ => build_item(value, live),
     };
     for entry in entries(values, kind, &old) {
@@ -161,14 +182,20 @@ pub fn filled(empty: &Variant, items: impl IntoIterator<Item = Variant>) -> Vari
 }
 
 pub(super) fn append(container: &Variant, items: impl IntoIterator<Item = Variant>) {
-    // A typed container refuses a freed object with an error.
-    let freed = |item: &Variant| item.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
-    let mut items = items.into_iter().map(|item| if freed(&item) { Variant::nil() } else { item });
+    let is_freed =
+        |item: &Variant| item.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
+    let mut items = items.into_iter();
     while let Some(item) = items.next() {
-        if container.get_type() == VariantType::ARRAY {
-            container.call(name!("push_back"), &[item]);
+        if container.get_type() == VariantType::DICTIONARY {
+            let entry = [item, items.next().unwrap_or_default()];
+            // A typed container refuses a freed object with an error.
+            if !entry.iter().any(is_freed) || !container.call(name!("is_typed"), &[]).booleanize() {
+                container.call(name!("set"), &entry);
+            }
+        } else if is_freed(&item) {
+            crate::engine::raw::push_freed(container, item);
         } else {
-            container.call(name!("set"), &[item, items.next().unwrap_or_default()]);
+            container.call(name!("push_back"), &[item]);
         }
     }
 }

@@ -19,15 +19,21 @@ pub(super) struct Link {
 
 /// What the actors that listen to a spawn, and the nearest one around it, do with it.
 pub(super) fn evidence_at(spawn: Handle) -> Vec<(Key, Evidence)> {
-    let kind = |link: Link| {
-        let is_exit = signals::exit_signals().contains(&&link.connection.signal);
-        (link.other, if is_exit { Evidence::HEARS_EXIT } else { Evidence::LISTENS })
-    };
+    let kind = |link: Link| (link.other, evidence_of(&link.connection));
     let outgoing = scripted_nodes(spawn).iter().flat_map(Connection::outgoing).collect::<Vec<_>>();
     let listeners = outgoing.into_iter().filter_map(|it| link(spawn, it, true)).map(kind);
     let ancestry = spawn.ancestry(None);
     let around = world::with(|world| ancestry.iter().skip(1).find_map(|it| world.key_of(it.0)));
     listeners.chain(around.map(|actor| (actor, Evidence::CONTAINS))).collect()
+}
+
+/// What a connection from a spawn says of its listener.
+pub(super) fn evidence_of(connection: &Connection) -> Evidence {
+    if signals::exit_signals().contains(&&connection.signal) {
+        Evidence::HEARS_EXIT
+    } else {
+        Evidence::LISTENS
+    }
 }
 
 /// The actor's own node and those of its components that have a script. The game connects and

@@ -99,13 +99,21 @@ fn weigh(spawns: &[Key], holders: Vec<Key>) {
     });
 }
 
-/// Call this as an actor dies, which is the last moment to read its variables.
-pub(super) fn note_death(key: Key) {
-    if !world::with(|world| world.spawned.is_empty()) {
-        let held = find::holders_among([key]).into_keys();
-        world::with(|world| {
-            held.for_each(|spawn| world.records.weigh(spawn, [(key, Evidence::HOLDS)]))
-        });
+/// Call this as an actor dies, which is the last moment to read its variables. `heard` are the
+/// connections to it.
+pub(super) fn note_death(key: Key, heard: &[Connection]) {
+    let has_spawns = |world: &mut World| {
+        let mut entered = world.arrivals.entered().iter().filter_map(|&key| world.records.get(key));
+        !world.spawned.is_empty() || entered.any(Record::can_be_tied)
+    };
+    if world::with(has_spawns) {
+        let held = find::holders_among([key]).into_keys().map(|spawn| (spawn, Evidence::HOLDS));
+        let heard = heard
+            .iter()
+            .filter_map(|it| Some((world::actor_around(it.source.id())?, find::evidence_of(it))));
+        for (spawn, evidence) in held.chain(heard) {
+            world::with(|world| world.records.weigh(spawn, [(key, evidence)]));
+        }
     }
 }
 
