@@ -73,6 +73,10 @@ pub fn is_game() -> bool {
     !Engine::singleton().is_editor_hint()
 }
 
+pub fn current_scene() -> Option<Gd<Node>> {
+    tree()?.get_current_scene()
+}
+
 pub fn tree() -> Option<Gd<SceneTree>> {
     runtime().engine.tree.with(|known| {
         if known.is_none() {

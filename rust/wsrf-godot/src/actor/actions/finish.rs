@@ -159,7 +159,7 @@ pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> 
     let take = Rc::new(move || remains::reading(&covered, left, &take));
     let early = Rc::new(RefCell::new(None));
     if finishes {
-        let scene = engine::tree().and_then(|tree| tree.get_current_scene());
+        let scene = engine::current_scene();
         let (early, take) = (early.clone(), take.clone());
         let take_early: Rc<dyn Fn()> = Rc::new(move || drop(early.replace(Some(take()))));
         let save = scene.map(|scene| (scene.instance_id(), take_early));

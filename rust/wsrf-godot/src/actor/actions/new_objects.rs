@@ -17,10 +17,11 @@ impl NewObjects {
     pub fn of(hosts: &[(Key, InstanceId)]) -> Self {
         let (mut found, mut seen, mut waiting) =
             (Self::default(), FxHashSet::default(), Vec::new());
+        let add = |values: &[Variant], waiting: &mut Vec<Variant>| {
+            waiting.extend(values.iter().filter(|it| may_lead_to_one(it)).cloned())
+        };
         let enter = |host, waiting: &mut Vec<Variant>| {
-            internals::with_variables(host, |all| {
-                waiting.extend(all.iter().filter(|it| may_lead_to_one(it)).cloned())
-            });
+            internals::with_variables(host, |all| add(all, waiting))
         };
         for &(actor, host) in hosts {
             enter(host, &mut waiting);
@@ -30,9 +31,9 @@ impl NewObjects {
                         found.0.insert(object, actor);
                         enter(object, &mut waiting);
                     }
-                    Some(_) => {
-                        waiting.extend(value::items_of(&live).into_iter().filter(may_lead_to_one))
-                    }
+                    Some(_) => value::with_rows(&live, |rows| {
+                        rows.iter().for_each(|row| add(row, &mut waiting))
+                    }),
                     None => {}
                 }
             }

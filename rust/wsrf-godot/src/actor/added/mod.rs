@@ -39,5 +39,5 @@ fn is_exempt(node: &Gd<Node>) -> bool {
         || crate::actor::set_up::was_awaited(node)
         || marker_index::LEVELS.has(node)
         || crate::actor::implicit::ignored::is_top(node)
-        || engine::tree().and_then(|tree| tree.get_current_scene()).as_ref() == Some(node)
+        || engine::current_scene().as_ref() == Some(node)
 }

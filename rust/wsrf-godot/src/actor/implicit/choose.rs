@@ -18,7 +18,7 @@ pub(super) fn actors(top: &Gd<Node>, parent: &Gd<Node>) -> Vec<Gd<Node>> {
     if (is_bare && !is_on_top && top.get_owner().is_none()) || !is_in_tracked_place(parent) {
         return chosen;
     }
-    let current = engine::tree().and_then(|tree| tree.get_current_scene());
+    let current = engine::current_scene();
     let is_level = |node: &Gd<Node>| {
         current.as_ref() == Some(node)
             || LEVELS.has(node)

@@ -58,7 +58,7 @@ pub fn note_added(node: &Gd<Node>) {
 
 /// Call when no node is busy. A scene that the game adds by itself is made current only later.
 pub fn track_current_scene() {
-    let scene = engine::tree().filter(|_| is_on()).and_then(|tree| tree.get_current_scene());
+    let scene = is_on().then(engine::current_scene).flatten();
     scene.iter().filter(|it| !ACTORS.has(it)).for_each(track);
 }
 

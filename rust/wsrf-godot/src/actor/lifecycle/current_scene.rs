@@ -11,8 +11,7 @@ use wsrf_core::{ContainerId, ContainerKind};
 
 /// Call this when the current scene may have changed.
 pub fn watch() {
-    let current = engine::tree().and_then(|tree| tree.get_current_scene());
-    let Some(current) = current.filter(|scene| scene.is_inside_tree()) else {
+    let Some(current) = engine::current_scene().filter(|scene| scene.is_inside_tree()) else {
         return;
     };
     let root = current.instance_id();

@@ -22,7 +22,7 @@ mod probe;
 mod reading;
 mod spots;
 
-pub use array::push_freed;
+pub use array::{push_freed, with_elements};
 pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;

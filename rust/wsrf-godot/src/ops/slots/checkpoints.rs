@@ -24,8 +24,7 @@ pub struct Checkpoint {
 }
 
 fn current_scene() -> String {
-    let scene = engine::tree().and_then(|tree| tree.get_current_scene());
-    scene.map(|it| it.get_scene_file_path().to_string()).unwrap_or_default()
+    engine::current_scene().map(|it| it.get_scene_file_path().to_string()).unwrap_or_default()
 }
 
 pub fn take(finishes_actions: bool) -> Result<Rc<Checkpoint>, SaveError> {

@@ -114,7 +114,7 @@ pub fn advance() {
 }
 
 fn has_scene() -> bool {
-    engine::tree().is_some_and(|tree| tree.get_current_scene().is_some())
+    engine::current_scene().is_some()
 }
 
 /// Whether a load is under way that has yet to bring in its scene.

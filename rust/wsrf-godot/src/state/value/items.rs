@@ -4,6 +4,7 @@ use super::Comparison;
 use super::Value;
 use crate::engine::IsA;
 use crate::engine::name;
+use crate::engine::raw;
 use crate::refs::NodeRef;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -76,6 +77,18 @@ fn entries<'a>(
 }
 
 pub(super) fn all_match(values: &[Value], live: &Variant, comparison: Comparison) -> bool {
+    // Plain values are compared where they lie, since that runs no game code.
+    let is_plainly_same = |rows: &[&[Variant]]| {
+        let is_same = |(at, value): (usize, &Value)| matches!(value, Value::Plain(it) if super::identical(it, &rows[at % rows.len()][at / rows.len()]));
+        rows.iter().map(|it| it.len()).sum::<usize>() == values.len()
+            && values.iter().enumerate().all(is_same)
+    };
+    if values.first().is_none_or(|it| matches!(it, Value::Plain(_)))
+        && values.last().is_none_or(|it| matches!(it, Value::Plain(_)))
+        && with_rows(live, is_plainly_same)
+    {
+        return true;
+    }
     let live_items = items_of(live);
     let is_same = |(value, item): (&Value, &Variant)| value.compare(item, Comparison::ToCapture);
     if live_items.len() == values.len() && values.iter().zip(&live_items).all(is_same) {
@@ -135,7 +148,9 @@ pub(super) fn holds_unmanaged(live: &Variant) -> bool {
         true => is_checkpoint(id),
         false => id.lookup_validity() && crate::engine::node(id).is_none(),
     };
-    items_of(live).iter().filter_map(Variant::object_id_unchecked).any(is_unmanaged)
+    with_rows(live, |rows| {
+        rows.iter().copied().flatten().filter_map(Variant::object_id_unchecked).any(is_unmanaged)
+    })
 }
 
 /// An undo stack that was state itself would be undone along with each move.
@@ -151,19 +166,31 @@ pub fn is_container(value: &Variant) -> bool {
 
 /// How many elements or keys a container has.
 pub fn len_of(container: &Variant) -> usize {
-    container.call(name!("size"), &[]).to::<i64>() as usize
+    match container.get_type() {
+        VariantType::ARRAY => container.to::<AnyArray>().len(),
+        _ => container.to::<AnyDictionary>().len(),
+    }
 }
 
 /// An array's elements, or a dictionary's keys, each followed by its value.
 pub fn items_of(container: &Variant) -> Vec<Variant> {
+    with_rows(container, |rows| match rows {
+        [keys, values] => keys.iter().zip(*values).flat_map(<[_; 2]>::from).cloned().collect(),
+        _ => rows.concat(),
+    })
+}
+
+/// Lends `look` an array's elements, or a dictionary's keys and its values. It must not run game code.
+pub fn with_rows<T>(container: &Variant, look: impl FnOnce(&[&[Variant]]) -> T) -> T {
     match container.get_type() {
-        VariantType::ARRAY => container.to::<AnyArray>().iter_shared().collect(),
+        VariantType::ARRAY => raw::with_elements(&container.to(), |all| look(&[all])),
         VariantType::DICTIONARY => {
             let dictionary = container.to::<AnyDictionary>();
-            let (keys, values) = (dictionary.keys_array(), dictionary.values_array());
-            keys.iter_shared().zip(values.iter_shared()).flat_map(<[_; 2]>::from).collect()
+            raw::with_elements(&dictionary.keys_array(), |keys| {
+                raw::with_elements(&dictionary.values_array(), |values| look(&[keys, values]))
+            })
         }
-        _ => Vec::new(),
+        _ => look(&[]),
     }
 }
 
@@ -193,7 +220,7 @@ pub(super) fn append(container: &Variant, items: impl IntoIterator<Item = Varian
                 container.call(name!("set"), &entry);
             }
         } else if is_freed(&item) {
-            crate::engine::raw::push_freed(container, item);
+            raw::push_freed(container, item);
         } else {
             container.call(name!("push_back"), &[item]);
         }

@@ -24,7 +24,7 @@ pub use callable::{Method, Opaque};
 pub use claims::{Claimant, Claims};
 pub use contents::{Contents, is_read_only, live_values};
 pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
-pub use items::{Items, emptied, filled, is_container, items_of, len_of};
+pub use items::{Items, emptied, filled, is_container, items_of, len_of, with_rows};
 pub use members::{Member, is_bulk, is_data, is_dynamic, is_reference_only, members_of, path_of};
 pub use objects::{ObjectChanges, Objects};
 pub use table::Table;

@@ -136,7 +136,8 @@ impl Table {
             value.visit(&mut |value| {
                 if let Value::Node(node) = value {
                     self.has_nodes.set(true);
-                    if !node.has_address() {
+                    // An actor locates those of its own objects' nodes that are not its components.
+                    if !self.is_exclusive && !node.has_address() {
                         node.locate();
                     }
                 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Driven {
-    Property(String),
+    Property(StringName),
     Bone { bone: String, part: &'static str },
 }
 
@@ -47,12 +47,10 @@ pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
             Driven::Property(name) => name.clone(),
             Driven::Bone { bone, part } => {
                 let index = node.clone().try_cast::<Skeleton3D>().ok()?.find_bone(bone);
-                (index >= 0).then(|| format!("bones/{index}/{part}"))?
+                (index >= 0).then(|| format!("bones/{index}/{part}").as_str().into())?
             }
         };
-        let is_written = !super::is_structure(&property)
-            && !["script", "assigned_animation"].contains(&property.as_str());
-        is_written.then(|| (node.instance_id(), property.as_str().into()))
+        Some((node.instance_id(), property))
     };
     tracks.iter().filter_map(resolve).collect()
 }
@@ -73,8 +71,12 @@ fn driven(animation: &Gd<Animation>, track: i32) -> Option<(String, Driven)> {
     let mut parts = path.split(':');
     let (node, first) = (parts.next()?, parts.next()?.to_owned());
     let driven = match animation.track_get_type(track) {
-        TrackType::VALUE | TrackType::BEZIER => Driven::Property(first),
-        TrackType::BLEND_SHAPE => Driven::Property(format!("blend_shapes/{first}")),
+        TrackType::VALUE | TrackType::BEZIER => {
+            let is_written = !super::is_structure(&first)
+                && !["script", "assigned_animation"].contains(&first.as_str());
+            is_written.then(|| Driven::Property(first.as_str().into()))?
+        }
+        TrackType::BLEND_SHAPE => Driven::Property(format!("blend_shapes/{first}").as_str().into()),
         TrackType::POSITION_3D => Driven::Bone { bone: first, part: "position" },
         TrackType::ROTATION_3D => Driven::Bone { bone: first, part: "rotation" },
         TrackType::SCALE_3D => Driven::Bone { bone: first, part: "scale" },
