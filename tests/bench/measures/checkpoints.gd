@@ -22,7 +22,6 @@ func run(_actors: int) -> void:
 	await _time_checkpoints(ALONE, level)
 	show([ALONE])
 	await _time_levels_away("moved", level, _move)
-	# A checkpoint cannot share an actor whose arrays differ from its baseline.
 	await _time_levels_away("with a changed array", level, func(away: Level): away.disturb(1))
 	level.discard()
 

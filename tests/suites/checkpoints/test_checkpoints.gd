@@ -42,6 +42,8 @@ func test_each_has_a_level_that_is_away_as_it_was_then() -> void:
 	var played := world.take_checkpoint()
 	for pair: Array in [[left, 1], [played, 3], [rested, 0]]:
 		await _check_report(world.restore_checkpoint(pair[0]))
+		# The second has the level only from what the first has kept of it.
+		world.take_checkpoint()
 		await _check_report(world.restore_checkpoint(world.take_checkpoint()))
 		await visit("board")
 		check_eq([at("Rook").moves, at("Lever").stack], [pair[1], [1]])

@@ -14,18 +14,32 @@ const PIECE: usize = 32;
 pub struct Taken {
     /// All else.
     pub fresh: Snapshot,
-    /// The records of each such level.
-    pub kept: Vec<Arc<[SavedRecord]>>,
+    pub kept: Vec<Arc<Kept>>,
+}
+
+/// What was written of one level that is away.
+#[derive(Debug, Default)]
+pub struct Kept {
+    pub records: Vec<SavedRecord>,
+    /// The objects that its actors alone may write to, so that no fresh row overrules them.
+    pub own: Vec<SavedObject>,
+    /// The objects that a load has brought for it. Whoever shares one may have changed it since.
+    pub loaded: Vec<SavedObject>,
 }
 
 impl Taken {
-    /// Puts the records in the order that gives the same world the same bytes.
+    /// Puts the records and objects in the order that gives the same world the same bytes.
     pub fn into_whole(self) -> Snapshot {
         let (mut whole, notes) = (self.fresh, ContainerId::of_notes());
         if !self.kept.is_empty() {
-            whole.records.extend(self.kept.iter().flat_map(|level| level.iter().cloned()));
+            whole.records.extend(self.kept.iter().flat_map(|level| level.records.iter().cloned()));
             whole.records.sort_by_key(|it| (it.container == notes, it.id));
+            whole.objects.splice(..0, self.kept.iter().flat_map(|level| level.own.iter().cloned()));
+            whole.objects.extend(self.kept.iter().flat_map(|level| level.loaded.iter().cloned()));
         }
+        // The sort is stable, so the first row of each name stays.
+        whole.objects.sort_by_key(SavedObject::key);
+        whole.objects.dedup_by_key(|it| it.key());
         whole
     }
 }
@@ -42,7 +56,7 @@ struct Packed {
 #[derive(Debug, Default)]
 pub struct Checkpoint {
     covers_resettable: bool,
-    kept: Rc<[Arc<[SavedRecord]>]>,
+    kept: Rc<[Arc<Kept>]>,
     records: Box<[Rc<[Packed]>]>,
     objects: Box<[Rc<[Rc<SavedObject>]>]>,
 }
@@ -108,8 +122,8 @@ impl Checkpoint {
         let records = Vec::from_iter(fresh.records.into_iter().map(pack));
 
         let objects = before.objects.iter().flat_map(|it| it.iter());
-        let old: HashMap<_, _> = objects.map(|it| ((it.name, it.is_baseline), it)).collect();
-        let share = |it: SavedObject| match old.get(&(it.name, it.is_baseline)) {
+        let old: HashMap<_, _> = objects.map(|it| (it.key(), it)).collect();
+        let share = |it: SavedObject| match old.get(&it.key()) {
             Some(&old) if **old == it => old.clone(),
             _ => Rc::new(it),
         };

@@ -12,7 +12,7 @@ pub mod text;
 mod wire;
 mod wrapping;
 
-pub use checkpoint::{Checkpoint, Taken};
+pub use checkpoint::{Checkpoint, Kept, Taken};
 pub use codec::{decode, decode_with, encode, encode_with};
 pub use envelope::{FORMAT_VERSION, HEADER_BYTES, MAGIC, seal};
 pub use head::Head;

@@ -60,6 +60,13 @@ pub struct SavedObject {
     pub value: Vec<u8>,
 }
 
+impl SavedObject {
+    /// No two rows of a save have the same.
+    pub fn key(&self) -> (ObjectName, bool) {
+        (self.name, self.is_baseline)
+    }
+}
+
 /// Where the instance of a saved object is to be found.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -81,7 +88,7 @@ pub(super) fn check<'a>(
     let malformed = |cause: &str| Err(SnapshotError::Malformed(cause.to_owned()));
     let mut seen = HashSet::with_capacity(objects.len());
     for object in objects {
-        if !seen.insert((object.name, object.is_baseline)) {
+        if !seen.insert(object.key()) {
             return malformed("two objects have one name");
         }
         datum::check(&object.value, &mut named)?;

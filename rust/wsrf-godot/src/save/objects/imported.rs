@@ -43,7 +43,7 @@ pub fn accept(objects: Vec<SavedObject>, is_waiting: impl Fn(wsrf_core::StableId
     }
     let mut rows = with(|imported| std::mem::take(&mut imported.rows));
     rows.retain(|_, row| is_waiting(row.actor));
-    rows.extend(objects.into_iter().map(|it| ((it.name, it.is_baseline), Rc::new(it))));
+    rows.extend(objects.into_iter().map(|it| (it.key(), Rc::new(it))));
     drop(runtime().save.imported.replace(Imported {
         rows,
         game_version: crate::save::game_version(),

@@ -7,6 +7,7 @@ mod instances;
 mod migrate;
 pub(super) mod names;
 mod read;
+pub(super) mod rows;
 mod write;
 
 pub use imported::{accept, take_written, unwrite, write_pending};

@@ -19,7 +19,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use wsrf_core::StableId;
 use wsrf_core::address::NodeAddress;
-use wsrf_core::snapshot::datum::{self, NodeBase, Token};
+use wsrf_core::snapshot::datum::NodeBase;
 use wsrf_core::snapshot::{MAX_BYTES, ObjectName, SavedObject, SavedRecord, Source};
 
 /// The objects of one save.
@@ -47,7 +47,7 @@ pub struct ObjectWriter {
     copied: FxHashSet<InstanceId>,
     /// Why a load could not take what has been written.
     pub excess: Option<String>,
-    /// How often an object's present contents have had a say in what was written.
+    /// How often more than an actor's own state has had a say in what was written.
     pub looks: u64,
     game_version: OnceCell<i64>,
 }
@@ -114,9 +114,7 @@ impl ObjectWriter {
         records: &[SavedRecord],
         mut warn: impl FnMut(StableId, String),
     ) -> Vec<SavedObject> {
-        if imported::with(|imported| !imported.rows.is_empty()) {
-            self.carry_over(records);
-        }
+        self.rows.extend(super::rows::loaded_for(records, |key| self.positions.contains_key(key)));
         let mut unmakeable: Vec<_> = self.unmakeable.into_iter().collect();
         unmakeable.sort();
         let mut told = FxHashSet::default();
@@ -132,42 +130,6 @@ impl ObjectWriter {
         names::keep(self.names.into_keys().collect());
         classes::clear();
         self.rows
-    }
-
-    fn carry_over(&mut self, records: &[SavedRecord]) {
-        let named = |bytes: &[u8], is_baseline| -> Vec<RowKey> {
-            let name = |token| match token {
-                Token::Object(name) => Some((name, is_baseline)),
-                Token::Shared { path, .. } => Some((ObjectName::COPY.then(path), false)),
-                _ => None,
-            };
-            datum::tokens(bytes).filter_map(name).collect()
-        };
-        let lists = records
-            .iter()
-            .flat_map(|it| [(&it.content.baseline, true), (&it.content.state, false)]);
-        let mut waiting: VecDeque<_> = lists
-            .flat_map(|(list, is_baseline)| {
-                list.iter().flat_map(move |entry| named(&entry.value, is_baseline))
-            })
-            .collect();
-        while let Some(key) = waiting.pop_front() {
-            if self.positions.contains_key(&key) {
-                continue;
-            }
-            match imported::with(|imported| imported.rows.get(&key).cloned()) {
-                Some(row) => {
-                    waiting.extend(named(&row.value, key.1));
-                    if let Source::File(file) = &row.source {
-                        waiting.push_back((ObjectName::COPY.then(&file.path), false));
-                    }
-                    self.positions.insert(key, (self.rows.len(), true));
-                    self.rows.push(SavedObject::clone(&row));
-                }
-                None if key.1 => waiting.push_back((key.0, false)),
-                None => {}
-            }
-        }
     }
 
     /// Whether the actor's present state leads to an object of its baseline.
@@ -206,7 +168,7 @@ impl StateWriter<'_> {
         if shared.is_empty() && self.delta.objects.is_empty() {
             return FxHashSet::default();
         }
-        self.all.looks += 1;
+        self.all.looks += u64::from(!shared.is_empty());
         let holders = self.baseline.held_objects(self.delta);
         let is_changed = |object: &&ObjectRef| {
             self.delta.objects.get(object).is_some()
@@ -297,6 +259,8 @@ impl StateWriter<'_> {
         let (name, named_by, source) = self.all.names[object].clone();
         let own = self.own_contents(object, list);
         self.present = if own.is_some() { list } else { List::State };
+        self.all.looks +=
+            u64::from(own.is_none() || matches!(source, Source::File(_) | Source::Outside));
         let (key, live) = ((name, self.present == List::Baseline), object.live());
         let written = self.all.positions.get(&key).copied();
         if let Some((row, _)) = written.filter(|(_, is_own)| *is_own || own.is_none()) {
@@ -333,6 +297,7 @@ impl StateWriter<'_> {
             && let Some(class) = self.unmakeable_class(&live)
         {
             self.all.unmakeable.insert(at, class);
+            self.all.looks += 1;
         }
         let row = SavedObject {
             name,
@@ -415,6 +380,7 @@ impl StateWriter<'_> {
 
 impl values::References for StateWriter<'_> {
     fn keep_copy(&mut self, resource: &Gd<Resource>) {
+        self.all.looks += 1;
         if !value::is_reference_only(&resource.to_variant())
             && self.all.copied.insert(resource.instance_id())
         {
@@ -439,7 +405,6 @@ impl values::References for StateWriter<'_> {
     }
 
     fn object(&mut self, object: &ObjectRef, site: &Site) -> Option<ObjectName> {
-        self.all.looks += 1;
         if !self.all.names.contains_key(object) {
             let named = self.name(object)?;
             self.all.names.insert(object.clone(), named);
@@ -469,6 +434,9 @@ impl values::References for StateWriter<'_> {
     }
 
     fn is_as_authored(&mut self, object: &ObjectRef) -> bool {
+        if !object.is_in_file() {
+            return false;
+        }
         self.all.looks += 1;
         let is_in_baseline = self.list == List::Baseline && !self.delta.objects.is_empty();
         let Some(actor) = self.baseline.components[0]
@@ -477,7 +445,7 @@ impl values::References for StateWriter<'_> {
         else {
             return false;
         };
-        if !object.is_in_file() || is_in_baseline {
+        if is_in_baseline {
             return false;
         }
         if object.row().is_none() {

@@ -168,7 +168,7 @@ pub fn is_container(value: &Variant) -> bool {
 pub fn len_of(container: &Variant) -> usize {
     match container.get_type() {
         VariantType::ARRAY => container.to::<AnyArray>().len(),
-        _ => container.to::<AnyDictionary>().len(),
+        _ => container.call(name!("size"), &[]).to::<i64>() as usize,
     }
 }
 
