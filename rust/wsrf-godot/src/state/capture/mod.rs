@@ -16,6 +16,7 @@ mod builtin;
 mod component_values;
 mod connections;
 mod delta;
+mod diff;
 pub mod external;
 mod field;
 mod glance;

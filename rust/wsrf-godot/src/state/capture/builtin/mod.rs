@@ -3,6 +3,7 @@
 mod angles;
 pub(super) mod animated;
 mod animation;
+mod area_channels;
 mod audio;
 mod blend_tree;
 mod bodies;
