@@ -20,7 +20,7 @@ pub use raw::{Handle, IsA, get};
 
 use crate::runtime::runtime;
 use godot::classes::GDScript;
-use godot::classes::{Engine, ProjectSettings};
+use godot::classes::{CanvasItem, Engine, ProjectSettings};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -221,6 +221,24 @@ pub fn holds(node: &Gd<Node>, test: impl Fn(&Gd<Node>) -> bool) -> bool {
         !is_found
     });
     is_found
+}
+
+/// Tells the servers now where `top` and the nodes below it are. Godot does that only at fixed
+/// points of a frame, and the deferred calls that follow a change of scene come after the last.
+pub fn flush_transforms(top: &Gd<Node>) {
+    // A script may hear of its new transform, and change the tree.
+    let mut nodes = Vec::new();
+    walk(top, |node| {
+        nodes.push(node.clone());
+        true
+    });
+    for node in nodes.iter().filter(|node| in_tree(node)) {
+        if let Some(mut spatial) = cast::<Node3D>(node) {
+            spatial.force_update_transform();
+        } else if let Some(mut item) = cast::<CanvasItem>(node) {
+            item.force_update_transform();
+        }
+    }
 }
 
 /// Takes out a dying node that has this name, since the engine would make up another name beside it.

@@ -207,8 +207,11 @@ impl Active {
                 actions::release_outsiders();
                 announce_states();
                 super::scheduler::report_return(&job.report);
-                for level in levels {
+                for level in &levels {
                     events::emit(name!("level_restored"), &[level.to_string().to_variant()]);
+                }
+                if !job.tasks.is_empty() {
+                    levels.into_iter().for_each(show_as_restored);
                 }
                 return;
             }
@@ -226,6 +229,14 @@ impl Active {
             events::emit(name!("snapshot_imported"), &[sink.object()]);
         }
         complete(&*sink);
+    }
+}
+
+/// Without this, a level's first frame is drawn with its actors where the scene file has them.
+fn show_as_restored(level: ContainerId) {
+    let root = world::with(|world| world.loaded(level).map(|level| level.root));
+    if let Some(root) = root.and_then(crate::engine::node) {
+        crate::engine::flush_transforms(&root);
     }
 }
 
