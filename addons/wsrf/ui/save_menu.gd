@@ -5,6 +5,7 @@ extends CanvasLayer
 ##
 ## Put [code]addons/wsrf/ui/save_menu.tscn[/code] into a scene, or add it as an autoload. It shows
 ## nothing until the player presses Escape or Start, or until you call [method open].
+## If your game pauses at that key by itself, the menu stays shut, and a button leads to it.
 
 ## The menu has opened.
 signal opened
@@ -16,49 +17,46 @@ signal saving(options: WsrfSaveOptions)
 
 const _Screen := preload("save_screen.gd")
 const _SCREEN := preload("save_screen.tscn")
+const _Press := preload("shortcut_press.gd")
+const _PRESS := preload("shortcut_press.tscn")
 const _PICTURE_HEIGHT := 180
 
 ## The folder of the saves. The menu also lists any other save in it, such as an autosave.
 @export var folder := "user://saves"
 ## How many slots the player can save to.
 @export_range(0, 20, 1, "or_greater") var slot_count := 3
-## Turn this off on a title screen, where the player can only load and delete.
+## Without this, the player can only load and delete.
 @export var can_save := true
 ## Whether the tree is paused while the menu is open.
 @export var pauses_game := true
-## Opens and closes the menu. Clear it if your own pause menu calls [method open].
+## Opens and closes the menu, unless the game answers it first. Clear it to use only [method open].
 @export var shortcut: Shortcut
 ## Without one, the menu has the themes of the [Control]s above it, and then the project's.
 @export var theme: Theme
 
 
+func _enter_tree() -> void:
+	get_window().window_input.connect(_on_window_input)
+
+
+func _exit_tree() -> void:
+	get_window().window_input.disconnect(_on_window_input)
+
+
 func _unhandled_input(event: InputEvent) -> void:
-	if shortcut and event.is_pressed() and not event.is_echo() and shortcut.matches_event(event):
+	if not _is_shortcut(event):
+		return
+	if is_open():
 		get_viewport().set_input_as_handled()
-		if is_open():
-			close()
-		else:
-			open()
+		close()
+	else:
+		_press(event).is_unhandled = true
 
 
 ## Shows the menu. Its saves get a picture of what was on the screen just before.
 func open() -> void:
-	if is_open():
-		return
-	# The screen is made anew, and keeps all that changes. So a save does not hold an open menu,
-	# even if this node is inside an actor.
-	var screen: _Screen = _SCREEN.instantiate()
-	screen.theme = _inherited_theme()
-	screen.picture = _take_picture()
-	screen.pauses_game = pauses_game
-	screen.can_save = can_save
-	screen.folder = folder.strip_edges()
-	for number in slot_count:
-		screen.slots.append(path_of("slot_%d" % (number + 1)))
-	screen.save_to = _save_to
-	screen.close = close
-	add_child(screen)
-	opened.emit()
+	if not is_open():
+		_open_with(_take_picture())
 
 
 ## Hides the menu, and gives back the pause, the mouse mode and the focus that it found.
@@ -87,6 +85,50 @@ func path_of(save_name := "autosave") -> String:
 	return folder.strip_edges().path_join((file if file else "autosave") + ".save")
 
 
+func _open_with(picture: Image) -> void:
+	if is_open():
+		return
+	# The screen is made anew, and keeps all that changes. So a save does not hold an open menu,
+	# even if this node is inside an actor.
+	var screen: _Screen = _SCREEN.instantiate()
+	screen.world = _world()
+	screen.theme = _inherited_theme()
+	screen.picture = picture
+	screen.pauses_game = pauses_game
+	screen.can_save = can_save
+	screen.folder = folder.strip_edges()
+	for number in slot_count:
+		screen.slots.append(path_of("slot_%d" % (number + 1)))
+	screen.save_to = _save_to
+	screen.close = close
+	add_child(screen)
+	opened.emit()
+
+
+func _is_shortcut(event: InputEvent) -> bool:
+	return shortcut and event.is_pressed() and not event.is_echo() and shortcut.matches_event(event)
+
+
+## The window tells of an event before any node can take it.
+func _on_window_input(event: InputEvent) -> void:
+	if _is_shortcut(event) and not is_open() and can_process():
+		_press(event)
+
+
+## The press of the shortcut that is under way, or a new one for this event.
+func _press(event: InputEvent) -> _Press:
+	var press: _Press = get_node_or_null(^"WsrfShortcutPress")
+	if press == null:
+		press = _PRESS.instantiate()
+		press.theme = _inherited_theme()
+		press.is_from_gamepad = event is InputEventJoypadButton
+		press.can_save = can_save
+		press.open = _open_with.bind(_take_picture())
+		press.close = close
+		add_child(press)
+	return press
+
+
 func _screen() -> _Screen:
 	return get_node_or_null(^"WsrfSaveScreen")
 
@@ -95,7 +137,12 @@ func _save_to(path: String) -> WsrfSaveReport:
 	var options := WsrfSaveOptions.new()
 	options.thumbnail = _screen().picture if is_open() else _take_picture()
 	saving.emit(options)
-	return WorldStateSubsystem.save_game(path, options)
+	return _world().save_game(path, options)
+
+
+## As an autoload, this is compiled before a project's first import has added the subsystem's name.
+func _world() -> WsrfSubsystem:
+	return get_node(^"/root/WorldStateSubsystem")
 
 
 func _take_picture() -> Image:

@@ -3,6 +3,8 @@ extends HBoxContainer
 
 var path := ""
 var title := ""
+## The scene that the save was made in, if there is a save.
+var scene := ""
 
 @onready var save_button: Button = %Save
 @onready var load_button: Button = %Load
@@ -12,10 +14,10 @@ var title := ""
 @onready var picture: TextureRect = %Picture
 
 
-func show_save(save_path: String, save_title: String, is_writable: bool) -> void:
+## [param save] is what [method WsrfSubsystem.read_save_info] gave for the path.
+func show_save(save_path: String, save_title: String, save: Dictionary, is_writable: bool) -> void:
 	path = save_path
 	title = save_title
-	var save := WorldStateSubsystem.read_save_info(path)
 	save_button.visible = is_writable
 	load_button.visible = not save.is_empty()
 	delete_button.visible = FileAccess.file_exists(path)
@@ -25,7 +27,7 @@ func show_save(save_path: String, save_title: String, is_writable: bool) -> void
 	if save.is_empty():
 		details.text = atr("This save cannot be read" if delete_button.visible else "Empty")
 		return
-	var scene: String = save.scene
+	scene = save.scene
 	var place := str(save.info.get("title", scene.get_file().get_basename().capitalize()))
 	if place:
 		heading.text = "%s: %s" % [title, atr(place)]
@@ -44,8 +46,26 @@ func has_the_focus() -> bool:
 	return save_button.has_focus() or load_button.has_focus() or delete_button.has_focus()
 
 
-func set_picture_width(width: float) -> void:
-	(%Frame as Control).custom_minimum_size = Vector2(width, width * 9.0 / 16.0).floor()
+## The button that does what [param other] does in its row, or else the first.
+func button_like(other: Button) -> Button:
+	var twin: Button = get_node_or_null("%" + other.name)
+	return twin if twin and twin.visible else buttons()[0]
+
+
+## A flat row has its buttons beside the text, and so is only two lines high.
+func lay_out(picture_width: float, is_flat: bool) -> void:
+	var frame := Vector2(picture_width, picture_width * 9.0 / 16.0)
+	(%Frame as Control).custom_minimum_size = frame.floor()
+	(%Body as BoxContainer).vertical = not is_flat
+	(%Buttons as Control).custom_minimum_size.x = buttons_width() if is_flat else 0.0
+
+
+## The width of all three buttons, whichever of them it shows.
+func buttons_width() -> float:
+	var width := 2.0 * (%Buttons as Control).get_theme_constant(&"separation")
+	for button: Button in [save_button, load_button, delete_button]:
+		width += button.get_minimum_size().x
+	return width
 
 
 static func _date(unix_time: float) -> String:

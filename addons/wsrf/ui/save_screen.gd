@@ -5,12 +5,17 @@ const _Row := preload("save_row.gd")
 const _ROW := preload("save_row.tscn")
 ## The widest that the panel gets, in heights of the font.
 const _WIDTH := 34.0
+## The same with flat rows, and how much of it their pictures and their texts need.
+const _FLAT_WIDTH := 40.0
+const _FLAT_PICTURE := 5.5
+const _FLAT_TEXT := 18.0
 ## Godot binds no gamepad button to these actions unless the game does.
 const _PAD_BUTTONS: Dictionary[JoyButton, StringName] = {
 	JOY_BUTTON_A: &"ui_accept",
 	JOY_BUTTON_B: &"ui_cancel",
 }
 
+var world: WsrfSubsystem
 var folder := ""
 ## The paths that the player can save to.
 var slots := PackedStringArray()
@@ -47,13 +52,14 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	(%Title as Label).text = "Save or load" if can_save else "Load"
-	WorldStateSubsystem.save_completed.connect(_on_save_completed)
+	world.save_completed.connect(_on_save_completed)
 	get_viewport().gui_focus_changed.connect(_on_focus_changed)
+	_replace_default_panel()
 	_fill()
 
 
 func _exit_tree() -> void:
-	WorldStateSubsystem.save_completed.disconnect(_on_save_completed)
+	world.save_completed.disconnect(_on_save_completed)
 	get_viewport().gui_focus_changed.disconnect(_on_focus_changed)
 	Input.mouse_mode = _mouse_mode
 	if _ends_pause:
@@ -94,7 +100,7 @@ func _fill(focused_path := "") -> void:
 	for row in _rows.get_children():
 		_rows.remove_child(row)
 		row.queue_free()
-	var saves := WorldStateSubsystem.list_saves(folder)
+	var saves := world.list_saves(folder)
 	var slot_files := Array(slots).map(func(path: String) -> String: return path.get_file())
 	for path in saves:
 		if path.get_file() not in slot_files:
@@ -106,22 +112,37 @@ func _fill(focused_path := "") -> void:
 	_fit()
 	_link_buttons()
 
-	# The first press must not throw the running game away, so there it saves.
-	var wanted: Array = [focused_path] + Array(saves) + Array(slots)
-	for path: String in wanted:
+	_first_button(focused_path, saves).grab_focus()
+	_show_focus()
+
+
+## The first press must not throw a running game away, so it loads only on a title screen.
+func _first_button(focused_path: String, saves: PackedStringArray) -> Button:
+	var loads := not can_save or _is_on_title_screen()
+	for path: String in [focused_path] + Array(saves) + Array(slots):
 		for row: _Row in _rows.get_children():
-			var is_safe := row.save_button.visible or not can_save or path == focused_path
-			if row.path.get_file() == path.get_file() and is_safe:
-				row.buttons()[0].grab_focus()
-				_show_focus()
-				return
-	(%Close as Control).grab_focus()
+			if row.path.get_file() != path.get_file():
+				continue
+			if loads and row.load_button.visible:
+				return row.load_button
+			if row.save_button.visible or loads or path == focused_path:
+				return row.buttons()[0]
+	return %Close
+
+
+## A title screen is the main scene of a game that is saved only in other scenes.
+func _is_on_title_screen() -> bool:
+	var main := ResourceUID.ensure_path(ProjectSettings.get_setting("application/run/main_scene"))
+	var current := get_tree().current_scene
+	if current == null or current.scene_file_path != main:
+		return false
+	return not _rows.get_children().any(func(row: _Row) -> bool: return row.scene == main)
 
 
 func _add_row(path: String, title: String, is_writable: bool) -> void:
 	var row: _Row = _ROW.instantiate()
 	_rows.add_child(row)
-	row.show_save(path, title, is_writable)
+	row.show_save(path, title, world.read_save_info(path), is_writable)
 	row.save_button.pressed.connect(_on_save_pressed.bind(row))
 	row.load_button.pressed.connect(_load.bind(path))
 	row.delete_button.pressed.connect(_on_delete_pressed.bind(row))
@@ -135,10 +156,28 @@ func _link_buttons() -> void:
 		var line: Array = lines[index]
 		for column in line.size():
 			var button: Button = line[column]
-			button.focus_neighbor_top = lines[index - 1][0].get_path()
-			button.focus_neighbor_bottom = lines[(index + 1) % lines.size()][0].get_path()
+			button.focus_neighbor_top = _neighbour(button, index - 1).get_path()
+			button.focus_neighbor_bottom = _neighbour(button, index + 1).get_path()
 			button.focus_neighbor_left = line[maxi(column - 1, 0)].get_path()
 			button.focus_neighbor_right = line[mini(column + 1, line.size() - 1)].get_path()
+
+
+## Where the focus goes from [param button] on the way to a line. Close is the last line.
+func _neighbour(button: Button, line: int) -> Button:
+	line = posmod(line, _rows.get_child_count() + 1)
+	if line == _rows.get_child_count():
+		return %Close
+	return (_rows.get_child(line) as _Row).button_like(button)
+
+
+## Godot's own panel lets the game's texts show through, and has the colour of its buttons.
+func _replace_default_panel() -> void:
+	var panel: Control = %Panel
+	var default := ThemeDB.get_default_theme().get_stylebox(&"panel", &"PanelContainer")
+	if panel.get_theme_stylebox(&"panel") == default:
+		var solid := StyleBoxFlat.new()
+		solid.bg_color = Color(0.22, 0.23, 0.26)
+		panel.add_theme_stylebox_override(&"panel", solid)
 
 
 ## Sizes follow the theme's font and the screen, so that the menu suits a game of any resolution.
@@ -149,16 +188,29 @@ func _fit() -> void:
 	var scroll: Control = %Scroll
 	var unit := float(_status.get_theme_font_size(&"font_size"))
 	var room := size - Vector2.ONE * unit
-	panel.custom_minimum_size.x = minf(room.x, _WIDTH * unit)
 	for side: String in ["left", "top", "right", "bottom"]:
 		var margin := minf(unit, room.y / 40.0)
 		(%Margin as Control).add_theme_constant_override("margin_" + side, int(margin))
+	if not _list.visible:
+		panel.custom_minimum_size.x = minf(room.x, _WIDTH * unit)
+		return
+	var rest := panel.get_combined_minimum_size().y - scroll.get_combined_minimum_size().y
+	var width := minf(room.x, _WIDTH * unit)
+	var height := _lay_out_rows(width * 0.27, false)
+	if height > room.y - rest and _rows.get_child_count() > 0:
+		var buttons := (_rows.get_child(0) as _Row).buttons_width()
+		if (_FLAT_PICTURE + _FLAT_TEXT) * unit + buttons <= room.x:
+			width = minf(room.x, _FLAT_WIDTH * unit)
+			height = _lay_out_rows(_FLAT_PICTURE * unit, true)
+	panel.custom_minimum_size.x = width
+	scroll.custom_minimum_size.y = clampf(room.y - rest, 0.0, height)
+
+
+## Returns the height that they then have.
+func _lay_out_rows(picture_width: float, is_flat: bool) -> float:
 	for row: _Row in _rows.get_children():
-		row.set_picture_width(panel.custom_minimum_size.x * 0.27)
-	if _list.visible:
-		var rest := panel.get_combined_minimum_size().y - scroll.get_combined_minimum_size().y
-		var wanted := _rows.get_combined_minimum_size().y
-		scroll.custom_minimum_size.y = clampf(room.y - rest, 0.0, wanted)
+		row.lay_out(picture_width, is_flat)
+	return _rows.get_combined_minimum_size().y
 
 
 ## New rows have no place until their container has sorted them.
@@ -247,7 +299,7 @@ func _on_save_completed(_report: WsrfSaveReport) -> void:
 
 
 func _load(path: String) -> void:
-	var report := WorldStateSubsystem.continue_game(path)
+	var report := world.continue_game(path)
 	if report.is_pending() or report.was_executed:
 		# A pause menu that opened this one goes with the old scene, and cannot end its pause.
 		_ends_pause = true
@@ -258,6 +310,6 @@ func _load(path: String) -> void:
 
 
 func _delete(path: String) -> void:
-	var is_gone := WorldStateSubsystem.delete_save(path) in [OK, ERR_FILE_NOT_FOUND]
+	var is_gone := world.delete_save(path) in [OK, ERR_FILE_NOT_FOUND]
 	_status.text = "Deleted." if is_gone else "This save could not be deleted."
 	_fill(path)

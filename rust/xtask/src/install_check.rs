@@ -65,7 +65,8 @@ fn tour_the_demo(project: &Project) -> Result<()> {
     let (root, folder) = (workspace::root(), project.folder());
     files::copy_all(&files::list(&root.join(OTHER_GAME), &[])?, &folder)?;
     files::copy_all(&files::list(&root.join(DEMO).join("tour"), &[])?, &folder.join("tour"))?;
-    project.import()?;
+    // Unlike `import()`, this leaves Godot to find the extension, as it does after a download.
+    project.edit("import", &["--import"])?.ensure_clean().context("the first import failed")?;
     let settings = || files::read_text(&folder.join("project.godot"));
     let before = settings()?;
     demo::tour(&project.game(), Watch::Quietly)?;

@@ -30,6 +30,21 @@ func test_a_click_saves_a_picture_of_the_game_without_the_menu() -> void:
 	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
 
 
+func test_a_low_screen_shows_three_slots_and_an_autosave_whole() -> void:
+	await start()
+	for save_name in ["autosave", "slot_1", "slot_2"]:
+		await menu().save(save_name).wait()
+	menu().open()
+	await frames(4)
+	check_eq([tree.root.get_visible_rect().size.y, part("Rows").get_child_count()], [360.0, 4])
+	for row in part("Rows").get_children():
+		check(part("Scroll").get_global_rect().encloses(row.get_global_rect()), row.title)
+		var details: Label = row.details
+		var needed := details.get_theme_font(&"font").get_string_size(details.text).x
+		check(needed <= details.size.x, "%s is not cut short" % details.text)
+	menu().close()
+
+
 func test_it_fits_any_resolution_and_scrolls_to_the_focus() -> void:
 	await start()
 	menu().slot_count = 20

@@ -120,7 +120,7 @@ func test_it_leaves_a_pause_that_it_found_unless_it_loads() -> void:
 	check(not tree.paused, "a menu that is freed ends its pause")
 
 
-func test_on_a_title_screen_it_lists_only_saves_and_starts_at_the_newest() -> void:
+func test_without_saving_it_lists_only_saves_and_starts_at_the_newest() -> void:
 	await start()
 	menu().can_save = false
 	menu().pauses_game = false
@@ -138,6 +138,34 @@ func test_on_a_title_screen_it_lists_only_saves_and_starts_at_the_newest() -> vo
 	check_eq(focus(), newest.capitalize() + " Load")
 	check_has(texts(), "Autosave: Room")
 	check("Save" not in texts() and "Empty" not in texts())
+
+
+func test_in_a_main_scene_that_has_no_save_of_its_own_it_starts_at_load() -> void:
+	const SETTING := "application/run/main_scene"
+	var main: String = ProjectSettings.get_setting(SETTING)
+	await start()
+	await change_scene("town")
+	for slot in ["slot_1", "slot_2"]:
+		await world.save_game(FOLDER.path_join(slot + ".save")).wait()
+	tree.change_scene_to_file(ROOM)
+	await tree.scene_changed
+	await key(KEY_ESCAPE)
+	check(focus().ends_with("Save"), "in a level: " + focus())
+	await key(KEY_ESCAPE)
+
+	ProjectSettings.set_setting(SETTING, ROOM)
+	await key(KEY_ESCAPE)
+	var newest := world.list_saves(FOLDER)[0].get_file().get_basename().capitalize()
+	check_eq(focus(), newest + " Load")
+	await key(KEY_UP if newest == "Slot 2" else KEY_DOWN)
+	check(focus().ends_with("Load") and newest not in focus(), "the next slot: " + focus())
+	await key(KEY_ESCAPE)
+
+	await menu().save("slot_3").wait()
+	await key(KEY_ESCAPE)
+	check(focus().ends_with("Save"), "in a main scene that is played: " + focus())
+	menu().close()
+	ProjectSettings.set_setting(SETTING, main)
 
 
 func test_the_game_names_its_saves_and_an_autosave_shows_up_while_it_is_open() -> void:
