@@ -44,10 +44,23 @@ func _load() -> void:
 	check(is_lift_up(), "the lift ends the ride that was saved")
 	await go(ON_THE_STAIRS)
 	check(is_consumed(CELLAR + "Chest"), "the cellar, loaded only now, has an empty chest")
+	await _load_in_the_cellar()
 	await rest()
 	check(count(CRATES) == 3, "a rest brings back the crate that the save lacked")
 	await use("Painting")
 	check(find("Coins/Coin1") and not find("Coins/Coin2"), "the painting lacks one coin")
+
+
+func _load_in_the_cellar() -> void:
+	var path := DemoGame.find().menu.path_of(DemoGame.AUTOSAVE)
+	WorldStateSubsystem.save_to_file(path)
+	# This ends within the frame in which the hall enters, which has yet to be drawn.
+	await WorldStateSubsystem.continue_game(path).wait()
+	var camera: Camera3D = find("Camera")
+	check(find(CELLAR) and camera.position.x < -13.0, "a load's first frame shows the cellar")
+	check(members(&"level_hud").front().get(&"visible"), "and the HUD")
+	await wait(0.1)
+	check(is_consumed(CELLAR + "Chest"), "the chest is still empty")
 
 
 func _start_over() -> void:
@@ -79,6 +92,7 @@ func _undo() -> void:
 	check(find("Vault/Door").get(&"is_open") and DemoProgress.find().coins > 0, "both have worked")
 	await press(&"undo")
 	check(not find("Vault/Door").get(&"is_open"), "one undo shuts the door")
+	check(report_title() == "Undo", "the panel calls it an undo")
 	check(not find(CRATES[2]), "and leaves the crate broken")
 	await press(&"undo")
 	check(count(CRATES) == 3 and DemoProgress.find().coins == 0, "the next trades coins for crate")
@@ -101,6 +115,7 @@ func _go_back_to_a_checkpoint() -> void:
 		await press(&"restore_checkpoint")
 		var player: DemoPlayer = find("Player")
 		check(_news() == "Back at the checkpoint.", "the game says so")
+		check(report_title() == "Checkpoint", "and so does the panel")
 		check(player.position.distance_to(PLACE_OF_DEATH) < 0.1, "the player is where it was taken")
 		check(find("Enemies/Guard1") and not find(CRATES[2]), "only what died since is back")
 		check(DemoProgress.find().coins == coins, "the coins are as they were")

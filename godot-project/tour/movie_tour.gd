@@ -7,7 +7,7 @@ var _caption := Label.new()
 func _play() -> void:
 	await click(find("%NewGame"))
 	_add_caption()
-	get_tree().process_frame.connect(_hide_signs)
+	RenderingServer.frame_pre_draw.connect(_hide_signs)
 	print("The picture starts at frame ", Engine.get_process_frames())
 	_caption.text = "Break the crates, and kill a guard"
 	await _move_to(Vector3(-4.7, 0.0, 4.0), 0.7)

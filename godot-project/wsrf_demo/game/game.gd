@@ -5,6 +5,8 @@ extends Node
 signal announced(text: String)
 ## A new game has begun.
 signal started_over
+## The game has gone back in memory. [param way] is "Undo" or "Checkpoint".
+signal went_back(way: String)
 
 const DemoBloodstain := preload("../actors/bloodstain.gd")
 const DemoGame := preload("game.gd")
@@ -63,6 +65,12 @@ func is_in_level() -> bool:
 ## Shows [param text] to the player.
 func announce(text: String) -> void:
 	announced.emit(text)
+
+
+## Tells the player that the import which has just ended was not a load.
+func announce_going_back(way: String, text: String) -> void:
+	went_back.emit(way)
+	announce(text)
 
 
 ## Resets [param region] and the regions below it, whether they are loaded or not.

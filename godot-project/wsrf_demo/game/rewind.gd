@@ -20,7 +20,7 @@ func _input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"attack") or event.is_action_pressed(&"use"):
 		_history.record()
 	elif event.is_action_pressed(&"undo"):
-		DemoGame.find().announce("Undone." if _history.undo() else "There is nothing to undo.")
+		_undo()
 	elif event.is_action_pressed(&"take_checkpoint"):
 		_checkpoint = WorldStateSubsystem.take_checkpoint()
 		DemoGame.find().announce("Checkpoint taken.")
@@ -28,11 +28,18 @@ func _input(event: InputEvent) -> void:
 		_restore_checkpoint()
 
 
+func _undo() -> void:
+	if _history.undo():
+		DemoGame.find().announce_going_back("Undo", "Undone.")
+	else:
+		DemoGame.find().announce("There is nothing to undo.")
+
+
 func _restore_checkpoint() -> void:
 	if _checkpoint == null:
 		DemoGame.find().announce("There is no checkpoint yet.")
 	elif await DemoGame.find().succeeds(WorldStateSubsystem.restore_checkpoint(_checkpoint)):
-		DemoGame.find().announce("Back at the checkpoint.")
+		DemoGame.find().announce_going_back("Checkpoint", "Back at the checkpoint.")
 
 
 func _on_started_over() -> void:

@@ -12,5 +12,13 @@ const DemoRoomStreamer := preload("room_streamer.gd")
 
 
 func _process(delta: float) -> void:
-	var goal := _home + slide if streamer.room else _home
-	position = position.lerp(goal, 1.0 - exp(-5.0 * delta))
+	position = position.lerp(_goal(), 1.0 - exp(-5.0 * delta))
+
+
+## Goes there without sliding.
+func snap() -> void:
+	position = _goal()
+
+
+func _goal() -> Vector3:
+	return _home + slide if streamer.room else _home

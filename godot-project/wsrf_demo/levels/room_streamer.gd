@@ -15,6 +15,11 @@ var room: Node3D
 
 
 func _physics_process(_delta: float) -> void:
+	update()
+
+
+## Loads or frees the room, by where the visitor is now.
+func update() -> void:
 	var is_near := bounds.has_point(to_local(visitor.global_position))
 	if is_near and not room:
 		var scene: PackedScene = load(room_path)

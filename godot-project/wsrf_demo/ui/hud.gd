@@ -17,9 +17,16 @@ var _fade: Tween
 func _ready() -> void:
 	_health.max_value = DemoPlayer.MAX_HEALTH
 	DemoGame.find().announced.connect(_on_announced)
+	# A scene enters after the frame's _process(), and is drawn in that same frame.
+	get_tree().scene_changed.connect(_refresh)
+	WorldStateSubsystem.level_restored.connect(_refresh.unbind(1))
 
 
 func _process(_delta: float) -> void:
+	_refresh()
+
+
+func _refresh() -> void:
 	get_tree().call_group(&"level_hud", &"set_visible", DemoGame.find().is_in_level())
 	var player: DemoPlayer = get_tree().get_first_node_in_group(&"player")
 	if player:

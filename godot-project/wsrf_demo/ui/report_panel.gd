@@ -18,7 +18,9 @@ func _ready() -> void:
 	WorldStateSubsystem.reset_phase_completed.connect(_on_phase_completed)
 	WorldStateSubsystem.world_reset_completed.connect(_on_reset_completed)
 	WorldStateSubsystem.snapshot_imported.connect(_on_snapshot_imported)
+	# A new game, an undo and a checkpoint are imports too, so the game names them.
 	DemoGame.find().started_over.connect(_title.set_text.bind("New game"))
+	DemoGame.find().went_back.connect(_title.set_text)
 	_clear(_phases)
 	_clear(_counts)
 
