@@ -19,7 +19,7 @@ use godot::prelude::*;
 ///
 /// Use it through the autoload [code]WorldStateSubsystem[/code], which the addon adds by itself:
 /// ```gdscript
-/// var report := WorldStateSubsystem.reset_world_region("Dungeon", WsrfTags.REST)
+/// var report: WsrfResetReport = await WorldStateSubsystem.reset_world(WsrfTags.REST).wait()
 /// print(report)
 /// ```
 /// Tags are compared without regard to letter case. Every method must be called on the main thread.
