@@ -57,6 +57,36 @@ func test_a_ray_sees_the_floor_in_the_first_step_after_a_load() -> void:
 	await check_each_way("arena", _walk_left, _check_walks_left, QUICK_LOADS)
 
 
+func test_a_character_knows_whether_it_is_on_the_floor_in_the_first_step_after_a_load() -> void:
+	for height in [0, 50]:
+		await start("cliff")
+		at("Faller").position.y = -height
+		await physics_frames(10)
+		await save_game()
+		at("Faller").position.y = height - 50
+		await physics_frames(10)
+		check_eq(at("Faller").is_on_floor(), height != 0)
+		for load_it: Callable in [load_game, continue_game]:
+			await load_it.call()
+			await physics_frames(2)
+			check_eq((height != 0) in at("Faller").felt.slice(6), false, "at %d" % height)
+		await start_over()
+
+
+func test_the_parts_of_a_spawn_have_their_state_when_the_load_completes() -> void:
+	await start("arena")
+	level.add_child(build("cart"))
+	await frames()
+	at("Cart/Load").count = 4
+	await save_game()
+	for load_it: Callable in [world.load_from_file, world.continue_game]:
+		await kill(["Cart"])
+		await load_it.call(SAVE).wait()
+		level = tree.current_scene
+		check_eq(values(["Cart/Load"], "count"), [4], load_it.get_method())
+	await start_over()
+
+
 func test_the_focus_and_the_trees_metadata_come_back() -> void:
 	await check_each_way("arena", _ask, _check_asking, QUICK_LOADS)
 

@@ -209,6 +209,7 @@ impl INode for WsrfStateNode {
             NodeNotification::EXIT_TREE if self.role != Role::Explicit => {
                 implicit::hide_from_listeners(&self.base(), exiting)
             }
+            NodeNotification::PAUSED => implicit::game_pause::note_paused(),
             _ => {}
         }
         match what {

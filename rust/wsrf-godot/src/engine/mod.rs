@@ -2,6 +2,7 @@
 
 pub mod diagnostics;
 mod discard;
+pub mod input;
 pub mod internals;
 pub mod marker_index;
 pub mod panics;

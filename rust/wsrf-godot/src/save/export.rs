@@ -7,7 +7,7 @@ use super::import::BRANCH;
 use super::objects::{self, List};
 use super::resources;
 use super::sample;
-use crate::actor::implicit::pause_menus;
+use crate::actor::implicit::{game_pause, pause_menus};
 use crate::actor::lifecycle::{arrival, departure, state, ties};
 use crate::build::Blueprint;
 use crate::engine;
@@ -55,7 +55,8 @@ pub fn take_snapshot(
 ) -> Result<(Taken, Vec<String>), PastLimit> {
     crate::actor::actions::settled(covered(with_resettable), finishes_actions, move || {
         let mut warnings = Vec::new();
-        Ok((read_world(with_resettable, &mut |note| warnings.push(note))?, warnings))
+        let read = || read_world(with_resettable, &mut |note| warnings.push(note));
+        Ok((game_pause::while_saving(|| covered(with_resettable), read)?, warnings))
     })
 }
 

@@ -26,6 +26,7 @@ pub mod statics;
 mod values;
 
 pub use added::AddedReader;
+pub use entries::digest_of_scripts;
 pub use export::{PastLimit, add_deferred_writes, covered, take_snapshot};
 pub use import::{
     apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,

@@ -119,7 +119,7 @@ pub fn find_since(actors: &[Key], reach: Reach, since: Birth) -> Vec<Action> {
     actions
 }
 
-fn coroutine(actor: Key, host: InstanceId, state: InstanceId) -> Option<Action> {
+pub fn coroutine(actor: Key, host: InstanceId, state: InstanceId) -> Option<Action> {
     if super::ending::has_ended(state) {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Ends the actions of actors that are about to be restored, as freeing their nodes would.
 
 use super::action::{self, Action, Kind, Reach};
-use super::{Difference, dials, finish, from_set_up};
+use super::{Difference, dials, finish, from_set_up, replay};
 use crate::engine::signals::{self, Callee, Link};
 use crate::engine::{internals, name};
 use crate::runtime::runtime;
@@ -43,7 +43,9 @@ pub enum Doomed {
 impl Doomed {
     /// Call when an operation on these actors is asked for, and has to wait.
     pub fn waiting_now(actors: &[Key]) -> Self {
-        let actions = action::find(actors, Reach::Present).into_iter();
+        let actions = action::find(actors, Reach::Present)
+            .into_iter()
+            .chain(replay::in_objects_of_play(actors));
         Self::Listed(actions.filter(|it| !it.is_running_code()).map(|it| it.id).collect())
     }
 
@@ -100,6 +102,10 @@ pub fn before_restore(
     if !finished.is_empty() && !matches!(doomed, Doomed::All) {
         actions.extend(to_end(&mortal, reach, &Doomed::Since(asked_at)));
     }
+    if keeps_added_nodes {
+        replay::note_load();
+        actions.extend(replay::in_objects_of_play(actors).into_iter().filter(|it| doomed.has(it)));
+    }
     dials::put_back(actors, &actions);
     actions.iter().for_each(end);
 
@@ -137,7 +143,7 @@ fn keep(action: &Action, is_ended: bool) {
     drop(gone);
 }
 
-fn end(action: &Action) {
+pub(super) fn end(action: &Action) {
     match &action.kind {
         Kind::Coroutine { own, .. } => {
             let callers = signals::listeners(action.id, name!("completed"));

@@ -3,6 +3,7 @@
 use super::action::{self, Action, Kind, Reach};
 use super::platforms::UnsyncedBodies;
 use super::remains::Left;
+use super::replay;
 use super::{from_set_up, recorded, remains, tweens};
 use crate::engine;
 use crate::engine::internals::Birth;
@@ -29,10 +30,10 @@ pub fn is_finishing() -> bool {
 }
 
 /// Counts as finishing until it is dropped.
-struct Guard;
+pub(super) struct Guard;
 
 impl Guard {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         runtime().actions.finishing.with(|finishing| finishing.depth += 1);
         Self
     }
@@ -152,11 +153,11 @@ pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> 
     let finishes = finishes && !is_finishing();
     take_finished();
     if from_set_up::only_plays(action::find(&actors, Reach::Present)).is_empty() {
-        return remains::reading(&actors, Left::Nothing, take);
+        return replay::while_saving(|| remains::reading(&actors, Left::Nothing, take));
     }
     let (actors, left) = (Rc::new(actors), if finishes { Left::Long } else { Left::All });
     let covered = actors.clone();
-    let take = Rc::new(move || remains::reading(&covered, left, &take));
+    let take = Rc::new(move || replay::while_saving(|| remains::reading(&covered, left, &take)));
     let early = Rc::new(RefCell::new(None));
     if finishes {
         let scene = engine::tree().and_then(|tree| tree.get_current_scene());

@@ -4,6 +4,8 @@
 //! |---|---|---|
 //! | A reset or a load restores its actor | Is [ended](ending) | [Starts over](from_set_up) |
 //! | Its level leaves, or a save is taken | Is [finished](finish) if it is short. Else it [`remains`] | Is left alone |
+//!
+//! A load of the whole game also brings waiting functions back, by a [`replay`].
 
 mod action;
 pub mod deferred_calls;
@@ -16,6 +18,7 @@ mod node_clocks;
 mod platforms;
 mod recorded;
 pub mod remains;
+pub mod replay;
 pub mod stale_calls;
 mod tweens;
 mod waits;
@@ -27,7 +30,7 @@ pub use from_set_up::{Late, adopt_arrivals, after_restore, note_arrival};
 pub use level_exit::{is_finishing_level, postpone_free, watch_level_of};
 pub use wsrf_core::decide::Difference;
 
-use crate::engine::{Handle, raw};
+use crate::engine::{Handle, internals::Birth, raw};
 use crate::world;
 use rustc_hash::FxHashMap;
 use wsrf_core::{Key, Mode};
@@ -41,6 +44,7 @@ crate::runtime::part! {
         exits: level_exit::Exits,
         finishing: finish::Finishing,
         remains: FxHashMap<Key, remains::Remains>,
+        replays: replay::Replays,
         set_ups: from_set_up::SetUps,
         stale_calls: stale_calls::Watch,
     }
@@ -59,6 +63,12 @@ pub fn tick(is_physics: bool, delta: f64) {
 pub fn begin_callbacks() {
     dials::look();
     stale_calls::mark_start_of_queue();
+}
+
+/// Whether a function of these actors is at a wait that it has begun since then.
+pub fn has_waited_since(actors: &[Key], since: Birth) -> bool {
+    let is_newer = |it: &action::Action| matches!(it.kind, action::Kind::Coroutine { state, .. } if Birth::of(state) >= since);
+    from_set_up::only_plays(action::find(actors, action::Reach::Present)).iter().any(is_newer)
 }
 
 /// Whether a return or a load would undo a death of the actor that is under way.

@@ -2,7 +2,7 @@
 //! else ends with the actor's nodes.
 
 use super::action::{self, Action, Kind, Reach};
-use super::{from_set_up, recorded};
+use super::{from_set_up, recorded, replay};
 use crate::engine::{Diagnostics, internals};
 use crate::runtime::runtime;
 use crate::state::value::Value;
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::decide;
 use wsrf_core::{Key, Target};
 
-/// A tween in a state, or a timer of the scene tree.
+/// A tween in a state, a timer of the scene tree, or a waiting function.
 #[derive(Clone)]
 pub struct RecordedTween {
     /// Which of its set-up's loops it is, if it is one.
@@ -40,7 +40,8 @@ pub(super) enum Left {
 pub(super) fn reading<T>(actors: &[Key], left: Left, read: impl FnOnce() -> T) -> T {
     let (mut all, mut told) = (FxHashMap::<Key, Remains>::default(), FxHashSet::default());
     let searched = if left == Left::Nothing { &[] } else { actors };
-    for action in from_set_up::only_plays(action::find(searched, Reach::Present)) {
+    let actions = from_set_up::only_plays(action::find(searched, Reach::Present));
+    for action in &actions {
         let record = match &action.kind {
             Kind::Tween(tween) => recorded::record(action.actor, tween),
             Kind::Timer(wait) => recorded::timer::record(action.actor, &wait.link),
@@ -49,7 +50,9 @@ pub(super) fn reading<T>(actors: &[Key], left: Left, read: impl FnOnce() -> T) -
         let remains = all.entry(action.actor).or_default();
         if let Some(record) = record {
             remains.tweens.push(RecordedTween { number: None, record });
-        } else if let Some(loss) = describe_loss(&action).filter(|_| left == Left::Long) {
+        } else if let Some(loss) = describe_loss(action)
+            .filter(|_| left == Left::Long && !replay::can_be_replayed(action, &actions))
+        {
             remains.is_half_done = starts_over(action.actor);
             let outcome = if remains.is_half_done {
                 "comes back at its baseline"
@@ -101,7 +104,7 @@ fn is_awaited(tween: &godot::obj::Gd<godot::classes::Tween>) -> bool {
     !super::ending::awaiters(tween).is_empty()
 }
 
-fn starts_over(actor: Key) -> bool {
+pub(super) fn starts_over(actor: Key) -> bool {
     world::is(actor, |it| {
         it.data.can_respawn() && decide::starts_over_if_half_done(it.is_resettable(), it.policy())
     })
@@ -121,13 +124,18 @@ pub fn complete(
         let baseline = world::data(actor, |data| data.replaced_baseline.clone()).flatten();
         return baseline.as_deref().cloned().unwrap_or_default();
     }
-    State { tweens: remains.tweens, ..read(diagnostics) }
+    let mut state = read(diagnostics);
+    state.tweens.splice(..0, remains.tweens);
+    state
 }
 
 /// Starts the tweens of the actor's stored state. Call once it has that state.
 pub fn resume_tweens(actor: Key, diagnostics: &mut Diagnostics) {
     let stored = world::data(actor, |data| data.state(Target::Stored).cloned()).flatten();
-    for RecordedTween { number, record } in stored.iter().flat_map(|state| &state.tweens) {
+    let all = stored.iter().flat_map(|state| &state.tweens);
+    let (calls, tweens): (Vec<_>, Vec<_>) = all.partition(|it| replay::is_record(&it.record));
+    replay::note_due(actor, calls.into_iter().map(|it| it.record.clone()).collect());
+    for RecordedTween { number, record } in tweens {
         // A later version of the game may have no such loop.
         if number.is_some_and(|number| !from_set_up::has_loop(actor, number)) {
             continue;

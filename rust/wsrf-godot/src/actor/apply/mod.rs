@@ -1,13 +1,13 @@
 //! Brings one actor to a target state. Resets, stream-in and imports all do their work here.
 
 pub mod added;
-pub mod casts;
 mod hidden_exit;
 pub mod order;
 mod owners;
 pub mod prebuilt;
 pub mod remove;
 pub mod respawn;
+pub mod senses;
 
 use crate::engine::make_room;
 use crate::engine::panics::Panic;

@@ -4,6 +4,7 @@
 //! Each has a hidden state node, so that all else treats it as it does any actor.
 
 mod choose;
+pub mod game_pause;
 pub mod ignored;
 pub mod pause_menus;
 
@@ -23,6 +24,7 @@ crate::runtime::part! {
     /// What is known of the nodes that have no state node.
     pub struct Memory {
         is_on: bool,
+        game_pause: game_pause::GamePause,
         ignored: ignored::Ignored,
         pause_menus: pause_menus::PauseMenus,
         /// The levels that have left the tree, and whose roots were not freed when last seen.

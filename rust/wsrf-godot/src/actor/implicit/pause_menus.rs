@@ -3,6 +3,7 @@
 //! Leaving out all that runs in a pause would lose a count of coins that lives there. So the UI that
 //! runs in a pause is glanced at while the game plays, and a save in a pause has the flags of that glance.
 
+use super::game_pause::{self, is_paused};
 use crate::engine::{self, IsA, name, reflect, variables};
 use crate::runtime::runtime;
 use crate::state::capture::{Baseline, Change, Delta};
@@ -31,8 +32,9 @@ fn is_ui(node: &Gd<Node>) -> bool {
     node.is_a("Control") || node.is_a("CanvasLayer") || node.is_a("Window")
 }
 
-fn is_paused() -> bool {
-    engine::tree().is_some_and(|tree| tree.is_paused())
+/// Whether there is a pause that a load would end.
+fn is_menus_pause() -> bool {
+    is_paused() && !game_pause::is_saved()
 }
 
 pub(super) fn note_added(node: &Gd<Node>) {
@@ -80,7 +82,7 @@ fn flags_of(node: &Gd<Node>) -> Vec<(StringName, Variant)> {
 
 /// Gives the state of an implicit actor the flags that its UI had before the pause, if there is one.
 pub fn shut(baseline: &Baseline, delta: &mut Delta) {
-    if !is_paused() {
+    if !is_menus_pause() {
         return;
     }
     let mut changes = Vec::new();
@@ -102,5 +104,26 @@ pub fn shut(baseline: &Baseline, delta: &mut Delta) {
 /// Whether the node is a menu that the game has made as the present pause began.
 pub fn is_made_for_pause(node: &Gd<Node>) -> bool {
     let is_new = || with(|menus| !menus.flags.contains_key(&node.instance_id_unchecked()));
-    super::is_on() && is_paused() && is_ui(node) && is_new() && runs_in_pause(node)
+    is_shut(node) && is_new()
+}
+
+/// Whether the node is part of the UI that a load shuts, if the game is saved now.
+pub fn is_shut(node: &Gd<Node>) -> bool {
+    super::is_on() && is_menus_pause() && is_ui(node) && runs_in_pause(node)
+}
+
+/// Whether some UI that runs in a pause has come into view since the last glance.
+pub(super) fn has_opened() -> bool {
+    let is_hidden = |it: &(StringName, Variant)| it.0 == *name!("visible") && !it.1.booleanize();
+    let ids = with(|menus| {
+        let hidden = menus.flags.iter().filter(|(_, flags)| flags.iter().any(is_hidden));
+        Vec::from_iter(hidden.map(|it| it.0).chain(&menus.entered).copied())
+    });
+    let is_shown = |node: &Gd<Node>| {
+        engine::ancestry(node)
+            .filter(is_ui)
+            .all(|it| engine::get(&it, name!("visible")).booleanize())
+    };
+    let mut nodes = ids.into_iter().filter_map(engine::node).filter(engine::in_tree);
+    nodes.any(|it| runs_in_pause(&it) && is_shown(&it) && !super::ignored::has(&it))
 }

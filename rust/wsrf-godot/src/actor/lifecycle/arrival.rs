@@ -134,7 +134,9 @@ pub fn accept_respawned(start: usize, respawned: Key) -> Vec<Key> {
     first_wave::adopt(start);
     let keys = world::with(|world| {
         let is_copy = |record: &Record| {
-            matches!(record.life().stage(), Some(Stage::NeedsBinding { .. }))
+            // The load is not over until the parts of what it has spawned have their state.
+            let is_saved_part = record.data.saved().is_some() && record.data.outer().is_some();
+            (is_saved_part || matches!(record.life().stage(), Some(Stage::NeedsBinding { .. })))
                 && !world.containers.changed().contains(&record.container())
         };
         let is_wanted = |key| key == respawned || world.records.get(key).is_some_and(is_copy);

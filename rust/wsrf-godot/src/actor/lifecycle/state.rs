@@ -42,7 +42,16 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
                 }
                 let added = super::added_nodes::capture(&view, diagnostics);
                 let late = crate::actor::actions::Late::of(key, &view.first.baseline);
-                State { delta, place: present_place(&view, index), added, late, ..State::default() }
+                let tweens =
+                    crate::actor::actions::replay::records(key, &view.first.baseline, &delta);
+                State {
+                    delta,
+                    place: present_place(&view, index),
+                    added,
+                    late,
+                    tweens,
+                    ..State::default()
+                }
             });
             let to_others = super::ties::connections(key);
             to_others.iter().for_each(Connection::locate);

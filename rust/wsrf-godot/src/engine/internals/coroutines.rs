@@ -26,6 +26,8 @@ pub(super) struct Layout {
     function: usize,
     /// Where a state has the id of the first state of its call.
     call: usize,
+    /// Where a state has the position of its `await` in the code of its function.
+    position: Option<usize>,
 }
 
 /// The states of the object's waiting functions, the oldest first.
@@ -76,6 +78,28 @@ pub fn function_of(state: InstanceId) -> StringName {
     field.map(|field| unsafe { memory::clone(memory::read(field)) }).unwrap_or_default()
 }
 
+/// How far into its function's compiled code the `await` lies. `state` must be a waiting state.
+pub fn position_of(state: InstanceId) -> Option<i32> {
+    let field = proofs().coroutines?.position? + address_of(state)?;
+    // SAFETY: the proof has shown the field.
+    Some(unsafe { memory::read(field) })
+}
+
+/// The newer function of each probe waits further down. The size of the stack lies just before the
+/// position, and tells it from the number of the line.
+fn prove_position(probes: &Probes, from: usize) -> Option<usize> {
+    let [[a, b], [c, d]] = probes.coroutines;
+    let images = Images::of([a, b, c, d])?;
+    let is_small = |it: i32| (1..256).contains(&it);
+    images.find_by(from, |at, [older, newer, other_older, other_newer]: [i32; 4]| {
+        let is_size = |all: [i32; 4]| is_small(all[0]) && all == [all[0]; 4];
+        [older, newer] == [other_older, other_newer]
+            && older < newer
+            && [older, newer].into_iter().all(is_small)
+            && images.get(at - size_of::<i32>()).is_some_and(is_size)
+    })
+}
+
 pub(super) fn prove(probes: &Probes, instances: instances::Layout) -> Option<Layout> {
     let is_list = |list: usize, probe: usize| {
         let [older, newer] = probes.coroutines[probe].map(address_of);
@@ -97,11 +121,13 @@ pub(super) fn prove(probes: &Probes, instances: instances::Layout) -> Option<Lay
         names == [name_word(name!("completed")); 2]
             && images.get(at + 8) == Some(states.map(InstanceId::to_i64))
     };
+    let instance = images.find(0, owners)?;
     Some(Layout {
         instances,
         list,
         object,
-        instance: images.find(0, owners)?,
+        instance,
+        position: prove_position(probes, instance + WORD),
         function: images.find_by(0, is_function)?,
         call: images.find_by(0, is_completed)? + 8,
     })

@@ -18,15 +18,18 @@ class Small:
 	var second: int = 0x57524654: set = take
 	func take(value: int) -> void:
 		second = value
-	func wait() -> void:
+	func wait(is_newer: bool) -> void:
+		if not is_newer:
+			await resumed
+			return
 		await resumed
 class Large extends Small:
 	var third: int = 0x57524655
 static func make() -> Array:
 	var objects: Array = [Small.new(), Large.new()]
 	for object: Object in objects:
-		object.call(&\"wait\")
-		object.call(&\"wait\")
+		object.call(&\"wait\", false)
+		object.call(&\"wait\", true)
 	return objects
 ";
 

@@ -185,7 +185,7 @@ impl Active {
         let restored = job.tasks.iter().filter(|task| task.goal() == wsrf_core::Goal::Restore);
         let resumed =
             restored.clone().filter(|task| task.method.target == wsrf_core::Target::Stored);
-        crate::actor::apply::casts::note(resumed.map(|task| task.key));
+        crate::actor::apply::senses::note(resumed.map(|task| task.key));
         let announce_states = || {
             for nodes in restored.clone().filter_map(|task| world::nodes(task.key)) {
                 crate::engine::emit(nodes.state, name!("state_restored"), &[]);
@@ -205,6 +205,9 @@ impl Active {
             }
             Ending::Return { levels } => {
                 actions::release_outsiders();
+                if !crate::ops::slots::is_continuing() {
+                    actions::replay::run();
+                }
                 announce_states();
                 super::scheduler::report_return(&job.report);
                 for level in levels {

@@ -55,6 +55,7 @@ impl Scheduler {
 }
 
 pub fn note_physics_frame() {
+    crate::actor::implicit::game_pause::note_physics_frame();
     actions::begin_callbacks();
     with(|scheduler| scheduler.physics_frame = Some(Engine::singleton().get_physics_frames()));
 }
@@ -184,6 +185,7 @@ pub fn tick(is_physics: bool, delta: f64) {
         crate::save::globals::tick();
         crate::actor::implicit::pause_menus::tick();
     }
+    crate::actor::implicit::game_pause::tick();
     actions::tick(is_physics, delta);
     let is_waiting = with(|scheduler| scheduler.is_flush_overdue || scheduler.has_work());
     if is_waiting || (is_physics && arrival::is_urgent()) {
@@ -192,7 +194,7 @@ pub fn tick(is_physics: bool, delta: f64) {
         lifecycle::update_records();
     }
     if is_physics {
-        crate::actor::apply::casts::update();
+        crate::actor::apply::senses::update();
     }
 }
 

@@ -38,6 +38,7 @@ const MISSING: &str = "@missing";
 const DISCONNECTED: &str = "@disconnected";
 const CONNECTED: &str = "@connected";
 const TWEEN: &str = "@tween";
+const AWAIT: &str = "@await";
 const DETACHED: &str = "@detached";
 pub const REGIONS: &str = "@regions";
 const TIED_TO: &str = "@tied_to";

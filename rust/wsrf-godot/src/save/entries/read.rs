@@ -58,7 +58,7 @@ pub fn read(
     // Only the entry of a connection or a tween may be repeated. Of any other, the first counts.
     let mut seen = FxHashSet::default();
     entries.retain(|entry| {
-        [CONNECTED, DISCONNECTED, super::TWEEN, super::set_up::LATE]
+        [CONNECTED, DISCONNECTED, super::TWEEN, super::AWAIT, super::set_up::LATE]
             .contains(&&*entry.address.property)
             || seen.insert(Arc::as_ptr(&entry.address))
     });
@@ -107,7 +107,7 @@ pub fn read(
             PARENT if at > 0 => delta
                 .moved
                 .extend(positions.get(&*text()).map(|&parent| (at as u32, parent as u32))),
-            super::TWEEN => match super::tweens::read(&entry, &mut values) {
+            super::TWEEN | super::AWAIT => match super::tweens::read(&entry, &mut values) {
                 Some(tween) => tweens.push(tween),
                 None => warnings.add(|| "the save has a tween that cannot be read".into()),
             },

@@ -1,6 +1,6 @@
-//! The entries for an actor's tweens.
+//! The entries for an actor's tweens and waiting functions.
 
-use super::{TWEEN, structure};
+use super::{AWAIT, TWEEN, structure};
 use crate::actor::actions::remains::RecordedTween;
 use crate::engine::Diagnostics;
 use crate::save::objects::{Reader, StateWriter};
@@ -21,7 +21,8 @@ pub(super) fn write(
         &Default::default(),
     );
     lost.iter().for_each(|what| diagnostics.warn(format!("one of its tweens holds {what}")));
-    Entry { value, ..structure(".", TWEEN, &Variant::nil()) }
+    let name = if crate::actor::actions::replay::is_record(&tween.record) { AWAIT } else { TWEEN };
+    Entry { value, ..structure(".", name, &Variant::nil()) }
 }
 
 /// The record itself is checked when its tween is built.

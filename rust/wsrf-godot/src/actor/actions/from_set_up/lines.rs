@@ -42,7 +42,7 @@ pub struct Followed {
     pub id: InstanceId,
     pub line: usize,
     /// A function that calls itself is followed by its name, once its waits are no longer watched.
-    function: Option<StringName>,
+    pub function: Option<StringName>,
     /// The listener whose wait is watched.
     pub watched: Option<InstanceId>,
     pub has_clock: bool,

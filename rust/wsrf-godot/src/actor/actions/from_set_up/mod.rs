@@ -5,10 +5,12 @@
 //! baseline. If not, only new nodes can start it over.
 
 mod lines;
+mod long_lines;
 mod loops;
 mod repeats;
 mod stretches;
 
+pub use long_lines::{begin_long_line, is_long, line_of, run_as_long_line};
 pub use repeats::Late;
 
 use super::action::{self, Action, Kind, Reach};

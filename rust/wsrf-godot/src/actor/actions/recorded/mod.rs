@@ -28,7 +28,7 @@ const METHOD: i64 = 2;
 const PROPERTY: i64 = 3;
 const SUBTWEEN: i64 = 4;
 
-fn array<const N: usize>(items: [Variant; N]) -> Variant {
+pub(super) fn array<const N: usize>(items: [Variant; N]) -> Variant {
     list(items)
 }
 
@@ -36,7 +36,7 @@ fn list(items: impl IntoIterator<Item = Variant>) -> Variant {
     VarArray::from_iter(items).to_variant()
 }
 
-fn fields<const N: usize>(array: &Variant) -> Option<[Variant; N]> {
+pub(super) fn fields<const N: usize>(array: &Variant) -> Option<[Variant; N]> {
     items_of(array).try_into().ok()
 }
 
@@ -86,7 +86,7 @@ pub fn holders(actor: Key, tween: InstanceId) -> Vec<(Gd<Node>, StringName)> {
 }
 
 /// A copy that follows its nodes through a respawn or a reload. `None` if a save could not hold it.
-fn value_of(live: &Variant) -> Option<Value> {
+pub(super) fn value_of(live: &Variant) -> Option<Value> {
     if live.get_type() == VariantType::ARRAY {
         let values = items_of(live).iter().map(value_of).collect::<Option<_>>()?;
         return Some(Value::Array(Rc::new(Items { empty: list([]), values })));
