@@ -5,6 +5,7 @@ mod discard;
 pub mod input;
 pub mod internals;
 pub mod marker_index;
+pub mod navigation;
 pub mod panics;
 pub mod raw;
 pub mod reflect;

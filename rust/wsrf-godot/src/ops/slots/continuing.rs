@@ -164,6 +164,9 @@ fn note_scene_entered() {
 
 fn complete() {
     scheduler::collect_returns(None);
+    if crate::actor::implicit::is_on() {
+        engine::navigation::complete_maps();
+    }
     crate::save::moment::resume();
     if let Some(Load { report, sink, .. }) = with(|slots| slots.load.take()) {
         sink.publish(&report.borrow());

@@ -103,6 +103,7 @@ fn with<T>(work: impl FnOnce(&mut Slots) -> T) -> T {
 pub fn tick(delta: f64) {
     with(|slots| slots.clock.advance(delta));
     advance();
+    saving::look_at_end_of_frame();
     with(|slots| slots.had_scene = has_scene());
 }
 

@@ -103,6 +103,8 @@ pub(super) struct Saves {
     writing: VecDeque<Writing>,
     worker: Worker,
     watches_quit: bool,
+    /// All of this frame has run, with its timers and tweens.
+    is_frame_over: bool,
     /// What listens for the next scene while any save waits.
     scene_listener: Option<Callable>,
 }
@@ -147,6 +149,23 @@ pub(super) fn log_if_refused(method: &'static str, unstored: Option<Unstored>) {
         }
     });
     with(|slots| slots.saves.writing.push_back(Writing { place, warnings: Vec::new(), on_end }));
+}
+
+/// A load goes on with a new frame, so a save that has waited for actors is taken as one ends. In the
+/// middle of one, the loaded game would have two physics steps with no `_process` between them.
+pub(super) fn look_at_end_of_frame() {
+    let has_any = with(|slots| slots.saves.waiting.iter().any(|save| !save.busy.is_empty()));
+    let look = || {
+        with(|slots| slots.saves.is_frame_over = true);
+        advance();
+        with(|slots| slots.saves.is_frame_over = false);
+    };
+    // The tree runs its timers after the nodes, then its tweens, and then the deferred calls.
+    if let Some(mut timer) =
+        engine::tree().filter(|_| has_any).and_then(|mut it| it.create_timer(0.0))
+    {
+        timer.connect(name!("timeout"), &Callable::from_fn("WSRF", move |_| engine::defer(look)));
+    }
 }
 
 pub(super) fn advance() {
@@ -262,6 +281,9 @@ fn remove_chosen(is_chosen: impl Fn(&Waiting) -> bool) -> VecDeque<Waiting> {
 impl Waiting {
     /// Also brings its list of busy actors up to date.
     fn is_due(&mut self) -> bool {
+        if !self.busy.is_empty() && !with(|slots| slots.saves.is_frame_over) {
+            return false;
+        }
         // Once the game has left the scene, waiting would only mix two moments in one save.
         let is_over =
             with(|slots| slots.clock.now) >= self.deadline || self.scene != current_scene();
