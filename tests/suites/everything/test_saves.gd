@@ -99,6 +99,18 @@ func test_an_agent_has_its_path_in_the_first_step_of_a_continued_game() -> void:
 	await start_over()
 
 
+func test_an_agent_does_not_brake_for_the_one_that_it_follows_after_a_load() -> void:
+	await start("column")
+	await physics_frames(30)
+	at("Second").speeds.clear()
+	await save_game()
+	await physics_frames(2)
+	check_eq(at("Second").speeds.slice(0, 1), [60])
+	await continue_game()
+	check_eq(at("Second").speeds.slice(0, 1), [60])
+	await start_over()
+
+
 func test_a_save_that_has_waited_holds_a_whole_frame() -> void:
 	await start("road")
 	at("Pilgrim").leads.clear()

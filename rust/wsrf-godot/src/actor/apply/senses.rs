@@ -17,10 +17,11 @@ const LIFT: f64 = 1e-3;
 
 type Sense = fn(&Gd<Node>);
 
-const SENSES: [([&str; 2], Sense); 3] = [
+const SENSES: [([&str; 2], Sense); 4] = [
     (["RayCast2D", "RayCast3D"], |ray| cast(ray, name!("force_raycast_update"))),
     (["ShapeCast2D", "ShapeCast3D"], |shape| cast(shape, name!("force_shapecast_update"))),
     (["CharacterBody2D", "CharacterBody3D"], feel_floor),
+    (["NavigationAgent2D", "NavigationAgent3D"], keep_pace),
 ];
 
 pub fn note(actors: impl Iterator<Item = Key>) {
@@ -56,6 +57,13 @@ pub fn update() {
 fn cast(node: &Gd<Node>, method: &StringName) {
     if engine::get(node, name!("enabled")).booleanize() {
         engine::call(node, method, &[]);
+    }
+}
+
+/// Avoidance takes a new agent for one that stands still, so those behind it would brake.
+fn keep_pace(agent: &Gd<Node>) {
+    if engine::get(agent, name!("avoidance_enabled")).booleanize() {
+        engine::call(agent, name!("set_velocity_forced"), &[engine::get(agent, name!("velocity"))]);
     }
 }
 
