@@ -57,12 +57,84 @@ func test_a_ray_sees_the_floor_in_the_first_step_after_a_load() -> void:
 	await check_each_way("arena", _walk_left, _check_walks_left, QUICK_LOADS)
 
 
+func test_a_character_knows_whether_it_is_on_the_floor_in_the_first_step_after_a_load() -> void:
+	for height in [0, 50]:
+		await start("cliff")
+		at("Faller").position.y = -height
+		await physics_frames(10)
+		await save_game()
+		at("Faller").position.y = height - 50
+		await physics_frames(10)
+		check_eq(at("Faller").is_on_floor(), height != 0)
+		for load_it: Callable in [load_game, continue_game]:
+			await load_it.call()
+			await physics_frames(2)
+			check_eq((height != 0) in at("Faller").felt.slice(6), false, "at %d" % height)
+		await start_over()
+
+
+func test_the_parts_of_a_spawn_have_their_state_when_the_load_completes() -> void:
+	await start("arena")
+	level.add_child(build("cart"))
+	await frames()
+	at("Cart/Load").count = 4
+	await save_game()
+	for load_it: Callable in [world.load_from_file, world.continue_game]:
+		await kill(["Cart"])
+		await load_it.call(SAVE).wait()
+		level = tree.current_scene
+		check_eq(values(["Cart/Load"], "count"), [4], load_it.get_method())
+	await start_over()
+
+
+func test_an_agent_has_its_path_in_the_first_step_of_a_continued_game() -> void:
+	await start("road")
+	await _until_map_has_ground(true)
+	at("Pilgrim").had_path.clear()
+	await save_game()
+	await visit("elsewhere")
+	await _until_map_has_ground(false)
+	await continue_game()
+	check_eq(at("Pilgrim").had_path.slice(0, 1), [true])
+	await start_over()
+
+
+func test_an_agent_does_not_brake_for_the_one_that_it_follows_after_a_load() -> void:
+	await start("column")
+	await physics_frames(30)
+	at("Second").speeds.clear()
+	await save_game()
+	await physics_frames(2)
+	check_eq(at("Second").speeds.slice(0, 1), [60])
+	await continue_game()
+	check_eq(at("Second").speeds.slice(0, 1), [60])
+	await start_over()
+
+
+func test_a_save_that_has_waited_holds_a_whole_frame() -> void:
+	await start("road")
+	at("Pilgrim").leads.clear()
+	at("Pilgrim").bow()
+	await save_game()
+	await continue_game()
+	check_eq(at("Pilgrim").leads.size(), 1)
+	await start_over()
+
+
 func test_the_focus_and_the_trees_metadata_come_back() -> void:
 	await check_each_way("arena", _ask, _check_asking, QUICK_LOADS)
 
 
 func test_a_file_that_play_has_loaded_keeps_its_unexported_variables() -> void:
 	await check_each_way("arena", _read_book, _check_book, ["second process"])
+
+
+func _until_map_has_ground(is_wanted: bool) -> void:
+	var map := tree.root.world_2d.navigation_map
+	while not NavigationServer2D.map_get_iteration_id(map):
+		await frames()
+	while NavigationServer2D.map_get_closest_point_owner(map, Vector2.ZERO).is_valid() != is_wanted:
+		await frames()
 
 
 func _ask() -> void:

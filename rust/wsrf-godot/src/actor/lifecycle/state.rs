@@ -43,12 +43,15 @@ pub fn present(key: Key, diagnostics: &mut Diagnostics) -> Option<State> {
                 let added = super::added_nodes::capture(&view, diagnostics);
                 let late = crate::actor::actions::Late::of(key, &view.first.baseline);
                 let excess = diagnostics.excess.as_deref().map(Box::from);
+                let tweens =
+                    crate::actor::actions::replay::records(key, &view.first.baseline, &delta);
                 State {
                     delta,
                     place: present_place(&view, index),
                     added,
                     late,
                     excess,
+                    tweens,
                     ..State::default()
                 }
             });
