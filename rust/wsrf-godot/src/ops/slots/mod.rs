@@ -11,13 +11,13 @@ pub mod storage;
 mod thumbnail;
 mod turns;
 mod worker;
+mod writing;
 
 pub use continuing::{continue_game, shipped_scene};
 pub use head::{Description, read_info};
-pub use saving::{
-    SaveOutcome, SaveRequest, add_deferred_writes, save_game, save_now, take_before_scene_leaves,
-};
+pub use saving::{SaveRequest, add_deferred_writes, save_game, save_now, take_before_scene_leaves};
 pub use turns::{Turn, must_wait_for_turn};
+pub use writing::SaveOutcome;
 
 use crate::engine;
 use crate::ops::reset::scheduler;
@@ -87,6 +87,7 @@ impl SaveError {
 pub struct Slots {
     clock: clock::Clock,
     saves: saving::Saves,
+    writes: writing::Writes,
     load: Option<continuing::Load>,
     turns: turns::Turns,
     encryption: Encryption,
@@ -147,11 +148,11 @@ pub fn set_encryption(encryption: Encryption) {
 /// Deletes a save and its backup, after the saves to that path that were asked for earlier.
 pub fn delete(path: &storage::SavePath) -> Result<(), SaveError> {
     saving::finish(|other| other.may_be(path));
-    storage::delete(path).map(|unstored| saving::log_if_refused("delete_save", unstored))
+    storage::delete(path).map(|unstored| writing::log_if_refused("delete_save", unstored))
 }
 
 /// Call when the subsystem leaves the tree. It finishes every save and reports on it.
 pub fn close() {
     saving::finish(|_| true);
-    saving::report_finished();
+    writing::report_finished();
 }

@@ -1,9 +1,9 @@
-//! A save waits for a good moment, takes the world, and is then encoded and written by the worker.
+//! A save waits for a good moment, takes the world, and is then handed over to be written.
 
 use super::head::{self, Description};
-use super::storage::{self, Changed, SavePath, Unstored};
+use super::storage::SavePath;
 use super::turns::{self, Ticket};
-use super::worker::Worker;
+use super::writing::{self, OnEnd, SaveOutcome};
 use super::{SaveError, is_world_changing, with};
 use crate::actor::actions::deferred_calls::Finished;
 use crate::engine::{self, name};
@@ -14,7 +14,6 @@ use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, TryRecvError};
 use wsrf_core::snapshot::Encryption;
 use wsrf_core::{Key, snapshot};
 
@@ -28,13 +27,6 @@ pub struct SaveRequest {
     pub max_wait: f64,
 }
 
-/// How a save ended.
-pub struct SaveOutcome {
-    pub result: Result<(), SaveError>,
-    pub warnings: Vec<String>,
-}
-
-type OnEnd = Box<dyn FnOnce(SaveOutcome)>;
 /// What a save has taken. Deferred calls may still add to it.
 type World = Rc<RefCell<Result<(snapshot::Taken, snapshot::Head), SaveError>>>;
 
@@ -59,49 +51,17 @@ struct Taken {
     on_end: OnEnd,
 }
 
-/// A save that the worker has been given.
-struct Writing {
-    place: Place,
-    warnings: Vec<String>,
-    on_end: OnEnd,
-}
-
-/// Who has to answer before a save has ended.
-enum Place {
-    Worker(Receiver<Changed>),
-    Browser(Unstored),
-}
-
-impl Place {
-    fn outcome(&mut self) -> Option<Result<(), SaveError>> {
-        match self {
-            Self::Browser(unstored) => unstored.outcome(),
-            Self::Worker(result) => match result.try_recv() {
-                Ok(Ok(Some(unstored))) => {
-                    *self = Self::Browser(unstored);
-                    self.outcome()
-                }
-                Ok(result) => Some(result.map(drop)),
-                Err(TryRecvError::Empty) => None,
-                Err(TryRecvError::Disconnected) => Some(Err(SaveError::Panic)),
-            },
-        }
-    }
-}
-
 #[derive(PartialEq)]
 struct Scene {
     root: InstanceId,
     path: String,
 }
 
-/// The saves that have not ended, each list in the order in which they were asked for.
+/// The saves that are not being written yet, each list in the order in which they were asked for.
 #[derive(Default)]
 pub(super) struct Saves {
     waiting: VecDeque<Waiting>,
     taken: Vec<Taken>,
-    writing: VecDeque<Writing>,
-    worker: Worker,
     watches_quit: bool,
     /// What listens for the next scene while any save waits.
     scene_listener: Option<Callable>,
@@ -133,26 +93,14 @@ pub fn save_now(path: &SavePath, include_resettable: bool) -> Result<Vec<String>
     // A finishing action may change the scene.
     let head = head::now(&current_scene().map(|scene| scene.path).unwrap_or_default());
     let (snapshot, warnings) = save::take_snapshot(include_resettable, true)?;
-    let bytes = snapshot::encode_with(&snapshot.into_whole(), &head, &encryption)?;
-    log_if_refused("save_to_file", storage::write(path, &bytes, &encryption)?);
+    writing::log_if_refused("save_to_file", writing::write(path, snapshot, &head, &encryption)?);
     Ok(warnings)
-}
-
-/// For a method that has to return before the browser answers.
-pub(super) fn log_if_refused(method: &'static str, unstored: Option<Unstored>) {
-    let Some(place) = unstored.map(Place::Browser) else { return };
-    let on_end = Box::new(move |outcome: SaveOutcome| {
-        if let Err(error) = outcome.result {
-            engine::diagnostics::error(format!("{method}() has been undone: {error}"));
-        }
-    });
-    with(|slots| slots.saves.writing.push_back(Writing { place, warnings: Vec::new(), on_end }));
 }
 
 pub(super) fn advance() {
     take_those_due();
     watch_for_scenes();
-    report_finished();
+    writing::report_finished();
 }
 
 /// Ends the wait of the saves to the chosen paths, and returns when the worker has no work left.
@@ -163,7 +111,7 @@ pub(super) fn finish(is_chosen: impl Fn(&SavePath) -> bool) {
             save.hand_over(Rc::new(Err(SaveError::Busy).into()), Vec::new());
         }
         write_taken();
-        with(|slots| slots.saves.worker.wait());
+        writing::wait();
     }
 }
 
@@ -178,7 +126,7 @@ pub(super) fn finish_if_possible(is_chosen: impl Fn(&SavePath) -> bool) -> bool 
         remove_chosen(|save| is_chosen(&save.request.path)).into_iter().for_each(Waiting::take);
     }
     write_taken();
-    with(|slots| slots.saves.worker.wait());
+    writing::wait();
     !has_any()
 }
 
@@ -205,22 +153,6 @@ pub fn add_deferred_writes(actors: &[Finished]) {
         if let Ok((snapshot, _)) = &mut *world.borrow_mut() {
             save::add_deferred_writes(&mut snapshot.fresh, actors);
         }
-    }
-}
-
-/// Tells the game about the saves that the worker has finished.
-pub(super) fn report_finished() {
-    let next = |saves: &mut Saves| {
-        let result = saves.writing.front_mut()?.place.outcome()?;
-        Some((saves.writing.pop_front()?, result))
-    };
-    // A listener may save again, and that save is left for a later frame.
-    for _ in 0..with(|slots| slots.saves.writing.len()) {
-        let Some((Writing { warnings, on_end, .. }, result)) = with(|slots| next(&mut slots.saves))
-        else {
-            return;
-        };
-        on_end(SaveOutcome { result, warnings });
     }
 }
 
@@ -331,21 +263,9 @@ fn write_taken() {
     {
         let (SaveRequest { path, description, encryption, .. }, taken) =
             (request, world.replace(Err(SaveError::Busy)));
-        let write = move || {
+        writing::start(warnings, on_end, move || {
             let (snapshot, head) = taken?;
-            storage::write(
-                &path,
-                &snapshot::encode_with(
-                    &snapshot.into_whole(),
-                    &description.complete(head),
-                    &encryption,
-                )?,
-                &encryption,
-            )
-        };
-        with(|slots| {
-            let place = Place::Worker(slots.saves.worker.run(write));
-            slots.saves.writing.push_back(Writing { place, warnings, on_end });
+            writing::write(&path, snapshot, &description.complete(head), &encryption)
         });
     }
 }
