@@ -17,6 +17,20 @@ func test_null_arguments_are_errors() -> void:
 	_check_unharmed()
 
 
+func test_argument_of_another_type_is_an_error_whatever_it_holds() -> void:
+	var typed: Dictionary[String, int] = {"gold": 3}
+	var endless := []
+	endless.append(endless)
+	expect_error("save_game() is refused: its path is of the type Dictionary. Pass one of the type")
+	expect_error("save_game() is refused: its path is of the type Array")
+	expect_error("request_reset() is refused: its request is of the type Dictionary")
+	allow_error("Error calling method from 'callv'")
+	for value: Variant in [typed, {"bag": typed}, [typed], endless]:
+		check_eq(WorldStateSubsystem.callv("save_game", [value]), null)
+	check_eq(WorldStateSubsystem.callv("request_reset", [typed]), null)
+	endless.clear()
+
+
 func test_null_is_no_actor() -> void:
 	check_eq(world.get_stable_id(null), "")
 

@@ -45,6 +45,22 @@ func test_requests_and_options_survive_any_field() -> void:
 	await _end()
 
 
+func test_save_options_and_histories_survive_any_field() -> void:
+	await _begin()
+	for value in _nonsense():
+		for field in _fields("WsrfSaveOptions"):
+			var options := WsrfSaveOptions.new()
+			options.set(field, value)
+			var report := world.save_game("user://options.save", options)
+			await report.wait()
+			check(report.error in [OK, ERR_INVALID_PARAMETER], field)
+		var history := WsrfHistory.new()
+		history.set("max_steps", value)
+		history.record()
+		check(history.undo(), "a history keeps at least one step")
+	await _end()
+
+
 func test_actors_and_levels_survive_any_setting() -> void:
 	await _begin()
 	for value in _nonsense():
@@ -133,4 +149,7 @@ func _nonsense() -> Array:
 	var numbers := [true, -1, 99, 1 << 62, NAN, Vector3(NAN, INF, 0), Vector2.INF, Color.RED]
 	var texts := ["", " ", ".", "A..B", "%s {0} [b]\n雪", "x".repeat(5000), &"name", ^"a/b:c"]
 	var lists := [[], [null, 1, "", [[]]], PackedStringArray(["", ":", "::", "A..B"])]
+	lists += [
+		Array([1], TYPE_INT, &"", null), Dictionary({}, TYPE_INT, &"", null, TYPE_INT, &"", null)
+	]
 	return objects + numbers + texts + lists + [PackedByteArray([1, 2, 3])]

@@ -81,3 +81,12 @@ pub fn in_tree(argument: &Variant) -> Checked<Gd<Node>> {
         None => Err("its node is null. Pass a node that is in the tree".into()),
     }
 }
+
+/// For a setter, whose object is borrowed. The old value goes with the deferred calls, since a
+/// script's destructor may use that object.
+pub fn replace<T: ToGodot>(field: &mut T, value: T) {
+    let old = std::mem::replace(field, value).to_variant();
+    if old.booleanize() && godot::init::is_main_thread() {
+        crate::engine::defer(move || _ = &old);
+    }
+}

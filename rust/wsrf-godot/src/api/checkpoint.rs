@@ -108,7 +108,7 @@ type Steps = History<Rc<Checkpoint>>;
 impl WsrfHistory {
     fn trim(&mut self) {
         if self.max_steps > 0 {
-            self.steps.keep(self.max_steps as usize);
+            self.steps.keep(usize::try_from(self.max_steps).unwrap_or(usize::MAX));
         }
     }
 

@@ -17,7 +17,7 @@ pub struct WsrfRegistrationOptions {
     #[var]
     regions: PackedStringArray,
     /// Replaces [member WsrfStateNode.reset_policy].
-    #[var]
+    #[var(set)]
     policy: Option<Gd<WsrfResetPolicy>>,
     /// Replaces [member WsrfStateNode.reset_priority].
     #[var]
@@ -29,6 +29,12 @@ pub struct WsrfRegistrationOptions {
 
 #[godot_api]
 impl WsrfRegistrationOptions {
+    /// Sets [member policy].
+    #[func]
+    fn set_policy(&mut self, policy: Option<Gd<WsrfResetPolicy>>) {
+        super::arguments::replace(&mut self.policy, policy);
+    }
+
     #[func]
     fn get_actor_origin(&self) -> Choice<ActorOrigin> {
         self.actor_origin

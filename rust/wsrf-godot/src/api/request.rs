@@ -1,4 +1,4 @@
-use super::arguments::Checked;
+use super::arguments::{self, Checked};
 use godot::prelude::*;
 use wsrf_core::Request;
 
@@ -16,7 +16,7 @@ pub struct WsrfResetRequest {
     #[var]
     pub(super) region: GString,
     /// Whoever asked for the reset. WSRF only passes it on.
-    #[var]
+    #[var(set)]
     pub(super) initiator: Variant,
     /// A free label. WSRF only passes it on.
     #[var]
@@ -36,6 +36,15 @@ pub struct WsrfResetRequest {
     pub(super) frame_budget_ms: f64,
     /// The one actor that it is for.
     pub(super) actor: Option<wsrf_core::StableId>,
+}
+
+#[godot_api]
+impl WsrfResetRequest {
+    /// Sets [member initiator].
+    #[func]
+    fn set_initiator(&mut self, initiator: Variant) {
+        arguments::replace(&mut self.initiator, initiator);
+    }
 }
 
 impl WsrfResetRequest {

@@ -16,12 +16,12 @@ pub struct WsrfSaveOptions {
     include_resettable: bool,
     /// What a list of slots shows, such as the name of the place. It may hold only plain data, up
     /// to 1 MiB. [method WsrfSubsystem.read_save_info] gives it back.
-    #[var]
+    #[var(set)]
     #[init(val = Info(VarDictionary::new().upcast_any_dictionary()))]
     info: Info,
     /// A picture for a list of slots, stored as PNG. One with a side over 2,048 pixels is scaled
     /// down.
-    #[var]
+    #[var(set)]
     thumbnail: Option<Gd<Image>>,
     /// The most seconds to wait for a moment at which no actor is busy. After that, their short
     /// actions are finished at once. A save does not wait while the tree is paused.
@@ -31,11 +31,26 @@ pub struct WsrfSaveOptions {
 }
 
 /// Lets the property take a typed dictionary too, which gdext's `VarDictionary` refuses.
-#[derive(Clone, GodotConvert)]
+#[derive(Clone, Debug, GodotConvert)]
 #[godot(transparent)]
 pub struct Info(AnyDictionary);
 
 impl godot::register::property::SimpleVar for Info {}
+
+#[godot_api]
+impl WsrfSaveOptions {
+    /// Sets [member info].
+    #[func]
+    fn set_info(&mut self, info: Info) {
+        super::arguments::replace(&mut self.info, info);
+    }
+
+    /// Sets [member thumbnail].
+    #[func]
+    fn set_thumbnail(&mut self, thumbnail: Option<Gd<Image>>) {
+        super::arguments::replace(&mut self.thumbnail, thumbnail);
+    }
+}
 
 impl WsrfSaveOptions {
     pub(super) fn request(&self, path: SavePath) -> Result<SaveRequest, SaveError> {

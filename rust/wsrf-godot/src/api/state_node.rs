@@ -166,6 +166,8 @@ impl WsrfStateNode {
     fn set_reset_policy(&mut self, value: Option<Gd<WsrfResetPolicy>>) {
         let old = std::mem::replace(&mut self.reset_policy, value.clone());
         self.update_record("set_reset_policy", |key| settings::set_policy(key, value.to_variant()));
+        // Its destructor may use this node.
+        let _others_may_call_in = self.base_mut();
         drop(old);
     }
 

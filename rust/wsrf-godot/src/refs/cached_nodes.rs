@@ -240,7 +240,9 @@ fn refresh(holder: &Gd<Node>, lookup: Lookup, property: &StringName) {
         Lookup::ExternalSkeleton => set_again(name!("use_external_skeleton")),
         Lookup::Tracks => _ = engine::call(holder, name!("clear_caches"), &[]),
         Lookup::ViewportTexture => {
-            clear_and_set(engine::get(holder, property).to(), name!("viewport_path"));
+            if let Ok(texture) = engine::get(holder, property).try_to() {
+                clear_and_set(texture, name!("viewport_path"));
+            }
         }
         Lookup::Modifications | Lookup::Attachments => {
             for (object, name) in path_properties(holder, lookup) {

@@ -34,6 +34,12 @@ pub fn slots(container: &Variant) -> Vec<Slot> {
     parts.iter().map(slot).collect()
 }
 
+/// A number that is no type of this engine counts as untyped.
+fn saved_type(typing: &Typing) -> VariantType {
+    let known = VariantType::try_from_ord(typing.variant_type.into());
+    known.filter(|kind| kind.ord() < VariantType::MAX.ord()).unwrap_or(VariantType::NIL)
+}
+
 /// The pairs of types, the saved one and the wanted one, in which `live` differs from the container
 /// that `token` opens.
 fn other_types(token: &Token, live: &Variant) -> Vec<(VariantType, VariantType)> {
@@ -42,7 +48,7 @@ fn other_types(token: &Token, live: &Variant) -> Vec<(VariantType, VariantType)>
         Token::Array { element, .. } if value::is_container(live) => vec![element],
         _ => return Vec::new(),
     };
-    let saved = saved.iter().map(|it| VariantType::from_ord(it.variant_type.into()));
+    let saved = saved.iter().map(saved_type);
     let pairs = saved.zip(slots(live).into_iter().map(|slot| slot.kind));
     pairs.filter(|&(saved, wanted)| wanted != VariantType::NIL && wanted != saved).collect()
 }
@@ -161,17 +167,17 @@ fn make_typed(saved: &[Typing], mut find: impl FnMut(&str) -> Option<Gd<Script>>
     let mut arguments = VarArray::new();
     arguments.push(&untyped);
     for typing in saved {
-        let is_object = i32::from(typing.variant_type) == VariantType::OBJECT.ord();
+        let kind = saved_type(typing);
+        let is_object = kind == VariantType::OBJECT;
         let script =
             (is_object && !typing.script.is_empty()).then(|| find(typing.script)).flatten();
         let class = script
             .as_ref()
             .map_or_else(|| typing.class.into(), |script| script.get_instance_base_type());
-        let is_known = i32::from(typing.variant_type) < VariantType::MAX.ord()
-            && (!is_object || ClassDb::singleton().class_exists(&class));
+        let is_known = !is_object || ClassDb::singleton().class_exists(&class);
         let class = if is_known && is_object { class } else { StringName::default() };
         arguments.extend([
-            if is_known { typing.variant_type } else { 0 }.to_variant(),
+            if is_known { kind.ord() } else { 0 }.to_variant(),
             class.to_variant(),
             script.to_variant(),
         ]);

@@ -1,7 +1,7 @@
 //! Hands gdext the engine's interface with some functions replaced, where gdext has no option for
 //! what WSRF needs.
 
-use super::missing_methods;
+use super::{argument_types, missing_methods};
 use godot::sys::*;
 use std::ffi::{CStr, c_char};
 use std::mem::{MaybeUninit, transmute};
@@ -15,12 +15,14 @@ pub(super) struct Originals {
     find: unsafe extern "C" fn(*const c_char) -> GDExtensionInterfaceFunctionPtr,
     warn: Warn,
     pub find_method: missing_methods::Find,
+    pub register_method: argument_types::Register,
 }
 
 static ORIGINALS: OnceLock<Originals> = OnceLock::new();
 
 const WARN: &CStr = c"print_warning";
 const FIND_METHOD: &CStr = c"classdb_get_method_bind";
+const REGISTER_METHOD: &CStr = c"classdb_register_extension_class_method";
 
 /// gdext looks these up and never calls them. An engine built with `deprecated=no` lacks them, and
 /// logs an error if it is so much as asked.
@@ -52,6 +54,9 @@ pub unsafe fn wrap(
             find_method: transmute::<AnyFunction, missing_methods::Find>(engine(
                 FIND_METHOD.as_ptr(),
             )?),
+            register_method: transmute::<AnyFunction, argument_types::Register>(engine(
+                REGISTER_METHOD.as_ptr(),
+            )?),
         }
     };
     ORIGINALS.get_or_init(|| originals);
@@ -68,6 +73,7 @@ unsafe extern "C" fn find(name: *const c_char) -> GDExtensionInterfaceFunctionPt
         let wrapper = match CStr::from_ptr(name) {
             name if name == WARN => warn as *const (),
             name if name == FIND_METHOD => missing_methods::find_or_replace as *const (),
+            name if name == REGISTER_METHOD => argument_types::register as *const (),
             name if name == c"get_godot_version" => version as *const (),
             // Its successor takes the same arguments, and is in every build of the engine.
             name if name == c"classdb_register_extension_class4" => {

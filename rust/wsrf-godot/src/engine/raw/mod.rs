@@ -11,6 +11,7 @@
 
 #![allow(unsafe_code)]
 
+mod argument_types;
 mod getter;
 mod handle;
 pub mod interface;
