@@ -1,7 +1,7 @@
 extends "../suites/slots/fixtures/slot_test.gd"
 ## Saves in the browser's database. Each method is one visit of the page, and names the next one.
 ##
-## A visit is left as a player leaves it: the game does not quit, and gets no further frame.
+## Most visits are left as a player leaves them: the game does not quit, and gets no further frame.
 
 const LogWatch := preload("../runner/log_watch.gd")
 const SLOT := "user://slots/deep/one.save"
@@ -62,6 +62,23 @@ func _after_deleting() -> void:
 		check(not FileAccess.file_exists(path), path)
 
 
+## The page loads anew as soon as it hears that the game has quit.
+func _quitting() -> void:
+	_fill_with_noise()
+	_gate.health = 3
+	ride(_gate, 4.0)
+	var report := world.save_game(SLOT, options({"max_wait": 60.0}))
+	await frames()
+	check(report.is_pending() and not FileAccess.file_exists(SLOT), "the save still waits")
+	_gate.tree_exiting.connect(func(): world.save_to_file(OTHER))
+	await _leave("reloadAtExit", "after_quitting")
+
+
+func _after_quitting() -> void:
+	await _check_health(SLOT, 3)
+	await _check_health(OTHER, 3)
+
+
 func _full() -> void:
 	await _save(1)
 	await _save(2)
@@ -73,10 +90,7 @@ func _filled() -> void:
 	JavaScriptBridge.eval("void host.setQuota(%d)" % QUOTA)
 	while not JavaScriptBridge.eval("host.quota"):
 		await frames()
-	var noise := PackedInt32Array()
-	for part in QUOTA:
-		noise.append(randi())
-	_gate.loot.append(Marshalls.raw_to_base64(noise.to_byte_array()))
+	_fill_with_noise()
 	_gate.health = 5
 	expect_error('save_game() is refused: "%s" cannot be changed: the browser has no room' % SLOT)
 	expect_error('save_to_file() has been undone: "%s" cannot be changed' % OTHER)
@@ -126,6 +140,14 @@ func _check_the_old_saves() -> void:
 	check(not FileAccess.file_exists(OTHER), "a refused save is not there")
 
 
+## Makes a save large, even when it is compressed.
+func _fill_with_noise() -> void:
+	var noise := PackedInt32Array()
+	for part in QUOTA:
+		noise.append(randi())
+	_gate.loot.append(Marshalls.raw_to_base64(noise.to_byte_array()))
+
+
 func _save(health: int) -> void:
 	_gate.health = health
 	await save_ok(SLOT)
@@ -143,4 +165,6 @@ func _leave(way: String, next: String, forbids_data := false) -> void:
 	if _check_failures.is_empty():
 		var args := ["--headless", "--fixed-fps", "60", "--", "--script=res://web/store.gd", next]
 		JavaScriptBridge.eval("host.%s(%s, %s)" % [way, JSON.stringify(args), forbids_data])
+		if way == "reloadAtExit":
+			tree.quit()
 		await tree.root.tree_exiting

@@ -34,7 +34,28 @@ unsafe impl ExtensionLibrary for Wsrf {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
+            close_after_the_tree();
+        }
+    }
+}
+
+/// On the web, Godot ends the main loop's stage while the tree is still whole, and frees the tree
+/// just afterwards. The saves that wait are written as it leaves, and its nodes may ask for more.
+fn close_after_the_tree() {
+    struct CloseWhenFreed;
+
+    impl Drop for CloseWhenFreed {
+        fn drop(&mut self) {
             crate::runtime::runtime().close();
         }
+    }
+
+    let closer = CloseWhenFreed;
+    // Elsewhere a tree that is still whole means that the library is being unloaded, at once.
+    let tree = cfg!(target_family = "wasm").then(engine::tree).flatten();
+    if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+        // The root drops its metadata after it has freed every other node.
+        let holder = Callable::from_fn("WSRF", move |_| _ = &closer);
+        root.set_meta(engine::name!("_wsrf_closer"), &holder.to_variant());
     }
 }

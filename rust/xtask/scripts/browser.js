@@ -33,12 +33,20 @@ window.host = {
       args.splice(args.indexOf('--headless') + 1, 0, '--audio-driver', 'ScriptProcessor');
       drawAtOnce();
     }
-    const onExit = async (code) => hostWish({ exit_code: code, ...(START.files && { files: await storedFiles() }) });
+    const onExit = (code) => this.onExit(code);
     const engine = new Engine({ ...config, args, onExit });
     for (const [path, text] of Object.entries(START.files ?? {})) {
       engine.preloadFile(Uint8Array.fromBase64(text).buffer, path);
     }
     return engine;
+  },
+
+  async onExit(code) {
+    hostWish({ exit_code: code, ...(START.files && { files: await storedFiles() }) });
+  },
+
+  reloadAtExit(args) {
+    this.onExit = () => this.reload(args);
   },
 
   // Both leave without quitting the game, as a player does.

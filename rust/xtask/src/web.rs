@@ -17,7 +17,7 @@ use crate::{demo, log, tools};
 const PORT: &str = "8060";
 
 /// The stories that `tests/web/store.gd` tells, each over several visits of the page.
-const STORIES: [&str; 4] = ["reopened", "full", "forbidden", "lost"];
+const STORIES: [&str; 5] = ["reopened", "quitting", "full", "forbidden", "lost"];
 
 /// Exports the project, for a game that runs in a browser without a window.
 pub fn game(project: &Project) -> Result<Game> {

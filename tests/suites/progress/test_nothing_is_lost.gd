@@ -1,7 +1,6 @@
 extends "../streaming/fixtures/world_test.gd"
 ## Several things happen to one actor in one frame, or while its level is off the tree.
 
-const NEED_DESKTOP := ["test_save_from_a_destructor_at_quit_holds_the_progress"]
 const CHILD := "res://suites/progress/fixtures/quit_run.gd"
 const Walker := preload("fixtures/walker.gd")
 

@@ -1,8 +1,6 @@
 extends "fixtures/slot_test.gd"
 ## Saves and loads at awkward moments, and in awkward orders.
 
-const NEED_DESKTOP := ["test_a_save_in_a_budgeted_reset_is_written_although_the_game_quits"]
-
 
 func test_a_waiting_save_holds_nothing_that_the_next_scene_does() -> void:
 	var hero := build("lasting")

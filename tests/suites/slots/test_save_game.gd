@@ -1,8 +1,6 @@
 extends "fixtures/slot_test.gd"
 ## `save_game()` waits for busy actors, takes the world at one moment, and writes it on a worker.
 
-const NEED_DESKTOP := ["test_quitting_finishes_the_saves_under_way_before_the_level_leaves"]
-
 
 func test_a_quiet_world_is_taken_in_the_call_and_the_report_completes_later() -> void:
 	var path := fresh_path()

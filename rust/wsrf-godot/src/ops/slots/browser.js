@@ -6,6 +6,17 @@ GodotFS.wsrf = (() => {
   const outcomes = new Map();
   let noted = [];
   let count = 0;
+  let allEnded = Promise.resolve();
+
+  // A page may leave as soon as it hears that the game has quit, which would abort the last saves.
+  // The game cannot ask how those went any more, so a failure goes to the console.
+  const onExit = GodotConfig.on_exit;
+  GodotConfig.on_exit = (code) => allEnded.then(() => {
+    for (const failure of [...outcomes.values()].filter(Boolean)) {
+      console.error(`WSRF: the browser has refused a save as the game quit (${failure}), so the file is as it was.`);
+    }
+    onExit?.(code);
+  });
 
   const mountOf = (path) => GodotFS._mount_points.find((mount) => path.startsWith(`${mount}/`));
   // A file that does not exist has no record.
@@ -67,7 +78,8 @@ GodotFS.wsrf = (() => {
       // A copy that Godot has begun goes by an older list of files, and so must not come later.
       // Otherwise nothing may delay this, since a game that quits closes the database next.
       const stored = GodotFS._syncing ? GodotOS._fs_sync_promise.then(begin) : begin();
-      stored.then(() => end(''), (error) => end(error?.name || 'AbortError'));
+      const ended = stored.then(() => end(''), (error) => end(error?.name || 'AbortError'));
+      allEnded = allEnded.then(() => ended);
       return id;
     },
 
