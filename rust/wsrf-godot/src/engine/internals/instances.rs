@@ -94,18 +94,22 @@ pub(super) fn prove(probes: &Probes) -> Option<Layout> {
     let [small, large] = [address_of(probes.objects[0])?, address_of(probes.objects[1])?];
     let script = Gd::<Script>::try_from_instance_id(probes.classes[0]).ok()?;
     let headings = script.clone().get_script_property_list().len().checked_sub(VARIABLES[0])?;
-    fields(small).find_map(|(instance, of_small)| {
+    let candidates = fields(small).filter_map(|(instance, of_small)| {
         let instances = [of_small, peek(large, instance)?];
         let kind = peek(of_small, 0).filter(|&kind| peek(instances[1], 0) == Some(kind))?;
         // An instance is small, and points back at its object.
         let near_start = || fields(of_small).take(32);
-        near_start().find(|&(at, it)| it == small && peek(instances[1], at) == Some(large))?;
+        let (owner, _) =
+            near_start().find(|&(at, it)| it == small && peek(instances[1], at) == Some(large))?;
         let (variables, count) = near_start().find_map(|(at, _)| {
             let arrays = [peek(instances[0], at)?, peek(instances[1], at)?];
             Some((at, find_count(arrays)?))
         })?;
-        Some(Layout { instance, kind, variables, count, headings })
-    })
+        Some((owner, Layout { instance, kind, variables, count, headings }))
+    });
+    // Another field may point at a block that lies just before the instance, in both probes. The
+    // same contents are then found from there, but further on.
+    candidates.min_by_key(|&(owner, _)| owner).map(|(_, layout)| layout)
 }
 
 /// How far the count lies before the two probes' variables, if these are the variables.

@@ -1,5 +1,5 @@
 //! Refuses an argument of the wrong type before gdext sees it. gdext would put the value into its
-//! message, and that ends the game if it holds a typed dictionary, or holds itself.
+//! message, and that ends the game if it is or holds a typed dictionary.
 
 use super::interface::originals;
 use crate::engine::diagnostics;
