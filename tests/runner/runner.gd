@@ -102,7 +102,7 @@ func _can_run(script: GDScript, test_name: String) -> bool:
 	if constants.get("NEED_DEPRECATED", []).any(test_name.match):
 		# An engine that was built with `deprecated=no` lacks this class.
 		return ClassDB.class_exists("SkeletonIK3D")
-	return OS.has_feature("threads") or "thread" not in test_name
+	return OS.has_feature("threads") or "thread" not in test_name.split("_")
 
 
 func _run_test(script: GDScript, test_name: String) -> PackedStringArray:

@@ -33,12 +33,17 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
         _ => bail!("only `windows`, `linux-arm64` and `web` can be run here"),
     }
     let all = Suite::matching(plan.filter)?;
-    let can_run = |suite: &&Suite| {
-        let lacks_modules = platform != Platform::LinuxArm64 && suite.declares("OPTIONAL_MODULES");
-        !lacks_modules && !suite.declares("WINDOW") && !suite.declares("EDITOR_BINARY_ONLY")
-    };
-    let chosen: Vec<_> = all.iter().filter(can_run).collect();
-    if !plan.with_engine || chosen.is_empty() {
+    if !plan.with_engine {
+        return Ok(());
+    }
+    let mut chosen = Vec::new();
+    for suite in &all {
+        match unmet_need(suite, platform) {
+            Some(need) => println!("skip {}: it needs {need}", suite.path),
+            None => chosen.push(suite),
+        }
+    }
+    if chosen.is_empty() {
         return Ok(());
     }
 
@@ -55,6 +60,18 @@ pub fn run(builder: Builder, platform: Platform, plan: &Plan, tally: &Tally) -> 
     // Jolt would double the time that these engines take to build.
     suites::run_on_godot_physics(&game, place, &chosen, tally);
     Ok(())
+}
+
+/// What the suite needs and this platform's run lacks.
+fn unmet_need(suite: &Suite, platform: Platform) -> Option<&'static str> {
+    let lacks_modules = platform != Platform::LinuxArm64;
+    [
+        (suite.declares("WINDOW"), "a window"),
+        (suite.declares("EDITOR_BINARY_ONLY"), "the editor binary"),
+        (suite.declares("OPTIONAL_MODULES") && lacks_modules, "a module that this template lacks"),
+    ]
+    .into_iter()
+    .find_map(|(is_unmet, need)| is_unmet.then_some(need))
 }
 
 fn windows_without_engine(builder: Builder, plan: &Plan, tally: &Tally) -> Result<()> {

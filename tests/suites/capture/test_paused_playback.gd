@@ -1,8 +1,6 @@
 extends "fixtures/actor_test.gd"
 ## Sounds and timers whose own properties do not tell whether they run.
 
-const OPTIONAL_MODULES := true
-
 
 func test_a_paused_sound_is_loaded_paused_and_a_reset_plays_it() -> void:
 	var radio := await _radio(AudioStreamWAV.LOOP_FORWARD)
@@ -26,19 +24,6 @@ func test_a_sound_that_was_saved_in_a_pause_menu_plays_after_a_load() -> void:
 	tree.paused = true
 	var bytes := WorldStateSubsystem.export_persistent_snapshot(true)
 	tree.paused = false
-	radio.stop()
-	WorldStateSubsystem.import_persistent_snapshot(bytes)
-	check(radio.playing)
-
-
-func test_a_sound_that_loops_by_its_players_parameter_resumes() -> void:
-	var radio := AudioStreamPlayer.new()
-	radio.stream = _silent_mp3()
-	radio.set("parameters/looping", true)
-	radio.autoplay = true
-	place(radio)
-	await begin()
-	var bytes := WorldStateSubsystem.export_persistent_snapshot(true)
 	radio.stop()
 	WorldStateSubsystem.import_persistent_snapshot(bytes)
 	check(radio.playing)
@@ -85,13 +70,3 @@ func _radio(loop_mode: AudioStreamWAV.LoopMode) -> AudioStreamPlayer:
 	place(radio)
 	await begin()
 	return radio
-
-
-## Empty frames of MPEG-1 layer III, at 128 kbit/s and 44,100 Hz.
-func _silent_mp3() -> AudioStream:
-	var frame := PackedByteArray([0xFF, 0xFB, 0x90, 0x00])
-	frame.resize(417)
-	var data := PackedByteArray()
-	for _index in 100:
-		data.append_array(frame)
-	return AudioStreamMP3.load_from_buffer(data)

@@ -2,7 +2,6 @@ extends "fixtures/reach_test.gd"
 ## A soft body comes back whole, although only its points tell where it is.
 
 const PHYSICS := true
-const OPTIONAL_MODULES := true
 ## It falls in the few frames between an operation and the check.
 const SLACK := 0.7
 

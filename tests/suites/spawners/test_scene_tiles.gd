@@ -1,6 +1,7 @@
 extends "fixtures/spawner_test.gd"
 ## The scene tiles of a `TileMapLayer` are placed actors, known by their cell.
 
+## Without the navigation module, the engine logs an error for these layers.
 const OPTIONAL_MODULES := true
 const FIELD := preload("fixtures/field.tscn")
 const SAVE := "user://tiles.save"
