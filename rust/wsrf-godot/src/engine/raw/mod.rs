@@ -12,6 +12,7 @@
 #![allow(unsafe_code)]
 
 mod array;
+mod argument_types;
 mod getter;
 mod handle;
 pub mod interface;
