@@ -43,9 +43,7 @@ pub enum Doomed {
 impl Doomed {
     /// Call when an operation on these actors is asked for, and has to wait.
     pub fn waiting_now(actors: &[Key]) -> Self {
-        let actions = action::find(actors, Reach::Present)
-            .into_iter()
-            .chain(replay::in_objects_of_play(actors));
+        let actions = action::find(actors, Reach::Present).into_iter();
         Self::Listed(actions.filter(|it| !it.is_running_code()).map(|it| it.id).collect())
     }
 
@@ -104,7 +102,6 @@ pub fn before_restore(
     }
     if keeps_added_nodes {
         replay::note_load();
-        actions.extend(replay::in_objects_of_play(actors).into_iter().filter(|it| doomed.has(it)));
     }
     dials::put_back(actors, &actions);
     actions.iter().for_each(end);

@@ -11,8 +11,8 @@
 
 #![allow(unsafe_code)]
 
-mod array;
 mod argument_types;
+mod array;
 mod getter;
 mod handle;
 pub mod interface;

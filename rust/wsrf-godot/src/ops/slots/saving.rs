@@ -293,7 +293,7 @@ fn write_taken() {
 }
 
 fn current_scene() -> Option<Scene> {
-    let root = engine::tree()?.get_current_scene()?;
+    let root = engine::current_scene()?;
     Some(Scene { root: root.instance_id(), path: root.get_scene_file_path().to_string() })
 }
 

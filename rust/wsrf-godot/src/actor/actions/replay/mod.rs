@@ -9,7 +9,7 @@ mod record;
 mod run;
 mod undo;
 
-pub use record::{can_be_replayed, in_objects_of_play, is_record, records};
+pub use record::{can_be_replayed, is_record, records};
 pub use run::run;
 
 use crate::actor::implicit;

@@ -6,7 +6,7 @@ use crate::actor::actions::recorded::{array, fields, value_of};
 use crate::actor::actions::remains::RecordedTween;
 use crate::actor::actions::waits::{Clock, Wait};
 use crate::actor::actions::{from_set_up, remains};
-use crate::actor::implicit::{self, pause_menus};
+use crate::actor::implicit::pause_menus;
 use crate::engine::signals::{self, Callee};
 use crate::engine::{self, internals, name};
 use crate::state::capture::{Baseline, Delta};
@@ -14,8 +14,8 @@ use crate::state::value::{LiveKey, Value};
 use crate::world;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
+use wsrf_core::Key;
 use wsrf_core::actions::SHORT;
-use wsrf_core::{Key, Target};
 
 /// A call as a save has it.
 pub struct Waiting {
@@ -162,20 +162,6 @@ fn objects_in(delta: &Delta) -> Vec<InstanceId> {
         });
     }
     found
-}
-
-/// The calls that a load has to end in objects which no baseline has, since it brings back those of
-/// the save. The search reads the actors, so it keeps to those that are never replaced.
-pub fn in_objects_of_play(actors: &[Key]) -> Vec<Action> {
-    let mut calls = Vec::new();
-    for &actor in actors.iter().filter(|&&it| implicit::is_on() && !remains::starts_over(it)) {
-        let view = world::view(actor, Target::Baseline);
-        let view = view.filter(|it| it.first.baseline.is_scripted());
-        let objects = view.iter().flat_map(|it| objects_in(&it.first.baseline.diff_values()));
-        let objects = objects.filter(|&it| action::actor_of(it).is_none());
-        calls.extend(objects.flat_map(|host| calls_of(actor, host)).filter(is_kept));
-    }
-    calls
 }
 
 /// The waiting functions of an actor whose state is `delta`, if a save is being taken.
