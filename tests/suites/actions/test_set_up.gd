@@ -122,3 +122,16 @@ func test_a_tween_that_stepped_before_the_baseline_does_not_take_that_step_twice
 		rest()
 		await seconds(0.5)
 		check_eq([snappedf(actor().charge, 0.001), actor().steps], [6.0, 1], "respawn %d" % kill)
+
+
+func test_a_loop_that_the_level_began_in_an_actor_outlasts_a_reset_and_a_load() -> void:
+	_cast = {"Function": {}}
+	level = build()
+	level.ready.connect(actor("Function").recur)
+	await enter(level)
+	var save := snapshot()
+	for restore: Callable in [rest, load_snapshot.bind(save), WorldStateSubsystem.clear_session]:
+		await seconds(6.0)
+		restore.call()
+		await seconds(2.0)
+		check(actor("Function").steps in range(3, 6), "%d steps" % actor("Function").steps)

@@ -14,6 +14,7 @@
 //! | Written a value late, or connected to an exit | [`Sample`] | A respawn can [`Replay`] that |
 
 mod bracket;
+pub mod callers;
 pub mod dead;
 pub mod dice;
 pub mod own;
@@ -34,7 +35,8 @@ use std::rc::Rc;
 crate::runtime::part! {
     /// What has been seen of set-up.
     pub struct Memory {
-        watch: Watch, dead: dead::Dead, dice: dice::Table, running: own::Running,
+        watch: Watch, callers: callers::Watched,
+        dead: dead::Dead, dice: dice::Table, running: own::Running,
         samples: FxHashMap<u64, Rc<Sample>>,
         /// For each actor that was added to a running level, when its own set-up ran.
         spans: FxHashMap<InstanceId, Spans>,

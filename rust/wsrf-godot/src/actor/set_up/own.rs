@@ -91,11 +91,18 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     );
     let (turn, glance, before) = (Cell::new(None), RefCell::new(None), RefCell::new(None));
     let look = move || engine::node(node).map(|actor| Glance::of(&actor));
+    // A load of the whole game makes such calls again, and no reset selects an implicit actor.
+    if actor.get_parent().is_some_and(|it| !it.is_node_ready())
+        && !world::is(key, |it| it.is_implicit())
+    {
+        super::callers::watch(actor);
+    }
     // No set-up spawns any other actor again, so nothing of that one's own has to repeat.
     enclose(actor, move |stretch, edge| match edge {
         Edge::Start => {
             with(|running| running.actors.push(spawner.clone()));
             if stretch == 1 {
+                super::callers::note_deferred(node, 0);
                 before.replace(begin_late(key, node, is_first_copy));
             }
             if comes_again {
@@ -107,6 +114,9 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
         }
         Edge::End => {
             with(|running| running.actors.retain(|it| !Rc::ptr_eq(it, &spawner)));
+            if stretch == 1 {
+                super::callers::note_deferred(node, 1);
+            }
             if let Some((before, view)) =
                 before.take().and_then(|it| Some((it, world::view(key, Target::Baseline)?)))
             {

@@ -36,6 +36,14 @@ pub struct Line {
     pub stretches: u32,
     /// The nodes that have entered the tree while it ran, for as long as it may join the baseline.
     pub added: Vec<InstanceId>,
+    /// The level's set-up began it, so it goes on as in an actor that is never recreated.
+    pub is_levels: bool,
+}
+
+impl Line {
+    pub fn new(is_levels: bool) -> Self {
+        Self { written: Some(Delta::default()), stretches: 0, added: Vec::new(), is_levels }
+    }
 }
 
 pub struct Followed {
@@ -80,15 +88,17 @@ impl SetUp {
     }
 
     pub fn needs_new_nodes(&self) -> bool {
-        let is_under_way =
-            |it: &Followed| !it.is_levels && (it.has_clock || self.lines[it.line].stretches > 0);
+        let is_under_way = |it: &Followed| {
+            let line = &self.lines[it.line];
+            !it.is_levels && !line.is_levels && (it.has_clock || line.stretches > 0)
+        };
         self.must_run_again
-            || self.lines.iter().any(|line| line.written.is_none())
+            || self.lines.iter().any(|line| line.written.is_none() && !line.is_levels)
             || self.followed.iter().any(is_under_way)
             || self.loops.iter().any(|it| !tweens::is_alive(&it.first))
     }
 
-    pub fn follow(&mut self, action: &Action, line: Option<usize>) {
+    fn follow(&mut self, action: &Action, line: Option<usize>, is_levels: bool) {
         let tween = if let Kind::Tween(tween) = &action.kind { Some(tween.clone()) } else { None };
         // A loop that a long line makes may be one of many, each of which replaces the last.
         let is_early = line.is_none_or(|line| self.lines[line].written.is_some());
@@ -104,9 +114,8 @@ impl SetUp {
                 first,
             });
         }
-        let new_line = || Line { written: Some(Delta::default()), stretches: 0, added: Vec::new() };
         if self.lines.is_empty() {
-            self.lines.push(new_line());
+            self.lines.push(Line::new(false));
         }
         // A function and its callers wait for the same thing, and so share a line.
         let listener = action.wait().and_then(|wait| wait.link.target);
@@ -115,7 +124,7 @@ impl SetUp {
             .or(tween.as_ref().map(|_| TWEENS))
             .or(sharing.map(|it| it.line))
             .unwrap_or_else(|| {
-                self.lines.push(new_line());
+                self.lines.push(Line::new(is_levels));
                 self.lines.len() - 1
             });
         let bound = tween.as_ref().and_then(|tween| internals::tween_fields(tween)?.bound);
@@ -153,12 +162,14 @@ fn function_of(action: &Action) -> Option<StringName> {
 }
 
 impl SetUp {
-    /// `is_first` tells what the first stretches of set-up have made. The waits that are not watched
+    /// `is_first` tells what the first stretches of set-up have made, and `is_levels` what the level's have.
+    /// The waits that are not watched
     /// yet are added to `waits`.
     pub fn update(
         &mut self,
         actions: Vec<Action>,
         is_first: impl Fn(Birth) -> bool,
+        is_levels: impl Fn(Birth) -> bool,
         waits: &mut Vec<(Action, usize)>,
     ) {
         let spans = std::mem::take(&mut self.spans);
@@ -176,7 +187,7 @@ impl SetUp {
             let is_known = self.followed.iter().any(|it| it.id == action.id)
                 || self.has(&action) && action.wait().is_none();
             if !is_known && (span.is_some() || is_first(action.birth())) {
-                self.follow(&action, span.map(|(_, line)| *line));
+                self.follow(&action, span.map(|(_, line)| *line), is_levels(action.birth()));
             }
             let listener = action.wait().and_then(|wait| wait.link.target);
             let is_watched =

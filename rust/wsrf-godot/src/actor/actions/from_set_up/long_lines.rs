@@ -30,7 +30,7 @@ pub fn is_long(actor: Key, line: usize) -> bool {
 
 /// What `work` begins counts as a long line of the actor's set-up.
 pub fn begin_long_line(actor: Key, work: impl FnOnce()) {
-    let new_line = || Line { written: Some(Default::default()), stretches: 0, added: Vec::new() };
+    let new_line = || Line::new(false);
     let line = super::with(|set_ups| {
         let lines = &mut set_ups.all.entry(actor).or_default().lines;
         // The first line is that of the tweens.

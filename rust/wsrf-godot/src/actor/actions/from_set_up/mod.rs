@@ -83,6 +83,8 @@ pub fn adopt_arrivals() {
         found.entry(action.actor).or_default().push(action);
     }
     let mut waits = Vec::new();
+    let own_times =
+        if first_spans.is_empty() { Default::default() } else { set_up::callers::take() };
     for actor in actors {
         let (actions, first) = (found.remove(&actor).unwrap_or_default(), first_spans.get(&actor));
         let known = with(|set_ups| set_ups.all.remove(&actor));
@@ -94,14 +96,16 @@ pub fn adopt_arrivals() {
             let is_first =
                 |birth| first.is_some_and(|spans| spans.as_ref().is_none_or(|it| it.has(birth)));
             start_tweens_as_before(actor, actions.iter().filter(|it| is_first(it.birth())));
-            own.update(actions, is_first, &mut waits);
+            let own_time = node_of(actor).and_then(|node| own_times.get(&node.id()));
+            let is_levels = |birth| own_time.is_some_and(|it| !it.has(birth));
+            own.update(actions, is_first, is_levels, &mut waits);
             for (line, written, added) in own.take_ended() {
                 baseline::join(actor, written, repeats::bit(line));
                 world::data(actor, |data| {
                     data.extra_mut().late_writes.get_mut().1 |= repeats::bit(line)
                 });
                 // A reset removes the nodes that it has added, and only its own code can make them again.
-                match super::can_be_rebuilt(actor) {
+                match super::can_be_rebuilt(actor) && !own.lines[line].is_levels {
                     true => own.must_run_again |= !added.is_empty(),
                     false => {
                         let nodes = added
