@@ -135,3 +135,19 @@ func test_a_loop_that_the_level_began_in_an_actor_outlasts_a_reset_and_a_load() 
 		restore.call()
 		await seconds(2.0)
 		check(actor("Function").steps in range(3, 6), "%d steps" % actor("Function").steps)
+
+
+func test_a_respawned_actor_gets_the_calls_that_the_level_made() -> void:
+	_cast = {"Function": {}, "Hero": {}}
+	level = build()
+	level.ready.connect(actor("Function").recur)
+	level.ready.connect(actor("Hero").wake_up)
+	await enter(level)
+	for kill in 2:
+		await seconds(6.0)
+		actor("Function").free()
+		actor("Hero").free()
+		check_eq(rest().respawned, 2)
+		await seconds(1.0)
+		check_eq([actor("Function").steps, actor("Hero").charge], [2, 1.0], "respawn %d" % kill)
+	check_eq([rest().respawned, actor("Hero").charge], [0, 1.0], "a rest in place")

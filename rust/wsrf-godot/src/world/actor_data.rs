@@ -102,6 +102,7 @@ pub struct Extra {
     /// How many tweens of its set-up had taken a step when the first baseline was taken.
     pub started_tweens: usize,
     pub late_rolls: crate::actor::set_up::dice::LateRolls,
+    pub level_calls: crate::actor::actions::LevelCalls,
     pub wave: Wave,
     /// What the coroutines of its present nodes' set-up have written, and which of those have ended.
     pub late_writes: Held<(Delta, u64)>,

@@ -30,14 +30,24 @@ pub fn is_long(actor: Key, line: usize) -> bool {
 
 /// What `work` begins counts as a long line of the actor's set-up.
 pub fn begin_long_line(actor: Key, work: impl FnOnce()) {
-    let new_line = || Line::new(false);
+    begin_line(actor, false, work);
+}
+
+/// Only a line of the level's may yet join the baseline.
+pub(super) fn begin_line(actor: Key, is_levels: bool, work: impl FnOnce()) {
+    let began = dials::game_time();
     let line = super::with(|set_ups| {
-        let lines = &mut set_ups.all.entry(actor).or_default().lines;
+        let lines = &mut set_ups
+            .all
+            .entry(actor)
+            .or_insert_with(|| super::SetUp { began, ..Default::default() })
+            .lines;
         // The first line is that of the tweens.
-        lines.resize_with(lines.len().max(1) + 1, new_line);
+        lines.resize_with(lines.len().max(1), || Line::new(false));
+        lines.push(Line::new(is_levels));
         lines.len() - 1
     });
-    let stretch = Stretch::begin(actor, line, false);
+    let stretch = Stretch::begin(actor, line, is_levels);
     work();
     stretch.into_iter().for_each(Stretch::end);
 }

@@ -4,12 +4,14 @@
 //! is one such action with all that follow from it. If a line ends soon, what it wrote joins the
 //! baseline. If not, only new nodes can start it over.
 
+mod level_calls;
 mod lines;
 mod long_lines;
 mod loops;
 mod repeats;
 mod stretches;
 
+pub use level_calls::LevelCalls;
 pub use long_lines::{begin_long_line, is_long, line_of, run_as_long_line};
 pub use repeats::Late;
 
@@ -36,6 +38,8 @@ pub struct SetUps {
     arrivals: Vec<Key>,
     /// Actors whose set-up has run some more, since their actions were last looked for.
     moved_on: Vec<Key>,
+    /// As `arrivals`, but each is there only until it is first looked at.
+    new_copies: Vec<Key>,
     with_tweens: FxHashSet<Key>,
 }
 
@@ -52,6 +56,7 @@ pub fn note_arrival(actor: Key, has_new_nodes: bool) {
         }
         drop(with(|set_ups| {
             set_ups.arrivals.push(actor);
+            set_ups.new_copies.push(actor);
             set_ups.all.remove(&actor)
         }));
     }
@@ -65,6 +70,7 @@ pub fn adopt_arrivals() {
     if arrivals.is_empty() && actors.is_empty() {
         return;
     }
+    let new_copies = with(|it| std::mem::take(&mut it.new_copies));
     let mut first_spans = FxHashMap::default();
     for &actor in &arrivals {
         let spans = node_of(actor).and_then(|node| set_up::spans_of(node.id()));
@@ -87,6 +93,11 @@ pub fn adopt_arrivals() {
         if first_spans.is_empty() { Default::default() } else { set_up::callers::take() };
     for actor in actors {
         let (actions, first) = (found.remove(&actor).unwrap_or_default(), first_spans.get(&actor));
+        let own_time = node_of(actor).and_then(|node| own_times.get(&node.id()));
+        let is_levels = |birth| own_time.is_some_and(|it| !it.has(birth));
+        if own_time.is_some() && !level_calls::is_respawned(actor) {
+            level_calls::note(actor, actions.iter().filter(|it| is_levels(it.birth())));
+        }
         let known = with(|set_ups| set_ups.all.remove(&actor));
         let animations =
             if first.is_some() && known.is_none() { playing_animations(actor) } else { Vec::new() };
@@ -96,8 +107,6 @@ pub fn adopt_arrivals() {
             let is_first =
                 |birth| first.is_some_and(|spans| spans.as_ref().is_none_or(|it| it.has(birth)));
             start_tweens_as_before(actor, actions.iter().filter(|it| is_first(it.birth())));
-            let own_time = node_of(actor).and_then(|node| own_times.get(&node.id()));
-            let is_levels = |birth| own_time.is_some_and(|it| !it.has(birth));
             own.update(actions, is_first, is_levels, &mut waits);
             for (line, written, added) in own.take_ended() {
                 baseline::join(actor, written, repeats::bit(line));
@@ -120,6 +129,7 @@ pub fn adopt_arrivals() {
         }
     }
     stretches::watch_waits(waits);
+    new_copies.into_iter().for_each(level_calls::repeat);
 }
 
 /// The tree steps its tweens between its timers and the deferred calls, so the baseline of an actor

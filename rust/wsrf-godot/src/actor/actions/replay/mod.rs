@@ -9,6 +9,7 @@ mod record;
 mod run;
 mod undo;
 
+pub(super) use record::{can_be_called, is_outermost};
 pub use record::{can_be_replayed, is_record, records};
 pub use run::run;
 

@@ -91,7 +91,7 @@ fn record(action: &Action, origin: Origin) -> Option<Value> {
 }
 
 /// Whether a load can call it as the game did. Nothing tells what arguments it had.
-pub(super) fn can_be_called(host: &Gd<Object>, function: &StringName) -> bool {
+pub fn can_be_called(host: &Gd<Object>, function: &StringName) -> bool {
     let is_the_engines = || {
         godot::classes::ClassDb::singleton()
             .class_has_method(&StringName::from(&host.get_class()), function)
@@ -108,7 +108,7 @@ fn caller_of(call: InstanceId) -> Option<InstanceId> {
     callers.into_iter().find(|it| matches!(it.callee(), Callee::Await))?.target
 }
 
-pub(super) fn is_outermost(action: &Action) -> bool {
+pub fn is_outermost(action: &Action) -> bool {
     caller_of(action.id).is_none()
 }
 
