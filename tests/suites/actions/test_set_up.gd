@@ -112,16 +112,21 @@ func _steps() -> Array:
 	return LOOPS.keys().map(func(name): return actor(name).steps)
 
 
-func test_a_tween_that_stepped_before_the_baseline_does_not_take_that_step_twice() -> void:
+func test_a_tween_takes_its_first_step_once_whether_a_timer_has_added_its_actor_or_not() -> void:
 	_cast = {"One": {"habit": "rise_once"}}
-	await tree.create_timer(0.05).timeout
-	level = await enter(build())
-	await seconds(0.5)
-	for kill in 2:
-		actor().free()
-		rest()
-		await seconds(0.5)
-		check_eq([snappedf(actor().charge, 0.001), actor().steps], [6.0, 1], "respawn %d" % kill)
+	var by_timer := func(): await tree.create_timer(0.05).timeout
+	for begin: Callable in [by_timer, frames]:
+		await begin.call()
+		_level_key += "+"
+		level = await enter(build())
+		for before_rest: Callable in [frames, by_timer, frames]:
+			await seconds(0.5)
+			await before_rest.call()
+			actor().free()
+			rest()
+			await seconds(0.5)
+			check_eq([snappedf(actor().charge, 0.001), actor().steps], [6.0, 1])
+		level.free()
 
 
 func test_a_loop_that_the_level_began_in_an_actor_outlasts_a_reset_and_a_load() -> void:

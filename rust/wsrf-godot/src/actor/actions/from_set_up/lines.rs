@@ -163,8 +163,7 @@ fn function_of(action: &Action) -> Option<StringName> {
 
 impl SetUp {
     /// `is_first` tells what the first stretches of set-up have made, and `is_levels` what the level's have.
-    /// The waits that are not watched
-    /// yet are added to `waits`.
+    /// The waits that are not watched yet are added to `waits`.
     pub fn update(
         &mut self,
         actions: Vec<Action>,

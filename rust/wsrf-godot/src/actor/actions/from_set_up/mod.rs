@@ -70,7 +70,8 @@ pub fn adopt_arrivals() {
     if arrivals.is_empty() && actors.is_empty() {
         return;
     }
-    let new_copies = with(|it| std::mem::take(&mut it.new_copies));
+    let mut new_copies = with(|it| std::mem::take(&mut it.new_copies));
+    new_copies.sort_unstable();
     let mut first_spans = FxHashMap::default();
     for &actor in &arrivals {
         let spans = node_of(actor).and_then(|node| set_up::spans_of(node.id()));
@@ -106,7 +107,12 @@ pub fn adopt_arrivals() {
         if let Some(mut own) = known.or_else(|| is_new.then(new)) {
             let is_first =
                 |birth| first.is_some_and(|spans| spans.as_ref().is_none_or(|it| it.has(birth)));
-            start_tweens_as_before(actor, actions.iter().filter(|it| is_first(it.birth())));
+            let is_new_copy = new_copies.binary_search(&actor).is_ok();
+            start_tweens_as_before(
+                actor,
+                is_new_copy,
+                actions.iter().filter(|it| is_first(it.birth())),
+            );
             own.update(actions, is_first, is_levels, &mut waits);
             for (line, written, added) in own.take_ended() {
                 baseline::join(actor, written, repeats::bit(line));
@@ -135,16 +141,26 @@ pub fn adopt_arrivals() {
 /// The tree steps its tweens between its timers and the deferred calls, so the baseline of an actor
 /// that a timer has added has their first step. New nodes take that step before they are given the
 /// baseline, or their tweens would take it again on top of that.
-fn start_tweens_as_before<'a>(actor: Key, actions: impl Iterator<Item = &'a Action>) {
+fn start_tweens_as_before<'a>(
+    actor: Key,
+    is_new_copy: bool,
+    actions: impl Iterator<Item = &'a Action>,
+) {
+    let gave_baseline = || {
+        let made =
+            world::data(actor, |data| Some(data.first.as_ref()?.baseline.dates[0])).flatten();
+        is_new_copy && made == node_of(actor).map(|node| Birth::of(node.id()))
+    };
     let tweens =
         actions.filter_map(|it| if let Kind::Tween(tween) = &it.kind { Some(tween) } else { None });
     for (at, tween) in tweens.enumerate() {
         let started = world::data(actor, |data| data.extra().map(|it| it.started_tweens))
             .flatten()
             .unwrap_or(0);
-        if tween.get_total_elapsed_time() > 0.0 {
-            world::data(actor, |data| data.extra_mut().started_tweens = started.max(at + 1));
-        } else if at < started && tween.is_running() {
+        let has_stepped = tween.get_total_elapsed_time() > 0.0;
+        if has_stepped && gave_baseline() {
+            world::data(actor, |data| data.extra_mut().started_tweens = at + 1);
+        } else if !has_stepped && at < started && tween.is_running() {
             runtime().run_game_code(|| tween.clone().custom_step(f64::EPSILON));
         }
     }
