@@ -342,8 +342,12 @@ pub fn place_to_spawn(
     is_coming: impl FnOnce(Key) -> bool,
 ) -> Result<Place, Obstacle> {
     let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
-    let SavedPlace { parent, outer, name, .. } =
-        entries::read_place_to_spawn(&saved_entries(key, target), container);
+    let mut list = saved_entries(key, target);
+    if target == Target::Baseline {
+        // Only its state says where one of a first wave was spawned.
+        list.extend(saved_entries(key, Target::Stored).into_iter().filter(entries::tells_home));
+    }
+    let SavedPlace { parent, outer, name, .. } = entries::read_place_to_spawn(&list, container);
     let outer = outer.and_then(|id| world::with(|world| world.records.find(id)));
     let parent = parent
         .filter(|parent| parent.is_ok() || !outer.is_some_and(is_coming))

@@ -103,7 +103,8 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
             with(|running| running.actors.push(spawner.clone()));
             if stretch == 1 {
                 super::callers::note_deferred(node, 0);
-                before.replace(begin_late(key, node, is_first_copy));
+                let is_first_time = are_first_deferred_calls(key, node, is_first_copy);
+                before.replace(begin_late(key, node, is_first_time));
             }
             if comes_again {
                 glance.replace((stretch == 0).then(look).flatten());
@@ -137,6 +138,17 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
             }
         }
     });
+}
+
+/// Call as the actor's deferred calls start. A first copy may have been freed before its own, and
+/// then the next one's count, unless its baseline is yet to be taken again anyway.
+fn are_first_deferred_calls(key: Key, node: InstanceId, is_first_copy: bool) -> bool {
+    let was_missed =
+        world::data(key, |data| data.take(|extra| &mut extra.has_missed_deferred)) == Some(true);
+    if (is_first_copy || was_missed) && !node.lookup_validity() {
+        world::data(key, |data| data.extra_mut().has_missed_deferred = true);
+    }
+    is_first_copy || (was_missed && world::is(key, |it| !it.is_entering()))
 }
 
 /// An operation or a departure in the actor's first frame has it accepted before its deferred calls.

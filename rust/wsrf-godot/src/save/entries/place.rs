@@ -56,6 +56,11 @@ pub fn member_of_wave(file: &str, home: &Place) -> Option<Vec<Entry>> {
     Some(entries.into_iter().chain(name).collect())
 }
 
+/// Whether it is one of the entries of [`member_of_wave`] that say where the actor was spawned.
+pub fn tells_home(entry: &Entry) -> bool {
+    is_structure(&entry.address) && [HOME, HOME_NAME].contains(&&*entry.address.property)
+}
+
 /// The scene that [`member_of_wave`] has named, if it is that of an actor.
 pub fn scene_of_member(entries: &[Entry]) -> Option<String> {
     let entry =
