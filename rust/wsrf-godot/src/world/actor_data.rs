@@ -108,7 +108,7 @@ pub struct Extra {
     pub late_writes: Held<(Delta, u64)>,
     /// What its deferred calls wrote after the first baseline had been taken. It counts for all nodes.
     pub deferred_writes: Held<Option<Rc<State>>>,
-    /// Each copy so far was freed before its deferred calls had run.
+    /// Each copy so far has left the tree before its deferred calls had run.
     pub has_missed_deferred: bool,
     /// What those of its earlier nodes did, which the present ones are about to do again.
     pub late_to_repeat: Option<Rc<Late>>,

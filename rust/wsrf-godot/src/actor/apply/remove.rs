@@ -100,7 +100,13 @@ pub fn move_out_carried(
         {
             check_idle(&new_parent)?;
             engine::tree_busy::check_movable(&node)?;
-            engine::call(&node, name!("reparent"), &[new_parent.to_variant()]);
+            // New nodes have yet to give their baseline, which has the transform that their scene gave them.
+            let stays_in_place = !world::is(inner, |it| it.is_placed() && it.is_entering());
+            engine::call(
+                &node,
+                name!("reparent"),
+                &[new_parent.to_variant(), stays_in_place.to_variant()],
+            );
         }
     }
     for inner in going {

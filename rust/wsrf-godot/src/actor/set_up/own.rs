@@ -140,12 +140,12 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     });
 }
 
-/// Call as the actor's deferred calls start. A first copy may have been freed before its own, and
+/// Call as the actor's deferred calls start. A first copy may have left before its own, and
 /// then the next one's count, unless its baseline is yet to be taken again anyway.
 fn are_first_deferred_calls(key: Key, node: InstanceId, is_first_copy: bool) -> bool {
     let was_missed =
         world::data(key, |data| data.take(|extra| &mut extra.has_missed_deferred)) == Some(true);
-    if (is_first_copy || was_missed) && !node.lookup_validity() {
+    if (is_first_copy || was_missed) && !engine::node(node).is_some_and(|it| it.is_inside_tree()) {
         world::data(key, |data| data.extra_mut().has_missed_deferred = true);
     }
     is_first_copy || (was_missed && world::is(key, |it| !it.is_entering()))
