@@ -145,7 +145,9 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
 fn are_first_deferred_calls(key: Key, node: InstanceId, is_first_copy: bool) -> bool {
     let was_missed =
         world::data(key, |data| data.take(|extra| &mut extra.has_missed_deferred)) == Some(true);
-    if (is_first_copy || was_missed) && !engine::node(node).is_some_and(|it| it.is_inside_tree()) {
+    let has_left =
+        || engine::is_dying(node) || !engine::node(node).is_some_and(|it| it.is_inside_tree());
+    if (is_first_copy || was_missed) && has_left() {
         world::data(key, |data| data.extra_mut().has_missed_deferred = true);
     }
     is_first_copy || (was_missed && world::is(key, |it| !it.is_entering()))
