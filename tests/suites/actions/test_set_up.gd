@@ -156,3 +156,18 @@ func test_a_respawned_actor_gets_the_calls_that_the_level_made() -> void:
 		await seconds(1.0)
 		check_eq([actor("Function").steps, actor("Hero").charge], [2, 1.0], "respawn %d" % kill)
 	check_eq([rest().respawned, actor("Hero").charge], [0, 1.0], "a rest in place")
+
+
+func test_a_respawned_actor_gets_the_arguments_that_the_level_gave() -> void:
+	_cast = {"Guard": {}, "Leader": {}}
+	level = build()
+	level.ready.connect(func(): actor("Guard").walk_route([1, 2, 4], actor("Leader"), 10))
+	await enter(level)
+	for kill in 2:
+		await seconds(13.0)
+		check_eq([actor("Guard").steps, actor("Leader").steps], [70, 3], "before kill %d" % kill)
+		actor("Guard").free()
+		actor("Leader").free()
+		check_eq(rest().respawned, 2)
+	await seconds(1.0)
+	check_eq([actor("Guard").steps, actor("Leader").steps], [10, 1])

@@ -5,6 +5,7 @@
 
 use super::memory::{self, WORD, address_of, fields, peek};
 use super::memory::{Images, name_word};
+use super::probes::FIRST_VALUE;
 use super::{Probes, instances, proofs};
 use crate::engine::name;
 use godot::builtin::StringName;
@@ -13,6 +14,8 @@ use smallvec::SmallVec;
 
 const STATE: usize = WORD;
 const NEXT: usize = 2 * WORD;
+/// A function's stack starts with `self`, its class and a null.
+const FIRST_LOCAL: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -85,18 +88,37 @@ pub fn position_of(state: InstanceId) -> Option<i32> {
     Some(unsafe { memory::read(field) })
 }
 
+/// Lends `look` the parameters of a waiting function, followed by its other local values. It must
+/// not run game code.
+pub fn with_locals<T>(state: InstanceId, look: impl FnOnce(&[Variant]) -> T) -> Option<T> {
+    let size = proofs().coroutines?.position? - size_of::<i32>() + address_of(state)?;
+    // SAFETY: the proof has shown both fields, and a state that waits has all of these values.
+    Some(look(unsafe {
+        let stack: *const Variant = std::ptr::with_exposed_provenance(memory::read(size - WORD));
+        let count = (memory::read::<i32>(size) as usize).checked_sub(FIRST_LOCAL)?;
+        std::slice::from_raw_parts(stack.add(FIRST_LOCAL), count)
+    }))
+}
+
 /// The newer function of each probe waits further down. The size of the stack lies just before the
-/// position, and tells it from the number of the line.
+/// position, and tells it from the number of the line. Before that
+/// lies the stack, with the argument.
 fn prove_position(probes: &Probes, from: usize) -> Option<usize> {
     let [[a, b], [c, d]] = probes.coroutines;
     let images = Images::of([a, b, c, d])?;
     let is_small = |it: i32| (1..256).contains(&it);
     images.find_by(from, |at, [older, newer, other_older, other_newer]: [i32; 4]| {
         let is_size = |all: [i32; 4]| is_small(all[0]) && all == [all[0]; 4];
+        let argument =
+            |stack| peek::<i64>(stack, FIRST_LOCAL * size_of::<Variant>() + super::variants::VALUE);
+        let has_arguments = |stacks: [usize; 4]| {
+            stacks.map(argument) == [0, 1, 0, 1].map(|it| Some(FIRST_VALUE + it))
+        };
         [older, newer] == [other_older, other_newer]
             && older < newer
             && [older, newer].into_iter().all(is_small)
             && images.get(at - size_of::<i32>()).is_some_and(is_size)
+            && images.get(at - size_of::<i32>() - WORD).is_some_and(has_arguments)
     })
 }
 

@@ -4,6 +4,7 @@
 
 use super::memory::{self, WORD, address_of, fields, peek};
 use super::probes::{FIRST_VALUE, VARIABLES};
+use super::variants::VALUE;
 use super::{Probes, proofs};
 use crate::engine::IsA;
 use godot::classes::Script;
@@ -22,9 +23,6 @@ pub(super) struct Layout {
     /// How many entries a class adds to its list of properties that are not variables or groups.
     headings: usize,
 }
-
-/// Where a Variant has its value, after its type.
-const VALUE: usize = 8;
 
 impl Layout {
     /// The address of a living object's instance, if its script is a GDScript.

@@ -5,7 +5,7 @@
 //! | [`birth`] | Which of two objects was made first | No object counts as newer than another |
 //! | [`containers`] | Which array a value is, and how many hold it | Arrays are restored as copies |
 //! | [`connections`] | What is connected to and from an object | The engine's slow lists are used |
-//! | [`coroutines`] | The functions of an object that wait at an `await`, and at which | A changed actor is rebuilt |
+//! | [`coroutines`] | The functions of an object that wait at an `await`, at which, and with what arguments | A changed actor is rebuilt |
 //! | [`timers`] | The timers of the scene tree | The same |
 //! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
 //! | [`next_scene`] | The scene that the tree is changing to | A second change during one leaks its scene |
@@ -45,7 +45,7 @@ pub use connections::{
     RawLink, callable_kind, inner_callable, method_of, visit_incoming, visit_outgoing,
 };
 pub use containers::{container, knows_containers};
-pub use coroutines::{call_of, coroutines, function_of, position_of, present_state};
+pub use coroutines::{call_of, coroutines, function_of, position_of, present_state, with_locals};
 pub use inner_classes::outermost_class;
 pub use instances::{may_have_script, variable, variable_slots, with_variables};
 pub use next_scene::NextScene;

@@ -18,8 +18,8 @@ class Small:
 	var second: int = 0x57524654: set = take
 	func take(value: int) -> void:
 		second = value
-	func wait(is_newer: bool) -> void:
-		if not is_newer:
+	func wait(argument: int) -> void:
+		if argument == 0x57524653:
 			await resumed
 			return
 		await resumed
@@ -28,8 +28,8 @@ class Large extends Small:
 static func make() -> Array:
 	var objects: Array = [Small.new(), Large.new()]
 	for object: Object in objects:
-		object.call(&\"wait\", false)
-		object.call(&\"wait\", true)
+		object.call(&\"wait\", 0x57524653)
+		object.call(&\"wait\", 0x57524654)
 	return objects
 ";
 

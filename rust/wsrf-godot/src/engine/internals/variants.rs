@@ -8,7 +8,8 @@ use super::memory::{self, WORD};
 #[derive(Clone, Copy)]
 pub(super) struct Layout;
 
-const VALUE: usize = 8;
+/// Where a Variant has its value, after its type.
+pub(super) const VALUE: usize = 8;
 
 fn kind_and_place(value: &Variant) -> (VariantType, usize) {
     let at = std::ptr::from_ref(value).expose_provenance();

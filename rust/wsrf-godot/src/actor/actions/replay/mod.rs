@@ -9,8 +9,8 @@ mod record;
 mod run;
 mod undo;
 
-pub(super) use record::{can_be_called, is_outermost};
 pub use record::{can_be_replayed, is_record, records};
+pub(super) use record::{is_outermost, is_the_games_own};
 pub use run::run;
 
 use crate::actor::implicit;

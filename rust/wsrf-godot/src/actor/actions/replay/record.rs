@@ -90,14 +90,18 @@ fn record(action: &Action, origin: Origin) -> Option<Value> {
     ]))
 }
 
-/// Whether a load can call it as the game did. Nothing tells what arguments it had.
+/// Whether a load can call it as the game did. A save may not choose arguments for it.
 pub fn can_be_called(host: &Gd<Object>, function: &StringName) -> bool {
+    is_the_games_own(host, function) && host.get_method_argument_count(function) == 0
+}
+
+/// Whether it is a method that the engine neither has nor calls to set a node up.
+pub fn is_the_games_own(host: &Gd<Object>, function: &StringName) -> bool {
     let is_the_engines = || {
         godot::classes::ClassDb::singleton()
             .class_has_method(&StringName::from(&host.get_class()), function)
     };
     host.has_method(function)
-        && host.get_method_argument_count(function) == 0
         && ![name!("_init"), name!("_enter_tree"), name!("_ready")].contains(&function)
         && !is_the_engines()
 }
