@@ -1,6 +1,8 @@
 extends "fixtures/save_test.gd"
 ## What a save leaves to the scenes and scripts comes back exactly, as long as those stay the same.
 
+const Book := preload("fixtures/book.gd")
+const HerbRecipe := preload("fixtures/recipe.gd")
 const Drop := preload("fixtures/drop.gd")
 const DROP := preload("fixtures/drop.tscn")
 const Peddler := preload("fixtures/peddler.gd")
@@ -61,6 +63,25 @@ func test_reading_the_scene_leaves_no_trace() -> void:
 	seed(7)
 	import_ok(world.export_persistent_snapshot())
 	check_eq([randi(), Drop.made, Node.get_orphan_node_ids()], expected)
+
+
+func test_an_init_that_a_save_runs_leaves_no_trace_in_an_autoload() -> void:
+	ProjectSettings.set_setting("autoload/Book", "*")
+	var book := Book.new()
+	book.name = "Book"
+	tree.root.add_child(book)
+	var level := await _open_market()
+	level.get_node("Peddler").wares.recipe = HerbRecipe.new()
+	var heard := []
+	book.written.connect(func(): heard.append(true))
+	var listeners: int = book.written.get_connections().size()
+	expect_warning("connected its signal written to a lambda")
+	check(not world.export_persistent_snapshot().is_empty())
+	check_eq([book.count, book.pages.size(), heard], [1, 1, []])
+	check_eq(book.written.get_connections().size(), listeners)
+	check(not book.is_blocking_signals())
+	book.free()
+	ProjectSettings.set_setting("autoload/Book", null)
 
 
 func test_keys_that_a_set_up_rolls_are_not_taken_for_an_update() -> void:

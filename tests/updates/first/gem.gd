@@ -7,3 +7,8 @@ extends Node2D
 
 var traits := {"hot": 0, "wet": 0, "marks": {"rune": 0}}
 var spin := 1.0
+var facets := {}
+
+
+func _ready() -> void:
+	facets.merge({"crown": 0, "girdle": 0})

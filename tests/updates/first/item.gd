@@ -4,3 +4,8 @@ extends Resource
 @export var title := ""
 
 var traits := {"hot": 0, "wet": 0, "marks": {"rune": 0}}
+var bonuses := {}
+
+
+func _init() -> void:
+	bonuses.merge({"luck": 0, "grit": 0})

@@ -9,6 +9,7 @@ func _ready() -> void:
 	Hero.bag.assign([load("res://potion.tres"), vault.get_node("Chest").prize, Item.new()])
 	Hero.bag[2].title = "stick"
 	_wear(Hero.bag[2])
+	Hero.bag[2].bonuses.erase("grit")
 	vault.get_node("Chest").prize = null
 	vault.get_node("Door").count = 2
 	_train_hero()
@@ -46,6 +47,7 @@ func _play_in(town: Node) -> void:
 	town.get_node("Gate").add_child(aura)
 	town.add_child(load("res://relic.tscn").instantiate())
 	await _frames()
+	gem.facets.erase("girdle")
 
 
 func _wear(thing: Object) -> void:

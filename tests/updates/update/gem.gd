@@ -7,5 +7,10 @@ extends Node2D
 
 var traits := {"hot": 0, "wet": 0, "cold": 5, "marks": {"rune": 0, "dent": 6}}
 var spin := 2.0
+var facets := {}
 
 @onready var label: Label = $Count
+
+
+func _ready() -> void:
+	facets.merge({"crown": 0, "girdle": 0, "pavilion": 8})

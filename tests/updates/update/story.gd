@@ -44,6 +44,11 @@ func _check_game(report: WsrfResetReport) -> void:
 	var updated := [gem.worth, gem.tags, gem.spin, gem.label, gem.get_node("Reach").collision_mask]
 	_expect(updated, [20, ["red", "cut"], 2.0, gem.get_node("Count"), 4], "the gem's update")
 	_expect(gem.cuts, {"top": 2, "base": 3}, "what the gem's scene has gained")
+	_expect(gem.facets, {"crown": 0, "pavilion": 8}, "what the gem's _ready has gained")
+	var bonuses: Dictionary = Hero.bag[1].bonuses
+	_expect(bonuses.keys(), ["luck", "wit", "glow"], "what the item's _init has gained")
+	_expect(bonuses.get("glow") is Gradient, true, "an object among those")
+	_expect(bonuses.get("glow") != Hero.bag[0].bonuses.get("glow"), true, "its own object")
 	var worn := {"hot": 1, "cold": 5, "marks": {"rune": 2, "dent": 6}}
 	for thing: Object in [gem, town.get_node("Gate/Aura"), Hero.bag[1]]:
 		_expect(thing.traits, worn, "the traits of %s" % thing)

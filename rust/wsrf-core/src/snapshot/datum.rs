@@ -90,8 +90,12 @@ pub enum Token<'a> {
         code: u32,
     },
     /// The first key of a dictionary that no baseline has. Its value is an array of the keys that it
-    /// lacks of those that its variable starts with. It has a digest of that variable's name.
-    ErasedDefaults(u32),
+    /// lacks of those that its variable starts with. It has a digest of that variable's name, and one of
+    /// the script if that has an `_init`, or else 0.
+    ErasedDefaults {
+        variable: u32,
+        code: u32,
+    },
 }
 
 /// The node that a saved path starts from.

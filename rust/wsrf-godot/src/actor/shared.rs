@@ -128,7 +128,7 @@ fn held_by_others(actors: &FxHashSet<Key>) -> FxHashSet<LiveKey> {
         }
     });
     let mut held = outside::reached_from(&holders);
-    held.extend(outside::reached_through(stored));
+    held.extend(outside::reached_through(stored).into_keys());
     held
 }
 

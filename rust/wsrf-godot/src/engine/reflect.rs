@@ -170,10 +170,14 @@ pub fn global_class(class: &str) -> Option<Gd<Script>> {
 /// Whether a new object can be given `script`, whose `_init` then gets no arguments.
 pub fn can_attach(script: &Gd<Script>) -> bool {
     let count = |method: &VarDictionary, key| method.at(key).to::<AnyArray>().len();
-    let methods = script.clone().get_script_method_list();
-    let init = methods.iter_shared().find(|method| method.at("name").stringify() == "_init");
     !script.is_abstract()
-        && init.is_none_or(|init| count(&init, "args") <= count(&init, "default_args"))
+        && init_of(script).is_none_or(|init| count(&init, "args") <= count(&init, "default_args"))
+}
+
+/// The description of the script's `_init`, or of the one that it inherits.
+pub fn init_of(script: &Gd<Script>) -> Option<VarDictionary> {
+    let methods = script.clone().get_script_method_list();
+    methods.iter_shared().find(|method| method.at("name").stringify() == "_init")
 }
 
 /// -1 if the file has none.

@@ -24,6 +24,7 @@ mod site;
 mod sizes;
 mod slot;
 pub mod statics;
+mod traces;
 mod values;
 
 pub use added::AddedReader;

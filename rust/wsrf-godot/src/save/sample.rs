@@ -5,14 +5,13 @@
 
 use super::entries::{self, Addresses, structure};
 use super::site::Site;
+use super::traces::{free, without_trace};
 use super::values::{self, References};
-use crate::actor::set_up::dice::Turn;
-use crate::actor::statics;
 use crate::build::Blueprint;
 use crate::engine::{self, Birth};
 use crate::runtime::runtime;
 use crate::state::capture::{self, Baseline, Component, Field, Stage};
-use crate::state::value::{self, Contents, LiveKey, NodeRef, ObjectRef, Value, Walker};
+use crate::state::value::{Contents, NodeRef, ObjectRef, Value, Walker};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -53,7 +52,8 @@ pub type Compared = FxHashMap<(usize, usize), (Component, Rc<Sample>, Rc<[usize]
 
 /// A load may follow a change of the scenes.
 pub(super) fn forget_all() {
-    drop((runtime().save.samples.take(), runtime().save.defaults.take()));
+    let in_scenes = runtime().save.defaults.with(|cache| std::mem::take(&mut cache.in_scenes));
+    drop((runtime().save.samples.take(), in_scenes));
 }
 
 impl Differences {
@@ -172,17 +172,6 @@ fn sample_of(scene: &GString, baseline: &Baseline) -> Option<Rc<Sample>> {
     })
 }
 
-/// The initialisers that `work` runs must not use up the game's random numbers, nor count in a static variable.
-pub(super) fn without_trace<T>(work: impl FnOnce() -> T) -> T {
-    let before: Vec<_> =
-        statics::all().into_iter().map(|(_, it)| (it.first.baseline.diff_values(), it)).collect();
-    let dice = Turn::begin(Some([0; 2]));
-    let result = work();
-    dice.map(Turn::end);
-    before.iter().for_each(|(values, class)| class.first.baseline.undo_changes(values));
-    result
-}
-
 fn read(root: &Gd<Node>, baseline: &Baseline) -> Sample {
     let found: std::collections::BTreeMap<_, _> =
         capture::nodes_by_path(root).into_iter().collect();
@@ -215,41 +204,6 @@ fn read(root: &Gd<Node>, baseline: &Baseline) -> Sample {
         parts: baseline.components.iter().zip(&*baseline.paths()).filter_map(part).collect(),
         digest: (code ^ shape) as i32 as i64,
     }
-}
-
-/// An initialiser may have made a node for `_ready` to add, which nothing else would free.
-pub(super) fn free(root: Gd<Object>, since: Birth) {
-    let (mut waiting, mut seen, mut loose) = (Vec::new(), FxHashSet::default(), Vec::new());
-    let variables = |object| engine::internals::with_variables(object, <[Variant]>::to_vec);
-    match engine::node(root.instance_id()) {
-        Some(root) => engine::walk(&root, |node| {
-            waiting.extend(variables(node.instance_id()));
-            true
-        }),
-        None => waiting.extend(variables(root.instance_id())),
-    }
-    while let Some(live) = waiting.pop() {
-        match live.object_id_unchecked() {
-            Some(id) if Birth::of(id) > since && seen.insert(LiveKey::Object(id)) => {
-                waiting.extend(variables(id));
-                loose.extend((!id.is_ref_counted()).then_some(id));
-            }
-            None if LiveKey::of(&live).is_some_and(|key| seen.insert(key)) => {
-                waiting.extend(value::items_of(&live))
-            }
-            _ => {}
-        }
-    }
-    runtime().run_game_code(|| {
-        if root.instance_id().is_ref_counted() {
-            drop(root)
-        } else {
-            root.free()
-        }
-        let is_loose =
-            |&id: &InstanceId| engine::node(id).is_none_or(|node| node.get_parent().is_none());
-        loose.into_iter().filter(is_loose).filter_map(engine::signals::object).for_each(Gd::free);
-    });
 }
 
 /// The same bytes for equal values of two copies of a scene. `nodes` has the paths of the copy's own.

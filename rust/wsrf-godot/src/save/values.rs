@@ -207,45 +207,69 @@ fn write_items(
         class: &names[at].0,
         script: &names[at].1,
     };
-    let first = site::first_pairs(&site.first).filter(|_| slots.len() == 2 && site.is_authored);
-    let defaults = (slots.len() == 2 && first.is_none()).then(|| site.defaults.find()).flatten();
-    let len =
-        (values.len() / slots.len()) as u32 + u32::from(first.is_some() || defaults.is_some());
-    match slots.len() {
-        1 => Token::Array { element: typing(0), len }.write(out),
-        _ => Token::Dictionary { key: typing(0), value: typing(1), len }.write(out),
-    }
     let mut sites = [0, 1].map(|slot| site.inner(Value::Skipped, [site.enums[slot].clone(), None]));
-    let Some(pairs) = first.or_else(|| Some(defaults.as_ref()?.pairs.clone())) else {
-        return values
-            .iter()
-            .zip(sites[..slots.len()].iter().cycle())
-            .for_each(|(value, site)| write(value, site, out, references));
-    };
-    let (entries, mut erased) = (values.as_chunks().0, site::by_key(&pairs));
-    let authored = erased.len() as u32;
-    let places: Vec<_> =
-        entries.iter().map(|[key, _]| erased.remove(&site::key_of(key)?)).collect();
-    let mut erased: Vec<_> = erased.into_values().collect();
-    erased.sort_unstable();
-    let mut list = Vec::new();
-    Token::Array { element: Typing::default(), len: erased.len() as u32 }.write(&mut list);
-    erased.into_iter().for_each(|at| write(&pairs[at], &sites[0], &mut list, references));
-    if let Some(defaults) = &defaults {
-        Token::ErasedDefaults(defaults.variable).write(out);
-        out.append(&mut list);
+    if slots.len() == 1 {
+        Token::Array { element: typing(0), len: values.len() as u32 }.write(out);
+        return values.iter().for_each(|value| write(value, &sites[0], out, references));
     }
-    for ([key, value], at) in entries.iter().zip(places) {
-        match &defaults {
-            Some(defaults) => sites[1].defaults = defaults.inner(at),
-            None => sites[1].first = at.map(|at| pairs[at + 1].clone()).unwrap_or_default(),
-        }
+    // What was not authored starts with its defaults, to which a node's `_ready` may have added.
+    let first = site::first_pairs(&site.first)
+        .filter(|_| site.is_authored || !matches!(site.defaults, Defaults::None));
+    let is_authored = first.is_some() && site.is_authored;
+    let defaults = (!is_authored).then(|| site.defaults.find()).flatten();
+    let entries = values.as_chunks().0;
+    let mut compare = |pairs| Erased::of(pairs, entries, &sites[0], references);
+    let (of_defaults, of_first) =
+        (defaults.as_ref().map(|it| compare(&it.pairs)), first.as_ref().map(compare));
+    let len = entries.len() + of_defaults.iter().chain(&of_first).count();
+    Token::Dictionary { key: typing(0), value: typing(1), len: len as u32 }.write(out);
+    if let Some((defaults, erased)) = defaults.as_ref().zip(of_defaults.as_ref()) {
+        Token::ErasedDefaults { variable: defaults.variable(), code: defaults.code }.write(out);
+        out.extend(&erased.list);
+    }
+    for (nth, [key, value]) in entries.iter().enumerate() {
+        let place = |erased: &Option<Erased>| erased.as_ref()?.places[nth];
+        sites[1].defaults =
+            defaults.as_ref().map(|it| it.inner(place(&of_defaults))).unwrap_or_default();
+        sites[1].first = first
+            .as_ref()
+            .zip(place(&of_first))
+            .map(|(first, at)| first[at + 1].clone())
+            .unwrap_or_default();
         write(key, &sites[0], out, references);
         write(value, &sites[1], out, references);
     }
-    if defaults.is_none() {
-        Token::ErasedKeys { authored, code: references.code() }.write(out);
-        out.append(&mut list);
+    if let Some(erased) = of_first {
+        Token::ErasedKeys { authored: erased.count, code: references.code() }.write(out);
+        out.extend(erased.list);
+    }
+}
+
+/// How a dictionary's keys compare with those that it started with.
+struct Erased {
+    /// How many plain keys it started with.
+    count: u32,
+    /// Where each of its entries lay.
+    places: Vec<Option<usize>>,
+    /// The keys that it has lost, as a saved array.
+    list: Vec<u8>,
+}
+
+impl Erased {
+    fn of(
+        pairs: &Rc<[Value]>,
+        entries: &[[Value; 2]],
+        site: &Site,
+        references: &mut impl References,
+    ) -> Self {
+        let mut erased = site::by_key(pairs);
+        let count = erased.len() as u32;
+        let places = entries.iter().map(|[key, _]| erased.remove(&site::key_of(key)?)).collect();
+        let (mut erased, mut list) = (Vec::from_iter(erased.into_values()), Vec::new());
+        erased.sort_unstable();
+        Token::Array { element: Typing::default(), len: erased.len() as u32 }.write(&mut list);
+        erased.into_iter().for_each(|at| write(&pairs[at], site, &mut list, references));
+        Self { count, places, list }
     }
 }
 
@@ -301,7 +325,10 @@ pub fn write_contents(
         }
         let script = script.filter(|_| member.is_variable);
         let site = Site {
-            defaults: Defaults::of_variable(script, &name),
+            defaults: Defaults::of_variable(
+                script.filter(|_| !matches!(value, Value::Plain(_))),
+                &name,
+            ),
             ..site.inner(first.unwrap_or_default(), enums::of(script, &name))
         };
         let mark = if member.is_variable && has_other_type(value, member.declared) {

@@ -4,3 +4,8 @@ extends Resource
 @export var title := ""
 
 var traits := {"hot": 0, "wet": 0, "cold": 5, "marks": {"rune": 0, "dent": 6}}
+var bonuses := {}
+
+
+func _init() -> void:
+	bonuses.merge({"luck": 0, "grit": 0, "wit": 3, "glow": Gradient.new()})

@@ -1,7 +1,7 @@
 //! Reads what one saved object, array or dictionary holds.
 
 use super::Reader;
-use crate::save::defaults::Defaults;
+use crate::save::defaults::{Defaults, Found};
 use crate::save::enums::Enums;
 use crate::save::slot::{self, Slot};
 use crate::save::values::ANY_TYPE;
@@ -67,45 +67,47 @@ impl Reader<'_> {
         in_place: bool,
         is_strict: bool,
     ) -> Result<Vec<Value>, String> {
-        // The erased keys take two more.
-        if count > value::MAX_VALUES + 2 {
+        // The two lists of erased keys take four more.
+        if count > value::MAX_VALUES + 4 {
             return Err(format!("more than {} values", value::MAX_VALUES));
         }
         let (slots, enums, mut values) =
             (slot::slots(container), std::mem::take(&mut self.enums), Vec::new());
         let is_dictionary = slots.len() == 2;
         let (holder, mut defaults, mut unmet) =
-            (std::mem::take(&mut self.defaults), None, Default::default());
+            (std::mem::take(&mut self.defaults), None, HashMap::new());
+        let mut is_made_in_play = false;
         // The authored keys that the save has not mentioned so far.
         let mut unmentioned = if is_dictionary { site::by_key(like) } else { Default::default() };
         for start in (0..count).step_by(slots.len()) {
             let mut rest = *bytes;
             let token = is_dictionary.then(|| Token::read(&mut rest).ok()).flatten();
-            if let Some(Token::ErasedDefaults(variable)) = token {
+            if let Some(Token::ErasedDefaults { variable, code }) = token {
                 let erased = datum::take(&mut rest);
                 *bytes = rest;
                 // A forged save may repeat the token.
                 if start == 0 {
-                    defaults = holder.find().filter(|it| it.variable == variable);
+                    let is_sure = |it: &Found| {
+                        code == 0 || code != it.code || self.version != self.game_version
+                    };
+                    defaults = holder.find().filter(|it| it.variable() == variable && is_sure(it));
                     unmet = defaults.as_ref().map(|it| site::by_key(&it.pairs)).unwrap_or_default();
                     strike_out(erased, &enums, &mut unmet);
+                    strike_out(erased, &enums, &mut unmentioned);
+                    is_made_in_play = true;
                 }
                 continue;
             }
             if let Some(Token::ErasedKeys { authored, code }) = token {
                 strike_out(datum::take(&mut rest), &enums, &mut unmentioned);
                 *bytes = rest;
-                let added = self.added_keys(
-                    std::mem::take(&mut unmentioned),
-                    like.len() / 2,
-                    (authored, code),
-                );
-                values.extend(
-                    added
-                        .into_iter()
-                        .filter(|_| is_authored)
-                        .flat_map(|at| like[at..at + 2].to_vec()),
-                );
+                let unmentioned = std::mem::take(&mut unmentioned);
+                let added =
+                    self.added_keys(unmentioned, like.len() / 2, (authored, code), is_made_in_play);
+                for at in added.into_iter().filter(|_| is_authored) {
+                    site::key_of(&like[at]).inspect(|key| _ = unmet.remove(key));
+                    values.extend_from_slice(&like[at..at + 2]);
+                }
                 continue;
             }
             let (length, missing_nodes) = (values.len(), self.missing_nodes);
@@ -152,11 +154,7 @@ impl Reader<'_> {
         }
         let mut added: Vec<_> = unmet.into_values().collect();
         added.sort_unstable();
-        values.extend(
-            defaults
-                .iter()
-                .flat_map(|it| added.iter().flat_map(|&at| it.pairs[at..at + 2].to_vec())),
-        );
+        values.extend(defaults.iter().flat_map(|it| it.entries(&added)));
         Ok(values)
     }
 
@@ -166,6 +164,7 @@ impl Reader<'_> {
         unmentioned: HashMap<Vec<u8>, usize>,
         count: usize,
         (authored, code): (u32, u32),
+        is_made_in_play: bool,
     ) -> Vec<usize> {
         // A set-up that rolls its keys has others each time, and those are no update's.
         let has_old_keys = count - unmentioned.len() >= authored as usize;
@@ -173,8 +172,14 @@ impl Reader<'_> {
             self.version != self.game_version
                 || code != crate::save::entries::digest_of_scripts(self.baseline.script_ids())
         };
-        let mut added: Vec<_> =
-            unmentioned.into_values().filter(|_| has_old_keys || is_updated()).collect();
+        // The `_ready` of a spawned node is not told again what its spawner told it.
+        let is_sure = !unmentioned.is_empty()
+            && if is_made_in_play {
+                has_old_keys && is_updated()
+            } else {
+                has_old_keys || is_updated()
+            };
+        let mut added: Vec<_> = unmentioned.into_values().filter(|_| is_sure).collect();
         added.sort_unstable();
         added
     }

@@ -75,7 +75,11 @@ impl Baseline {
         let has_lost_any = variables()
             .any(|(value, live)| is_object(value) && !value.matches(&live()))
             || own().any(|row| row.contents.values.iter().any(is_object) && row.has_changed());
-        let reached = || outside::reached_through(variables().map(|(_, live)| live()).collect());
+        let reached = || {
+            outside::reached_through(variables().map(|(_, live)| live()).collect())
+                .into_keys()
+                .collect()
+        };
         if has_lost_any { self.objects.let_go(reached) } else { Vec::new() }
     }
 

@@ -133,7 +133,7 @@ pub fn reached_from(nodes: &[Gd<Node>]) -> FxHashSet<LiveKey> {
         values.extend(variables::statics(&script).iter().map(|it| engine::get(&script, &it.name)));
     }
     values.extend(nodes.iter().flat_map(held_by).map(|(_, live)| live));
-    reached_through(values)
+    reached_through(values).into_keys().collect()
 }
 
 fn constant(script: &Gd<Script>, name: &StringName) -> Variant {
@@ -142,7 +142,7 @@ fn constant(script: &Gd<Script>, name: &StringName) -> Variant {
 }
 
 /// These values, and all that they lead to.
-pub fn reached_through(mut waiting: Vec<Variant>) -> FxHashSet<LiveKey> {
+pub fn reached_through(mut waiting: Vec<Variant>) -> FxHashMap<LiveKey, Variant> {
     // Each is held until the end, so that its address cannot come to mean another.
     let mut found = FxHashMap::default();
     while let Some(live) = waiting.pop() {
@@ -155,7 +155,7 @@ pub fn reached_through(mut waiting: Vec<Variant>) -> FxHashSet<LiveKey> {
             found.insert(key, live);
         }
     }
-    found.into_keys().collect()
+    found
 }
 
 /// Whether an actor that has a baseline holds the instance.
