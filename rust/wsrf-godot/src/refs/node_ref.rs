@@ -122,6 +122,19 @@ impl NodeRef {
             && self.find().is_none()
     }
 
+    /// Whether a save has it in an actor or a level that is known, but has left or is about to.
+    pub fn is_away(&self) -> bool {
+        let base = self.address().filter(|_| self.is_from_save()).map(|address| address.base);
+        base.is_some_and(|base| {
+            world::with(|world| {
+                let is_known = base.actor().is_none_or(|actor| world.records.find(actor).is_some());
+                is_known
+                    && address::base_node(world, base)
+                        .is_none_or(|it| engine::is_dying(it.instance_id()))
+            })
+        })
+    }
+
     /// Where the node was last seen.
     pub fn address(&self) -> Option<Rc<NodeAddress>> {
         self.0.address.borrow().as_ref().map(|(address, _)| address.clone())

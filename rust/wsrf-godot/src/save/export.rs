@@ -228,7 +228,9 @@ fn content_of(
         }
     }
     let of_wave = world::record(key, |record| match &*record.data.blueprint {
-        Blueprint::File(file) if is_placed && !is_dead && record.owner().is_some() => {
+        Blueprint::File(file)
+            if is_placed && !is_dead && record.owner().is_some() && content.spawn.is_none() =>
+        {
             entries::member_of_wave(&file.to_string(), record.data.home()?)
         }
         _ => None,

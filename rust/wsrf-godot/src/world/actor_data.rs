@@ -29,6 +29,8 @@ pub struct ActorData {
     pub index: i32,
     /// What its own `_ready`s wrote to the nodes that the first baseline was taken of.
     pub own_writes: Option<Rc<Writes>>,
+    /// Its present node, from when that enters until the calls that its `_ready`s defer have run.
+    pub setting_up: Option<InstanceId>,
     extra: Option<Box<Extra>>,
 }
 
@@ -108,8 +110,9 @@ pub struct Extra {
     pub late_writes: Held<(Delta, u64)>,
     /// What its deferred calls wrote after the first baseline had been taken. It counts for all nodes.
     pub deferred_writes: Held<Option<Rc<State>>>,
-    /// Each copy so far has left the tree before its deferred calls had run.
-    pub has_missed_deferred: bool,
+    /// The node that the first baseline was taken of, if its deferred calls had yet to run. That
+    /// baseline is incomplete until those of a copy in the tree have.
+    pub early_baseline: Option<InstanceId>,
     /// What those of its earlier nodes did, which the present ones are about to do again.
     pub late_to_repeat: Option<Rc<Late>>,
     /// The regions that it had before play set others: the record's, the override, and the state node's.

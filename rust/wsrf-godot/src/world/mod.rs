@@ -108,6 +108,14 @@ pub fn label(key: Key) -> String {
 }
 
 impl World {
+    /// Call when the record's nodes have entered the tree.
+    pub fn note_arrival(&mut self, key: Key) {
+        self.arrivals.add(key);
+        if self.records.get(key).is_some_and(|it| !it.is_placed()) {
+            self.spawned.add(key, &self.records);
+        }
+    }
+
     /// Returns whether this call started it.
     pub fn start(&mut self) -> bool {
         !std::mem::replace(&mut self.has_started, true)

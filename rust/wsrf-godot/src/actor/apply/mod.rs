@@ -110,9 +110,16 @@ pub fn place_to_respawn(key: Key, target: Target) -> Option<Place> {
             Some(Place { parent, owner: None, ..own.clone() })
         })
     };
+    // What is to carry it may itself be outside the level until it has had its turn.
+    let is_in_level = |parent: Gd<Node>| {
+        let root = world::with(|world| world.root_of(key));
+        engine::ancestry(&parent).any(|above| Some(above.instance_id()) == root)
+    };
     // The baseline's place of one that has changed level is not in this one.
-    own.and_then(|own| if parent_of(&own).is_ok() { Some(own) } else { waiting_place(&own) })
-        .or(home)
+    own.and_then(|own| {
+        if parent_of(&own).is_ok_and(is_in_level) { Some(own) } else { waiting_place(&own) }
+    })
+    .or(home)
 }
 
 /// Play may have taken an inner actor out and put the outer one into it. The outer one's turn comes

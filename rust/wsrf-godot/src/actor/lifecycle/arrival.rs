@@ -253,6 +253,8 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
     let is_made_here = is_not_in_scene
         && !record.is_destroyed()
         && owner.is_none_or(|it| it.has_node() || it.is_destroyed());
+    // One that was freed with what carried it has not died, so it can start over.
+    let is_due = is_due || (!record.is_destroyed() && starts_over(world, Some(key)));
     if record.data.can_be_built() || record.is_listed_only() {
         world.records.mark_absent(key);
         return (is_due && is_same_root) || is_made_here;
@@ -260,7 +262,7 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
     false
 }
 
-fn starts_over(world: &World, owner: Option<Key>) -> bool {
-    let owner = owner.and_then(|owner| world.records.get(owner));
-    owner.is_some_and(|it| it.is_resettable() && it.policy().returns_at_baseline())
+fn starts_over(world: &World, actor: Option<Key>) -> bool {
+    let actor = actor.and_then(|actor| world.records.get(actor));
+    actor.is_some_and(|it| it.is_resettable() && it.policy().returns_at_baseline())
 }

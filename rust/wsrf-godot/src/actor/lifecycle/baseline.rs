@@ -82,6 +82,10 @@ fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<
         let first = FirstBaseline { baseline, home, state_owner, own_nodes, is_stand_in };
         record.data.first.set(Some(Rc::new(first)));
         record.data.take(|extra| &mut extra.started_tweens);
+        record.data.take(|extra| &mut extra.early_baseline);
+        if record.data.setting_up == Some(nodes.actor.id()) {
+            record.data.extra_mut().early_baseline = record.data.setting_up;
+        }
         // What joined the old baseline names that one's fields, and the new one has it anyway.
         if record.data.take(|extra| &mut extra.deferred_writes).is_some() {
             record.data.take(|extra| &mut extra.joined_baseline);

@@ -295,7 +295,7 @@ impl Entering<'_> {
             if let Some(old) = old.filter(|old| old.state != nodes.state) {
                 crate::refs::successors::note_node(old.state.id(), nodes.state.id());
             }
-            world.arrivals.add(key);
+            world.note_arrival(key);
         });
     }
 

@@ -100,7 +100,7 @@ fn reenter(key: Key, entering: &Entering) -> bool {
     }
     let is_known = world::with(|world| {
         if world.records.reenter(key) {
-            world.arrivals.add(key);
+            world.note_arrival(key);
         }
         world.records.get(key).is_some()
     });

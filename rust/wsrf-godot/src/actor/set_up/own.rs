@@ -78,11 +78,11 @@ const DEFERRED_LINE: u64 = 1 << 63;
 
 /// Call when an actor that has scripts has entered and has its record, before its `_ready`.
 pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
-    let is_first_copy = |record: &world::Record| record.data.first.is_none();
-    let comes_again = |it: &world::Record| it.is_placed() || !it.is_resettable();
-    let Some((id, comes_again, is_first_copy)) =
-        world::record(key, |it| (it.id(), comes_again(it), is_first_copy(it)))
-    else {
+    let found = world::record(key, |it| {
+        it.data.setting_up = Some(actor.instance_id());
+        (it.id(), it.is_placed() || !it.is_resettable())
+    });
+    let Some((id, comes_again)) = found else {
         return;
     };
     let (node, spawner) = (
@@ -103,8 +103,7 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
             with(|running| running.actors.push(spawner.clone()));
             if stretch == 1 {
                 super::callers::note_deferred(node, 0);
-                let is_first_time = are_first_deferred_calls(key, node, is_first_copy);
-                before.replace(begin_late(key, node, is_first_time));
+                before.replace(begin_late(key, node));
             }
             if comes_again {
                 glance.replace((stretch == 0).then(look).flatten());
@@ -117,6 +116,7 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
             with(|running| running.actors.retain(|it| !Rc::ptr_eq(it, &spawner)));
             if stretch == 1 {
                 super::callers::note_deferred(node, 1);
+                world::data(key, |data| data.setting_up.take_if(|it| *it == node));
             }
             if let Some((before, view)) =
                 before.take().and_then(|it| Some((it, world::view(key, Target::Baseline)?)))
@@ -140,34 +140,33 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     });
 }
 
-/// Call as the actor's deferred calls start. A first copy may have left before its own, and
-/// then the next one's count, unless its baseline is yet to be taken again anyway.
-fn are_first_deferred_calls(key: Key, node: InstanceId, is_first_copy: bool) -> bool {
-    let was_missed =
-        world::data(key, |data| data.take(|extra| &mut extra.has_missed_deferred)) == Some(true);
-    let has_left =
-        || engine::is_dying(node) || !engine::node(node).is_some_and(|it| it.is_inside_tree());
-    if (is_first_copy || was_missed) && has_left() {
-        world::data(key, |data| data.extra_mut().has_missed_deferred = true);
-    }
-    is_first_copy || (was_missed && world::is(key, |it| !it.is_entering()))
-}
-
-/// An operation or a departure in the actor's first frame has it accepted before its deferred calls.
-/// Returns the state that it has now, if what those write must join its baseline.
-fn begin_late(key: Key, node: InstanceId, is_first_copy: bool) -> Option<Delta> {
-    let is_early = |it: &world::Record| {
-        !it.is_entering()
-            || it.presence() != wsrf_core::Presence::Loaded
-            || (is_first_copy && it.data.first.is_some())
-    };
-    let view = world::is(key, is_early)
-        .then(|| world::view(key, Target::Baseline))?
-        .filter(|it| it.nodes.actor.id() == node)?;
+/// Call as the actor's deferred calls start. An operation or a departure in its first frame has had
+/// it accepted before them. Returns the state that it has now, if what they write must join its
+/// baseline.
+fn begin_late(key: Key, node: InstanceId) -> Option<Delta> {
+    let (completes, is_dead) = world::with(|world| {
+        let record = world
+            .records
+            .get_mut(key)
+            .filter(|it| it.nodes().is_some_and(|it| it.actor.id() == node))?;
+        let (is_loaded, early) = (
+            record.presence() == wsrf_core::Presence::Loaded,
+            record.data.extra().and_then(|it| it.early_baseline),
+        );
+        if is_loaded {
+            record.data.take(|extra| &mut extra.early_baseline);
+        }
+        // A copy that is yet to be accepted has another baseline taken if this one does not fit.
+        if record.is_entering() && is_loaded && early != Some(node) {
+            return None;
+        }
+        let is_dead = record.due() == wsrf_core::Return::TakeOut;
+        Some((early.is_some_and(|early| early == node || !record.is_entering()), is_dead))
+    })?;
+    let view = world::view(key, Target::Baseline)?;
     world::with(|world| world.arrivals.note_respawn(key));
-    let is_dead = world::is(key, |it| it.due() == wsrf_core::Return::TakeOut);
-    world::data(key, |data| data.extra_mut().wave.is_late |= is_first_copy || is_dead);
-    is_first_copy.then(|| view.first.baseline.diff_for_joining())
+    world::data(key, |data| data.extra_mut().wave.is_late |= completes || is_dead);
+    completes.then(|| view.first.baseline.diff_for_joining())
 }
 
 /// Call when a container's root enters the tree. Only a load repeats what its set-up rolled.

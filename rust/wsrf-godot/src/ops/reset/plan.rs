@@ -124,6 +124,15 @@ fn surplus(world: &World, key: Key) -> Option<Task> {
 pub fn returning(world: &mut World, key: Key, cause: Cause) -> Option<Task> {
     let facts = facts(world, key, cause).filter(|facts| facts.presence != Presence::Removed)?;
     let record = world.records.get(key)?;
+    // A copy made from the save alone would have no true baseline, and its owner may be about to spawn it.
+    let is_only_saved =
+        record.is_placed() && record.nodes().is_none() && record.data.first.is_none();
+    let owner = record.owner().and_then(|owner| world.records.get(owner));
+    if is_only_saved && owner.is_some_and(|it| it.data.setting_up.is_some()) {
+        world.arrivals.recall(key);
+        crate::events::schedule_flush();
+        return None;
+    }
     let mut task = Task::new(key, record, &facts);
     task.request = record.pending_reason().filter(|_| cause != Cause::Import).map(|reason| {
         let request = record.data.extra().and_then(|extra| extra.pending_request.clone());

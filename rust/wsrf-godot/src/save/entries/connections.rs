@@ -88,17 +88,25 @@ pub(super) fn write(
     entries
 }
 
-/// `None` unless the receiver is there. The emitter may come later.
-pub(super) fn read(entry: &Entry, values: &mut Reader) -> Option<Connection> {
+/// The game no longer has a saved connection's signal or method.
+pub(super) struct Outdated;
+
+/// The emitter may come later. A receiver whose level is away has the connection in its own state, so
+/// that gives `None`.
+pub(super) fn read(entry: &Entry, values: &mut Reader) -> Result<Option<Connection>, Outdated> {
     let Ok(Value::Array(parts)) = values.read(&entry.value, &Value::Skipped, false) else {
-        return None;
+        return Err(Outdated);
     };
     let [Value::Method(signal), Value::Method(method), Value::Plain(flags)] = &parts.values[..]
     else {
-        return None;
+        return Err(Outdated);
     };
+    if matches!(&method.target, Value::Node(receiver) if receiver.is_away()) {
+        return Ok(None);
+    }
     let allowed = ConnectFlags::DEFERRED.ord()
         | ConnectFlags::ONE_SHOT.ord()
         | ConnectFlags::APPEND_SOURCE_OBJECT.ord();
-    Connection::from_saved(signal, method, flags.try_to::<i64>().ok()? as u64 & allowed)
+    let flags = flags.try_to::<i64>().map_err(|_| Outdated)? as u64 & allowed;
+    Connection::from_saved(signal, method, flags).map(Some).ok_or(Outdated)
 }

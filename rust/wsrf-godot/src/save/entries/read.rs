@@ -115,8 +115,8 @@ pub fn read(
             },
             DISCONNECTED => delta.cut.extend(cut.get(&text())),
             CONNECTED => match connections::read(&entry, &mut values) {
-                Some(connection) => delta.connected.push(connection),
-                None => warnings.add(|| {
+                Ok(connection) => delta.connected.extend(connection),
+                Err(connections::Outdated) => warnings.add(|| {
                     "the save has a connection whose signal or method it no longer has".into()
                 }),
             },

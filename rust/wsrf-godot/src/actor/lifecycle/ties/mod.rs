@@ -21,11 +21,6 @@ pub fn note_spawn(key: Key) {
         let evidence = find::evidence_at(spawn);
         world::with(|world| world.records.weigh(key, evidence));
     }
-    world::with(|world| {
-        if world.records.get(key).is_some_and(Record::can_be_tied) {
-            world.spawned.add(key, &world.records);
-        }
-    });
 }
 
 fn readable_spawn(key: Key) -> Option<Handle> {
@@ -35,15 +30,14 @@ fn readable_spawn(key: Key) -> Option<Handle> {
 
 fn spawns(is_wanted: impl Fn(&World, Key, &Record) -> bool) -> Vec<Key> {
     world::with(|world| {
-        // An actor may leave, or be saved, in the frame in which it was spawned.
-        for key in world.arrivals.entered().to_vec() {
-            if world.records.get(key).is_some_and(Record::can_be_tied) {
-                world.spawned.add(key, &world.records);
-            }
-        }
         let mut keys = world.spawned.living(&world.records);
         keys.retain(|&key| {
-            world.records.get(key).is_some_and(|it| it.can_be_tied() && is_wanted(world, key, it))
+            // An old copy of its level shows nothing of the actors that have new nodes by now.
+            let is_current = |it: &Record| it.data.root == world.root_of(key);
+            world
+                .records
+                .get(key)
+                .is_some_and(|it| it.can_be_tied() && is_current(it) && is_wanted(world, key, it))
         });
         keys
     })
@@ -102,11 +96,7 @@ fn weigh(spawns: &[Key], holders: Vec<Key>) {
 /// Call this as an actor dies, which is the last moment to read its variables. `heard` are the
 /// connections to it.
 pub(super) fn note_death(key: Key, heard: &[Connection]) {
-    let has_spawns = |world: &mut World| {
-        let mut entered = world.arrivals.entered().iter().filter_map(|&key| world.records.get(key));
-        !world.spawned.is_empty() || entered.any(Record::can_be_tied)
-    };
-    if world::with(has_spawns) {
+    if world::with(|world| !world.spawned.is_empty()) {
         let held = find::holders_among([key]).into_keys().map(|spawn| (spawn, Evidence::HOLDS));
         let heard = heard
             .iter()
