@@ -309,3 +309,15 @@ fn required_key(state: &Gd<WsrfStateNode>) -> Checked<Key> {
         "this state node has no record. Call it once its actor is in the tree".into()
     })
 }
+
+impl WsrfStateNode {
+    /// No others reach `on_notification`.
+    pub const NOTIFICATIONS: [NodeNotification; 6] = [
+        NodeNotification::PARENTED,
+        NodeNotification::UNPARENTED,
+        NodeNotification::ENTER_TREE,
+        NodeNotification::EXIT_TREE,
+        NodeNotification::PAUSED,
+        NodeNotification::PREDELETE,
+    ];
+}

@@ -1,5 +1,6 @@
 //! The engine, made safe to use around game code, which may free any object at any call.
 
+pub mod deferred;
 pub mod diagnostics;
 mod discard;
 pub mod input;
@@ -38,6 +39,8 @@ crate::runtime::part! {
         variables: FxHashMap<InstanceId, reflect::Variables>,
         /// The last frame in which a script may have been reloaded.
         reload_frame: u64,
+/// How many [`deferred::Mark`]s there have been.
+marks: i64,
         stored: FxHashMap<StringName, Rc<[reflect::Property]>>,
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
         script_signals: FxHashMap<InstanceId, Rc<[StringName]>>, busy_checks: tree_busy::Checks,
@@ -214,7 +217,7 @@ pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
     let mut waiting: SmallVec<[_; 16]> = smallvec::smallvec![node.clone()];
     while let Some(node) = waiting.pop() {
         if enter(&node) {
-            waiting.extend(children(&node).rev());
+            waiting.extend(raw::all_children(&node).rev());
         }
     }
 }

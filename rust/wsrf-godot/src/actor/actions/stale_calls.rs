@@ -5,8 +5,8 @@
 //! the first, and what has changed by the second is undone.
 
 use super::dials;
-use crate::engine::internals::{Birth, QueuePlace};
-use crate::engine::{Handle, name};
+use crate::engine::deferred::Mark;
+use crate::engine::{Birth, Handle, name};
 use crate::runtime::runtime;
 use crate::state::capture::Delta;
 use crate::world::{self, View};
@@ -21,19 +21,13 @@ pub struct Watch {
     is_marked: bool,
     /// When the queue last started to run.
     last_run: Birth,
-    /// Where the first of the mark's two calls lay.
-    first_place: QueuePlace,
-    /// How many guards there have been.
-    count: i64,
+
     guards: Vec<Guard>,
 }
 
-/// Added to a guard's number, so that no other argument is likely to have that value.
-const FIRST_NUMBER: i64 = 0x5753_5246 << 32;
-
 /// The actors that one operation has restored in place.
 #[derive(Clone)]
-pub struct Guard(Rc<RefCell<Vec<Guarded>>>, i64);
+pub struct Guard(Rc<RefCell<Vec<Guarded>>>, Mark);
 
 struct Guarded {
     actor: Key,
@@ -51,24 +45,16 @@ impl Guarded {
 /// Call before a round of the game's callbacks, after which the queue will run.
 pub(super) fn mark_start_of_queue() {
     if !runtime().actions.stale_calls.with(|watch| std::mem::replace(&mut watch.is_marked, true)) {
-        defer_with(0, |place| {
-            runtime().actions.stale_calls.with(|watch| watch.first_place = place)
-        });
-        defer_with(0, |place| {
+        Mark::next().defer(|queue| {
             let now = dials::look();
             runtime().actions.stale_calls.with(|watch| {
                 (watch.is_marked, watch.last_run) = (false, now);
-                // Mostly no call was waiting, and then there is nothing to undo.
-                watch.guards.retain(|guard| !place.is_followed_by(watch.first_place, guard.1));
+                // Mostly no call of the game's was waiting, and then there is nothing to undo.
+                watch.guards.retain(|guard| !queue.is_quiet_until(guard.1));
             });
             read_guarded();
         });
     }
-}
-
-fn defer_with(number: i64, mut work: impl FnMut(QueuePlace) + 'static) {
-    let call = Callable::from_fn("WSRF", move |arguments| work(QueuePlace::of(arguments)));
-    call.call_deferred(&[number.to_variant()]);
 }
 
 fn read_guarded() {
@@ -101,13 +87,9 @@ fn read_before_next_run() {
 impl Guard {
     /// Call as an operation begins.
     pub fn begin() -> Self {
-        let number = runtime().actions.stale_calls.with(|watch| {
-            watch.count += 1;
-            FIRST_NUMBER + watch.count
-        });
-        let guard = Self(Rc::default(), number);
+        let guard = Self(Rc::default(), Mark::next());
         let own = guard.clone();
-        defer_with(number, move |_| {
+        guard.1.defer(move |_| {
             for guarded in own.0.take() {
                 if let Some((view, before)) = guarded.view().zip(guarded.before) {
                     view.first.baseline.undo_changes(&before);

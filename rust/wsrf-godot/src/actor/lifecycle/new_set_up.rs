@@ -71,8 +71,12 @@ pub fn replace_stand_in(key: Key) {
 /// For the nodes of a return, once the baselines of all of them point at them.
 pub(super) fn retake_if_changed(key: Key) {
     let is_same = |first: Rc<FirstBaseline>| {
+        let baseline = &first.baseline;
+        let is_unchanged =
+            || baseline.restore_work(&Default::default()).is_some_and(|it| it.is_unchanged());
         !first.is_stand_in
-            && first.baseline.diff(&mut Diagnostics::default()).is_empty()
+            && ((!baseline.has_interface && is_unchanged())
+                || baseline.diff(&mut Diagnostics::default()).is_empty())
             && !first.own_nodes.has_extras(&first.baseline)
     };
     // What its set-up has counted would not fit the wave that it is given back.

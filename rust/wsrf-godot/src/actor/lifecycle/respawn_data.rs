@@ -20,6 +20,7 @@ pub fn note(key: Key) -> Vec<Connection> {
     }) else {
         return Vec::new();
     };
+    first_baseline.baseline.prefetch();
     let components =
         first_baseline.baseline.components.iter().filter_map(|component| component.node());
     let own: Vec<_> = components.chain(nodes.state.node()).collect();

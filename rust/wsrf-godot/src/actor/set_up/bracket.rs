@@ -4,6 +4,7 @@
 //! order in which they connected. So one call from before a `_ready` and one from after it enclose
 //! exactly the code that this `_ready` has left waiting.
 
+use crate::engine::deferred::Mark;
 use crate::engine::{self, name, signals};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -15,6 +16,8 @@ pub(super) enum Stretch {
     /// From now until the bracket is closed.
     Now,
     Deferred,
+    /// As `Deferred`, but its edges may go unreported if only the engine has deferred anything.
+    DeferredByGame(Mark),
     /// What awaits this signal of this object.
     Awaiting(InstanceId, &'static StringName),
 }
@@ -40,11 +43,17 @@ impl Stretch {
         signals.into_iter().filter_map(move |signal| Some(Self::Awaiting(tree?, signal)))
     }
 
-    fn join(self, mut work: impl FnMut() + 'static) {
-        match self {
-            Self::Now => work(),
-            Self::Deferred => engine::defer(work),
-            Self::Awaiting(source, signal) => {
+    fn join(self, edge: Edge, mut work: impl FnMut() + 'static) {
+        match (self, edge) {
+            (Self::Now, _) => work(),
+            (Self::Deferred, _) => engine::defer(work),
+            (Self::DeferredByGame(end), Edge::Start) => Mark::next().defer(move |queue| {
+                if !queue.is_quiet_until(end) {
+                    work()
+                }
+            }),
+            (Self::DeferredByGame(end), Edge::End) => end.defer(move |_| work()),
+            (Self::Awaiting(source, signal), _) => {
                 if let Some(mut source) = signals::object(source) {
                     let listener = Callable::from_fn("WSRF", move |_| work());
                     source.connect_flags(signal, &listener, ConnectFlags::ONE_SHOT);
@@ -60,7 +69,7 @@ impl Bracket {
         let bracket = Self { stretch, work: Rc::new(work), is_closed, has_started: Rc::default() };
         let (work, is_closed, has_started) =
             (bracket.work.clone(), bracket.is_closed.clone(), bracket.has_started.clone());
-        stretch.join(move || {
+        stretch.join(Edge::Start, move || {
             if is_closed.get() {
                 has_started.set(true);
                 work(Edge::Start);
@@ -72,7 +81,7 @@ impl Bracket {
     pub fn close(&self) {
         self.is_closed.set(true);
         let (work, has_started) = (self.work.clone(), self.has_started.clone());
-        self.stretch.join(move || {
+        self.stretch.join(Edge::End, move || {
             if has_started.get() {
                 work(Edge::End);
             }

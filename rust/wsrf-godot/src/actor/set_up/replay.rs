@@ -59,7 +59,10 @@ impl Replay {
             to_write_back: Vec::new(),
         }));
         let shared = steps.clone();
-        let bracket = Bracket::open(Stretch::Deferred, move |edge| shared.borrow_mut().take(edge));
+        let bracket =
+            Bracket::open(Stretch::DeferredByGame(engine::deferred::Mark::next()), move |edge| {
+                shared.borrow_mut().take(edge)
+            });
         Some(Self { steps, bracket })
     }
 

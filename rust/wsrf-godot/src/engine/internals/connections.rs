@@ -207,3 +207,22 @@ pub(super) fn prove() -> Option<Layout> {
         .filter(|&at| inner_of(plain.bindv(&godot::builtin::varray![0])) == Some(at))?;
     Some(Layout { incoming, signals: of_signals, listeners, connection, inner })
 }
+
+pub(super) fn visit_memory(object: InstanceId, see: &mut impl FnMut(usize, usize)) {
+    let Some((layout, object_at)) = layout().zip(address_of(object)) else {
+        return;
+    };
+    // SAFETY: the object lives, and the proof has shown its list and its map.
+    let (head, mut signal): (usize, usize) = unsafe {
+        (memory::read(object_at + layout.incoming), memory::read(object_at + layout.signals))
+    };
+    see(head, WORD * usize::from(head != 0));
+    visit_incoming(object, |link| see(link.0, NEXT_IN_LIST + WORD));
+    while signal != 0 {
+        see(signal, 1);
+        see(signal + layout.listeners, 1);
+        // SAFETY: as above.
+        signal = unsafe { memory::read(signal) };
+    }
+    visit_outgoing(object, None, |link| see(link.0 - layout.connection, layout.connection + FLAGS));
+}

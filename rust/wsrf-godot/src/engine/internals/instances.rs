@@ -122,3 +122,14 @@ fn find_count(arrays: [usize; 2]) -> Option<usize> {
     };
     probes().all(has_values).then(|| (WORD..=32).step_by(WORD).find(is_count))?
 }
+
+pub(super) fn visit_memory(object: InstanceId, see: &mut impl FnMut(usize, usize)) {
+    if let Some((layout, instance)) =
+        proofs().instances.and_then(|it| Some((it, it.instance_of(object)?)))
+    {
+        see(instance, layout.variables + WORD);
+        with_variables(object, |all| {
+            see(all.as_ptr().addr().saturating_sub(layout.count), layout.count + size_of_val(all))
+        });
+    }
+}

@@ -61,6 +61,7 @@ pub fn list(address: usize, word: impl Fn(usize) -> Option<usize>) -> Option<Vec
 /// The numbers, for which any bytes are a value.
 pub trait Number: Copy + Default + PartialEq {}
 impl Number for u8 {}
+impl Number for u16 {}
 impl Number for i32 {}
 impl Number for u32 {}
 impl Number for i64 {}
@@ -74,6 +75,11 @@ pub struct Images<const N: usize>([Vec<u8>; N]);
 
 impl<const N: usize> Images<N> {
     pub fn of(objects: [InstanceId; N]) -> Option<Self> {
+        let addresses: Option<Vec<_>> = objects.into_iter().map(address_of).collect();
+        Self::at(addresses?.try_into().ok()?)
+    }
+
+    pub fn at(addresses: [usize; N]) -> Option<Self> {
         const PAGE_BYTES: usize = 4096;
         // It takes the rest of the object's page, and the next page if that is there.
         let image = |address: usize| {
@@ -84,7 +90,7 @@ impl<const N: usize> Images<N> {
                 unsafe { copy(address, it.as_mut_ptr(), it.len()) }.then_some(it)
             })
         };
-        let images: Option<Vec<_>> = objects.into_iter().map(|it| image(address_of(it)?)).collect();
+        let images: Option<Vec<_>> = addresses.into_iter().map(image).collect();
         <[_; N]>::try_from(images?).ok().map(Self)
     }
 

@@ -9,7 +9,7 @@
 //! | [`timers`] | The timers of the scene tree | The same |
 //! | [`tweens`] | What a tween is bound to, what it does, and how far it has got | The same |
 //! | [`next_scene`] | The scene that the tree is changing to | A second change during one leaks its scene |
-//! | [`queue`] | That no deferred call lies between two | The actors are read to find out |
+//! | [`queue`] | Which deferred calls lie between two | The actors are read to find out |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
 //! | [`classes`], [`spots`], [`variants`] | An object's class, and that a value is as it was, without a call | The calls are made |
 //! | [`setters`] | That writing a variable runs no code | The actor is read again |
@@ -49,17 +49,24 @@ pub use coroutines::{call_of, coroutines, function_of, position_of, present_stat
 pub use inner_classes::outermost_class;
 pub use instances::{may_have_script, variable, variable_slots, with_variables};
 pub use next_scene::NextScene;
-pub use queue::QueuePlace;
+pub use queue::all_calls_until;
 pub use setters::without_setters;
 pub use spots::{Shape, Spot, Trial, find_spot};
 pub use timers::{timer_flags, timers};
 pub use tweens::{PropertyWork, TweenFields, Tweener, Work, tween_fields, tween_of};
-pub use variants::is_same_value;
+pub use variants::{is_same_value, object_id};
 
 use super::diagnostics;
 use crate::runtime::runtime;
 use godot::prelude::*;
 use probes::Probes;
+
+/// Shows `see` the address and the size of the memory in which an object has its variables and its
+/// connections.
+pub fn visit_memory(object: InstanceId, mut see: impl FnMut(usize, usize)) {
+    instances::visit_memory(object, &mut see);
+    connections::visit_memory(object, &mut see);
+}
 
 /// With this project setting on, the proofs get the wrong objects. That is how the tests imitate an
 /// engine whose memory is laid out in another way.

@@ -42,6 +42,11 @@ pub enum Spot {
 }
 
 impl Spot {
+    /// An offset beyond it.
+    pub fn end(self) -> usize {
+        let (Self::Bits { offset, .. } | Self::Single { offset } | Self::Row { offset, .. }) = self;
+        usize::from(offset) + size_of::<godot::builtin::Aabb>()
+    }
     /// Whether the getter is sure to read as `expected` starts, which it has read before.
     ///
     /// # Safety

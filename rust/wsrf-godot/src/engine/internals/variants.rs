@@ -47,6 +47,22 @@ pub fn is_same_value(a: &Variant, b: &Variant) -> bool {
         && have_same_bytes(a, b)
 }
 
+/// As `object_id_unchecked`, without a call.
+#[inline]
+pub fn object_id(value: &Variant) -> Option<InstanceId> {
+    match crate::runtime::runtime().proofs.get().and_then(|it| it.variants) {
+        Some(_) => read_object_id(value),
+        None => value.object_id_unchecked(),
+    }
+}
+
+#[inline]
+fn read_object_id(value: &Variant) -> Option<InstanceId> {
+    let (kind, at) = kind_and_place(value);
+    // SAFETY: a Variant has room for an id.
+    InstanceId::try_from_i64((kind == VariantType::OBJECT).then(|| unsafe { memory::read(at) })?)
+}
+
 /// The storage of an array or a dictionary, if it can be read where it lies.
 #[inline]
 pub(super) fn storage(value: &Variant) -> Option<Option<usize>> {
@@ -81,5 +97,8 @@ pub(super) fn prove() -> Option<Layout> {
     };
     let containers = [VarArray::new().to_variant(), VarDictionary::new().to_variant()];
     let has_storage = |it: &Variant| read_storage(it) == super::containers::storage_of_copy(it);
-    (pairs.iter().all(is_told_apart) && containers.iter().all(has_storage)).then_some(Layout)
+    let object = RefCounted::new_gd();
+    let has_id = read_object_id(&object.to_variant()) == Some(object.instance_id());
+    (pairs.iter().all(is_told_apart) && has_id && containers.iter().all(has_storage))
+        .then_some(Layout)
 }

@@ -12,6 +12,8 @@ use smallvec::SmallVec;
 pub struct Handle {
     id: InstanceId,
     class: Class,
+    /// Only for [`Self::prefetch`].
+    address: usize,
 }
 
 /// A node's parent, and whether the node is queued for deletion.
@@ -30,7 +32,7 @@ impl Handle {
     /// # Safety
     /// `node` is a living node.
     pub(super) unsafe fn at(node: Pointer) -> Self {
-        unsafe { Self { id: id_of(node), class: class_of(node) } }
+        unsafe { Self { id: id_of(node), class: class_of(node), address: node.addr() } }
     }
 
     pub fn id(self) -> InstanceId {
@@ -43,6 +45,12 @@ impl Handle {
 
     pub fn node(self) -> Option<Gd<Node>> {
         unsafe { wrap(look_up(self.id)?) }
+    }
+
+    /// Fetches what `probe` is about to read.
+    #[inline]
+    pub fn prefetch(self, probe: &Probe) {
+        super::prefetch(self.address, probe.reach);
     }
 
     pub fn is_alive(self) -> bool {

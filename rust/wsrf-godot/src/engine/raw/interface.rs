@@ -1,6 +1,7 @@
 //! Hands gdext the engine's interface with some functions replaced, where gdext has no option for
 //! what WSRF needs.
 
+use super::notifications;
 use super::{argument_types, missing_methods};
 use godot::sys::*;
 use std::ffi::{CStr, c_char};
@@ -16,6 +17,7 @@ pub(super) struct Originals {
     warn: Warn,
     pub find_method: missing_methods::Find,
     pub register_method: argument_types::Register,
+    pub register_class: notifications::Register,
 }
 
 static ORIGINALS: OnceLock<Originals> = OnceLock::new();
@@ -57,6 +59,9 @@ pub unsafe fn wrap(
             register_method: transmute::<AnyFunction, argument_types::Register>(engine(
                 REGISTER_METHOD.as_ptr(),
             )?),
+            register_class: transmute::<AnyFunction, notifications::Register>(engine(
+                c"classdb_register_extension_class5".as_ptr(),
+            )?),
         }
     };
     ORIGINALS.get_or_init(|| originals);
@@ -77,7 +82,7 @@ unsafe extern "C" fn find(name: *const c_char) -> GDExtensionInterfaceFunctionPt
             name if name == c"get_godot_version" => version as *const (),
             // Its successor takes the same arguments, and is in every build of the engine.
             name if name == c"classdb_register_extension_class4" => {
-                return (originals().find)(c"classdb_register_extension_class5".as_ptr());
+                notifications::register_class as *const ()
             }
             name if UNUSED.contains(&name) => unused as *const (),
             _ => return (originals().find)(name),

@@ -18,7 +18,9 @@ mod handle;
 pub mod interface;
 mod method;
 mod missing_methods;
+mod notifications;
 mod object;
+mod prefetch;
 mod probe;
 mod reading;
 mod spots;
@@ -28,11 +30,12 @@ pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;
 pub use object::{
-    Child, Class, child, child_count, children, class_name, find, get, has_meta, name, parent,
-    script_id, set,
+    Child, Class, all_children, child, child_count, children, class_name, find, get, has_meta,
+    name, parent, script_id, set,
 };
 pub use object::{IsA, Known, has_native_method, is_alive, is_same_name, name_word};
 pub(super) use object::{any_object, look_up};
+pub use prefetch::{prefetch, prefetch_value};
 pub use probe::Probe;
 pub use reading::{from_words, to_words};
 pub use spots::Spots;

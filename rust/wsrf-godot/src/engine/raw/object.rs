@@ -179,11 +179,39 @@ pub fn has_meta(node: &Gd<Node>, key: &StringName) -> bool {
         .is_some_and(|node| unsafe { NODE.has_meta.call(node, &[key.sys()], 0_u8) != 0 })
 }
 
+/// About how large the commonest nodes are.
+const NODE_BYTES: usize = 1280;
+/// More nodes would not stay in the processor's cache until their turn.
+const MOST_FETCHED: i64 = 64;
+
 pub struct Child {
     pub handle: Handle,
     pub index: u32,
     /// Internal ones count.
     pub has_children: bool,
+}
+
+/// They are all fetched before any is looked at.
+///
+/// # Safety
+/// `node` is a living node.
+unsafe fn children_of(node: Pointer) -> smallvec::SmallVec<[Pointer; 16]> {
+    let count = unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
+    let child = |index: i64| {
+        let child: Pointer =
+            unsafe { NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut()) };
+        super::prefetch(child.addr(), if count <= MOST_FETCHED { NODE_BYTES } else { 0 });
+        child
+    };
+    (0..count).map(child).collect()
+}
+
+/// Leaves out internal children.
+pub fn all_children(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
+    let children = look_up(node.instance_id_unchecked()).map(|node| unsafe { children_of(node) });
+    // SAFETY: a living node's children live.
+    let wrapped = children.into_iter().flatten().filter_map(|child| unsafe { wrap(child) });
+    smallvec::SmallVec::<[_; 16]>::from_iter(wrapped).into_iter()
 }
 
 /// Adds to `out`, last first, the children that are neither internal nor queued for deletion.
@@ -194,11 +222,9 @@ pub fn children(node: Handle, out: &mut impl Extend<Child>) {
     let count = |node, with_internal: bool| unsafe {
         NODE.get_child_count.call(node, &[at(&with_internal)], 0_i64)
     };
-    for index in (0..count(node, false)).rev() {
+    for (index, child) in unsafe { children_of(node) }.into_iter().enumerate().rev() {
         // SAFETY: a living node's children live.
         unsafe {
-            let child: Pointer =
-                NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut());
             if !child.is_null() && NODE.is_queued_for_deletion.word(child, 0) == 0 {
                 out.extend([Child {
                     handle: Handle::at(child),

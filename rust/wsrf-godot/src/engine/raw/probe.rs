@@ -17,6 +17,8 @@ pub struct Probe {
     spots: Vec<(Spot, u16, u16)>,
     /// The steps that have none.
     others: Vec<u16>,
+    /// How far into a node its spots lie.
+    pub(super) reach: usize,
     /// What was last read in whole. The next node mostly has the same.
     last: RefCell<SmallVec<[u64; 96]>>,
 }
@@ -43,6 +45,7 @@ impl Probe {
         }
         probe.spots.sort_by_key(|(spot, ..)| !matches!(spot, Spot::Bits { .. }));
         probe.last.get_mut().resize(word, 0);
+        probe.reach = probe.spots.iter().map(|(spot, ..)| spot.end()).max().unwrap_or(0);
         probe
     }
 

@@ -167,6 +167,9 @@ fn find_kind(callable: &Callable, number: usize) -> Kind {
     } else {
         Kind::Other
     };
-    with_kinds(|kinds| kinds.all.insert(number, kind));
+    // One whose object is gone tells nothing of the others.
+    if callable.is_valid() {
+        with_kinds(|kinds| kinds.all.insert(number, kind));
+    }
     kind
 }

@@ -18,6 +18,11 @@ pub fn object(id: InstanceId) -> Option<Gd<Object>> {
     raw::any_object(id)
 }
 
+/// Whether the engine or an extension has made the callable for itself.
+pub fn is_engines(callable: &Callable) -> bool {
+    kind_of(callable) == Kind::Engines
+}
+
 /// The connections to an object's methods, and to its lambdas that use `self`.
 pub fn incoming(target: InstanceId) -> Vec<Link> {
     list_incoming(target, |_| true)

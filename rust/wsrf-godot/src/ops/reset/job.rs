@@ -239,8 +239,10 @@ impl Job {
                 self.prebuilt = PrebuiltActors::default();
             }
             Phase::RestoringAutomaticState => {
+                let runs = runtime().game_code_runs();
                 self.take_out_dead();
                 self.restore_statics();
+                self.has_run_scripts |= runs != runtime().game_code_runs();
                 self.settle();
             }
             Phase::RestoringAttachments => self.restore_attachments()?,

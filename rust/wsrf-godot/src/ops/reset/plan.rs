@@ -128,9 +128,9 @@ pub fn returning(world: &mut World, key: Key, cause: Cause) -> Option<Task> {
     let is_only_saved =
         record.is_placed() && record.nodes().is_none() && record.data.first.is_none();
     let owner = record.owner().and_then(|owner| world.records.get(owner));
-    if is_only_saved && owner.is_some_and(|it| it.data.setting_up.is_some()) {
+    let is_level_new = || world.root_of(key).is_some_and(crate::actor::set_up::is_in_first_frame);
+    if is_only_saved && owner.is_some_and(|it| it.data.setting_up.is_some()) && is_level_new() {
         world.arrivals.recall(key);
-        crate::events::schedule_flush();
         return None;
     }
     let mut task = Task::new(key, record, &facts);

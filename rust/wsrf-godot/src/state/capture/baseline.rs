@@ -15,7 +15,7 @@ use crate::state::value::{Claims, Objects, Value};
 use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wsrf_core::StableId;
 
@@ -34,6 +34,8 @@ pub struct Baseline {
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
     pub(super) is_scripted: bool,
+    /// Some variable leads to a node that is no component.
+    pub(super) has_foreign_targets: bool,
     /// Why one of its values could not be captured, if that was too large.
     pub excess: Option<Box<str>>,
     /// When its first nodes were made, and when it was taken of them. A respawn changes neither.
@@ -42,6 +44,8 @@ pub struct Baseline {
     pub(super) spares: Box<[super::spares::Spare]>,
     /// The digest of its connections at a time when they were just those of the baseline.
     pub(super) first_connections: Cell<Option<u64>>,
+    /// What a pass reads outside the nodes themselves, with its size.
+    trail: RefCell<Box<[(usize, u32)]>>,
 }
 
 #[derive(Clone)]
@@ -222,7 +226,9 @@ impl Baseline {
             dates: Default::default(),
             joints: Box::default(),
             spares: Box::default(),
+            has_foreign_targets: false,
             first_connections: Cell::default(),
+            trail: RefCell::default(),
         })
     }
 
@@ -245,13 +251,40 @@ impl Baseline {
             connections: Box::default(),
             has_interface,
             spares: Box::default(),
+            has_foreign_targets: false,
             first_connections: Cell::default(),
+            trail: RefCell::default(),
         };
+        baseline.lay_trail();
         baseline.connections = baseline.find_connections(&Default::default()).into();
         baseline.first_connections.set(baseline.digest_of_connections(&Default::default()));
-        baseline.spares = baseline.find_spares();
+        baseline.has_foreign_targets = baseline.leads_outside();
+        if baseline.has_foreign_targets {
+            baseline.spares = baseline.find_spares();
+        }
         baseline.hold_references(false);
         baseline
+    }
+
+    /// Call before each pass over the components.
+    pub fn prefetch(&self) {
+        self.components.iter().for_each(|it| engine::raw::prefetch_value(&*it.captured));
+        self.components.iter().for_each(|it| it.captured.prefetch(it.handle));
+        self.trail
+            .borrow()
+            .iter()
+            .for_each(|&(address, bytes)| engine::raw::prefetch(address, bytes as usize));
+    }
+
+    /// Notes where the variables and the connections of the present nodes lie.
+    pub(super) fn lay_trail(&self) {
+        let mut trail = Vec::new();
+        for component in self.components.iter().filter(|_| self.is_scripted) {
+            engine::internals::visit_memory(component.handle.id(), |address, bytes| {
+                trail.push((address, bytes as u32))
+            });
+        }
+        self.trail.replace(trail.into());
     }
 
     /// Where each component's node lies among them.

@@ -125,6 +125,13 @@ impl ComponentValues {
         field.slot.is_none_or(|slot| self.values[slot].compare(&field.read(node), comparison))
     }
 
+    pub(super) fn prefetch(&self, handle: Handle) {
+        handle.prefetch(&self.layout.probe);
+        raw::prefetch_value(&*self.words);
+        raw::prefetch_value(&*self.values);
+        raw::prefetch_value(&*self.unprobed);
+    }
+
     /// Whether no built-in field has changed.
     pub(super) fn matches(&self, handle: Handle) -> bool {
         self.changed_stages(handle) == 0

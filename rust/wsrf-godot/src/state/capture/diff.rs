@@ -83,6 +83,7 @@ impl Baseline {
         let Some(actor) = self.components[0].node() else {
             return delta;
         };
+        self.prefetch();
         let (mut walker, positions) = (Walker::deep(), LazyCell::new(|| self.positions()));
         for (at, component) in self.components.iter().enumerate() {
             let found = component.handle().and_then(|it| component.captured.examine(it));

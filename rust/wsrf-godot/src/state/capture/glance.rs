@@ -62,8 +62,8 @@ fn is_shared_table(live: &Variant) -> bool {
 
 /// An object that each copy of the actor has its own of counts as the same as any other.
 fn digest(live: &Variant) -> u64 {
-    match live.object_id_unchecked() {
-        Some(id) if value::path_of(live).is_some() => id.to_i64() as u64,
+    match engine::internals::object_id(live) {
+        Some(id) if id.is_ref_counted() && value::path_of(live).is_some() => id.to_i64() as u64,
         Some(_) => u64::MAX,
         None if live.get_type() == VariantType::OBJECT => Variant::nil().hash_u32().into(),
         None if is_shared_table(live) => {
@@ -142,6 +142,7 @@ impl Glance {
     pub fn written_since(&self) -> Written {
         let (mut all, mut exported, mut fields) =
             (FxHasher::default(), FxHasher::default(), Vec::new());
+        self.0.iter().for_each(|seen| seen.handle.prefetch(&seen.layout.probe));
         for seen in &self.0 {
             let (id, layout) = (seen.handle.id(), &seen.layout);
             for range in &layout.lasting_words {

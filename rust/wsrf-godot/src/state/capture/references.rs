@@ -64,7 +64,26 @@ impl Baseline {
         });
     }
 
+    pub(super) fn leads_outside(&self) -> bool {
+        let own = LazyCell::new(|| self.positions());
+        let is_foreign =
+            |value: &Value| matches!(value, Value::Node(it) if !own.contains_key(&it.id()));
+        let tables = self
+            .objects
+            .tables()
+            .filter(|table| self.objects.has_nodes() && self.objects.has_alone(table));
+        let in_objects =
+            tables.flat_map(|table| table.rows()).flat_map(|row| &*row.contents.values);
+        self.variables()
+            .map(|(.., value)| value)
+            .chain(in_objects)
+            .any(|value| value.any(is_foreign))
+    }
+
     fn visit_foreign(&self, mut see: impl FnMut(usize, &StringName, &NodeRef)) {
+        if !self.has_foreign_targets {
+            return;
+        }
         let mut own = None;
         for (at, property, value) in self.references() {
             value.visit(&mut |value| {

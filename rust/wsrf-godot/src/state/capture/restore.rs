@@ -35,6 +35,7 @@ impl Baseline {
         fresh: bool,
         diagnostics: &mut Diagnostics,
     ) {
+        self.prefetch();
         let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
         let moved = replaced || restructured;
         let had_first = self.has_first_connections(&target.objects);
@@ -59,6 +60,7 @@ impl Baseline {
 
     /// All of [`Self::restore`] that an actor with [`super::RestoreWork::Values`] needs.
     pub fn restore_values(&self, target: &Delta, pace: Pace, changed: Changed, is_fresh: bool) {
+        self.prefetch();
         let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
         let stages = if self.may_run_scripts(changed) { u16::MAX } else { changed.stages };
         let pass = Pass { is_fresh, ..Pass::new(self, target, pace) };
@@ -71,6 +73,7 @@ impl Baseline {
 
     /// Writes the values that have changed since `earlier` was read. Playback that has not goes on.
     pub fn undo_changes(&self, earlier: &Delta) {
+        self.prefetch();
         self.objects.restore(&earlier.objects, false);
         let mut dirty = self.dirty(earlier);
         if dirty.iter().any(|(_, stages)| stages & Stage::Script.bit() != 0) {
@@ -86,6 +89,7 @@ impl Baseline {
     /// Writes again what a setter or a listener has changed since the actor was restored. Returns
     /// whether that may have changed something else.
     pub fn settle(&self, target: &Delta, pace: Pace) -> bool {
+        self.prefetch();
         let wrote_objects = self.restore_objects(target, pace);
         let (mut pass, dirty) = (
             Pass { first: false, restarts: false, ..Pass::new(self, target, pace) },

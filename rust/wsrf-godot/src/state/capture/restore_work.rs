@@ -37,12 +37,16 @@ impl Baseline {
 
     /// `None` unless every component is there, under its parent.
     pub fn restore_work(&self, target: &Delta) -> Option<RestoreWork> {
+        self.prefetch();
         let (mut changed, mut restarts) = (Changed::default(), false);
         let mut is_simple = self.components.len() <= u32::BITS as usize
             && target.is_intact()
             && target.objects.is_empty();
         for (at, component) in self.components.iter().enumerate() {
-            let (parent_status, stages) = component.captured.examine(component.handle()?)?;
+            let (parent_status, stages) = match is_simple {
+                true => component.captured.examine(component.handle()?)?,
+                false => (component.handle()?.parent_status()?, u16::MAX),
+            };
             let parent = self.components[component.parent as usize].handle.id();
             if at > 0 && (parent_status.queued || parent_status.parent != Some(parent)) {
                 return None;

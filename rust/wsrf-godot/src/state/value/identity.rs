@@ -22,7 +22,7 @@ impl LiveKey {
     pub fn of(live: &Variant) -> Option<Self> {
         match live.get_type() {
             VariantType::OBJECT => {
-                live.object_id_unchecked().filter(|id| id.is_ref_counted()).map(Self::Object)
+                internals::object_id(live).filter(|id| id.is_ref_counted()).map(Self::Object)
             }
             _ => internals::container(live).map(|(address, _)| Self::Container(address)),
         }

@@ -132,9 +132,11 @@ impl Value {
             }
             Self::Object(object) => object.is(live),
             Self::Node(target) => {
-                let held = live.object_id_unchecked();
-                let is_same = !target.is_from_save() && held == Some(target.id());
-                (is_same && engine::raw::is_alive(target.id()))
+                let held = engine::internals::object_id(live);
+                // No node has the id of a reference from a save. Only one that has an address can lead to
+                // another node than its own.
+                let is_same = held == Some(target.id());
+                (is_same && (!target.has_address() || engine::raw::is_alive(target.id())))
                     || target.find().map_or(is_same || skips_gone, |id| held == Some(id))
             }
             Self::Method(method) if self.is_gone() => skips_gone || !method.is_replaced_in(live),

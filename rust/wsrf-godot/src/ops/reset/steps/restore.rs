@@ -52,7 +52,14 @@ impl Job {
     ) -> Result<(), Busy> {
         let is_scripted =
             |it: &world::Record| it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
-        self.has_run_scripts = self.has_run_scripts || world::is(self.tasks[at].key, is_scripted);
+        // New nodes that are as they should be get no write, and their playback is set going only if it
+        // stands elsewhere.
+        let Task { key, prechecked, method, .. } = self.tasks[at];
+        let is_ready =
+            method.has_new_nodes && prechecked.is_some_and(|it| it.restore_work.is_unchanged());
+        let runs = crate::runtime::runtime().game_code_runs();
+        let has_run_scripts = self.has_run_scripts;
+        self.has_run_scripts = has_run_scripts || world::is(key, is_scripted);
         if self.tasks[at].prechecked.is_some_and(|it| it.is_silent) {
             return self.restore_automatic(at, diagnostics);
         }
@@ -62,6 +69,9 @@ impl Job {
             capture::before_settling(will_settle, || self.restore_automatic(at, diagnostics))
         })?;
         added::remove_what_setters_added(&self.tasks[at]);
+        if is_ready && runs == crate::runtime::runtime().game_code_runs() {
+            self.has_run_scripts = has_run_scripts;
+        }
         Ok(())
     }
 
