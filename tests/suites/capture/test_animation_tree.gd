@@ -21,6 +21,16 @@ func test_a_machine_leaves_a_dead_end_for_the_state_it_starts_in() -> void:
 	check_near(at("Actor/Lamp").lod_bias, 1.0)
 
 
+func test_a_state_that_set_up_asked_for_is_kept_if_the_level_enters_late_in_a_frame() -> void:
+	var mixer := _build(_machine())
+	mixer.ready.connect(func(): mixer["parameters/playback"].start("walk"))
+	await tree.create_timer(0.0).timeout
+	await begin()
+	await _kill(mixer["parameters/playback"])
+	rest_cleanly()
+	await _check_state(mixer["parameters/playback"], "walk")
+
+
 func test_a_machine_inside_a_blend_tree_is_restored() -> void:
 	var mixer := await _stage(_blend_tree())
 	await _kill(mixer["parameters/Body/playback"])

@@ -82,6 +82,16 @@ func test_a_function_with_parameters_is_named_by_the_save() -> void:
 	await start_over()
 
 
+func test_a_node_keeps_its_state_even_if_its_wait_is_lost() -> void:
+	await start("camp")
+	at("Sentry").stand_guard(30.0)
+	var report := await written(world.save_game(SAVE))
+	check_has("".join(report.warnings), "comes back without the rest of that")
+	await continue_game()
+	check_eq(at("Sentry").position.x, 30.0)
+	await start_over()
+
+
 func _check_marching(way: String) -> void:
 	_check_marches(2, way)
 	await seconds(0.5)

@@ -24,6 +24,15 @@ func test_a_body_that_stays_is_heard_again_after_a_reset() -> void:
 	check_eq(outside, [], "a listener that was not restored")
 
 
+func test_a_listener_that_a_reset_connects_again_hears_of_a_body_that_stays() -> void:
+	await _build(0)
+	for signal_name in ["body_entered", "body_exited"]:
+		for connection in at("Plate").get_signal_connection_list(signal_name):
+			at("Plate").disconnect(signal_name, connection.callable)
+	rest_cleanly()
+	await _check_plate(1, ["+Cube"])
+
+
 func test_areas_count_as_bodies_do() -> void:
 	await _build(10, "Area")
 	await _put("Cube", 0)

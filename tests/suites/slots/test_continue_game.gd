@@ -128,6 +128,14 @@ func test_a_save_that_names_no_scene_loads_into_the_current_one_with_a_warning()
 	check_no_fight(level)
 
 
+func test_a_load_into_a_scene_that_is_queued_for_deletion_waits_for_the_next_copy() -> void:
+	var path := await _saved()
+	tree.current_scene.queue_free()
+	await ended(world.load_from_file(path))
+	await frames(2)
+	check_progress(await change_scene("dungeon"))
+
+
 func _saved(settings := {}) -> String:
 	var path := fresh_path()
 	await play(await change_scene("dungeon"))

@@ -8,13 +8,20 @@ pub struct Arrivals {
     entered: Vec<Key>,
     /// They have lost their nodes through no death of their own, and should get new ones.
     recalled: Vec<Key>,
-    /// Baselines to complete in a later frame, each with that frame.
-    late_reads: Vec<(Key, u64)>,
+    /// Baselines to complete once their nodes have had a frame, each with when they were taken.
+    late_reads: Vec<(Key, Frames)>,
     /// Counts the groups of baselines that were taken together.
     batch: u64,
     /// The actors that have respawned in this frame, or been accepted before their deferred set-up.
     /// That may still spawn others.
     respawned: Vec<Key>,
+}
+
+/// The engine's counts of frames.
+#[derive(Clone, Copy)]
+pub struct Frames {
+    pub process: u64,
+    pub physics: u64,
 }
 
 impl Arrivals {
@@ -68,18 +75,27 @@ impl Arrivals {
         std::mem::take(&mut self.recalled)
     }
 
-    pub fn add_late_read(&mut self, key: Key, frame: u64) {
-        self.late_reads.push((key, frame));
+    pub fn add_late_read(&mut self, key: Key, now: Frames) {
+        self.late_reads.push((key, now));
     }
 
     /// `now` gives the frame and whether the tree is paused. It is asked only if there is any late
     /// read, since this runs in every frame.
-    pub fn take_late_reads(&mut self, now: impl FnOnce() -> (u64, bool)) -> Vec<Key> {
-        let Some((frame, is_paused)) = (!self.late_reads.is_empty()).then(now) else {
+    pub fn take_late_reads(&mut self, now: impl FnOnce() -> (Frames, bool)) -> Vec<Key> {
+        let Some((now, is_paused)) = (!self.late_reads.is_empty()).then(now) else {
             return Vec::new();
         };
         // The nodes have their first frame only after the pause.
-        self.late_reads.iter_mut().filter(|_| is_paused).for_each(|(_, due)| *due = frame + 2);
-        self.late_reads.extract_if(.., |(_, due)| *due <= frame).map(|(key, _)| key).collect()
+        self.late_reads.iter_mut().filter(|_| is_paused).for_each(|(_, taken)| *taken = now);
+        let due = self
+            .late_reads
+            .iter()
+            .filter(|(_, taken)| taken.process < now.process)
+            .map(|(key, _)| *key)
+            .collect();
+        // A node may have entered after its turn in that frame, or may run only with physics.
+        self.late_reads
+            .retain(|(_, taken)| now.process < taken.process + 2 || now.physics == taken.physics);
+        due
     }
 }

@@ -17,6 +17,7 @@ mod spawned;
 mod view;
 
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
+pub use arrivals::Frames;
 pub use by_age::by_age;
 pub use containers::{LoadedContainer, SavedLevel};
 pub use held::{DropQueue, Held};

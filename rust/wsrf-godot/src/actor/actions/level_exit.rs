@@ -56,7 +56,12 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
     };
     let outer = with_memory(|memory| memory.leaving_level.replace(level));
     let found = from_set_up::only_plays(find());
-    let left = if found.is_empty() { Left::Nothing } else { Left::Long };
+    let left = match found.is_empty() {
+        true => Left::Nothing,
+        // The state that is about to be loaded takes the place of this one, so nothing is lost.
+        false if crate::ops::slots::is_continuing() => Left::All,
+        false => Left::Long,
+    };
     let has_short = !finish::short(found).is_empty();
     with_memory(|memory| memory.leaving_level = outer);
     if has_short {

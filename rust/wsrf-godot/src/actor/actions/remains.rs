@@ -104,9 +104,12 @@ fn is_awaited(tween: &godot::obj::Gd<godot::classes::Tween>) -> bool {
     !super::ending::awaiters(tween).is_empty()
 }
 
+/// Nothing tells which of the nodes without a state node is the player, so none of them does.
 pub(super) fn starts_over(actor: Key) -> bool {
     world::is(actor, |it| {
-        it.data.can_respawn() && decide::starts_over_if_half_done(it.is_resettable(), it.policy())
+        it.data.can_respawn()
+            && !it.is_implicit()
+            && decide::starts_over_if_half_done(it.is_resettable(), it.policy())
     })
 }
 

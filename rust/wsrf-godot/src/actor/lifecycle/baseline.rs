@@ -105,7 +105,12 @@ fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
 }
 
 fn schedule_late_read(world: &mut World, key: Key) {
-    world.arrivals.add_late_read(key, Engine::singleton().get_process_frames() + 1);
+    world.arrivals.add_late_read(key, frames());
+}
+
+fn frames() -> world::Frames {
+    let engine = Engine::singleton();
+    world::Frames { process: engine.get_process_frames(), physics: engine.get_physics_frames() }
 }
 
 /// Why a baseline is pointed at other nodes.
@@ -153,12 +158,7 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
 
 /// Completes the baselines whose nodes have had their first frame.
 pub fn do_late_reads() {
-    let now = || {
-        (
-            Engine::singleton().get_process_frames(),
-            crate::engine::tree().is_some_and(|it| it.is_paused()),
-        )
-    };
+    let now = || (frames(), crate::engine::tree().is_some_and(|it| it.is_paused()));
     for key in world::with(|world| world.arrivals.take_late_reads(now)) {
         if state::stage(key).is_some_and(|stage| !stage.is_entering()) {
             rebind(key, Rebind::LateRead);

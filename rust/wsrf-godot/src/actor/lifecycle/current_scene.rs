@@ -11,7 +11,9 @@ use wsrf_core::{ContainerId, ContainerKind};
 
 /// Call this when the current scene may have changed.
 pub fn watch() {
-    let Some(current) = engine::current_scene().filter(|scene| scene.is_inside_tree()) else {
+    // One that is on its way out may have handed its records over, and must not take them back.
+    let is_here = |scene: &Gd<Node>| scene.is_inside_tree() && !scene.is_queued_for_deletion();
+    let Some(current) = engine::current_scene().filter(is_here) else {
         return;
     };
     let root = current.instance_id();

@@ -42,9 +42,13 @@ impl Baseline {
         let unwanted = if had_first { Vec::new() } else { self.unwanted_connections(target, pace) };
 
         // An area must have its listener before it is told what that has heard.
-        target.connected.iter().filter(|it| it.is_from_area()).for_each(Connection::make);
+        let first =
+            (0..).zip(&self.connections).filter(|(at, _)| !had_first && !target.is_cut(*at));
+        let all = first.map(|(_, it)| it).chain(&target.connected);
+        let has_new_listener =
+            all.filter(|it| it.is_from_area() && it.is_cut()).map(Connection::make).count() > 0;
         let wrote_objects = self.restore_objects(target, pace);
-        if wrote_objects {
+        if wrote_objects || has_new_listener {
             self.rewind_overlaps(target);
         }
         let may_have_run_code = self.write_values(
