@@ -180,8 +180,8 @@ impl Connection {
     }
 
     /// Whether it passes its signal on to one that none of `nodes` has.
-    pub fn relays_beyond(&self, nodes: &[Gd<Node>]) -> bool {
-        matches!(&self.call, Call::Relay(relay) if !nodes.iter().any(|node| relay.leads_to(node.instance_id())))
+    pub fn relays_beyond(&self, mut nodes: impl Iterator<Item = InstanceId>) -> bool {
+        matches!(&self.call, Call::Relay(relay) if !nodes.any(|node| relay.leads_to(node)))
     }
 
     /// Whether a game's script has made it, from a node or an object that could be found again. The

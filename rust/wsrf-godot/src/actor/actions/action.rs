@@ -8,7 +8,7 @@ use crate::engine::internals::{self, Birth};
 use crate::engine::signals::{self, Callee, Link};
 use crate::engine::{self, Handle, marker_index, name, raw};
 use crate::state::value::{LiveKey, ObjectRef};
-use crate::world::{self, World};
+use crate::world;
 use godot::classes::Tween;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -85,28 +85,35 @@ pub fn find_since(actors: &[Key], reach: Reach, since: Birth) -> Vec<Action> {
     if actors.is_empty() {
         return Vec::new();
     }
-    let mut actions = Vec::new();
-    let mut hosts = scripted_parts(actors, reach == Reach::Baseline);
-    if reach == Reach::Present {
-        for (actor, node) in present_nodes(actors) {
-            hosts.push((actor, node.id()));
-            let clock = node_clocks::of(node)
-                .filter(|it| it.is_action(node, || super::can_be_undone(actor)));
-            actions.extend(clock.map(|it| Action {
-                actor,
-                id: node.id(),
-                kind: Kind::Node(node, it),
-            }));
+    let (mut actions, mut hosts, mut new_objects) = (Vec::new(), Vec::new(), NewObjects::default());
+    // All is asked of one actor before the next, while its nodes are in the processor's cache.
+    for actor in world::by_age(actors) {
+        add_scripted_parts(actor, reach == Reach::Baseline, &mut hosts);
+        if reach == Reach::Present {
+            for node in nodes_of(actor) {
+                hosts.push(node.id());
+                let clock = node_clocks::of(node)
+                    .filter(|it| it.is_action(node, || super::can_be_undone(actor)));
+                actions.extend(clock.map(|it| Action {
+                    actor,
+                    id: node.id(),
+                    kind: Kind::Node(node, it),
+                }));
+            }
+            // A reset takes these objects away, and their functions end with them.
+            new_objects.add(actor, &hosts);
+        }
+        for host in hosts.drain(..) {
+            actions.extend(
+                internals::coroutines(host)
+                    .into_iter()
+                    .filter_map(|state| coroutine(actor, host, state)),
+            );
         }
     }
-    // A reset takes these objects away, and their functions end with them.
-    let new_objects =
-        if reach == Reach::Present { NewObjects::of(&hosts) } else { NewObjects::default() };
-    let states = hosts.into_iter().flat_map(|(actor, host)| {
-        internals::coroutines(host).into_iter().map(move |state| (actor, host, state))
-    });
-    let states = states.chain(new_objects.coroutines());
-    actions.extend(states.filter_map(|(actor, host, state)| coroutine(actor, host, state)));
+    actions.extend(
+        new_objects.coroutines().filter_map(|(actor, host, state)| coroutine(actor, host, state)),
+    );
     if let Some(tree) = engine::tree() {
         let wanted = LazyCell::new(|| FxHashSet::from_iter(actors.iter().copied()));
         let actor_of = |object| {
@@ -151,54 +158,39 @@ pub fn actor_of(object: InstanceId) -> Option<Key> {
     world::with(|world| world.records.find(actor))
 }
 
-/// The objects of the actors' baselines, and with `with_nodes` their components too.
-fn scripted_parts(actors: &[Key], with_nodes: bool) -> Vec<(Key, InstanceId)> {
-    let mut parts = Vec::new();
-    let add = |world: &mut World| {
-        for &key in actors {
-            let first = world
-                .records
-                .get(key)
-                .filter(|it| it.nodes().is_some())
-                .and_then(|it| it.data.first.as_ref());
-            let Some(baseline) = first.map(|it| &it.baseline).filter(|it| it.is_scripted()) else {
-                continue;
-            };
-            let nodes =
-                baseline.components.iter().take_while(|_| with_nodes).filter_map(|it| it.handle());
-            parts.extend(nodes.map(|node| (key, node.id())));
-            let tables =
-                baseline.objects.tables().filter(|table| baseline.objects.has_alone(table));
-            for row in tables.flat_map(|table| table.rows()) {
-                if let LiveKey::Object(object) = row.object.key() {
-                    parts.push((key, object));
-                }
+/// Adds the objects of the actor's baseline, and `with_nodes` its components too.
+fn add_scripted_parts(actor: Key, with_nodes: bool, parts: &mut Vec<InstanceId>) {
+    world::record(actor, |record| {
+        let first = record.data.first.as_ref().filter(|_| record.nodes().is_some());
+        let baseline = first.map(|it| &it.baseline).filter(|it| it.is_scripted())?;
+        baseline.prefetch_scripts();
+        let nodes = baseline.components.iter().take_while(|_| with_nodes);
+        parts.extend(nodes.filter_map(|it| Some(it.handle()?.id())));
+        let tables = baseline.objects.tables().filter(|table| baseline.objects.has_alone(table));
+        for row in tables.flat_map(|table| table.rows()) {
+            if let LiveKey::Object(object) = row.object.key() {
+                parts.push(object);
             }
         }
-    };
-    world::with(add);
-    parts
+        Some(())
+    });
 }
 
-/// An actor inside another is not part of it.
-pub fn present_nodes(actors: &[Key]) -> Vec<(Key, Handle)> {
-    let mut nodes = Vec::new();
-    let mut waiting = SmallVec::<[raw::Child; 16]>::new();
-    for key in world::by_age(actors) {
-        let Some(actor) = node_of(key).filter(|actor| actor.is_alive()) else {
-            continue;
-        };
-        nodes.push((key, actor));
+/// The actor's present nodes. An actor inside another is not part of it.
+pub fn nodes_of(actor: Key) -> SmallVec<[Handle; 32]> {
+    let (mut nodes, mut waiting) = (SmallVec::new(), SmallVec::<[raw::Child; 16]>::new());
+    if let Some(actor) = node_of(actor).filter(|actor| actor.is_alive()) {
+        nodes.push(actor);
         raw::children(actor, &mut waiting);
-        while let Some(raw::Child { handle, has_children, .. }) = waiting.pop() {
-            if has_children {
-                if marker_index::ACTORS.of(handle.id()).is_some() {
-                    continue;
-                }
-                raw::children(handle, &mut waiting);
+    }
+    while let Some(raw::Child { handle, has_children, .. }) = waiting.pop() {
+        if has_children {
+            if marker_index::ACTORS.of(handle.id()).is_some() {
+                continue;
             }
-            nodes.push((key, handle));
+            raw::children(handle, &mut waiting);
         }
+        nodes.push(handle);
     }
     nodes
 }

@@ -76,7 +76,7 @@ pub(super) fn put_back(actors: &[Key], ended: &[Action]) {
         Kind::Coroutine { state, .. } => Some(Birth::of(state)),
         _ => None,
     }));
-    let nodes = action::present_nodes(actors).into_iter().filter_map(|(_, node)| node.node());
+    let nodes = actors.iter().flat_map(|&it| action::nodes_of(it)).filter_map(|node| node.node());
     let timers = nodes
         .filter_map(|node| engine::cast::<Timer>(&node))
         .filter(|it| it.is_one_shot() && !it.is_stopped());

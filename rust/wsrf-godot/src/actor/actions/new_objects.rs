@@ -10,25 +10,27 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::Key;
 
 #[derive(Default)]
-pub struct NewObjects(FxHashMap<InstanceId, Key>);
+pub struct NewObjects {
+    actors: FxHashMap<InstanceId, Key>,
+    seen: FxHashSet<LiveKey>,
+}
 
 impl NewObjects {
-    /// Those that the variables of `hosts` lead to.
-    pub fn of(hosts: &[(Key, InstanceId)]) -> Self {
-        let (mut found, mut seen, mut waiting) =
-            (Self::default(), FxHashSet::default(), Vec::new());
+    /// Adds those that the variables of the actor's `hosts` lead to.
+    pub fn add(&mut self, actor: Key, hosts: &[InstanceId]) {
+        let mut waiting = Vec::new();
         let add = |values: &[Variant], waiting: &mut Vec<Variant>| {
             waiting.extend(values.iter().filter(|it| may_lead_to_one(it)).cloned())
         };
         let enter = |host, waiting: &mut Vec<Variant>| {
             internals::with_variables(host, |all| add(all, waiting))
         };
-        for &(actor, host) in hosts {
+        for &host in hosts {
             enter(host, &mut waiting);
             while let Some(live) = waiting.pop() {
-                match LiveKey::of(&live).filter(|&key| seen.insert(key)) {
+                match LiveKey::of(&live).filter(|&key| self.seen.insert(key)) {
                     Some(LiveKey::Object(object)) => {
-                        found.0.insert(object, actor);
+                        self.actors.insert(object, actor);
                         enter(object, &mut waiting);
                     }
                     Some(_) => value::with_rows(&live, |rows| {
@@ -38,13 +40,12 @@ impl NewObjects {
                 }
             }
         }
-        found
     }
 
     /// The states of their waiting functions, each with its actor and its object.
     pub fn coroutines(&self) -> impl Iterator<Item = (Key, InstanceId, InstanceId)> {
         let states = self
-            .0
+            .actors
             .keys()
             .flat_map(|&host| internals::coroutines(host).into_iter().map(move |it| (host, it)));
         states.filter_map(|(host, state)| Some((self.actor_of(host)?, host, state)))
@@ -52,7 +53,7 @@ impl NewObjects {
 
     /// What an autoload or a level holds too goes on, whatever becomes of the actor.
     pub fn actor_of(&self, object: InstanceId) -> Option<Key> {
-        let actor = *self.0.get(&object)?;
+        let actor = *self.actors.get(&object)?;
         let is_file = value::path_of(&signals::object(object)?.to_variant()).is_some();
         (!is_file
             && outside::name_of(LiveKey::Object(object), world::actor(actor).as_ref()).is_none())

@@ -19,7 +19,7 @@ impl UnsyncedBodies {
             (node.is_a("AnimatableBody2D") || node.is_a("AnimatableBody3D"))
                 && engine::get(node, name!("sync_to_physics")).booleanize()
         };
-        let nodes = action::present_nodes(&[actor]).into_iter().filter_map(|(_, node)| node.node());
+        let nodes = action::nodes_of(actor).into_iter().filter_map(|node| node.node());
         for body in nodes.filter(is_synced) {
             engine::set(&body, name!("sync_to_physics"), &false.to_variant());
             self.0.push(body);

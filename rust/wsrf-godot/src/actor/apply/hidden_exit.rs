@@ -62,8 +62,10 @@ impl HiddenExit {
             engine::ancestry(node).filter(|it| inside.contains(&it.instance_id())).collect();
         let sample = Sample::of(actor);
         for link in links.into_iter().flatten() {
-            let is_outside =
-                |it: &Connection| !inside.contains(&it.target.id()) || it.relays_beyond(&own);
+            let is_outside = |it: &Connection| {
+                !inside.contains(&it.target.id())
+                    || it.relays_beyond(own.iter().map(Gd::instance_id_unchecked))
+            };
             // The new node's set-up will connect it again, so it must hear of this exit first.
             let connects_again = sample.as_ref().is_some_and(|sample| sample.connects(&link));
             if let Some(connection) = Connection::of(link.clone()).filter(is_outside)

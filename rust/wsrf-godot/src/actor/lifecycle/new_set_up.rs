@@ -72,6 +72,7 @@ pub fn replace_stand_in(key: Key) {
 pub(super) fn retake_if_changed(key: Key) {
     let is_same = |first: Rc<FirstBaseline>| {
         let baseline = &first.baseline;
+        baseline.prefetch();
         let is_unchanged =
             || baseline.restore_work(&Default::default()).is_some_and(|it| it.is_unchanged());
         !first.is_stand_in

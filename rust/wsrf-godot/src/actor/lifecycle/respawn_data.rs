@@ -1,10 +1,11 @@
 //! What a respawn will need of the node that it replaces.
 
+use crate::engine::Handle;
 use crate::engine::{self, marker_index};
 use crate::refs::connection::Connection;
+use crate::state::capture::Component;
 use crate::state::value::NodeRef;
 use crate::world;
-use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use wsrf_core::Key;
 
@@ -21,26 +22,26 @@ pub fn note(key: Key) -> Vec<Connection> {
         return Vec::new();
     };
     first_baseline.baseline.prefetch();
-    let components =
-        first_baseline.baseline.components.iter().filter_map(|component| component.node());
-    let own: Vec<_> = components.chain(nodes.state.node()).collect();
-    let scripts = own.iter().filter_map(engine::raw::script_id);
+    let components = &first_baseline.baseline.components;
+    let own = components.iter().filter_map(Component::handle).chain([nodes.state]);
+    let own = Vec::from_iter(own.filter(|it| it.is_alive()));
+    let scripted =
+        Vec::from_iter(own.iter().filter(|it| it.has_script()).filter_map(|it| it.node()));
+    let scripts = scripted.iter().filter_map(engine::raw::script_id);
     // A lambda that does not use `self` belongs to its script.
-    let inside: FxHashSet<_> = own.iter().map(Gd::instance_id).chain(scripts).collect();
-    let from_outside = |node: &Gd<godot::classes::Node>| {
-        engine::signals::games_incoming_where(node.instance_id_unchecked(), |source, _| {
-            !inside.contains(&source)
-        })
+    let mut inside = FxHashSet::with_capacity_and_hasher(2 * own.len(), Default::default());
+    inside.extend(own.iter().map(|it| it.id()).chain(scripts));
+    let from_outside = |node: &Handle| {
+        engine::signals::games_incoming_where(node.id(), |source, _| !inside.contains(&source))
     };
     let incoming: Vec<_> = own.iter().flat_map(from_outside).filter_map(Connection::of).collect();
-    let to_outside = |node: &Gd<godot::classes::Node>| {
-        engine::signals::outgoing_where(node.instance_id_unchecked(), |it| {
-            it.is_none_or(|it| !inside.contains(&it))
-        })
+    let to_outside = |node: &Handle| {
+        engine::signals::outgoing_where(node.id(), |it| it.is_none_or(|it| !inside.contains(&it)))
     };
     let outgoing =
         own.iter().flat_map(to_outside).filter_map(Connection::of).filter(|connection| {
-            !inside.contains(&connection.target.id()) || connection.relays_beyond(&own)
+            !inside.contains(&connection.target.id())
+                || connection.relays_beyond(own.iter().map(|it| it.id()))
         });
     let mut connections: Vec<_> =
         outgoing.map(|connection| (connection.target.id(), connection)).collect();
@@ -51,11 +52,11 @@ pub fn note(key: Key) -> Vec<Connection> {
             .map(|connection| (connection.source.id(), connection.clone())),
     );
     let mut authorities: Vec<_> =
-        own.iter().map(|node| (node.instance_id(), node.get_multiplayer_authority())).collect();
+        own.iter().filter_map(|node| Some((node.id(), node.authority()?))).collect();
     if authorities.iter().all(|(_, authority)| *authority == 1) {
         authorities.clear();
     }
-    let old_signals = crate::refs::relays::note_old(&own);
+    let old_signals = crate::refs::relays::note_old(&scripted);
     world::with(|world| {
         let peer = |other| {
             let actor = engine::ancestry(&engine::node(other)?)

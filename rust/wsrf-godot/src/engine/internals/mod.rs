@@ -61,8 +61,7 @@ use crate::runtime::runtime;
 use godot::prelude::*;
 use probes::Probes;
 
-/// Shows `see` the address and the size of the memory in which an object has its variables and its
-/// connections.
+/// Shows `see` the address and the size of each place where an object has variables or connections.
 pub fn visit_memory(object: InstanceId, mut see: impl FnMut(usize, usize)) {
     instances::visit_memory(object, &mut see);
     connections::visit_memory(object, &mut see);

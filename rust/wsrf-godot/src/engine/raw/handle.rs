@@ -53,6 +53,25 @@ impl Handle {
         super::prefetch(self.address, probe.reach);
     }
 
+    /// Fetches the part that every object has, with its script and its connections.
+    #[inline]
+    pub fn prefetch_object(self) {
+        const OBJECT_BYTES: usize = 256;
+        super::prefetch(self.address, OBJECT_BYTES);
+    }
+
+    /// `None` for a freed node.
+    pub fn authority(self) -> Option<i32> {
+        Some(unsafe { NODE.get_multiplayer_authority.word(look_up(self.id)?, 0) } as i32)
+    }
+
+    /// False only if it is sure to have none.
+    pub fn has_script(self) -> bool {
+        look_up(self.id).is_some_and(|node| unsafe {
+            crate::engine::internals::may_have_script(node.expose_provenance())
+        })
+    }
+
     pub fn is_alive(self) -> bool {
         look_up(self.id).is_some()
     }

@@ -108,7 +108,8 @@ node_methods!(
     get_name,
     get_index,
     get_child,
-    get_child_count
+    get_child_count,
+    get_multiplayer_authority
 );
 
 impl Method {

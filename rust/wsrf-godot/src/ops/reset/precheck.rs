@@ -94,7 +94,12 @@ impl Job {
         let has_start_listeners = listens(name!("actor_reset_started"), name!("reset_started"));
         let has_end_listeners = listens(name!("actor_reset_completed"), name!("reset_completed"));
         let mut parents = Parents::default();
-        for candidate in &candidates {
+        for (at, candidate) in candidates.iter().enumerate() {
+            // Each step leads to memory that the step before has fetched by then.
+            let ahead = |steps: usize| candidates.get(at + steps).map(|it| &*it.view.first);
+            ahead(3).into_iter().for_each(engine::raw::prefetch_value);
+            ahead(2).inspect(|it| engine::raw::prefetch_value(&*it.baseline.components));
+            ahead(1).inspect(|it| it.baseline.prefetch());
             let (task, view) = (&mut self.tasks[candidate.at], &candidate.view);
             task.prechecked = candidate.examine(task, &mut parents);
             if !task.is(Marks::STARTED) {

@@ -15,7 +15,7 @@ use crate::state::value::{Claims, Objects, Value};
 use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 use wsrf_core::StableId;
 
@@ -44,8 +44,7 @@ pub struct Baseline {
     pub(super) spares: Box<[super::spares::Spare]>,
     /// The digest of its connections at a time when they were just those of the baseline.
     pub(super) first_connections: Cell<Option<u64>>,
-    /// What a pass reads outside the nodes themselves, with its size.
-    trail: RefCell<Box<[(usize, u32)]>>,
+    pub(super) trail: super::fetching::Trail,
 }
 
 #[derive(Clone)]
@@ -228,7 +227,7 @@ impl Baseline {
             spares: Box::default(),
             has_foreign_targets: false,
             first_connections: Cell::default(),
-            trail: RefCell::default(),
+            trail: Default::default(),
         })
     }
 
@@ -253,9 +252,9 @@ impl Baseline {
             spares: Box::default(),
             has_foreign_targets: false,
             first_connections: Cell::default(),
-            trail: RefCell::default(),
+            trail: Default::default(),
         };
-        baseline.lay_trail();
+
         baseline.connections = baseline.find_connections(&Default::default()).into();
         baseline.first_connections.set(baseline.digest_of_connections(&Default::default()));
         baseline.has_foreign_targets = baseline.leads_outside();
@@ -264,27 +263,6 @@ impl Baseline {
         }
         baseline.hold_references(false);
         baseline
-    }
-
-    /// Call before each pass over the components.
-    pub fn prefetch(&self) {
-        self.components.iter().for_each(|it| engine::raw::prefetch_value(&*it.captured));
-        self.components.iter().for_each(|it| it.captured.prefetch(it.handle));
-        self.trail
-            .borrow()
-            .iter()
-            .for_each(|&(address, bytes)| engine::raw::prefetch(address, bytes as usize));
-    }
-
-    /// Notes where the variables and the connections of the present nodes lie.
-    pub(super) fn lay_trail(&self) {
-        let mut trail = Vec::new();
-        for component in self.components.iter().filter(|_| self.is_scripted) {
-            engine::internals::visit_memory(component.handle.id(), |address, bytes| {
-                trail.push((address, bytes as u32))
-            });
-        }
-        self.trail.replace(trail.into());
     }
 
     /// Where each component's node lies among them.

@@ -18,6 +18,7 @@ mod connections;
 mod delta;
 mod diff;
 pub mod external;
+mod fetching;
 mod field;
 mod glance;
 mod instance_ids;

@@ -40,7 +40,6 @@ impl Baseline {
             }
         }
         if !only_unbound {
-            self.lay_trail();
             self.follow_spares();
             self.replace_lambda_connections();
             self.hold_references(true);

@@ -37,7 +37,6 @@ impl Baseline {
 
     /// `None` unless every component is there, under its parent.
     pub fn restore_work(&self, target: &Delta) -> Option<RestoreWork> {
-        self.prefetch();
         let (mut changed, mut restarts) = (Changed::default(), false);
         let mut is_simple = self.components.len() <= u32::BITS as usize
             && target.is_intact()
