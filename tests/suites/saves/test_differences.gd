@@ -28,6 +28,7 @@ func test_a_drop_is_as_its_spawner_made_it() -> void:
 		drop.amount = 5
 		drop.stock.erase("rare")
 		level.add_child(drop)
+		drop.seals.erase("lead")
 		before.append([5, drop.luck, {"common": 1}, true, false])
 	await frames()
 	var save := world.export_persistent_snapshot()
@@ -40,6 +41,7 @@ func test_a_drop_is_as_its_spawner_made_it() -> void:
 		var is_shown: bool = drop.get_node("Count").visible
 		after.append([drop.amount, drop.luck, drop.stock, is_shown, drop.has_meta("is_single")])
 	check_eq(after, before)
+	check_eq(level.get_node("Drop0").seals, {"wax": 1}, "a dictionary that has no default")
 
 
 func test_a_value_that_play_has_set_back_to_the_scene_is_loaded_in_place() -> void:

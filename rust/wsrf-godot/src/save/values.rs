@@ -218,13 +218,19 @@ fn write_items(
     let is_authored = first.is_some() && site.is_authored;
     let defaults = (!is_authored).then(|| site.defaults.find()).flatten();
     let entries = values.as_chunks().0;
-    let mut compare = |pairs| Erased::of(pairs, entries, &sites[0], references);
-    let (of_defaults, of_first) =
-        (defaults.as_ref().map(|it| compare(&it.pairs)), first.as_ref().map(compare));
+    let mut compare = |pairs: Rc<[Value]>| Erased::of(&pairs, entries, &sites[0], references);
+    // The first token also tells a load how to take the second, so it is there even without defaults.
+    let of_defaults = defaults
+        .as_ref()
+        .map(|it| it.pairs.clone())
+        .or((first.is_some() && !is_authored).then(Rc::default));
+    let (of_defaults, of_first) = (of_defaults.map(&mut compare), first.clone().map(compare));
     let len = entries.len() + of_defaults.iter().chain(&of_first).count();
     Token::Dictionary { key: typing(0), value: typing(1), len: len as u32 }.write(out);
-    if let Some((defaults, erased)) = defaults.as_ref().zip(of_defaults.as_ref()) {
-        Token::ErasedDefaults { variable: defaults.variable(), code: defaults.code }.write(out);
+    if let Some(erased) = &of_defaults {
+        let (variable, code) =
+            defaults.as_ref().map(|it| (it.variable(), it.code)).unwrap_or_default();
+        Token::ErasedDefaults { variable, code }.write(out);
         out.extend(&erased.list);
     }
     for (nth, [key, value]) in entries.iter().enumerate() {
@@ -257,7 +263,7 @@ struct Erased {
 
 impl Erased {
     fn of(
-        pairs: &Rc<[Value]>,
+        pairs: &[Value],
         entries: &[[Value; 2]],
         site: &Site,
         references: &mut impl References,
