@@ -45,11 +45,21 @@ pub fn discard(id: InstanceId) -> Result<(), Busy> {
 /// Call when no game code is under way. The engine's own turn to free them may come only after the
 /// next physics step.
 pub fn free_discarded() {
-    for discarded in runtime().engine.discarded.take() {
-        // Game code may have put it back, although it is queued for deletion.
-        if let Some(node) = super::node(discarded.node).filter(|node| node.get_parent().is_none()) {
-            runtime().run_game_code(|| node.free());
-        }
+    runtime().engine.discarded.take().into_iter().for_each(|it| free(it.node));
+}
+
+/// Frees the node now if it has been discarded, so that the calls which it has deferred never run.
+pub fn free_if_discarded(id: InstanceId) {
+    let is_queued = super::node(id).is_some_and(|node| node.is_queued_for_deletion());
+    if is_queued && runtime().engine.discarded.read(|all| all.iter().any(|it| it.node == id)) {
+        free(id);
+    }
+}
+
+fn free(id: InstanceId) {
+    // Game code may have put it back, although it is queued for deletion.
+    if let Some(node) = super::node(id).filter(|node| node.get_parent().is_none()) {
+        runtime().run_game_code(|| node.free());
     }
 }
 

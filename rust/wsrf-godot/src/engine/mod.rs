@@ -17,7 +17,7 @@ pub mod tree_busy;
 pub mod variables;
 
 pub use diagnostics::Diagnostics;
-pub use discard::{discard, discard_unheard, free_discarded};
+pub use discard::{discard, discard_unheard, free_discarded, free_if_discarded};
 pub use internals::Birth;
 pub use raw::{Handle, IsA, get};
 

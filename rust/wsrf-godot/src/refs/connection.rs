@@ -70,7 +70,7 @@ impl End {
     /// What stands for it now. Must not be called while the world is borrowed.
     pub fn id(&self) -> InstanceId {
         match self {
-            Self::Node(node) if node.id().lookup_validity() || !node.has_address() => node.id(),
+            Self::Node(node) if !node.has_address() => node.id(),
             Self::Node(node) => node.find().unwrap_or(node.id()),
             Self::Object(object) => match object.key() {
                 LiveKey::Object(id) => id,

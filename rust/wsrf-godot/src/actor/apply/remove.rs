@@ -85,16 +85,17 @@ pub fn move_out_carried(
             (home, [inner, outer_key].map(|key| world.root_of(key).and_then(engine::node)))
         });
         let home = home.map(|home| parent_of(&home).ok());
-        if matches!(home, Some(None)) {
-            world::with(|world| world.homeless.push(inner));
-        }
-        let new_parents = home.flatten().into_iter().chain(root.into_iter().flatten());
+
         let is_safe = |new_parent: &Gd<Node>| {
             engine::in_tree(new_parent)
                 && outer.is_instance_valid()
                 && new_parent != outer
                 && !outer.is_ancestor_of(new_parent)
         };
+        if home.as_ref().is_some_and(|home| !home.as_ref().is_some_and(is_safe)) {
+            world::with(|world| world.homeless.push(inner));
+        }
+        let new_parents = home.flatten().into_iter().chain(root.into_iter().flatten());
         if let Some(new_parent) =
             new_parents.into_iter().find(is_safe).filter(|_| engine::in_tree(&node))
         {

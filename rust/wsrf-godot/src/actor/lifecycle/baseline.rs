@@ -179,14 +179,21 @@ pub fn replace(key: Key) {
         Some(Stage::NeedsBinding { keeps_values: false })
             if is_ready && super::new_set_up::is_returning(key) =>
         {
-            rebind(key, Rebind::Reload);
-            super::new_set_up::retake(key);
+            take_again(key);
             world::data(key, |data| data.replaced_baseline.clear());
-            world::with(|world| world.records.note_early_baseline(key));
         }
         // A respawn's `_ready` is followed anyway.
         Some(Stage::NeedsBinding { .. }) | None => {}
         Some(_) => replace_later(key),
+    }
+}
+
+/// Takes the first baseline of a new copy that has yet to be accepted.
+pub fn take_again(key: Key) {
+    if state::stage(key) == Some(Stage::NeedsBinding { keeps_values: false }) {
+        rebind(key, Rebind::Reload);
+        super::new_set_up::retake(key);
+        world::with(|world| world.records.note_early_baseline(key));
     }
 }
 

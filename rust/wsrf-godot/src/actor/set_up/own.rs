@@ -102,6 +102,7 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
         Edge::Start => {
             with(|running| running.actors.push(spawner.clone()));
             if stretch == 1 {
+                engine::free_if_discarded(node);
                 super::callers::note_deferred(node, 0);
                 before.replace(begin_late(key, node));
             }
@@ -144,6 +145,17 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
 /// it accepted before them. Returns the state that it has now, if what they write must join its
 /// baseline.
 fn begin_late(key: Key, node: InstanceId) -> Option<Delta> {
+    // A baseline that an earlier copy left incomplete cannot wait for one that is kept off the tree.
+    let is_kept_off_tree = |it: &world::Record| {
+        let is_early = it.data.extra().is_some_and(|it| it.early_baseline.is_some());
+        is_early
+            && it.presence() == wsrf_core::Presence::StreamedOut
+            && it.nodes().is_some_and(|it| it.actor.id() == node)
+            && !engine::is_dying(node)
+    };
+    if world::is(key, is_kept_off_tree) {
+        baseline::take_again(key);
+    }
     let (completes, is_dead) = world::with(|world| {
         let record = world
             .records

@@ -191,6 +191,13 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
         }
         return None;
     }
+    // One that has died elsewhere comes back here, so its owner has to know its new nodes.
+    if let Some(known) = known {
+        departure::notice_queued_deletion(known);
+        if world::is(known, Record::is_destroyed) {
+            world::with(|world| crate::actor::lifecycle::moving::send_home(world, known));
+        }
+    }
     // The game has taken this one of the wave with it, and there must not be two.
     let level = world::record(spawned, |it| it.container())?;
     let is_elsewhere = |it: &Record| it.presence() == Presence::Detached || it.container() != level;
@@ -218,7 +225,6 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
         world.records.get_mut(key)?.data.extra_mut().overrides = overrides;
         Some(key)
     })?;
-    departure::notice_queued_deletion(key);
     if let Some(old) = world::record(key, |record| record.nodes().filter(|_| record.has_node()))? {
         // The order is looked at before any new node stands for a record, or it would seem changed.
         world::with(|world| {

@@ -33,7 +33,10 @@ fn spawns(is_wanted: impl Fn(&World, Key, &Record) -> bool) -> Vec<Key> {
         let mut keys = world.spawned.living(&world.records);
         keys.retain(|&key| {
             // An old copy of its level shows nothing of the actors that have new nodes by now.
-            let is_current = |it: &Record| it.data.root == world.root_of(key);
+            let is_current = |it: &Record| {
+                it.presence() != wsrf_core::Presence::StreamedOut
+                    || it.data.root == world.root_of(key)
+            };
             world
                 .records
                 .get(key)
@@ -123,7 +126,9 @@ pub fn withdraw(key: Key) {
     if let Some(nodes) = world::nodes(key) {
         find::connected(nodes.actor).iter().for_each(|link| link.connection.cut());
         super::registration::unregister(key);
-        _ = crate::engine::discard(nodes.actor.id());
+        // Its parent may be on its way out, and cannot let go of it then.
+        nodes.actor.node().inspect(|actor| actor.clone().queue_free());
+        world::with(|world| world.registry.add_duplicate(nodes.actor.id()));
     }
 }
 
