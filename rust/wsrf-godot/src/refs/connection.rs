@@ -83,6 +83,16 @@ impl End {
         engine::node(self.id())
     }
 
+    /// A level that is queued for deletion has yet to be read, so its nodes count as living.
+    fn is_dying(&self) -> bool {
+        let queued = self
+            .node()
+            .and_then(|node| engine::ancestry(&node).find(|it| it.is_queued_for_deletion()));
+        queued.is_some_and(|it| {
+            crate::world::with(|world| world.containers.at(it.instance_id()).is_none())
+        })
+    }
+
     pub fn to_value(&self) -> Value {
         match self {
             Self::Object(object) => Value::Object(object.clone()),
@@ -306,8 +316,8 @@ impl Connection {
     /// Connects unless that is done already. Does nothing if an end is missing.
     pub fn make(&self) {
         if let Some(link) = self.link().filter(|link| !link.is_connected())
-            && !engine::is_dying(self.source.id())
-            && !engine::is_dying(self.target.id())
+            && !self.source.is_dying()
+            && !self.target.is_dying()
         {
             link.connect();
         }
