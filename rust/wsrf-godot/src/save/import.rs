@@ -84,7 +84,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
     let mut regions = Vec::new();
     let result = world::with(|world| {
         let frame = Engine::singleton().get_process_frames();
-        world.containers.set_saved(notes.loaded, frame);
+        world.containers.set_saved(notes.loaded, covers_all, frame);
         if snapshot.covers_resettable {
             world.containers.note_checkpoint(frame);
         }

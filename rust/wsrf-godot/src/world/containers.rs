@@ -127,10 +127,20 @@ impl Containers {
         self.saved.iter().map(|(id, level)| (*id, *level))
     }
 
-    pub fn set_saved(&mut self, mut levels: FxHashMap<ContainerId, SavedLevel>, frame: u64) {
+    pub fn set_saved(
+        &mut self,
+        mut levels: FxHashMap<ContainerId, SavedLevel>,
+        covers_resettable: bool,
+        frame: u64,
+    ) {
         // A save that leaves out the Resettable actors leaves them as the last one had them.
-        for (id, level) in &mut levels {
-            level.has_resettable |= self.saved.get(id).is_some_and(|it| it.has_resettable);
+        for (id, last) in
+            self.saved.drain().filter(|(_, it)| it.has_resettable && !covers_resettable)
+        {
+            levels
+                .entry(id)
+                .or_insert(SavedLevel { is_current_scene: false, ..last })
+                .has_resettable = true;
         }
         (self.saved, self.saved_in_frame) = (levels, frame);
     }

@@ -105,7 +105,10 @@ pub fn place_to_respawn(key: Key, target: Target) -> Option<Place> {
     })?;
     let waiting_place = |own: &Place| {
         world::with(|world| {
-            world.records.get(key)?.home_container()?;
+            let record = world.records.get(key)?;
+            let is_abroad =
+                home.as_ref().is_some_and(|it| it.parent.container != Some(record.container()));
+            (is_abroad || record.home_container().is_some()).then_some(())?;
             let parent = world::Anchor::of(world, &engine::node(world.root_of(key)?)?);
             Some(Place { parent, owner: None, ..own.clone() })
         })

@@ -36,8 +36,10 @@ enum Holder {
 impl Entering<'_> {
     /// For a respawn, which knows the record already.
     pub fn claim(&self, key: Key) -> Option<(Key, StableId)> {
-        let (id, has_node) = world::record(key, |record| (record.id(), record.has_node()))?;
-        if has_node {
+        let (id, has_node, level) =
+            world::record(key, |it| (it.id(), it.has_node(), it.container()))?;
+        // Play may have taken it out of the actor around it, and left it in a level that is away now.
+        if has_node || !world::with(|world| world.records.is_loaded(level)) {
             world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
         } else {
             self.bind(key, world::with(|world| world.root_of(key)));
