@@ -113,8 +113,7 @@ pub struct Extra {
     /// The node that the first baseline was taken of, if its deferred calls had yet to run. That
     /// baseline is incomplete until those of a copy in the tree have.
     pub early_baseline: Option<InstanceId>,
-    /// A save in its first frame has taken the first baseline.
-    pub is_baseline_for_save: bool,
+
     /// What those of its earlier nodes did, which the present ones are about to do again.
     pub late_to_repeat: Option<Rc<Late>>,
     /// The regions that it had before play set others: the record's, the override, and the state node's.

@@ -52,15 +52,10 @@ pub fn accept_all() -> Accepted {
     // Nothing can refer to the nodes of a level that is on its way out, so its state waits for the next copy.
     if world::with(|world| !world.containers.changed().is_empty()) {
         super::containers::close_queued_levels(|world, id| {
+            let is_imported = |&key: &Key| world.records.get(key).is_some_and(Record::is_imported);
+            let is_remembered = || world.containers.get(id).is_some_and(|it| it.is_remembered);
             world.containers.changed().contains(&id)
-                && world.containers.get(id).is_some_and(|it| {
-                    it.is_remembered
-                        || world
-                            .records
-                            .members(id)
-                            .iter()
-                            .any(|&key| world.records.get(key).is_some_and(Record::is_imported))
-                })
+                && (is_remembered() || world.records.members(id).iter().any(is_imported))
         });
     }
     // Capturing runs game code, which may spawn more.
@@ -127,7 +122,7 @@ fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted)
     }
 }
 
-/// Takes the first baselines that a save needs. [`accept_all`] takes them again, as if there had been none.
+/// Takes the first baselines only, and leaves the rest to [`accept_all`].
 pub fn take_first_baselines() {
     first_wave::adopt(0);
     let entered = world::with(|world| {
@@ -137,7 +132,6 @@ pub fn take_first_baselines() {
     for key in entered {
         if state::stage(key) == Some(Stage::NeedsBaseline) {
             baseline::replace(key);
-            world::data(key, |data| data.extra_mut().is_baseline_for_save = true);
         }
     }
 }
@@ -205,14 +199,7 @@ fn accept(key: Key, cause: Rebind, rebound: &mut Vec<Key>) -> bool {
             baseline::take_first(key);
             new_set_up::keep_own_writes(key);
         }
-        Stage::Entered { has_new_nodes: true, needs_state } => {
-            let was_for_save =
-                world::data(key, |data| data.take(|extra| &mut extra.is_baseline_for_save));
-            if was_for_save == Some(true) && is_in_tree && !needs_state {
-                new_set_up::retake(key);
-            }
-            new_set_up::keep_own_writes(key);
-        }
+        Stage::Entered { has_new_nodes: true, .. } => new_set_up::keep_own_writes(key),
         _ => {}
     }
     // It was taken for a dead one, or has been revived since, so it needs nodes whose scripts run.

@@ -101,8 +101,7 @@ pub fn with_locals<T>(state: InstanceId, look: impl FnOnce(&[Variant]) -> T) -> 
 }
 
 /// The newer function of each probe waits further down. The size of the stack lies just before the
-/// position, and tells it from the number of the line. Before that
-/// lies the stack, with the argument.
+/// position, and tells it from the number of the line. Before that lies the stack, with the argument.
 fn prove_position(probes: &Probes, from: usize) -> Option<usize> {
     let [[a, b], [c, d]] = probes.coroutines;
     let images = Images::of([a, b, c, d])?;
