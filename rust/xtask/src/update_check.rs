@@ -38,7 +38,7 @@ pub fn run(godot: &Godot, is_exported: bool) -> Result<()> {
     files::copy_all(&files::list(&workspace::root().join(UPDATE), &[])?, &project.folder())?;
     project.import()?;
     let game = game()?;
-    for way in ["continue", "live"] {
+    for way in ["continue", "live", "same_version"] {
         let outcome = play(&game, &[&save, way])?;
         // An autoload gets its state again when the level opens, and the log has that time's warnings.
         let mut complaints = crate::log::complaints(&outcome.text);

@@ -155,7 +155,49 @@ func test_a_respawned_actor_gets_the_calls_that_the_level_made() -> void:
 		check_eq(rest().respawned, 2)
 		await seconds(1.0)
 		check_eq([actor("Function").steps, actor("Hero").charge], [2, 1.0], "respawn %d" % kill)
-	check_eq([rest().respawned, actor("Hero").charge], [0, 1.0], "a rest in place")
+	check_eq([rest().respawned, actor("Hero").charge], [1, 1.0], "only the loop starts over")
+
+
+func test_what_such_a_call_does_before_its_first_await_is_done_once() -> void:
+	_cast = {"Guard": {}}
+	level = build()
+	level.ready.connect(func(): actor("Guard").walk_on([1, 2, 4]))
+	await enter(level)
+	for is_killed in [true, false, true]:
+		await seconds(6.0)
+		check_eq(actor("Guard").steps, 3)
+		if is_killed:
+			actor("Guard").free()
+		rest()
+		await seconds(1.0)
+		check_eq(actor("Guard").steps, 1)
+	await seconds(12.0)
+	check_eq(actor("Guard").steps, 7)
+
+
+func test_a_rest_starts_a_loop_of_the_level_over_with_its_rest_parameter() -> void:
+	_cast = {"Guard": {}}
+	level = build()
+	level.ready.connect(func(): actor("Guard").visit(10, 1, 2, 4))
+	await enter(level)
+	for wait in [1.0, 10.0, 6.0]:
+		await seconds(wait)
+		rest()
+		await seconds(3.5)
+		check_eq(actor("Guard").steps, 0, "after %s s" % wait)
+		await seconds(5.0)
+		check_eq(actor("Guard").steps, 30, "after %s s" % wait)
+
+
+func test_an_entry_that_no_respawn_can_get_is_named() -> void:
+	_cast = {"Guard": {}}
+	level = build()
+	level.ready.connect(func(): actor("Guard").walk_by_calls([1, 2, 4]))
+	await enter(level)
+	actor("Guard").free()
+	expect_warning("walk_by_calls() takes from a list")
+	rest()
+	await seconds(1.0)
 
 
 func test_a_respawned_actor_gets_the_arguments_that_the_level_gave() -> void:

@@ -8,6 +8,7 @@ extends Node2D
 var traits := {"hot": 0, "wet": 0, "marks": {"rune": 0}}
 var spin := 1.0
 var facets := {}
+var uses := {}
 
 
 func _ready() -> void:

@@ -14,3 +14,4 @@ var flags := {"met_smith": false, "is_cursed": true, "quests": {"rats": 0}}
 var bag: Array[Item] = []
 var charms := []
 var friends := []
+var pouch: Pouch

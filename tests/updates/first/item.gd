@@ -5,6 +5,7 @@ extends Resource
 
 var traits := {"hot": 0, "wet": 0, "marks": {"rune": 0}}
 var bonuses := {}
+var uses := {"tricks": {}}
 
 
 func _init() -> void:

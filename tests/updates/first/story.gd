@@ -28,6 +28,8 @@ func _train_hero() -> void:
 	Hero.flags.quests = {"rats": 4}
 	Hero.charms.append(Hero.Charm.new())
 	Hero.charms[0].dmg = 40
+	Hero.pouch = Pouch.new()
+	Hero.pouch.slots.left = 1
 
 
 func _play_in(town: Node) -> void:
@@ -52,6 +54,7 @@ func _play_in(town: Node) -> void:
 
 func _wear(thing: Object) -> void:
 	thing.traits.hot = 1
+	thing.uses.count = 1
 	thing.traits.erase("wet")
 	thing.traits.marks.rune = 2
 

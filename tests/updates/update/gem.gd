@@ -8,6 +8,7 @@ extends Node2D
 var traits := {"hot": 0, "wet": 0, "cold": 5, "marks": {"rune": 0, "dent": 6}}
 var spin := 2.0
 var facets := {}
+var uses := {"shine": func(): return carats}
 
 @onready var label: Label = $Count
 

@@ -18,3 +18,4 @@ var flags := {
 var bag: Array[Treasure] = []
 var charms := []
 var friends := []
+var pouch: Pouch

@@ -2,6 +2,7 @@ extends Node
 ## Goes on from the first version's save and says what is lost, then saves and continues again.
 ##
 ## With `live` as its second argument, it loads the save into a town that is there already.
+## With `same_version`, the update has not raised the game's version.
 
 const GONE := [
 	'level "res://cave.tscn"', 'autoload "Weather"', 'scene "res://relic.tscn"', "res://potion.tres"
@@ -14,6 +15,8 @@ func _ready() -> void:
 	var path := OS.get_cmdline_user_args()[0]
 	var report: WsrfResetReport
 	await _frames()
+	if "same_version" in OS.get_cmdline_user_args():
+		ProjectSettings.set_setting("wsrf/saves/game_version", 1)
 	if "live" in OS.get_cmdline_user_args():
 		(await _visit("town")).get_node("Gate").count = 99
 		report = await WorldStateSubsystem.load_from_file(path).wait()
@@ -49,6 +52,12 @@ func _check_game(report: WsrfResetReport) -> void:
 	_expect(bonuses.keys(), ["luck", "wit", "glow"], "what the item's _init has gained")
 	_expect(bonuses.get("glow") is Gradient, true, "an object among those")
 	_expect(bonuses.get("glow") != Hero.bag[0].bonuses.get("glow"), true, "its own object")
+	var uses: Dictionary = Hero.bag[1].uses
+	var used := [uses.drink.call(), uses.tricks.throw[0].call(), uses.keeper.get_ref().title]
+	_expect(used, ["stick", "stick", "stick"], "the keys that lead to the item itself")
+	_expect(town.get_node("Gate/Aura").uses.hum.call(), "Aura", "a key that leads to an added node")
+	_expect(gem.uses.shine.call(), 7, "a key that leads to a spawned actor")
+	_expect(Hero.pouch.slots, {"left": 1, "right": 2}, "a key of another script's constant")
 	var worn := {"hot": 1, "cold": 5, "marks": {"rune": 2, "dent": 6}}
 	for thing: Object in [gem, town.get_node("Gate/Aura"), Hero.bag[1]]:
 		_expect(thing.traits, worn, "the traits of %s" % thing)
@@ -62,7 +71,8 @@ func _check_hero() -> void:
 	_expect(Hero.flags, flags, "flags")
 	_expect(Hero.bag.map(func(it): return it and it.title), [true, true], "a bag without nulls")
 	_expect(Hero.bag.map(func(it): return it.title), ["crown", "stick"], "the bag")
-	_expect(Hero.charms.map(func(it): return it.damage), [41], "the charm")
+	if "same_version" not in OS.get_cmdline_user_args():
+		_expect(Hero.charms.map(func(it): return it.damage), [41], "the charm")
 
 
 func _expect(actual: Variant, expected: Variant, what: String) -> void:

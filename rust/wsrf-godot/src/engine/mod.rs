@@ -19,7 +19,7 @@ pub mod variables;
 pub use diagnostics::Diagnostics;
 pub use discard::{discard, discard_unheard, free_discarded, free_if_discarded};
 pub use internals::Birth;
-pub use raw::{Handle, IsA, get};
+pub use raw::{Handle, IsA, child_nodes as children, get};
 
 use crate::runtime::runtime;
 use godot::classes::GDScript;
@@ -206,18 +206,12 @@ pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(Some(node.clone()), raw::parent)
 }
 
-/// Internal children are their parent's own business, and are left out.
-pub fn children(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
-    let node = node.clone();
-    (0..raw::child_count(&node)).filter_map(move |index| raw::child(&node, index))
-}
-
 /// Visits `node` and its descendants in tree order, except those below a node that `enter` refuses.
 pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
     let mut waiting: SmallVec<[_; 16]> = smallvec::smallvec![node.clone()];
     while let Some(node) = waiting.pop() {
         if enter(&node) {
-            waiting.extend(raw::all_children(&node).rev());
+            waiting.extend(children(&node).rev());
         }
     }
 }
@@ -262,10 +256,15 @@ pub fn make_room(parent: &Gd<Node>, name: &StringName) -> bool {
     true
 }
 
+/// The nearest of `node` and its ancestors that is queued for deletion.
+pub fn queued_above(node: &Gd<Node>) -> Option<InstanceId> {
+    Handle::of(node).ancestry(None).iter().find(|(_, is_queued)| *is_queued).map(|(it, _)| *it)
+}
+
 /// Whether the object is freed, or queued for deletion with or without an ancestor.
 pub fn is_dying(id: InstanceId) -> bool {
     match node(id) {
-        Some(node) => Handle::of(&node).ancestry(None).iter().any(|(_, is_queued)| *is_queued),
+        Some(node) => queued_above(&node).is_some(),
         None => !raw::is_alive(id),
     }
 }

@@ -169,15 +169,25 @@ pub fn global_class(class: &str) -> Option<Gd<Script>> {
 
 /// Whether a new object can be given `script`, whose `_init` then gets no arguments.
 pub fn can_attach(script: &Gd<Script>) -> bool {
-    let count = |method: &VarDictionary, key| method.at(key).to::<AnyArray>().len();
-    !script.is_abstract()
-        && init_of(script).is_none_or(|init| count(&init, "args") <= count(&init, "default_args"))
+    !script.is_abstract() && init_takes_nothing(script).unwrap_or(true)
 }
 
-/// The description of the script's `_init`, or of the one that it inherits.
-pub fn init_of(script: &Gd<Script>) -> Option<VarDictionary> {
+/// `None` if it has no `_init`.
+pub fn init_takes_nothing(script: &Gd<Script>) -> Option<bool> {
+    let init = method_of(script, name!("_init"))?;
+    let count = |key| init.at(key).to::<AnyArray>().len();
+    Some(count("args") <= count("default_args"))
+}
+
+pub fn has_rest_parameter(script: &Gd<Script>, method: &StringName) -> bool {
+    let flags = method_of(script, method).and_then(|it| it.at("flags").try_to::<i64>().ok());
+    flags.is_some_and(|flags| flags as u64 & godot::register::info::MethodFlags::VARARG.ord() != 0)
+}
+
+/// The description of a method that the script has or inherits.
+fn method_of(script: &Gd<Script>, method: &StringName) -> Option<VarDictionary> {
     let methods = script.clone().get_script_method_list();
-    methods.iter_shared().find(|method| method.at("name").stringify() == "_init")
+    methods.iter_shared().find(|it| StringName::from(&it.at("name").stringify()) == *method)
 }
 
 /// -1 if the file has none.

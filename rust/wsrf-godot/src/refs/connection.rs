@@ -85,12 +85,8 @@ impl End {
 
     /// A level that is queued for deletion has yet to be read, so its nodes count as living.
     fn is_dying(&self) -> bool {
-        let queued = self
-            .node()
-            .and_then(|node| engine::ancestry(&node).find(|it| it.is_queued_for_deletion()));
-        queued.is_some_and(|it| {
-            crate::world::with(|world| world.containers.at(it.instance_id()).is_none())
-        })
+        let queued = self.node().and_then(|node| engine::queued_above(&node));
+        queued.is_some_and(|it| crate::world::with(|world| world.containers.at(it).is_none()))
     }
 
     pub fn to_value(&self) -> Value {

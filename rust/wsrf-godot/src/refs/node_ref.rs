@@ -184,7 +184,7 @@ fn is_going(id: InstanceId) -> bool {
     else {
         return engine::is_dying(id);
     };
-    let queued = engine::ancestry(&node).find(|above| above.is_queued_for_deletion());
+    let queued = engine::queued_above(&node).and_then(engine::node);
     queued.is_some_and(|queued| queued != actor && !queued.is_ancestor_of(&actor))
 }
 

@@ -5,10 +5,12 @@ use super::{site, traces};
 use crate::engine::{self, name, reflect, variables};
 use crate::runtime::runtime;
 use crate::state::capture::{Baseline, Stage};
-use crate::state::value::{self, Value, Walker};
+use crate::state::value::{self, Items, Value, Walker, outside};
 use godot::classes::{PackedScene, SceneState, Script};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,15 +20,20 @@ pub type Pairs = Rc<[Value]>;
 #[derive(Default)]
 pub struct Cache {
     /// Holds the script of each, so that its id cannot come to mean another.
-    classes: FxHashMap<InstanceId, (Gd<Script>, Class)>,
+    classes: FxHashMap<InstanceId, (Gd<Script>, Rc<Class>)>,
     /// By scene, node and variable.
     pub(super) in_scenes: FxHashMap<(InScene, Arc<str>), Option<Pairs>>,
 }
 
+/// By variable.
+type Dictionaries = FxHashMap<String, Pairs>;
+
 /// What a new copy of a class holds.
 #[derive(Default)]
 struct Class {
-    dictionaries: FxHashMap<String, Pairs>,
+    dictionaries: Dictionaries,
+    /// Those of a copy whose `_init` has not run, if the other's has.
+    declared: Option<Dictionaries>,
     /// As [`Found::code`].
     code: u32,
 }
@@ -41,6 +48,7 @@ pub enum Defaults {
     #[default]
     None,
     Variable {
+        holder: InstanceId,
         script: InstanceId,
         name: Arc<str>,
         in_scene: Option<InScene>,
@@ -53,18 +61,22 @@ pub enum Defaults {
 pub struct Found {
     pub pairs: Pairs,
     /// A digest of the script, if its `_init` has had a say. That may choose other keys each time, so
-    /// only a change of the script shows an update.
+    /// only a change of the script shows that an update has added one of those.
     pub code: u32,
+    /// What it has without that `_init`.
+    declared: Pairs,
+    holder: InstanceId,
     name: Arc<str>,
     /// `None` if a scene has the dictionary.
     script: Option<InstanceId>,
-    /// Where each key lies that leads to it from the variable's own.
-    way: Vec<usize>,
+    /// The keys that lead to it from the variable's own.
+    way: Vec<Value>,
 }
 
 impl Defaults {
-    pub fn of_variable(script: Option<InstanceId>, name: &str) -> Self {
+    pub fn of_variable(holder: InstanceId, script: Option<InstanceId>, name: &str) -> Self {
         script.map_or(Self::None, |script| Self::Variable {
+            holder,
             script,
             name: name.into(),
             in_scene: None,
@@ -77,6 +89,7 @@ impl Defaults {
         let scene = Some(root.get_scene_file_path()).filter(|it| !it.is_empty());
         let in_scene = scene.map(|scene| (scene, root.get_path_to(node).to_string()));
         engine::raw::script_id(node).map_or(Self::None, |script| Self::Variable {
+            holder: node.instance_id(),
             script,
             name: name.into(),
             in_scene,
@@ -86,13 +99,13 @@ impl Defaults {
     pub fn of_field(baseline: &Baseline, (at, index): (usize, usize), path: &str) -> Self {
         let (component, scene) = (&baseline.components[at], &baseline.scene);
         let field = &component.captured.layout.fields[index];
-        component.script().filter(|_| field.stage == Stage::Script).map_or(Self::None, |script| {
-            Self::Variable {
-                script,
-                name: field.label.clone(),
-                in_scene: (field.is_exported && !scene.is_empty())
-                    .then(|| (scene.clone(), path.to_owned())),
-            }
+        let script = component.script().filter(|_| field.stage == Stage::Script);
+        script.zip(component.handle()).map_or(Self::None, |(script, holder)| Self::Variable {
+            holder: holder.id(),
+            script,
+            name: field.label.clone(),
+            in_scene: (field.is_exported && !scene.is_empty())
+                .then(|| (scene.clone(), path.to_owned())),
         })
     }
 
@@ -101,14 +114,26 @@ impl Defaults {
         match self {
             Self::None => None,
             Self::Inner(found) => Some(found.clone()),
-            Self::Variable { script, name, in_scene } => {
-                let (pairs, code, script) =
-                    match in_scene.as_ref().and_then(|it| of_scene(it, name)) {
-                        Some(pairs) => (pairs, 0, None),
-                        None => of_class(*script, name)
-                            .map(|(pairs, code)| (pairs, code, Some(*script)))?,
-                    };
-                Some(Found { pairs, code, name: name.clone(), script, way: Vec::new() })
+            Self::Variable { holder, script, name, in_scene } => {
+                let found = |pairs: Pairs| Found {
+                    declared: pairs.clone(),
+                    pairs,
+                    code: 0,
+                    holder: *holder,
+                    name: name.clone(),
+                    script: None,
+                    way: Vec::new(),
+                };
+                in_scene.as_ref().and_then(|it| of_scene(it, name)).map(found).or_else(|| {
+                    let class = of_class(*script)?;
+                    let declared = class.declared.as_ref().unwrap_or(&class.dictionaries);
+                    Some(Found {
+                        declared: declared.get(&**name).cloned().unwrap_or_default(),
+                        code: class.code,
+                        script: Some(*script),
+                        ..found(class.dictionaries.get(&**name)?.clone())
+                    })
+                })
             }
         }
     }
@@ -123,84 +148,134 @@ impl Found {
     /// For the value of the key that lies at `at`.
     pub fn inner(&self, at: Option<usize>) -> Defaults {
         let inner = at.and_then(|at| {
-            let (pairs, way) =
-                (site::first_pairs(&self.pairs[at + 1])?, [&self.way[..], &[at]].concat());
-            Some(Self { pairs, way, name: self.name.clone(), ..*self })
+            let (key, pairs) = (&self.pairs[at], site::first_pairs(&self.pairs[at + 1])?);
+            let declared = inner_pairs(&self.declared, key).unwrap_or_default();
+            let way = [&self.way[..], std::slice::from_ref(key)].concat();
+            Some(Self { pairs, declared, way, name: self.name.clone(), ..*self })
         });
         inner.map_or(Defaults::None, Defaults::Inner)
     }
 
-    /// The entries at these places. An object in one comes from another new copy of the class, or
-    /// all who got it would share it.
+    pub fn declared_keys(&self) -> HashMap<Vec<u8>, usize> {
+        site::by_key(&self.declared)
+    }
+
+    /// The entries at these places. Only a plain value can serve all who get it. An object comes from
+    /// another new copy of the class, and what is tied to its holder from the holder's own dictionary.
     pub fn entries(&self, places: &[usize]) -> Vec<Value> {
-        let has_object = |&at: &usize| self.pairs[at + 1].any(|it| matches!(it, Value::Object(_)));
-        let anew = |script| {
-            let own = read_new_copy(&Gd::try_from_instance_id(script).ok()?)?
-                .dictionaries
-                .remove(&*self.name)?;
-            self.way.iter().try_fold(own, |pairs, at| site::first_pairs(pairs.get(at + 1)?))
+        let anew = LazyCell::new(|| {
+            let script = Gd::try_from_instance_id(self.script?).ok()?;
+            let own = read_new_copy(&script, self.code != 0)?.remove(&*self.name)?;
+            self.way.iter().try_fold(own, |pairs, key| inner_pairs(&pairs, key))
+        });
+        let entry = |&at: &usize| {
+            let (key, item) = (&self.pairs[at], &self.pairs[at + 1]);
+            let item = match item {
+                _ if item.any(|it| matches!(it, Value::Skipped)) => self.holders_own(key)?,
+                _ if self.script.is_some() && item.any(|it| matches!(it, Value::Object(_))) => {
+                    item_of(anew.as_ref()?, key)?.clone()
+                }
+                _ => item.clone(),
+            };
+            Some([key.clone(), item])
         };
-        let pairs = match self.script.filter(|_| places.iter().any(has_object)) {
-            Some(script) => anew(script).unwrap_or_default(),
-            None => self.pairs.clone(),
+        places.iter().filter_map(entry).flatten().collect()
+    }
+
+    /// A load reads all that it will write before it writes any, so the holder still has that.
+    fn holders_own(&self, key: &Value) -> Option<Value> {
+        let variable =
+            variables::read(&engine::signals::object(self.holder)?, &(&*self.name).into());
+        let step = |live: Variant, key: &Value| {
+            live.try_to::<AnyDictionary>().ok()?.get(&key.to_variant())
         };
-        places.iter().filter_map(|&at| pairs.get(at..at + 2)).flatten().cloned().collect()
+        self.way.iter().chain([key]).try_fold(variable, step).as_ref().map(Value::of_argument)
     }
 }
 
-/// Leaves out the entries that lead to a node, which is freed with the copy.
-fn pairs_of(live: &Variant) -> Option<Pairs> {
+fn item_of<'a>(pairs: &'a [Value], key: &Value) -> Option<&'a Value> {
+    let key = site::key_of(key)?;
+    let mut entries = pairs.as_chunks().0.iter();
+    entries.find(|[it, _]| site::key_of(it).as_ref() == Some(&key)).map(|[_, item]| item)
+}
+
+fn inner_pairs(pairs: &[Value], key: &Value) -> Option<Pairs> {
+    site::first_pairs(item_of(pairs, key)?)
+}
+
+/// `copy` holds the dictionary, and is about to be freed. So what may lead to it is skipped.
+fn pairs_of(live: &Variant, copy: Option<InstanceId>) -> Option<Pairs> {
     let items = (live.get_type() == VariantType::DICTIONARY).then(|| value::items_of(live))?;
-    let entry = |entry: &[Variant; 2]| {
-        let [key, item] =
-            entry.each_ref().map(|it| Walker::deep().member(it, true, false).unwrap_or_default());
-        let is_lost = |it: &Value| {
-            matches!(it, Value::Skipped | Value::Node(_) | Value::Method(_) | Value::Opaque(_))
-        };
-        (!item.any(is_lost)).then_some([key, item])
-    };
-    Some(items.as_chunks().0.iter().filter_map(entry).flatten().collect())
+    let read = |it| untied(&Walker::deep().member(it, true, false).unwrap_or_default(), copy);
+    Some(items.iter().map(read).collect())
 }
 
-fn of_class(id: InstanceId, name: &str) -> Option<(Pairs, u32)> {
-    if !runtime().save.defaults.read(|cache| cache.classes.contains_key(&id)) {
-        let script = Gd::<Script>::try_from_instance_id(id).ok()?;
-        let class = read_new_copy(&script).unwrap_or_default();
-        runtime().save.defaults.with(|cache| cache.classes.insert(id, (script, class)));
+fn untied(value: &Value, copy: Option<InstanceId>) -> Value {
+    let is_tie = |live: &Variant| match live.object_id_unchecked() {
+        Some(id) => !id.is_ref_counted() || Some(id) == copy,
+        None => [VariantType::CALLABLE, VariantType::SIGNAL].contains(&live.get_type()),
+    };
+    let leads_to_tie =
+        |live: &Variant| is_tie(live) || value::live_values(live, true).iter().any(is_tie);
+    let is_tied = |it: &Value| match it {
+        Value::Object(object) => {
+            outside::reached_through(vec![object.live()]).values().any(leads_to_tie)
+        }
+        _ => matches!(it, Value::Node(_) | Value::Method(_) | Value::Opaque(_)),
+    };
+    match value {
+        Value::Dictionary(items) => {
+            let values = items.values.iter().map(|it| untied(it, copy)).collect();
+            Value::Dictionary(Rc::new(Items { empty: items.empty.clone(), values }))
+        }
+        _ if value.any(is_tied) => Value::Skipped,
+        _ => value.clone(),
     }
-    runtime().save.defaults.read(|cache| {
-        let (_, class) = cache.classes.get(&id)?;
-        Some((class.dictionaries.get(name)?.clone(), class.code))
+}
+
+fn of_class(id: InstanceId) -> Option<Rc<Class>> {
+    let known = runtime().save.defaults.read(|cache| Some(cache.classes.get(&id)?.1.clone()));
+    known.or_else(|| {
+        let script = Gd::<Script>::try_from_instance_id(id).ok()?;
+        // A load runs `_init` if that needs no arguments.
+        let runs_init = reflect::init_takes_nothing(&script) == Some(true) && !script.is_abstract();
+        let class = Rc::new(Class {
+            dictionaries: read_new_copy(&script, runs_init).unwrap_or_default(),
+            declared: runs_init.then(|| read_new_copy(&script, false).unwrap_or_default()),
+            code: if runs_init { super::digest_of_scripts([id].into_iter()) } else { 0 },
+        });
+        runtime().save.defaults.with(|cache| cache.classes.insert(id, (script, class.clone())));
+        Some(class)
     })
 }
 
-/// Its `_init` runs if a load would run it, which is when that needs no arguments.
-fn read_new_copy(script: &Gd<Script>) -> Option<Class> {
-    let has_init = reflect::init_of(script).is_some() && reflect::can_attach(script);
+fn read_new_copy(script: &Gd<Script>, runs_init: bool) -> Option<Dictionaries> {
     let read = || {
         let since = engine::Birth::now();
-        let copy = match has_init {
+        let copy = match runs_init {
             true => engine::call(script, name!("new"), &[]),
             false => variables::make_without_init(script)?,
         };
         let object: Gd<Object> = copy.try_to().ok()?;
         drop(copy);
         let read = |it: &reflect::Property| {
-            Some((it.name.to_string(), pairs_of(&variables::read(&object, &it.name))?))
+            Some((
+                it.name.to_string(),
+                pairs_of(&variables::read(&object, &it.name), Some(object.instance_id()))?,
+            ))
         };
         let dictionaries = reflect::variables(script).iter().filter_map(read).collect();
         traces::free(object, since);
-        let code = has_init.then(|| super::digest_of_scripts([script.instance_id()].into_iter()));
-        Some(Class { dictionaries, code: code.unwrap_or(0) })
+        Some(dictionaries)
     };
-    traces::without_trace(|| if has_init { traces::sparing_autoloads(read) } else { read() })
+    traces::without_trace(|| if runs_init { traces::sparing_autoloads(read) } else { read() })
 }
 
 fn of_scene(place: &InScene, name: &Arc<str>) -> Option<Pairs> {
     let key = (place.clone(), name.clone());
     runtime().save.defaults.read(|cache| cache.in_scenes.get(&key).cloned()).unwrap_or_else(|| {
         let state = try_load::<PackedScene>(&place.0).ok().and_then(|scene| scene.get_state());
-        let pairs = state.and_then(|state| pairs_of(&stored_in(state, &place.1, name)?));
+        let pairs = state.and_then(|state| pairs_of(&stored_in(state, &place.1, name)?, None));
         runtime().save.defaults.with(|cache| cache.in_scenes.insert(key, pairs.clone()));
         pairs
     })

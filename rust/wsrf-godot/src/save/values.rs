@@ -332,6 +332,7 @@ pub fn write_contents(
         let script = script.filter(|_| member.is_variable);
         let site = Site {
             defaults: Defaults::of_variable(
+                object.instance_id(),
                 script.filter(|_| !matches!(value, Value::Plain(_))),
                 &name,
             ),

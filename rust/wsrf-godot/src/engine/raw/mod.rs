@@ -30,8 +30,8 @@ pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
 pub use method::ReturnKind;
 pub use object::{
-    Child, Class, all_children, child, child_count, children, class_name, find, get, has_meta,
-    name, parent, script_id, set,
+    Child, Class, child_count, child_nodes, children, class_name, find, get, has_meta, name,
+    parent, script_id, set,
 };
 pub use object::{IsA, Known, has_native_method, is_alive, is_same_name, name_word};
 pub(super) use object::{any_object, look_up};

@@ -206,8 +206,8 @@ unsafe fn children_of(node: Pointer) -> smallvec::SmallVec<[Pointer; 16]> {
     (0..count).map(child).collect()
 }
 
-/// Leaves out internal children.
-pub fn all_children(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
+/// Internal children are their parent's own business, and are left out.
+pub fn child_nodes(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
     let children = look_up(node.instance_id_unchecked()).map(|node| unsafe { children_of(node) });
     // SAFETY: a living node's children live.
     let wrapped = children.into_iter().flatten().filter_map(|child| unsafe { wrap(child) });
@@ -240,11 +240,6 @@ pub fn children(node: Handle, out: &mut impl Extend<Child>) {
 pub fn child_count(node: &Gd<Node>) -> i64 {
     let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
     look_up(node.instance_id_unchecked()).map_or(0, count)
-}
-
-pub fn child(node: &Gd<Node>, index: i64) -> Option<Gd<Node>> {
-    let node = look_up(node.instance_id_unchecked())?;
-    unsafe { wrap(NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut())) }
 }
 
 /// Whether the object's class has the method, whatever its script has.

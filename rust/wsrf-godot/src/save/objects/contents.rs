@@ -1,7 +1,7 @@
 //! Reads what one saved object, array or dictionary holds.
 
 use super::Reader;
-use crate::save::defaults::{Defaults, Found};
+use crate::save::defaults::Defaults;
 use crate::save::enums::Enums;
 use crate::save::slot::{self, Slot};
 use crate::save::values::ANY_TYPE;
@@ -76,7 +76,7 @@ impl Reader<'_> {
         let is_dictionary = slots.len() == 2;
         let (holder, mut defaults, mut unmet) =
             (std::mem::take(&mut self.defaults), None, HashMap::new());
-        let mut is_made_in_play = false;
+        let (mut is_made_in_play, mut is_updated) = (false, false);
         // The authored keys that the save has not mentioned so far.
         let mut unmentioned = if is_dictionary { site::by_key(like) } else { Default::default() };
         for start in (0..count).step_by(slots.len()) {
@@ -87,10 +87,10 @@ impl Reader<'_> {
                 *bytes = rest;
                 // A forged save may repeat the token.
                 if start == 0 {
-                    let is_sure = |it: &Found| {
-                        code == 0 || code != it.code || self.version != self.game_version
-                    };
-                    defaults = holder.find().filter(|it| it.variable() == variable && is_sure(it));
+                    defaults = holder.find().filter(|it| it.variable() == variable);
+                    is_updated = code == 0
+                        || defaults.as_ref().is_some_and(|it| it.code != code)
+                        || self.version != self.game_version;
                     unmet = defaults.as_ref().map(|it| site::by_key(&it.pairs)).unwrap_or_default();
                     strike_out(erased, &enums, &mut unmet);
                     strike_out(erased, &enums, &mut unmentioned);
@@ -152,6 +152,10 @@ impl Reader<'_> {
                 values.truncate(length);
             }
         }
+        if let Some(defaults) = defaults.as_ref().filter(|_| !is_updated && !unmet.is_empty()) {
+            let declared = defaults.declared_keys();
+            unmet.retain(|key, _| declared.contains_key(key));
+        }
         let mut added: Vec<_> = unmet.into_values().collect();
         added.sort_unstable();
         values.extend(defaults.iter().flat_map(|it| it.entries(&added)));
@@ -204,8 +208,10 @@ impl Reader<'_> {
             };
             let (has_type, name) =
                 name.strip_prefix(ANY_TYPE).map_or((true, name), |name| (false, name));
-            (self.enums, self.defaults) =
-                (enums::of(script, name), Defaults::of_variable(script, name));
+            (self.enums, self.defaults) = (
+                enums::of(script, name),
+                Defaults::of_variable(object.instance_id(), script, name),
+            );
             let at = positions.get(name).copied();
             if let Some(migration) =
                 migration.as_mut().filter(|_| at.is_none_or(|at: usize| known[at].is_variable))

@@ -65,9 +65,7 @@ impl Baseline {
     }
 
     pub(super) fn leads_outside(&self) -> bool {
-        let own = LazyCell::new(|| self.positions());
-        let is_foreign =
-            |value: &Value| matches!(value, Value::Node(it) if !own.contains_key(&it.id()));
+        let foreign = self.foreign();
         let tables = self
             .objects
             .tables()
@@ -77,21 +75,26 @@ impl Baseline {
         self.variables()
             .map(|(.., value)| value)
             .chain(in_objects)
-            .any(|value| value.any(is_foreign))
+            .any(|value| value.any(|it| foreign(it).is_some()))
+    }
+
+    /// Picks the references to nodes outside the actor.
+    fn foreign(&self) -> impl Fn(&Value) -> Option<&NodeRef> + use<'_> {
+        let own = LazyCell::new(|| self.positions());
+        move |value| match value {
+            Value::Node(target) if !own.contains_key(&target.id()) => Some(target),
+            _ => None,
+        }
     }
 
     fn visit_foreign(&self, mut see: impl FnMut(usize, &StringName, &NodeRef)) {
         if !self.has_foreign_targets {
             return;
         }
-        let mut own = None;
+        let foreign = self.foreign();
         for (at, property, value) in self.references() {
             value.visit(&mut |value| {
-                if let Value::Node(target) = value
-                    && !own.get_or_insert_with(|| self.positions()).contains_key(&target.id())
-                {
-                    see(at, property, target);
-                }
+                foreign(value).into_iter().for_each(|it| see(at, property, it))
             });
         }
     }

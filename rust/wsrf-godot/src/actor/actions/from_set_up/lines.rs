@@ -36,7 +36,8 @@ pub struct Line {
     pub stretches: u32,
     /// The nodes that have entered the tree while it ran, for as long as it may join the baseline.
     pub added: Vec<InstanceId>,
-    /// The level's set-up began it, so it goes on as in an actor that is never recreated.
+    /// The level's set-up began it, and it cannot be begun again. So it goes on as in an actor that is
+    /// never recreated.
     pub is_levels: bool,
 }
 

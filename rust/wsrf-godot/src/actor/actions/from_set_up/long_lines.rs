@@ -33,8 +33,8 @@ pub fn begin_long_line(actor: Key, work: impl FnOnce()) {
     begin_line(actor, false, work);
 }
 
-/// Only a line of the level's may yet join the baseline.
-pub(super) fn begin_line(actor: Key, is_levels: bool, work: impl FnOnce()) {
+/// With `may_join`, it is a line like those that the actor's `_ready` begins.
+pub(super) fn begin_line(actor: Key, may_join: bool, work: impl FnOnce()) {
     let began = dials::game_time();
     let line = super::with(|set_ups| {
         let lines = &mut set_ups
@@ -44,10 +44,10 @@ pub(super) fn begin_line(actor: Key, is_levels: bool, work: impl FnOnce()) {
             .lines;
         // The first line is that of the tweens.
         lines.resize_with(lines.len().max(1), || Line::new(false));
-        lines.push(Line::new(is_levels));
+        lines.push(Line::new(false));
         lines.len() - 1
     });
-    let stretch = Stretch::begin(actor, line, is_levels);
+    let stretch = Stretch::begin(actor, line, may_join);
     work();
     stretch.into_iter().for_each(Stretch::end);
 }

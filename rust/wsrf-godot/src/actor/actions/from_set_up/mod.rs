@@ -96,9 +96,10 @@ pub fn adopt_arrivals() {
         let (actions, first) = (found.remove(&actor).unwrap_or_default(), first_spans.get(&actor));
         let own_time = node_of(actor).and_then(|node| own_times.get(&node.id()));
         let is_levels = |birth| own_time.is_some_and(|it| !it.has(birth));
-        if own_time.is_some() && !level_calls::is_respawned(actor) {
-            level_calls::note(actor, actions.iter().filter(|it| is_levels(it.birth())));
-        }
+        let are_called_again = own_time.is_some()
+            && !level_calls::is_respawned(actor)
+            && level_calls::note(actor, actions.iter().filter(|it| is_levels(it.birth())));
+        let is_levels = |birth| !are_called_again && is_levels(birth);
         let known = with(|set_ups| set_ups.all.remove(&actor));
         let animations =
             if first.is_some() && known.is_none() { playing_animations(actor) } else { Vec::new() };

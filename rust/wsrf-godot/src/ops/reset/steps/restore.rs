@@ -58,21 +58,19 @@ impl Job {
         let is_ready =
             method.has_new_nodes && prechecked.is_some_and(|it| it.restore_work.is_unchanged());
         let runs = crate::runtime::runtime().game_code_runs();
-        let has_run_scripts = self.has_run_scripts;
-        self.has_run_scripts = has_run_scripts || world::is(key, is_scripted);
+        let may_run_scripts = self.has_run_scripts || world::is(key, is_scripted);
         if self.tasks[at].prechecked.is_some_and(|it| it.is_silent) {
+            self.has_run_scripts = may_run_scripts;
             return self.restore_automatic(at, diagnostics);
         }
-        let (resetting, will_settle) =
-            (self.resetting(), self.has_run_scripts && !self.deadline.is_limited());
-        capture::while_resetting(resetting, || {
+        let will_settle = may_run_scripts && !self.deadline.is_limited();
+        let restored = capture::while_resetting(self.resetting(), || {
             capture::before_settling(will_settle, || self.restore_automatic(at, diagnostics))
-        })?;
-        added::remove_what_setters_added(&self.tasks[at]);
-        if is_ready && runs == crate::runtime::runtime().game_code_runs() {
-            self.has_run_scripts = has_run_scripts;
-        }
-        Ok(())
+        });
+        let restored = restored.map(|()| added::remove_what_setters_added(&self.tasks[at]));
+        self.has_run_scripts |=
+            may_run_scripts && !(is_ready && runs == crate::runtime::runtime().game_code_runs());
+        restored
     }
 
     fn restore_automatic(&mut self, at: usize, diagnostics: &mut Diagnostics) -> Result<(), Busy> {

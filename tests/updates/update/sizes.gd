@@ -1,0 +1,1 @@
+const SLOTS := {"left": 0, "right": 2}
