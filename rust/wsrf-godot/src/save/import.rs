@@ -203,7 +203,7 @@ fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool
     if let Some(file) = entries::scene_of_member(&content.state).filter(|_| data.first.is_none()) {
         data.blueprint.set(Blueprint::File(file.as_str().into()));
     }
-    data.replaced_baseline.clear();
+    data.replace_baseline(None);
     // An actor that the save does not have is at its baseline, with all that its set-up wrote.
     let baseline = data.state(Target::Baseline).filter(|_| !is_in_save && has_nodes).cloned();
     data.stored_state.set(baseline);
@@ -302,7 +302,7 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
     });
     let (replaced_baseline, stored) = (replaced_baseline.map(Rc::new), Rc::new(stored));
     world::data(key, |data| {
-        data.replaced_baseline.set(replaced_baseline.clone());
+        data.replace_baseline(replaced_baseline.clone());
         data.stored_state.set(Some(stored.clone()));
         if !unapplied.is_empty() {
             data.extra_mut().imported.unapplied = unapplied;
@@ -369,7 +369,9 @@ pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
     if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty() && !id.starts_with('@')) {
         node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
     }
-    for entry in saved_entries(key, target) {
+    // A set-up that moves the actor does that again, from where it began.
+    let is_moved_again = entries::has_late_set_up(&saved_entries(key, Target::Stored));
+    for entry in saved_entries(key, if is_moved_again { Target::Baseline } else { target }) {
         let address = &entry.address;
         let is_placement = &*address.component == "."
             && &*address.capturer == capture::SPATIAL

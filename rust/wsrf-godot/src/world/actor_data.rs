@@ -82,7 +82,7 @@ pub struct State {
 /// What few records need. It is allocated apart, so that the others do not pay for it.
 #[derive(Default)]
 pub struct Extra {
-    /// The first baseline with what the set-up of the present nodes has written since.
+    /// The baseline with what the set-up of the present nodes has written since.
     pub joined_baseline: Held<Option<Rc<State>>>,
     pub imported: Imported,
     pub respawn: RespawnData,
@@ -237,11 +237,31 @@ impl ActorData {
     pub fn state(&self, target: Target) -> Option<&Rc<State>> {
         match target {
             Target::Baseline => self
-                .replaced_baseline
-                .as_ref()
-                .or(self.extra().and_then(|it| it.joined_baseline.as_ref())),
+                .extra()
+                .and_then(|it| it.joined_baseline.as_ref())
+                .or(self.replaced_baseline.as_ref()),
             Target::Stored => self.stored_state.as_ref(),
         }
+    }
+
+    /// `None` stands for the first baseline. What set-up has written late stays joined to it, unless
+    /// it was taken after that.
+    pub fn replace_baseline(&mut self, state: Option<Rc<State>>) {
+        self.replaced_baseline.set(state.clone());
+        let Some(extra) = self.extra() else {
+            return;
+        };
+        let (mut written, base) =
+            (extra.late_writes.0.clone(), state.or(extra.deferred_writes.clone()));
+        if let Some(known) = base.as_ref().and_then(|it| it.late.as_ref()) {
+            written.changes.retain(|it| !known.has(it));
+            written.objects = Default::default();
+        }
+        let mut joined = base.filter(|_| !written.is_empty() || self.replaced_baseline.is_none());
+        if !written.is_empty() {
+            Rc::make_mut(joined.get_or_insert_default()).delta.merge(written);
+        }
+        self.extra_mut().joined_baseline.set(joined);
     }
 
     /// Whether there is a baseline to make it from, or a save that names its scene.

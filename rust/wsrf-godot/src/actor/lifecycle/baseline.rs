@@ -180,7 +180,7 @@ pub fn replace(key: Key) {
             if is_ready && super::new_set_up::is_returning(key) =>
         {
             take_again(key);
-            world::data(key, |data| data.replaced_baseline.clear());
+            world::data(key, |data| data.replace_baseline(None));
         }
         // A respawn's `_ready` is followed anyway.
         Some(Stage::NeedsBinding { .. }) | None => {}
@@ -201,11 +201,10 @@ fn replace_later(key: Key) {
     let mut diagnostics = Diagnostics::default();
     if let Some(state) = state::present(key, &mut diagnostics) {
         let depth = state.place.as_ref().map(|place| place.parent.depth);
-        let state = state::unless_empty(State { late: None, is_detached: false, ..state });
+        let state = state::unless_empty(State { is_detached: false, ..state });
         world::record(key, |record| {
             record.depth = depth.unwrap_or(record.depth);
-            record.data.replaced_baseline.set(state.clone());
-            record.data.take(|extra| &mut extra.joined_baseline);
+            record.data.replace_baseline(state.clone());
         });
     }
     diagnostics.log(|| world::label(key));
@@ -225,10 +224,7 @@ pub fn join(key: Key, written: Delta, line: u64) {
         let mut state = old.as_deref().cloned().unwrap_or_default();
         state.delta.merge(written);
         let state = Some(Rc::new(state));
-        world::data(key, |data| match data.replaced_baseline.is_some() {
-            true => data.replaced_baseline.set(state.clone()),
-            false => data.extra_mut().joined_baseline.set(state.clone()),
-        });
+        world::data(key, |data| data.extra_mut().joined_baseline.set(state.clone()));
     }
 }
 
@@ -240,9 +236,7 @@ pub fn forget_joined(key: Key) {
             data.stored_state.clear();
         }
         data.take(|extra| &mut extra.late_writes);
-        if let Some(deferred) = data.extra().and_then(|it| it.deferred_writes.clone()) {
-            data.extra_mut().joined_baseline.set(Some(deferred));
-        }
+        data.replace_baseline(data.replaced_baseline.clone());
     });
 }
 
@@ -272,8 +266,9 @@ pub fn join_to_stored(key: Key) {
         let is_first = |played: &Change| {
             first.baseline.components[at].captured.value(field).matches(&played.value.to_variant())
         };
-        state.delta.change(at, field).is_none_or(is_first)
-            && known.fields.iter().all(|(place, _)| *place != (it.component, it.field))
+        // What a tween was in the middle of writing is not play.
+        (!known.tween_times.is_empty() || state.delta.change(at, field).is_none_or(is_first))
+            && !known.has(it)
     });
     // The objects that the state has win.
     let objects = std::mem::replace(&mut state.delta.objects, std::mem::take(&mut written.objects));

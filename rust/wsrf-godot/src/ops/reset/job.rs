@@ -204,15 +204,7 @@ impl Job {
         if phase == Phase::RestoringAutomaticState {
             actions::adopt_arrivals();
             self.restore_shared_objects();
-            let keeps_nodes = |task: &&Task| {
-                task.cause == wsrf_core::Cause::Import
-                    && task.goal() == Goal::Restore
-                    && !task.method.has_new_nodes
-            };
-            self.tasks
-                .iter()
-                .filter(keeps_nodes)
-                .for_each(|task| lifecycle::baseline::join_to_stored(task.key));
+            self.tasks.iter().for_each(Task::join_set_up);
         }
         if phase == Phase::Finalizing {
             for at in busy_actors::after_restore(&self.tasks) {

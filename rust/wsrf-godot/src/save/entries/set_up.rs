@@ -7,6 +7,7 @@
 
 use crate::actor::set_up::dice::LateRolls;
 use crate::engine::IsA;
+use godot::builtin::PackedFloat64Array;
 use std::hash::{Hash, Hasher};
 
 use godot::classes::{FileAccess, Script};
@@ -26,6 +27,7 @@ const ROLLED_NODES: &str = "@rolled_nodes";
 const END_OF_SET_UP: &str = "@set_up";
 pub(super) const LATE: &str = "@late";
 const LATE_LINES: &str = "@late_lines";
+const LATE_TWEENS: &str = "@late_tweens";
 
 pub fn write_rolls(rolls: Rolls) -> impl Iterator<Item = Entry> {
     let entry = |(name, roll): (&str, Option<[u64; 2]>)| {
@@ -182,7 +184,10 @@ pub(super) fn write_late(late: &Late, baseline: &Baseline, paths: &[String]) -> 
         )
     };
     let lines = PackedInt64Array::from([late.lines as i64, late.has_objects.into()]).to_variant();
-    late.fields.iter().map(field).chain([structure(".", LATE_LINES, &lines)]).collect()
+    let times = (!late.tween_times.is_empty()).then(|| {
+        structure(".", LATE_TWEENS, &PackedFloat64Array::from(&late.tween_times[..]).to_variant())
+    });
+    late.fields.iter().map(field).chain([structure(".", LATE_LINES, &lines)]).chain(times).collect()
 }
 
 /// Adds what one of the entries for the component `at` says.
@@ -200,6 +205,11 @@ pub(super) fn read_late(entry: &Entry, baseline: &Baseline, at: usize, late: &mu
             });
             late.get_or_insert_default().fields.extend(found);
         }
+        LATE_TWEENS if value.get_type() == VariantType::PACKED_FLOAT64_ARRAY => {
+            let times = value.to::<PackedFloat64Array>().to_vec();
+            late.get_or_insert_default().tween_times =
+                times.into_iter().take_while(|it| it.is_finite()).collect();
+        }
         LATE_LINES if value.get_type() == VariantType::PACKED_INT64_ARRAY => {
             if let &[lines, has_objects] = value.to::<PackedInt64Array>().as_slice() {
                 let late = late.get_or_insert_default();
@@ -208,4 +218,9 @@ pub(super) fn read_late(entry: &Entry, baseline: &Baseline, at: usize, late: &mu
         }
         _ => {}
     }
+}
+
+/// Whether the actor's set-up goes on after its `_ready`.
+pub fn has_late_set_up(entries: &[Entry]) -> bool {
+    value_of(entries, LATE_LINES).is_some()
 }

@@ -24,6 +24,8 @@ pub struct SetUp {
     /// How many stretches of its code are running now.
     pub running: u32,
     pub loops: Vec<Loop>,
+    /// The other tweens of its first stretches, the oldest first.
+    pub first_tweens: Vec<Gd<Tween>>,
     /// A line that has ended has added nodes.
     pub must_run_again: bool,
     /// The animations that were playing at the baseline. They are part of its state.
@@ -117,6 +119,12 @@ impl SetUp {
         }
         if self.lines.is_empty() {
             self.lines.push(Line::new(false));
+        }
+        if let Some(first) = tween.clone().filter(|_| line.is_none()) {
+            let at = self
+                .first_tweens
+                .partition_point(|it| Birth::of(it.instance_id()) < action.birth());
+            self.first_tweens.insert(at, first);
         }
         // A function and its callers wait for the same thing, and so share a line.
         let listener = action.wait().and_then(|wait| wait.link.target);

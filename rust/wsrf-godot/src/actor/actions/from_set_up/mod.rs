@@ -4,6 +4,7 @@
 //! is one such action with all that follow from it. If a line ends soon, what it wrote joins the
 //! baseline. If not, only new nodes can start it over.
 
+mod first_tweens;
 mod level_calls;
 mod lines;
 mod long_lines;
@@ -11,6 +12,7 @@ mod loops;
 mod repeats;
 mod stretches;
 
+pub use first_tweens::start_first_tweens;
 pub use level_calls::LevelCalls;
 pub use long_lines::{begin_long_line, is_long, line_of, run_as_long_line};
 pub use repeats::Late;

@@ -24,6 +24,8 @@ pub struct Late {
     /// Each component and field that they wrote, with whether play has left it so.
     pub fields: Vec<((u32, u32), bool)>,
     pub has_objects: bool,
+    /// How far the first tweens had got, if any was still running.
+    pub tween_times: Vec<f64>,
 }
 
 pub(super) fn bit(line: usize) -> u64 {
@@ -33,6 +35,20 @@ pub(super) fn bit(line: usize) -> u64 {
 impl Late {
     /// For the present state of an actor.
     pub fn of(actor: Key, baseline: &Baseline) -> Option<Rc<Self>> {
+        let ended = Self::of_ended(actor, baseline);
+        // Tweens that only run again have done all their work in the state.
+        let has_ended = ended.as_ref().is_some_and(|it| it.lines & bit(super::lines::TWEENS) != 0);
+        let tween_times = if has_ended { Vec::new() } else { super::first_tweens::times(actor) };
+        match ended.filter(|it| it.lines != 0) {
+            None if tween_times.is_empty() => None,
+            Some(ended) if ended.tween_times == tween_times => Some(ended),
+            ended => {
+                Some(Rc::new(Self { tween_times, ..ended.as_deref().cloned().unwrap_or_default() }))
+            }
+        }
+    }
+
+    fn of_ended(actor: Key, baseline: &Baseline) -> Option<Rc<Self>> {
         let ((written, lines), pending) = world::data(actor, |data| {
             data.extra().map(|extra| (extra.late_writes.clone(), extra.late_to_repeat.clone()))
         })??;
@@ -48,12 +64,18 @@ impl Late {
             lines,
             fields: written.changes.iter().map(field).collect(),
             has_objects: !written.objects.is_empty(),
+            tween_times: Vec::new(),
         }))
     }
 
     pub fn translated(&self, translation: &Translation) -> Self {
         let field = |&((at, field), follows)| Some((translation.field(at, field)?, follows));
-        Self { fields: self.fields.iter().filter_map(field).collect(), ..*self }
+        Self { fields: self.fields.iter().filter_map(field).collect(), ..self.clone() }
+    }
+
+    /// Whether the lines have written the field that `change` is for.
+    pub fn has(&self, change: &Change) -> bool {
+        self.follows(change).is_some()
     }
 
     fn follows(&self, change: &Change) -> Option<bool> {
@@ -89,18 +111,25 @@ fn stands(node: InstanceId) -> bool {
 impl Repeat {
     /// `so_far` is what the line has written in this copy of the actor.
     pub fn begin(actor: Key, line: usize, baseline: &Baseline, so_far: &Delta) -> Option<Self> {
-        let (late, mut shown) = world::data(actor, |data| {
-            data.extra().and_then(|extra| {
-                Some((extra.late_to_repeat.clone()?, extra.late_writes.0.clone()))
-            })
+        let (late, written, given) = world::data(actor, |data| {
+            let extra = data.extra()?;
+            Some((
+                extra.late_to_repeat.clone()?,
+                extra.late_writes.0.clone(),
+                data.replaced_baseline.clone(),
+            ))
         })??;
         (late.lines & bit(line) != 0).then_some(())?;
         let present = baseline.diff_values();
+        // A spawn that a load has made has in its baseline what its spawner gave it.
+        let mut shown = given.as_ref().map(|it| it.delta.clone()).unwrap_or_default();
+        if let Some(earlier) = given.as_ref().and_then(|it| it.late.as_ref()) {
+            shown.changes.retain(|it| !earlier.has(it));
+        }
+        shown.merge(written);
         shown.merge(so_far.clone());
-        shown.changes.retain(|it| late.follows(it).is_some());
-        shown
-            .changes
-            .extend(present.changes.iter().filter(|it| late.follows(it).is_none()).cloned());
+        shown.changes.retain(|it| late.has(it));
+        shown.changes.extend(present.changes.iter().filter(|it| !late.has(it)).cloned());
         let objects =
             if late.has_objects { shown.objects.clone() } else { present.objects.clone() };
         let mut shown = Delta { changes: shown.changes, objects, ..present.clone() };

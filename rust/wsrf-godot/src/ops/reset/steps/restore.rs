@@ -14,6 +14,23 @@ use crate::{events, save};
 use wsrf_core::{Cause, Goal, Outcome, Presence, Target};
 
 impl Task {
+    /// Nodes that a load keeps will not run their set-up again. Does nothing until the save is read.
+    pub(in crate::ops::reset) fn join_set_up(&self) {
+        if self.cause == Cause::Import
+            && self.goal() == Goal::Restore
+            && !self.method.has_new_nodes
+            && !is_unread(self.key)
+        {
+            crate::actor::lifecycle::baseline::join_to_stored(self.key);
+        }
+    }
+
+    fn start_first_tweens(&self) {
+        if self.method.has_new_nodes {
+            crate::actor::actions::start_first_tweens(self.key, self.method.target);
+        }
+    }
+
     /// A stored state is a moment of play, so its timers and animations go on from there.
     pub(super) fn pace(&self) -> Pace {
         match self.method.target {
@@ -21,6 +38,10 @@ impl Task {
             Target::Baseline => Pace::StartOver,
         }
     }
+}
+
+fn is_unread(key: wsrf_core::Key) -> bool {
+    world::is(key, |it| it.data.saved().is_some())
 }
 
 impl Job {
@@ -83,6 +104,7 @@ impl Job {
             if let Some(view) = self.view_or_end(at) {
                 let (task, baseline) = (&self.tasks[at], &view.first.baseline);
                 if task.method.writes_automatic_state() {
+                    task.start_first_tweens();
                     view.with_delta(|target| {
                         baseline.restore_values(target, task.pace(), changed, method.has_new_nodes)
                     });
@@ -103,7 +125,10 @@ impl Job {
             self.tasks[at].end(outcome);
             return Ok(());
         }
-        save::apply_saved(key, diagnostics);
+        if is_unread(key) {
+            save::apply_saved(key, diagnostics);
+            self.tasks[at].join_set_up();
+        }
         save::write_pending_objects();
         let place = world::data(key, |data| data.stored_state.as_ref()?.place.clone()).flatten();
         if method.stays_where_placed {
@@ -149,6 +174,7 @@ impl Job {
             }
         };
         if method.writes_automatic_state() {
+            task.start_first_tweens();
             let pace = task.pace();
             added::restore_with_added(
                 (key, method.target, pace),
