@@ -241,6 +241,10 @@ fn content_of(
         Some((world.records.get(record.owner()?)?.id(), record.evidence()))
     });
     content.state.extend(owner.into_iter().flat_map(entries::tie_to));
+    let home = world::record(key, |it| it.home_container())?.filter(|_| content.spawn.is_some());
+    content.state.extend(
+        home.map(|it| entries::structure(".", entries::PLACED_BY, &it.to_string().to_variant())),
+    );
     let (rolls, regions) = world::data(key, |data| {
         let extra = data.extra()?;
         Some((extra.rolls, extra.regions_before_play.as_ref().and(extra.overrides.regions.clone())))

@@ -104,6 +104,15 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             } else if world.records.get(key).is_some_and(|it| !it.is_placed()) {
                 world.records.untie(key);
             }
+            if let Some(home) = entries::value_of(&content.state, entries::PLACED_BY)
+                .and_then(|it| it.to_string().parse().ok())
+                && world
+                    .records
+                    .get(key)
+                    .is_some_and(|it| !it.is_placed() && it.container() != home)
+            {
+                world.records.set_home(key, home);
+            }
             let saved_regions = entries::value_of(&content.state, entries::REGIONS);
             let has_own = world
                 .records
@@ -334,6 +343,25 @@ fn saved_entries(key: Key, target: Target) -> Vec<Entry> {
     saved.flatten().unwrap_or_default()
 }
 
+/// The actor's `home` under the parent that a save names, for as long as that save is not read. It
+/// waits in its level's root if that parent is in an actor which has yet to come back.
+pub fn unread_place(key: Key, target: Target, home: &Place) -> Option<Place> {
+    let container = world::record(key, |it| it.data.is_saved_elsewhere().then(|| it.container()))??;
+    let SavedPlace { parent, outer, .. } =
+        entries::read_place(&saved_entries(key, target), container);
+    let is_coming = |outer| {
+        world::with(|world| world.records.find(outer))
+            .is_some_and(|it| world::is(it, |it| !it.is_destroyed()))
+    };
+    let parent =
+        parent?.ok().or_else(|| root_of(container).filter(|_| outer.is_some_and(is_coming)))?;
+    Some(Place { parent, owner: None, ..home.clone() })
+}
+
+fn root_of(container: wsrf_core::ContainerId) -> Option<Rc<Anchor>> {
+    world::with(|world| Some(Anchor::of(world, &engine::node(world.containers.root(container)?)?)))
+}
+
 /// Where to make a runtime actor that only a save knows. If its parent is inside an actor that
 /// `is_coming`, it is made in its level's root, and moves when it gets its state.
 pub fn place_to_spawn(
@@ -351,11 +379,7 @@ pub fn place_to_spawn(
     let outer = outer.and_then(|id| world::with(|world| world.records.find(id)));
     let parent = parent
         .filter(|parent| parent.is_ok() || !outer.is_some_and(is_coming))
-        .or_else(|| {
-            world::with(|world| {
-                Some(Ok(Anchor::of(world, &engine::node(world.containers.root(container)?)?)))
-            })
-        })
+        .or_else(|| root_of(container).map(Ok))
         .ok_or(Obstacle::Inside)?;
     let parent = parent.map_err(Failure::SavedParentMissing)?;
     Ok(Place { parent, owner: None, name: name.unwrap_or_else(|| "@".into()), rank: f64::MAX })

@@ -32,6 +32,7 @@ pub use entries::digest_of_scripts;
 pub use export::{PastLimit, add_deferred_writes, covered, take_snapshot};
 pub use import::{
     apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,
+    unread_place,
 };
 #[cfg(feature = "editor")]
 pub use migration::GAME_VERSION;

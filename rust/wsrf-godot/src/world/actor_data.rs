@@ -100,6 +100,8 @@ pub struct Extra {
     pub path_in_scene: String,
     /// An autoload has made it, so it belongs to no level.
     pub is_global: bool,
+    /// How the level that placed it makes it, and where, if its baseline was taken in another.
+    pub home_copy: Held<Option<(Blueprint, Place)>>,
     pub rolls: Rolls,
     /// How many tweens of its set-up had taken a step when the first baseline was taken.
     pub started_tweens: usize,
@@ -109,7 +111,7 @@ pub struct Extra {
     /// What the coroutines of its present nodes' set-up have written, and which of those have ended.
     pub late_writes: Held<(Delta, u64)>,
     /// What its deferred calls wrote after the first baseline had been taken. It counts for all nodes.
-    pub deferred_writes: Held<Option<Rc<State>>>,
+    pub deferred_writes: Held<Option<Delta>>,
     /// The node that the first baseline was taken of, if its deferred calls had yet to run. That
     /// baseline is incomplete until those of a copy in the tree have.
     pub early_baseline: Option<InstanceId>,
@@ -244,6 +246,17 @@ impl ActorData {
         }
     }
 
+    /// The state whose place new nodes get before their `_ready`. A set-up that goes on after that may
+    /// move them again, so it has to begin where it first did.
+    pub fn state_to_enter_with(&self, target: Target) -> Option<&Rc<State>> {
+        let state =
+            if target == Target::Stored { &self.stored_state } else { &self.replaced_baseline };
+        [state, &self.replaced_baseline]
+            .into_iter()
+            .map_while(|it| it.as_ref())
+            .find(|it| it.late.is_none())
+    }
+
     /// `None` stands for the first baseline. What set-up has written late stays joined to it, unless
     /// it was taken after that.
     pub fn replace_baseline(&mut self, state: Option<Rc<State>>) {
@@ -251,16 +264,16 @@ impl ActorData {
         let Some(extra) = self.extra() else {
             return;
         };
-        let (mut written, base) =
-            (extra.late_writes.0.clone(), state.or(extra.deferred_writes.clone()));
-        if let Some(known) = base.as_ref().and_then(|it| it.late.as_ref()) {
+        let mut written = extra.late_writes.0.clone();
+        if let Some(known) = state.as_ref().and_then(|it| it.late.as_ref()) {
             written.changes.retain(|it| !known.has(it));
             written.objects = Default::default();
         }
-        let mut joined = base.filter(|_| !written.is_empty() || self.replaced_baseline.is_none());
-        if !written.is_empty() {
-            Rc::make_mut(joined.get_or_insert_default()).delta.merge(written);
-        }
+        let joined = (!written.is_empty()).then(|| {
+            let mut joined = state.as_deref().cloned().unwrap_or_default();
+            joined.delta.merge(written);
+            Rc::new(joined)
+        });
         self.extra_mut().joined_baseline.set(joined);
     }
 
@@ -269,7 +282,15 @@ impl ActorData {
         let names_scene = |saved: &Content| {
             saved.spawn.is_some() || matches!(*self.blueprint, Blueprint::File(_))
         };
-        self.first.is_some() || self.saved().is_some_and(names_scene)
+        self.first.is_some()
+            || self.saved().is_some_and(names_scene)
+            || self.place_of_home_copy().is_some()
+    }
+
+    /// Where to make an actor that has come home without a baseline.
+    pub fn place_of_home_copy(&self) -> Option<&Place> {
+        let (_, place) = self.extra()?.home_copy.as_ref()?;
+        (self.first.is_none() && self.saved().is_none_or(|it| it.spawn.is_none())).then_some(place)
     }
 
     pub fn can_respawn(&self) -> bool {

@@ -45,6 +45,8 @@ pub struct Containers {
     saved: FxHashMap<ContainerId, SavedLevel>,
     /// The frame of that load.
     saved_in_frame: u64,
+    /// The frame of the last load that covered the Resettable actors.
+    resettable_in_frame: u64,
 }
 
 /// What tells a reload of the current scene from a change of scene.
@@ -95,6 +97,8 @@ impl Containers {
         // A game that loads and then changes the scene by itself means the new copy to be as saved.
         if frame != self.saved_in_frame {
             self.saved.remove(&id);
+        } else if let Some(saved) = self.saved.get_mut(&id) {
+            saved.has_resettable &= frame == self.resettable_in_frame;
         }
         if self.scene.last.is_some_and(|(_, current)| ancestry.contains(&current)) {
             self.scene.left_with_it.push(id);
@@ -143,6 +147,9 @@ impl Containers {
                 .has_resettable = true;
         }
         (self.saved, self.saved_in_frame) = (levels, frame);
+        if covers_resettable {
+            self.resettable_in_frame = frame;
+        }
     }
 
     pub fn note_change(&mut self, id: ContainerId) {

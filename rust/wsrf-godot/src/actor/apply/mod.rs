@@ -101,8 +101,10 @@ pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
 /// baseline's place.
 pub fn place_to_respawn(key: Key, target: Target) -> Option<Place> {
     let (own, home) = world::data(key, |data| {
-        (data.state(target).and_then(|state| state.place.clone()), data.home().cloned())
+        let home = data.home().or(data.place_of_home_copy());
+        (data.state(target).and_then(|state| state.place.clone()), home.cloned())
     })?;
+    let own = own.or_else(|| crate::save::unread_place(key, target, home.as_ref()?));
     let waiting_place = |own: &Place| {
         world::with(|world| {
             let record = world.records.get(key)?;

@@ -50,16 +50,13 @@ pub fn part_with(
     Ok(())
 }
 
-/// Moves out the actors that were carried into `outer`.
-pub fn move_out_carried(
+/// The actors that were carried into `outer`, and those inside it that `is_going` accepts.
+fn carried_in(
     outer_key: Key,
     outer: &Gd<Node>,
     is_going: impl Fn(Key) -> bool,
-) -> Result<(), Busy> {
+) -> (Vec<(Key, Gd<Node>)>, Vec<Key>) {
     let (mut carried, mut going) = (Vec::new(), Vec::new());
-    if !outer.is_instance_valid() {
-        return Ok(());
-    }
     engine::walk(outer, |node| {
         let inner = (node != outer && marker_index::ACTORS.has(node))
             .then(|| world::with(|world| world.key_of(node.instance_id())));
@@ -76,6 +73,33 @@ pub fn move_out_carried(
         }
         true
     });
+    (carried, going)
+}
+
+/// Moves the actors that were carried into `old` to the same places in the record's present nodes.
+pub fn hand_over_carried(key: Key, old: &Gd<Node>) {
+    for (_, node) in carried_in(key, old, |_| false).0 {
+        let path = node.is_instance_valid().then(|| node.get_parent()).flatten();
+        let path = path.filter(|_| old.is_instance_valid()).map(|it| engine::path_from(old, &it));
+        if let Some(parent) =
+            world::actor(key).zip(path).and_then(|(new, path)| new.get_node_or_null(&path))
+        {
+            // One that cannot move now is moved out as the old nodes go.
+            _ = engine::move_under(&parent, &node, None);
+        }
+    }
+}
+
+/// Moves out the actors that were carried into `outer`.
+pub fn move_out_carried(
+    outer_key: Key,
+    outer: &Gd<Node>,
+    is_going: impl Fn(Key) -> bool,
+) -> Result<(), Busy> {
+    if !outer.is_instance_valid() {
+        return Ok(());
+    }
+    let (carried, going) = carried_in(outer_key, outer, is_going);
     for (inner, node) in carried {
         let (home, root) = world::with(|world| {
             let record = world.records.get(inner);
@@ -117,7 +141,7 @@ pub fn move_out_carried(
     Ok(())
 }
 
-/// Moves those that were moved out to their baseline parents, if these have respawned since.
+/// Moves those that were moved out to their baseline parents, if these are back by now.
 pub fn send_homeless_home() -> Result<(), Busy> {
     while let Some(key) = world::with(|world| world.homeless.last().copied()) {
         let home = world::data(key, |data| data.home().cloned()).flatten();

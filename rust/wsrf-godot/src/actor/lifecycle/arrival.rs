@@ -85,11 +85,13 @@ pub fn accept_all() -> Accepted {
         for key in
             world.arrivals.respawned().to_vec().into_iter().chain(accepted_keys.iter().copied())
         {
-            world
-                .records
-                .get_mut(key)
-                .filter(|it| it.presence() == Presence::Loaded)
-                .map(|it| it.data.take(|extra| &mut extra.wave.is_late));
+            if let Some(record) =
+                world.records.get_mut(key).filter(|it| it.presence() == Presence::Loaded)
+                && record.data.take(|extra| &mut extra.wave.is_late)
+            {
+                // Its deferred calls have run, and what they made is in the tree.
+                record.data.take(|extra| &mut extra.early_baseline);
+            }
         }
         world.arrivals.end_first_waves();
         accepted.due.extend(world.arrivals.take_recalled());

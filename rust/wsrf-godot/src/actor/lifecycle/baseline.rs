@@ -89,11 +89,12 @@ fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<
         // What joined the old baseline names that one's fields, and the new one has it anyway.
         if record.data.take(|extra| &mut extra.deferred_writes).is_some() {
             record.data.take(|extra| &mut extra.joined_baseline);
+            record.data.take(|extra| &mut extra.late_writes);
         }
     }
 }
 
-fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
+pub(super) fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
     let parent = actor.get_parent().filter(|_| world.root_of(key) != Some(actor.instance_id()))?;
     let anchor = Anchor::of(world, &parent);
     Some(Place {
@@ -236,19 +237,25 @@ pub fn forget_joined(key: Key) {
             data.stored_state.clear();
         }
         data.take(|extra| &mut extra.late_writes);
+        if let Some(deferred) = data.extra().and_then(|it| it.deferred_writes.as_ref().cloned()) {
+            data.extra_mut().late_writes.set((deferred, DEFERRED_LINE));
+        }
         data.replace_baseline(data.replaced_baseline.clone());
     });
 }
 
+/// The deferred calls of a set-up, as a bit among its lines.
+const DEFERRED_LINE: u64 = 1 << 63;
+
 /// As [`join`], for the deferred calls of an actor whose first baseline came before them.
-pub fn join_deferred(key: Key, written: Delta, line: u64) {
-    let state = state::unless_empty(State { delta: written.clone(), ..State::default() });
-    world::data(key, |data| data.extra_mut().deferred_writes.set(state.clone()));
-    join(key, written, line);
+pub fn join_deferred(key: Key, written: Delta) {
+    let kept = Some(&written).filter(|it| !it.is_empty());
+    world::data(key, |data| data.extra_mut().deferred_writes.set(kept.cloned()));
+    join(key, written, DEFERRED_LINE);
 }
 
-/// For nodes that are given a state from before their set-up had ended. They will not run the rest
-/// of that again, so the state gets what it wrote, except where play had written.
+/// For a save's state from before some of the set-up that has joined the baseline. That will not
+/// run again on top of it, so the state gets what it wrote, except where play had written.
 pub fn join_to_stored(key: Key) {
     let found = world::data(key, |data| {
         Some((data.extra()?.late_writes.clone(), data.first.clone()?, data.stored_state.clone()))
@@ -273,7 +280,7 @@ pub fn join_to_stored(key: Key) {
     // The objects that the state has win.
     let objects = std::mem::replace(&mut state.delta.objects, std::mem::take(&mut written.objects));
     state.delta.merge(Delta { objects, ..written });
-    state.late = None;
+
     let state = Some(Rc::new(state));
     world::data(key, |data| data.stored_state.set(state.clone()));
 }

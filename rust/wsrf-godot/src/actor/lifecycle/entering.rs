@@ -137,6 +137,9 @@ impl Entering<'_> {
             Holder::Waiting(key) | Holder::CarriedOut(key)
                 if is_elsewhere(key) && !moving::takes_home_node(key, container, is_placed) =>
             {
+                if is_placed {
+                    moving::note_home_copy(key, self.actor, self.marker);
+                }
                 world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
                 return Some((key, id));
             }

@@ -179,15 +179,33 @@ pub fn after_move(world: &mut World, key: Key, left_behind: Option<InstanceId>) 
     };
     let (level, is_at_home) = (record.container(), record.home_container().is_none());
     // A baseline that was taken abroad says nothing of the actor in the level that placed it.
-    let is_foreign = |home: &world::Place| home.parent.container != Some(level);
-    let first_place = record.data.first.as_ref().and_then(|first| first.home.as_ref());
-    if record.is_placed() && is_at_home && first_place.is_some_and(is_foreign) {
+    if is_at_home && has_foreign_baseline(record) {
         record.data.drop_baseline();
-        record.data.blueprint.set(Blueprint::None);
+        let copy = record.data.extra().and_then(|it| it.home_copy.clone());
+        record.data.blueprint.set(copy.as_ref().map(|it| it.0.clone()).unwrap_or_default());
         if let Some(nodes) = world.records.release(key) {
             world.registry.add_duplicate(nodes.actor.id());
         }
-        world.records.mark_away(key);
+        if copy.is_none() || !world.records.is_loaded(level) {
+            world.records.mark_away(key);
+        }
+    }
+}
+
+/// Whether a load has made the actor in another level than the one that placed it.
+fn has_foreign_baseline(record: &Record) -> bool {
+    let home = record.home_container().unwrap_or(record.container());
+    let first_place = record.data.first.as_ref().and_then(|first| first.home.as_ref());
+    record.is_placed() && first_place.is_some_and(|it| it.parent.container != Some(home))
+}
+
+/// Call for a node that a level has placed in vain. If the actor is sent home, it is made like that.
+pub(super) fn note_home_copy(key: Key, actor: &Gd<Node>, marker: marker_index::Marker) {
+    if world::is(key, has_foreign_baseline) {
+        let blueprint = Blueprint::for_placed(actor, marker);
+        let copy = world::with(|world| super::baseline::place_of(world, key, actor))
+            .map(|it| (blueprint, it));
+        world::data(key, |data| data.extra_mut().home_copy.set(copy.clone()));
     }
 }
 

@@ -73,9 +73,6 @@ fn enclose(node: &Gd<Node>, work: impl Fn(usize, Edge) + 'static) {
     });
 }
 
-/// The deferred calls of a set-up, as a bit among its lines.
-const DEFERRED_LINE: u64 = 1 << 63;
-
 /// Call when an actor that has scripts has entered and has its record, before its `_ready`.
 pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     let found = world::record(key, |it| {
@@ -122,11 +119,7 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
             if let Some((before, view)) =
                 before.take().and_then(|it| Some((it, world::view(key, Target::Baseline)?)))
             {
-                baseline::join_deferred(
-                    key,
-                    view.first.baseline.written_since(&before),
-                    DEFERRED_LINE,
-                );
+                baseline::join_deferred(key, view.first.baseline.written_since(&before));
             }
             if let Some(roll) = turn.take().and_then(Turn::end) {
                 world::data(key, |data| data.extra_mut().rolls[stretch] = Some(roll));

@@ -226,11 +226,9 @@ impl Job {
     fn end_phase(&mut self, phase: Phase) -> Result<(), Stop> {
         match phase {
             Phase::RemovingRuntimeActors => self.clear_spawned(),
-            Phase::RespawningMissingActors => {
-                crate::actor::apply::remove::send_homeless_home()?;
-                self.prebuilt = PrebuiltActors::default();
-            }
+            Phase::RespawningMissingActors => self.prebuilt = PrebuiltActors::default(),
             Phase::RestoringAutomaticState => {
+                crate::actor::apply::remove::send_homeless_home()?;
                 let runs = runtime().game_code_runs();
                 self.take_out_dead();
                 self.restore_statics();

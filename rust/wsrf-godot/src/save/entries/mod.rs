@@ -42,6 +42,7 @@ const TWEEN: &str = "@tween";
 const AWAIT: &str = "@await";
 const DETACHED: &str = "@detached";
 pub const REGIONS: &str = "@regions";
+pub const PLACED_BY: &str = "@placed_by";
 const TIED_TO: &str = "@tied_to";
 const TIED_BY: &str = "@tied_by";
 

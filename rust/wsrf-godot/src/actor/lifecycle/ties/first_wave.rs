@@ -57,8 +57,13 @@ pub fn adopt_deferred(owner: Key, start: usize, stand_ins: &[Key]) {
     let is_cleared =
         |key: &Key| world::with(|world| departure::is_queued_for_deletion(world, *key));
     stand_ins.iter().copied().filter(is_cleared).for_each(entering::give_up_nodes);
+    let old =
+        Vec::from_iter(stand_ins.iter().filter_map(|&key| Some((key, world::nodes(key)?.actor))));
     let joined = adopt_for(start, |_| vec![owner]);
-    joined.into_iter().for_each(|key| baseline::rebind(key, Rebind::Respawn));
+    joined.iter().for_each(|&key| baseline::rebind(key, Rebind::Respawn));
+    for (key, old) in old.into_iter().filter(|(key, _)| joined.contains(key)) {
+        old.node().inspect(|old| crate::actor::apply::remove::hand_over_carried(key, old));
+    }
 }
 
 /// The living actors of the owner's first wave.

@@ -53,18 +53,22 @@ impl Job {
         for (_, inner) in inner.unwrap_or_default() {
             departure::notice_queued_deletion(inner);
         }
-        let known =
-            world::data(key, |data| Some((data.first.clone()?, data.state(target).cloned())));
+        let known = world::data(key, |data| {
+            Some((data.first.clone()?, data.state_to_enter_with(target).cloned()))
+        });
         let known = known.flatten();
-        let place = match known {
-            Some(_) => apply::place_to_respawn(key, target).ok_or(Failure::ContainerRoot)?,
-            None => save::place_to_spawn(key, target, |outer| {
+        let home_copy = world::data(key, |data| data.place_of_home_copy().cloned()).flatten();
+        let place = match (&known, &home_copy) {
+            (Some(_), _) => apply::place_to_respawn(key, target).ok_or(Failure::ContainerRoot)?,
+            (None, Some(place)) => place.clone(),
+            (None, None) => save::place_to_spawn(key, target, |outer| {
                 matches!(self.goal_of(outer), Some(Goal::Respawn | Goal::Follow))
             })?,
         };
         let prepare = |node: &Gd<Node>| match &known {
             Some((first, Some(state))) => first.baseline.place(&state.delta, node),
             Some((first, None)) => first.baseline.place(&Default::default(), node),
+            None if home_copy.is_some() => {}
             None => save::prepare_spawn(key, target, node),
         };
         let mut prebuilt = std::mem::take(&mut self.prebuilt);

@@ -14,12 +14,11 @@ use crate::{events, save};
 use wsrf_core::{Cause, Goal, Outcome, Presence, Target};
 
 impl Task {
-    /// Nodes that a load keeps will not run their set-up again. Does nothing until the save is read.
     pub(in crate::ops::reset) fn join_set_up(&self) {
-        if self.cause == Cause::Import
+        let is_read = |it: &world::Record| it.is_imported() && it.data.saved().is_none();
+        if self.cause != Cause::Reset
             && self.goal() == Goal::Restore
-            && !self.method.has_new_nodes
-            && !is_unread(self.key)
+            && world::is(self.key, is_read)
         {
             crate::actor::lifecycle::baseline::join_to_stored(self.key);
         }
@@ -38,10 +37,6 @@ impl Task {
             Target::Baseline => Pace::StartOver,
         }
     }
-}
-
-fn is_unread(key: wsrf_core::Key) -> bool {
-    world::is(key, |it| it.data.saved().is_some())
 }
 
 impl Job {
@@ -125,10 +120,8 @@ impl Job {
             self.tasks[at].end(outcome);
             return Ok(());
         }
-        if is_unread(key) {
-            save::apply_saved(key, diagnostics);
-            self.tasks[at].join_set_up();
-        }
+        save::apply_saved(key, diagnostics);
+        self.tasks[at].join_set_up();
         save::write_pending_objects();
         let place = world::data(key, |data| data.stored_state.as_ref()?.place.clone()).flatten();
         if method.stays_where_placed {
