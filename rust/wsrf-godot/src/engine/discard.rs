@@ -7,11 +7,8 @@ use super::{Busy, internals, signals, tree_busy};
 use crate::runtime::runtime;
 use godot::prelude::*;
 
-pub struct Discarded {
-    node: InstanceId,
-    /// The engine frees a coroutine's locals only if its state lives as long as its node.
-    _coroutines: Vec<Gd<Object>>,
-}
+/// Each node with its coroutines, whose locals the engine frees only if their states live as long as the node.
+pub type Discarded = std::collections::BTreeMap<InstanceId, Vec<Gd<Object>>>;
 
 /// If its parent is busy, the node goes at the end of the frame.
 pub fn discard(id: InstanceId) -> Result<(), Busy> {
@@ -34,10 +31,7 @@ pub fn discard(id: InstanceId) -> Result<(), Busy> {
     for wait in coroutines.iter().flat_map(|state| signals::incoming(state.instance_id())) {
         wait.disconnect();
     }
-    runtime()
-        .engine
-        .discarded
-        .with(|all| all.push(Discarded { node: id, _coroutines: coroutines }));
+    runtime().engine.discarded.with(|all| all.entry(id).or_default().extend(coroutines));
     crate::events::schedule_flush();
     Ok(())
 }
@@ -45,15 +39,19 @@ pub fn discard(id: InstanceId) -> Result<(), Busy> {
 /// Call when no game code is under way. The engine's own turn to free them may come only after the
 /// next physics step.
 pub fn free_discarded() {
-    runtime().engine.discarded.take().into_iter().for_each(|it| free(it.node));
+    runtime().engine.discarded.take().into_iter().for_each(|(node, _coroutines)| free(node));
 }
 
 /// Frees the node now if it has been discarded, so that the calls which it has deferred never run.
 pub fn free_if_discarded(id: InstanceId) {
-    let is_queued = super::node(id).is_some_and(|node| node.is_queued_for_deletion());
-    if is_queued && runtime().engine.discarded.read(|all| all.iter().any(|it| it.node == id)) {
+    if is_discarded(id) {
         free(id);
     }
+}
+
+/// Whether WSRF has taken the node out, and has yet to free it.
+pub fn is_discarded(id: InstanceId) -> bool {
+    runtime().engine.discarded.read(|all| all.contains_key(&id))
 }
 
 fn free(id: InstanceId) {

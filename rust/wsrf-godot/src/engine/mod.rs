@@ -17,7 +17,7 @@ pub mod tree_busy;
 pub mod variables;
 
 pub use diagnostics::Diagnostics;
-pub use discard::{discard, discard_unheard, free_discarded, free_if_discarded};
+pub use discard::{discard, discard_unheard, free_discarded, free_if_discarded, is_discarded};
 pub use internals::Birth;
 pub use raw::{Handle, IsA, child_nodes as children, get};
 
@@ -42,12 +42,14 @@ crate::runtime::part! {
 /// How many [`deferred::Mark`]s there have been.
 marks: i64,
         stored: FxHashMap<StringName, Rc<[reflect::Property]>>,
+        usual: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[reflect::Property]>>,
+        ancestries: FxHashMap<StringName, Rc<[String]>>,
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
         script_signals: FxHashMap<InstanceId, Rc<[StringName]>>, busy_checks: tree_busy::Checks,
         muted: signals::Muted,
         callable_kinds: Option<signals::Kinds>,
         busy_work: Option<Box<dyn FnOnce()>>,
-        discarded: Vec<discard::Discarded>,
+        discarded: discard::Discarded,
         object_maker: Option<Gd<GDScript>>,
         refusal_logger: Option<Gd<GDScript>>,
         access: FxHashMap<InstanceId, Rc<variables::Variables>>,

@@ -74,6 +74,28 @@ pub fn properties<T: Inherits<Object>>(object: &Gd<T>) -> Vec<Property> {
     parse(&list).filter(|property| property.name != *name!("script")).collect()
 }
 
+/// The [`properties`] of the first node that had this one's class and script.
+pub fn usual_properties(node: &Gd<Node>) -> Rc<[Property]> {
+    let key = (super::Handle::of(node).class(), raw::script_id(node));
+    runtime().engine.usual.read(|known| known.get(&key).cloned()).unwrap_or_else(|| {
+        let all: Rc<[Property]> = properties(node).into();
+        runtime().engine.usual.with(|known| known.insert(key, all.clone()));
+        all
+    })
+}
+
+/// A native class, followed by those that it inherits.
+pub fn class_ancestry(class: &StringName) -> Rc<[String]> {
+    let parent = |it: &StringName| {
+        Some(ClassDb::singleton().get_parent_class(it)).filter(|it| !it.is_empty())
+    };
+    let read = || std::iter::successors(Some(class.clone()), parent).map(String::from).collect();
+    runtime()
+        .engine
+        .ancestries
+        .with(|known| known.entry(class.clone()).or_insert_with(read).clone())
+}
+
 pub fn stored_by_class(class: &StringName) -> Rc<[Property]> {
     runtime().engine.stored.with(|cache| {
         let stored = cache.entry(class.clone()).or_insert_with(|| {
@@ -125,6 +147,7 @@ pub fn variables(script: &Gd<Script>) -> Rc<[Property]> {
         {
             known.all = present;
             memory.signals.take();
+            memory.usual.take();
             memory.script_signals.take();
         }
         known.all.clone()

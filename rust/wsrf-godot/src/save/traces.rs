@@ -19,11 +19,20 @@ pub(super) fn without_trace<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// An `_init` may count its object in an autoload, list it there, or announce it by a signal.
+/// An `_init` may count its object in an autoload or a node of one, list it there, or announce it by a signal.
 pub(super) fn sparing_autoloads<T>(work: impl FnOnce() -> T) -> T {
     let root = engine::tree().and_then(|tree| tree.get_root());
-    let autoloads = root.into_iter().flat_map(|root| engine::children(&root.upcast()));
-    let autoloads = Vec::from_iter(autoloads.filter(engine::is_autoload));
+    let mut autoloads = Vec::new();
+    for top in root
+        .into_iter()
+        .flat_map(|root| engine::children(&root.upcast()))
+        .filter(engine::is_autoload)
+    {
+        engine::walk(&top, |node| {
+            autoloads.extend(engine::raw::script_id(node).map(|_| node.clone()));
+            true
+        });
+    }
     let mut held = Vec::new();
     for (node, script) in autoloads.iter().filter_map(|it| Some((it, reflect::script_of(it)?))) {
         for variable in reflect::variables(&script).iter() {

@@ -233,8 +233,7 @@ pub fn spawning(kind: &str) -> Option<(wsrf_core::StableId, u32)> {
 
 /// Whether the running set-up is the deferred rest of an actor that WSRF has taken out meanwhile.
 pub fn is_spawner_discarded() -> bool {
-    let spawner = with(|running| running.actors.last().map(|it| it.node)).and_then(engine::node);
-    spawner.is_some_and(|it| it.is_queued_for_deletion() && it.get_parent().is_none())
+    with(|running| running.actors.last().map(|it| it.node)).is_some_and(engine::is_discarded)
 }
 
 /// Call once the frame's actors have been accepted.

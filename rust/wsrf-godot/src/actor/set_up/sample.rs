@@ -128,11 +128,18 @@ impl PropertyPath {
     /// The node, and a value that later changes to the property do not reach.
     pub fn read(&self, actor: &Gd<Node>) -> Option<(Gd<Node>, Variant)> {
         let node = actor.is_instance_valid().then(|| address::follow(actor, &self.node))??;
-        let value = engine::variables::read(&node, &self.property.name);
-        let is_container = value.get_type().ord() >= VariantType::DICTIONARY.ord();
-        Some((node, if is_container { value.call(name!("duplicate"), &[]) } else { value }))
+        Some((node.clone(), read_copy(&node, &self.property)))
     }
 }
+
+fn read_copy(node: &Gd<Node>, property: &reflect::Property) -> Variant {
+    let value = engine::variables::read(node, &property.name);
+    let is_container = value.get_type().ord() >= VariantType::DICTIONARY.ord();
+    if is_container { value.call(name!("duplicate"), &[]) } else { value }
+}
+
+/// A node's properties, each with its value.
+type Reading = (InstanceId, Vec<(reflect::Property, Variant)>);
 
 fn nodes_of(actor: &Gd<Node>) -> Vec<Gd<Node>> {
     let mut nodes = Vec::new();
@@ -154,11 +161,11 @@ fn exit_listeners(actor: &Gd<Node>) -> Vec<ListenerKind> {
 }
 
 /// Leaves out variables with getters, which are game code, and the engine's bulk data.
-fn read_all(actor: Gd<Node>) -> Vec<(PropertyPath, Variant)> {
+fn read_all(actor: Gd<Node>) -> Vec<Reading> {
     let mut all = Vec::new();
     for node in nodes_of(&actor).into_iter().filter(Gd::is_instance_valid) {
         let script = reflect::script_of(&node);
-        let is_read = |property: &reflect::Property| match property.is_variable() {
+        let is_read = |property: &&reflect::Property| match property.is_variable() {
             true => {
                 script.as_ref().is_some_and(|it| access(it, &property.name) != Access::Accessors)
             }
@@ -166,18 +173,25 @@ fn read_all(actor: Gd<Node>) -> Vec<(PropertyPath, Variant)> {
                 property.is_stored() && property.declared.ord() < VariantType::DICTIONARY.ord()
             }
         };
-        let path = address::path_below(&actor, &node);
-        let properties = reflect::properties(&node).into_iter().filter(is_read);
-        let paths = properties.map(|property| PropertyPath { node: path.clone(), property });
-        all.extend(paths);
+        let properties = reflect::usual_properties(&node);
+        let values = properties.iter().filter(is_read).map(|it| (it.clone(), read_copy(&node, it)));
+        all.push((node.instance_id_unchecked(), values.collect()));
     }
-    all.into_iter().filter_map(|path| path.read(&actor).map(|(_, value)| (path, value))).collect()
+    all
 }
 
-fn changed(actor: InstanceId, before: Vec<(PropertyPath, Variant)>) -> Vec<PropertyPath> {
-    let differs = |(path, old): &(PropertyPath, Variant)| {
-        let now = engine::node(actor).and_then(|actor| path.read(&actor));
-        now.is_some_and(|(_, now)| !value::identical(old, &now))
-    };
-    before.into_iter().filter(differs).map(|(path, _)| path).collect()
+fn changed(actor: InstanceId, before: Vec<Reading>) -> Vec<PropertyPath> {
+    let mut paths = Vec::new();
+    for (node, values) in before {
+        for (property, old) in values {
+            if let Some(node) = engine::node(node)
+                && !value::identical(&old, &engine::variables::read(&node, &property.name))
+                && let Some(actor) =
+                    engine::node(actor).filter(|it| *it == node || it.is_ancestor_of(&node))
+            {
+                paths.push(PropertyPath { node: address::path_below(&actor, &node), property });
+            }
+        }
+    }
+    paths
 }

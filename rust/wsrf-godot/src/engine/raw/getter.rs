@@ -16,7 +16,7 @@ pub struct Getter {
 impl Getter {
     /// The getter of a property, or a getter by its own name, for nodes of `node`'s class.
     pub fn find(node: &Gd<Node>, name: &str) -> Option<Self> {
-        let method = Method::find(class_name(node), name)
+        let method = Method::find(&crate::engine::reflect::class_ancestry(&class_name(node)), name)
             .filter(|method| method.kind != ReturnKind::Other)?;
         Some(Self { class: Handle::of(node).class(), method, slots: None, spot: None })
     }

@@ -1,7 +1,6 @@
 //! One native method, and how what it returns is read.
 
 use super::interface::originals;
-use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use std::sync::LazyLock;
@@ -91,7 +90,7 @@ macro_rules! node_methods {
         }
 
         pub(super) static NODE: LazyLock<NodeMethods> = LazyLock::new(|| NodeMethods {
-            $($name: Method::find("Node".into(), stringify!($name)).expect("every Godot 4 has it")),+
+            $($name: Method::find(&["Node", "Object"], stringify!($name)).expect("every Godot 4 has it")),+
         });
     };
 }
@@ -113,15 +112,9 @@ node_methods!(
 );
 
 impl Method {
-    /// The method, or the getter of the property, that the class has or inherits.
-    pub fn find(mut class: StringName, name: &str) -> Option<Self> {
-        while !class.is_empty() {
-            if let Some(row) = row(&class.to_string(), name) {
-                return Self::bind(row);
-            }
-            class = ClassDb::singleton().get_parent_class(&class);
-        }
-        None
+    /// The method, or the getter of the property, of the first of these classes that has it.
+    pub fn find(classes: &[impl AsRef<str>], name: &str) -> Option<Self> {
+        Self::bind(classes.iter().find_map(|class| row(class.as_ref(), name))?)
     }
 
     /// A method that this very class declares, and that no build of the engine leaves out.

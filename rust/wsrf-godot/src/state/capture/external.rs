@@ -58,6 +58,7 @@ pub(super) fn freeze() {
     read_settings();
     // A glance at an entering actor may have made layouts, which lack the game's capturers.
     drop(runtime().capture.layouts.take());
+    drop(runtime().capture.native_fields.take());
     runtime().capture.registry.with(|registry| {
         let mut all = std::mem::take(&mut registry.waiting);
         all.sort_by(|a, b| (&a.order, &a.id).cmp(&(&b.order, &b.id)));

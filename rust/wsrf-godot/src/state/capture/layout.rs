@@ -2,6 +2,7 @@
 
 use super::builtin::overlaps;
 use super::component_values::ComponentValues;
+use super::native_fields::NativeFields;
 use super::rules::{ClassRule, Role};
 use super::{Field, Scope, Stage, builtin, external};
 use crate::engine::IsA;
@@ -131,24 +132,7 @@ impl Layout {
 
     fn build(node: &Gd<Node>, scope: Scope) -> Self {
         let externals = external::matching(node);
-        let (mut fields, mut rules) = (Vec::new(), Vec::new());
-        for capturer in builtin::ALL.iter().filter(|capturer| external::is_enabled(capturer.id)) {
-            for rule in capturer
-                .rules
-                .iter()
-                .filter(|rule| rule.classes.iter().any(|class| node.is_a(class)))
-            {
-                fields.extend(
-                    rule.properties.iter().map(|property_rule| {
-                        Field::from_rule(node, property_rule, capturer.id, rule)
-                    }),
-                );
-                rules.push(rule);
-            }
-        }
-        let stored = external::is_enabled(builtin::STORED).then(|| builtin::stored::fields(node));
-        let has_stored = stored.as_ref().is_some_and(|stored| !stored.is_empty());
-        fields.extend(stored.into_iter().flatten());
+        let NativeFields { mut fields, rules, has_stored } = NativeFields::of(node);
         let script = reflect::script_of(node);
         if let Some(script) = &script {
             let wanted = |variable: &&reflect::Property| {

@@ -23,6 +23,7 @@ mod field;
 mod glance;
 mod instance_ids;
 mod layout;
+mod native_fields;
 mod pass;
 mod reading;
 mod rebase;
@@ -58,10 +59,14 @@ crate::runtime::part! {
     pub struct Memory {
         registry: external::Registry,
         layouts: FxHashMap<layout::LayoutKey, layout::CachedLayout>,
+        native_fields: FxHashMap<crate::engine::raw::Class, native_fields::NativeFields>,
+        declared: builtin::stored::Declared,
+        will_settle: bool,
+        last_paths: (Vec<(u32, godot::builtin::StringName)>, Rc<[String]>),
+        /// What the last mesh without other materials had beyond its class, and in which frame.
+        last_mesh: (u64, u64, Vec<(godot::builtin::StringName, layout::Source)>),
         /// The actors that the step under way resets, along with the one that it is about.
-        will_settle: bool, last_paths: (Vec<(u32, godot::builtin::StringName)>, Rc<[String]>),
-/// What the last mesh without other materials had beyond its class, and in which frame.
-last_mesh: (u64, u64, Vec<(godot::builtin::StringName, layout::Source)>), resetting: Rc<FxHashSet<Key>>,
+        resetting: Rc<FxHashSet<Key>>,
         /// How many actors are being read.
         readings: u32,
         tracks: FxHashMap<builtin::animated::Animations, builtin::animated::Tracks>,

@@ -4,6 +4,8 @@ use super::{cameras, cells, joints, navigation};
 use crate::engine;
 use crate::engine::IsA;
 use crate::engine::raw::{self, Getter, ReturnKind};
+use crate::engine::reflect;
+use crate::runtime::runtime;
 use crate::state::capture::rules::{BuiltinCapturer, Write};
 use crate::state::capture::{Field, Stage};
 use crate::state::value::{identical, items_of};
@@ -12,6 +14,7 @@ use godot::classes::class_db::ApiType;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags as Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
 
 /// The rules are for what a plain write cannot restore. [`fields`] finds the rest.
 pub const STORED: BuiltinCapturer = BuiltinCapturer {
@@ -66,7 +69,10 @@ const CLASSES_WITH_ITEMS: [&str; 2] = ["TileMap", "GraphNode"];
 pub const ITEMS: &str = "items/properties";
 const THEME_OVERRIDE: &str = "theme_override_";
 
-struct Listed {
+/// The properties that each native class declares itself.
+pub type Declared = FxHashMap<String, Rc<[Listed]>>;
+
+pub struct Listed {
     name: String,
     is_variant: bool,
     usage: u64,
@@ -84,13 +90,30 @@ impl Listed {
             PropertyHint::SAVE_FILE,
             PropertyHint::GLOBAL_SAVE_FILE,
         ];
-        let parse = |entry: VarDictionary| Self {
-            name: entry.at("name").to_string(),
-            is_variant: entry.at("type").to::<i64>() == 0,
-            usage: entry.at("usage").to::<i64>() as u64,
-            is_file: files.iter().any(|hint| entry.at("hint").to::<i32>() == hint.ord()),
+        let keys = ["name", "type", "usage", "hint"].map(|key| key.to_variant());
+        let parse = |entry: VarDictionary| {
+            let [name, kind, usage, hint] = keys.each_ref().map(|key| entry.at(key));
+            Self {
+                name: name.to_string(),
+                is_variant: kind.to::<i64>() == 0,
+                usage: usage.to::<i64>() as u64,
+                is_file: files.map(PropertyHint::ord).contains(&hint.to()),
+            }
         };
         list.iter_shared().map(parse).collect()
+    }
+
+    fn declared_by(class: &str) -> Rc<[Self]> {
+        let read = || {
+            Self::all(
+                &ClassDb::singleton().class_get_property_list_ex(class).no_inheritance(true).done(),
+            )
+            .into()
+        };
+        runtime()
+            .capture
+            .declared
+            .with(|known| known.entry(class.to_owned()).or_insert_with(read).clone())
     }
 
     fn has(&self, usage: Usage) -> bool {
@@ -116,15 +139,11 @@ pub fn fields(node: &Gd<Node>) -> Vec<Field> {
     if class.begins_with("Wsrf") {
         return Vec::new();
     }
-    let parent = |class: &StringName| Some(classes.get_parent_class(class));
-    let ancestry: Vec<_> = std::iter::successors(Some(class.clone()), |class| {
-        parent(class).filter(|it| !it.is_empty())
-    })
-    .collect();
     // Base classes first, as a scene sets them.
-    let declared = ancestry.iter().rev().flat_map(|class| {
-        Listed::all(&classes.class_get_property_list_ex(class).no_inheritance(true).done())
-    });
+    let lists = Vec::from_iter(
+        reflect::class_ancestry(&class).iter().rev().map(|it| Listed::declared_by(it)),
+    );
+    let declared = lists.iter().flat_map(|list| list.iter());
     let mut taken: FxHashSet<String> = super::names_for(node).map(str::to_owned).collect();
     if taken.contains("draw_pass") {
         // The engine reports an error for each pass that is not there.
