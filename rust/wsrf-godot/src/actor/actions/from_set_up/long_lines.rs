@@ -50,6 +50,12 @@ pub(super) fn begin_line(actor: Key, may_join: bool, work: impl FnOnce()) {
     let stretch = Stretch::begin(actor, line, may_join);
     work();
     stretch.into_iter().for_each(Stretch::end);
+    if may_join {
+        // What runs before the first `await` is no stretch of a line of `_ready` either.
+        super::with(|set_ups| {
+            Some(set_ups.all.get_mut(&actor)?.lines.get_mut(line)?.stretches = 0)
+        });
+    }
 }
 
 /// If set-up began the call, its line is a long one from now on, and has what `work` begins.
