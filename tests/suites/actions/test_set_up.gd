@@ -192,10 +192,10 @@ func test_a_rest_starts_a_loop_of_the_level_over_with_its_rest_parameter() -> vo
 func test_an_entry_that_no_respawn_can_get_is_named() -> void:
 	_cast = {"Guard": {}}
 	level = build()
-	level.ready.connect(func(): actor("Guard").walk_by_calls([1, 2, 4]))
+	level.ready.connect(func(): actor("Guard").walk_by_heart([1, 2, 4]))
 	await enter(level)
 	actor("Guard").free()
-	expect_warning("walk_by_calls() takes from a list")
+	expect_warning("walk_by_heart() takes from a list")
 	rest()
 	await seconds(1.0)
 

@@ -8,6 +8,15 @@ func test_a_loop_of_set_up_goes_on_from_its_await_with_the_time_that_was_left() 
 	await check_each_way("camp", seconds.bind(7.0), _check_marching, LOADS)
 
 
+func test_a_new_game_starts_each_loop_over_whoever_began_it() -> void:
+	await start("camp")
+	await seconds(7.0)
+	await WorldStateSubsystem.clear_session().wait()
+	await seconds(3.0)
+	check_eq(values(SENTRIES, "marches"), [1, 1, 1, 1])
+	await start_over()
+
+
 func test_a_loop_is_saved_again_right_after_a_load() -> void:
 	await start("camp")
 	await seconds(7.0)

@@ -88,10 +88,7 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     );
     let (turn, glance, before) = (Cell::new(None), RefCell::new(None), RefCell::new(None));
     let look = move || engine::node(node).map(|actor| Glance::of(&actor));
-    // A load of the whole game makes such calls again, and no reset selects an implicit actor.
-    if actor.get_parent().is_some_and(|it| !it.is_node_ready())
-        && !world::is(key, |it| it.is_implicit())
-    {
+    if actor.get_parent().is_some_and(|it| !it.is_node_ready()) {
         super::callers::watch(actor);
     }
     // No set-up spawns any other actor again, so nothing of that one's own has to repeat.
