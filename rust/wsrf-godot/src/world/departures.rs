@@ -19,6 +19,8 @@ pub struct Departures {
     leaving_levels: FxHashMap<InstanceId, LeavingLevel>,
     /// The actors that are being freed through no death of their own, as a layer does to its scene tiles.
     spared: FxHashSet<Key>,
+    /// Those that were read before their state nodes left.
+    pub read_early: FxHashSet<Key>,
     /// The tree's root has left, so the game is ending.
     is_quitting: bool,
 }

@@ -24,8 +24,6 @@ pub struct Tracking {
     pub to_retake: Vec<Key>,
     /// The state nodes that finishing actions have made while their level leaves.
     pub made_while_leaving: Vec<InstanceId>,
-    /// Leaving actors that were read before their added nodes left.
-    pub read_early: FxHashSet<Key>,
     /// The nodes that WSRF has made since the last deferred calls.
     pub made: FxHashSet<InstanceId>,
     /// Added nodes that have just been made again, and whose deferred calls have not run.

@@ -58,7 +58,7 @@ pub fn state_exiting(state: &Gd<Node>) {
 /// A spawner may take the exit of its last minion for a death, and free itself, as both leave.
 fn lived_as_level_left(key: Key) -> bool {
     world::with(|world| {
-        world.added.read_early.contains(&key)
+        world.departures.read_early.contains(&key)
             && world.root_of(key).is_some_and(|root| world.departures.is_leaving(root))
     })
 }

@@ -43,7 +43,7 @@ fn claim_actor_around(node: &Gd<Node>) -> Option<Key> {
         let record = world.records.get(key)?;
         let is_due = record.data.first.as_ref()?.own_nodes.is_enabled()
             && record.nodes()?.state.node()?.is_inside_tree();
-        (is_due && world.added.read_early.insert(key)).then_some(key)
+        (is_due && world.departures.read_early.insert(key)).then_some(key)
     })
 }
 
@@ -94,8 +94,14 @@ pub fn read_level(root: InstanceId) {
                 if has_others { super::ties::listeners_elsewhere(key) } else { Vec::new() },
             );
             world::with(|world| {
-                let was_read = world.departures.exit_state(key).is_some();
-                world.added.read_early.extend(was_read.then_some(key));
+                // One that was added after the level's watcher has left already.
+                let is_in_tree = world
+                    .records
+                    .get(key)
+                    .and_then(|it| it.nodes()?.state.node())
+                    .is_some_and(|it| it.is_inside_tree());
+                let was_read = is_in_tree && world.departures.exit_state(key).is_some();
+                world.departures.read_early.extend(was_read.then_some(key));
             });
         }
     }
@@ -103,5 +109,5 @@ pub fn read_level(root: InstanceId) {
 
 /// Whether the actor has been read for the departure that is under way. It answers so only once.
 pub(super) fn was_read(key: Key) -> bool {
-    world::with(|world| world.added.read_early.remove(&key))
+    world::with(|world| world.departures.read_early.remove(&key))
 }
