@@ -96,7 +96,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             moving::after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
         }
         for Imported { key, content, overruled } in import.changed {
-            let (is_in_save, content) = (content.is_some(), content.unwrap_or_default());
+            let content = content.unwrap_or_default();
             if let Some((owner, evidence)) = entries::owner_in(&content.state)
                 && let Some(owner) = world.records.find(owner)
             {
@@ -125,9 +125,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
                 let warning = diagnostics::about(&world.label(key), &note);
                 report.warnings.push(diagnostics::message(warning));
             }
-            changed.extend(
-                store_content(world, key, content, is_in_save).and_then(|is| is.then_some(key)),
-            );
+            changed.extend(store_content(world, key, content).and_then(|is| is.then_some(key)));
         }
         moving::keep_parts_with_wholes(world, moved);
         // Its autoload holds it, and makes no other for a new game.
@@ -137,7 +135,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
         let (held, surplus): (Vec<_>, _) = import.surplus.into_iter().partition(is_held);
         for key in held {
             world.records.import_again(key);
-            store_content(world, key, Content::default(), false);
+            store_content(world, key, Content::default());
             changed.push(key);
         }
         super::globals::keep(world);
@@ -161,7 +159,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
 }
 
 /// Puts what was saved in place of the record's states. Returns whether the import changed the record.
-fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool) -> Option<bool> {
+fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> {
     // A level that is kept off the tree comes back as it is, and needs the baseline for a respawn.
     let is_level_gone = !world.root_of(key).is_some_and(|root| root.lookup_validity());
     let record = world.records.get_mut(key)?;
@@ -213,9 +211,7 @@ fn store_content(world: &mut World, key: Key, content: Content, is_in_save: bool
         data.blueprint.set(Blueprint::File(file.as_str().into()));
     }
     data.replace_baseline(None);
-    // An actor that the save does not have is at its baseline, with all that its set-up wrote.
-    let baseline = data.state(Target::Baseline).filter(|_| !is_in_save && has_nodes).cloned();
-    data.stored_state.set(baseline);
+    data.stored_state.clear();
     data.take(|extra| &mut extra.pending_request);
     data.take(|extra| &mut extra.imported.unapplied);
     data.take(|extra| &mut extra.imported.content);
@@ -293,6 +289,10 @@ pub fn apply_saved(key: Key, diagnostics: &mut Diagnostics) {
             &mut Diagnostics::default(),
         )
     });
+    // Nothing is lost of a state that a reset is about to replace.
+    let unheard = &mut Diagnostics::default();
+    let diagnostics =
+        if world::is(key, |it| it.pending_reason().is_some()) { unheard } else { diagnostics };
     let stored = entries::read(
         saved.state,
         &first_baseline,

@@ -176,7 +176,7 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
     }
     // New nodes stand where their scene puts them, but the actor stands where it was left or saved.
     let is_saved_elsewhere = record.is_placed() && record.data.is_saved_elsewhere();
-    let around = |key: &Key| {
+    let around = |key: &Key, as_due: bool| {
         let record = world.records.get(*key)?;
         let starts_over = record.is_resettable()
             && record.policy().returns_at_baseline()
@@ -185,14 +185,20 @@ fn belongs(world: &World, inner: Key, outer: Key) -> bool {
             || ((record.needs_state()
                 || (record.is_entering() && record.data.stored_state.is_some()))
                 && !starts_over);
-        world.outer_of(record.data.place(if is_due { Target::Stored } else { Target::Baseline })?)
+        world.outer_of(record.data.place(if is_due && as_due {
+            Target::Stored
+        } else {
+            Target::Baseline
+        })?)
     };
     let came_inside =
         record.is_placed() || record.data.extra().is_some_and(|extra| extra.nesting.came_inside);
     // A replaced baseline can make a cycle, which the count ends.
-    let mut enclosing =
-        std::iter::successors(around(&inner), around).take(record.depth as usize + 1);
-    let is_placed_inside = record.data.first.is_none() || enclosing.any(|key| key == outer);
+    let is_inside = |as_due| {
+        let enclosing = std::iter::successors(around(&inner, as_due), |it| around(it, as_due));
+        enclosing.take(record.depth as usize + 1).any(|key| key == outer)
+    };
+    let is_placed_inside = record.data.first.is_none() || (is_inside(true) && is_inside(false));
     came_inside && (record.is_destroyed() || (!is_saved_elsewhere && is_placed_inside))
 }
 

@@ -231,11 +231,6 @@ pub fn join(key: Key, written: Delta, line: u64) {
 
 pub fn forget_joined(key: Key) {
     world::data(key, |data| {
-        let joined = data.take(|extra| &mut extra.joined_baseline);
-        // A load has it as the state of an actor that its save lacks.
-        if joined.as_ref().zip(data.stored_state.as_ref()).is_some_and(|(a, b)| Rc::ptr_eq(a, b)) {
-            data.stored_state.clear();
-        }
         data.take(|extra| &mut extra.late_writes);
         if let Some(deferred) = data.extra().and_then(|it| it.deferred_writes.as_ref().cloned()) {
             data.extra_mut().late_writes.set((deferred, DEFERRED_LINE));
