@@ -137,8 +137,7 @@ fn move_out_waiting_parent(node: &Gd<Node>, parent: &Gd<Node>) -> Result<(), Bus
         let key = world::with(|world| world.key_of(inner.instance_id()));
         let key = key.filter(|&key| world::is(key, |it| it.needs_state()));
         let parent = inner.get_parent().map(|it| it.instance_id());
-        let has_to_move =
-            |it: View| it.is_elsewhere() && it.place().map(|it| it.parent.id()) != parent;
+        let has_to_move = |it: View| it.place().map(|it| it.parent.id()) != parent;
         key.and_then(|key| world::view(key, Target::Stored)).is_some_and(has_to_move)
     };
     let Some(inner) = engine::ancestry(parent).take_while(|it| it != node).find(is_due_elsewhere)

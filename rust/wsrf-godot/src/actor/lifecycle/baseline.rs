@@ -139,7 +139,15 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
     }
     match cause {
         Rebind::LateRead => first.baseline.read_late_fields(),
-        Rebind::Reload => first.baseline.dates = [Birth::of(nodes.actor.id()), Birth::now()],
+        Rebind::Reload => {
+            first.baseline.dates = [Birth::of(nodes.actor.id()), Birth::now()];
+            // A baseline that was taken as its level was being freed has no owner.
+            if let Some((home, owner)) =
+                first.home.as_mut().filter(|it| it.owner.is_none()).zip(actor.get_owner())
+            {
+                home.owner = Some(world::with(|world| Anchor::of(world, &owner)));
+            }
+        }
         Rebind::Respawn => {}
     }
     let first = Rc::new(first);

@@ -118,7 +118,7 @@ fn adopt_for(start: usize, find_owners: impl FnOnce(&World) -> Vec<Key>) -> Vec<
 /// Whether the owner's present nodes have spawned another number of actors than it has in its wave.
 pub fn has_other_size(owner: Key) -> bool {
     world::with(|world| {
-        let is_missing = |it: &Record| it.is_placed() && it.nodes().is_none() && !it.is_destroyed();
+        let is_missing = |it: &Record| it.is_placed() && !it.has_node() && !it.is_destroyed();
         world.records.get(owner).and_then(|it| it.data.extra()).is_some_and(|it| it.wave.is_larger)
             || world.records.tied_to(owner).filter_map(|it| world.records.get(it)).any(is_missing)
     })

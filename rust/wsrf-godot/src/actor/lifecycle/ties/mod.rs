@@ -68,6 +68,10 @@ pub fn update_for(request: &Request) {
         if may_follow { world.records.select(request) } else { Vec::new() }
     });
     weigh(&spawns, holders);
+    // An owner that is queued for deletion will not miss its minions.
+    for owner in spawns.iter().filter_map(|&key| world::record(key, |it| it.owner())?) {
+        super::departure::notice_queued_deletion(owner);
+    }
 }
 
 /// Call when these actors have been put back to their baselines, which may hold fewer spawns.
