@@ -64,11 +64,15 @@ fn carried_in(
             Some(inner) if is_going(inner) => going.push(inner),
             Some(inner)
                 if !node.is_queued_for_deletion()
-                    && !world::with(|world| belongs(world, inner, outer_key)) =>
+                    && !world::with(|world| {
+                        belongs(world, inner, outer_key) || is_in_its_outer(world, inner)
+                    }) =>
             {
                 carried.push((inner, node.clone()));
                 return false;
             }
+            // One that has been parted from its record has given up what it carried.
+            None if inner.is_some() && node.is_queued_for_deletion() => return false,
             _ => {}
         }
         true

@@ -269,9 +269,16 @@ impl Entering<'_> {
         let has_baseline = world::is(key, |record| record.data.first.is_some());
         self.bind_as(key, if has_baseline { Binding::Copy } else { Binding::First });
         world::data(key, |data| {
-            if std::mem::replace(&mut data.root, root) != root {
-                // The other ends of its connections were in the earlier copy of the container.
-                data.take(|extra| &mut extra.respawn.connections);
+            let old = std::mem::replace(&mut data.root, root);
+            if old != root {
+                // The other ends of its connections were in the earlier copy of the container, unless
+                // it comes from another container.
+                if !old
+                    .and_then(engine::node)
+                    .is_some_and(|it| it.is_inside_tree() && !engine::is_dying(it.instance_id()))
+                {
+                    data.take(|extra| &mut extra.respawn.connections);
+                }
                 data.take(|extra| &mut extra.respawn.is_noted);
             }
             data.take(|extra| &mut extra.listing.path);

@@ -146,7 +146,7 @@ fn begin_late(key: Key, node: InstanceId) -> Option<Delta> {
     if world::is(key, is_kept_off_tree) {
         baseline::take_again(key);
     }
-    let (completes, is_dead) = world::with(|world| {
+    let (completes, is_absent) = world::with(|world| {
         let record = world
             .records
             .get_mut(key)
@@ -162,12 +162,12 @@ fn begin_late(key: Key, node: InstanceId) -> Option<Delta> {
         if record.is_entering() && is_loaded && early != Some(node) {
             return None;
         }
-        let is_dead = record.due() == wsrf_core::Return::TakeOut;
-        Some((early.is_some_and(|early| early == node || !record.is_entering()), is_dead))
+        let is_absent = record.due() == wsrf_core::Return::TakeOut || !is_loaded;
+        Some((early.is_some_and(|early| early == node || !record.is_entering()), is_absent))
     })?;
     let view = world::view(key, Target::Baseline)?;
     world::with(|world| world.arrivals.note_respawn(key));
-    world::data(key, |data| data.extra_mut().wave.is_late |= completes || is_dead);
+    world::data(key, |data| data.extra_mut().wave.is_late |= completes || is_absent);
     completes.then(|| view.first.baseline.diff_for_joining())
 }
 

@@ -31,6 +31,7 @@ struct Steps {
     connections: Vec<Connection>,
     /// The actor's state just before its deferred calls.
     state: Option<Delta>,
+    had_joined: bool,
     /// How many actors had entered just before its deferred calls.
     arrivals: usize,
     /// Those of its first wave that lived then.
@@ -53,6 +54,7 @@ impl Replay {
             actor,
             connections: Vec::new(),
             state: None,
+            had_joined: false,
             arrivals: 0,
             wave: Vec::new(),
             after_ready: Vec::new(),
@@ -109,12 +111,18 @@ impl Steps {
             (None, _) => {}
         }
     }
+    /// What the deferred calls have added to a baseline that was taken before them.
+    fn joined(&self) -> Option<Delta> {
+        world::data(self.key, |data| data.extra()?.deferred_writes.as_ref().cloned())?
+    }
+
     fn before(&mut self, view: View) {
         let Some(actor) = view.nodes.actor.node().filter(|actor| !actor.is_queued_for_deletion())
         else {
             return;
         };
         self.state = Some(view.first.baseline.diff_values());
+        self.had_joined = self.joined().is_some();
         self.arrivals = world::with(|world| world.arrivals.entered().len());
         self.wave = first_wave::living(self.key);
         // One with a dying end would not be made again, and so be lost for the next respawn.
@@ -143,9 +151,13 @@ impl Steps {
     }
 
     fn after(&mut self, view: View) {
-        let Some(state) = self.state.take() else {
+        let Some(mut state) = self.state.take() else {
             return;
         };
+        // A baseline from before the deferred calls has only now learnt what they write.
+        if let Some(written) = self.joined().filter(|_| !self.had_joined) {
+            state.merge(written);
+        }
         if view.nodes.actor.node().is_some_and(|actor| actor.is_queued_for_deletion()) {
             diagnostics::warn(diagnostics::about(&world::label(self.key), FREED_ITSELF));
         }

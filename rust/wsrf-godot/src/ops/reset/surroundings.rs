@@ -33,7 +33,9 @@ impl<Others: OtherGoals> Surroundings for Examiner<'_, Others> {
 
     fn must_be_recreated(&mut self) -> bool {
         let can_respawn = world::is(self.key, |record| record.data.can_respawn());
-        let view = world::view(self.key, self.method.target).filter(|_| can_respawn);
+        // New nodes would have no place, and whoever keeps it out of the tree knows only the old ones.
+        let view =
+            world::view(self.key, self.method.target).filter(|it| can_respawn && !it.is_detached());
         let (recreate, with_custom) = (self.method.recreate, self.method.writes_custom_state());
         let actions_replace_it = self.difference.is_some_and(|it| it.replaces_under(recreate));
         view.is_some_and(|view| {

@@ -57,13 +57,8 @@ pub fn adopt_deferred(owner: Key, start: usize, stand_ins: &[Key]) {
     let is_cleared =
         |key: &Key| world::with(|world| departure::is_queued_for_deletion(world, *key));
     stand_ins.iter().copied().filter(is_cleared).for_each(entering::give_up_nodes);
-    let old =
-        Vec::from_iter(stand_ins.iter().filter_map(|&key| Some((key, world::nodes(key)?.actor))));
     let joined = adopt_for(start, |_| vec![owner]);
-    joined.iter().for_each(|&key| baseline::rebind(key, Rebind::Respawn));
-    for (key, old) in old.into_iter().filter(|(key, _)| joined.contains(key)) {
-        old.node().inspect(|old| crate::actor::apply::remove::hand_over_carried(key, old));
-    }
+    joined.into_iter().for_each(|key| baseline::rebind(key, Rebind::Respawn));
 }
 
 /// The living actors of the owner's first wave.
@@ -230,7 +225,8 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
         world.records.get_mut(key)?.data.extra_mut().overrides = overrides;
         Some(key)
     })?;
-    if let Some(old) = world::record(key, |record| record.nodes().filter(|_| record.has_node()))? {
+    let old = world::record(key, |record| record.nodes().filter(|_| record.has_node()))?;
+    if let Some(old) = old {
         // The order is looked at before any new node stands for a record, or it would seem changed.
         world::with(|world| {
             let parent = &world.records.get(key)?.data.home()?.parent;
@@ -243,6 +239,9 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
     let marker = marker_index::ACTORS.of(nodes.actor.id())?;
     Entering { actor: &actor, state: &state, marker }.claim(key)?;
     world::with(|world| world.registry.insert(marker.node, key, id));
+    if let Some(old) = old.and_then(|it| it.actor.node()) {
+        crate::actor::apply::remove::hand_over_carried(key, &old);
+    }
     // A recording would hold what `_ready` did, which a respawn does again.
     let blueprint = if file.is_empty() {
         Blueprint::for_placed(&actor, marker)
