@@ -53,7 +53,9 @@ pub(super) fn begin_line(actor: Key, may_join: bool, work: impl FnOnce()) {
     if may_join {
         // What runs before the first `await` is no stretch of a line of `_ready` either.
         super::with(|set_ups| {
-            Some(set_ups.all.get_mut(&actor)?.lines.get_mut(line)?.stretches = 0)
+            if let Some(line) = set_ups.all.get_mut(&actor).and_then(|it| it.lines.get_mut(line)) {
+                line.stretches = 0;
+            }
         });
     }
 }
