@@ -199,8 +199,11 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
         }
     }
     // The game has taken this one of the wave with it, and there must not be two.
-    let level = world::record(spawned, |it| it.container())?;
-    let is_elsewhere = |it: &Record| it.presence() == Presence::Detached || it.container() != level;
+    let (level, root) = world::record(spawned, |it| (it.container(), it.data.root))?;
+    let is_elsewhere = |it: &Record| {
+        let has_outlived_level = it.has_node() && it.data.root != root;
+        it.presence() == Presence::Detached || it.container() != level || has_outlived_level
+    };
     if let Some(kept) = known.filter(|&key| world::is(key, is_elsewhere)) {
         super::withdraw_for(spawned, kept, owner);
         world::with(|world| world.records.tie(kept, owner, evidence));
