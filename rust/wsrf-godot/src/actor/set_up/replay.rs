@@ -154,9 +154,12 @@ impl Steps {
         let Some(mut state) = self.state.take() else {
             return;
         };
-        // A baseline from before the deferred calls has only now learnt what they write.
-        if let Some(written) = self.joined().filter(|_| !self.had_joined) {
-            state.merge(written);
+        // A placed actor's baseline from before the deferred calls has only now learnt what they write.
+        // Its state tells only what differs from that.
+        let is_new = !self.had_joined && world::is(self.key, |it| it.is_placed());
+        if let Some(written) = self.joined().filter(|_| is_new) {
+            let played = std::mem::replace(&mut state, written);
+            state.merge(played);
         }
         if view.nodes.actor.node().is_some_and(|actor| actor.is_queued_for_deletion()) {
             diagnostics::warn(diagnostics::about(&world::label(self.key), FREED_ITSELF));
