@@ -189,6 +189,20 @@ func test_a_rest_starts_a_loop_of_the_level_over_with_its_rest_parameter() -> vo
 		check_eq(actor("Guard").steps, 30, "after %s s" % wait)
 
 
+func test_a_call_of_the_level_keeps_the_node_that_it_has_added() -> void:
+	_cast = {"Guard": {}}
+	level = build()
+	level.ready.connect(func(): actor("Guard").carry_lamp())
+	await enter(level)
+	await seconds(6.0)
+	check_eq(rest().respawned, 0)
+	await seconds(1.5)
+	check(actor("Guard").get_node("Lamp").position.x > 0.0, "it moves the lamp")
+	actor("Guard").free()
+	check_eq(rest().respawned, 1)
+	await seconds(1.5)
+
+
 func test_an_entry_that_no_respawn_can_get_is_named() -> void:
 	_cast = {"Guard": {}}
 	level = build()

@@ -40,7 +40,8 @@ pub(super) fn note<'a>(actor: Key, actions: impl Iterator<Item = &'a Action>) ->
     for action in actions {
         if let Kind::Coroutine { host, state, wait, .. } = &action.kind {
             let call = replay::is_outermost(action).then(|| LevelCall::of(actor, *host, *state));
-            waits.push((wait.link.target, matches!(call, Some(Some(_)))));
+            let can_start_over = matches!(call, Some(Some(_))) && !holds_added_node(actor, *state);
+            waits.push((wait.link.target, can_start_over));
             calls.extend(call.flatten());
         }
     }
@@ -52,6 +53,17 @@ pub(super) fn note<'a>(actor: Key, actions: impl Iterator<Item = &'a Action>) ->
     });
     // A function and those that it awaits have one listener.
     waits.iter().all(|&(listener, _)| waits.contains(&(listener, true)))
+}
+
+/// A new copy gets such a node from its baseline, and the call would add a second.
+fn holds_added_node(actor: Key, state: InstanceId) -> bool {
+    let locals = internals::with_locals(state, |all| {
+        Vec::from_iter(all.iter().filter_map(Variant::object_id_unchecked))
+    });
+    let is_added = |node: Gd<Node>| {
+        node.get_owner().is_none() && world::actor(actor).is_some_and(|it| it.is_ancestor_of(&node))
+    };
+    locals.into_iter().flatten().filter_map(engine::node).any(is_added)
 }
 
 /// Makes those calls in a respawned actor, unless something else has.
@@ -115,7 +127,13 @@ impl LevelCall {
             arguments.extend(value::items_of(&rest));
         }
         let (before, to_compare) = (baseline.diff_values(), baseline.diff_for_joining());
+        set_up::watch_added();
         engine::call(host, &self.function, &arguments);
+        // The function may hold these, so the restore must not take them for play's.
+        set_up::take_added()
+            .into_iter()
+            .filter_map(engine::node)
+            .for_each(|it| set_up::mark_awaited(&it));
         let has_written = !baseline.written_since(&to_compare).changes.is_empty();
         baseline.undo_changes(&before);
         if self.refill_lists(host) && !has_written {
