@@ -64,7 +64,7 @@ pub struct Found {
     /// only a change of the script shows that an update has added one of those.
     pub code: u32,
     /// What it has without that `_init`.
-    declared: Pairs,
+    declared: ByKey,
     holder: InstanceId,
     name: Arc<str>,
     /// `None` if a scene has the dictionary.
@@ -115,25 +115,31 @@ impl Defaults {
             Self::None => None,
             Self::Inner(found) => Some(found.clone()),
             Self::Variable { holder, script, name, in_scene } => {
-                let found = |pairs: Pairs| Found {
-                    declared: pairs.clone(),
-                    pairs,
+                let found = |pairs: &Pairs, declared: &[Value]| Found {
+                    pairs: pairs.clone(),
+                    declared: by_key(declared),
                     code: 0,
                     holder: *holder,
                     name: name.clone(),
                     script: None,
                     way: Vec::new(),
                 };
-                in_scene.as_ref().and_then(|it| of_scene(it, name)).map(found).or_else(|| {
-                    let class = of_class(*script)?;
-                    let declared = class.declared.as_ref().unwrap_or(&class.dictionaries);
-                    Some(Found {
-                        declared: declared.get(&**name).cloned().unwrap_or_default(),
-                        code: class.code,
-                        script: Some(*script),
-                        ..found(class.dictionaries.get(&**name)?.clone())
+                in_scene
+                    .as_ref()
+                    .and_then(|it| of_scene(it, name))
+                    .map(|it| found(&it, &it))
+                    .or_else(|| {
+                        let class = of_class(*script)?;
+                        let declared = class.declared.as_ref().unwrap_or(&class.dictionaries);
+                        Some(Found {
+                            code: class.code,
+                            script: Some(*script),
+                            ..found(
+                                class.dictionaries.get(&**name)?,
+                                declared.get(&**name).map_or(&[], |it| it),
+                            )
+                        })
                     })
-                })
             }
         }
     }
@@ -149,15 +155,15 @@ impl Found {
     pub fn inner(&self, at: Option<usize>) -> Defaults {
         let inner = at.and_then(|at| {
             let (key, pairs) = (&self.pairs[at], site::first_pairs(&self.pairs[at + 1])?);
-            let declared = inner_pairs(&self.declared, key).unwrap_or_default();
+            let declared = inner_of(&self.declared, key).unwrap_or_default();
             let way = [&self.way[..], std::slice::from_ref(key)].concat();
             Some(Self { pairs, declared, way, name: self.name.clone(), ..*self })
         });
         inner.map_or(Defaults::None, Defaults::Inner)
     }
 
-    pub fn declared_keys(&self) -> HashMap<Vec<u8>, usize> {
-        site::by_key(&self.declared)
+    pub fn is_declared(&self, key: &[u8]) -> bool {
+        self.declared.contains_key(key)
     }
 
     /// The entries at these places. Only a plain value can serve all who get it. An object comes from
@@ -166,14 +172,14 @@ impl Found {
         let anew = LazyCell::new(|| {
             let script = Gd::try_from_instance_id(self.script?).ok()?;
             let own = read_new_copy(&script, self.code != 0)?.remove(&*self.name)?;
-            self.way.iter().try_fold(own, |pairs, key| inner_pairs(&pairs, key))
+            self.way.iter().try_fold(by_key(&own), |items, key| inner_of(&items, key))
         });
         let entry = |&at: &usize| {
             let (key, item) = (&self.pairs[at], &self.pairs[at + 1]);
             let item = match item {
                 _ if item.any(|it| matches!(it, Value::Skipped)) => self.holders_own(key)?,
                 _ if self.script.is_some() && item.any(|it| matches!(it, Value::Object(_))) => {
-                    item_of(anew.as_ref()?, key)?.clone()
+                    anew.as_ref()?.get(&site::key_of(key)?)?.clone()
                 }
                 _ => item.clone(),
             };
@@ -193,14 +199,15 @@ impl Found {
     }
 }
 
-fn item_of<'a>(pairs: &'a [Value], key: &Value) -> Option<&'a Value> {
-    let key = site::key_of(key)?;
-    let mut entries = pairs.as_chunks().0.iter();
-    entries.find(|[it, _]| site::key_of(it).as_ref() == Some(&key)).map(|[_, item]| item)
+/// A dictionary's values, each under its [`site::key_of`].
+type ByKey = Rc<HashMap<Vec<u8>, Value>>;
+
+fn by_key(pairs: &[Value]) -> ByKey {
+    Rc::new(site::by_key(pairs).into_iter().map(|(key, at)| (key, pairs[at + 1].clone())).collect())
 }
 
-fn inner_pairs(pairs: &[Value], key: &Value) -> Option<Pairs> {
-    site::first_pairs(item_of(pairs, key)?)
+fn inner_of(outer: &ByKey, key: &Value) -> Option<ByKey> {
+    Some(by_key(&site::first_pairs(outer.get(&site::key_of(key)?)?)?))
 }
 
 /// `copy` holds the dictionary, and is about to be freed. So what may lead to it is skipped.

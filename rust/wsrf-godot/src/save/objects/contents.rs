@@ -153,8 +153,7 @@ impl Reader<'_> {
             }
         }
         if let Some(defaults) = defaults.as_ref().filter(|_| !is_updated && !unmet.is_empty()) {
-            let declared = defaults.declared_keys();
-            unmet.retain(|key, _| declared.contains_key(key));
+            unmet.retain(|key, _| defaults.is_declared(key));
         }
         let mut added: Vec<_> = unmet.into_values().collect();
         added.sort_unstable();
