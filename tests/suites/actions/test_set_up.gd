@@ -189,18 +189,36 @@ func test_a_rest_starts_a_loop_of_the_level_over_with_its_rest_parameter() -> vo
 		check_eq(actor("Guard").steps, 30, "after %s s" % wait)
 
 
-func test_a_call_of_the_level_keeps_the_node_that_it_has_added() -> void:
+func test_a_call_of_the_level_adds_its_node_once() -> void:
 	_cast = {"Guard": {}}
 	level = build()
-	level.ready.connect(func(): actor("Guard").carry_lamp())
+	var add_plain := func(label: String, x: float):
+		var node := Node2D.new()
+		node.name = label
+		node.position.x = x
+		actor("Guard").add_child(node)
+	var set_up := func():
+		add_plain.call("Before", -1.0)
+		actor("Guard").carry_lamp()
+		add_plain.call("After", -2.0)
+	level.ready.connect(set_up)
 	await enter(level)
-	await seconds(6.0)
-	check_eq(rest().respawned, 0)
-	await seconds(1.5)
-	check(actor("Guard").get_node("Lamp").position.x > 0.0, "it moves the lamp")
+	var places := func():
+		var plain := actor("Guard").get_children().filter(func(it): return it.get_class() == "Node2D")
+		return plain.map(func(it): return "%s %d" % [it.name, it.position.x])
+	for is_freed in [false, true, false]:
+		await seconds(6.0)
+		if is_freed:
+			actor("Guard").free()
+		check_eq(rest().respawned, 1)
+		check_eq(places.call(), ["Before -1", "Lamp 0", "After -2"])
+		await seconds(1.5)
+		check_eq(places.call(), ["Before -1", "Lamp 1", "After -2"], "it moves its own lamp")
+	var save := snapshot()
 	actor("Guard").free()
-	check_eq(rest().respawned, 1)
-	await seconds(1.5)
+	load_snapshot(save)
+	await seconds(1.2)
+	check_eq(places.call().size(), 3, "nor does a load add one")
 
 
 func test_an_entry_that_no_respawn_can_get_is_named() -> void:

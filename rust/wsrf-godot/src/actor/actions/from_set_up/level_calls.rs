@@ -6,6 +6,7 @@
 use super::long_lines;
 use crate::actor::actions::action::{Action, Kind};
 use crate::actor::actions::{node_of, replay};
+use crate::actor::apply::added;
 use crate::actor::set_up;
 use crate::engine::{self, Birth, diagnostics, internals, reflect};
 use crate::refs::address;
@@ -25,6 +26,8 @@ pub struct LevelCall {
     parameters: Vec<Value>,
     /// The last of them is a rest parameter.
     has_rest: bool,
+    /// The components that code had added by then. The last of them may be the call's own.
+    made_before: Vec<usize>,
 }
 
 /// Whether the actor's nodes came after its level's set-up.
@@ -40,8 +43,7 @@ pub(super) fn note<'a>(actor: Key, actions: impl Iterator<Item = &'a Action>) ->
     for action in actions {
         if let Kind::Coroutine { host, state, wait, .. } = &action.kind {
             let call = replay::is_outermost(action).then(|| LevelCall::of(actor, *host, *state));
-            let can_start_over = matches!(call, Some(Some(_))) && !holds_added_node(actor, *state);
-            waits.push((wait.link.target, can_start_over));
+            waits.push((wait.link.target, matches!(call, Some(Some(_)))));
             calls.extend(call.flatten());
         }
     }
@@ -53,17 +55,6 @@ pub(super) fn note<'a>(actor: Key, actions: impl Iterator<Item = &'a Action>) ->
     });
     // A function and those that it awaits have one listener.
     waits.iter().all(|&(listener, _)| waits.contains(&(listener, true)))
-}
-
-/// A new copy gets such a node from its baseline, and the call would add a second.
-fn holds_added_node(actor: Key, state: InstanceId) -> bool {
-    let locals = internals::with_locals(state, |all| {
-        Vec::from_iter(all.iter().filter_map(Variant::object_id_unchecked))
-    });
-    let is_added = |node: Gd<Node>| {
-        node.get_owner().is_none() && world::actor(actor).is_some_and(|it| it.is_ancestor_of(&node))
-    };
-    locals.into_iter().flatten().filter_map(engine::node).any(is_added)
 }
 
 /// Makes those calls in a respawned actor, unless something else has.
@@ -95,11 +86,20 @@ impl LevelCall {
                 .unwrap_or_else(|| Value::of_argument(live))
         };
         let parameters = locals.get(..count)?.iter().map(parameter).collect();
+        let first = world::view(actor, Target::Baseline)?.first;
+        let is_earlier = |&at: &usize| {
+            first.baseline.components[at]
+                .handle()
+                .is_some_and(|it| Birth::of(it.id()) < Birth::of(state))
+        };
+        let made = first.own_nodes.made_in_code().iter().map(|it| it.component);
+        let made_before = made.filter(is_earlier).collect();
         replay::is_the_games_own(&host, &function).then_some(Self {
             path,
             function,
             parameters,
             has_rest,
+            made_before,
         })
     }
 
@@ -117,6 +117,7 @@ impl LevelCall {
     }
 
     /// The baseline and the parameters have what it does before its first `await`, so that is undone.
+    /// A node that it adds by then takes the place of the baseline's, since the call may hold it.
     fn make(&self, actor: Key, host: &Gd<Node>) {
         let Some(view) = world::view(actor, Target::Baseline) else {
             return;
@@ -129,13 +130,17 @@ impl LevelCall {
         let (before, to_compare) = (baseline.diff_values(), baseline.diff_for_joining());
         set_up::watch_added();
         engine::call(host, &self.function, &arguments);
-        // The function may hold these, so the restore must not take them for play's.
-        set_up::take_added()
-            .into_iter()
-            .filter_map(engine::node)
-            .for_each(|it| set_up::mark_awaited(&it));
+        let new_nodes = set_up::take_added();
         let has_written = !baseline.written_since(&to_compare).changes.is_empty();
-        baseline.undo_changes(&before);
+        let twins = added::accept_twins_of(actor, &self.made_before);
+        // The function may hold the others too, so the restore must not take them for play's.
+        let others = new_nodes.into_iter().filter_map(engine::node);
+        others
+            .filter(|it| !engine::ancestry(it).any(|it| twins.contains(&it)))
+            .for_each(|it| set_up::mark_awaited(&it));
+        if let Some(view) = world::view(actor, Target::Baseline) {
+            view.first.baseline.undo_changes(&before);
+        }
         if self.refill_lists(host) && !has_written {
             let note = format!(
                 "{}() takes from a list that its level gave it before its first await, so a new copy \

@@ -6,6 +6,7 @@ mod twins;
 
 pub use clear_spawned::{clear_spawned, note_level};
 pub use make::complete;
+pub use twins::accept_twins_of;
 
 use super::{check_idle, remove};
 use crate::actor::added::{self, AddedNode, Extra, Origin};

@@ -12,9 +12,9 @@ use crate::state::capture::{Baseline, Pace};
 use crate::world::{self, View};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use wsrf_core::Key;
 use wsrf_core::address::split;
 use wsrf_core::matching::{self, Item};
+use wsrf_core::{Key, Target};
 
 /// The new nodes that could be twins.
 struct Candidates(Vec<(Kind, Gd<Node>)>);
@@ -59,12 +59,14 @@ impl Candidates {
         )
     }
 
-    /// Takes out the twin of each wanted node that has one.
-    fn take(&mut self, wanted: &[Kind]) -> Vec<Option<Gd<Node>>> {
-        let (present, nodes): (Vec<_>, Vec<_>) = std::mem::take(&mut self.0).into_iter().unzip();
-        let matches = matching::find(wanted, &present);
+    /// Takes out the twin of each wanted node that has one. If there are too few, the last get them.
+    fn take(&mut self, mut wanted: Vec<Kind>) -> Vec<Option<Gd<Node>>> {
+        let (present, nodes): (Vec<_>, Vec<_>) = self.0.drain(..).rev().unzip();
+        wanted.reverse();
+        let matches = matching::find(&wanted, &present);
         self.0 = matches.extra().map(|at| (present[at].clone(), nodes[at].clone())).collect();
-        matches.partners.iter().map(|at| at.map(|at| nodes[at].clone())).collect()
+        self.0.reverse();
+        matches.partners.iter().rev().map(|at| at.map(|at| nodes[at].clone())).collect()
     }
 
     /// Returns the components that now have a twin in their place.
@@ -81,7 +83,7 @@ impl Candidates {
         let parts = added::parts_of(baseline, own, |made| can_yield(made.component));
         let kind =
             |(_, part): &(usize, Part)| kind_of(positions[split(&part.path).0], &part.source);
-        let twins = self.take(&Vec::from_iter(parts.iter().map(kind)));
+        let twins = self.take(parts.iter().map(kind).collect());
         let replaced = |((at, part), twin): ((usize, Part), Option<Gd<Node>>)| {
             let name = split(&part.path).1.into();
             replace(baseline.components[at].node(), &twin?, &name, part.index).then_some(at)
@@ -90,15 +92,37 @@ impl Candidates {
     }
 }
 
+/// Whether WSRF has just made the node, or game code has just freed it.
+fn can_yield(id: InstanceId) -> bool {
+    world::with(|world| world.added.made.contains(&id)) || engine::is_dying(id)
+}
+
+/// Looks for twins of these components of a new copy, in ascending order. Returns the twins.
+pub fn accept_twins_of(key: Key, components: &[usize]) -> Vec<Gd<Node>> {
+    let Some(first) = world::view(key, Target::Baseline).map(|view| view.first) else {
+        return Vec::new();
+    };
+    let (baseline, own) = (&first.baseline, &first.own_nodes);
+    let mut candidates = Candidates::find(baseline, own, &FxHashSet::default());
+    let mut twins = Vec::from_iter(candidates.0.iter().map(|(_, node)| node.clone()));
+    candidates.replace_components(baseline, own, |at| {
+        components.binary_search(&at).is_ok()
+            && baseline.components[at].handle().is_some_and(|node| can_yield(node.id()))
+    });
+    twins.retain(|twin| candidates.0.iter().all(|(_, left)| left != twin));
+    if !twins.is_empty() {
+        added_nodes::rebind_lost(key, |_| true);
+    }
+    twins
+}
+
 /// Looks for twins of the nodes that WSRF has just made, and of those that game code has just freed.
 /// Returns whether there were any.
 pub(super) fn accept(key: Key, view: &View, pace: Pace, diagnostics: &mut Diagnostics) -> bool {
     let (baseline, own) = (&view.first.baseline, &view.first.own_nodes);
     let known = view.added().iter().filter_map(|added| Some(added.node()?.instance_id())).collect();
     let mut candidates = Candidates::find(baseline, own, &known);
-    let can_yield = |id: InstanceId| {
-        world::with(|world| world.added.made.contains(&id)) || engine::is_dying(id)
-    };
+
     let replaced = candidates.replace_components(baseline, own, |at| {
         baseline.components[at].handle().is_some_and(|node| can_yield(node.id()))
             && !view.with_delta(|target| target.lacks(at))
@@ -117,7 +141,7 @@ pub(super) fn accept(key: Key, view: &View, pace: Pace, diagnostics: &mut Diagno
             yielding.push((added, captured, old));
         }
     }
-    for ((added, captured, old), twin) in yielding.into_iter().zip(candidates.take(&wanted)) {
+    for ((added, captured, old), twin) in yielding.into_iter().zip(candidates.take(wanted)) {
         if let Some(twin) = twin.filter(|twin| replace(old.node(), twin, &added.name, added.index))
         {
             _ = make::bind_captured(added, &captured, &twin, diagnostics);

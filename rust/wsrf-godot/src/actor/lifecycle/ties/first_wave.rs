@@ -207,6 +207,9 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
     if let Some(kept) = known.filter(|&key| world::is(key, is_elsewhere)) {
         super::withdraw_for(spawned, kept, owner);
         world::with(|world| world.records.tie(kept, owner, evidence));
+        if world::is(kept, |it| it.container() == level) {
+            world::data(kept, |data| data.root = root);
+        }
         return None;
     }
     let key = world::with(|world| {
