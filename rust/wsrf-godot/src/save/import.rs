@@ -127,7 +127,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             }
             changed.extend(store_content(world, key, content).and_then(|is| is.then_some(key)));
         }
-        moving::keep_parts_with_wholes(world, moved);
+        moving::keep_parts_with_wholes(world, moved, |_, _| false);
         // Its autoload holds it, and makes no other for a new game.
         let is_held = |key: &Key| {
             world.records.get(*key).is_some_and(|it| moving::is_global(it) && it.has_node())

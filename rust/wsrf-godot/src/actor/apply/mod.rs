@@ -74,12 +74,13 @@ impl From<Busy> for Obstacle {
 /// The living node that `place` is under.
 pub fn parent_of(place: &Place) -> Result<Gd<Node>, Obstacle> {
     world::with(|world| {
-        let root = place.parent.container.and_then(|id| world.containers.root(id));
+        // A level that is queued for deletion takes its actors along, which is no death.
         let is_queued_for_deletion = |parent: &Gd<Node>| {
-            engine::Handle::of(parent)
-                .ancestry(root)
+            let ancestry = engine::Handle::of(parent).ancestry(None);
+            ancestry
                 .iter()
-                .any(|&(node, queued)| queued && Some(node) != root)
+                .take_while(|(node, _)| world.containers.at(*node).is_none())
+                .any(|it| it.1)
         };
         if let Some(parent) =
             place.parent.node(world).filter(|parent| !is_queued_for_deletion(parent))

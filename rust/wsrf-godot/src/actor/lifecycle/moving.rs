@@ -126,9 +126,13 @@ pub fn send_home(world: &mut World, key: Key) {
     }
 }
 
-/// Call when an operation has given these records other levels. The actors that an actor's scene
-/// puts inside it belong where it does, unless play has taken them out.
-pub fn keep_parts_with_wholes(world: &mut World, moved: Vec<Key>) {
+/// Call when an operation has given these records other levels. The actors that an actor's scene puts
+/// inside it belong where it does, unless play has taken them out and `is_put_back` is false of them.
+pub fn keep_parts_with_wholes(
+    world: &mut World,
+    moved: Vec<Key>,
+    is_put_back: impl Fn(&World, Key) -> bool,
+) {
     let outer_of =
         |key| world.outer_of(world.records.get(key)?.data.first.as_ref()?.home.as_ref()?);
     let mut wholes = world
@@ -145,7 +149,7 @@ pub fn keep_parts_with_wholes(world: &mut World, moved: Vec<Key>) {
             let is_left_behind = |it: &Record| {
                 it.container() != level
                     && !it.data.is_saved_elsewhere()
-                    && is_at_home_in_outer(world, it, whole)
+                    && (is_at_home_in_outer(world, it, whole) || is_put_back(world, part))
             };
             if world.records.get(part).is_some_and(is_left_behind) {
                 let left_behind = world.records.move_to(part, level);

@@ -41,9 +41,10 @@ pub fn reset(request: &Request, object: &Variant) -> Vec<Task> {
     };
     ties::update_for(request);
     let mut tasks = world::with(|world| {
-        let abroad = world.records.abroad();
-        let selected = abroad.filter(|&key| world.records.would_select(key, request).is_ok());
-        let selected: Vec<_> = selected.collect();
+        let is_selected = |world: &World, key| world.records.would_select(key, request).is_ok();
+        let abroad: Vec<_> = world.records.abroad().collect();
+        let selected: Vec<_> =
+            abroad.iter().copied().filter(|&key| is_selected(world, key)).collect();
         // One whose place is inside an actor that stays abroad stays there too.
         let goes_home = |&&key: &&Key| {
             let outer = world.records.get(key).and_then(|it| world.outer_of(it.data.home()?));
@@ -54,7 +55,7 @@ pub fn reset(request: &Request, object: &Variant) -> Vec<Task> {
         };
         let moved: Vec<_> = selected.iter().filter(goes_home).copied().collect();
         moved.iter().for_each(|&key| moving::send_home(world, key));
-        moving::keep_parts_with_wholes(world, moved);
+        moving::keep_parts_with_wholes(world, abroad, is_selected);
         world.records.plan(request, task)
     });
     let followers = world::with(|world| match world.records.has_ties() {
