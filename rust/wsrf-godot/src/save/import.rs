@@ -1,21 +1,21 @@
 //! Checks a snapshot, gives its facts to the records, and reads its state once they have a baseline.
 
-use super::entries::{self, SavedPlace};
+use super::entries;
 use super::objects::{self, List};
 use super::resources;
-use crate::actor::apply::{Failure, Obstacle};
+use super::spawning::saved_entries;
+
 use crate::actor::lifecycle::settings;
 use crate::actor::lifecycle::ties::first_wave;
 use crate::actor::lifecycle::{moving, state};
 use crate::build::Blueprint;
-use crate::engine::{self, Diagnostics, diagnostics, name};
-use crate::state::capture;
-use crate::world::{self, Anchor, Place, View, World};
+use crate::engine::{self, Diagnostics, diagnostics};
+use crate::world::{self, View, World};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
-use wsrf_core::snapshot::{self, Content, Entry, Snapshot};
+use wsrf_core::snapshot::{self, Content, Snapshot};
 use wsrf_core::store::Imported;
 use wsrf_core::{Key, Report, Target};
 
@@ -331,82 +331,5 @@ pub fn keep_declined(key: Key, view: &View, declined: &[(u32, u32)]) {
         };
         let entry = entries::plain_entry(baseline, &paths, &change);
         world::data(key, |data| data.extra_mut().imported.unapplied.push(entry));
-    }
-}
-
-fn saved_entries(key: Key, target: Target) -> Vec<Entry> {
-    let saved = world::data(key, |data| {
-        data.saved()
-            .map(|saved| if target == Target::Stored { &saved.state } else { &saved.baseline })
-            .cloned()
-    });
-    saved.flatten().unwrap_or_default()
-}
-
-/// The actor's `home` under the parent that a save names, for as long as that save is not read. It
-/// waits in its level's root if that parent is in an actor which has yet to come back.
-pub fn unread_place(key: Key, target: Target, home: &Place) -> Option<Place> {
-    let container = world::record(key, |it| it.data.is_saved_elsewhere().then(|| it.container()))??;
-    let SavedPlace { parent, outer, .. } =
-        entries::read_place(&saved_entries(key, target), container);
-    let is_coming = |outer| {
-        world::with(|world| world.records.find(outer))
-            .is_some_and(|it| world::is(it, |it| !it.is_destroyed()))
-    };
-    let parent =
-        parent?.ok().or_else(|| root_of(container).filter(|_| outer.is_some_and(is_coming)))?;
-    Some(Place { parent, owner: None, ..home.clone() })
-}
-
-fn root_of(container: wsrf_core::ContainerId) -> Option<Rc<Anchor>> {
-    world::with(|world| Some(Anchor::of(world, &engine::node(world.containers.root(container)?)?)))
-}
-
-/// Where to make a runtime actor that only a save knows. If its parent is inside an actor that
-/// `is_coming`, it is made in its level's root, and moves when it gets its state.
-pub fn place_to_spawn(
-    key: Key,
-    target: Target,
-    is_coming: impl FnOnce(Key) -> bool,
-) -> Result<Place, Obstacle> {
-    let container = world::record(key, |record| record.container()).ok_or(Obstacle::Inside)?;
-    let mut list = saved_entries(key, target);
-    if target == Target::Baseline {
-        // Only its state says where one of a first wave was spawned.
-        list.extend(saved_entries(key, Target::Stored).into_iter().filter(entries::tells_home));
-    }
-    let SavedPlace { parent, outer, name, .. } = entries::read_place_to_spawn(&list, container);
-    let outer = outer.and_then(|id| world::with(|world| world.records.find(id)));
-    let parent = parent
-        .filter(|parent| parent.is_ok() || !outer.is_some_and(is_coming))
-        .or_else(|| root_of(container).map(Ok))
-        .ok_or(Obstacle::Inside)?;
-    let parent = parent.map_err(Failure::SavedParentMissing)?;
-    Ok(Place { parent, owner: None, name: name.unwrap_or_else(|| "@".into()), rank: f64::MAX })
-}
-
-/// Gives such an actor its id and its transform, which its `_ready` may need.
-pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
-    super::added::make_parts_when_ready(key, node);
-    let wsrf_id =
-        world::data(key, |data| data.extra().map(|extra| extra.wsrf_id.clone())).flatten();
-    if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty() && !id.starts_with('@')) {
-        node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
-    }
-    // A set-up that moves the actor does that again, from where it began.
-    let is_moved_again = entries::has_late_set_up(&saved_entries(key, Target::Stored));
-    for entry in saved_entries(key, if is_moved_again { Target::Baseline } else { target }) {
-        let address = &entry.address;
-        let is_placement = &*address.component == "."
-            && &*address.capturer == capture::SPATIAL
-            && ["transform", "position", "rotation", "scale", "skew"].contains(&&*address.property);
-        let property = StringName::from(&*address.property);
-        if let Some(value) = is_placement
-            .then(|| entries::plain_value(&entry))
-            .flatten()
-            .filter(|value| value.get_type() == engine::get(node, &property).get_type())
-        {
-            engine::set(node, &property, &value);
-        }
     }
 }

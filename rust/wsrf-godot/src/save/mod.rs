@@ -23,6 +23,7 @@ mod sample;
 mod site;
 mod sizes;
 mod slot;
+mod spawning;
 pub mod statics;
 mod traces;
 mod values;
@@ -30,10 +31,7 @@ mod values;
 pub use added::AddedReader;
 pub use entries::digest_of_scripts;
 pub use export::{PastLimit, add_deferred_writes, covered, take_snapshot};
-pub use import::{
-    apply_saved, awaits_parent, import, keep_declined, place_to_spawn, prepare_spawn, read,
-    unread_place,
-};
+pub use import::{apply_saved, awaits_parent, import, keep_declined, read};
 #[cfg(feature = "editor")]
 pub use migration::GAME_VERSION;
 pub use migration::game_version;
@@ -41,6 +39,7 @@ pub use objects::{
     take_written as take_written_objects, unwrite as unwrite_objects,
     write_pending as write_pending_objects,
 };
+pub use spawning::{place_to_spawn, prepare_spawn, unread_place};
 
 /// Whether the last load was of a save that does not tell which actors a set-up has spawned.
 pub fn has_unnamed_spawns() -> bool {
