@@ -64,6 +64,8 @@ pub struct Facts {
     pub is_imported: bool,
     /// Its level was loaded when the save was made, and has not left since the load.
     pub is_as_saved: bool,
+    /// The same, but the level may not have had its state yet. The load is its return then.
+    pub is_level_saved: bool,
     pub due: Return,
     pub runtime: RuntimeBehavior,
 }
@@ -259,7 +261,7 @@ impl Method {
             recreate: if is_kept { Recreate::Never } else { recreate },
             has_new_nodes,
             stays_where_placed: is_return
-                && has_new_nodes
+                && (has_new_nodes || facts.is_level_saved)
                 && policy.on_return == OnReturn::WherePlaced,
         }
     }

@@ -79,6 +79,7 @@ impl<D, N: Copy> RecordStore<D, N> {
             has_new_nodes: record.life.stage().is_some_and(Stage::has_new_nodes),
             is_imported: record.imported,
             is_as_saved: false,
+            is_level_saved: false,
             due: record.due(),
             runtime: record.policy().runtime,
         }

@@ -72,7 +72,12 @@ fn leave_with_level(world: &mut World, key: Key) {
 }
 
 /// Returns false if it has to be asked again later.
-fn record(world: &mut World, state: InstanceId, was_queued: bool, moment: Moment) -> bool {
+pub(super) fn record(
+    world: &mut World,
+    state: InstanceId,
+    was_queued: bool,
+    moment: Moment,
+) -> bool {
     // What the engine frees as the game ends is not progress, and a last save must still hold it.
     let key = world.key_of_state(state).filter(|_| !world.departures.is_quitting());
     let was_put_away = key.is_some_and(|key| world.put_away.contains_key(&key));

@@ -1,5 +1,6 @@
 //! An actor belongs to whichever level it is put in.
 
+use super::deaths::{self, Moment};
 use godot::prelude::*;
 use wsrf_core::{ContainerId, Key, OnReturn};
 
@@ -61,21 +62,29 @@ fn change_level(
 /// until it is put into one. So a load can give it back to whatever holds it.
 pub(super) fn take_along_put_away() {
     world::with(|world| {
-        let mut survivors = Vec::new();
+        let (mut survivors, mut dying) = (Vec::new(), Vec::new());
         world.put_away.retain(|&key, (root, _)| {
             let record =
                 world.records.get(key).filter(|it| it.presence() == wsrf_core::Presence::Detached);
             let Some(nodes) = record.and_then(|it| it.nodes()) else {
                 return false;
             };
+            if root.lookup_validity() {
+                return true;
+            }
             // What holds such an actor may only queue it for deletion as it is freed with the level.
-            let may_go = root.lookup_validity() || engine::is_dying(nodes.actor.id());
-            survivors.extend(
-                (!may_go && nodes.actor.parent_status().is_some_and(|it| it.parent.is_none()))
-                    .then_some(key),
-            );
-            may_go
+            // That is no death, so it is recorded before an operation can take it for one.
+            let is_dying = engine::is_dying(nodes.actor.id());
+            if is_dying {
+                dying.push(nodes.state.id());
+            } else if nodes.actor.parent_status().is_some_and(|it| it.parent.is_none()) {
+                survivors.push(key);
+            }
+            is_dying
         });
+        for state in dying {
+            deaths::record(world, state, true, Moment::BetweenDeletions);
+        }
         for key in survivors {
             if let Some(origin) = world.records.get(key).and_then(|it| it.data.blueprint.origin()) {
                 change_level(

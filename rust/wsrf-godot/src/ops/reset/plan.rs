@@ -19,7 +19,10 @@ pub fn facts(world: &World, key: Key, cause: Cause) -> Option<Facts> {
     let is_level_entering =
         cause == Cause::Import && world.containers.changed().contains(&record.container());
     let is_as_saved = world.is_as_saved(record);
-    Some(Facts { is_entering: facts.is_entering || is_level_entering, is_as_saved, ..facts })
+    let is_level_saved =
+        cause == Cause::Import && world.containers.saved(record.container()).is_some();
+    let is_entering = facts.is_entering || is_level_entering;
+    Some(Facts { is_entering, is_as_saved, is_level_saved, ..facts })
 }
 
 fn completed(facts: Facts, record: &Record) -> Facts {
