@@ -248,7 +248,7 @@ pub fn forget_joined(key: Key) {
 }
 
 /// The deferred calls of a set-up, as a bit among its lines.
-const DEFERRED_LINE: u64 = 1 << 63;
+pub const DEFERRED_LINE: u64 = 1 << 63;
 
 /// As [`join`], for the deferred calls of an actor whose first baseline came before them.
 pub fn join_deferred(key: Key, written: Delta) {

@@ -168,7 +168,10 @@ fn begin_late(key: Key, node: InstanceId) -> Option<Delta> {
     let view = world::view(key, Target::Baseline)?;
     world::with(|world| world.arrivals.note_respawn(key));
     world::data(key, |data| data.extra_mut().wave.is_late |= completes || is_absent);
-    completes.then(|| view.first.baseline.diff_for_joining())
+    // An earlier copy may have shown what they write, and this one has been given that as its state.
+    let is_known =
+        world::is(key, |it| it.data.extra().is_some_and(|it| it.deferred_writes.is_some()));
+    (completes && !is_known).then(|| view.first.baseline.diff_for_joining())
 }
 
 /// Call when a container's root enters the tree. Only a load repeats what its set-up rolled.

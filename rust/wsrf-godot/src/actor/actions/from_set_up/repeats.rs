@@ -4,6 +4,7 @@
 //! new ones are about to run it again. So each of its stretches is shown the values that it expects.
 //! Afterwards, what play had changed is put back, and the nodes that it has added once more go.
 
+use crate::actor::lifecycle::baseline::DEFERRED_LINE;
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -53,7 +54,10 @@ impl Late {
             data.extra().map(|extra| (extra.late_writes.clone(), extra.late_to_repeat.clone()))
         })??;
         if pending.as_ref().is_some_and(|pending| pending.lines & !lines != 0) || lines == 0 {
-            return pending;
+            // What the deferred calls spawn is not given back before they have run.
+            let to_come = DEFERRED_LINE & !lines;
+            return pending
+                .map(|it| Rc::new(Self { lines: it.lines & !to_come, ..Self::clone(&it) }));
         }
         let field = |change: &Change| {
             let (place, is_plain) =
