@@ -134,15 +134,18 @@ impl fmt::Display for Report {
         if !self.was_executed {
             return write!(f, ": {}", in_line(&self.errors.join(" ")));
         }
-        write!(f, " in {:.2} ms", self.duration.as_secs_f64() * 1000.0)?;
-        // Unlike errors, warnings do not reach the log, so this may be all that anyone sees of them.
-        match &self.warnings[..] {
-            [] => Ok(()),
-            [only] => write!(f, ". Warning: {}", in_line(only)),
-            [first, ..] => {
-                write!(f, ". First of {} warnings: {}", self.warnings.len(), in_line(first))
-            }
-        }
+        let milliseconds = self.duration.as_secs_f64() * 1000.0;
+        write!(f, " in {milliseconds:.2} ms{}", first_warning(&self.warnings))
+    }
+}
+
+/// The end of a report's line. Unlike errors, warnings do not reach the log, so this may be all that
+/// anyone sees of them.
+pub fn first_warning(warnings: &[String]) -> String {
+    match warnings {
+        [] => String::new(),
+        [only] => format!(". Warning: {}", in_line(only)),
+        [first, ..] => format!(". First of {} warnings: {}", warnings.len(), in_line(first)),
     }
 }
 

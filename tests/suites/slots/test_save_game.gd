@@ -9,7 +9,9 @@ func test_a_quiet_world_is_taken_in_the_call_and_the_report_completes_later() ->
 	var report := world.save_game(path)
 	level.get_node("Gate").health = 1
 	check_eq([report.is_pending(), report.error], [true, ERR_BUSY])
+	check_eq(str(report), "WSRF save: pending")
 	check_eq(await report.completed, report)
+	check_eq(str(report), "WSRF save: done")
 	check_eq([report.is_pending(), report.error], [false, OK])
 	await reload(path)
 	check_progress(level)

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use wsrf_core::Report;
 use wsrf_core::history::History;
 
-/// The whole game at one moment, in memory.
+/// All that a save holds, at one moment and in memory.
 ///
 /// [method WsrfSubsystem.take_checkpoint] makes one, and [method WsrfSubsystem.restore_checkpoint]
 /// goes back to it, as often as you like. It shares what has not changed with the one before it.
@@ -31,7 +31,7 @@ pub(super) fn restore(checkpoint: Checked<Rc<Checkpoint>>) -> Gd<WsrfResetReport
     shown
 }
 
-/// Undo and redo for the whole game.
+/// Undo and redo for all that a save holds: the actors, or the whole game if you save that.
 ///
 /// Call [method record] before each move. No save or checkpoint holds a history, so an actor may
 /// keep it in a variable.

@@ -47,6 +47,19 @@ impl WsrfSaveReport {
     }
 }
 
+#[godot_api]
+impl IRefCounted for WsrfSaveReport {
+    fn to_string(&self) -> GString {
+        let outcome = match self.error {
+            _ if self.is_pending => "pending".into(),
+            Error::OK => "done".into(),
+            error => format!("failed: {}", godot::global::error_string(error.ord().into())),
+        };
+        let warnings = Vec::from_iter(self.warnings.as_slice().iter().map(GString::to_string));
+        (&format!("WSRF save: {outcome}{}", wsrf_core::report::first_warning(&warnings))).into()
+    }
+}
+
 impl WsrfSaveReport {
     pub(super) fn pending() -> Gd<Self> {
         let mut report = Self::new_gd();

@@ -16,7 +16,7 @@ use wsrf_core::Key;
 /// Makes its parent an actor: something that resets, respawns and is saved.
 ///
 /// The actor's state is captured once its first frame's deferred calls have run. That is its
-/// baseline, to which [method WsrfSubsystem.reset_world_region] returns it. The actor's descendants
+/// baseline, to which [method WsrfSubsystem.reset_world] returns it. The actor's descendants
 /// count as its components, down to the next actor.
 ///
 /// For state that only game logic can rebuild, any component's script may define

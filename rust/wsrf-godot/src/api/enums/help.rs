@@ -60,12 +60,12 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("STRATEGY_AUTOMATIC", "A reset only writes the captured properties."),
     ("STRATEGY_INTERFACE_ONLY", "A reset only calls [code]_wsrf_restore_state[/code], and never replaces the living actor."),
 
-    ("RUNTIME_REMOVE_ON_MATCHING_RESET", "A reset that selects the actor removes it."),
+    ("RUNTIME_REMOVE_ON_MATCHING_RESET", "A reset that selects the actor removes it, unless that would leave its spawner's count wrong."),
     ("RUNTIME_PRESERVE", "A reset leaves the actor as it is, and counts it as skipped."),
     ("RUNTIME_RESTORE_TO_CAPTURED_STATE", "A reset returns the actor to its baseline."),
     ("RUNTIME_IGNORE", "No reset selects the actor. If it is Resettable, no snapshot holds it and no import removes it."),
 
-    ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a component that its scene gave it, or if only new nodes can start a coroutine of its set-up over."),
+    ("RECREATE_IF_INCOMPLETE", "The actor is replaced if it has lost a node that its scene gave it, or if its set-up has to run again, as for a loop of awaits that [code]_ready[/code] began."),
     ("RECREATE_IF_CHANGED",
         "The actor is also replaced if any captured value differs, or an action that play began \
         is under way. Its [code]_ready[/code] then runs again."),

@@ -88,7 +88,8 @@ impl WsrfSubsystem {
     #[signal]
     fn level_restored(container_id: GString);
 
-    /// An import, a load or [method clear_session] has ended.
+    /// A load, an import or [method clear_session] has ended, or the game has gone back to a
+    /// checkpoint, as in an undo.
     #[signal]
     fn snapshot_imported(report: Gd<WsrfResetReport>);
 

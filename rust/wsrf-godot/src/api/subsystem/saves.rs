@@ -86,7 +86,8 @@ impl WsrfSubsystem {
     }
 
     /// Starts a new game: placed actors and the static variables of their scripts are as they were
-    /// first loaded, and spawned actors are removed. Regions that play has set are undone.
+    /// first loaded, and spawned actors are removed. Regions that play has set are undone. If you
+    /// save the whole game, the autoloads start afresh too. It changes no scene.
     #[func(gd_self)]
     fn clear_session(_this: Gd<Self>) -> Gd<WsrfResetReport> {
         import("new game", Some(0.0), || {

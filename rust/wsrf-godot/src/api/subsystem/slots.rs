@@ -15,7 +15,7 @@ use wsrf_core::Report;
 
 #[godot_api(secondary)]
 impl WsrfSubsystem {
-    /// Saves to a [code]user://[/code] or absolute path without stalling the game.
+    /// Saves to a [code]user://[/code] or absolute path. Another thread writes the file.
     ///
     /// It waits until no actor that it covers is busy, for at most
     /// [member WsrfSaveOptions.max_wait] seconds. Then it finishes the short actions that are left,

@@ -60,7 +60,7 @@ pub fn explain(key: Key, request: &Request) -> String {
         let mut text = format!(
             "\"{label}\" would not be selected by a {title}: {cause}. Its regions are {regions}"
         );
-        if policy.mode.answers_resets() {
+        if policy.mode.answers_resets() && !policy.is_implicit() {
             text += &format!("; its triggers are {}", policy.triggers);
         }
         if surroundings::is_inside_replaced(key, &mut run) {
