@@ -249,6 +249,10 @@ pub(super) fn takes_home_node(key: Key, level: ContainerId, is_placed: bool) -> 
 /// node goes, and this returns true.
 pub(super) fn discard_if_abroad(key: Key) -> bool {
     world::with(|world| {
+        if world.records.get(key).is_some_and(|it| it.home_container().is_some()) {
+            // A save may hold a part, and leave out the actor that had taken it along.
+            keep_parts_with_wholes(world, vec![key], |_, _| false);
+        }
         let is_abroad = world.records.get(key).is_some_and(|it| {
             it.home_container().is_some()
                 && it.has_node()
