@@ -185,7 +185,8 @@ fn goal_of_reset(facts: &Facts) -> Goal {
         return match facts.presence {
             _ if !facts.is_level_loaded => Goal::Defer,
             Presence::Loaded | Presence::Detached => Goal::Restore,
-            Presence::Destroyed => Goal::Respawn,
+            // Only a save knows one that has no baseline, so its spawner has to make it.
+            Presence::Destroyed if facts.has_baseline => Goal::Respawn,
             _ => Goal::Defer,
         };
     }

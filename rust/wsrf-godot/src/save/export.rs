@@ -229,7 +229,7 @@ fn content_of(
     }
     let of_wave = world::record(key, |record| match &*record.data.blueprint {
         Blueprint::File(file)
-            if is_placed && !is_dead && record.owner().is_some() && content.spawn.is_none() =>
+            if is_placed && record.owner().is_some() && content.spawn.is_none() =>
         {
             entries::member_of_wave(&file.to_string(), record.data.home()?)
         }

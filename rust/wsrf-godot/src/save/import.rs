@@ -191,6 +191,11 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
         data.extra_mut().late_rolls = late_rolls;
     }
     if is_placed && !has_nodes && ((is_level_gone && is_at_home) || is_in_no_level) {
+        // Its level may come back from off the tree, without the node that it placed.
+        if let Some(home) = data.home().filter(|it| is_in_no_level && it.owner.is_some()).cloned() {
+            let copy = (Blueprint::clone(&data.blueprint), home);
+            data.extra_mut().home_copy.set(Some(copy));
+        }
         // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.
         data.drop_baseline();
     }

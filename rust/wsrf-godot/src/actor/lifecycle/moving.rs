@@ -26,9 +26,14 @@ pub(super) fn follow(key: Key, actor: &Gd<Node>) {
     let Some((outer_level, blueprint, is_placed)) = found else {
         return;
     };
-    // One that is parked outside the levels is on its way to another, unless an actor there has it.
-    let is_parked = level == ContainerId::tree_root()
-        && !engine::ancestry(actor).skip(1).any(|it| marker_index::ACTORS.has(&it));
+    // One that is parked outside the levels is on its way to another, unless an actor that
+    // belongs there has it.
+    let belongs_here = |it: Gd<Node>| {
+        world::with(|world| world.key_of(it.instance_id()))
+            .is_some_and(|key| world::is(key, |it| it.container() == level))
+    };
+    let is_parked =
+        level == ContainerId::tree_root() && !engine::ancestry(actor).skip(1).any(belongs_here);
     // The actors that an actor's scene puts inside it go where it goes. Any other placed one has to
     // be made there by a load, which takes a scene file.
     let origin = blueprint.origin().filter(|_| outer_level.is_none());
@@ -144,27 +149,28 @@ pub fn keep_parts_with_wholes(
 ) {
     let outer_of =
         |key| world.outer_of(world.records.get(key)?.data.first.as_ref()?.home.as_ref()?);
-    let mut wholes = world
-        .records
-        .in_order(moved.iter().flat_map(|&key| outer_of(key).into_iter().chain([key])));
-    wholes.reverse();
-    while let Some(whole) = wholes.pop() {
-        let Some(record) = world.records.get(whole) else {
-            continue;
+    let wholes = moved.iter().flat_map(|&key| outer_of(key).into_iter().chain([key]));
+    for whole in world.records.in_order(wholes) {
+        move_parts(world, whole, &is_put_back);
+    }
+}
+
+fn move_parts(world: &mut World, whole: Key, is_put_back: &dyn Fn(&World, Key) -> bool) {
+    let Some(record) = world.records.get(whole) else {
+        return;
+    };
+    let (level, inner) =
+        (record.container(), record.data.extra().map(|it| it.nesting.inner.clone()));
+    for (_, part) in inner.into_iter().flatten() {
+        let is_left_behind = |it: &Record| {
+            it.container() != level
+                && !it.data.is_saved_elsewhere()
+                && (is_at_home_in_outer(world, it, whole) || is_put_back(world, part))
         };
-        let (level, inner) =
-            (record.container(), record.data.extra().map(|it| it.nesting.inner.clone()));
-        for (_, part) in inner.into_iter().flatten() {
-            let is_left_behind = |it: &Record| {
-                it.container() != level
-                    && !it.data.is_saved_elsewhere()
-                    && (is_at_home_in_outer(world, it, whole) || is_put_back(world, part))
-            };
-            if world.records.get(part).is_some_and(is_left_behind) {
-                let left_behind = world.records.move_to(part, level);
-                after_move(world, part, left_behind.map(|nodes| nodes.actor.id()));
-                wholes.push(part);
-            }
+        if world.records.get(part).is_some_and(is_left_behind) {
+            let left_behind = world.records.move_to(part, level);
+            after_move(world, part, left_behind.map(|nodes| nodes.actor.id()));
+            move_parts(world, part, is_put_back);
         }
     }
 }
@@ -187,29 +193,38 @@ pub fn after_move(world: &mut World, key: Key, left_behind: Option<InstanceId>) 
     if let Some(actor) = left_behind {
         world.registry.add_duplicate(actor);
     }
+    // A baseline that was taken abroad says nothing of the actor in the level that placed it.
+    if !world
+        .records
+        .get(key)
+        .is_some_and(|it| it.home_container().is_none() && has_foreign_baseline(it))
+    {
+        return;
+    }
+    // The list of its parts goes with that baseline.
+    move_parts(world, key, &|_, _| false);
     let Some(record) = world.records.get_mut(key) else {
         return;
     };
-    let (level, is_at_home) = (record.container(), record.home_container().is_none());
-    // A baseline that was taken abroad says nothing of the actor in the level that placed it.
-    if is_at_home && has_foreign_baseline(record) {
-        record.data.drop_baseline();
-        let copy = record.data.extra().and_then(|it| it.home_copy.clone());
-        record.data.blueprint.set(copy.as_ref().map(|it| it.0.clone()).unwrap_or_default());
-        if let Some(nodes) = world.records.release(key) {
-            world.registry.add_duplicate(nodes.actor.id());
-        }
-        if copy.is_none() || !world.records.is_loaded(level) {
-            world.records.mark_away(key);
-        }
+    let level = record.container();
+    record.data.drop_baseline();
+    let copy = record.data.extra().and_then(|it| it.home_copy.clone());
+    record.data.blueprint.set(copy.as_ref().map(|it| it.0.clone()).unwrap_or_default());
+    if let Some(nodes) = world.records.release(key) {
+        world.registry.add_duplicate(nodes.actor.id());
+    }
+    if copy.is_none() || !world.records.is_loaded(level) {
+        world.records.mark_away(key);
     }
 }
 
-/// Whether a load has made the actor in another level than the one that placed it.
+/// Whether a load has made the actor in another level than the one that placed it. One that has an
+/// owner came with the scene of another actor, and is the same wherever that is.
 fn has_foreign_baseline(record: &Record) -> bool {
     let home = record.home_container().unwrap_or(record.container());
     let first_place = record.data.first.as_ref().and_then(|first| first.home.as_ref());
-    record.is_placed() && first_place.is_some_and(|it| it.parent.container != Some(home))
+    record.is_placed()
+        && first_place.is_some_and(|it| it.owner.is_none() && it.parent.container != Some(home))
 }
 
 /// Call for a node that a level has placed in vain. If the actor is sent home, it is made like that.

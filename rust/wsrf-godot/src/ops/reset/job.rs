@@ -195,6 +195,8 @@ impl Job {
         panics::panic_if_asked("phase");
         self.prechecks.start_phase();
         if phase == Phase::Preparing {
+            // An actor that has changed level may have left nodes behind, with other actors inside.
+            _ = crate::actor::apply::remove::discard_duplicates();
             self.find_shared_objects();
         }
         // A new `_ready` may read them.
