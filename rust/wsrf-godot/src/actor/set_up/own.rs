@@ -1,6 +1,7 @@
 //! Watches the set-up of one actor or one level: what it rolls, what it writes, and what it spawns.
 
 use crate::actor::lifecycle::baseline;
+use crate::actor::lifecycle::ties::first_wave;
 use crate::state::capture::Delta;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -170,7 +171,8 @@ fn begin_late(key: Key, node: InstanceId) -> Option<Delta> {
     world::data(key, |data| data.extra_mut().wave.is_late |= completes || is_absent);
     // An earlier copy may have shown what they write, and this one has been given that as its state.
     let is_known =
-        world::is(key, |it| it.data.extra().is_some_and(|it| it.deferred_writes.is_some()));
+        world::is(key, |it| it.data.extra().is_some_and(|it| it.deferred_writes.is_some()))
+            && world::with(|world| first_wave::has_wave(world, key));
     (completes && !is_known).then(|| view.first.baseline.diff_for_joining())
 }
 
