@@ -112,7 +112,12 @@ pub fn move_out_carried(
                 .and_then(|record| record.data.home().cloned());
             (home, [inner, outer_key].map(|key| world.root_of(key).and_then(engine::node)))
         });
-        let home = home.map(|home| parent_of(&home).ok());
+        // New nodes get their state in their own level, so they wait there.
+        let is_entering = world::is(inner, |it| it.is_placed() && it.is_entering());
+        let is_abroad = |parent: &Gd<Node>| !engine::ancestry(parent).any(|it| Some(it) == root[0]);
+        let home = home
+            .map(|home| parent_of(&home).ok())
+            .filter(|home| !(is_entering && home.as_ref().is_some_and(is_abroad)));
 
         let is_safe = |new_parent: &Gd<Node>| {
             engine::in_tree(new_parent)
@@ -130,7 +135,7 @@ pub fn move_out_carried(
             check_idle(&new_parent)?;
             engine::tree_busy::check_movable(&node)?;
             // New nodes have yet to give their baseline, which has the transform that their scene gave them.
-            let stays_in_place = !world::is(inner, |it| it.is_placed() && it.is_entering());
+            let stays_in_place = !is_entering;
             engine::call(
                 &node,
                 name!("reparent"),
