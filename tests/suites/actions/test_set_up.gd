@@ -221,6 +221,40 @@ func test_a_call_of_the_level_adds_its_node_once() -> void:
 	check_eq(places.call().size(), 3, "nor does a load add one")
 
 
+func test_a_call_of_the_level_adds_its_timer_and_its_actor_once() -> void:
+	_cast = {"Guard": {}, "Other": {}}
+	level = build()
+	level.ready.connect(actor("Guard").keep_time)
+	level.ready.connect(actor("Other").keep_time)
+	await enter(level)
+	await seconds(0.1)
+	var count := actor("Guard").get_child_count()
+	var key_ids := func():
+		var keys := level.get_children().map(func(it): return it.get_node_or_null("Key"))
+		return keys.filter(is_instance_valid).map(func(it): return state_of(it).get_stable_id())
+	var ids: Array = key_ids.call()
+	var request := WsrfResetRequest.new()
+	request.reason = WsrfTags.REST
+	for budget in [0.0, 0.000001, 0.0]:
+		await seconds(6.0)
+		request.frame_budget_ms = budget
+		await WorldStateSubsystem.request_reset(request).wait()
+		await seconds(1.5)
+		check_eq([actor("Guard").get_child_count(), actor("Guard").steps], [count, 1], str(budget))
+		check_eq(key_ids.call(), ids, str(budget))
+	var save := snapshot()
+	actor("Guard").get_node("Key").free()
+	rest()
+	await seconds(0.1)
+	check_eq(key_ids.call(), ids.slice(1), "a Persistent key that was taken stays gone")
+	check_eq(tree.get_node_count_in_group("keys"), 1)
+	actor("Guard").free()
+	load_snapshot(save)
+	await seconds(1.5)
+	check_eq([key_ids.call(), tree.get_node_count_in_group("keys")], [ids, 2])
+	check_eq(actor("Guard").get_child_count(), count)
+
+
 func test_an_entry_that_no_respawn_can_get_is_named() -> void:
 	_cast = {"Guard": {}}
 	level = build()

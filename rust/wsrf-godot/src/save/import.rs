@@ -164,7 +164,8 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
     let is_level_gone = !world.root_of(key).is_some_and(|root| root.lookup_validity());
     let record = world.records.get_mut(key)?;
     let (is_placed, has_nodes) = (record.is_placed(), record.nodes().is_some());
-    let is_at_home = record.home_container().is_none();
+    let home = record.home_container();
+    let is_at_home = home.is_none();
     let is_in_no_level = !is_at_home && record.container() == wsrf_core::ContainerId::tree_root();
     let is_replaceable = !record.is_destroyed()
         && record.data.can_respawn()
@@ -192,8 +193,10 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
     }
     if is_placed && !has_nodes && ((is_level_gone && is_at_home) || is_in_no_level) {
         // Its level may come back from off the tree, without the node that it placed.
-        if let Some(home) = data.home().filter(|it| is_in_no_level && it.owner.is_some()).cloned() {
-            let copy = (Blueprint::clone(&data.blueprint), home);
+        if let Some(place) =
+            data.home().filter(|it| is_in_no_level && it.parent.container == home).cloned()
+        {
+            let copy = (Blueprint::clone(&data.blueprint), place);
             data.extra_mut().home_copy.set(Some(copy));
         }
         // What `_ready` makes of the save, as by `is_consumed()`, belongs to the next baseline.

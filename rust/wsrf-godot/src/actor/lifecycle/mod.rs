@@ -21,7 +21,7 @@ pub mod registration;
 pub mod respawn_data;
 mod scene_tiles;
 pub mod settings;
-mod spawned_by_set_up;
+pub mod spawned_by_set_up;
 pub mod state;
 pub mod taken_out;
 mod temporary;

@@ -2,7 +2,9 @@
 //!
 //! Such an actor gets a name from its spawner, its scene and its order, as if it had a `wsrf_id`.
 
+use crate::engine::name;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use wsrf_core::{ContainerId, Key, LocalId, RuntimeBehavior};
 
 use super::ties::first_wave;
@@ -45,6 +47,28 @@ pub(super) fn name(
         LocalId::path(own::name_for_spawn(&kind, is_first_frame.then(|| root.instance_id()))?);
     dead::mute_spawn(actor, container.spawned(&name));
     Some(name)
+}
+
+/// Has the actors among `nodes` stand for the last of their kinds that the set-up of `level` had
+/// spawned by `moment`. It is for a part of that set-up which has just been run again.
+pub fn name_again(nodes: &[InstanceId], level: InstanceId, moment: Birth) {
+    let is_unnamed =
+        |it: &Record| !it.is_placed() && it.data.extra().is_none_or(|it| it.wsrf_id.is_empty());
+    let (mut counts, mut named) = (FxHashMap::<_, usize>::default(), Vec::new());
+    for &node in nodes.iter().rev() {
+        let key = world::with(|world| world.key_of(node)).filter(|&key| world::is(key, is_unnamed));
+        if let Some(actor) = key.and_then(world::actor) {
+            let kind = first_wave::kind_of(&actor);
+            let count = counts.entry(kind.clone()).or_default();
+            let name = own::name_before(level, &kind, moment, std::mem::replace(count, *count + 1));
+            named.extend(name.map(|name| (actor, name)));
+        }
+    }
+    for (mut actor, name) in named.into_iter().rev().filter(|(it, _)| it.is_instance_valid()) {
+        actor.set_meta(name!("wsrf_id"), &name.to_variant());
+        super::registration::register_again(&actor);
+        actor.remove_meta(name!("wsrf_id"));
+    }
 }
 
 fn is_named_by_set_up(record: &Record) -> bool {

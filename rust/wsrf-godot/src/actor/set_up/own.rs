@@ -2,6 +2,7 @@
 
 use crate::actor::lifecycle::baseline;
 use crate::actor::lifecycle::ties::first_wave;
+use crate::engine::Birth;
 use crate::state::capture::Delta;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -22,8 +23,8 @@ use crate::world;
 pub struct Running {
     /// The actors whose set-up is running, the innermost last.
     actors: Vec<Rc<Spawner>>,
-    /// How many of each kind the set-up of a level has spawned.
-    by_level: FxHashMap<(InstanceId, String), u32>,
+    /// When the set-up of a level has spawned each actor of a kind.
+    by_level: FxHashMap<(InstanceId, String), Vec<Birth>>,
     /// What each actor's set-up has written, until the actor is accepted.
     written: FxHashMap<InstanceId, Written>,
     /// The values that dead actors had before their level's `_ready`.
@@ -209,18 +210,27 @@ pub fn name_for_spawn(kind: &str, level: Option<InstanceId>) -> Option<String> {
     with(|running| match running.actors.last() {
         Some(spawner) => {
             let mut counts = spawner.counts.borrow_mut();
-            Some(name(&spawner.id.to_string(), kind, counts.entry(kind.to_owned()).or_default()))
+            let count = counts.entry(kind.to_owned()).or_default();
+            Some(name(&spawner.id.to_string(), kind, std::mem::replace(count, *count + 1) as usize))
         }
-        None => Some(name(
-            "level",
-            kind,
-            running.by_level.entry((level?, kind.to_owned())).or_default(),
-        )),
+        None => {
+            let earlier = running.by_level.entry((level?, kind.to_owned())).or_default();
+            earlier.push(Birth::now());
+            Some(name("level", kind, earlier.len() - 1))
+        }
     })
 }
 
-fn name(spawner: &str, kind: &str, count: &mut u32) -> String {
-    format!("{SPAWNED}{spawner}@{kind}@{}", std::mem::replace(count, *count + 1))
+/// The name of an actor that the level's set-up has spawned before `moment`, counted from the last.
+pub fn name_before(level: InstanceId, kind: &str, moment: Birth, back: usize) -> Option<String> {
+    let count = with(|running| {
+        Some(running.by_level.get(&(level, kind.to_owned()))?.partition_point(|&it| it < moment))
+    })?;
+    Some(name("level", kind, count.checked_sub(back + 1)?))
+}
+
+fn name(spawner: &str, kind: &str, number: usize) -> String {
+    format!("{SPAWNED}{spawner}@{kind}@{number}")
 }
 
 /// The start of each name that [`name_for_spawn`] gives.
@@ -240,9 +250,9 @@ pub fn is_spawner_discarded() -> bool {
 
 /// Call once the frame's actors have been accepted.
 pub fn end_all() {
-    // An operation in a level's first frame is not the end of what that spawns.
+    // A function that a level's set-up has called in an actor may be called again at any time.
     let mut ended = runtime().set_up.running.take();
-    ended.by_level.retain(|(root, _), _| super::is_in_first_frame(*root));
+    ended.by_level.retain(|(root, _), _| root.lookup_validity());
     with(|running| running.by_level = std::mem::take(&mut ended.by_level));
     super::dice::take_back();
 }

@@ -7,6 +7,7 @@ use super::long_lines;
 use crate::actor::actions::action::{Action, Kind};
 use crate::actor::actions::{node_of, replay};
 use crate::actor::apply::added;
+use crate::actor::lifecycle::spawned_by_set_up;
 use crate::actor::set_up;
 use crate::engine::{self, Birth, diagnostics, internals, reflect};
 use crate::refs::address;
@@ -28,6 +29,7 @@ pub struct LevelCall {
     has_rest: bool,
     /// The components that code had added by then. The last of them may be the call's own.
     made_before: Vec<usize>,
+    first_await: Birth,
 }
 
 /// Whether the actor's nodes came after its level's set-up.
@@ -100,6 +102,7 @@ impl LevelCall {
             parameters,
             has_rest,
             made_before,
+            first_await: Birth::of(state),
         })
     }
 
@@ -133,6 +136,9 @@ impl LevelCall {
         let new_nodes = set_up::take_added();
         let has_written = !baseline.written_since(&to_compare).changes.is_empty();
         let twins = added::accept_twins_of(actor, &self.made_before);
+        if let Some(level) = world::with(|world| world.root_of(actor)) {
+            spawned_by_set_up::name_again(&new_nodes, level, self.first_await);
+        }
         // The function may hold the others too, so the restore must not take them for play's.
         let others = new_nodes.into_iter().filter_map(engine::node);
         others

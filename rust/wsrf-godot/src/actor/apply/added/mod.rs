@@ -215,6 +215,10 @@ pub fn complete_respawned(key: Key) {
 
 /// Call once a frame's deferred calls have run.
 pub fn end_set_up() {
+    // A level's call that is made again for a new copy may add a twin.
+    if world::with(|world| !world.added.made.is_empty()) {
+        crate::actor::actions::adopt_arrivals();
+    }
     let (respawned, remade) = world::with(|world| {
         world.added.made.clear();
         let respawned = world.added.respawned.drain().collect::<Vec<_>>();
