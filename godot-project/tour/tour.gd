@@ -99,6 +99,18 @@ func press(action: StringName) -> void:
 	await wait(0.3)
 
 
+## Taps [param key], for what listens to no input action.
+func tap(key: Key) -> void:
+	for is_down: bool in [true, false]:
+		var event := InputEventKey.new()
+		event.keycode = key
+		event.physical_keycode = key
+		event.pressed = is_down
+		Input.parse_input_event(event)
+	Input.flush_buffered_events()
+	await wait(0.3)
+
+
 ## The control of the open save menu that has this unique name.
 func in_menu(unique_name: String) -> Control:
 	return DemoGame.find().menu.get_node("WsrfSaveScreen/%" + unique_name)
