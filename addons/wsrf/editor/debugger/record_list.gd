@@ -15,6 +15,8 @@ const MODES: Array[String] = ["Resettable", "Persistent", "OneShot", "Until dest
 const PRESENCES: Array[String] = [
 	"Any presence", "Loaded", "Destroyed", "Streamed out", "Removed", "Detached"
 ]
+## The trigger that marks a node which only a save of the whole game holds.
+const IMPLICIT := "@implicit"
 
 var search := LineEdit.new()
 var presence := OptionButton.new()
@@ -153,7 +155,9 @@ func _fill_row(item: TreeItem, record: Dictionary) -> void:
 	if record.pending_restore:
 		facts.insert(0, "Pending restore")
 	var policy := MODES[record.persistence_mode]
-	if not record.triggers.is_empty():
+	if IMPLICIT in record.triggers:
+		policy = "Only saved: it has no state node"
+	elif not record.triggers.is_empty():
 		policy += ": " + _tags(record.triggers)
 
 	item.set_metadata(0, record.stable_id)

@@ -141,6 +141,17 @@ func test_a_level_that_never_loaded_is_named_and_its_pending_restore_can_be_foun
 	tab.records.pending.button_pressed = false
 
 
+func test_a_node_that_only_a_whole_game_save_holds_is_not_called_resettable() -> void:
+	set_setting("wsrf/tracking/everything", true)
+	var tab := await _play(0)
+	await until(func() -> bool: return "Destroyed" in str(_rows(tab)), "the records come")
+	var policies := {}
+	for row: Array in _rows(tab):
+		policies[row[1]] = row[4]
+	check_eq(policies.get("Level"), "Only saved: it has no state node")
+	check_eq(policies.get("Gate"), "Persistent")
+
+
 func test_it_saves_and_loads_the_running_game_and_shows_a_refusal() -> void:
 	var tab := await _play(0)
 	var newest := func() -> String:
