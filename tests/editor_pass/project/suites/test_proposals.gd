@@ -21,6 +21,7 @@ func test_it_guesses_from_names_and_node_types_and_looks_into_rooms() -> void:
 		["Ball", write_scene("ball.tscn", [["Ball", "RigidBody3D"]])],
 		["Tree", write_scene("monkey_tree.tscn", [["Tree", "Node3D", scripted]])],
 		["Wall", write_scene("gate_wall.tscn", [["Wall", "StaticBody3D"]])],
+		["Pillar", write_scene("pillar.tscn", [["Pillar", "StaticBody3D"]])],
 		["Hud", write_scene("player_hud.tscn", [["Hud", "Control", scripted]])],
 		["Rat", write_actor("rat.tscn")],
 	]
@@ -33,7 +34,8 @@ func test_it_guesses_from_names_and_node_types_and_looks_into_rooms() -> void:
 		"gold-coins": [true, "1", "Unique Pickup"],
 		"ball": [true, "1", "Default"],
 		"monkey_tree": [true, "1", "Default"],
-		"gate_wall": [false, "1", "Default"],
+		"gate_wall": [false, "1", "Persistent"],
+		"pillar": [false, "1", "Default"],
 		"player_hud": [false, "1", "Default"],
 	}
 	var rows := _propose()
