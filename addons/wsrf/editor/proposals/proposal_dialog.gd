@@ -75,7 +75,6 @@ func _add_row(proposal: Dictionary) -> void:
 	row.set_range(Column.PRESET, _policies.find(proposal.policy))
 	row.set_editable(Column.PRESET, true)
 	row.set_text(Column.REASON, proposal.reason)
-	row.set_autowrap_mode(Column.REASON, TextServer.AUTOWRAP_WORD_SMART)
 
 
 func _on_edited() -> void:

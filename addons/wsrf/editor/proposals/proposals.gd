@@ -56,11 +56,11 @@ static func _guess(node: Node) -> Dictionary:
 	var is_body := _is_a(node, "CharacterBody") or _is_a(node, "RigidBody")
 	if not is_body and not _has_script(node, true):
 		# Another node's script may still take a coin, so its name counts once the user ticks it.
-		var unscripted := _proposal("", "It has no script, and physics does not move it", false)
+		var unscripted := _proposal("", "It is scenery, with no script", false)
 		unscripted.policy = _by_name(node).get("policy")
 		return unscripted
 	if not is_body and _is_area_of_level(node):
-		return _proposal("", "It holds characters or actors, as a room does", false)
+		return _proposal("", "It is a room, with actors in it", false)
 	return _by_name(node).merged(_by_kind(node))
 
 
