@@ -204,7 +204,9 @@ func test_a_call_of_the_level_adds_its_node_once() -> void:
 	level.ready.connect(set_up)
 	await enter(level)
 	var places := func():
-		var plain := actor("Guard").get_children().filter(func(it): return it.get_class() == "Node2D")
+		var plain := actor("Guard").get_children().filter(
+			func(it): return it.get_class() == "Node2D"
+		)
 		return plain.map(func(it): return "%s %d" % [it.name, it.position.x])
 	for is_freed in [false, true, false]:
 		await seconds(6.0)
