@@ -1,7 +1,8 @@
 extends "fixtures/play_test.gd"
 ## Seeded moves give the world that a plain model of the manual gives.
 
-const KnownPlays := preload("fixtures/known_plays.gd")
+const RulePlays := preload("fixtures/rule_plays.gd")
+const FaultyPlays := preload("fixtures/faulty_plays.gd")
 const TIMEOUT := 240.0
 const SEEDS := 8
 
@@ -12,7 +13,7 @@ func test_seeded_plays_agree_with_the_model() -> void:
 
 
 func test_known_plays_agree_with_the_model() -> void:
-	for text: String in KnownPlays.RULES + KnownPlays.FAULTS:
+	for text: String in RulePlays.ALL + FaultyPlays.ALL:
 		var moves := Array(text.split("; "))
 		var model := Model.new()
 		check(moves.all(model.play), "the model takes " + text)

@@ -141,9 +141,12 @@ pub(super) fn rebind(key: Key, cause: Rebind) {
         Rebind::LateRead => first.baseline.read_late_fields(),
         Rebind::Reload => {
             first.baseline.dates = [Birth::of(nodes.actor.id()), Birth::now()];
-            // A baseline that was taken as its level was being freed has no owner.
+            // A baseline that was taken as its level was being freed has no owner, and one that was
+            // found off the tree cannot be found again in another copy.
+            let lacks_owner =
+                |it: &&mut Place| it.owner.as_ref().is_none_or(|it| it.address.is_none());
             if let Some((home, owner)) =
-                first.home.as_mut().filter(|it| it.owner.is_none()).zip(actor.get_owner())
+                first.home.as_mut().filter(lacks_owner).zip(actor.get_owner())
             {
                 home.owner = Some(world::with(|world| Anchor::of(world, &owner)));
             }
