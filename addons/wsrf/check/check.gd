@@ -46,7 +46,10 @@ func run() -> void:
 		_round += 1
 		await _play_round()
 	if _loads == 0 and not failure:
-		failure = "The game was paused in each round. Leave out the action that pauses it."
+		failure = (
+			"The game was paused in each round. Leave out the action that pauses it, or play for"
+			+ " more seconds if an intro does."
+		)
 
 
 func stop() -> void:

@@ -42,8 +42,8 @@ const OF_THE_TREE := (
 	+ " and _wsrf_restore_state()."
 )
 const WENT_ASTRAY := (
-	"This matched at first, and went wrong within two seconds. Fix the other differences"
-	+ " first. Then look for a long await, a connected lambda, or a time read from the clock."
+	"This matched at first, and went wrong within two seconds. Fix any other differences"
+	+ " first. Then look at what moves it: a tween, a long await, a connected lambda, or the clock."
 )
 const SCRIPT_ERROR := (
 	"Only the loaded game had this error. Look for a reference that is set outside _ready, to"

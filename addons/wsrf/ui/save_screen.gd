@@ -45,9 +45,8 @@ func _enter_tree() -> void:
 	_mouse_mode = Input.mouse_mode
 	if _mouse_mode != Input.MOUSE_MODE_CONFINED:
 		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
-	_ends_pause = pauses_game and not get_tree().paused
-	if _ends_pause:
-		get_tree().paused = true
+	_ends_pause = false
+	_hold_pause()
 
 
 func _ready() -> void:
@@ -69,6 +68,11 @@ func _exit_tree() -> void:
 		outer.grab_focus()
 
 
+# A pause of the game's own may end behind the menu, as when a save finishes a short wait.
+func _process(_delta: float) -> void:
+	_hold_pause()
+
+
 func _input(event: InputEvent) -> void:
 	var viewport := get_viewport()
 	var stand_in := _stand_in_for(event)
@@ -78,6 +82,12 @@ func _input(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"ui_cancel"):
 		viewport.set_input_as_handled()
 		_go_back()
+
+
+func _hold_pause() -> void:
+	if pauses_game and not get_tree().paused:
+		get_tree().paused = true
+		_ends_pause = true
 
 
 ## The action that a gamepad button stands for, unless the game has given that action a button.

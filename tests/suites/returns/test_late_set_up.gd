@@ -103,3 +103,31 @@ func test_one_that_clears_before_it_adds_has_one_node() -> void:
 func _check_one_weapon(way: String) -> void:
 	await seconds(1.0)
 	check_eq(_count("Knight/Hand", "Marker3D"), 1, way)
+
+
+func test_a_tween_that_had_ended_does_not_undo_what_play_did_afterwards() -> void:
+	await check_each_way("shore", _push_the_crab, _check_pushed)
+
+
+func test_a_part_that_a_spawned_actor_has_lost_stays_gone() -> void:
+	await check_each_way("shore", _launch_a_raft, _check_raft, LOADS)
+
+
+func _push_the_crab() -> void:
+	await seconds(1.0)
+	at("Crab").position.x = 50
+
+
+func _check_pushed(way: String) -> void:
+	await seconds(1.0)
+	check_eq(at("Crab").position.x, 50.0, way)
+
+
+func _launch_a_raft() -> void:
+	level.add_child(build("raft"))
+	await frames(2)
+	at("Raft/Fore").queue_free()
+
+
+func _check_raft(way: String) -> void:
+	check_eq([at("Raft/Fore"), at("Raft/Aft") != null], [null, true], way)

@@ -103,6 +103,17 @@ func test_the_focus_stays_inside_and_goes_back_where_it_was() -> void:
 	check_eq(focus(), "Outer")
 
 
+func test_it_takes_over_a_pause_that_ends_behind_it() -> void:
+	await start()
+	tree.paused = true
+	menu().open()
+	tree.paused = false
+	await frames(2)
+	check(tree.paused)
+	menu().close()
+	check(not tree.paused)
+
+
 func test_it_leaves_a_pause_that_it_found_unless_it_loads() -> void:
 	await (await start()).save("slot_1").wait()
 	tree.paused = true

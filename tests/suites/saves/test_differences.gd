@@ -77,7 +77,7 @@ func test_an_init_that_a_save_runs_leaves_no_trace_in_an_autoload() -> void:
 	var heard := []
 	book.written.connect(func(): heard.append(true))
 	var listeners: int = book.written.get_connections().size()
-	expect_warning("connected its signal written to a lambda")
+	expect_warning("connected the signal written of")
 	check(not world.export_persistent_snapshot().is_empty())
 	check_eq([book.count, book.pages.size(), heard], [1, 1, []])
 	check_eq(book.written.get_connections().size(), listeners)

@@ -65,10 +65,23 @@ pub(super) fn look() -> Birth {
     birth
 }
 
+pub(super) fn is_any_changed() -> bool {
+    look();
+    runtime().actions.dials.read(|it| it.time_scale.is_changed() || it.pause.is_changed())
+}
+
+/// Whether one of them was changed as the action began.
+pub(super) fn has_changed_with(action: &Action) -> bool {
+    let is_meant = |[from, to]: [Moment; 2]| (from.birth..to.birth).contains(&action.birth());
+    runtime()
+        .actions
+        .dials
+        .read(|it| it.time_scale.before(is_meant).is_some() || it.pause.before(is_meant).is_some())
+}
+
 /// Undoes the changes that were made as one of `ended` began, or a timer that `actors` will lose.
 pub(super) fn put_back(actors: &[Key], ended: &[Action]) {
-    look();
-    if !runtime().actions.dials.read(|it| it.time_scale.is_changed() || it.pause.is_changed()) {
+    if !is_any_changed() {
         return;
     }
     let mut births: Vec<_> = ended.iter().map(Action::birth).collect();

@@ -46,13 +46,13 @@ impl Drop for Guard {
 }
 
 impl Action {
-    fn finished_object(&self) -> (InstanceId, InstanceId) {
+    pub(super) fn finished_object(&self) -> (InstanceId, InstanceId) {
         let object = self.wait().map_or(self.id, |wait| wait.finished_object(self.actor));
         // One object may listen to several timers.
         (object, if let Kind::Timer(_) = self.kind { self.id } else { object })
     }
 
-    fn finish(&self) {
+    pub(super) fn finish(&self) {
         match &self.kind {
             Kind::Coroutine { wait, .. } | Kind::Timer(wait) => wait.finish(self.actor),
             Kind::Tween(tween) => tweens::finish(tween, None),
@@ -82,18 +82,27 @@ fn of_play(actions: Vec<Action>) -> Vec<Action> {
     actions
 }
 
-/// Finishes the wanted actions of play, and those that they start, for up to [`SHORT`] seconds of
-/// game time. Returns the actors that had any.
+/// Finishes the wanted actions of play. Returns the actors that had any.
 pub(super) fn finish(actors: &[Key], is_wanted: impl Fn(&Action) -> bool) -> FxHashSet<Key> {
+    let select = |found| Vec::from_iter(of_play(found).into_iter().filter(&is_wanted));
+    in_order(actors, select, Action::finish)
+}
+
+/// Has `finish` end the actions that `select` keeps, and those that they start, for up to [`SHORT`]
+/// seconds of game time. Returns the actors that had any.
+pub(super) fn in_order(
+    actors: &[Key],
+    select: impl Fn(Vec<Action>) -> Vec<Action>,
+    finish: impl Fn(&Action),
+) -> FxHashSet<Key> {
     let (mut agenda, mut listed) = (Agenda::default(), FxHashSet::default());
     let (mut finished, mut bodies) = (FxHashSet::default(), UnsyncedBodies::default());
     let (mut moved_on, mut since, _guard) = (Vec::new(), Birth::default(), Guard::new());
     loop {
         let mut list = |found: Vec<Action>, agenda: &mut Agenda<_>| {
-            for action in of_play(found).into_iter().filter(|it| action::is_in_play(it.actor)) {
+            for action in select(found).into_iter().filter(|it| action::is_in_play(it.actor)) {
                 let object = action.finished_object();
                 if let Some(left) = action.seconds_left().filter(|_| !listed.contains(&object))
-                    && is_wanted(&action)
                     && agenda.add((action, object), left)
                 {
                     listed.insert(object);
@@ -117,7 +126,7 @@ pub(super) fn finish(actors: &[Key], is_wanted: impl Fn(&Action) -> bool) -> FxH
                     bodies.add_those_of(action.actor);
                 }
                 moved_on.push(action.actor);
-                action.finish();
+                finish(&action);
             }
         }
         moved_on.sort_unstable();

@@ -28,7 +28,8 @@ pub use dials::game_time;
 pub use ending::{Doomed, before_restore, difference_of, release_outsiders};
 pub use finish::{busy, is_finishing, settled, take_finished};
 pub use from_set_up::{
-    Late, LevelCalls, adopt_arrivals, after_restore, note_arrival, start_first_tweens,
+    Late, LevelCalls, adopt_arrivals, after_restore, catch_up, finish_if_it_holds_the_game,
+    note_arrival, start_first_tweens,
 };
 pub use level_exit::{is_finishing_level, postpone_free, watch_level_of};
 pub use wsrf_core::decide::Difference;

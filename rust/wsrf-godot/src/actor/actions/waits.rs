@@ -115,8 +115,16 @@ impl Wait {
     pub fn finish(&self, actor: Key) {
         match &self.clock {
             Clock::Tween(tween, tweener) => tweens::finish(tween, *tweener),
-            Clock::Node(node, clock) if actor_of(node.id()) == Some(actor) => clock.finish(*node),
+            Clock::Node(node, clock) if self.ends_by_signal(actor) => clock.finish(*node),
             _ => self.resume(),
+        }
+    }
+
+    /// Whether [`Self::finish`] has the signal emitted.
+    pub fn ends_by_signal(&self, actor: Key) -> bool {
+        match &self.clock {
+            Clock::Node(node, _) => actor_of(node.id()) == Some(actor),
+            clock => matches!(clock, Clock::Tween(..)),
         }
     }
 

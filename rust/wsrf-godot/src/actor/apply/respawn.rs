@@ -4,6 +4,7 @@ use super::hidden_exit::HiddenExit;
 use super::prebuilt::PrebuiltActors;
 use super::{Failure, Obstacle, check_idle, make_room, owners, parent_of, remove};
 use crate::actor::lifecycle::{arrival, registration};
+use crate::actor::lifecycle::{scene_tiles, spawned_by_set_up};
 use crate::actor::set_up::Replay;
 use crate::build::Built;
 use crate::engine::{self, Diagnostics, marker_index, name};
@@ -101,6 +102,12 @@ fn enter(
     connections.iter().filter(is_early).for_each(Connection::make);
     let replay = Replay::open(key, root.instance_id());
     engine::move_under(&parent, &root, name)?;
+    if root.is_instance_valid() && world::is(key, |it| !it.is_placed()) {
+        scene_tiles::make_now(&root);
+        if world::is(key, |it| it.is_imported()) {
+            spawned_by_set_up::withdraw_lost_parts(start);
+        }
+    }
 
     let arrived = accept(start, key, &root);
     arrived.iter().copied().for_each(super::added::complete_respawned);

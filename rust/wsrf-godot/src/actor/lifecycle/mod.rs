@@ -19,7 +19,7 @@ pub mod pause;
 pub mod refused;
 pub mod registration;
 pub mod respawn_data;
-mod scene_tiles;
+pub mod scene_tiles;
 pub mod settings;
 pub mod spawned_by_set_up;
 pub mod state;

@@ -28,6 +28,19 @@ pub(super) fn id_of(actor: &Gd<Node>, within: &Within) -> Option<StableId> {
     ids.iter().find(is_free).or(ids.first()).copied()
 }
 
+/// Has the layers in a runtime actor's new nodes make their tiles, which they would do only at the
+/// end of the frame. Those are its parts, so they have to come with it.
+pub fn make_now(actor: &Gd<Node>) {
+    let mut layers = Vec::new();
+    engine::walk(actor, |node| {
+        layers.extend(layers_of(node));
+        true
+    });
+    for layer in layers.iter().filter(|it| engine::in_tree(it)) {
+        engine::call(layer, name!("update_internals"), &[]);
+    }
+}
+
 /// The layers whose tiles are the children of `parent`. A `TileMap` has its layers as internal
 /// children.
 fn layers_of(parent: &Gd<Node>) -> Vec<Gd<Node>> {

@@ -117,11 +117,25 @@ pub(super) fn stored_twin(actor: &Gd<Node>, container: ContainerId) -> Option<Ke
 /// Whether the record is of a new spawn in a level that comes back as it was saved, and without it.
 pub(super) fn is_surplus(world: &World, record: &Record) -> bool {
     let is_entering = world.containers.changed().contains(&record.container());
-    is_named_by_set_up(record)
-        && !record.is_placed()
+    is_entering && is_named_by_set_up(record) && is_not_in_save(world, record)
+}
+
+/// Whether the save that its level is being given would hold the runtime actor, and does not.
+fn is_not_in_save(world: &World, record: &Record) -> bool {
+    !record.is_placed()
         && !record.is_imported()
         && record.is_resettable()
         && record.policy().runtime != RuntimeBehavior::Ignore
-        && is_entering
         && world.is_as_saved(record)
+}
+
+/// Call when a load has made a runtime actor. Those of the arrivals from `start` on that came as its
+/// parts, and that the save lacks, had been freed.
+pub fn withdraw_lost_parts(start: usize) {
+    let lost: Vec<_> = world::with(|world| {
+        let is_lost = |it: &Record| it.data.outer().is_some() && is_not_in_save(world, it);
+        let entered = world.arrivals.entered().iter().skip(start).copied();
+        entered.filter(|&key| world.records.get(key).is_some_and(is_lost)).collect()
+    });
+    lost.into_iter().for_each(super::ties::withdraw);
 }

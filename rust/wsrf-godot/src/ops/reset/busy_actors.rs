@@ -55,6 +55,25 @@ pub fn before_return(tasks: &mut [Task]) {
     mark(tasks, &differences);
 }
 
+/// Call before the actors get their state. Those that a load covers have their set-up caught up, and
+/// what that begins in other actors is ended, since the save has what came of it.
+pub fn catch_up(tasks: &[Task]) {
+    let is_loaded = |task: &&Task| {
+        task.method.target == Target::Stored
+            && world::with(|world| {
+                world
+                    .records
+                    .get(task.key)
+                    .is_some_and(|it| it.is_imported() && world.is_as_saved(it))
+            })
+    };
+    let (loaded, began) =
+        (Vec::from_iter(restored(tasks).filter(is_loaded).map(|it| it.key)), Birth::now());
+    if actions::catch_up(&loaded) {
+        end_of(&loaded, &Doomed::Since(began), false);
+    }
+}
+
 /// Under a budget, actors play on until it is their turn. This ends what the next few have begun
 /// `since` the operation's first frame, and returns where their tasks end.
 pub fn before_turn(tasks: &[Task], from: usize, since: Birth) -> usize {

@@ -205,6 +205,7 @@ impl Job {
         }
         if phase == Phase::RestoringAutomaticState {
             actions::adopt_arrivals();
+            busy_actors::catch_up(&self.tasks);
             self.restore_shared_objects();
             self.tasks.iter().for_each(Task::join_set_up);
         }

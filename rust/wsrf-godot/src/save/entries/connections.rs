@@ -57,7 +57,12 @@ pub(super) fn write(
     for connection in first.filter(is_from_outside).map(|(_, it)| it).chain(&delta.connected) {
         let signal = &connection.signal;
         let Some((method, flags)) = connection.to_saved() else {
-            diagnostics.warn(format!("play has connected its signal {signal} to a lambda, so that is not saved. Connect a method"));
+            let emitter = connection
+                .source
+                .node()
+                .map(|it| format!(" of \"{}\"", it.get_name()))
+                .unwrap_or_default();
+            diagnostics.warn(format!("play has connected the signal {signal}{emitter} to a lambda, so that is not saved. Connect a method"));
             continue;
         };
         let source = Method {

@@ -1,6 +1,7 @@
 //! What the addon adds to a project when the editor loads it: its settings and its autoload.
 
 use crate::runtime::runtime;
+use godot::classes::FileAccess;
 
 use godot::classes::editor_undo_redo_manager::SpecialHistory;
 use godot::classes::{
@@ -73,6 +74,7 @@ pub fn add_autoload(plugin: &mut Gd<EditorPlugin>) -> Vec<InstanceId> {
         // The editor now compiles all autoloads in order, and the others may name this one.
         write_autoload();
         register_autoload_uids();
+        let _compiled = load_autoloads();
         let before = orphans();
         without_undo(|| plugin.add_autoload_singleton(AUTOLOAD, AUTOLOAD_SCRIPT));
         let is_new = |node: &Gd<Node>| !before.contains(node);
@@ -138,12 +140,24 @@ fn write_autoload() {
     project.set_order(&setting, first.unwrap_or_default() - 1);
 }
 
+/// In its first scan, the editor forgets the autoloads' names as one is added, and learns each again
+/// only once it has compiled it. So those that may name a later one are compiled before that.
+fn load_autoloads() -> Vec<Gd<Resource>> {
+    let needs_subsystem = |path: &GString| FileAccess::get_file_as_string(path).contains(AUTOLOAD);
+    let paths =
+        autoload_paths().filter(|path| FileAccess::file_exists(path) && !needs_subsystem(path));
+    paths.filter_map(|path| try_load(&path).ok()).collect()
+}
+
+fn autoload_paths() -> impl Iterator<Item = GString> {
+    let value_of = |setting: GString| ProjectSettings::singleton().get_setting(&setting);
+    autoload_settings().into_iter().map(move |it| value_of(it).stringify().trim_prefix("*"))
+}
+
 /// The editor loads autoloads by UID, and knows a new file's only after its scan.
 fn register_autoload_uids() {
     let mut uids = ResourceUid::singleton();
-    for setting in autoload_settings() {
-        let value = ProjectSettings::singleton().get_setting(&setting);
-        let path = value.stringify().trim_prefix("*");
+    for path in autoload_paths() {
         if path.begins_with("res://")
             && let Some(uid) = project::uid_of(&path.to_string())
             && !uids.has_id(uid)

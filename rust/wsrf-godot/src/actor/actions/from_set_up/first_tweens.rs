@@ -34,10 +34,12 @@ pub fn start_first_tweens(actor: Key, target: Target) {
         return;
     }
     world::data(actor, |data| data.extra_mut().late_to_repeat = Some(late.clone()));
-    // A level's actors make their entrance at each visit, but one that play has spawned made it once.
+    // A level's actors make their entrance at each visit, unless that would undo what play has done.
+    // One that play has spawned made it once.
+    let is_played = late.fields.iter().any(|(_, follows)| !follows);
     let has_ended = late.lines & repeats::bit(TWEENS) != 0
         && target == Target::Stored
-        && world::is(actor, |it| !it.is_placed());
+        && (is_played || world::is(actor, |it| !it.is_placed()));
     let stretch = Stretch::begin(actor, TWEENS, true);
     for (at, mut tween) in all.into_iter().enumerate() {
         let ahead = late.tween_times.get(at).unwrap_or(&0.0) - tween.get_total_elapsed_time();

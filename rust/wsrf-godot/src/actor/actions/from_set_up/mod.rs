@@ -4,6 +4,7 @@
 //! is one such action with all that follow from it. If a line ends soon, what it wrote joins the
 //! baseline. If not, only new nodes can start it over.
 
+mod catch_up;
 mod first_tweens;
 mod level_calls;
 mod lines;
@@ -12,6 +13,7 @@ mod loops;
 mod repeats;
 mod stretches;
 
+pub use catch_up::{catch_up, finish_if_it_holds_the_game};
 pub use first_tweens::start_first_tweens;
 pub use level_calls::LevelCalls;
 pub use long_lines::{begin_long_line, is_long, line_of, run_as_long_line};

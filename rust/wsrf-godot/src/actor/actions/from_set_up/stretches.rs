@@ -71,7 +71,7 @@ impl Stretch {
     }
 
     /// Has it roll what it did in an earlier copy. Only the actor's own code may run in it.
-    fn with_dice(self) -> Self {
+    pub fn with_dice(self) -> Self {
         let place = (self.line as u32, self.number);
         let earlier = || {
             world::data(self.actor, |data| data.extra()?.late_rolls.get(&place).copied()).flatten()

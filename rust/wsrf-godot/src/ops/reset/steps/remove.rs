@@ -27,6 +27,9 @@ impl Job {
                 Outcome::Removed
             }
             (Some((_, had_nodes)), Goal::TakeOut) => {
+                if had_nodes && self.tasks[at].method.has_new_nodes {
+                    crate::actor::actions::finish_if_it_holds_the_game(key);
+                }
                 let mut dead = None;
                 remove::part_with(key, self.removals(), |node| match engine::node(node) {
                     Some(mut living) => {
