@@ -23,6 +23,7 @@ impl WsrfEditorPlugin {
     #[func]
     fn after_scan(&mut self, _sources_exist: bool) {
         setup::free_superseded(&std::mem::take(&mut self.early_nodes));
+        setup::add_autoload(&mut self.base_mut());
     }
 }
 
@@ -35,8 +36,10 @@ impl IEditorPlugin for WsrfEditorPlugin {
 
         self.base_mut().add_export_plugin(&export);
 
-        let early_nodes = setup::add_autoload(&mut self.base_mut());
-        if !early_nodes.is_empty()
+        let must_wait = setup::must_wait_for_scan();
+        let early_nodes =
+            if must_wait { Vec::new() } else { setup::add_autoload(&mut self.base_mut()) };
+        if (must_wait || !early_nodes.is_empty())
             && let Some(mut files) = EditorInterface::singleton().get_resource_filesystem()
         {
             self.early_nodes = early_nodes;

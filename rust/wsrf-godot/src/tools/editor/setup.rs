@@ -74,7 +74,7 @@ pub fn add_autoload(plugin: &mut Gd<EditorPlugin>) -> Vec<InstanceId> {
         // The editor now compiles all autoloads in order, and the others may name this one.
         write_autoload();
         register_autoload_uids();
-        let _compiled = load_autoloads();
+
         let before = orphans();
         without_undo(|| plugin.add_autoload_singleton(AUTOLOAD, AUTOLOAD_SCRIPT));
         let is_new = |node: &Gd<Node>| !before.contains(node);
@@ -140,13 +140,22 @@ fn write_autoload() {
     project.set_order(&setting, first.unwrap_or_default() - 1);
 }
 
-/// In its first scan, the editor forgets the autoloads' names as one is added, and learns each again
-/// only once it has compiled it. So those that may name a later one are compiled before that.
-fn load_autoloads() -> Vec<Gd<Resource>> {
-    let needs_subsystem = |path: &GString| FileAccess::get_file_as_string(path).contains(AUTOLOAD);
-    let paths =
-        autoload_paths().filter(|path| FileAccess::file_exists(path) && !needs_subsystem(path));
-    paths.filter_map(|path| try_load(&path).ok()).collect()
+/// Until the editor has made the autoloads' nodes, adding one has it forget their names, and learn each
+/// again only once it has compiled it. That fails for any that names a later one. So the subsystem is
+/// added after the scan, unless an autoload needs it.
+pub fn must_wait_for_scan() -> bool {
+    let root = crate::engine::tree().and_then(|tree| tree.get_root());
+    let nodes = orphans()
+        .into_iter()
+        .chain(root.iter().flat_map(|it| crate::engine::children(&it.clone().upcast())));
+    let made =
+        Vec::from_iter(nodes.map(|it| GString::from(&format!("autoload/{}", it.get_name()))));
+    let needs_subsystem = |path: GString| FileAccess::get_file_as_string(&path).contains(AUTOLOAD);
+    let settings = autoload_settings();
+    !has_autoload()
+        && !settings.is_empty()
+        && !settings.iter().any(|it| made.contains(it))
+        && !autoload_paths().any(needs_subsystem)
 }
 
 fn autoload_paths() -> impl Iterator<Item = GString> {
