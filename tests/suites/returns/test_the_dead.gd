@@ -37,6 +37,25 @@ func test_instanced_spawned_and_built_in_dead_do_not_run_though_the_level_calls_
 	await check_each_way("crypt", _empty_the_crypt, _check_the_crypt_is_silent, WITH_NEW_NODES)
 
 
+func test_an_actor_that_went_with_a_dead_one_does_not_run_until_that_is_back() -> void:
+	await check_each_way("parade", _fell_the_elephant, _check_the_archer_is_silent, WITH_NEW_NODES)
+
+
+func _fell_the_elephant() -> void:
+	at("Elephant/Driver").reparent(level)
+	await kill(["Elephant"])
+	bus.events.clear()
+
+
+func _check_the_archer_is_silent(way: String) -> void:
+	check_eq(_events_of(["Elephant", "Archer"]), [], way)
+	check_has(bus.events, "Driver is ready", way)
+	check(at("Driver") != null, way)
+	await rest_cleanly()
+	check_eq(_events_of(["Archer"]), ["Archer enters", "Archer is ready"], way)
+	check_eq(at("Elephant/Archer").get_script(), at("Elephant/Driver").get_script(), way)
+
+
 func _kill_two() -> void:
 	await kill(["Boss", "Grunt"])
 	bus.events.clear()

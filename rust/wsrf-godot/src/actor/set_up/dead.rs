@@ -29,6 +29,8 @@ pub struct Dead {
     /// The actors of a level with dead ones that have yet to enter, by their parents.
     coming: FxHashMap<InstanceId, Vec<InstanceId>>,
     muted: FxHashSet<InstanceId>,
+    /// The dead among those, and the actors that go with them.
+    going: FxHashSet<InstanceId>,
 }
 
 fn with<T>(work: impl FnOnce(&mut Dead) -> T) -> T {
@@ -41,7 +43,7 @@ pub fn is_muted(actor: InstanceId) -> bool {
 
 /// Call once the frame's actors have been accepted.
 pub fn end_all() {
-    with(|dead| (dead.coming, dead.muted) = Default::default());
+    with(|dead| (dead.coming, dead.muted, dead.going) = Default::default());
 }
 
 /// Whether a node for this record would be taken out again. The owner of a living first wave has to
@@ -52,6 +54,30 @@ fn is_dead(world: &World, id: StableId) -> bool {
         let wave = world.records.tied_to(key).filter_map(|it| world.records.get(it));
         world.records.get(key).is_some_and(is_due) && wave.filter(|it| it.is_placed()).all(is_due)
     })
+}
+
+/// Whether nothing of an actor inside a dead one outlives that.
+fn goes_with_outer(world: &World, id: StableId) -> bool {
+    world.records.find(id).is_none_or(|key| {
+        let is_inside = |it: &world::Record| {
+            let has_moved = it
+                .data
+                .stored_state
+                .as_ref()
+                .is_some_and(|it| it.place.is_some() || it.is_detached);
+            !has_moved
+                && !it.has_node()
+                && !it.data.is_saved_elsewhere()
+                && it.home_container().is_none()
+        };
+        world.records.get(key).is_some_and(is_inside) && world.records.tied_to(key).next().is_none()
+    })
+}
+
+fn is_in_dead(actor: &Gd<Node>) -> bool {
+    let outer = || engine::ancestry(actor).skip(1).find(|it| ACTORS.has(it));
+    with(|dead| !dead.going.is_empty())
+        && outer().is_some_and(|it| with(|dead| dead.going.contains(&it.instance_id())))
 }
 
 fn has_dead(level: ContainerId) -> bool {
@@ -88,8 +114,10 @@ pub(super) fn note_added(node: &Gd<Node>) {
         };
         if let Some(actor) = engine::node(actor).filter(is_described).filter(|it| !LEVELS.has(it))
             && let Some(id) = containers::id_to_come(&actor)
-            && world::with(|world| is_dead(world, id))
+            && (world::with(|world| is_dead(world, id))
+                || is_in_dead(&actor) && world::with(|world| goes_with_outer(world, id)))
         {
+            with(|dead| dead.going.insert(actor.instance_id()));
             mute(&actor);
         }
     }
