@@ -20,6 +20,7 @@ const _SCREEN := preload("save_screen.tscn")
 const _Press := preload("shortcut_press.gd")
 const _PRESS := preload("shortcut_press.tscn")
 const _PICTURE_HEIGHT := 180
+const _MENUS := &"_wsrf_save_menus"
 
 ## The folder of the saves. The menu also lists any other save in it, such as an autosave.
 @export var folder := "user://saves"
@@ -36,6 +37,7 @@ const _PICTURE_HEIGHT := 180
 
 
 func _enter_tree() -> void:
+	add_to_group(_MENUS)
 	get_window().window_input.connect(_on_window_input)
 
 
@@ -44,7 +46,7 @@ func _exit_tree() -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if not _is_shortcut(event):
+	if not _answers(event):
 		return
 	if is_open():
 		get_viewport().set_input_as_handled()
@@ -105,13 +107,23 @@ func _open_with(picture: Image) -> void:
 	opened.emit()
 
 
-func _is_shortcut(event: InputEvent) -> bool:
-	return shortcut and event.is_pressed() and not event.is_echo() and shortcut.matches_event(event)
+## Only one menu answers a key: an open one, or else the last in the tree, as for any other input.
+func _answers(event: InputEvent) -> bool:
+	if not event.is_pressed() or event.is_echo():
+		return false
+	var chosen: WsrfSaveMenu
+	for menu: WsrfSaveMenu in get_tree().get_nodes_in_group(_MENUS):
+		var hears := menu.can_process() and menu.get_window() == get_window()
+		if hears and menu.shortcut and menu.shortcut.matches_event(event):
+			chosen = menu
+			if menu.is_open():
+				break
+	return chosen == self
 
 
 ## The window tells of an event before any node can take it.
 func _on_window_input(event: InputEvent) -> void:
-	if _is_shortcut(event) and not is_open() and can_process():
+	if _answers(event) and not is_open():
 		_press(event)
 
 

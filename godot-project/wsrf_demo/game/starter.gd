@@ -31,10 +31,6 @@ func _enter_tree() -> void:
 		return
 	window.set_meta(STARTED, true)
 	_bind_keys()
-	# The project's own save menu would take Escape, and save the demo over that game's slots.
-	for autoload in window.get_children():
-		if autoload is WsrfSaveMenu:
-			(autoload as WsrfSaveMenu).shortcut = null
 	window.content_scale_size = Vector2i(1280, 720)
 	window.content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
 	window.content_scale_aspect = Window.CONTENT_SCALE_ASPECT_KEEP

@@ -38,6 +38,15 @@ func test_a_signal_that_play_passed_on_is_passed_on_again() -> void:
 	await check_each_way("yard", _pass_the_bell_on, _check_it_is_passed_on)
 
 
+func test_a_save_warns_once_of_the_lambdas_of_one_signal() -> void:
+	await start("yard")
+	for word in ["ding", "dong"]:
+		at("Gate").hear_by_lambda(at("Bell").rung, word)
+	var report: WsrfSaveReport = await world.save_game(SAVE).wait()
+	check_eq(report.warnings.size(), 1)
+	check_has(report.warnings[0], 'the signal rung of "Bell" to a lambda')
+
+
 func test_an_older_save_and_a_new_game_drop_it() -> void:
 	await start("yard")
 	await save_game()

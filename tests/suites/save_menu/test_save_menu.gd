@@ -103,6 +103,23 @@ func test_the_focus_stays_inside_and_goes_back_where_it_was() -> void:
 	check_eq(focus(), "Outer")
 
 
+func test_of_two_menus_only_one_answers_the_shortcut() -> void:
+	await start()
+	var autoload: WsrfSaveMenu = await enter(MENU.instantiate())
+	tree.root.move_child(tree.current_scene, -1)
+	await key(KEY_ESCAPE)
+	check_eq([menu().is_open(), autoload.get_child_count()], [true, 0])
+	await key(KEY_ESCAPE)
+	check_eq([menu().is_open(), autoload.is_open(), tree.paused], [false, false, false])
+	autoload.open()
+	await pad(JOY_BUTTON_START)
+	check_eq([menu().is_open(), autoload.is_open(), tree.paused], [false, false, false])
+	menu().shortcut = null
+	await key(KEY_ESCAPE)
+	check_eq([menu().is_open(), autoload.is_open()], [false, true])
+	autoload.close()
+
+
 func test_it_takes_over_a_pause_that_ends_behind_it() -> void:
 	await start()
 	tree.paused = true

@@ -16,6 +16,9 @@ const ABOUT_AUTOLOADS := (
 	+ " such as the player's settings: a load leaves them alone."
 )
 const LATER := "To come back here, choose Project > Tools > WSRF > Save the Whole Game."
+const DONE := "WSRF now saves the whole game. %s"
+const NEXT_WITH_MENU := "Run it, and press Escape to save."
+const NEXT_WITHOUT_MENU := "Call WorldStateSubsystem.save_game() to save."
 ## An import in a window cannot be told from its arguments, but it quits right after its scan.
 const QUIET_FRAMES := 10
 
@@ -128,7 +131,10 @@ func _accept() -> void:
 	if menu_tick.button_pressed and not WholeGame.has_menu():
 		WholeGame.add_menu(plugin)
 	var error := ProjectSettings.save()
-	if error != OK:
+	if error == OK:
+		var next := NEXT_WITH_MENU if WholeGame.has_menu() else NEXT_WITHOUT_MENU
+		EditorInterface.get_editor_toaster().push_toast(DONE % next)
+	else:
 		push_error(
 			(
 				"WSRF: project.godot was not saved (%s). Make it writable, and accept again."

@@ -54,8 +54,9 @@ pub fn take_snapshot(
     finishes_actions: bool,
 ) -> Result<(Taken, Vec<String>), PastLimit> {
     crate::actor::actions::settled(covered(with_resettable), finishes_actions, move || {
-        let mut warnings = Vec::new();
-        let read = || read_world(with_resettable, &mut |note| warnings.push(note));
+        let (mut warnings, mut told) = (Vec::new(), FxHashSet::default());
+        let mut warn = |note: String| warnings.extend(told.insert(note.clone()).then_some(note));
+        let read = || read_world(with_resettable, &mut warn);
         Ok((game_pause::while_saving(|| covered(with_resettable), read)?, warnings))
     })
 }

@@ -71,6 +71,7 @@ func test_accepting_saves_the_setting_the_unticked_autoloads_and_the_menu() -> v
 	check_eq(_ignored_in(file), ["GameSettings", "debug_draw", "Music"])
 	var menu: String = file.get_value("autoload", "SaveMenu")
 	check_eq(ResourceUID.ensure_path(menu.trim_prefix("*")), WholeGame.MENU)
+	await until(_is_toast.bind("press Escape"), "it says what to do next")
 
 	_greeting.open()
 	check(not _greeting.menu_tick.visible and "SaveMenu" not in _ticks())
@@ -87,6 +88,7 @@ func test_it_shows_and_keeps_earlier_choices() -> void:
 	_greeting.menu_tick.button_pressed = false
 	check_eq(_ignored_in(await _accept()), ["Gone", "Music"])
 	check(not WholeGame.has_menu())
+	await until(_is_toast.bind("save_game()"), "it says what to do next")
 
 
 func test_the_menu_does_not_replace_an_autoload_of_its_name() -> void:
@@ -116,6 +118,11 @@ func _start(autoloads: Array) -> void:
 	set_setting(WholeGame.IGNORED, PackedStringArray())
 	for autoload: String in autoloads:
 		set_setting("autoload/" + autoload, write(autoload + ".gd", "extends Node\n"))
+
+
+func _is_toast(text: String) -> bool:
+	var labels := EditorInterface.get_editor_toaster().find_children("*", "Label", true, false)
+	return labels.any(func(label: Label) -> bool: return text in label.text)
 
 
 func _ticks() -> Dictionary:
