@@ -62,6 +62,24 @@ func test_a_spawned_actor_rises_once_however_often_it_is_loaded() -> void:
 	_check_risen(actor("Spawned"), 7.0)
 
 
+func test_a_platform_that_is_synced_to_physics_stays_where_its_set_up_took_it() -> void:
+	for body: String in ["AnimatableBody2D", "AnimatableBody3D"]:
+		for habit in ["rise_slowly", "jump_later"]:
+			level = make_level()
+			var platform := make_actor(level, "One", ClassDB.instantiate(body))
+			platform.set_script(Worker)
+			platform.habit = habit
+			await enter(level)
+			await seconds(4.5)
+			check_near(actor().position.x, 100.0, 0.001, "%s, in play" % [[body, habit]])
+			actor().position.x = 5.0
+			await physics_frames(3)
+			check_eq(rest().restored, 1)
+			await physics_frames(3)
+			check_near(actor().position.x, 100.0, 0.001, "%s, after a rest" % [[body, habit]])
+			level.free()
+
+
 func _check_risen(worker: Node, start := 0.0) -> void:
 	check_near(worker.charge, 4.0, 0.001, "charge")
 	check_near(worker.position.x, start + 100.0, 0.001, "place")

@@ -3,6 +3,7 @@
 
 use crate::actor::actions::action;
 use crate::actor::actions::action::Action;
+use crate::actor::actions::platforms::HeldBodies;
 use crate::actor::actions::waits::Clock;
 use crate::actor::actions::{dials, from_set_up, node_of, tweens};
 use crate::actor::set_up;
@@ -36,6 +37,7 @@ pub(super) struct Stretch {
     /// Its number in its line.
     number: u32,
     turn: Option<Turn>,
+    _bodies: Option<HeldBodies>,
 }
 
 impl Stretch {
@@ -63,6 +65,7 @@ impl Stretch {
             line,
             began: Birth::now(),
             repeat,
+            _bodies: before.is_some().then(|| HeldBodies::of(actor)),
             before,
             keeps_place: false,
             number,
