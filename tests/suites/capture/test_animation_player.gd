@@ -55,6 +55,21 @@ func test_a_paused_animation_returns_to_its_position() -> void:
 	check_near([_player.current_animation_position, _lamp.lod_bias], [0.4, 14.0])
 
 
+func test_an_animation_that_goes_to_and_fro_turns_at_the_end_where_it_stood() -> void:
+	var swing := _flare()
+	swing.loop_mode = Animation.LOOP_PINGPONG
+	await _stage({"swing": swing})
+	for speed in [1.0, -1.0]:
+		var end := swing.length if speed > 0.0 else 0.0
+		_player.play("swing", -1, speed)
+		_player.seek(end, true)
+		state_of(at("Actor")).capture_baseline()
+		await seconds(0.6)
+		rest_cleanly()
+		await seconds(0.2)
+		check_near(_player.current_animation_position, end - 0.2 * speed, 0.04, str(speed))
+
+
 func test_restoring_fires_no_method_or_audio_key() -> void:
 	var roar := _flare()
 	var calls := roar.add_track(Animation.TYPE_METHOD)

@@ -99,6 +99,10 @@ fn finish_player(node: &Gd<Node>, target: &Target) {
             name!("play"),
             &[animation.clone(), 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()],
         );
+        // `play` starts over at either end, where an animation that goes to and fro should turn.
+        if read_position(node, &StringName::default()) != seek[0] {
+            engine::call(node, name!("seek"), &seek);
+        }
         if position > 0.0 && has_audio(&engine::call(node, name!("get_animation"), &[animation])) {
             // A player's first step picks up the last sound before its position. Seeking takes that
             // step now, and clearing ends the sound again.
