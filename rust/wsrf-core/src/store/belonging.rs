@@ -40,6 +40,15 @@ impl<D, N: Copy> RecordStore<D, N> {
         self.note_home(key);
     }
 
+    /// A part that has come with an actor in another level was placed where that actor was.
+    pub fn share_home(&mut self, part: Key, whole: Key) {
+        let home = self.records.get(whole).and_then(|record| record.home);
+        let is_abroad = |&home: &_| self.records.get(part).is_some_and(|it| it.container != home);
+        if let Some(home) = home.filter(is_abroad) {
+            self.set_home(part, home);
+        }
+    }
+
     fn note_home(&mut self, key: Key) {
         match self.records.get(key).and_then(|record| record.home) {
             Some(_) => self.abroad.insert(key),

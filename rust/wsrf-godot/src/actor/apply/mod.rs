@@ -139,7 +139,11 @@ fn move_out_waiting_parent(node: &Gd<Node>, parent: &Gd<Node>) -> Result<(), Bus
         let key = key.filter(|&key| world::is(key, |it| it.needs_state()));
         let parent = inner.get_parent().map(|it| it.instance_id());
         let has_to_move = |it: View| it.place().map(|it| it.parent.id()) != parent;
-        key.and_then(|key| world::view(key, Target::Stored)).is_some_and(has_to_move)
+        // Its save has not been read yet if the parent that it names had to be made first.
+        key.is_some_and(|key| {
+            world::is(key, |it| it.data.is_saved_elsewhere())
+                || world::view(key, Target::Stored).is_some_and(has_to_move)
+        })
     };
     let Some(inner) = engine::ancestry(parent).take_while(|it| it != node).find(is_due_elsewhere)
     else {

@@ -153,8 +153,12 @@ pub fn move_out_carried(
 /// Moves those that were moved out to their baseline parents, if these are back by now.
 pub fn send_homeless_home() -> Result<(), Busy> {
     while let Some(key) = world::with(|world| world.homeless.last().copied()) {
-        let home = world::data(key, |data| data.home().cloned()).flatten();
-        let parent = home.and_then(|home| parent_of(&home).ok()).filter(engine::in_tree);
+        let is_placed_by_state = |data: &world::ActorData| {
+            data.stored_state.as_ref().is_some_and(|it| it.place.is_some())
+        };
+        let home =
+            world::data(key, |data| data.home().filter(|_| !is_placed_by_state(data)).cloned());
+        let parent = home.flatten().and_then(|home| parent_of(&home).ok()).filter(engine::in_tree);
         // One that has left the level's root since is where play wants it.
         let root = world::with(|world| world.root_of(key));
         if let Some((node, parent)) = world::actor(key).filter(engine::in_tree).zip(parent)

@@ -254,7 +254,7 @@ fn is_missing(world: &mut World, key: Key, is_same_root: bool) -> bool {
     let owner =
         record.owner().and_then(|it| world.records.get(it)).filter(|_| record.data.first.is_none());
     let is_made_here = is_not_in_scene
-        && !record.is_destroyed()
+        && record.due() != wsrf_core::Return::TakeOut
         && owner.is_none_or(|it| it.has_node() || it.is_destroyed());
     // One that was freed with what carried it has not died, so it can start over.
     let is_due = is_due || (!record.is_destroyed() && starts_over(world, Some(key)));

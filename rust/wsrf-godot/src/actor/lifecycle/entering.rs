@@ -317,6 +317,7 @@ impl Entering<'_> {
         if is_placed && stage == Some(Stage::NeedsBaseline) {
             let path = outer.get_path_to(self.actor);
             world::data(outer_key, |outer| outer.extra_mut().nesting.inner.push((path, key)));
+            world::with(|world| world.records.share_home(key, outer_key));
         } else if !is_placed && stage.is_some() {
             world::data(key, |data| data.extra_mut().nesting.came_inside = true);
             world::with(|world| {
