@@ -237,6 +237,7 @@ impl Job {
                 self.restore_statics();
                 self.has_run_scripts |= runs != runtime().game_code_runs();
                 self.settle();
+                self.rewind_overlaps_of_whole_game();
             }
             Phase::RestoringAttachments => self.restore_attachments()?,
             Phase::Finalizing => {

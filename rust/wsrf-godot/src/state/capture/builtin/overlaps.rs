@@ -150,7 +150,7 @@ impl Overlap {
 
 impl Baseline {
     /// Call this once the actor's variables have been given their values in `target`.
-    pub(in crate::state::capture) fn rewind_overlaps(&self, target: &Delta) {
+    pub fn rewind_overlaps(&self, target: &Delta) {
         for (at, component) in self.components.iter().enumerate() {
             let field = component.captured.layout.known_overlaps;
             let (Some(field), Some(listener)) = (field, field.and_then(|_| component.node()))
