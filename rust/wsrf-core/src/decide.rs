@@ -108,7 +108,9 @@ pub fn decide(facts: &Facts, surroundings: &mut impl Surroundings) -> Goal {
     match goal {
         Goal::Respawn if surroundings.parent_stays_destroyed() => Goal::Ended(Outcome::Skipped),
         Goal::Restore if facts.is_placed && surroundings.outer_is_replaced() => Goal::Follow,
-        Goal::Restore if facts.is_placed && surroundings.must_be_recreated() => Goal::Respawn,
+        Goal::Restore if facts.can_be_replaced() && surroundings.must_be_recreated() => {
+            Goal::Respawn
+        }
         _ => goal,
     }
 }
@@ -215,6 +217,11 @@ fn goal_of_return(facts: &Facts) -> Goal {
 }
 
 impl Facts {
+    /// A load can make a runtime actor, as it does one that has died since the save.
+    fn can_be_replaced(&self) -> bool {
+        self.is_placed || self.cause == Cause::Import
+    }
+
     fn has_node(&self) -> bool {
         matches!(self.presence, Presence::Loaded | Presence::Detached)
     }
@@ -255,11 +262,16 @@ impl Method {
         let has_new_nodes = facts.cause != Cause::Import && facts.has_node() && facts.has_new_nodes;
         // Nodes that left with the stored state and have come back with it need no replacement.
         let has_target_already = !starts_over && !facts.is_imported;
-        let is_kept = has_new_nodes || has_target_already || !facts.is_placed;
+        let is_kept = has_new_nodes || has_target_already || !facts.can_be_replaced();
+        let recreate = match recreate {
+            _ if is_kept => Recreate::Never,
+            Recreate::IfChanged if !facts.is_placed => Recreate::IfIncomplete,
+            chosen => chosen,
+        };
         Self {
             target: if starts_over { Target::Baseline } else { Target::Stored },
             strategy: Strategy::AutomaticThenInterface,
-            recreate: if is_kept { Recreate::Never } else { recreate },
+            recreate,
             has_new_nodes,
             stays_where_placed: is_return
                 && (has_new_nodes || facts.is_level_saved)

@@ -107,8 +107,10 @@ fn end_of(actors: &[Key], doomed: &Doomed, keeps_added: bool) -> (Differences, b
 }
 
 pub fn mark(tasks: &mut [Task], differences: &Differences) {
-    if !differences.is_empty() {
-        tasks.iter_mut().for_each(|task| task.difference = differences.get(&task.key).copied());
+    // A runtime actor keeps what its set-up began, since its spawner may have had a part in that.
+    for task in tasks.iter_mut().take_while(|_| !differences.is_empty()) {
+        let found = differences.get(&task.key).filter(|_| world::is(task.key, |it| it.is_placed()));
+        task.difference = found.copied().or(task.difference);
     }
 }
 

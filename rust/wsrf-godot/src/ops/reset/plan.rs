@@ -9,7 +9,7 @@ use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
-use wsrf_core::decide::Facts;
+use wsrf_core::decide::{Difference, Facts};
 use wsrf_core::{Cause, Goal, Key, Presence, Request, RuntimeBehavior, Target};
 
 /// The core's facts about a record, completed with those that only the engine's side has.
@@ -153,10 +153,28 @@ fn request_for(reason: &str) -> Variant {
     request
 }
 
+/// A part that has no scene of its own comes back only with new nodes for the nearest actor that has.
+fn whole_that_makes(world: &World, part: Key) -> Option<Key> {
+    let whole_of = |&key: &Key| {
+        let (whole, _) =
+            world.records.get(key)?.data.outer().filter(|(_, is_inline)| *is_inline)?;
+        world.records.find(whole)
+    };
+    std::iter::successors(whole_of(&part), whole_of)
+        .take(world.records.get(part)?.depth as usize)
+        .last()
+}
+
 /// `unmentioned` are the runtime actors that the snapshot does not have.
 pub fn import(world: &mut World, changed: Vec<Key>, unmentioned: Vec<Key>) -> Vec<Task> {
     let changed = world.records.in_order(changed);
     let mut tasks = coming_back(world, changed, Cause::Import);
+    let respawns = tasks.iter().filter(|task| task.goal() == Goal::Respawn);
+    let incomplete: FxHashSet<_> =
+        respawns.filter_map(|task| whole_that_makes(world, task.key)).collect();
+    for task in tasks.iter_mut().filter(|task| incomplete.contains(&task.key)) {
+        task.difference = Some(Difference::Incomplete);
+    }
     let handled: FxHashSet<_> = tasks.iter().map(|task| task.key).collect();
     let unmentioned = unmentioned.into_iter().filter(|key| !handled.contains(key));
     tasks.extend(unmentioned.filter_map(|key| surplus(world, key)));
