@@ -34,10 +34,12 @@ fn parent_for(
     is_coming: impl FnOnce(Key) -> bool,
 ) -> Option<Result<Rc<Anchor>, String>> {
     let outer = place.outer.and_then(|id| world::with(|world| world.records.find(id)));
-    match place.parent.clone()? {
-        Err(_) if outer.is_some_and(is_coming) => root_of(container).map(Ok),
-        parent => Some(parent),
+    let parent = place.parent.clone()?;
+    let node = parent.as_ref().ok().and_then(|it| world::with(|world| it.node(world)));
+    if !node.is_some_and(|it| it.is_inside_tree()) && outer.is_some_and(is_coming) {
+        return root_of(container).map(Ok);
     }
+    Some(parent)
 }
 
 /// The actor's `home` under the parent that a save names.

@@ -168,7 +168,11 @@ pub fn put_back(view: &View, parent_now: Option<InstanceId>) -> Result<bool, Obs
         return Ok(false);
     };
     let name = engine::own_name(&place.name);
-    let parent = parent_of(place)?;
+    let parent = match parent_of(place) {
+        // It is about to be taken out of the tree, and may have outlived its level that way.
+        Err(_) if view.is_detached() => return Ok(false),
+        parent => parent?,
+    };
     let moves = parent_now != Some(parent.instance_id());
     if moves {
         if !node.is_inside_tree() && view.is_being_freed() && !engine::tree_busy::is_safe_moment() {

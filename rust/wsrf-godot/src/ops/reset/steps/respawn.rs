@@ -61,8 +61,9 @@ impl Job {
         let place = match (&known, &home_copy) {
             (Some(_), _) => apply::place_to_respawn(key, target).ok_or(Failure::ContainerRoot)?,
             (None, Some(place)) => place.clone(),
-            (None, None) => save::place_to_spawn(key, target, |outer| {
-                matches!(self.goal_of(outer), Some(Goal::Respawn | Goal::Follow))
+            (None, None) => save::place_to_spawn(key, target, |outer| match self.goal_of(outer) {
+                Some(Goal::Restore) => world::is(outer, |it| it.presence() == Presence::Detached),
+                goal => matches!(goal, Some(Goal::Respawn | Goal::Follow)),
             })?,
         };
         let prepare = |node: &Gd<Node>| match &known {
