@@ -41,7 +41,9 @@ fn a_living_placed_actor_follows_a_replaced_outer_one_before_its_own_policy_coun
                 .map(|mut seen| decide(&facts(origin, cause), &mut seen))
         };
         assert_eq!(goals(PLACED), [Goal::Restore, Goal::Respawn, Goal::Follow]);
-        assert_eq!(goals(UNNAMED), [Goal::Restore; 3]);
+        // Only a load replaces a runtime actor.
+        let if_changed = if cause == Cause::Import { Goal::Respawn } else { Goal::Restore };
+        assert_eq!(goals(UNNAMED), [Goal::Restore, if_changed, if_changed]);
     }
 }
 
