@@ -3,6 +3,7 @@ extends "fixtures/play_test.gd"
 
 const RulePlays := preload("fixtures/rule_plays.gd")
 const FaultyPlays := preload("fixtures/faulty_plays.gd")
+const FaultyLoads := preload("fixtures/faulty_loads.gd")
 const TIMEOUT := 240.0
 const SEEDS := 8
 
@@ -13,7 +14,7 @@ func test_seeded_plays_agree_with_the_model() -> void:
 
 
 func test_known_plays_agree_with_the_model() -> void:
-	for text: String in RulePlays.ALL + FaultyPlays.ALL:
+	for text: String in RulePlays.ALL + FaultyPlays.ALL + FaultyLoads.ALL:
 		var moves := Array(text.split("; "))
 		var model := Model.new()
 		check(moves.all(model.play), "the model takes " + text)

@@ -269,12 +269,15 @@ fn content_of(
     Some(content)
 }
 
-/// Whether the actor left inside a runtime actor that has been forgotten since.
+/// Whether the actor left inside a runtime actor that has been forgotten since, or that a reset has removed.
 fn has_lost_its_carrier(world: &world::World, key: Key) -> bool {
     let carrier = world.records.get(key).and_then(|record| {
         record.data.stored_state.as_ref()?.place.as_ref()?.parent.address.as_ref()?.base.actor()
     });
-    carrier.is_some_and(|carrier| world.records.find(carrier).is_none())
+    let is_removed = |it: &Record| it.nodes().is_none() && it.due() == wsrf_core::Return::Remove;
+    carrier.is_some_and(|carrier| {
+        world.records.find(carrier).and_then(|it| world.records.get(it)).is_none_or(is_removed)
+    })
 }
 
 fn spawn_of(key: Key, with_resettable: bool, diagnostics: &mut Diagnostics) -> Option<Box<Spawn>> {

@@ -17,6 +17,8 @@ pub struct LoadedContainer {
     pub is_remembered: bool,
     /// Its root is the very node that left.
     pub is_same_root: bool,
+    /// It is a new copy, whose actors have not been accepted yet.
+    pub is_new: bool,
     /// What a temporary container's id was made from, until the end of its first frame.
     pub place: Option<StableId>,
     /// What its set-up has rolled.

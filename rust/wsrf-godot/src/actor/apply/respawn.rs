@@ -12,7 +12,7 @@ use crate::refs::connection::Connection;
 use crate::refs::{connection, holders};
 use crate::world::{self, Place};
 use godot::prelude::*;
-use wsrf_core::Key;
+use wsrf_core::{Key, Return};
 
 /// The warning for an actor that does not outlive its own set-up.
 pub const FREED_ITSELF: &str = "it freed itself as it respawned. Its script may check a \
@@ -204,16 +204,17 @@ pub fn reconnect(key: Key) {
     });
     let mut due = Vec::new();
     for (connection, peer) in connections.unwrap_or_default().into_inner() {
-        let waits =
-            peer.filter(|&peer| world::is(peer, |peer| peer.is_placed() && peer.nodes().is_none()));
-        match waits {
-            Some(peer) => {
-                world::data(peer, |peer| {
-                    peer.extra_mut().respawn.connections.get_mut().push((connection, Some(key)))
-                });
-            }
-            None => due.push(connection),
+        let is_placed = |&peer: &Key| world::is(peer, |it| it.is_placed());
+        let peer = peer.filter(is_placed);
+        let lacks_nodes = peer.is_some_and(|peer| world::nodes(peer).is_none());
+        // A dead one that has come with the new nodes is about to go again.
+        let waits = |&peer: &Key| lacks_nodes || world::is(peer, |it| it.due() == Return::TakeOut);
+        if let Some(peer) = peer.filter(waits) {
+            world::data(peer, |peer| {
+                peer.extra_mut().respawn.connections.get_mut().push((connection.clone(), Some(key)))
+            });
         }
+        due.extend((!lacks_nodes).then_some(connection));
     }
     connection::make_missing(&due);
 }

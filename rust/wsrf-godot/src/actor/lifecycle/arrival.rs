@@ -112,6 +112,7 @@ fn accept_container(world: &mut World, id: ContainerId, accepted: &mut Accepted)
         return;
     };
     let (is_tentative, is_same_root) = (container.is_tentative, container.is_same_root);
+    container.is_new &= is_tentative;
     let is_level = container.kind == ContainerKind::Level && id != ContainerId::tree_root();
     if std::mem::take(&mut container.is_remembered) {
         let members = world.records.members(id).into_iter();

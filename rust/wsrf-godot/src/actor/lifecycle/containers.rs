@@ -164,6 +164,7 @@ pub(super) fn open(
             is_tentative,
             is_remembered: world.records.kind_of(id).is_some(),
             is_same_root,
+            is_new: !is_same_root || world.containers.get(id).is_some_and(|old| old.is_new),
             place: None,
             rolls,
             played_files: held,

@@ -116,7 +116,7 @@ pub(super) fn stored_twin(actor: &Gd<Node>, container: ContainerId) -> Option<Ke
 
 /// Whether the record is of a new spawn in a level that comes back as it was saved, and without it.
 pub(super) fn is_surplus(world: &World, record: &Record) -> bool {
-    let is_entering = world.containers.changed().contains(&record.container());
+    let is_entering = world.containers.get(record.container()).is_some_and(|it| it.is_new);
     is_entering && is_named_by_set_up(record) && is_not_in_save(world, record)
 }
 
