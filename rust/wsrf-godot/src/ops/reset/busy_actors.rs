@@ -58,17 +58,8 @@ pub fn before_return(tasks: &mut [Task]) {
 /// Call before the actors get their state. Those that a load covers have their set-up caught up, and
 /// what that begins in other actors is ended, since the save has what came of it.
 pub fn catch_up(tasks: &[Task]) {
-    let is_loaded = |task: &&Task| {
-        task.method.target == Target::Stored
-            && world::with(|world| {
-                world
-                    .records
-                    .get(task.key)
-                    .is_some_and(|it| it.is_imported() && world.is_as_saved(it))
-            })
-    };
-    let (loaded, began) =
-        (Vec::from_iter(restored(tasks).filter(is_loaded).map(|it| it.key)), Birth::now());
+    let loaded = tasks.iter().filter(|task| task.restores_as_saved()).map(|task| task.key);
+    let (loaded, began) = (Vec::from_iter(loaded), Birth::now());
     if actions::catch_up(&loaded) {
         end_of(&loaded, &Doomed::Since(began), false);
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use wsrf_core::{Goal, Target};
 
 use crate::engine;
-use crate::ops::reset::job::{Job, JobKind};
+use crate::ops::reset::job::Job;
 use crate::ops::reset::task::Task;
 use crate::runtime::runtime;
 use crate::world;
@@ -35,19 +35,11 @@ impl Job {
     /// A save of the whole game holds all that came of an overlap, wherever its listener wrote that.
     /// So even a listener whose own variables are as they should be must not hear of it again.
     pub(in crate::ops::reset) fn rewind_overlaps_of_whole_game(&self) {
-        if matches!(self.kind, JobKind::Reset { .. }) || !crate::actor::implicit::is_on() {
+        if !crate::actor::implicit::is_on() {
             return;
         }
-        let is_loaded = |task: &&Task| {
-            let is_as_saved = |world: &mut world::World| {
-                world
-                    .records
-                    .get(task.key)
-                    .is_some_and(|it| it.is_imported() && world.is_as_saved(it))
-            };
-            task.goal() == Goal::Restore && world::with(is_as_saved)
-        };
-        for view in self.tasks.iter().filter(is_loaded).filter_map(super::view_of) {
+        for view in self.tasks.iter().filter(|it| it.restores_as_saved()).filter_map(super::view_of)
+        {
             view.with_delta(|target| view.first.baseline.rewind_overlaps(target));
         }
     }

@@ -3,11 +3,11 @@
 use super::precheck::PrecheckResult;
 use crate::actor::actions::Difference;
 use crate::state::capture::RestoreWork;
-use crate::world::Record;
+use crate::world::{self, Record};
 use godot::prelude::*;
 use std::rc::Rc;
 use wsrf_core::decide::{Facts, Method, NotExamined, decide};
-use wsrf_core::{Cause, Goal, Key, Outcome, Phase, Recreate, RuntimeBehavior, StableId};
+use wsrf_core::{Cause, Goal, Key, Outcome, Phase, Recreate, RuntimeBehavior, StableId, Target};
 
 mod deciding;
 
@@ -83,6 +83,18 @@ impl Task {
 
     pub fn is(&self, marks: Marks) -> bool {
         self.marks.contains(marks)
+    }
+
+    /// Whether it gives the actor a load's state, in a level that was loaded when the save was made.
+    pub fn restores_as_saved(&self) -> bool {
+        self.goal == Goal::Restore
+            && self.method.target == Target::Stored
+            && world::with(|world| {
+                world
+                    .records
+                    .get(self.key)
+                    .is_some_and(|it| it.is_imported() && world.is_as_saved(it))
+            })
     }
 
     pub fn outcome(&self) -> Outcome {
