@@ -45,7 +45,13 @@ pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
         let claim = claim.filter(|&key| world.records.get(key).is_some());
         (world.registry.set_has_left(marker.node, false), world.key_of_state(marker.node), claim)
     });
-    if let Some(known) = known.filter(|known| !known.has_left || actor.is_queued_for_deletion()) {
+    // An old node can enter again below one that is about to be freed, after its record has gone
+    // to a new copy.
+    let is_doomed = || {
+        actor.is_queued_for_deletion()
+            || (current.is_none() && engine::is_dying(actor.instance_id()))
+    };
+    if let Some(known) = known.filter(|known| !known.has_left || is_doomed()) {
         return Some(known.id);
     }
     let entering = Entering { actor, state: &engine::node(marker.node)?, marker };
