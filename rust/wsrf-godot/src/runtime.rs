@@ -34,7 +34,6 @@ pub struct Runtime {
     pub engine: engine::Memory,
     /// What [`world::with`] has let go of during its borrow.
     pub drop_queue: world::DropQueue,
-    pub proofs: OnceCell<engine::internals::Proofs>,
     pub tree_proofs: OnceCell<engine::internals::TreeProofs>,
     game_code_runs: Cell<u64>,
     is_closed: Cell<bool>,

@@ -21,6 +21,17 @@ pub enum Access {
     Accessors,
 }
 
+impl Access {
+    /// The variable among the slots of a script's instance, if it is read from there.
+    #[inline]
+    pub fn slot_in(self, slots: &[Variant]) -> Option<&Variant> {
+        match self {
+            Self::Slot(at, count) if slots.len() == count as usize => slots.get(at as usize),
+            _ => None,
+        }
+    }
+}
+
 /// How the variables of one script are read.
 pub struct Variables {
     /// What this was worked out from. A script that is reloaded has others.
@@ -28,6 +39,17 @@ pub struct Variables {
     /// Those that are not [`Access::Direct`].
     access: FxHashMap<StringName, Access>,
     without_setters: Vec<StringName>,
+    /// Those that may hold an object or a container, and can be read without a getter.
+    pub holding: Vec<(StringName, Access)>,
+}
+
+/// `None` if the object has no script.
+pub fn of<T: Inherits<Object>>(object: &Gd<T>) -> Option<Rc<Variables>> {
+    let id = super::raw::script_id(object)?;
+    let known = runtime().engine.access.read(|known| known.get(&id).cloned());
+    known
+        .filter(|_| !reflect::may_reload())
+        .or_else(|| Some(variables_of(&reflect::script_of(object)?)))
 }
 
 fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
@@ -41,7 +63,12 @@ fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
         let mut access: FxHashMap<_, _> =
             if count > 0 { in_slots.collect() } else { with_getters(script, &declared) };
         access.retain(|name, _| declared.iter().any(|it| it.name == *name));
+        let with_access = |it: &reflect::Property| {
+            (it.name.clone(), access.get(&it.name).copied().unwrap_or(Access::Direct))
+        };
+        let holding = declared.iter().filter(|it| it.may_hold_object).map(with_access);
         let all = Rc::new(Variables {
+            holding: holding.filter(|it| it.1 != Access::Accessors).collect(),
             declared,
             access,
             without_setters: internals::without_setters(script),
@@ -113,9 +140,9 @@ pub fn read_as<T: Inherits<Object>>(
 ) -> Variant {
     match access {
         Access::Direct | Access::Accessors => super::get(object, variable),
-        Access::Slot(at, count) => {
-            let stored =
-                internals::variable(object.instance_id_unchecked(), at as usize, count as usize);
+        Access::Slot(..) => {
+            let id = object.instance_id_unchecked();
+            let stored = internals::with_variables(id, |all| access.slot_in(all).cloned());
             stored.unwrap_or_else(|| super::get(object, variable))
         }
     }
@@ -123,8 +150,8 @@ pub fn read_as<T: Inherits<Object>>(
 
 /// Reads a variable or property. A script's getter does not run.
 pub fn read<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Variant {
-    let script = reflect::script_of(object);
-    read_as(object, variable, script.map_or(Access::Direct, |script| access(&script, variable)))
+    let access = of(object).and_then(|all| all.access.get(variable).copied());
+    read_as(object, variable, access.unwrap_or(Access::Direct))
 }
 
 /// A new object of the same class and script. Its `_init` runs only if it needs no arguments.

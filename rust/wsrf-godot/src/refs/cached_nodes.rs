@@ -1,6 +1,7 @@
 //! The engine's nodes that look another node up by its path once, and then keep it.
 
 use crate::engine::IsA;
+use crate::engine::raw::{self, Class, Getter};
 use crate::engine::{self, Handle, name, reflect};
 use crate::runtime::runtime;
 use godot::classes::{AnimationLibrary, AnimationMixer};
@@ -65,12 +66,12 @@ const COMMON: &[(&str, Lookup)] = &[
 ];
 
 pub struct ClassLookups {
-    /// Each with the name of its property, if it has one.
-    all: Vec<(Lookup, StringName)>,
+    /// Each with the name of its property and its getter, if it has them.
+    all: Vec<(Lookup, StringName, Option<Getter>)>,
     is_dedicated: bool,
 }
 
-fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
+fn lookups_of(node: &Gd<Node>, class: Class) -> Rc<ClassLookups> {
     let read = || {
         let applies = |(class, _): &&(&'static str, Lookup)| node.is_a(class);
         let all = DEDICATED.iter().chain(COMMON).filter(applies).map(|&(_, lookup)| {
@@ -80,13 +81,18 @@ fn lookups_of(node: &Gd<Node>) -> Rc<ClassLookups> {
                 Lookup::ViewportTexture => "texture",
                 Lookup::Tracks | Lookup::Modifications | Lookup::Attachments => "",
             };
-            (lookup, property.into())
+            let write =
+                |node: &Gd<Node>, value: &Variant| engine::set(node, &property.into(), value);
+            (lookup, property.into(), Getter::find(node, property).map(|it| it.with_spot(write)))
         });
         let is_dedicated = DEDICATED.iter().any(|entry| applies(&entry));
         Rc::new(ClassLookups { all: all.collect(), is_dedicated })
     };
-    let class = Handle::of(node).class();
-    runtime().refs.lookups.with(|classes| classes.entry(class).or_insert_with(read).clone())
+    runtime().refs.lookups.read(|classes| classes.get(&class).cloned()).unwrap_or_else(|| {
+        let found: Rc<ClassLookups> = read();
+        runtime().refs.lookups.with(|classes| classes.insert(class, found.clone()));
+        found
+    })
 }
 
 /// Stands for the child of `parent` with this name, whichever node that is. The target of a path
@@ -99,7 +105,7 @@ pub(super) fn place_key(parent: Option<InstanceId>, name: &StringName) -> u64 {
 #[derive(Default)]
 pub(super) struct PathSearch {
     /// The nodes that each library animates. Instances of a scene share their libraries.
-    tracks: FxHashMap<InstanceId, Rc<[NodePath]>>,
+    tracks: FxHashMap<InstanceId, Rc<[Route]>>,
     /// The [`place_key`] of each step on the last holder's paths.
     pub places: Vec<u64>,
 }
@@ -109,45 +115,52 @@ impl PathSearch {
     /// node is worth reading again after later respawns.
     pub fn repair(&mut self, holder: &Gd<Node>, is_new: &dyn Fn(InstanceId) -> bool) -> bool {
         self.places.clear();
-        let lookups = lookups_of(holder);
-        for (lookup, property) in &lookups.all {
-            if !holder.is_instance_valid() {
-                return false;
+        let Some(handle) = raw::look(holder, |it| it.handle()) else {
+            return false;
+        };
+        let lookups = lookups_of(holder, handle.class());
+        for (lookup, property, getter) in &lookups.all {
+            // A freed node reads as anything.
+            if getter.is_some_and(|it| handle.reads_as(&it, &[0])) || !handle.is_alive() {
+                continue;
             }
-            let mut needs_refresh = false;
-            for (start, path) in self.paths(holder, *lookup, property) {
-                let Some(target) = self.follow(start, &path) else {
-                    continue;
-                };
-                // A path within one new actor was looked up when that entered the tree.
-                let is_stale = |actor: Gd<Node>| {
-                    is_new(actor.instance_id())
-                        && (matches!(lookup, Joint(_))
-                            || (actor != *holder && !actor.is_ancestor_of(holder)))
-                };
-                needs_refresh = needs_refresh || engine::ancestry(&target).any(is_stale);
+            let (mut needs_refresh, around) = (false, handle.ancestry(None));
+            for (start, routes) in self.routes(holder, *lookup, property) {
+                for target in routes.iter().filter_map(|route| self.follow(start.clone(), route)) {
+                    // A path within one new actor was looked up when that entered the tree.
+                    let is_apart = |(node, _): &&(InstanceId, bool)| {
+                        matches!(lookup, Joint(_)) || around.iter().all(|(above, _)| above != node)
+                    };
+                    let way_up = Handle::of(&target).ancestry(None);
+                    needs_refresh =
+                        needs_refresh || way_up.iter().take_while(is_apart).any(|it| is_new(it.0));
+                }
             }
             if needs_refresh && holder.is_inside_tree() {
                 refresh(holder, *lookup, property);
             }
         }
-        lookups.is_dedicated || !self.places.is_empty()
+        (lookups.is_dedicated || !self.places.is_empty()) && handle.is_alive()
     }
 
-    /// Each path, with the node that it starts from.
-    fn paths(
+    /// The paths, with the node that they start from.
+    fn routes(
         &mut self,
         holder: &Gd<Node>,
         lookup: Lookup,
         property: &StringName,
-    ) -> Vec<(Gd<Node>, NodePath)> {
+    ) -> Vec<(Gd<Node>, Rc<[Route]>)> {
         let from = |start: &Gd<Node>, path: Variant| {
-            Some((start.clone(), path.try_to::<NodePath>().ok().filter(|path| !path.is_empty())?))
+            let path = path.try_to::<NodePath>().ok().filter(|path| !path.is_empty())?;
+            Some((start.clone(), [route_of(&path)].into()))
         };
         match lookup {
             Lookup::Tracks => self.track_paths(holder).unwrap_or_default(),
             Lookup::ViewportTexture => {
-                let texture = engine::get(holder, property).try_to::<Gd<Resource>>().ok();
+                let texture = engine::get(holder, property).object_id_unchecked();
+                let texture = texture
+                    .filter(|&it| raw::is_of_class(it, "ViewportTexture"))
+                    .and_then(engine::signals::object);
                 let path = texture.map(|texture| engine::get(&texture, name!("viewport_path")));
                 let path = path.filter(|path| !path.is_nil());
                 Vec::from_iter(path.and_then(|path| from(&holder.get_owner()?, path)))
@@ -160,49 +173,68 @@ impl PathSearch {
         }
     }
 
-    fn track_paths(&mut self, holder: &Gd<Node>) -> Option<Vec<(Gd<Node>, NodePath)>> {
+    fn track_paths(&mut self, holder: &Gd<Node>) -> Option<Vec<(Gd<Node>, Rc<[Route]>)>> {
         let mixer = engine::cast::<AnimationMixer>(holder)?;
-        let root = self.follow(holder.clone(), &mixer.get_root_node())?;
+        let root = self.follow(holder.clone(), &route_of(&mixer.get_root_node()))?;
         let mut paths = Vec::new();
         for name in mixer.get_animation_library_list().iter_shared() {
             let library = mixer.get_animation_library(&name)?;
             let tracks = self.tracks.entry(library.instance_id());
-            let tracks = tracks.or_insert_with(|| animated_nodes(&library));
-            paths.extend(tracks.iter().map(|path| (root.clone(), path.clone())));
+            paths.push((root.clone(), tracks.or_insert_with(|| animated_nodes(&library)).clone()));
         }
         Some(paths)
     }
 
-    /// The node at `path`. Notes the places on the way, up to the first that is empty.
-    fn follow(&mut self, mut node: Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
-        if path.is_absolute() {
-            node = engine::ancestry(&node).last()?;
-        }
-        for at in usize::from(path.is_absolute())..path.get_name_count() {
-            let name = path.get_name(at);
-            if name == *name!("..") {
-                node = node.get_parent()?;
-            } else if name.begins_with("%") {
-                self.places.push(place_key(None, &(&name.trim_prefix("%")).into()));
-                node = node.get_node_or_null(&NodePath::from(&name))?;
-            } else if name != *name!(".") {
-                self.places.push(place_key(Some(node.instance_id()), &name));
-                node = node.get_node_or_null(&NodePath::from(&name))?;
+    /// The node that `route` leads to. Notes the places on the way, up to the first that is empty.
+    fn follow(&mut self, node: Gd<Node>, route: &Route) -> Option<Gd<Node>> {
+        route.iter().try_fold(node, |node, step| match step {
+            Step::Top => engine::ancestry(&node).last(),
+            Step::Up => raw::parent(&node),
+            Step::Down { name, is_unique, path } => {
+                self.places
+                    .push(place_key((!is_unique).then(|| node.instance_id_unchecked()), name));
+                node.get_node_or_null(path)
             }
-        }
-        Some(node)
+        })
     }
 }
 
+type Route = Box<[Step]>;
+
+enum Step {
+    Top,
+    Up,
+    /// `path` has this step alone.
+    Down {
+        name: StringName,
+        is_unique: bool,
+        path: NodePath,
+    },
+}
+
+fn route_of(path: &NodePath) -> Route {
+    let step = |name: StringName| {
+        if raw::is_same_name(&name, name!("..")) {
+            return Some(Step::Up);
+        }
+        let (text, path) = (GString::from(&name), NodePath::from(&name));
+        let (is_unique, name) = (text.begins_with("%"), (&text.trim_prefix("%")).into());
+        (text != ".").then_some(Step::Down { name, is_unique, path })
+    };
+    let names =
+        (usize::from(path.is_absolute())..path.get_name_count()).map(|at| path.get_name(at));
+    path.is_absolute().then_some(Step::Top).into_iter().chain(names.filter_map(step)).collect()
+}
+
 /// The paths of the nodes that a library's tracks change, each once.
-fn animated_nodes(library: &Gd<AnimationLibrary>) -> Rc<[NodePath]> {
+fn animated_nodes(library: &Gd<AnimationLibrary>) -> Rc<[Route]> {
     let mut paths = FxHashSet::default();
     let names = library.get_animation_list();
     for animation in names.iter_shared().filter_map(|name| library.get_animation(&name)) {
         let tracks = 0..animation.get_track_count();
         paths.extend(tracks.map(|track| animation.track_get_path(track).get_concatenated_names()));
     }
-    paths.iter().map(NodePath::from).collect()
+    paths.iter().map(|path| route_of(&path.into())).collect()
 }
 
 /// The properties with paths, for the classes that have any number of them.

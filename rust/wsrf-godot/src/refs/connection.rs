@@ -3,7 +3,7 @@
 use super::NodeRef;
 use super::relays::Relay;
 use crate::engine::IsA;
-use crate::engine::signals::{self, BoundMethod, Callee, Link};
+use crate::engine::signals::{self, BoundMethod, Callee, Link, MethodKey};
 use crate::engine::{self};
 use crate::state::value::LiveKey;
 use crate::state::value::{Method, ObjectRef, Value};
@@ -275,6 +275,11 @@ impl Connection {
         if let Call::Method { name, .. } = &self.call { Some(name) } else { None }
     }
 
+    /// `None` unless it is to a method.
+    pub fn key(&self) -> Option<MethodKey> {
+        Some(MethodKey::new([self.source.id(), self.target.id()], &self.signal, self.method()?))
+    }
+
     /// The same connection between the nodes that `replace` gives, and with those bound to it.
     pub fn with_nodes(&self, replace: &impl Fn(&NodeRef) -> NodeRef) -> Self {
         let mut connection = self.clone();
@@ -306,12 +311,18 @@ impl Connection {
 
     /// Whether both ends live and the connection is missing.
     pub fn is_cut(&self) -> bool {
-        self.link().is_some_and(|link| !link.is_connected())
+        self.missing_link().is_some()
+    }
+
+    fn missing_link(&self) -> Option<Link> {
+        // A manager may have thousands of connections, which the engine finds by their hash.
+        let is_heard = self.key().is_some_and(MethodKey::is_among_first);
+        (!is_heard).then(|| self.link())?.filter(|link| !link.is_connected())
     }
 
     /// Connects unless that is done already. Does nothing if an end is missing.
     pub fn make(&self) {
-        if let Some(link) = self.link().filter(|link| !link.is_connected())
+        if let Some(link) = self.missing_link()
             && !self.source.is_dying()
             && !self.target.is_dying()
         {

@@ -9,8 +9,8 @@ use super::rewrite::{self, Follows, Rewriter};
 use crate::engine::{self, marker_index, name};
 use crate::runtime::runtime;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use std::collections::{BTreeSet, VecDeque};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 /// How many values one turn reads from each queue.
 const BUDGET: usize = 2048;
@@ -50,7 +50,7 @@ struct Index {
     /// The round in which each holder was last read.
     read_in: FxHashMap<InstanceId, u64>,
     /// Each holder under the ids of its variables' targets, and under the places on its paths.
-    by_target: BTreeSet<(u64, InstanceId)>,
+    by_target: FxHashMap<u64, Listed>,
     /// Holders outside actors, holders inside actors, and holders that exceed the budget alone.
     /// Each has the round in which it was queued, so those that are due are at the front.
     queues: [VecDeque<(InstanceId, u64)>; 3],
@@ -61,6 +61,12 @@ struct Index {
     /// How many more may enter. After that, reading the whole tree costs no more than they did, and
     /// it also drops what is out of date.
     allowance: usize,
+}
+
+/// Most targets have one holder.
+struct Listed {
+    first: InstanceId,
+    others: Option<Box<FxHashSet<InstanceId>>>,
 }
 
 const LARGE: usize = 2;
@@ -124,7 +130,7 @@ impl Index {
         let tree = engine::tree();
         Self {
             read_in: FxHashMap::default(),
-            by_target: BTreeSet::new(),
+            by_target: FxHashMap::default(),
             queues: Default::default(),
             unread_branches: Vec::from_iter(
                 tree.and_then(|tree| Some(tree.get_root()?.instance_id())),
@@ -139,15 +145,27 @@ impl Index {
         let Some(id) = self.unread_branches.pop() else {
             return self.entered.pop();
         };
-        let children = engine::node(id).into_iter().flat_map(|node| engine::children(&node).rev());
-        self.unread_branches.extend(children.map(|child| child.instance_id_unchecked()));
+        if let Some(node) = engine::node(id) {
+            engine::raw::look(&node, |it| {
+                self.unread_branches.extend(it.children().into_iter().rev().map(|child| child.id()))
+            });
+        }
         self.allowance += 1;
         Some(id)
     }
 
     fn listed_under(&self, key: u64) -> impl Iterator<Item = InstanceId> {
-        let from = self.by_target.range((key, InstanceId::from_i64(1))..);
-        from.take_while(move |(found, _)| *found == key).map(|&(_, holder)| holder)
+        let listed = self.by_target.get(&key).into_iter();
+        listed
+            .flat_map(|it| it.others.iter().flat_map(|all| all.iter()).chain([&it.first]))
+            .copied()
+    }
+
+    fn list(&mut self, key: u64, holder: InstanceId) {
+        let listed = self.by_target.entry(key).or_insert(Listed { first: holder, others: None });
+        if listed.first != holder {
+            listed.others.get_or_insert_default().insert(holder);
+        }
     }
 
     fn is_due(&self, queue: usize, round: u64) -> bool {
@@ -229,7 +247,7 @@ impl Reader {
         with_index(|index| {
             index.read_in.insert(id, self.round);
             let keys = targets.chain(self.paths.places.iter().copied());
-            index.by_target.extend(keys.map(|key| (key, id)));
+            keys.for_each(|key| index.list(key, id));
         });
         Some(HOLDER_COST * (1 + self.paths.places.len()) + self.variables.cost)
     }

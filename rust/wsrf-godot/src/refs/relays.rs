@@ -98,9 +98,7 @@ impl Relay {
 
     fn with_target(original: Callable, target: Option<(NodeRef, StringName)>) -> Self {
         let bound = signals::bound_arguments(&original).iter().map(Value::of_argument).collect();
-        let unbound =
-            original.to_variant().call(name!("get_unbound_arguments_count"), &[]).to::<i64>()
-                as usize;
+        let unbound = signals::unbound_count(&original);
         Self { original: Some(original), target, bound, unbound }
     }
 

@@ -9,7 +9,6 @@ use crate::engine::{self, name, reflect};
 use crate::runtime::runtime;
 use crate::state::value::{self, LiveKey};
 use godot::builtin::AnyArray;
-use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -34,8 +33,11 @@ fn may_hold_node(kind: VariantType) -> bool {
         .contains(&kind)
 }
 
-fn candidates(script: &Gd<Script>) -> Rc<Candidates> {
+/// `None` if the object has no script.
+fn candidates<T: Inherits<Object>>(object: &Gd<T>) -> Option<Rc<Candidates>> {
+    let id = engine::raw::script_id(object)?;
     let read = || {
+        let script = &reflect::script_of(object)?;
         let may_hold = |variable: &&reflect::Property| may_hold_node(variable.declared);
         let with_access = |it: &reflect::Property| (it.name.clone(), access(script, &it.name));
         let members = reflect::variables(script).iter().filter(may_hold).map(with_access).collect();
@@ -44,20 +46,16 @@ fn candidates(script: &Gd<Script>) -> Rc<Candidates> {
             variable.is_variable() && !script.has_method(&format!("@{}_getter", variable.name))
         });
         let statics = statics.map(|variable| (variable.name.clone(), Access::Direct)).collect();
-        Rc::new(Candidates { members, statics })
+        let found = Rc::new(Candidates { members, statics });
+        runtime().refs.candidates.with(|all| all.insert(id, found.clone()));
+        Some(found)
     };
-    runtime()
-        .refs
-        .candidates
-        .with(|all| all.entry(script.instance_id()).or_insert_with(read).clone())
+    runtime().refs.candidates.read(|all| all.get(&id).cloned()).or_else(read)
 }
 
 /// Whether the node's script has a variable that can hold a node.
 pub(super) fn can_hold_nodes(node: &Gd<Node>) -> bool {
-    reflect::script_of(node).is_some_and(|script| {
-        let found = candidates(&script);
-        !found.members.is_empty() || !found.statics.is_empty()
-    })
+    candidates(node).is_some_and(|found| !found.members.is_empty() || !found.statics.is_empty())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +88,8 @@ impl Rewriter {
     }
 
     pub fn rewrite_node(&mut self, holder: &Gd<Node>) {
-        (self.targets, self.cost) = Default::default();
+        self.targets.clear();
+        self.cost = 0;
         for (object, (name, access)) in self.variables_of(&holder.clone().upcast()) {
             self.rewrite_variable(&object, &name, read_as(&object, &name, access));
         }
@@ -125,18 +124,52 @@ impl Rewriter {
         self.waiting.clear();
     }
 
-    /// The object's own variables, and the static ones of its script if they have not been read.
+    /// The object's own variables that are not [`Self::is_current`], and the static ones of its script
+    /// if they have not been read.
     fn variables_of(&mut self, object: &Gd<Object>) -> Vec<(Gd<Object>, Variable)> {
-        let Some(script) = reflect::script_of(object) else {
+        let Some(found) = candidates(object) else {
             return Vec::new();
         };
-        let found = candidates(&script);
-        let mut all: Vec<_> = found.members.iter().map(|it| (object.clone(), it.clone())).collect();
-        let key = LiveKey::Object(script.instance_id());
-        if !found.statics.is_empty() && self.seen.insert(key, Variant::nil()).is_none() {
+        let mut all: Vec<_> =
+            engine::internals::with_variables(object.instance_id_unchecked(), |slots| {
+                let is_due = |(_, access): &&Variable| {
+                    !access.slot_in(slots).is_some_and(|it| self.is_current(it, true))
+                };
+                found.members.iter().filter(is_due).map(|it| (object.clone(), it.clone())).collect()
+            });
+        if let Some(script) =
+            (!found.statics.is_empty()).then(|| reflect::script_of(object)).flatten()
+            && self.seen.insert(LiveKey::Object(script.instance_id()), Variant::nil()).is_none()
+        {
             all.extend(found.statics.iter().map(|it| (script.clone().upcast(), it.clone())));
         }
         all
+    }
+
+    /// Whether a glance shows that nothing in `live` has a successor, as it does for most values. It runs
+    /// no game code, and notes the nodes that it meets.
+    fn is_current(&mut self, live: &Variant, looks_inside: bool) -> bool {
+        const FEW_ITEMS: usize = 16;
+        let is_current = match engine::internals::object_id(live) {
+            Some(id) => {
+                !id.is_ref_counted()
+                    && successors::of_node(id).is_none()
+                    && engine::node(id).is_some()
+            }
+            None if value::is_container(live) => {
+                looks_inside
+                    && self.follows == Follows::Nodes
+                    && value::with_items(live, |mut items| {
+                        items.len() <= FEW_ITEMS && items.all(|it| self.is_current(it, false))
+                    })
+            }
+            None => ![VariantType::CALLABLE, VariantType::SIGNAL].contains(&live.get_type()),
+        };
+        if is_current {
+            self.cost += 1;
+            self.targets.extend(engine::internals::object_id(live));
+        }
+        is_current
     }
 
     fn assign(&mut self, holder: &Gd<Object>, name: &StringName, live: &Variant) {

@@ -105,6 +105,9 @@ pub(super) fn of_object(old: LiveKey) -> Option<Variant> {
 /// Runs game code.
 pub fn rewrite_stale_objects() {
     let stale = runtime().refs.successors.with(|all| std::mem::take(&mut all.stale_objects));
+    if stale.is_empty() {
+        return;
+    }
     let mut rewriter = Rewriter::new(Follows::NodesAndObjects);
     for object in stale {
         rewriter.rewrite_object(object.live());

@@ -178,20 +178,15 @@ fn add_scripted_parts(actor: Key, with_nodes: bool, parts: &mut Vec<InstanceId>)
 
 /// The actor's present nodes. An actor inside another is not part of it.
 pub fn nodes_of(actor: Key) -> SmallVec<[Handle; 32]> {
-    let (mut nodes, mut waiting) = (SmallVec::new(), SmallVec::<[raw::Child; 16]>::new());
-    if let Some(actor) = node_of(actor).filter(|actor| actor.is_alive()) {
-        nodes.push(actor);
-        raw::children(actor, &mut waiting);
-    }
-    while let Some(raw::Child { handle, has_children, .. }) = waiting.pop() {
-        if has_children {
-            if marker_index::ACTORS.of(handle.id()).is_some() {
-                continue;
-            }
-            raw::children(handle, &mut waiting);
-        }
-        nodes.push(handle);
-    }
+    let mut nodes = SmallVec::new();
+    let add = |node: raw::Living| {
+        let is_actor =
+            || node.child_count_with_internal() > 0 && marker_index::ACTORS.of(node.id()).is_some();
+        let is_own = nodes.is_empty() || !(node.is_queued() || is_actor());
+        nodes.extend(is_own.then(|| node.handle()));
+        is_own
+    };
+    node_of(actor).and_then(|actor| actor.look(|it| it.walk(add)));
     nodes
 }
 

@@ -19,11 +19,11 @@ impl NewObjects {
     /// Adds those that the variables of the actor's `hosts` lead to.
     pub fn add(&mut self, actor: Key, hosts: &[InstanceId]) {
         let mut waiting = Vec::new();
-        let add = |values: &[Variant], waiting: &mut Vec<Variant>| {
-            waiting.extend(values.iter().filter(|it| may_lead_to_one(it)).cloned())
+        let add = |values: internals::Items, waiting: &mut Vec<Variant>| {
+            waiting.extend(values.filter(|it| may_lead_to_one(it)).cloned())
         };
         let enter = |host, waiting: &mut Vec<Variant>| {
-            internals::with_variables(host, |all| add(all, waiting))
+            internals::with_variables(host, |all| add(internals::Items::Row(all.iter()), waiting))
         };
         for &host in hosts {
             enter(host, &mut waiting);
@@ -33,9 +33,7 @@ impl NewObjects {
                         self.actors.insert(object, actor);
                         enter(object, &mut waiting);
                     }
-                    Some(_) => value::with_rows(&live, |rows| {
-                        rows.iter().for_each(|row| add(row, &mut waiting))
-                    }),
+                    Some(_) => value::with_items(&live, |items| add(items, &mut waiting)),
                     None => {}
                 }
             }
@@ -61,11 +59,19 @@ impl NewObjects {
     }
 }
 
+/// A small container is looked into at once, which costs less than finding out whose it is.
+fn may_hold_one(container: &Variant) -> bool {
+    const FEW_ITEMS: usize = 16;
+    value::with_items(container, |mut items| {
+        items.len() > FEW_ITEMS || items.any(|it| LiveKey::of(it).is_some())
+    })
+}
+
 fn may_lead_to_one(live: &Variant) -> bool {
     let owner = || ObjectRef::find(live).map(|it| it.owner()).unwrap_or_default();
     match LiveKey::of(live) {
         Some(LiveKey::Object(_)) => matches!(owner(), Owner::Nobody | Owner::OlderActor),
-        Some(LiveKey::Container(_)) => !matches!(owner(), Owner::Outside),
+        Some(LiveKey::Container(_)) => may_hold_one(live) && !matches!(owner(), Owner::Outside),
         None => false,
     }
 }

@@ -121,12 +121,8 @@ impl OwnNodes {
         self.bound_at.is_some()
     }
 
-    /// For an actor whose components are known to be under their parents. For the usual one it
-    /// takes one call for each component, since no other child fits into their counts.
     pub fn has_extras(&self, baseline: &Baseline) -> bool {
-        self.is_enabled()
-            && baseline.count_other_children() != self.state_nodes.into()
-            && !self.extras(baseline).is_empty()
+        !self.extras(baseline).is_empty()
     }
 
     /// Parents first.
@@ -157,7 +153,8 @@ fn other_children(baseline: &Baseline, state_nodes: isize) -> Vec<(u32, Gd<Node>
     let Some(root) = components[0].handle() else {
         return Vec::new();
     };
-    if baseline.is_in_shape() && baseline.count_other_children() == state_nodes {
+    // In the usual actor, no other child fits into the counts of the components.
+    if baseline.count_other_children() == Some(state_nodes) {
         return Vec::new();
     }
     let (own, mut others) = (baseline.positions(), Vec::new());
@@ -180,5 +177,5 @@ fn count_state_nodes(baseline: &Baseline) -> u8 {
     let root = baseline.components[0].handle();
     let is_actor = root
         .is_some_and(|root| marker_index::ACTORS.of(root.id()).is_some_and(|it| !it.is_implicit));
-    u8::from(is_actor && baseline.count_other_children() > 0)
+    u8::from(is_actor && baseline.count_other_children() != Some(0))
 }

@@ -79,7 +79,7 @@ pub fn accept_all() -> Accepted {
         let files = world::with(|world| {
             world.containers.get_mut(id).map(|it| std::mem::take(&mut it.played_files).into_inner())
         });
-        files.into_iter().flatten().for_each(|row| _ = row.contents.write(&row.object.live()));
+        files.into_iter().flatten().for_each(|row| _ = row.write());
     }
     world::with(|world| {
         for key in

@@ -126,45 +126,62 @@ pub(super) enum Rebind {
 /// Points a record's baseline at its new nodes.
 pub(super) fn rebind(key: Key, cause: Rebind) {
     let only_unbound = cause == Rebind::LateRead;
-    let found = world::record(key, |record| Some((record.nodes()?, record.data.first.clone()?)));
-    let Some((nodes, first)) = found.flatten() else {
+    let Some((nodes, actor)) = world::nodes(key).and_then(|it| Some((it, it.actor.node()?))) else {
         return;
     };
-    let (Some(actor), mut first) = (nodes.actor.node(), FirstBaseline::clone(&first)) else {
+    // It is changed where it lies, and copied only if an operation under way has it too.
+    let edit = |change: &mut dyn FnMut(&mut FirstBaseline)| {
+        world::data(key, |data| {
+            let first = data.first.get_mut().as_mut()?;
+            change(Rc::make_mut(first));
+            Some(first.clone())
+        })?
+    };
+    let mut fresh = Vec::new();
+    let Some(first) = edit(&mut |first| fresh = first.baseline.rebind_nodes(&actor, only_unbound))
+    else {
         return;
     };
-    first.baseline.rebind(&actor, only_unbound);
+    let mut connections = first.baseline.rebind_values(&actor, &fresh, only_unbound);
+    let mut own_nodes = first.own_nodes.clone();
     if !only_unbound {
-        first.own_nodes.rebind(&first.baseline);
+        own_nodes.rebind(&first.baseline);
     }
-    match cause {
-        Rebind::LateRead => first.baseline.read_late_fields(),
-        Rebind::Reload => {
+    // A baseline that was taken as its level was being freed has no owner, and one that was found
+    // off the tree cannot be found again in another copy.
+    let lacks_owner = |it: &Place| it.owner.as_ref().is_none_or(|it| it.address.is_none());
+    let needs_owner = cause == Rebind::Reload && first.home.as_ref().is_some_and(lacks_owner);
+    let mut owner = (needs_owner && actor.is_instance_valid())
+        .then(|| actor.get_owner())
+        .flatten()
+        .map(|owner| world::with(|world| Anchor::of(world, &owner)));
+    let late = (cause == Rebind::LateRead).then(|| first.baseline.read_late_fields());
+    if !world::is(key, |it| it.data.first.as_ref().is_some_and(|it| Rc::ptr_eq(it, &first))) {
+        return;
+    }
+    drop(first);
+    let first = edit(&mut |first| {
+        connections = first.baseline.finish_rebind(connections.take());
+        std::mem::swap(&mut first.own_nodes, &mut own_nodes);
+        first.baseline.set_late_fields(late.iter().flatten());
+        if cause == Rebind::Reload {
             first.baseline.dates = [Birth::of(nodes.actor.id()), Birth::now()];
-            // A baseline that was taken as its level was being freed has no owner, and one that was
-            // found off the tree cannot be found again in another copy.
-            let lacks_owner =
-                |it: &&mut Place| it.owner.as_ref().is_none_or(|it| it.address.is_none());
-            if let Some((home, owner)) =
-                first.home.as_mut().filter(lacks_owner).zip(actor.get_owner())
-            {
-                home.owner = Some(world::with(|world| Anchor::of(world, &owner)));
-            }
         }
-        Rebind::Respawn => {}
-    }
-    let first = Rc::new(first);
+        if let Some(home) = first.home.as_mut().filter(|_| owner.is_some()) {
+            std::mem::swap(&mut home.owner, &mut owner);
+        }
+    });
     world::with(|world| {
-        if !only_unbound && first.baseline.is_provisional() {
+        if !only_unbound && first.as_ref().is_some_and(|it| it.baseline.is_provisional()) {
             schedule_late_read(world, key);
         }
-        let Some(Record { data, .. }) = world.records.get_mut(key) else {
-            return;
-        };
-        if let Some(old) = data.take(|extra| &mut extra.respawn.old_nodes) {
+        let old = world
+            .records
+            .get_mut(key)
+            .and_then(|it| it.data.take(|extra| &mut extra.respawn.old_nodes));
+        if let Some(old) = old {
             crate::refs::successors::note_node(old.state.id(), nodes.state.id());
         }
-        data.first.set(Some(first.clone()));
     });
 }
 

@@ -21,12 +21,13 @@ pub fn note(key: Key) -> Vec<Connection> {
     }) else {
         return Vec::new();
     };
-    first_baseline.baseline.prefetch();
+    first_baseline.baseline.prefetch_scripts();
     let components = &first_baseline.baseline.components;
     let own = components.iter().filter_map(Component::handle).chain([nodes.state]);
     let own = Vec::from_iter(own.filter(|it| it.is_alive()));
+    engine::signals::prefetch(own.iter().map(|it| it.id()));
     let scripted =
-        Vec::from_iter(own.iter().filter(|it| it.has_script()).filter_map(|it| it.node()));
+        Vec::from_iter(own.iter().filter_map(|it| it.look(|it| it.script().map(|_| it.node()))?));
     let scripts = scripted.iter().filter_map(engine::raw::script_id);
     // A lambda that does not use `self` belongs to its script.
     let mut inside = FxHashSet::with_capacity_and_hasher(2 * own.len(), Default::default());

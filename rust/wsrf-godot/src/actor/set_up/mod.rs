@@ -229,6 +229,7 @@ pub fn listen() {
     if !with(|watch| std::mem::replace(&mut watch.is_listening, true))
         && let Some(mut tree) = engine::tree()
     {
+        engine::internals::prove_nodes();
         let listener = Callable::from_fn("WSRF", |arguments| {
             if let Some(node) = arguments.first().and_then(|node| node.object_id_unchecked()) {
                 note_added(node);
@@ -295,6 +296,12 @@ fn bracket_awaits(node: &Gd<Node>, is_container: bool) -> Vec<Bracket> {
 }
 
 fn has_scripts(root: &Gd<Node>) -> bool {
-    engine::raw::script_id(root).is_some()
-        || engine::holds(root, |node| engine::raw::script_id(node).is_some())
+    let mut is_found = false;
+    engine::raw::look(root, |root| {
+        root.walk(|node| {
+            is_found = is_found || node.script().is_some();
+            !is_found
+        })
+    });
+    is_found
 }

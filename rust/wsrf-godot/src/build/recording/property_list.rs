@@ -4,7 +4,7 @@
 //! the same list and mostly the same values, so the first one's are kept for the others.
 
 use crate::engine::IsA;
-use crate::engine::raw::{Getter, Probe};
+use crate::engine::raw::{Getter, Probe, Readings};
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, Handle, name, reflect};
 use crate::runtime::runtime;
@@ -52,7 +52,7 @@ pub(super) struct PropertyList {
     /// A node's native getters, which are several times faster than reading by name.
     getters: Probe,
     /// What those read for the first object.
-    words: Box<[u64]>,
+    readings: Option<Readings>,
 }
 
 pub(super) struct Entry {
@@ -158,16 +158,19 @@ impl PropertyList {
             entries.push(entry);
         }
         let getters = Probe::new(getters);
-        let words = handle_of(object).and_then(|node| node.read_all(&getters)).unwrap_or_default();
-        (Rc::new(Self { entries, probed, getters, words: words[..].into() }), differences)
+        let read = |node: Handle| node.look(|it| it.read(std::array::from_ref(&getters), None));
+        let readings = handle_of(object).and_then(read).map(|[readings]| readings);
+        (Rc::new(Self { entries, probed, getters, readings }), differences)
     }
 
     /// `None` if the object may have another list.
     fn differences(&self, object: &Gd<Object>) -> Option<Vec<(usize, Variant)>> {
         let mut differences = Vec::new();
-        let node = handle_of(object).filter(|_| !self.words.is_empty());
-        let examined = node.and_then(|node| node.examine(&self.getters, &self.words));
-        let marks = examined.map_or(u16::MAX, |(_, marks)| marks);
+        let compare = |(node, readings): (Handle, &Readings)| {
+            node.look(|it| node.compare(it, &self.getters, readings, u16::MAX))
+        };
+        let marks =
+            handle_of(object).zip(self.readings.as_ref()).and_then(compare).unwrap_or(u16::MAX);
         let may_differ = |(_, entry): &(_, &Entry)| entry.mark.is_none_or(|mark| marks & mark != 0);
         for (at, entry) in self.entries.iter().enumerate().filter(may_differ) {
             let value = entry.read(object);

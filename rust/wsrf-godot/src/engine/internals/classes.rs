@@ -20,7 +20,7 @@ pub type ClassKey = (usize, usize);
 /// A living object lies at `address`.
 #[inline]
 pub unsafe fn class_key(address: usize) -> Option<ClassKey> {
-    let layout = crate::runtime::runtime().proofs.get()?.classes?;
+    let layout = super::proven()?.classes?;
     // SAFETY: the proof has shown both fields.
     Some(unsafe { (memory::read(address), memory::read(address + layout.extension)) })
 }

@@ -3,7 +3,7 @@
 //! An object has a linked list of the connections to it, and a map from each signal to a map of its
 //! listeners. The entries of such a map are linked in the order in which they were added.
 
-use super::memory::{self, Images, WORD, address_of, name_word, peek};
+use super::memory::{self, Images, Located, WORD, name_word, peek};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
@@ -21,10 +21,9 @@ pub(super) struct Layout {
     inner: usize,
 }
 
-/// `None` also while the proofs run, which list connections themselves.
 #[inline]
-fn layout() -> Option<Layout> {
-    crate::runtime::runtime().proofs.get()?.connections
+fn layout() -> Option<&'static Layout> {
+    super::proven()?.connections.as_ref()
 }
 
 // A connection is a signal, a callable and flags. The first two are a name and eight bytes each.
@@ -98,32 +97,36 @@ pub fn inner_callable(callable: &Callable, bound_kinds: [usize; 2]) -> Option<&C
 
 /// Shows `see` each connection to the object. `None` if they cannot be read.
 #[inline]
-pub fn visit_incoming(object: InstanceId, mut see: impl FnMut(&RawLink)) -> Option<()> {
+pub fn visit_incoming(object: impl Located, mut see: impl FnMut(&RawLink)) -> Option<()> {
+    incoming(object).map(|links| links.for_each(|link| see(&link)))
+}
+
+/// Whether one of the first `most` connections to the object passes `test`. False if they cannot be read.
+pub fn has_incoming(object: impl Located, most: usize, test: impl Fn(&RawLink) -> bool) -> bool {
+    incoming(object).is_some_and(|links| links.take(most).any(|link| test(&link)))
+}
+
+#[inline]
+fn incoming(object: impl Located) -> Option<impl Iterator<Item = RawLink>> {
     let layout = layout()?;
     // SAFETY: the object lives, and the proof has shown its list.
-    unsafe {
-        let head = address_of(object).map_or(0, |it| memory::read::<usize>(it + layout.incoming));
-        let mut link = if head == 0 { 0 } else { memory::read(head) };
-        while link != 0 {
-            see(&RawLink(link));
-            link = memory::read(link + NEXT_IN_LIST);
-        }
-    }
-    Some(())
+    let follow = |at: usize| Some(unsafe { memory::read::<usize>(at) }).filter(|&it| it != 0);
+    let first = object.address().and_then(|it| follow(it + layout.incoming)).and_then(follow);
+    Some(std::iter::successors(first, move |link| follow(link + NEXT_IN_LIST)).map(RawLink))
 }
 
 /// Shows `see` each connection from the object, or only those of one signal, in the order of
 /// calling. `None` if they cannot be read.
 #[inline]
 pub fn visit_outgoing(
-    object: InstanceId,
+    object: impl Located,
     only: Option<&StringName>,
     mut see: impl FnMut(&RawLink),
 ) -> Option<()> {
     let (layout, only) = (layout()?, only.map(name_word));
     // SAFETY: the object lives, and the proof has shown both maps.
     unsafe {
-        let mut signal = address_of(object).map_or(0, |it| memory::read(it + layout.signals));
+        let mut signal = object.address().map_or(0, |it| memory::read(it + layout.signals));
         while signal != 0 {
             let is_wanted = only.is_none_or(|name| name == memory::read(signal + KEY));
             let mut listener = if is_wanted { memory::read(signal + layout.listeners) } else { 0 };
@@ -132,6 +135,74 @@ pub fn visit_outgoing(
                 listener = memory::read(listener);
             }
             signal = memory::read(signal);
+        }
+    }
+    Some(())
+}
+
+/// What lies at an address that [`visit_all`] has yet to read.
+#[derive(Clone, Copy)]
+enum Place {
+    ListOfIncoming(InstanceId),
+    Incoming(InstanceId),
+    Signal,
+    Listener,
+}
+
+/// Shows `see` each connection to these objects, with its receiver, and each from those that come
+/// with `true`. The order is the same for as long as the connections are. `None` if they cannot be read.
+///
+/// It takes one step along each list in turn, so that the processor fetches many parts side by side.
+#[inline]
+pub fn visit_all(
+    objects: impl Iterator<Item = (InstanceId, bool)>,
+    mut see: impl FnMut(&RawLink, Option<InstanceId>),
+) -> Option<()> {
+    let (layout, mut waiting) = (layout()?, smallvec::SmallVec::<[(usize, Place); 256]>::new());
+    let add = |waiting: &mut smallvec::SmallVec<_>, at: usize, place| {
+        if at != 0 {
+            let far = match place {
+                Place::ListOfIncoming(_) => 0,
+                Place::Incoming(_) => NEXT_IN_LIST,
+                Place::Signal => layout.listeners,
+                Place::Listener => layout.connection + FLAGS,
+            };
+            [at, at + far].into_iter().for_each(|at| crate::engine::raw::prefetch(at, 1));
+            waiting.push((at, place));
+        }
+    };
+    // SAFETY: the objects live, and the proof has shown the list and both maps.
+    unsafe {
+        for (id, with_outgoing) in objects {
+            if let Some(at) = id.address() {
+                add(&mut waiting, memory::read(at + layout.incoming), Place::ListOfIncoming(id));
+                add(
+                    &mut waiting,
+                    if with_outgoing { memory::read(at + layout.signals) } else { 0 },
+                    Place::Signal,
+                );
+            }
+        }
+        let mut next = 0;
+        while let Some(&(at, place)) = waiting.get(next) {
+            match place {
+                Place::ListOfIncoming(id) => {
+                    add(&mut waiting, memory::read(at), Place::Incoming(id))
+                }
+                Place::Incoming(id) => {
+                    add(&mut waiting, memory::read(at + NEXT_IN_LIST), place);
+                    see(&RawLink(at), Some(id));
+                }
+                Place::Signal => {
+                    add(&mut waiting, memory::read(at), place);
+                    add(&mut waiting, memory::read(at + layout.listeners), Place::Listener);
+                }
+                Place::Listener => {
+                    add(&mut waiting, memory::read(at), place);
+                    see(&RawLink(at + layout.connection), None);
+                }
+            }
+            next += 1;
         }
     }
     Some(())
@@ -206,23 +277,4 @@ pub(super) fn prove() -> Option<Layout> {
     let inner = inner_of(plain.unbind(1))
         .filter(|&at| inner_of(plain.bindv(&godot::builtin::varray![0])) == Some(at))?;
     Some(Layout { incoming, signals: of_signals, listeners, connection, inner })
-}
-
-pub(super) fn visit_memory(object: InstanceId, see: &mut impl FnMut(usize, usize)) {
-    let Some((layout, object_at)) = layout().zip(address_of(object)) else {
-        return;
-    };
-    // SAFETY: the object lives, and the proof has shown its list and its map.
-    let (head, mut signal): (usize, usize) = unsafe {
-        (memory::read(object_at + layout.incoming), memory::read(object_at + layout.signals))
-    };
-    see(head, WORD * usize::from(head != 0));
-    visit_incoming(object, |link| see(link.0, NEXT_IN_LIST + WORD));
-    while signal != 0 {
-        see(signal, 1);
-        see(signal + layout.listeners, 1);
-        // SAFETY: as above.
-        signal = unsafe { memory::read(signal) };
-    }
-    visit_outgoing(object, None, |link| see(link.0 - layout.connection, layout.connection + FLAGS));
 }

@@ -19,14 +19,20 @@ pub fn knows_containers() -> bool {
 /// The address of the container's storage, and how many references there are, `value` included.
 /// `None` for any other value.
 pub fn container(value: &Variant) -> Option<(usize, u32)> {
-    let storage = storage_of(value).filter(|_| knows_containers())?;
+    let storage = storage_of(value)?;
     // SAFETY: the proof has shown that the count lies there, and `value` keeps the storage alive.
     let count = unsafe { &*std::ptr::with_exposed_provenance::<AtomicU32>(storage) };
     Some((storage, count.load(Ordering::Relaxed)))
 }
 
+/// The address alone, for which the storage is not read.
 #[inline]
-fn storage_of(value: &Variant) -> Option<usize> {
+pub fn storage_of(value: &Variant) -> Option<usize> {
+    unproved_storage(value).filter(|_| knows_containers())
+}
+
+#[inline]
+fn unproved_storage(value: &Variant) -> Option<usize> {
     super::variants::storage(value).unwrap_or_else(|| storage_of_copy(value))
 }
 
@@ -44,12 +50,12 @@ pub(super) fn storage_of_copy(value: &Variant) -> Option<usize> {
 
 pub(super) fn prove(probes: &Probes) -> Option<Layout> {
     let is_proved = |value: &Variant| {
-        let storage = storage_of(value);
+        let storage = unproved_storage(value);
         let count = || memory::peek::<u32>(storage?, 0);
         let (alone, copies) = (count(), [value.clone(), value.clone()]);
         (alone, count()) == (Some(1), Some(3))
-            && storage_of(&copies[0]) == storage
-            && storage_of(&value.call("duplicate", &[])) != storage
+            && unproved_storage(&copies[0]) == storage
+            && unproved_storage(&value.call("duplicate", &[])) != storage
     };
     probes.containers.iter().all(is_proved).then_some(Layout)
 }

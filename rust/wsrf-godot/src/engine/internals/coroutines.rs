@@ -35,7 +35,7 @@ pub(super) struct Layout {
 
 /// The states of the object's waiting functions, the oldest first.
 #[inline]
-pub fn coroutines(object: InstanceId) -> SmallVec<[InstanceId; 2]> {
+pub fn coroutines(object: impl memory::Located) -> SmallVec<[InstanceId; 2]> {
     let mut states = SmallVec::new();
     if let Some(layout) = proofs().coroutines
         && let Some(instance) = layout.instances.instance_of(object)
@@ -44,7 +44,7 @@ pub fn coroutines(object: InstanceId) -> SmallVec<[InstanceId; 2]> {
         unsafe {
             let mut link: usize = memory::read(instance + layout.list);
             while link != 0 {
-                states.push(memory::id_at(memory::read(link + STATE)));
+                states.push(super::id_at(memory::read(link + STATE)));
                 link = memory::read(link + NEXT);
             }
         }

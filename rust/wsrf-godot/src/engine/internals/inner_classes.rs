@@ -19,7 +19,7 @@ pub fn outermost_class(class: &Gd<Script>) -> Gd<Script> {
         let layout = proofs().inner_classes.filter(|_| class.is_a("GDScript"))?;
         // SAFETY: the proof has shown the field, which the outer class clears as it is freed.
         let outer: usize = unsafe { memory::read(address_of(class.instance_id())? + layout.outer) };
-        Gd::try_from_instance_id((outer != 0).then(|| unsafe { memory::id_at(outer) })?).ok()
+        Gd::try_from_instance_id((outer != 0).then(|| unsafe { super::id_at(outer) })?).ok()
     };
     std::iter::successors(Some(class.clone()), outer_of).last().unwrap_or_else(|| class.clone())
 }

@@ -2,7 +2,7 @@
 //!
 //! An object points at its script's instance, which has the variables in one array of Variants.
 
-use super::memory::{self, WORD, address_of, fields, peek};
+use super::memory::{self, Images, Located, WORD, address_of, fields, peek};
 use super::probes::{FIRST_VALUE, VARIABLES};
 use super::variants::VALUE;
 use super::{Probes, proofs};
@@ -12,6 +12,10 @@ use godot::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
+    /// Where an object has its id.
+    id: usize,
+    /// Where an instance points at its script.
+    script: usize,
     /// Where an object points at its instance.
     instance: usize,
     /// The first word of every GDScript instance, which tells it from one of another language.
@@ -27,10 +31,10 @@ pub(super) struct Layout {
 impl Layout {
     /// The address of a living object's instance, if its script is a GDScript.
     #[inline]
-    pub(super) fn instance_of(self, object: InstanceId) -> Option<usize> {
+    pub(super) fn instance_of(self, object: impl Located) -> Option<usize> {
         // SAFETY: every object has this field, and every kind of instance starts with a pointer.
         unsafe {
-            let instance: usize = memory::read(address_of(object)? + self.instance);
+            let instance: usize = memory::read(object.address()? + self.instance);
             (instance != 0 && memory::read::<usize>(instance) == self.kind).then_some(instance)
         }
     }
@@ -57,14 +61,9 @@ pub fn variable_slots(script: &Gd<Script>) -> Option<Vec<StringName>> {
     Some(slots)
 }
 
-/// What is stored in one of the object's slots. `None` unless it has `count` of them.
-pub fn variable(object: InstanceId, slot: usize, count: usize) -> Option<Variant> {
-    with_variables(object, |all| all.get(slot).filter(|_| all.len() == count).cloned())
-}
-
 /// Lends `look` the object's slots, or none if they cannot be read. It must not run game code.
 #[inline]
-pub fn with_variables<T>(object: InstanceId, look: impl FnOnce(&[Variant]) -> T) -> T {
+pub fn with_variables<T>(object: impl Located, look: impl FnOnce(&[Variant]) -> T) -> T {
     let find = || {
         let layout = proofs().instances?;
         // SAFETY: the proof has shown both fields.
@@ -81,17 +80,45 @@ pub fn with_variables<T>(object: InstanceId, look: impl FnOnce(&[Variant]) -> T)
 
 /// # Safety
 /// A living object lies at `address`.
-#[inline]
-pub unsafe fn may_have_script(address: usize) -> bool {
-    let layout = crate::runtime::runtime().proofs.get().and_then(|it| it.instances);
+#[inline(always)]
+pub unsafe fn id_at(address: usize) -> InstanceId {
     // SAFETY: every object has this field.
-    layout.is_none_or(|layout| unsafe { memory::read::<usize>(address + layout.instance) } != 0)
+    InstanceId::from_i64(unsafe {
+        match super::proven().and_then(|it| it.instances.as_ref()) {
+            Some(layout) => memory::read(address + layout.id),
+            None => godot::sys::interface_fn!(object_get_instance_id)(
+                std::ptr::with_exposed_provenance(address),
+            ) as i64,
+        }
+    })
+}
+
+/// The object's script, if it has one. `None` if only the engine can tell.
+///
+/// # Safety
+/// A living object lies at `address`.
+#[inline]
+pub unsafe fn script_at(address: usize) -> Option<Option<InstanceId>> {
+    let layout = super::proven()?.instances.as_ref()?;
+    // SAFETY: every object has this field, and an instance keeps its script alive.
+    unsafe {
+        match memory::read::<usize>(address + layout.instance) {
+            0 => Some(None),
+            instance if memory::read::<usize>(instance) == layout.kind => {
+                let script: usize = memory::read(instance + layout.script);
+                (script != 0).then(|| Some(id_at(script)))
+            }
+            _ => None,
+        }
+    }
 }
 
 pub(super) fn prove(probes: &Probes) -> Option<Layout> {
     let [small, large] = [address_of(probes.objects[0])?, address_of(probes.objects[1])?];
     let script = Gd::<Script>::try_from_instance_id(probes.classes[0]).ok()?;
     let headings = script.clone().get_script_property_list().len().checked_sub(VARIABLES[0])?;
+    let id = Images::of(probes.objects)?.find(0, probes.objects.map(InstanceId::to_i64))?;
+    let scripts = [address_of(probes.classes[0])?, address_of(probes.classes[1])?];
     let candidates = fields(small).filter_map(|(instance, of_small)| {
         let instances = [of_small, peek(large, instance)?];
         let kind = peek(of_small, 0).filter(|&kind| peek(instances[1], 0) == Some(kind))?;
@@ -103,7 +130,10 @@ pub(super) fn prove(probes: &Probes) -> Option<Layout> {
             let arrays = [peek(instances[0], at)?, peek(instances[1], at)?];
             Some((at, find_count(arrays)?))
         })?;
-        Some((owner, Layout { instance, kind, variables, count, headings }))
+        let (script, _) = near_start().find(|&(at, it)| {
+            at > owner && it == scripts[0] && peek(instances[1], at) == Some(scripts[1])
+        })?;
+        Some((owner, Layout { id, script, instance, kind, variables, count, headings }))
     });
     // Another field may point at a block that lies just before the instance, in both probes. The
     // same contents are then found from there, but further on.
@@ -123,7 +153,8 @@ fn find_count(arrays: [usize; 2]) -> Option<usize> {
     probes().all(has_values).then(|| (WORD..=32).step_by(WORD).find(is_count))?
 }
 
-pub(super) fn visit_memory(object: InstanceId, see: &mut impl FnMut(usize, usize)) {
+/// Shows `see` the address and the size of each place that leads to an object's variables.
+pub fn visit_memory(object: impl Located, mut see: impl FnMut(usize, usize)) {
     if let Some((layout, instance)) =
         proofs().instances.and_then(|it| Some((it, it.instance_of(object)?)))
     {

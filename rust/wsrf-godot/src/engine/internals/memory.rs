@@ -2,7 +2,6 @@
 
 use godot::builtin::StringName;
 use godot::obj::InstanceId;
-use godot::sys::interface_fn;
 
 /// The size of a pointer.
 pub const WORD: usize = size_of::<usize>();
@@ -16,11 +15,20 @@ pub fn address_of(object: InstanceId) -> Option<usize> {
     crate::engine::raw::look_up(object).map(|pointer| pointer.expose_provenance())
 }
 
+/// An object that may have been looked up already.
+///
 /// # Safety
-/// A living object lies at `address`.
-pub unsafe fn id_at(address: usize) -> InstanceId {
-    let object = std::ptr::with_exposed_provenance(address);
-    InstanceId::from_i64(unsafe { interface_fn!(object_get_instance_id)(object) } as i64)
+/// A living object lies at the address that it gives.
+pub unsafe trait Located: Copy {
+    fn address(self) -> Option<usize>;
+}
+
+// SAFETY: the engine knows only living objects.
+unsafe impl Located for InstanceId {
+    #[inline(always)]
+    fn address(self) -> Option<usize> {
+        address_of(self)
+    }
 }
 
 /// # Safety

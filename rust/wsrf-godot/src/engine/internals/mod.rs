@@ -11,7 +11,8 @@
 //! | [`next_scene`] | The scene that the tree is changing to | A second change during one leaks its scene |
 //! | [`queue`] | Which deferred calls lie between two | The actors are read to find out |
 //! | [`instances`] | A script's variables, without running their getters | The getters run |
-//! | [`classes`], [`spots`], [`variants`] | An object's class, and that a value is as it was, without a call | The calls are made |
+//! | [`classes`], [`nodes`], [`items`] | An object's class, a node's place and a container's items, without a call | The calls are made |
+//! | [`spots`], [`cells`], [`variants`] | That a value is as it was, without a call | The same |
 //! | [`setters`] | That writing a variable runs no code | The actor is read again |
 //! | [`inner_classes`] | The script that an inner class is written in | Only the actor's scripts name it |
 //!
@@ -22,14 +23,17 @@
 #![allow(unsafe_code, reason = "reading the engine's memory is this module's job")]
 
 mod birth;
+mod cells;
 mod classes;
 mod connections;
 mod containers;
 mod coroutines;
 mod inner_classes;
 mod instances;
+mod items;
 mod memory;
 mod next_scene;
+mod nodes;
 mod probes;
 mod queue;
 mod setters;
@@ -40,15 +44,20 @@ mod tweens;
 mod variants;
 
 pub use birth::{Birth, newest_ids};
+pub use cells::Cells;
 pub use classes::{ClassKey, class_key};
 pub use connections::{
-    RawLink, callable_kind, inner_callable, method_of, visit_incoming, visit_outgoing,
+    RawLink, callable_kind, has_incoming, inner_callable, method_of, visit_all, visit_incoming,
+    visit_outgoing,
 };
-pub use containers::{container, knows_containers};
+pub use containers::{container, knows_containers, storage_of};
 pub use coroutines::{call_of, coroutines, function_of, position_of, present_state, with_locals};
 pub use inner_classes::outermost_class;
-pub use instances::{may_have_script, variable, variable_slots, with_variables};
+pub use instances::{id_at, script_at, variable_slots, visit_memory, with_variables};
+pub use items::{Items, is_read_only, items};
+pub use memory::Located;
 pub use next_scene::NextScene;
+pub use nodes::{NodeFields, prove_nodes};
 pub use queue::all_calls_until;
 pub use setters::without_setters;
 pub use spots::{Shape, Spot, Trial, find_spot};
@@ -60,12 +69,6 @@ use super::diagnostics;
 use crate::runtime::runtime;
 use godot::prelude::*;
 use probes::Probes;
-
-/// Shows `see` the address and the size of each place where an object has variables or connections.
-pub fn visit_memory(object: InstanceId, mut see: impl FnMut(usize, usize)) {
-    instances::visit_memory(object, &mut see);
-    connections::visit_memory(object, &mut see);
-}
 
 /// With this project setting on, the proofs get the wrong objects. That is how the tests imitate an
 /// engine whose memory is laid out in another way.
@@ -83,12 +86,21 @@ pub struct Proofs {
     classes: Option<classes::Layout>,
     variants: Option<variants::Layout>,
     setters: Option<setters::Layout>,
+    items: Option<items::Layout>,
 }
+
+static PROOFS: std::sync::OnceLock<Proofs> = std::sync::OnceLock::new();
 
 /// Runs the proofs, unless that has been done.
 #[inline]
 pub fn proofs() -> &'static Proofs {
-    runtime().proofs.get_or_init(prove)
+    PROOFS.get_or_init(prove)
+}
+
+/// `None` also while the proofs run, which use the engine themselves.
+#[inline(always)]
+fn proven() -> Option<&'static Proofs> {
+    PROOFS.get()
 }
 
 fn prove() -> Proofs {
@@ -171,6 +183,7 @@ impl Proofs {
         self.classes = self.classes.or_else(|| self.instances.and_then(|_| classes::prove()));
         self.setters = self.setters.or_else(|| self.instances.and_then(|_| setters::prove(probes)));
         self.variants = self.variants.or_else(|| self.instances.and_then(|_| variants::prove()));
+        self.items = self.items.or_else(|| self.variants.and_then(|_| items::prove()));
     }
 
     fn failed(&self) -> Vec<&'static str> {

@@ -42,11 +42,6 @@ pub enum Spot {
 }
 
 impl Spot {
-    /// An offset beyond it.
-    pub fn end(self) -> usize {
-        let (Self::Bits { offset, .. } | Self::Single { offset } | Self::Row { offset, .. }) = self;
-        usize::from(offset) + size_of::<godot::builtin::Aabb>()
-    }
     /// Whether the getter is sure to read as `expected` starts, which it has read before.
     ///
     /// # Safety
@@ -75,7 +70,7 @@ impl Spot {
 }
 
 #[inline(always)]
-fn half(words: &[u64], at: usize) -> u32 {
+pub(super) fn half(words: &[u64], at: usize) -> u32 {
     (words[at / 2] >> (at % 2 * 32)) as u32
 }
 

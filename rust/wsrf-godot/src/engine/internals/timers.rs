@@ -30,7 +30,7 @@ pub fn timers(tree: &Gd<SceneTree>) -> Vec<InstanceId> {
     // SAFETY: the proof has shown the list, and it keeps each timer in it alive.
     unsafe {
         let timers = memory::list(tree + layout.list, |at| Some(memory::read(at)));
-        timers.into_iter().flatten().map(|timer| memory::id_at(timer)).collect()
+        timers.into_iter().flatten().map(|timer| super::id_at(timer)).collect()
     }
 }
 

@@ -163,13 +163,13 @@ impl Layout {
             } else if class == self.interval.class {
                 (self.interval, Work::Interval)
             } else if class == self.subtween.0.class {
-                let inner = Gd::try_from_instance_id(memory::id_at(read(at + self.subtween.1)));
+                let inner = Gd::try_from_instance_id(super::id_at(read(at + self.subtween.1)));
                 (self.subtween.0, inner.map_or(Work::Unknown, Work::Subtween))
             } else {
                 (Timing::default(), Work::Unknown)
             };
             Tweener {
-                id: memory::id_at(at),
+                id: super::id_at(at),
                 elapsed: read(at + self.elapsed),
                 delay: timing.delay.map_or(0.0, |delay| read(at + delay)),
                 duration: timing.duration.map_or(0.0, |duration| read(at + duration)),

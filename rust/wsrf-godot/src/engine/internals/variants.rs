@@ -11,7 +11,8 @@ pub(super) struct Layout;
 /// Where a Variant has its value, after its type.
 pub(super) const VALUE: usize = 8;
 
-fn kind_and_place(value: &Variant) -> (VariantType, usize) {
+#[inline]
+pub(super) fn kind_and_place(value: &Variant) -> (VariantType, usize) {
     let at = std::ptr::from_ref(value).expose_provenance();
     // SAFETY: a Variant is larger than a number, and any number can stand for a type.
     (VariantType::from_sys(unsafe { memory::read::<u32>(at) } as _), at + VALUE)
@@ -31,26 +32,31 @@ fn size_of_value(kind: VariantType) -> Option<usize> {
     })
 }
 
+#[inline]
 fn have_same_bytes(a: &Variant, b: &Variant) -> bool {
     let ((kind, a), (other, b)) = (kind_and_place(a), kind_and_place(b));
     // SAFETY: a Variant has room for a value of each of those types.
-    let bytes = |at: usize, size| unsafe {
-        std::slice::from_raw_parts(std::ptr::with_exposed_provenance::<u8>(at), size)
+    let is_same = |size: usize| unsafe {
+        match size {
+            1 => memory::read::<u8>(a) == memory::read(b),
+            _ => {
+                (0..size / 4).all(|at| memory::read::<u32>(a + 4 * at) == memory::read(b + 4 * at))
+            }
+        }
     };
-    kind == other && size_of_value(kind).is_some_and(|size| bytes(a, size) == bytes(b, size))
+    kind == other && size_of_value(kind).is_some_and(is_same)
 }
 
 /// True only if the two are equal and of one type. False tells nothing.
 #[inline]
 pub fn is_same_value(a: &Variant, b: &Variant) -> bool {
-    crate::runtime::runtime().proofs.get().is_some_and(|it| it.variants.is_some())
-        && have_same_bytes(a, b)
+    super::proven().is_some_and(|it| it.variants.is_some()) && have_same_bytes(a, b)
 }
 
 /// As `object_id_unchecked`, without a call.
 #[inline]
 pub fn object_id(value: &Variant) -> Option<InstanceId> {
-    match crate::runtime::runtime().proofs.get().and_then(|it| it.variants) {
+    match super::proven().and_then(|it| it.variants) {
         Some(_) => read_object_id(value),
         None => value.object_id_unchecked(),
     }
@@ -66,11 +72,11 @@ fn read_object_id(value: &Variant) -> Option<InstanceId> {
 /// The storage of an array or a dictionary, if it can be read where it lies.
 #[inline]
 pub(super) fn storage(value: &Variant) -> Option<Option<usize>> {
-    crate::runtime::runtime().proofs.get()?.variants?;
+    super::proven()?.variants?;
     Some(read_storage(value))
 }
 
-fn read_storage(value: &Variant) -> Option<usize> {
+pub(super) fn read_storage(value: &Variant) -> Option<usize> {
     let (kind, at) = kind_and_place(value);
     // SAFETY: a Variant has room for a pointer.
     matches!(kind, VariantType::ARRAY | VariantType::DICTIONARY)

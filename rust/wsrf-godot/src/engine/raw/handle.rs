@@ -1,10 +1,10 @@
 //! Remembers a node without keeping it alive, and reads from it.
 
-use super::method::{NODE, Pointer, Words, address_of, at};
-use super::object::{class_of, look_up, wrap};
-use super::{Class, Getter, Probe};
+use super::method::{NODE, Words, address_of, at};
+use super::object::{look, look_up};
+use super::{Class, Getter, Living, Probe, Readings, ReturnKind};
 use godot::prelude::*;
-use godot::sys::{GodotFfi, interface_fn};
+use godot::sys::GodotFfi;
 use smallvec::SmallVec;
 
 /// Only ever made of a node.
@@ -26,13 +26,17 @@ pub struct ParentStatus {
 // SAFETY, throughout: the node has been looked up in the same function, and only getters have run since.
 impl Handle {
     pub fn of(node: &Gd<Node>) -> Self {
-        unsafe { Self::at(look_up(node.instance_id_unchecked()).expect("the node is alive")) }
+        look(node, |it| it.handle()).expect("the node is alive")
     }
 
-    /// # Safety
-    /// `node` is a living node.
-    pub(super) unsafe fn at(node: Pointer) -> Self {
-        unsafe { Self { id: id_of(node), class: class_of(node), address: node.addr() } }
+    pub(super) fn new(id: InstanceId, class: Class, address: usize) -> Self {
+        Self { id, class, address }
+    }
+
+    /// Lends `see` the node, unless it has been freed. It must not run game code.
+    #[inline(always)]
+    pub fn look<T>(self, see: impl FnOnce(Living) -> T) -> Option<T> {
+        unsafe { Living::at(look_up(self.id)?) }.map(see)
     }
 
     pub fn id(self) -> InstanceId {
@@ -44,13 +48,13 @@ impl Handle {
     }
 
     pub fn node(self) -> Option<Gd<Node>> {
-        unsafe { wrap(look_up(self.id)?) }
+        self.look(|it| it.node())
     }
 
     /// Fetches what `probe` is about to read.
     #[inline]
     pub fn prefetch(self, probe: &Probe) {
-        super::prefetch(self.address, probe.reach);
+        super::prefetch(self.address, probe.reach());
     }
 
     /// Fetches the part that every object has, with its script and its connections.
@@ -63,13 +67,6 @@ impl Handle {
     /// `None` for a freed node.
     pub fn authority(self) -> Option<i32> {
         Some(unsafe { NODE.get_multiplayer_authority.word(look_up(self.id)?, 0) } as i32)
-    }
-
-    /// False only if it is sure to have none.
-    pub fn has_script(self) -> bool {
-        look_up(self.id).is_some_and(|node| unsafe {
-            crate::engine::internals::may_have_script(node.expose_provenance())
-        })
     }
 
     pub fn is_alive(self) -> bool {
@@ -92,9 +89,21 @@ impl Handle {
         Some(words)
     }
 
-    /// The readings of all its getters, one after another.
-    pub fn read_all(self, probe: &Probe) -> Option<SmallVec<[u64; 96]>> {
-        Some(unsafe { probe.read_all(look_up(self.id)?, self.class) })
+    /// What a getter of a name or a path gives. `None` for any other getter, and for a freed node.
+    pub fn read_text(self, getter: &Getter) -> Option<Variant> {
+        let node = look_up(self.id).filter(|_| getter.class == self.class)?;
+        let arguments = [at(&getter.method.argument)];
+        Some(unsafe {
+            match getter.kind() {
+                ReturnKind::StringName => {
+                    getter.method.owned::<StringName>(node, &arguments).to_variant()
+                }
+                ReturnKind::NodePath => {
+                    getter.method.owned::<NodePath>(node, &arguments).to_variant()
+                }
+                _ => return None,
+            }
+        })
     }
 
     /// Whether the getter reads as `expected` starts, which it has read before. True for a freed node.
@@ -108,34 +117,27 @@ impl Handle {
         })
     }
 
-    /// The node's parent status, and the marks of the getters that no longer read as `expected`.
-    pub fn examine(self, probe: &Probe, expected: &[u64]) -> Option<(ParentStatus, u16)> {
-        let node = look_up(self.id)?;
-        Some(unsafe { (parent_status(node), probe.compare(node, self.class, expected)) })
+    /// The marks among `wanted` of the getters that no longer read as `expected`. `node` is this one.
+    #[inline]
+    pub fn compare(self, node: Living, probe: &Probe, expected: &Readings, wanted: u16) -> u16 {
+        assert!(node.0.addr() == self.address && node.id() == self.id);
+        unsafe { probe.compare(node.0, self.class, expected, wanted) }
     }
 
     pub fn parent_status(self) -> Option<ParentStatus> {
-        Some(unsafe { parent_status(look_up(self.id)?) })
+        self.look(|it| it.parent_status())
     }
 
     pub fn owner(self) -> Option<InstanceId> {
-        InstanceId::try_from_i64(unsafe { NODE.get_owner.word(look_up(self.id)?, 0) } as i64)
+        self.look(|it| Some(it.owner()?.id()))?
     }
 
     pub fn is_named(self, name: &StringName) -> bool {
-        look_up(self.id)
-            .is_some_and(|node| unsafe { NODE.get_name.word(node, 0) } == address_of(name))
-    }
-
-    /// Leaves out internal children. A freed node has none.
-    pub fn child_count(self) -> usize {
-        let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
-        look_up(self.id).map_or(0, count) as usize
+        self.look(|it| it.name_word()) == Some(address_of(name))
     }
 
     pub fn child_count_with_internal(self) -> usize {
-        let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&true)], 0_i64) };
-        look_up(self.id).map_or(0, count) as usize
+        self.look(|it| it.child_count_with_internal()).unwrap_or(0)
     }
 
     /// Counts internal children too, since the engine refuses to leave them out for one of them.
@@ -147,29 +149,14 @@ impl Handle {
     /// including `top`. Empty for a freed node.
     pub fn ancestry(self, top: Option<InstanceId>) -> SmallVec<[(InstanceId, bool); 8]> {
         let mut ancestry = SmallVec::new();
-        let mut next = look_up(self.id);
-        // SAFETY: a living node's parent is a living node.
-        while let Some(node) = next {
-            let id = unsafe { id_of(node) };
-            ancestry.push((id, unsafe { NODE.is_queued_for_deletion.word(node, 0) } != 0));
-            let parent: Pointer = unsafe { NODE.get_parent.call(node, &[], std::ptr::null_mut()) };
-            next = (Some(id) != top && !parent.is_null()).then_some(parent);
-        }
+        self.look(|node| {
+            for above in node.ancestry() {
+                ancestry.push((above.id(), above.is_queued()));
+                if Some(above.id()) == top {
+                    break;
+                }
+            }
+        });
         ancestry
     }
-}
-
-/// # Safety
-/// `node` is a living node.
-unsafe fn id_of(node: Pointer) -> InstanceId {
-    InstanceId::from_i64(unsafe { interface_fn!(object_get_instance_id)(node) } as i64)
-}
-
-/// # Safety
-/// `node` is a living node.
-#[inline]
-unsafe fn parent_status(node: Pointer) -> ParentStatus {
-    let methods = &*NODE;
-    let parent = InstanceId::try_from_i64(unsafe { methods.get_parent.word(node, 0) } as i64);
-    ParentStatus { parent, queued: unsafe { methods.is_queued_for_deletion.word(node, 0) } != 0 }
 }

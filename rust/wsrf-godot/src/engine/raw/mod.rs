@@ -16,6 +16,7 @@ mod array;
 mod getter;
 mod handle;
 pub mod interface;
+mod living;
 mod method;
 mod missing_methods;
 mod notifications;
@@ -25,17 +26,20 @@ mod probe;
 mod reading;
 mod spots;
 
-pub use array::{push_freed, with_elements};
+pub use array::push_freed;
 pub use getter::Getter;
 pub use handle::{Handle, ParentStatus};
+pub use living::Living;
 pub use method::ReturnKind;
 pub use object::{
-    Child, Class, child_count, child_nodes, children, class_name, find, get, has_meta, name,
-    parent, script_id, set,
+    Class, child_count, child_nodes, class_name, find, get, has_meta, look, name, parent,
+    script_id, set,
 };
-pub use object::{IsA, Known, has_native_method, is_alive, is_same_name, name_word};
+pub use object::{IsA, Known, has_native_method, is_alive, is_of_class, is_same_name, name_word};
 pub(super) use object::{any_object, look_up};
 pub use prefetch::{prefetch, prefetch_value};
-pub use probe::Probe;
+pub use probe::{Probe, Readings};
 pub use reading::{from_words, to_words};
 pub use spots::Spots;
+
+use super::internals::Spot;

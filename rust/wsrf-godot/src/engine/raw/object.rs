@@ -1,8 +1,8 @@
 //! The commonest calls, without gdext's checks: each of those takes a lock, and a cast compares
 //! class names as text. All are safe to call on a freed object.
 
-use super::Handle;
-use super::method::{NODE, Pointer, address_of, at};
+use super::Living;
+use super::method::{NODE, Pointer, address_of};
 use crate::engine::internals;
 use crate::runtime::runtime;
 use godot::classes::ClassDb;
@@ -72,17 +72,21 @@ pub trait IsA {
 
 impl<T: Inherits<Object>> IsA for Gd<T> {
     fn is_a(&self, class: &'static str) -> bool {
-        let Some(object) = look_up(self.instance_id_unchecked()) else {
-            return false;
-        };
-        let ask = || self.upcast_ref::<Object>().is_class(class);
-        // SAFETY: just looked up.
-        let Some(key) = (unsafe { internals::class_key(object.expose_provenance()) }) else {
-            return ask();
-        };
-        let key = (key, class.as_ptr().addr(), class.len());
-        remembered(|known| &mut known.is_named, key, ask)
+        is_of_class(self.instance_id_unchecked(), class)
     }
+}
+
+/// As [`IsA::is_a`].
+pub fn is_of_class(id: InstanceId, class: &'static str) -> bool {
+    let Some(object) = look_up(id) else {
+        return false;
+    };
+    let ask = || any_object(id).is_some_and(|it| it.is_class(class));
+    // SAFETY: just looked up.
+    let Some(key) = (unsafe { internals::class_key(object.expose_provenance()) }) else {
+        return ask();
+    };
+    remembered(|known| &mut known.is_named, (key, class.as_ptr().addr(), class.len()), ask)
 }
 
 #[inline]
@@ -147,9 +151,21 @@ pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &V
 
 /// `None` if the object has no script, or has been freed.
 pub fn script_id<T: Inherits<Object>>(object: &Gd<T>) -> Option<InstanceId> {
-    let object = look_up(object.instance_id_unchecked())?;
-    unsafe { internals::may_have_script(object.expose_provenance()) }.then_some(())?;
-    unsafe { NODE.get_script.call(object, &[], Variant::nil()) }.object_id_unchecked()
+    unsafe { script_of(look_up(object.instance_id_unchecked())?) }
+}
+
+/// # Safety
+/// `object` is alive.
+#[inline]
+pub(super) unsafe fn script_of(object: Pointer) -> Option<InstanceId> {
+    let ask = || unsafe { NODE.get_script.call(object, &[], Variant::nil()) }.object_id_unchecked();
+    unsafe { internals::script_at(object.expose_provenance()) }.unwrap_or_else(ask)
+}
+
+/// Lends `see` the node, unless it has been freed. It must not run game code.
+#[inline]
+pub fn look<T>(node: &Gd<Node>, see: impl FnOnce(Living) -> T) -> Option<T> {
+    unsafe { Living::at(look_up(node.instance_id_unchecked())?) }.map(see)
 }
 
 pub fn class_name(node: &Gd<Node>) -> StringName {
@@ -159,19 +175,11 @@ pub fn class_name(node: &Gd<Node>) -> StringName {
 }
 
 pub fn name(node: &Gd<Node>) -> StringName {
-    look_up(node.instance_id_unchecked())
-        .map(|node| unsafe { NODE.get_name.owned(node, &[]) })
-        .unwrap_or_default()
+    look(node, |it| it.name()).unwrap_or_default()
 }
 
 pub fn parent(node: &Gd<Node>) -> Option<Gd<Node>> {
-    unsafe {
-        wrap(NODE.get_parent.call(
-            look_up(node.instance_id_unchecked())?,
-            &[],
-            std::ptr::null_mut(),
-        ))
-    }
+    look(node, |it| Some(it.parent()?.node()))?
 }
 
 pub fn has_meta(node: &Gd<Node>, key: &StringName) -> bool {
@@ -179,67 +187,15 @@ pub fn has_meta(node: &Gd<Node>, key: &StringName) -> bool {
         .is_some_and(|node| unsafe { NODE.has_meta.call(node, &[key.sys()], 0_u8) != 0 })
 }
 
-/// About how large the commonest nodes are.
-const NODE_BYTES: usize = 1280;
-/// More nodes would not stay in the processor's cache until their turn.
-const MOST_FETCHED: i64 = 64;
-
-pub struct Child {
-    pub handle: Handle,
-    pub index: u32,
-    /// Internal ones count.
-    pub has_children: bool,
-}
-
-/// They are all fetched before any is looked at.
-///
-/// # Safety
-/// `node` is a living node.
-unsafe fn children_of(node: Pointer) -> smallvec::SmallVec<[Pointer; 16]> {
-    let count = unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
-    let child = |index: i64| {
-        let child: Pointer =
-            unsafe { NODE.get_child.call(node, &[at(&index), at(&false)], std::ptr::null_mut()) };
-        super::prefetch(child.addr(), if count <= MOST_FETCHED { NODE_BYTES } else { 0 });
-        child
-    };
-    (0..count).map(child).collect()
-}
-
 /// Internal children are their parent's own business, and are left out.
 pub fn child_nodes(node: &Gd<Node>) -> impl DoubleEndedIterator<Item = Gd<Node>> + use<> {
-    let children = look_up(node.instance_id_unchecked()).map(|node| unsafe { children_of(node) });
-    // SAFETY: a living node's children live.
-    let wrapped = children.into_iter().flatten().filter_map(|child| unsafe { wrap(child) });
-    smallvec::SmallVec::<[_; 16]>::from_iter(wrapped).into_iter()
-}
-
-/// Adds to `out`, last first, the children that are neither internal nor queued for deletion.
-pub fn children(node: Handle, out: &mut impl Extend<Child>) {
-    let Some(node) = look_up(node.id()) else {
-        return;
-    };
-    let count = |node, with_internal: bool| unsafe {
-        NODE.get_child_count.call(node, &[at(&with_internal)], 0_i64)
-    };
-    for (index, child) in unsafe { children_of(node) }.into_iter().enumerate().rev() {
-        // SAFETY: a living node's children live.
-        unsafe {
-            if !child.is_null() && NODE.is_queued_for_deletion.word(child, 0) == 0 {
-                out.extend([Child {
-                    handle: Handle::at(child),
-                    index: index as u32,
-                    has_children: count(child, true) > 0,
-                }]);
-            }
-        }
-    }
+    let wrapped = |it: Living| it.children().into_iter().map(Living::node).collect();
+    look::<smallvec::SmallVec<[_; 16]>>(node, wrapped).unwrap_or_default().into_iter()
 }
 
 /// Leaves out internal children.
 pub fn child_count(node: &Gd<Node>) -> i64 {
-    let count = |node| unsafe { NODE.get_child_count.call(node, &[at(&false)], 0_i64) };
-    look_up(node.instance_id_unchecked()).map_or(0, count)
+    look(node, |it| it.child_count() as i64).unwrap_or(0)
 }
 
 /// Whether the object's class has the method, whatever its script has.

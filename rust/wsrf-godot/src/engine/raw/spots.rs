@@ -63,7 +63,6 @@ const EXCEPTIONS: &[&str] = &[
     "get_stream_paused",
     "has_stream_playback",
     "is_playing",
-    "get_process_thread_group",
     "get_stream",
 ];
 

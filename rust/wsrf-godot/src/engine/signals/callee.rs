@@ -5,7 +5,6 @@ use crate::engine::IsA;
 use crate::engine::internals::{self};
 use crate::engine::name;
 use crate::runtime::runtime;
-use godot::builtin::AnyArray;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -36,7 +35,7 @@ impl Callee {
             Self::Method(BoundMethod { target, name, bound, unbound })
         };
         if !callable.is_custom() {
-            let parts = callable.object_id().zip(callable.method_name());
+            let parts = callable.object_id().zip(method_name(callable));
             return parts.map_or(Self::Other, |(target, name)| method(target, name, Vec::new(), 0));
         }
         let is_state = |id: InstanceId| {
@@ -44,18 +43,16 @@ impl Callee {
         };
         let inner = without_arguments(callable);
         if !inner.is_custom()
-            && let Some((target, name)) = inner.object_id().zip(inner.method_name())
+            && let Some((target, name)) = inner.object_id().zip(method_name(inner))
         {
             if is_state(target) {
                 return Self::Await;
             }
-            let unbound =
-                callable.to_variant().call(name!("get_unbound_arguments_count"), &[]).to::<i64>();
-            return method(target, name, bound_arguments(callable), unbound as usize);
+            return method(target, name, bound_arguments(callable), unbound_count(callable));
         }
         // Asking the engine's own callables for their method is an error, so their text must tell.
         // In a release build they have none.
-        let (variant, text) = (callable.to_variant(), callable.to_string());
+        let text = callable.to_string();
         if text.ends_with("lambda)") || text == "Delegate::Invoke" {
             return Self::Lambda(text.as_str().into());
         }
@@ -70,7 +67,7 @@ impl Callee {
         };
         let name = StringName::from(name);
         let bound = bound_arguments(callable);
-        let unbound = variant.call(name!("get_unbound_arguments_count"), &[]).to::<i64>() as usize;
+        let unbound = unbound_count(callable);
         let is_wrapped = !bound.is_empty() || unbound > 0 || text.ends_with(" (rpc)");
         let is_there = !target.lookup_validity()
             || object(target).is_some_and(|target| target.has_method(&name));
@@ -78,9 +75,16 @@ impl Callee {
     }
 }
 
+fn method_name(plain: &Callable) -> Option<StringName> {
+    internals::method_of(plain).cloned().or_else(|| plain.method_name())
+}
+
 pub fn bound_arguments(callable: &Callable) -> Vec<Variant> {
-    let bound = callable.to_variant().call(name!("get_bound_arguments"), &[]);
-    bound.to::<AnyArray>().iter_shared().collect()
+    callable.get_bound_arguments().iter_shared().collect()
+}
+
+pub fn unbound_count(callable: &Callable) -> usize {
+    callable.to_variant().call(name!("get_unbound_arguments_count"), &[]).to::<i64>() as usize
 }
 
 impl BoundMethod {

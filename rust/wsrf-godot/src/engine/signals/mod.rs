@@ -3,7 +3,7 @@
 mod callee;
 mod link;
 
-pub use callee::{BoundMethod, Callee, Kinds, bound_arguments};
+pub use callee::{BoundMethod, Callee, Kinds, bound_arguments, unbound_count};
 pub use link::{Link, Muted};
 
 use super::internals::{self, RawLink};
@@ -110,34 +110,63 @@ fn list_outgoing(source: InstanceId, is_wanted: impl Fn(&RawLink) -> bool) -> Ve
     links
 }
 
-/// Adds to a digest that changes with the connections to the object, and `with_outgoing` with those
-/// from it. `None` if there is no quick way to tell.
-#[inline]
-pub fn digest(object: InstanceId, with_outgoing: bool, hasher: &mut impl Hasher) -> Option<()> {
-    let mut add = |raw: &RawLink| raw.bytes().into_iter().for_each(|word| hasher.write_u64(word));
-    internals::visit_incoming(object, &mut add)?;
-    if with_outgoing {
-        internals::visit_outgoing(object, None, add)?;
-    }
-    Some(())
+/// Has the processor fetch the connections of nodes that are about to be listed.
+pub fn prefetch(nodes: impl Iterator<Item = InstanceId>) {
+    internals::visit_all(nodes.map(|node| (node, true)), |_, _| {});
 }
 
-/// Shows `see` the source, the signal and the method of each of [`games_incoming`] that is heard.
-/// `None` if one is no plain method, or there is no quick way to tell.
-pub fn visit_methods(
-    target: InstanceId,
-    mut see: impl FnMut(InstanceId, &StringName, &StringName),
-) -> Option<()> {
-    let mut are_methods = true;
-    internals::visit_incoming(target, |raw| {
-        if kind_of(raw.callable()) != Kind::Engines {
-            match raw.source().zip(internals::method_of(without_arguments(raw.callable()))) {
-                Some((source, method)) => see(source, raw.signal(), method),
-                None => are_methods = false,
-            }
+/// A digest that changes with the connections to these objects, and `with_outgoing` with those from
+/// the nodes among them. `None` if there is no quick way to tell.
+#[inline]
+pub fn digest(objects: impl Iterator<Item = InstanceId>, with_outgoing: bool) -> Option<u64> {
+    let mut hasher = rustc_hash::FxHasher::default();
+    let objects = objects.map(|it| (it, with_outgoing && !it.is_ref_counted()));
+    internals::visit_all(objects, |raw, _| {
+        raw.bytes().into_iter().for_each(|it| hasher.write_u64(it))
+    })?;
+    Some(hasher.finish())
+}
+
+/// The ends and the names of a connection to a method.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MethodKey([InstanceId; 2], [u64; 2]);
+
+impl MethodKey {
+    /// It holds for as long as both names exist.
+    pub fn new(ends: [InstanceId; 2], signal: &StringName, method: &StringName) -> Self {
+        Self(ends, [signal, method].map(raw::name_word))
+    }
+
+    fn of(link: &RawLink, target: InstanceId) -> Option<Self> {
+        let method = internals::method_of(without_arguments(link.callable()))?;
+        Some(Self::new([link.source()?, target], link.signal(), method))
+    }
+
+    /// Whether it is heard, and one of the first few connections to its receiver.
+    pub fn is_among_first(self) -> bool {
+        const FEW: usize = 16;
+        let Self([source, target], _) = self;
+        let is_it =
+            |link: &RawLink| link.source() == Some(source) && Self::of(link, target) == Some(self);
+        internals::has_incoming(target, FEW, is_it)
+    }
+}
+
+/// Those of the objects' [`games_incoming`] that are heard. `None` if one is no plain method, if an
+/// object has [`outgoing_to_values`], or if there is no quick way to tell.
+pub fn methods(objects: impl Iterator<Item = InstanceId>) -> Option<Vec<MethodKey>> {
+    let mut all = Some(Vec::with_capacity(32));
+    internals::visit_all(objects.map(|it| (it, true)), |link, target| {
+        match (kind_of(link.callable()), target) {
+            (Kind::OfValue, None) => all = None,
+            (Kind::Engines, _) | (_, None) => {}
+            (_, Some(target)) => match MethodKey::of(link, target) {
+                Some(key) => all.iter_mut().for_each(|all| all.push(key)),
+                None => all = None,
+            },
         }
     })?;
-    are_methods.then_some(())
+    all
 }
 
 /// The signals that tell of a node's exit from the tree.

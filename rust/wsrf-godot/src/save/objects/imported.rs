@@ -61,7 +61,7 @@ pub fn read_again() {
 /// Writes the contents that have been read and belong to no single actor.
 pub fn write_pending() {
     let pending = with(|imported| std::mem::take(&mut imported.pending));
-    pending.iter().rev().for_each(|row| _ = row.contents.write(&row.object.live()));
+    pending.iter().rev().for_each(|row| _ = row.write());
     with(|imported| imported.written.extend(pending));
 }
 

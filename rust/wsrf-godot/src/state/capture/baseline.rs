@@ -5,7 +5,7 @@ use super::component_values::ComponentValues;
 use super::layout::{Layout, Source};
 use super::reading::Reading;
 use super::rules::Role;
-use super::scan::{self, Found};
+use super::scan;
 use super::{Selection, Stage, builtin};
 use crate::engine::Birth;
 use crate::engine::{self, Diagnostics, Handle, name};
@@ -34,6 +34,9 @@ pub struct Baseline {
     /// Some script defines a `_wsrf_` method.
     pub has_interface: bool,
     pub(super) is_scripted: bool,
+    pub(super) has_blend_tree: bool,
+    /// A bit for each stage in which some component's rule has a last step.
+    pub(super) finishing: u16,
     /// Some variable leads to a node that is no component.
     pub(super) has_foreign_targets: bool,
     /// Why one of its values could not be captured, if that was too large.
@@ -100,32 +103,33 @@ impl Baseline {
         let _reading = Reading::start();
         engine::reflect::expect_reloads();
         let found = scan::scan(actor);
+        if found.iter().any(|it| it.script.is_some()) {
+            engine::signals::prefetch(found.iter().map(|it| it.handle.id()));
+        }
         let mut all_overrides = selection.layout_overrides(&found, diagnostics);
         // The first layout loads the game's capturers, which is game code.
         super::external::freeze();
-        if !found.iter().all(|found| found.handle.is_alive()) {
+        let layouts: Option<Vec<_>> =
+            found.iter().map(|it| Layout::of(it, selection.scope)).collect();
+        let Some(layouts) = layouts.filter(|_| found.iter().all(|it| it.handle.is_alive())) else {
             return actor
                 .is_instance_valid()
                 .then(|| Self::capture(actor, selection, recorded, diagnostics))
                 .flatten();
-        }
-        let layouts: Vec<_> = found
-            .iter()
-            .map(|found| Layout::of(&found.node, found.handle, selection.scope))
-            .collect();
+        };
         for (at, layout) in layouts.iter().enumerate() {
             let mut add = |at: usize, name, source| {
                 if let Some(overrides) = &mut all_overrides[at] {
                     overrides.added.push((name, source));
                 }
             };
-            if layout.traits.is_blend_tree {
-                builtin::parameters(&found[at].node)
-                    .for_each(|name| add(at, name, Source::Parameter));
+            let node = |is_wanted: bool| is_wanted.then(|| found[at].handle.node()).flatten();
+            if let Some(tree) = node(layout.traits.is_blend_tree) {
+                builtin::parameters(&tree).for_each(|name| add(at, name, Source::Parameter));
             }
-            if layout.traits.is_mixer {
+            if let Some(mixer) = node(layout.traits.is_mixer) {
                 let positions = positions(found.iter().map(|found| found.handle.id()));
-                for (node, name) in builtin::animated(&found[at].node) {
+                for (node, name) in builtin::animated(&mixer) {
                     if let Some(&at) = positions.get(&node) {
                         add(at as usize, name.clone(), Source::Animated);
                     }
@@ -142,23 +146,22 @@ impl Baseline {
         for (at, ((found, layout), overrides)) in
             found.into_iter().zip(layouts).zip(all_overrides).enumerate()
         {
-            let Found { node, handle, name, parent, index, is_internal } = found;
+            let scan::Found { handle, path, owner, parent, index, is_internal, .. } = found;
             let parent = if at == 0 { Some(0) } else { kept[parent as usize] };
-            let (Some(overrides), Some(parent), true) = (overrides, parent, handle.is_alive())
+            let living = handle.look(|node| (node.node(), node.name()));
+            let (Some(overrides), Some(parent), Some((node, name))) = (overrides, parent, living)
             else {
                 continue;
             };
             let Some(captured) = ComponentValues::capture(
                 layout.with_overrides(&node, overrides),
                 actor,
-                &node,
-                handle,
+                (handle, path),
                 &mut claims,
                 diagnostics,
             ) else {
                 continue;
             };
-            let owner = handle.owner();
             let authored = owner.is_some() || recorded(handle.id());
             kept[at] = Some(components.len() as u32);
             components.push(Component {
@@ -200,8 +203,7 @@ impl Baseline {
             captured: ComponentValues::capture(
                 layout.into(),
                 anchor,
-                anchor,
-                handle,
+                (handle, 0),
                 &mut claims,
                 ignored,
             )?,
@@ -221,6 +223,8 @@ impl Baseline {
             connections: Box::default(),
             has_interface: false,
             is_scripted: false,
+            has_blend_tree: false,
+            finishing: 0,
             excess: None,
             dates: Default::default(),
             joints: Box::default(),
@@ -242,6 +246,8 @@ impl Baseline {
             joints: builtin::joints::find_joints(&components),
             dates: [Birth::of(components[0].handle.id()), Birth::now()],
             is_scripted: components.iter().any(|it| it.captured.layout.traits.scripted),
+            has_blend_tree: components.iter().any(|it| it.captured.layout.traits.is_blend_tree),
+            finishing: components.iter().fold(0, |bits, it| bits | it.captured.layout.finishing),
             scene: GString::new(),
             actor,
             components: components.into(),
@@ -290,22 +296,26 @@ impl Baseline {
 
     /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].
     pub fn is_provisional(&self) -> bool {
-        self.components
-            .iter()
-            .any(|component| !component.bound || component.captured.layout.traits.is_blend_tree)
+        self.has_blend_tree || self.components.iter().any(|component| !component.bound)
     }
 
-    pub fn read_late_fields(&mut self) {
-        for component in &mut self.components {
-            let captured = component.captured.clone();
+    /// The values that the first frame has shown, each with its component and field.
+    pub fn read_late_fields(&self) -> Vec<(usize, usize, Variant)> {
+        let mut read = Vec::new();
+        for (at, Component { captured, .. }) in self.components.iter().enumerate() {
             let unread = |at| matches!(captured.value(at), Value::Plain(value) if value.is_nil());
-            for (at, field) in
+            for (index, field) in
                 captured.fields().filter(|(at, field)| field.role == Role::Late && unread(*at))
             {
-                if let Some(node) = component.node() {
-                    Rc::make_mut(&mut component.captured).replace(at, &field.read(&node));
-                }
+                read.extend(self.components[at].node().map(|node| (at, index, field.read(&node))));
             }
+        }
+        read
+    }
+
+    pub fn set_late_fields<'a>(&mut self, read: impl Iterator<Item = &'a (usize, usize, Variant)>) {
+        for (at, field, value) in read {
+            Rc::make_mut(&mut self.components[*at].captured).replace(*field, value);
         }
     }
 

@@ -3,24 +3,33 @@
 use super::layout::Layout;
 use super::rules::{Role, Target, When};
 use super::{Field, Pace, Stage};
-use crate::engine::raw::{self, ParentStatus, ReturnKind};
+use crate::engine::raw::{self, ParentStatus, Readings, ReturnKind};
 use crate::engine::{Diagnostics, Handle};
 use crate::state::value::Comparison;
 use crate::state::value::{Claims, LiveKey, Value};
 use godot::prelude::*;
-use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct ComponentValues {
     pub layout: Rc<Layout>,
-    /// What the layout's getters read. For most fields that is the value.
-    words: Box<[u64]>,
+    /// What the layout's getters read, by [`Field::part`]. For most fields that is the value.
+    readings: [Readings; 2],
     values: Rc<[Value]>,
     /// The fields that may have changed although the words have not.
     unprobed: Rc<[u32]>,
     /// Some playback starts over even if nothing differs.
     pub(super) restarts: bool,
+    /// Another node that passes the quick comparison has the same values throughout.
+    can_be_shared: bool,
+}
+
+/// Whether the value is one that no other actor's component could have.
+fn is_own(value: &Value) -> bool {
+    value.any(|value| match value {
+        Value::Object(object) => !object.is_in_file(),
+        _ => matches!(value, Value::Node(_) | Value::Opaque(_) | Value::Skipped),
+    })
 }
 
 impl ComponentValues {
@@ -28,42 +37,48 @@ impl ComponentValues {
     pub(super) fn capture(
         layout: Rc<Layout>,
         actor: &Gd<Node>,
-        node: &Gd<Node>,
-        handle: Handle,
+        (handle, path): (Handle, u64),
         claims: &mut Claims,
         diagnostics: &mut Diagnostics,
     ) -> Option<Rc<Self>> {
-        let words = handle.read_all(&layout.probe)?;
-        let last = layout.last_captured.borrow().upgrade();
-        if let Some(last) = last.filter(|last| last.is_like(&words, node)) {
+        let last = layout.last_captured.get(path).and_then(|it| it.upgrade());
+        let like = last.as_ref().map(|it| it.readings.each_ref());
+        let readings = handle.look(|node| layout.read(node, like))?;
+        if let Some(last) = last.as_ref().filter(|last| last.is_like(&readings, handle)) {
             for value in &*last.values {
                 value.objects(|resource| claims.walker.meet_again(resource));
             }
-            // Neighbours mostly differ in nothing but their place.
-            return Some(if *last.words == *words {
-                last
-            } else {
-                Rc::new(Self { words: words[..].into(), ..last.without_words() })
+            return Some(match readings[1].is(&last.readings[1]) {
+                true => last.clone(),
+                false => Rc::new(Self { readings, ..Self::clone(last) }),
             });
         }
-        let capture = |field: &Field| match field.getter {
-            Some(getter) if !getter.kind().is_text() && words[field.word] == 0 => {
-                Value::Plain(Variant::nil())
+        let node = &handle.node()?;
+        let capture = |&at: &u32| {
+            let field = &layout.fields[at as usize];
+            let words = field.words_in(&readings[field.part()]);
+            if words == [0] && !field.getter.is_some_and(|it| it.kind().is_text()) {
+                return Value::Plain(Variant::nil());
             }
-            _ => field.capture(actor, node, &mut claims.walker, diagnostics),
+            match last.as_ref().and_then(|last| last.value_for(at, words)) {
+                Some(known) => {
+                    known.objects(|resource| claims.walker.meet_again(resource));
+                    known.clone()
+                }
+                None => field.capture(actor, node, &mut claims.walker, diagnostics),
+            }
         };
-        let values =
-            layout.fields.iter().filter(|field| field.slot.is_some()).map(capture).collect();
-        let mut captured = Self {
-            layout,
-            words: words[..].into(),
-            values,
-            unprobed: Rc::default(),
-            restarts: false,
-        };
-        captured.unprobed = (0..captured.layout.fields.len() as u32)
-            .filter(|&at| captured.is_unprobed(at as usize))
-            .collect();
+        let values: Rc<[Value]> = layout.held.iter().map(capture).collect();
+        let can_be_shared = !values.iter().any(is_own)
+            && layout.fields.iter().all(|field| field.is_built_in() && field.role != Role::Late);
+        let unprobed = last.as_ref().map(|it| it.unprobed.clone()).unwrap_or_default();
+        let mut captured =
+            Self { layout, readings, values, unprobed, restarts: false, can_be_shared };
+        let unprobed =
+            || captured.layout.held.iter().filter(|&&at| captured.is_unprobed(at as usize));
+        if !unprobed().eq(&*captured.unprobed) {
+            captured.unprobed = unprobed().copied().collect();
+        }
         let target = Target { values: &|name| captured.by_name(name), pace: Pace::StartOver };
         let restarts = |when| matches!(when, When::Target(test) if test(&target));
         captured.restarts = captured
@@ -75,16 +90,28 @@ impl ComponentValues {
             || captured.layout.fields.iter().any(|field| field.starts_over);
 
         let captured = Rc::new(captured);
-        let is_own = |value: &Value| match value {
-            Value::Object(object) => !object.is_in_file(),
-            _ => matches!(value, Value::Node(_) | Value::Opaque(_) | Value::Skipped),
-        };
-        if captured.layout.can_share_values()
-            && !captured.values.iter().any(|value| value.any(is_own))
-        {
-            captured.layout.last_captured.replace(Rc::downgrade(&captured));
-        }
+        captured.layout.last_captured.set(path, Rc::downgrade(&captured));
         Some(captured)
+    }
+
+    /// The value of a field, if it is sure to be that of any node whose getter reads `words`.
+    fn value_for(&self, at: u32, words: &[u64]) -> Option<&Value> {
+        let field = &self.layout.fields[at as usize];
+        let is_told = field.role == Role::State && !words.is_empty() && self.words(field) == words;
+        let value = &self.values[field.slot.filter(|_| is_told && !self.unprobed.contains(&at))?];
+        (!is_own(value)).then_some(value)
+    }
+
+    #[inline]
+    fn words(&self, field: &Field) -> &[u64] {
+        field.words_in(&self.readings[field.part()])
+    }
+
+    fn edit_words(&mut self, at: usize, change: impl FnOnce(&mut [u64])) {
+        let field = &self.layout.fields[at];
+        let (part, count) = (field.part(), self.words(field).len());
+        self.readings[part] = self.layout.probes[part]
+            .edit(&self.readings[part], |all| change(&mut all[field.word..][..count]));
     }
 
     fn is_unprobed(&self, at: usize) -> bool {
@@ -95,29 +122,26 @@ impl ComponentValues {
         match (field.role, field.getter.map(|getter| getter.kind())) {
             (Role::Progress | Role::Fixed, _) => false,
             (Role::StateUnless(flag), _) => self.by_name(flag) != Some(true.to_variant()),
-            (_, Some(ReturnKind::List)) => self.words[field.word] != 0 && !field.is_groups(),
+            (_, Some(ReturnKind::List)) => self.words(field) != [0] && !field.is_groups(),
             // The instance changes when an actor that has it gets a new copy.
             (_, Some(_)) => matches!(&self.values[slot], Value::Object(it) if !it.is_in_file()),
             (_, None) => true,
         }
     }
 
-    fn without_words(&self) -> Self {
-        let (layout, values, unprobed) =
-            (self.layout.clone(), self.values.clone(), self.unprobed.clone());
-        Self { layout, words: Box::default(), values, unprobed, restarts: self.restarts }
-    }
-
-    /// Whether `node`, whose getters read `words`, has these values apart from its placement.
-    fn is_like(&self, words: &[u64], node: &Gd<Node>) -> bool {
-        let Range { start, end } = self.layout.placement;
-        let moved = self.words[start..end] != words[start..end];
-        let stages = if moved { Stage::Placement.bit() } else { 0 };
-        let may_differ = |at: &&u32| self.may_differ(&self.layout.fields[**at as usize], stages);
-        let mut unread = self.unprobed.iter().chain(self.layout.progress.iter().filter(may_differ));
-        self.words[..start] == words[..start]
-            && self.words[end..] == words[end..]
-            && unread.all(|&at| self.slot_matches(at as usize, node, Comparison::ToCapture))
+    /// Whether the node, whose getters have given `readings`, has these values apart from its placement.
+    fn is_like(&self, readings: &[Readings; 2], handle: Handle) -> bool {
+        let stages = if readings[1].is(&self.readings[1]) { 0 } else { Stage::Placement.bit() };
+        let has_progress = |&at: &u32| {
+            !self.may_differ(&self.layout.fields[at as usize], stages)
+                || handle
+                    .node()
+                    .is_some_and(|it| self.slot_matches(at as usize, &it, Comparison::ToCapture))
+        };
+        self.can_be_shared
+            && readings[0].is(&self.readings[0])
+            && self.compare_unprobed(handle, u16::MAX, 0) == Some(0)
+            && self.layout.progress.iter().all(has_progress)
     }
 
     fn slot_matches(&self, at: usize, node: &Gd<Node>, comparison: Comparison) -> bool {
@@ -126,8 +150,8 @@ impl ComponentValues {
     }
 
     pub(super) fn prefetch(&self, handle: Handle) {
-        handle.prefetch(&self.layout.probe);
-        raw::prefetch_value(&*self.words);
+        handle.prefetch(&self.layout.probes[0]);
+        raw::prefetch_value(&*self.readings[1]);
         raw::prefetch_value(&*self.values);
         raw::prefetch_value(&*self.unprobed);
     }
@@ -164,16 +188,27 @@ impl ComponentValues {
         handle: Handle,
         wanted: u16,
     ) -> Option<(ParentStatus, u16)> {
-        let (parent_status, mut stages) = handle.examine(&self.layout.probe, &self.words)?;
+        let (parent_status, stages) = handle.look(|node| {
+            let compare = |part: usize| {
+                handle.compare(node, &self.layout.probes[part], &self.readings[part], wanted)
+            };
+            (node.parent_status(), compare(0) | compare(1))
+        })?;
+        Some((parent_status, self.compare_unprobed(handle, wanted, stages)?))
+    }
+
+    /// `stages`, with the `wanted` ones in which a field has changed that no getter tells of.
+    #[inline]
+    fn compare_unprobed(&self, handle: Handle, wanted: u16, mut stages: u16) -> Option<u16> {
         let mut unprobed = &*self.unprobed;
         // The variables come first, and are compared where they lie for as long as that can be done.
-        if self.layout.traits.scripted {
+        if self.layout.traits.scripted && wanted & Stage::Script.bit() != 0 {
             crate::engine::internals::with_variables(handle.id(), |live| {
                 while let Some((&at, rest)) = unprobed.split_first()
                     && let field = &self.layout.fields[at as usize]
-                    && let Some((live, slot)) = field.stored_in(live).zip(field.slot)
+                    && let Some((live, slot)) = field.access.slot_in(live).zip(field.slot)
                 {
-                    let is_due = wanted & !stages & Stage::Script.bit() != 0;
+                    let is_due = stages & Stage::Script.bit() == 0;
                     if is_due && !self.values[slot].compare(live, Comparison::ToCapture) {
                         stages |= Stage::Script.bit();
                     }
@@ -194,7 +229,7 @@ impl ComponentValues {
                 stages |= stage;
             }
         }
-        Some((parent_status, stages))
+        Some(stages)
     }
 
     /// Whether one field is as captured. True for a freed node, which cannot be written.
@@ -210,7 +245,7 @@ impl ComponentValues {
             return true;
         }
         if let Some(getter) = &field.getter {
-            let same = handle.reads_as(getter, &self.words[field.word..]);
+            let same = handle.reads_as(getter, self.words(field));
             if field.slot.is_none() || (same && !self.unprobed.contains(&(at as u32))) {
                 return same;
             }
@@ -232,13 +267,13 @@ impl ComponentValues {
         let field = &self.layout.fields[at];
         match field.slot {
             Some(slot) => self.values[slot].clone(),
-            None => Value::Plain(from_words(field, &self.words[field.word..])),
+            None => Value::Plain(from_words(field, self.words(field))),
         }
     }
 
     /// The fields whose values are not in the words, with those values.
     pub fn held(&self) -> impl Iterator<Item = (&Field, &Value)> {
-        self.layout.fields.iter().filter_map(|field| Some((field, &self.values[field.slot?])))
+        self.layout.held.iter().map(|&at| &self.layout.fields[at as usize]).zip(&*self.values)
     }
 
     pub(super) fn live(&self, at: usize, handle: Handle, node: &Gd<Node>) -> Variant {
@@ -274,11 +309,8 @@ impl ComponentValues {
     /// Takes the node's present value for one field. `value` is that value, captured.
     pub(super) fn reread(&mut self, at: usize, handle: Handle, value: Value) {
         let field = &self.layout.fields[at];
-        if let Some((getter, live)) =
-            field.getter.and_then(|getter| Some((getter, handle.read(&getter)?)))
-        {
-            let count = getter.kind().words();
-            self.words[field.word..][..count].copy_from_slice(&live[..count]);
+        if let Some(live) = field.getter.and_then(|getter| handle.read(&getter)) {
+            self.edit_words(at, |words| words.copy_from_slice(&live[..words.len()]));
         }
         self.replace_value(at, value);
     }
@@ -288,29 +320,32 @@ impl ComponentValues {
         let field = &self.layout.fields[at];
         match field.slot {
             Some(_) => self.replace_value(at, Value::Plain(value.clone())),
-            None => raw::to_words(value, &mut self.words[field.word..]),
+            None => self.edit_words(at, |words| raw::to_words(value, words)),
         }
     }
 
-    /// The words that should have the id of a resource's present instance, with that id.
-    fn object_words(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.held().filter_map(|(field, value)| match (value, field.getter) {
-            (Value::Object(object), Some(_)) => match object.key() {
-                LiveKey::Object(id) => Some((field.word, id.to_i64() as u64)),
-                LiveKey::Container(_) => None,
-            },
-            _ => None,
+    /// The fields whose readings lack the id of their resource's present instance, with that id.
+    fn stale_words(&self) -> impl Iterator<Item = (usize, u64)> {
+        let held = self.layout.held.iter().zip(&*self.values);
+        held.filter_map(|(&at, value)| {
+            let (Value::Object(object), field) = (value, &self.layout.fields[at as usize]) else {
+                return None;
+            };
+            let (LiveKey::Object(id), &[word]) = (object.key(), self.words(field)) else {
+                return None;
+            };
+            (word != id.to_i64() as u64).then_some((at as usize, id.to_i64() as u64))
         })
     }
 
     pub(super) fn has_stale_words(&self) -> bool {
-        self.object_words().any(|(word, id)| self.words[word] != id)
+        self.stale_words().next().is_some()
     }
 
     /// Turns to the private resources of the actor's new nodes.
     pub(super) fn refresh_words(&mut self) {
-        for (word, id) in self.object_words().collect::<Vec<_>>() {
-            self.words[word] = id;
+        for (at, id) in self.stale_words().collect::<Vec<_>>() {
+            self.edit_words(at, |words| words[0] = id);
         }
     }
 }

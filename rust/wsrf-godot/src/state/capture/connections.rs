@@ -15,7 +15,6 @@ use crate::{
 };
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use std::hash::Hasher;
 use std::{cell::LazyCell, rc::Rc};
 use wsrf_core::Key;
 
@@ -61,35 +60,14 @@ impl Baseline {
     }
 
     pub(super) fn digest_of_connections(&self, objects: &ObjectChanges) -> Option<u64> {
-        let (mut hasher, with_outgoing) = (rustc_hash::FxHasher::default(), self.is_scripted());
-        self.receivers(objects).try_for_each(|it| {
-            signals::digest(it, with_outgoing && !it.is_ref_counted(), &mut hasher)
-        })?;
-        Some(hasher.finish())
+        signals::digest(self.receivers(objects), self.is_scripted())
     }
 
     /// Compares the connections where they lie, which suits new nodes. `None` unless all are to methods.
     fn has_same_methods(&self, objects: &ObjectChanges) -> Option<bool> {
-        use std::hash::BuildHasher;
-        let hash = |ends: [InstanceId; 2],
-                    signal: &godot::builtin::StringName,
-                    method: &godot::builtin::StringName| {
-            rustc_hash::FxBuildHasher.hash_one((
-                ends,
-                engine::raw::name_word(signal),
-                engine::raw::name_word(method),
-            ))
-        };
-        let (mut present, mut known) = (Vec::new(), Vec::new());
-        for it in &self.connections {
-            known.push(hash([it.source.id(), it.target.id()], &it.signal, it.method()?));
-        }
-        for receiver in self.receivers(objects) {
-            signals::visit_methods(receiver, |source, signal, method| {
-                present.push(hash([source, receiver], signal, method))
-            })?;
-            signals::outgoing_to_values(receiver, |_| true).is_empty().then_some(())?;
-        }
+        let mut known: Vec<_> =
+            self.connections.iter().map(Connection::key).collect::<Option<_>>()?;
+        let mut present = signals::methods(self.receivers(objects))?;
         [&mut present, &mut known].into_iter().for_each(|it| it.sort_unstable());
         Some(present == known)
     }
@@ -198,16 +176,13 @@ impl Baseline {
     }
 
     /// A lambda died with its node, and the new node's `_ready` has made another.
-    pub(super) fn replace_lambda_connections(&mut self) {
-        if !self.connections.iter().any(Connection::is_lambda) {
-            return;
-        }
+    pub(super) fn with_new_lambdas(&self) -> Option<Box<[Connection]>> {
+        self.connections.iter().any(Connection::is_lambda).then_some(())?;
         let present = self.find_connections(&Default::default());
         let matches = connection::compare(&self.connections, &present, |_| true);
-        for (old, new) in self.connections.iter_mut().zip(matches.partners) {
-            if let Some(new) = new.filter(|_| old.is_lambda()) {
-                *old = present[new].clone();
-            }
-        }
+        let renew = |(old, new): (&Connection, Option<usize>)| {
+            new.filter(|_| old.is_lambda()).map_or(old, |new| &present[new]).clone()
+        };
+        Some(self.connections.iter().zip(matches.partners).map(renew).collect())
     }
 }

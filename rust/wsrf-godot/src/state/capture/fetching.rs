@@ -5,7 +5,7 @@ use super::Baseline;
 use crate::engine::{internals, raw};
 use std::cell::OnceCell;
 
-/// The addresses and sizes of the variables and connections of the present nodes. It is only a hint,
+/// The addresses and sizes of the variables of the present nodes. It is only a hint,
 /// so it does no harm once those have moved.
 #[derive(Default)]
 pub(super) struct Trail(OnceCell<Box<[(usize, u32)]>>);
@@ -30,10 +30,14 @@ impl Baseline {
     pub fn prefetch(&self) {
         self.components.iter().for_each(|it| raw::prefetch_value(&*it.captured));
         self.components.iter().for_each(|it| it.captured.prefetch(it.handle));
+        if !self.is_scripted {
+            return;
+        }
         self.trail.prefetch();
         self.trail.0.get_or_init(|| {
             let mut trail = Vec::new();
-            for component in self.components.iter().take_while(|_| self.is_scripted) {
+            for component in self.components.iter().filter(|it| it.captured.layout.traits.scripted)
+            {
                 internals::visit_memory(component.handle.id(), |address, bytes| {
                     trail.push((address, bytes as u32))
                 });

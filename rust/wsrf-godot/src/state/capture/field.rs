@@ -68,7 +68,7 @@ pub struct Field {
     pub(super) read: Option<ReadFn>,
     pub(super) write: Write,
     pub(super) getter: Option<Getter>,
-    /// Where the getter's reading lies among a component's words.
+    /// Where the getter's reading lies among those of its [`Self::part`].
     pub(super) word: usize,
     /// Where it lies among a component's values, unless the reading is the value.
     pub(super) slot: Option<usize>,
@@ -167,6 +167,19 @@ impl Field {
         self.read.is_none() && self.getter.is_some_and(|getter| is_value(getter.kind()))
     }
 
+    /// Which of a component's readings have it. Neighbours mostly differ in nothing but their
+    /// placement, so that is kept apart.
+    #[inline]
+    pub(super) fn part(&self) -> usize {
+        usize::from(self.stage == Stage::Placement)
+    }
+
+    /// Its getter's reading, among those of its part. Empty if it has no getter.
+    #[inline]
+    pub(super) fn words_in<'a>(&self, readings: &'a [u64]) -> &'a [u64] {
+        &readings[self.word..][..self.getter.map_or(0, |it| it.kind().words())]
+    }
+
     /// The reading of a list tells its names, which is all that there is to groups.
     pub(super) fn is_groups(&self) -> bool {
         self.stage == Stage::Tree && &*self.label == "groups"
@@ -238,21 +251,14 @@ impl Field {
         }
     }
 
-    /// The variable among the slots of a script's instance, if it is read from there.
-    #[inline]
-    pub(super) fn stored_in<'a>(&self, slots: &'a [Variant]) -> Option<&'a Variant> {
-        match self.access {
-            Access::Slot(at, count) if slots.len() == count as usize => slots.get(at as usize),
-            _ => None,
-        }
-    }
-
     /// Reads a field that is not [`Self::is_words`].
     pub fn read(&self, node: &Gd<Node>) -> Variant {
         match (self.read, &self.class) {
             (Some(read), _) if node.is_instance_valid() => read(node, &self.name),
             (_, Some(class)) => engine::get(class, &self.name),
-            _ => variables::read_as(node, &self.name, self.access),
+            _ => (self.getter.filter(|it| it.kind().is_text()))
+                .and_then(|getter| engine::raw::look(node, |it| it.handle())?.read_text(&getter))
+                .unwrap_or_else(|| variables::read_as(node, &self.name, self.access)),
         }
     }
 

@@ -9,18 +9,32 @@ use rustc_hash::FxHasher;
 use super::layout::Layout;
 use super::rules::{Role, Write};
 use super::{Baseline, Delta, Field, Scope, Stage, scan};
-use crate::engine::raw::{self, ReturnKind};
+use crate::engine::raw::{self, Readings, ReturnKind};
 use crate::engine::{self, Handle};
 use crate::state::value::{self, Value, Walker};
 
-pub struct Glance(Vec<Seen>);
+pub struct Glance {
+    nodes: Vec<Seen>,
+    /// The digests of each node's [`Layout::glanced`] fields, one node after another.
+    digests: Vec<u64>,
+}
 
 struct Seen {
     handle: Handle,
     layout: Rc<Layout>,
-    words: Box<[u64]>,
-    /// The digest of each followed field that is not [`Field::is_words`].
-    digests: Vec<u64>,
+    place: Readings,
+    look: Rc<Look>,
+}
+
+/// What a node's getters read, apart from its placement.
+pub(super) struct Look {
+    readings: Readings,
+    /// The value of each of [`texts`]. Holding it keeps its reading from coming to mean another.
+    texts: Box<[Variant]>,
+    /// A digest of it all that is the same for two equal copies of the node.
+    digest: u64,
+    /// The placement of the first node that looked so.
+    place: Readings,
 }
 
 /// The fields that some code has written, by node.
@@ -55,149 +69,171 @@ fn is_followed(field: &Field) -> bool {
 fn is_shared_table(live: &Variant) -> bool {
     const FEW_HOLDERS: u32 = 4;
     const FEW_ITEMS: usize = 32;
-    value::is_container(live)
-        && value::count_holders(live) > FEW_HOLDERS
-        && value::len_of(live) > FEW_ITEMS
+    value::len_of(live) > FEW_ITEMS && value::count_holders(live) > FEW_HOLDERS
 }
 
 /// An object that each copy of the actor has its own of counts as the same as any other.
 fn digest(live: &Variant) -> u64 {
     match engine::internals::object_id(live) {
-        Some(id) if id.is_ref_counted() && value::path_of(live).is_some() => id.to_i64() as u64,
+        Some(id) if id.is_ref_counted() && value::has_path(live) => id.to_i64() as u64,
         Some(_) => u64::MAX,
-        None if live.get_type() == VariantType::OBJECT => Variant::nil().hash_u32().into(),
-        None if is_shared_table(live) => {
-            rustc_hash::FxBuildHasher.hash_one((value::LiveKey::of(live), value::len_of(live)))
+        None => match live.get_type() {
+            VariantType::NIL | VariantType::OBJECT => 0,
+            VariantType::ARRAY | VariantType::DICTIONARY if is_shared_table(live) => {
+                rustc_hash::FxBuildHasher.hash_one((value::LiveKey::of(live), value::len_of(live)))
+            }
+            VariantType::ARRAY | VariantType::DICTIONARY => {
+                let mut hasher = FxHasher::default();
+                let shallow = |it: &Variant| {
+                    if value::is_container(it) { value::len_of(it) as u64 } else { digest(it) }
+                };
+                value::with_items(live, |items| items.for_each(|it| shallow(it).hash(&mut hasher)));
+                hasher.finish()
+            }
+            VariantType::CALLABLE => u64::from(live.booleanize()),
+            _ => live.hash_u32().into(),
+        },
+    }
+}
+
+/// The followed fields that have no getter, and that a glance has to read one by one.
+pub(super) fn glanced(fields: &[Field]) -> Box<[u32]> {
+    let is_read = |(_, it): &(u32, &Field)| is_followed(it) && it.getter.is_none();
+    (0..).zip(fields).filter(is_read).map(|(at, _)| at).collect()
+}
+
+/// The followed fields that are names or paths.
+fn texts(layout: &Layout) -> impl Iterator<Item = &Field> {
+    let is_text = |it: &&Field| it.getter.is_some_and(|getter| getter.kind().is_text());
+    layout.fields.iter().filter(is_text).filter(|it| is_followed(it))
+}
+
+/// Adds the digest of each of the layout's [`glanced`] fields. `None` if the node has been freed.
+fn read_digests(handle: Handle, layout: &Layout, digests: &mut Vec<u64>) -> Option<()> {
+    let (start, fields) =
+        (digests.len(), layout.glanced.iter().map(|&at| &layout.fields[at as usize]));
+    if layout.traits.scripted {
+        engine::internals::with_variables(handle.id(), |live| {
+            digests
+                .extend(fields.clone().map_while(|field| Some(digest(field.access.slot_in(live)?))))
+        });
+    }
+    let mut rest = fields.skip(digests.len() - start).peekable();
+    if rest.peek().is_some() {
+        let node = handle.node()?;
+        digests.extend(rest.map(|field| digest(&field.read(&node))));
+    }
+    Some(())
+}
+
+impl Look {
+    fn of(handle: Handle, layout: &Layout, [readings, place]: [Readings; 2]) -> Self {
+        let read =
+            |field: &Field| field.getter.and_then(|it| handle.read_text(&it)).unwrap_or_default();
+        let (texts, mut hasher) = (Box::from_iter(texts(layout).map(read)), FxHasher::default());
+        let is_lasting =
+            |it: &&Field| it.is_words() && is_followed(it) && it.stage != Stage::Placement;
+        for field in layout.fields.iter().filter(is_lasting) {
+            field.words_in(&readings).hash(&mut hasher);
         }
-        None if value::is_container(live) => {
-            let mut hasher = FxHasher::default();
-            let shallow = |it: &Variant| {
-                if value::is_container(it) {
-                    (value::len_of(it) as i64).to_variant()
-                } else {
-                    it.clone()
-                }
-            };
-            value::items_of(live).iter().for_each(|it| digest(&shallow(it)).hash(&mut hasher));
-            hasher.finish()
-        }
-        None if live.get_type() == VariantType::CALLABLE => u64::from(live.booleanize()),
-        None => live.hash_u32().into(),
+        texts.iter().for_each(|it| digest(it).hash(&mut hasher));
+        Self { readings, texts, digest: hasher.finish(), place }
     }
 }
 
 impl Seen {
-    fn unprobed(&self) -> impl Iterator<Item = &Field> {
-        self.layout.glanced.iter().map(|&at| &self.layout.fields[at as usize])
+    fn of(found: &scan::Found) -> Option<Self> {
+        let (handle, layout) = (found.handle, Layout::of(found, Scope::Standard)?);
+        let last = layout.last_glanced.get(found.path);
+        let [readings, place] = handle
+            .look(|node| layout.read(node, last.as_ref().map(|it| [&it.readings, &it.place])))?;
+        let look = last.filter(|last| last.readings.is(&readings)).unwrap_or_else(|| {
+            let look = Rc::new(Look::of(handle, &layout, [readings, place.clone()]));
+            layout.last_glanced.set(found.path, look.clone());
+            look
+        });
+        Some(Self { handle, layout, place, look })
     }
 
-    fn read_digests(&self, node: &Gd<Node>) -> Vec<u64> {
-        let mut digests = Vec::with_capacity(self.layout.glanced.len());
-        if self.layout.traits.scripted {
-            engine::internals::with_variables(self.handle.id(), |live| {
-                digests
-                    .extend(self.unprobed().map_while(|field| Some(digest(field.stored_in(live)?))))
-            });
-        }
-        digests.extend(self.unprobed().skip(digests.len()).map(|field| digest(&field.read(node))));
-        digests
-    }
-
-    fn word_digest(field: &Field, words: &[u64]) -> Option<u64> {
-        let getter = field.getter.filter(|_| is_followed(field))?;
-        Some(match getter.kind() {
-            ReturnKind::Resource => {
-                let resource = InstanceId::try_from_i64(words[field.word] as i64)
-                    .and_then(engine::signals::object);
-                digest(&resource.to_variant())
+    /// Shows `see` each field with a getter that reads otherwise now, with its digests then and now.
+    fn visit_written(&self, mut see: impl FnMut(&Field, [u64; 2])) {
+        let (layout, before) = (&self.layout, [&self.look.readings, &self.place]);
+        let now = self.handle.look(|node| layout.read(node, Some(before)));
+        let Some(now) = now.filter(|now| !now[0].is(before[0]) || !now[1].is(before[1])) else {
+            return;
+        };
+        let of_resource = |words: &[u64]| {
+            let id = InstanceId::try_from_i64(words[0] as i64);
+            digest(&id.and_then(engine::signals::object).to_variant())
+        };
+        for field in &layout.fields {
+            let both = [before[field.part()], &now[field.part()]].map(|it| field.words_in(it));
+            let is_written = both[0].iter().zip(both[1]).any(|(a, b)| a != b) && is_followed(field);
+            match field.getter.filter(|_| is_written).map(|it| (it, it.kind())) {
+                Some((_, ReturnKind::Resource)) => see(field, both.map(of_resource)),
+                Some((getter, kind)) if kind.is_text() => {
+                    let old =
+                        texts(layout).zip(&self.look.texts).find(|it| std::ptr::eq(it.0, field));
+                    let digests = old
+                        .map(|it| digest(it.1))
+                        .zip(self.handle.read_text(&getter).as_ref().map(digest));
+                    digests
+                        .filter(|(old, new)| old != new)
+                        .into_iter()
+                        .for_each(|it| see(field, it.into()));
+                }
+                Some((_, kind)) if field.is_words() => {
+                    see(field, both.map(|words| digest(&raw::from_words(kind, words))))
+                }
+                _ => {}
             }
-            _ if field.is_words() => digest(&raw::from_words(getter.kind(), &words[field.word..])),
-            _ => return None,
-        })
+        }
     }
-}
-
-/// The fields that a glance has to read one by one.
-pub(super) fn glanced(fields: &[Field]) -> Box<[u32]> {
-    let is_unprobed = |it: &Field| it.getter.is_none_or(|getter| getter.kind().is_text());
-    (0..)
-        .zip(fields)
-        .filter(|(_, it)| is_followed(it) && is_unprobed(it))
-        .map(|(at, _)| at)
-        .collect()
 }
 
 impl Glance {
     pub fn of(actor: &Gd<Node>) -> Self {
-        let see = |found: scan::Found| {
-            let layout = Layout::of(&found.node, found.handle, Scope::Standard);
-            let words = found.handle.read_all(&layout.probe)?[..].into();
-            let mut seen = Seen { handle: found.handle, layout, words, digests: Vec::new() };
-            seen.digests = seen.read_digests(&found.node);
-            Some(seen)
+        let found = scan::scan(actor);
+        let mut glance = Self {
+            nodes: Vec::with_capacity(found.len()),
+            digests: Vec::with_capacity(4 * found.len()),
         };
-        Self(scan::scan(actor).into_iter().filter_map(see).collect())
+        for seen in found.iter().filter_map(Seen::of) {
+            let start = glance.digests.len();
+            match read_digests(seen.handle, &seen.layout, &mut glance.digests) {
+                Some(()) => glance.nodes.push(seen),
+                None => glance.digests.truncate(start),
+            }
+        }
+        glance
     }
 
     pub fn written_since(&self) -> Written {
-        let (mut all, mut exported, mut fields) =
-            (FxHasher::default(), FxHasher::default(), Vec::new());
-        self.0.iter().for_each(|seen| seen.handle.prefetch(&seen.layout.probe));
-        for seen in &self.0 {
-            let (id, layout) = (seen.handle.id(), &seen.layout);
-            for range in &layout.lasting_words {
-                seen.words[range.clone()].hash(&mut all);
-            }
-            seen.digests.hash(&mut all);
-            let Some(node) = seen.handle.node() else {
-                continue;
-            };
-            for ((field, &before), after) in
-                seen.unprobed().zip(&seen.digests).zip(seen.read_digests(&node))
-            {
-                if field.is_exported
-                    && !matches!(
-                        field.declared,
-                        VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY
-                    )
-                {
+        let (mut all, mut exported) = (FxHasher::default(), FxHasher::default());
+        let (mut fields, mut now, mut rest) = (Vec::new(), Vec::new(), &self.digests[..]);
+        self.digests.hash(&mut all);
+        for seen in &self.nodes {
+            let (id, layout, before);
+            (id, layout, (before, rest)) =
+                (seen.handle.id(), &seen.layout, rest.split_at(seen.layout.glanced.len()));
+            (seen.look.digest, &*seen.place).hash(&mut all);
+            now.clear();
+            read_digests(seen.handle, layout, &mut now);
+            for ((&at, &before), &after) in layout.glanced.iter().zip(before).zip(&now) {
+                let field = &layout.fields[at as usize];
+                let is_plain = !matches!(
+                    field.declared,
+                    VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY
+                );
+                if field.is_exported && is_plain {
                     before.hash(&mut exported);
                 }
-
                 fields.extend((after != before).then(|| (id, field.name.clone(), [before, after])));
             }
-            let is_same = seen
-                .handle
-                .examine(&layout.probe, &seen.words)
-                .is_none_or(|(_, stages)| stages == 0);
-            let Some(now) = (!is_same).then(|| seen.handle.read_all(&layout.probe)).flatten()
-            else {
-                continue;
-            };
-            for field in &layout.fields {
-                let count = field.getter.map_or(0, |it| it.kind().words());
-                if now[field.word..][..count] != seen.words[field.word..][..count] {
-                    let digests =
-                        Seen::word_digest(field, &seen.words).zip(Seen::word_digest(field, &now));
-                    fields.extend(digests.map(|digests| (id, field.name.clone(), digests.into())));
-                }
-            }
+            seen.visit_written(|field, digests| fields.push((id, field.name.clone(), digests)));
         }
         Written { start: Start { all: all.finish(), exported: exported.finish() }, fields }
     }
-}
-
-/// The words that are the same for two equal copies of a node, which those of objects are not.
-pub(super) fn lasting_words(fields: &[Field]) -> Box<[std::ops::Range<usize>]> {
-    let mut ranges = Vec::<std::ops::Range<usize>>::new();
-    for field in fields.iter().filter(|it| it.is_words() && is_followed(it)) {
-        let end = field.word + field.getter.map_or(0, |it| it.kind().words());
-        match ranges.last_mut().filter(|last| last.end == field.word) {
-            Some(last) => last.end = end,
-            None => ranges.push(field.word..end),
-        }
-    }
-    ranges.into()
 }
 
 impl Writes {
@@ -232,7 +268,7 @@ impl Baseline {
             let (field, _) = self.components[at]
                 .captured
                 .fields()
-                .find(|(_, it)| it.name == name && is_followed(it))?;
+                .find(|(_, it)| raw::is_same_name(&it.name, &name) && is_followed(it))?;
             Some(((at as u32, field as u32), digests))
         };
         Writes {

@@ -14,23 +14,26 @@ impl Component {
         if old == new || !self.captured.layout.traits.scripted {
             return;
         }
-        let with_new_id = |value: Variant| match value.get_type() {
+        let with_new_id = |value: &Variant| match value.get_type() {
             VariantType::INT => (value.to::<i64>() == old).then(|| new.to_variant()),
             kind @ (VariantType::STRING | VariantType::STRING_NAME) => {
-                let (text, old) = (value.stringify(), GString::from(&old.to_string()));
+                // An id has more digits than most texts have letters.
+                let text = Some(value.stringify())
+                    .filter(|it| it.len() > old.unsigned_abs().ilog10() as usize)?;
+                let old = GString::from(&old.to_string());
                 let text = text.contains(&old).then(|| text.replace(&old, &new.to_string()))?;
                 let is_name = kind == VariantType::STRING_NAME;
                 Some(if is_name { StringName::from(&text).to_variant() } else { text.to_variant() })
             }
             _ => None,
         };
-        let captured = self.captured.clone();
-        for (at, _) in captured.fields_in(Stage::Script) {
-            if let Value::Plain(value) = captured.value(at)
-                && let Some(value) = with_new_id(value)
-            {
-                Rc::make_mut(&mut self.captured).replace(at, &value);
-            }
+        let variables = self.captured.held().take_while(|(field, _)| field.stage == Stage::Script);
+        let renewed = |(at, (_, value)): (usize, (_, &Value))| match value {
+            Value::Plain(value) => Some((at, with_new_id(value)?)),
+            _ => None,
+        };
+        for (at, value) in Vec::from_iter(variables.enumerate().filter_map(renewed)) {
+            Rc::make_mut(&mut self.captured).replace(at, &value);
         }
     }
 }

@@ -3,17 +3,18 @@
 use super::builtin::overlaps;
 use super::component_values::ComponentValues;
 use super::native_fields::NativeFields;
+use super::recent::Recent;
 use super::rules::{ClassRule, Role};
+use super::scan::Found;
 use super::{Field, Scope, Stage, builtin, external};
 use crate::engine::IsA;
-use crate::engine::raw::{Class, Probe};
+use crate::engine::raw::{Class, Living, Probe, Readings};
 use crate::engine::variables;
-use crate::engine::{Handle, name, raw, reflect};
+use crate::engine::{name, raw, reflect};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::ops::Range;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -24,12 +25,12 @@ pub struct Layout {
     pub has_always_saved: bool,
     /// The properties that the state node excludes.
     pub excluded: Box<[String]>,
-    pub(super) probe: Probe,
-    /// The words of the fields in [`Stage::Placement`].
-    pub(super) placement: Range<usize>,
-    /// What a [`super::Glance`] reads beside the words, and which of those it compares between copies.
+    /// One for each [`Field::part`].
+    pub(super) probes: [Probe; 2],
+    /// The fields without a getter that a [`super::Glance`] reads.
     pub(super) glanced: Box<[u32]>,
-    pub(super) lasting_words: Box<[Range<usize>]>,
+    /// The fields that have a slot among a component's values.
+    pub(super) held: Box<[u32]>,
     /// The fields with [`Role::Progress`].
     pub(super) progress: Box<[u32]>,
     /// The field that tells which overlaps the node's script has heard of.
@@ -43,8 +44,8 @@ pub struct Layout {
     pub(super) finishing: u16,
     pub(super) rules: Box<[&'static ClassRule]>,
     pub(super) traits: Traits,
-    /// Instances of one scene mostly have the same values, and then share them.
-    pub(super) last_captured: RefCell<Weak<ComponentValues>>,
+    pub(super) last_captured: Recent<Weak<ComponentValues>>,
+    pub(super) last_glanced: Recent<Rc<super::glance::Look>>,
     variants: RefCell<FxHashMap<LayoutOverrides, Rc<Layout>>>,
 }
 
@@ -104,14 +105,18 @@ const SIGNALLING_CLASSES: [&str; 4] =
     ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
 
 impl Layout {
-    pub(super) fn of(node: &Gd<Node>, handle: Handle, scope: Scope) -> Rc<Self> {
-        let key = (handle.class(), raw::script_id(node), scope == Scope::Exported);
+    /// `None` if the node has been freed.
+    pub(super) fn of(found: &Found, scope: Scope) -> Option<Rc<Self>> {
+        let key = (found.handle.class(), found.script, scope == Scope::Exported);
         if (key.1.is_none() || !reflect::may_reload())
             && let Some(known) =
                 runtime().capture.layouts.read(|all| Some(all.get(&key)?.0.clone()))
         {
-            return known;
+            return Some(known);
         }
+        // The game's code may have given it another script since it was found.
+        let node = &found.handle.node()?;
+        let key = (key.0, raw::script_id(node), key.2);
         let variables = reflect::script_of(node).as_ref().map(reflect::variables);
         let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
         let known = runtime().capture.layouts.read(|layouts| {
@@ -120,14 +125,20 @@ impl Layout {
                 .filter(|(_, old)| address(old) == address(&variables))
                 .map(|(it, _)| it.clone())
         });
-        known.unwrap_or_else(|| {
+        Some(known.unwrap_or_else(|| {
             let layout = Rc::new(Self::build(node, scope));
             runtime()
                 .capture
                 .layouts
                 .with(|layouts| layouts.insert(key, (layout.clone(), variables)));
             layout
-        })
+        }))
+    }
+
+    /// What the node's getters read, for each [`Field::part`].
+    #[inline]
+    pub(super) fn read(&self, node: Living, like: Option<[&Readings; 2]>) -> [Readings; 2] {
+        node.read(&self.probes, like)
     }
 
     fn build(node: &Gd<Node>, scope: Scope) -> Self {
@@ -193,22 +204,18 @@ impl Layout {
         traits: Traits,
     ) -> Self {
         fields.sort_by_key(|field| field.stage);
-        let (mut words, mut slots) = (0, 0..);
+        let (mut words, mut slots) = ([0; 2], 0..);
         for field in &mut fields {
-            if field.stage != Stage::Placement {
-                field.getter =
-                    field.getter.map(|it| it.with_spot(|node, value| field.write(node, value)));
-            }
-            field.word = words;
-            words += field.getter.map_or(0, |getter| getter.kind().words());
+            field.getter =
+                field.getter.map(|it| it.with_spot(|node, value| field.write(node, value)));
+            field.word = words[field.part()];
+            words[field.part()] += field.getter.map_or(0, |getter| getter.kind().words());
             field.slot = if field.is_words() { None } else { slots.next() };
         }
-        let probe =
-            Probe::new(fields.iter().filter_map(|field| Some((field.getter?, field.stage.bit()))));
-        let start_of = |stage| {
-            fields.iter().find(|field| field.stage >= stage).map_or(words, |field| field.word)
-        };
-        let placement = start_of(Stage::Placement)..start_of(Stage::Looks);
+        let probes = [0, 1].map(|part| {
+            let own = fields.iter().filter(|field| field.part() == part);
+            Probe::new(own.filter_map(|field| Some((field.getter?, field.stage.bit()))))
+        });
         let progress = (0..)
             .zip(&fields)
             .filter(|(_, field)| field.role == Role::Progress)
@@ -218,7 +225,7 @@ impl Layout {
             .iter()
             .filter(|rule| rule.finish.is_some())
             .fold(0, |bits, rule| bits | rule.stage.bit());
-        let (last_captured, variants) = Default::default();
+        let (last_captured, last_glanced, variants) = Default::default();
         Self {
             has_always_saved: fields.iter().any(|field| field.is_always_saved),
             class,
@@ -234,10 +241,14 @@ impl Layout {
             }),
             excluded: Box::default(),
             glanced: super::glance::glanced(&fields),
-            lasting_words: super::glance::lasting_words(&fields),
+            held: (0..)
+                .zip(&fields)
+                .filter(|(_, it)| it.slot.is_some())
+                .map(|(at, _)| at)
+                .collect(),
             fields: fields.into(),
-            probe,
-            placement,
+            probes,
+            last_glanced,
             progress,
             finishing,
             rules,
@@ -256,7 +267,7 @@ impl Layout {
             && overlaps::may_listen(node, self.traits.scripted)
             && external::is_enabled(builtin::COLLISION)
         {
-            overrides.added.push((overlaps::LABEL.into(), Source::Overlaps));
+            overrides.added.push((overlaps::label().clone(), Source::Overlaps));
         }
         if self.traits.is_drawn && external::is_enabled(builtin::STORED) {
             overrides.added.extend(builtin::drawn::properties(node, &self.materials, self.mesh));
@@ -332,10 +343,5 @@ impl Layout {
         let rules = self.rules.iter().copied().filter(is_used).collect();
         let layout = Self::assemble(self.class.clone(), fields, rules, self.traits);
         Self { excluded: excluded.into(), ..layout }
-    }
-
-    /// Whether a component that passes the quick comparison has the same values throughout.
-    pub(super) fn can_share_values(&self) -> bool {
-        self.fields.iter().all(|field| field.is_built_in() && field.role != Role::Late)
     }
 }

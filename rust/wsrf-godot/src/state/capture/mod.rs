@@ -28,6 +28,7 @@ mod pass;
 mod reading;
 mod rebase;
 mod rebind;
+mod recent;
 mod references;
 mod restore;
 mod restore_work;

@@ -7,8 +7,18 @@ use crate::state::value::Value;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
-/// The components to go through, in order, each with a bit for the stages in which it may differ.
-pub(super) type Dirty = SmallVec<[(usize, u16); 8]>;
+/// The components to go through, in order.
+pub(super) type Dirty = SmallVec<[Suspect; 8]>;
+
+/// A component that may differ from the state.
+#[derive(Clone, Copy)]
+pub(super) struct Suspect {
+    pub at: usize,
+    /// A bit for each stage in which it may.
+    pub stages: u16,
+    /// Those in which it differed from the baseline, if it was examined just before the pass.
+    pub changed: Option<u16>,
+}
 
 /// One round of writing, and what its writes may have set off.
 pub(super) struct Pass<'a> {
@@ -29,6 +39,8 @@ pub(super) struct Pass<'a> {
     pub was_heard: bool,
     /// The engine passes nothing that has been written on to another node.
     pub is_local: bool,
+    /// Something has been written since the suspects were examined.
+    pub has_written: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -45,37 +57,48 @@ impl<'a> Pass<'a> {
                 || !crate::runtime::runtime().capture.will_settle.get(),
             was_heard: false,
             is_local: true,
+            has_written: false,
         }
     }
 
     /// Returns whether anything was written.
     pub fn write_stage(&mut self, stage: Stage, dirty: &Dirty) -> bool {
-        let mut wrote = false;
-        for (at, component) in self.baseline.components.iter().enumerate() {
-            let starts_over = self.first
-                && self.pace == Pace::StartOver
-                && component.captured.layout.traits.is_blend_tree;
-            let found = dirty.binary_search_by_key(&at, |(at, _)| *at);
-            let is_dirty = starts_over || found.is_ok_and(|it| dirty[it].1 & stage.bit() != 0);
+        let (mut wrote, bit) = (false, stage.bit());
+        let mut suspects = dirty.iter().filter(|it| it.stages & bit != 0).peekable();
+        let is_first_restart = self.first && self.pace == Pace::StartOver;
+        let reaches_all = (is_first_restart && self.baseline.has_blend_tree)
+            || ((self.moved || self.first) && self.baseline.finishing & bit != 0);
+        let all =
+            if reaches_all || suspects.peek().is_some() { &*self.baseline.components } else { &[] };
+        for (at, component) in all.iter().enumerate() {
+            let suspect = suspects.next_if(|it| it.at == at);
+            if suspect.is_none() && !reaches_all && !self.moved {
+                continue;
+            }
+            let starts_over = is_first_restart && component.captured.layout.traits.is_blend_tree;
+            let is_dirty = starts_over || suspect.is_some();
             let finishes = |rule: &&&ClassRule| rule.stage == stage && rule.finish.is_some();
             let rules = || component.captured.layout.rules.iter().filter(finishes);
             let is_due = is_dirty || self.moved || (self.first && component.captured.restarts);
-            let has_work = is_dirty || component.captured.layout.finishing & stage.bit() != 0;
-            let Some(node) =
-                (is_due && has_work && !self.target.lacks(at)).then(|| component.node()).flatten()
-            else {
+            let has_fields = is_dirty && component.captured.fields_in(stage).next().is_some();
+            let is_finished = component.captured.layout.finishing & bit != 0;
+            if !is_due || !(has_fields || is_finished) || self.target.lacks(at) {
+                continue;
+            }
+            // Until something is written, only the target's own changes need a look in such a stage.
+            let examine = || {
+                let known = suspect.and_then(|it| it.changed).filter(|_| !self.has_written);
+                known.or_else(|| Some(component.captured.examine_stages(component.handle, bit)?.1))
+            };
+            let mut is_as_captured =
+                has_fields && !starts_over && examine().is_some_and(|it| it & bit == 0);
+            let has_fields =
+                has_fields && (!is_as_captured || self.target.stages(at, component) & bit != 0);
+            let Some(node) = (has_fields || is_finished).then(|| component.node()).flatten() else {
                 continue;
             };
             let wrote_before = std::mem::take(&mut wrote);
             let mut differing: SmallVec<[*const ClassRule; 4]> = SmallVec::new();
-            // Until something is written, only the target's own changes need a look in such a stage.
-            let examine = || component.captured.examine_stages(component.handle, stage.bit());
-            let mut is_as_captured = is_dirty
-                && !starts_over
-                && component.captured.fields_in(stage).next().is_some()
-                && examine().is_some_and(|(_, stages)| stages & stage.bit() == 0);
-            let is_changed = self.target.stages(at, component) & stage.bit() != 0;
-            let has_fields = is_dirty && (is_changed || !is_as_captured);
             for (index, field) in component.captured.fields_in(stage).filter(|_| has_fields) {
                 if is_as_captured && self.target.change(at, index).is_none() {
                     continue;
@@ -107,13 +130,14 @@ impl<'a> Pass<'a> {
                 self.is_local &=
                     stage == Stage::Looks && field.rule.is_some() && &*field.label != "visible";
             }
-            for &rule in rules() {
+            for &rule in rules().take_while(|_| is_finished) {
                 let has_finished =
                     self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule)));
                 wrote |= has_finished;
                 self.is_local &= !has_finished;
             }
             self.was_heard = self.was_heard || (wrote && may_be_heard(component, stage));
+            self.has_written |= wrote;
             wrote |= wrote_before;
         }
         wrote

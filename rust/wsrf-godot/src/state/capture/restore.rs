@@ -1,6 +1,6 @@
 //! Writes a state to an actor's components, touching only what differs.
 
-use super::pass::{Dirty, Pass};
+use super::pass::{Dirty, Pass, Suspect};
 use super::restore_work::Changed;
 use super::rules::Role;
 use super::{Baseline, Component, Delta, Stage, builtin};
@@ -68,7 +68,8 @@ impl Baseline {
         let dirty = (0..self.components.len()).filter(|at| changed.components >> at & 1 != 0);
         let stages = if self.may_run_scripts(changed) { u16::MAX } else { changed.stages };
         let pass = Pass { is_fresh, ..Pass::new(self, target, pace) };
-        if self.write_values(pass, dirty.map(|at| (at, stages)).collect()) {
+        if self.write_values(pass, dirty.map(|at| Suspect { at, stages, changed: None }).collect())
+        {
             // A setter may have cut one.
             self.restore_connections(target, &[]);
         }
@@ -80,7 +81,7 @@ impl Baseline {
         self.prefetch();
         self.objects.restore(&earlier.objects, false);
         let mut dirty = self.dirty(earlier);
-        if dirty.iter().any(|(_, stages)| stages & Stage::Script.bit() != 0) {
+        if dirty.iter().any(|it| it.stages & Stage::Script.bit() != 0) {
             self.restore_variables(earlier);
             dirty = self.dirty(earlier);
         }
@@ -108,7 +109,8 @@ impl Baseline {
         let mut wrote = write(&mut pass, &dirty);
         // Writes that reach no other node call for another look at these, but not at every actor.
         if wrote && pass.is_local && !pass.was_heard {
-            wrote = write(&mut pass, &dirty.iter().map(|&(at, _)| (at, u16::MAX)).collect());
+            let again = dirty.iter().map(|&it| Suspect { stages: u16::MAX, ..it });
+            wrote = write(&mut pass, &again.collect());
         }
         if pass.moved {
             pass.write_stage(Stage::Physics, &dirty);
@@ -133,7 +135,7 @@ impl Baseline {
             }
             // A setter may have changed an object.
             self.restore_objects(target, pass.pace);
-            (dirty, was_heard) = (self.dirty(target), true);
+            (dirty, was_heard, pass.has_written) = (self.dirty(target), true, false);
         }
         // An animation that was sought, or a setter of the engine, may have written too.
         let may_write_back = || {
@@ -152,6 +154,7 @@ impl Baseline {
             }
             (pass.first, pass.moved, pass.was_heard, dirty) =
                 (false, false, false, self.dirty(target));
+            pass.has_written = false;
             pass.write_stage(Stage::Script, &dirty);
         }
         was_heard
@@ -230,10 +233,12 @@ impl Baseline {
     fn dirty(&self, target: &Delta) -> Dirty {
         let examine = |(at, component): (usize, &Component)| {
             let handle = component.handle().filter(|_| !target.lacks(at))?;
-            let stages = component.captured.changed_stages(handle) | target.stages(at, component);
+            let changed = component.captured.changed_stages(handle);
+            let stages = changed | target.stages(at, component);
             // One of the engine's setters may change what a later stage has.
             let first_native = (stages & !Stage::Script.bit()).trailing_zeros();
-            (stages != 0).then_some((at, stages | u16::MAX.unbounded_shl(first_native)))
+            let later = u16::MAX.unbounded_shl(first_native);
+            (stages != 0).then_some(Suspect { at, stages: stages | later, changed: Some(changed) })
         };
         self.components.iter().enumerate().filter_map(examine).collect()
     }

@@ -2,51 +2,69 @@
 
 use crate::engine;
 use crate::engine::IsA;
-use crate::engine::raw::{self, Child};
+use crate::engine::raw::{self, Living};
 use crate::engine::{Handle, marker_index};
 use godot::classes::{ClassDb, class_db::ApiType};
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::{SmallVec, smallvec};
+use std::hash::BuildHasher;
 
 /// A node that is one of the actor's components.
 pub(super) struct Found {
-    pub node: Gd<Node>,
     pub handle: Handle,
-    pub name: StringName,
+    pub script: Option<InstanceId>,
+    /// As [`raw::name_word`] gives it.
+    pub name_word: u64,
+    /// A hash of its path, and of the actor's class and script.
+    pub path: u64,
+    pub owner: Option<InstanceId>,
     /// The actor's own node is its own parent.
     pub parent: u32,
     pub index: u32,
     pub is_internal: bool,
 }
 
+impl Found {
+    /// Empty if the node has been freed.
+    pub fn name(&self) -> StringName {
+        self.handle.look(|node| node.name()).unwrap_or_default()
+    }
+}
+
 /// Lists the components in tree order. It leaves out other actors, the state node, and whatever is about to be freed.
 pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
-    let marker = marker_index::ACTORS.of(actor.instance_id_unchecked());
-    let (state, has_hidden_states) = (marker.map(|it| it.node), crate::actor::implicit::is_on());
-    let mut found = Vec::with_capacity(8);
-    let mut waiting: SmallVec<[_; 16]> =
-        smallvec![(Child { handle: Handle::of(actor), index: 0, has_children: true }, 0, false)];
-    while let Some((Child { handle, index, has_children }, parent, is_internal)) = waiting.pop() {
-        // A hidden state node does not count as a child.
-        let is_actor = (has_children || has_hidden_states)
-            && !found.is_empty()
-            && marker_index::ACTORS.of(handle.id()).is_some();
-        let Some(node) = handle.node().filter(|_| Some(handle.id()) != state && !is_actor) else {
+    raw::look(actor, scan_below).unwrap_or_default()
+}
+
+fn scan_below(actor: Living) -> Vec<Found> {
+    let marker = marker_index::ACTORS.of(actor.id());
+    let (state, ours) = (marker.map(|it| it.node), marker.is_some_and(|it| it.is_implicit));
+    let mut found =
+        Vec::<Found>::with_capacity(if actor.child_count_with_internal() > 4 { 32 } else { 8 });
+    let mut waiting: SmallVec<[_; 32]> = smallvec![(actor, 0, 0, false)];
+    while let Some((node, parent, index, is_internal)) = waiting.pop() {
+        let (id, at, count) = (node.id(), found.len() as u32, node.child_count_with_internal());
+        let is_actor = || count > 0 && marker_index::ACTORS.of(id).is_some();
+        if at > 0 && (Some(id) == state || node.is_queued() || is_actor()) {
             continue;
-        };
-        if has_children {
-            let mut children = SmallVec::<[_; 8]>::new();
-            raw::children(handle, &mut children);
-            let at = found.len() as u32;
-            // They come last, so that the others' paths and order do not depend on them.
-            let ours = usize::from(at == 0 && marker.is_some_and(|it| it.is_implicit));
-            waiting.extend(
-                scripts_internal_children(&node, handle, ours).map(|child| (child, at, true)),
-            );
-            waiting.extend(children.into_iter().map(|child| (child, at, false)));
         }
-        found.push(Found { handle, name: raw::name(&node), node, parent, index, is_internal });
+        if count > 0 {
+            let children = node.children();
+            // They come last, so that the others' paths and order do not depend on them.
+            if count != children.len() + usize::from(at == 0 && ours) {
+                waiting.extend(scripts_internal_children(node).map(|child| (child, at, 0, true)));
+            }
+            let numbered = children.into_iter().enumerate().rev();
+            waiting.extend(numbered.map(|(index, child)| (child, at, index as u32, false)));
+        }
+        let (handle, script, name_word) = (node.handle(), node.script(), node.name_word());
+        let path = match found.get(parent as usize) {
+            Some(parent) => FxBuildHasher.hash_one((parent.path, name_word)),
+            None => FxBuildHasher.hash_one((handle.class(), script)),
+        };
+        let owner = node.owner().map(Living::id);
+        found.push(Found { handle, script, name_word, path, owner, parent, index, is_internal });
     }
     found
 }
@@ -55,15 +73,8 @@ pub(super) fn scan(actor: &Gd<Node>) -> Vec<Found> {
 const WITH_OWN_CHILDREN: [&str; 5] = ["Control", "Window", "TileMap", "Skeleton3D", "HTTPRequest"];
 
 /// The internal children that a script has made, the last first.
-fn scripts_internal_children(
-    node: &Gd<Node>,
-    handle: Handle,
-    ours: usize,
-) -> impl Iterator<Item = Child> + use<> {
-    let count = handle.child_count_with_internal();
-    if count == handle.child_count() + ours {
-        return Vec::new().into_iter();
-    }
+fn scripts_internal_children<'a>(parent: Living<'a>) -> impl Iterator<Item = Living<'a>> {
+    let node = &parent.node();
     let is_addon =
         ClassDb::singleton().class_get_api_type(&raw::class_name(node)) == ApiType::EXTENSION;
     let has_own = is_addon || WITH_OWN_CHILDREN.iter().any(|class| node.is_a(class));
@@ -76,11 +87,8 @@ fn scripts_internal_children(
             && !is_ours
             && (is_games || !has_own)
     };
-    let all = (0..count as i32)
-        .rev()
-        .filter_map(|at| node.get_child_ex(at).include_internal(true).done());
-    let child = |it: Gd<Node>| Child { handle: Handle::of(&it), index: 0, has_children: true };
-    Vec::from_iter(all.filter(is_scripts).map(child)).into_iter()
+    let all = parent.children_with_internal().into_iter().rev();
+    Vec::from_iter(all.filter(|child| is_scripts(&child.node()))).into_iter()
 }
 
 /// The path of each component, given its parent and name, parents first.
@@ -89,5 +97,6 @@ pub(super) fn paths<'a>(components: impl Iterator<Item = (u32, &'a StringName)>)
 }
 
 pub(super) fn paths_of(found: &[Found]) -> Vec<String> {
-    paths(found.iter().map(|found| (found.parent, &found.name)))
+    let names = Vec::from_iter(found.iter().map(Found::name));
+    paths(found.iter().map(|found| found.parent).zip(&names))
 }

@@ -66,8 +66,13 @@ impl Selection {
             }
         }
         for (at, found) in found.iter().enumerate() {
-            let is_ignored =
-                self.is_implicit && at > 0 && crate::actor::implicit::ignored::is_top(&found.node);
+            let is_ignored = self.is_implicit
+                && at > 0
+                && found
+                    .handle
+                    .node()
+                    .as_ref()
+                    .is_some_and(crate::actor::implicit::ignored::is_top);
             if all[found.parent as usize].is_none() || is_ignored {
                 all[at] = None;
             }
@@ -88,7 +93,11 @@ impl Selection {
                 diagnostics.warn("an entry of owned_resources names no captured property. Write it as Node:property");
                 continue;
             };
-            let live = variables::read(&found[at].node, &property);
+            let live = found[at]
+                .handle
+                .node()
+                .map(|it| variables::read(&it, &property))
+                .unwrap_or_default();
             if claims.own_files(&live, diagnostics) == 0
                 && crate::state::value::LiveKey::of(&live).is_none()
             {
@@ -132,7 +141,8 @@ fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Selected, St
     let parts = path.split('/').map(str::trim).filter(|part| !["", "."].contains(part));
     let path = parts.collect::<Vec<_>>().join("/");
     let unique = |name| {
-        found.iter().position(|found| found.name == name && found.node.is_unique_name_in_owner())
+        let is_it = |node: Gd<Node>| node.get_name() == name && node.is_unique_name_in_owner();
+        found.iter().position(|found| found.handle.node().is_some_and(is_it))
     };
     let at = match path.strip_prefix('%').and_then(unique) {
         Some(at) => at,
@@ -143,7 +153,7 @@ fn locate(found: &[Found], paths: &[String], entry: &str) -> Result<Selected, St
     if property.is_empty() {
         return Ok((at, None));
     }
-    let node = &found[at].node;
+    let node = &found[at].handle.node().ok_or("names a node that has been freed")?;
     let mut names: Vec<String> = builtin::names_for(node).map(str::to_owned).collect();
     let variables = reflect::script_of(node).map(|script| reflect::variables(&script).to_vec());
     let listed = reflect::properties(node).into_iter().chain(variables.unwrap_or_default());

@@ -1,24 +1,24 @@
 //! Questions about which nodes a baseline has, apart from their values.
 
 use super::{Baseline, scan};
+use crate::engine::raw::Living;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 impl Baseline {
-    /// Whether each component is alive and under the parent that it had.
-    pub fn is_in_shape(&self) -> bool {
-        self.components.iter().skip(1).all(|component| {
-            let parent = component.handle().and_then(|handle| handle.parent_status()?.parent);
-            parent == Some(self.components[component.parent as usize].handle.id())
-        })
-    }
-
-    /// How many children of components are not components, if it [`Self::is_in_shape`].
-    pub fn count_other_children(&self) -> isize {
-        let children: usize =
-            self.components.iter().map(|component| component.handle.child_count()).sum();
-        children as isize
-            - self.components.iter().skip(1).filter(|it| !it.is_internal).count() as isize
+    /// How many children of components are not components. `None` unless each component is alive and
+    /// under the parent that it had.
+    pub fn count_other_children(&self) -> Option<isize> {
+        let mut count = 0;
+        for (at, component) in self.components.iter().enumerate() {
+            let (parent, children) =
+                component.handle()?.look(|it| (it.parent().map(Living::id), it.child_count()))?;
+            if at > 0 && parent != Some(self.components[component.parent as usize].handle.id()) {
+                return None;
+            }
+            count += children as isize - isize::from(at > 0 && !component.is_internal);
+        }
+        Some(count)
     }
 
     pub fn parent_of(&self, component: usize) -> u32 {
@@ -43,5 +43,6 @@ impl Baseline {
 /// The nodes that would be the components of `root`, by the paths that a baseline gives them.
 pub fn nodes_by_path(root: &Gd<Node>) -> FxHashMap<String, Gd<Node>> {
     let found = scan::scan(root);
-    scan::paths_of(&found).into_iter().zip(found.into_iter().map(|found| found.node)).collect()
+    let paths = scan::paths_of(&found).into_iter();
+    paths.zip(found).filter_map(|(path, found)| Some((path, found.handle.node()?))).collect()
 }

@@ -200,7 +200,7 @@ impl Claims {
     fn evidence(&self, met: &Met, live: &Variant) -> ObjectEvidence {
         let may_be_foreign = || met.is_in_variable && !contents::is_read_only(live);
         match met.object.owner() {
-            _ if members::path_of(live).is_some() => ObjectEvidence::InFile,
+            _ if members::has_path(live) => ObjectEvidence::InFile,
             _ if met.is_sole || self.is_copy => ObjectEvidence::SoleHolder,
             Owner::Maker(maker) if maker == self.actor.instance_id_unchecked() => {
                 ObjectEvidence::MadeByActor

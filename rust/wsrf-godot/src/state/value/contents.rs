@@ -135,5 +135,7 @@ impl Contents {
 
 /// Whether `live` is a container that nobody can change.
 pub fn is_read_only(live: &Variant) -> bool {
-    super::is_container(live) && live.call(name!("is_read_only"), &[]).booleanize()
+    engine::internals::is_read_only(live).unwrap_or_else(|| {
+        super::is_container(live) && live.call(name!("is_read_only"), &[]).booleanize()
+    })
 }

@@ -19,12 +19,11 @@ pub enum LiveKey {
 
 impl LiveKey {
     /// `None` unless `live` is an array, a dictionary or a `RefCounted`.
+    #[inline]
     pub fn of(live: &Variant) -> Option<Self> {
-        match live.get_type() {
-            VariantType::OBJECT => {
-                internals::object_id(live).filter(|id| id.is_ref_counted()).map(Self::Object)
-            }
-            _ => internals::container(live).map(|(address, _)| Self::Container(address)),
+        match internals::object_id(live) {
+            Some(id) => id.is_ref_counted().then_some(Self::Object(id)),
+            None => internals::storage_of(live).map(Self::Container),
         }
     }
 }
@@ -39,8 +38,8 @@ pub fn count_holders(live: &Variant) -> u32 {
 
 /// Whether one of the two can stand for the other: the same class and script, or element types.
 pub fn is_alike(a: &Variant, b: &Variant) -> bool {
-    match (a.try_to::<Gd<RefCounted>>(), b.try_to::<Gd<RefCounted>>()) {
-        (Ok(a), Ok(b)) => {
+    match (super::counted::<RefCounted>(a), super::counted::<RefCounted>(b)) {
+        (Some(a), Some(b)) => {
             a.get_class() == b.get_class() && reflect::script_of(&a) == reflect::script_of(&b)
         }
         _ => {
@@ -121,6 +120,12 @@ impl ObjectRef {
         self.0.live.borrow().clone()
     }
 
+    /// Lends `look` the present instance. For a container, it must not run game code.
+    #[inline]
+    pub fn with_live<T>(&self, look: impl FnOnce(&Variant) -> T) -> T {
+        if self.is_container() { look(&self.0.live.borrow()) } else { look(&self.live()) }
+    }
+
     pub fn key(&self) -> LiveKey {
         self.0.key.get()
     }
@@ -137,7 +142,7 @@ impl ObjectRef {
     /// Whether it is a resource that has a path, and so the same instance for every copy of an actor.
     pub fn is_in_file(&self) -> bool {
         let is_kept = self.row().is_some_and(|(table, row)| table.is_in_file && row == 0);
-        is_kept || (!self.is_container() && super::path_of(&self.0.live.borrow()).is_some())
+        is_kept || (!self.is_container() && super::has_path(&self.0.live.borrow()))
     }
 
     pub(super) fn is_data(&self) -> bool {

@@ -4,7 +4,7 @@ use super::Comparison;
 use super::Value;
 use crate::engine::IsA;
 use crate::engine::name;
-use crate::engine::raw;
+use crate::engine::{internals, raw};
 use crate::refs::NodeRef;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -77,23 +77,13 @@ fn entries<'a>(
 }
 
 pub(super) fn all_match(values: &[Value], live: &Variant, comparison: Comparison) -> bool {
-    // Plain values are compared where they lie, since that runs no game code.
-    let is_plainly_same = |rows: &[&[Variant]]| {
-        let is_same = |(at, value): (usize, &Value)| matches!(value, Value::Plain(it) if super::identical(it, &rows[at % rows.len()][at / rows.len()]));
-        rows.iter().map(|it| it.len()).sum::<usize>() == values.len()
-            && values.iter().enumerate().all(is_same)
-    };
-    if values.first().is_none_or(|it| matches!(it, Value::Plain(_)))
-        && values.last().is_none_or(|it| matches!(it, Value::Plain(_)))
-        && with_rows(live, is_plainly_same)
-    {
+    let is_same = |(value, item): (&Value, &Variant)| value.compare(item, Comparison::ToCapture);
+    if with_items(live, |items| {
+        items.len() == values.len() && values.iter().zip(items).all(is_same)
+    }) {
         return true;
     }
     let live_items = items_of(live);
-    let is_same = |(value, item): (&Value, &Variant)| value.compare(item, Comparison::ToCapture);
-    if live_items.len() == values.len() && values.iter().zip(&live_items).all(is_same) {
-        return true;
-    }
     if comparison == Comparison::ToCapture && live_items.len() != values.len() {
         return false;
     }
@@ -148,9 +138,7 @@ pub(super) fn holds_unmanaged(live: &Variant) -> bool {
         true => is_checkpoint(id),
         false => id.lookup_validity() && crate::engine::node(id).is_none(),
     };
-    with_rows(live, |rows| {
-        rows.iter().copied().flatten().filter_map(Variant::object_id_unchecked).any(is_unmanaged)
-    })
+    with_items(live, |items| items.filter_map(internals::object_id).any(is_unmanaged))
 }
 
 /// An undo stack that was state itself would be undone along with each move.
@@ -167,31 +155,30 @@ pub fn is_container(value: &Variant) -> bool {
 /// How many elements or keys a container has.
 pub fn len_of(container: &Variant) -> usize {
     match container.get_type() {
-        VariantType::ARRAY => container.to::<AnyArray>().len(),
-        _ => container.call(name!("size"), &[]).to::<i64>() as usize,
+        VariantType::ARRAY => with_items(container, |items| items.len()),
+        _ => with_items(container, |items| items.len() / 2),
     }
 }
 
 /// An array's elements, or a dictionary's keys, each followed by its value.
 pub fn items_of(container: &Variant) -> Vec<Variant> {
-    with_rows(container, |rows| match rows {
-        [keys, values] => keys.iter().zip(*values).flat_map(<[_; 2]>::from).cloned().collect(),
-        _ => rows.concat(),
-    })
+    with_items(container, |items| items.cloned().collect())
 }
 
-/// Lends `look` an array's elements, or a dictionary's keys and its values. It must not run game code.
-pub fn with_rows<T>(container: &Variant, look: impl FnOnce(&[&[Variant]]) -> T) -> T {
-    match container.get_type() {
-        VariantType::ARRAY => raw::with_elements(&container.to(), |all| look(&[all])),
-        VariantType::DICTIONARY => {
-            let dictionary = container.to::<AnyDictionary>();
-            raw::with_elements(&dictionary.keys_array(), |keys| {
-                raw::with_elements(&dictionary.values_array(), |values| look(&[keys, values]))
-            })
-        }
-        _ => look(&[]),
+/// Lends `look` what [`items_of`] gives. It must not run game code.
+#[inline]
+pub fn with_items<T>(container: &Variant, look: impl FnOnce(internals::Items) -> T) -> T {
+    if let Some(items) = internals::items(container) {
+        return look(items);
     }
+    let copies: Vec<_> = match container.get_type() {
+        VariantType::ARRAY => container.to::<AnyArray>().iter_shared().collect(),
+        VariantType::DICTIONARY => {
+            container.to::<AnyDictionary>().iter_shared().flat_map(<[_; 2]>::from).collect()
+        }
+        _ => Vec::new(),
+    };
+    look(internals::Items::Row(copies.iter()))
 }
 
 /// A new, empty container of the same type.

@@ -6,7 +6,7 @@
 
 use super::identity::{LiveKey, ObjectRef, Owner, count_holders};
 use super::{contents, members, outside, table};
-use crate::engine::{self, marker_index, reflect};
+use crate::engine::{self, marker_index, variables};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -22,13 +22,16 @@ pub fn forget(actor: InstanceId) {
 
 /// The actor's own node and those of its children whose variables can hold an object.
 pub fn holders_in(actor: &Gd<Node>) -> SmallVec<[Gd<Node>; 2]> {
-    let may_hold = |node: &Gd<Node>| {
-        let variables = reflect::script_of(node).map(|script| reflect::variables(&script));
-        variables.is_some_and(|all| all.iter().any(|variable| variable.may_hold_object))
+    let scripted = |actor: engine::raw::Living| {
+        let nodes = actor.children().into_iter().chain([actor]);
+        nodes.filter(|it| it.script().is_some()).map(|it| it.node()).collect()
     };
-    let components =
-        engine::children(actor).filter(|child| may_hold(child) && !marker_index::ACTORS.has(child));
-    components.chain(may_hold(actor).then(|| actor.clone())).collect()
+    let mut nodes: SmallVec<_> = engine::raw::look(actor, scripted).unwrap_or_default();
+    nodes.retain(|node| {
+        variables::of(node).is_some_and(|all| !all.holding.is_empty())
+            && (node == actor || !marker_index::ACTORS.has(node))
+    });
+    nodes
 }
 
 struct Seen {
@@ -63,7 +66,7 @@ pub fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
 fn look_at(nodes: &[Gd<Node>]) -> Vec<Seen> {
     let (mut seen, mut positions) = (Vec::<Seen>::new(), FxHashMap::default());
     let mut add = |seen: &mut Vec<Seen>, live: Variant| {
-        let key = LiveKey::of(&live).filter(|_| members::path_of(&live).is_none())?;
+        let key = LiveKey::of(&live).filter(|_| !members::has_path(&live))?;
         let at = *positions.entry(key).or_insert(seen.len());
         if at == seen.len() {
             seen.push(Seen { live, holders: 0, inner: SmallVec::new(), is_shared: false });
@@ -81,8 +84,14 @@ fn look_at(nodes: &[Gd<Node>]) -> Vec<Seen> {
         let size = if is_container { super::len_of(&live) } else { 8 };
         if (1..=left).contains(&size) && !contents::is_read_only(&live) {
             left -= size;
-            let inner = contents::live_values(&live, true).into_iter();
-            seen[next].inner = inner.filter_map(|live| add(&mut seen, live)).collect();
+            let is_object = |it: &&Variant| LiveKey::of(it).is_some();
+            let inner = match is_container {
+                true => {
+                    super::with_items(&live, |items| items.filter(is_object).cloned().collect())
+                }
+                false => contents::live_values(&live, true),
+            };
+            seen[next].inner = inner.into_iter().filter_map(|live| add(&mut seen, live)).collect();
         }
         next += 1;
     }

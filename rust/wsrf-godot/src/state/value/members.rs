@@ -104,6 +104,11 @@ pub fn is_private(resource: &Gd<Resource>) -> bool {
     resource.is_local_to_scene() || resource.get_path().is_empty()
 }
 
+/// Whether it has a [`path_of`].
+pub fn has_path(live: &Variant) -> bool {
+    super::counted::<Resource>(live).is_some_and(|it| !is_private(&it))
+}
+
 /// The path of a resource that is not private.
 pub fn path_of(live: &Variant) -> Option<String> {
     let resource = super::counted::<Resource>(live).filter(|it| !it.is_local_to_scene())?;

@@ -24,8 +24,10 @@ pub use callable::{Method, Opaque};
 pub use claims::{Claimant, Claims};
 pub use contents::{Contents, is_read_only, live_values};
 pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
-pub use items::{Items, emptied, filled, is_container, items_of, len_of, with_rows};
-pub use members::{Member, is_bulk, is_data, is_dynamic, is_reference_only, members_of, path_of};
+pub use items::{Items, emptied, filled, is_container, items_of, len_of, with_items};
+pub use members::{
+    Member, has_path, is_bulk, is_data, is_dynamic, is_reference_only, members_of, path_of,
+};
 pub use objects::{ObjectChanges, Objects};
 pub use table::Table;
 pub use walker::{MAX_VALUES, TooBig, Walker};
@@ -120,7 +122,13 @@ impl Value {
         self.compare(live, Comparison::ToWrite)
     }
 
+    #[inline]
     pub fn compare(&self, live: &Variant, comparison: Comparison) -> bool {
+        matches!(self, Self::Plain(value) if engine::internals::is_same_value(value, live))
+            || self.compare_closely(live, comparison)
+    }
+
+    fn compare_closely(&self, live: &Variant, comparison: Comparison) -> bool {
         let skips_gone = comparison == Comparison::ToWrite;
         match self {
             Self::Skipped => true,
@@ -128,7 +136,7 @@ impl Value {
                 identical(value, live) || (value.is_nil() && is_uncapturable(live))
             }
             Self::Shared(resource) => {
-                live.object_id_unchecked() == Some(resource.instance_id_unchecked())
+                engine::internals::object_id(live) == Some(resource.instance_id_unchecked())
             }
             Self::Object(object) => object.is(live),
             Self::Node(target) => {
@@ -243,7 +251,9 @@ fn is_uncapturable(live: &Variant) -> bool {
 /// The object, if `live` is a `T`. A conversion that fails is slow, and most values are no objects.
 #[inline]
 pub fn counted<T: Inherits<godot::classes::RefCounted>>(live: &Variant) -> Option<Gd<T>> {
-    live.object_id_unchecked().filter(|id| id.is_ref_counted()).and_then(|_| live.try_to().ok())
+    engine::internals::object_id(live)
+        .filter(|id| id.is_ref_counted())
+        .and_then(|_| live.try_to().ok())
 }
 
 /// Equal and of one type. NaN equals itself here, or it would count as a change for ever.

@@ -115,7 +115,7 @@ impl Objects {
     /// Whether the objects that the actor has alone are as `target` says.
     pub fn matches(&self, target: &ObjectChanges) -> bool {
         let unchanged = self.own_rows(false).filter(|row| target.get(&row.object).is_none());
-        unchanged.chain(target.rows()).all(|row| row.contents.matches(&row.object.live()))
+        unchanged.chain(target.rows()).all(Row::matches)
     }
 
     /// The objects that have changed, and the new ones that they or `walker` have met.
@@ -149,7 +149,7 @@ impl Objects {
             // A save reads what is constant or in a file when it needs it.
             let is_lasting = || {
                 let live = object.live();
-                contents::is_read_only(&live) || super::path_of(&live).is_some()
+                contents::is_read_only(&live) || super::has_path(&live)
             };
             if object.row().is_none() && object.is_in_file() {
                 super::Claims::note_resource(&object.live(), actor);
@@ -182,13 +182,14 @@ impl Objects {
             None => !(resumes && target.is_borrowed(&row.object)),
         };
         let unchanged = self.own_rows(resumes).filter(|row| target.get(&row.object).is_none());
-        let rows: Vec<_> = unchanged.chain(target.rows().iter().filter(is_written)).collect();
+        let rows: smallvec::SmallVec<[_; 8]> =
+            unchanged.chain(target.rows().iter().filter(is_written)).collect();
         successors::note_stale(
             target.rows().iter().filter(|row| !is_written(row)).map(|row| &row.object),
         );
         successors::rewrite_stale_objects();
         // Inner objects go first, so that a setter finds the object that it is given complete.
-        rows.into_iter().rev().filter(|row| row.contents.write(&row.object.live())).count() > 0
+        rows.into_iter().rev().filter(|row| row.write()).count() > 0
     }
 
     /// What an object of this actor holds in a state. `None` if it is not the actor's.

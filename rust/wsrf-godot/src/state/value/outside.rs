@@ -99,16 +99,11 @@ fn search(
 
 /// The objects and containers in a node's script variables. No getter runs.
 pub(super) fn held_by(node: &Gd<Node>) -> Vec<(StringName, Variant)> {
-    let Some(script) = reflect::script_of(node) else {
-        return Vec::new();
+    let read = |(name, access): &(StringName, Access)| {
+        let live = variables::read_as(node, name, *access);
+        LiveKey::of(&live).map(|_| (name.clone(), live))
     };
-    let read = |variable: &reflect::Property| {
-        let access = variables::access(&script, &variable.name);
-        let live = (access != Access::Accessors)
-            .then(|| variables::read_as(node, &variable.name, access))?;
-        LiveKey::of(&live).map(|_| (variable.name.clone(), live))
-    };
-    reflect::variables(&script).iter().filter(|it| it.may_hold_object).filter_map(read).collect()
+    variables::of(node).iter().flat_map(|all| &all.holding).filter_map(read).collect()
 }
 
 /// If an autoload or a node above `actor` holds the instance, a name for the way to it.

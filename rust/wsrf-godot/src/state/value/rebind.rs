@@ -27,6 +27,9 @@ fn pair(
                     continue;
                 };
                 paired.insert(object.clone());
+                if !contents.values.iter().any(Value::needs_rebinding) {
+                    continue;
+                }
                 (contents.values.to_vec(), contents.counterparts(&live))
             }
             Value::Opaque(opaque) => {
@@ -99,7 +102,7 @@ impl Objects {
             (is_movable && is_free()).then(|| object.rebind(live))?;
             Some(table.rows().get(row)?.contents.clone())
         });
-        carried.iter().for_each(|row: &Row| _ = row.contents.write(&row.object.live()));
+        carried.iter().for_each(|row: &Row| _ = row.write());
         crate::refs::successors::note_stale(carried.iter().map(|row| &row.object));
         makers::forget(actor.instance_id_unchecked());
     }

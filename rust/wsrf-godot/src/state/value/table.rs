@@ -21,13 +21,24 @@ pub struct Row {
 impl Row {
     /// The object, if it has a script.
     pub(super) fn scripted(&self) -> Option<godot::obj::InstanceId> {
-        let object = super::counted::<godot::classes::RefCounted>(&self.object.live())?;
+        let object = self.object.with_live(super::counted::<godot::classes::RefCounted>)?;
         crate::engine::raw::script_id(&object).map(|_| object.instance_id())
     }
 
     /// Whether the game has changed the object since.
     pub fn has_changed(&self) -> bool {
-        !self.contents.compare(&self.object.live(), super::Comparison::ToCapture)
+        !self.object.with_live(|live| self.contents.compare(live, super::Comparison::ToCapture))
+    }
+
+    /// Whether writing it would change nothing.
+    pub fn matches(&self) -> bool {
+        self.object.with_live(|live| self.contents.matches(live))
+    }
+
+    /// Writes what differs, in place. Returns whether anything did.
+    pub fn write(&self) -> bool {
+        let is_done = self.object.is_container() && !self.contents.is_read_only && self.matches();
+        !is_done && self.contents.write(&self.object.live())
     }
 }
 
@@ -219,7 +230,7 @@ impl Table {
 
     /// Returns every object to its baseline.
     pub fn restore(&self) {
-        self.rows().iter().for_each(|row| _ = row.contents.write(&row.object.live()));
+        self.rows().iter().for_each(|row| _ = row.write());
     }
 }
 

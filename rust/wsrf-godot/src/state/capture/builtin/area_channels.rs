@@ -167,8 +167,7 @@ impl Channel {
                 arguments.extend(shapes.map(|index| index.to_variant()));
             }
             if connection.has(ConnectFlags::APPEND_SOURCE_OBJECT) {
-                let callable = connection.callable.to_variant();
-                let is_unbound = callable.call("get_unbound_arguments_count", &[]).booleanize();
+                let is_unbound = signals::unbound_count(&connection.callable) > 0;
                 arguments
                     .insert(if is_unbound { 0 } else { arguments.len() }, self.area.to_variant());
             }

@@ -22,6 +22,11 @@ use std::collections::BTreeMap;
 /// No property can have this name.
 pub const LABEL: &str = "overlaps/known";
 
+pub fn label() -> &'static StringName {
+    static NAME: std::sync::LazyLock<StringName> = std::sync::LazyLock::new(|| LABEL.into());
+    &NAME
+}
+
 /// A node that a listener knows to be in an area. It is text, so that a save can hold it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Overlap {

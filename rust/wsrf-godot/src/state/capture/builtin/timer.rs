@@ -18,11 +18,15 @@ pub const TIMER: BuiltinCapturer = BuiltinCapturer {
             property("one_shot"),
             property("paused"),
             computed("stopped", read_stopped).written_by_finish(),
-            computed("time_left", engine::get).role(Role::Progress),
+            computed("time_left", read_time_left).role(Role::Progress),
         ],
     )
     .finish(finish, When::Target(|target| target.get("stopped") == Some(false)))],
 };
+
+fn read_time_left(node: &Gd<Node>, _: &StringName) -> Variant {
+    engine::cast::<Timer>(node).map(|timer| timer.get_time_left().to_variant()).unwrap_or_default()
+}
 
 /// A timer that is faster than the frames never has time left, so it calls itself stopped.
 fn read_stopped(node: &Gd<Node>, _: &StringName) -> Variant {

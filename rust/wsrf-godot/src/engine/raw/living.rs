@@ -1,0 +1,168 @@
+//! A node that has been looked up once, and is then asked several things.
+
+use super::method::{NODE, Pointer, address_of, at};
+use super::object::{class_of, script_of, wrap};
+use super::{Handle, ParentStatus, Probe, Readings};
+use crate::engine::internals::{self, Located, NodeFields};
+use godot::prelude::*;
+use smallvec::SmallVec;
+use std::marker::PhantomData;
+
+/// About how large the commonest nodes are.
+const NODE_BYTES: usize = 1280;
+/// More nodes would not stay in the processor's cache until their turn.
+const MOST_FETCHED: usize = 64;
+
+/// It is lent only for as long as no game code runs.
+#[derive(Clone, Copy)]
+pub struct Living<'a>(pub(super) Pointer, PhantomData<&'a Node>);
+
+// SAFETY: the node lives.
+unsafe impl Located for Living<'_> {
+    #[inline(always)]
+    fn address(self) -> Option<usize> {
+        Some(self.0.expose_provenance())
+    }
+}
+
+// SAFETY, throughout: the node lives, and so do its parent, its owner and its children.
+impl Living<'_> {
+    /// # Safety
+    /// `node` is null or a living node.
+    #[inline(always)]
+    pub(super) unsafe fn at(node: Pointer) -> Option<Self> {
+        (!node.is_null()).then_some(Self(node, PhantomData))
+    }
+
+    #[inline(always)]
+    fn fields(self) -> Option<NodeFields> {
+        unsafe { NodeFields::at(self.0.expose_provenance()) }
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> InstanceId {
+        unsafe { internals::id_at(self.0.expose_provenance()) }
+    }
+
+    #[inline]
+    pub fn handle(self) -> Handle {
+        Handle::new(self.id(), unsafe { class_of(self.0) }, self.0.addr())
+    }
+
+    pub fn node(self) -> Gd<Node> {
+        unsafe { wrap(self.0) }.expect("it is not null")
+    }
+
+    #[inline(always)]
+    pub fn parent(self) -> Option<Self> {
+        unsafe {
+            Self::at(match self.fields() {
+                Some(fields) => std::ptr::with_exposed_provenance_mut(fields.parent()),
+                None => NODE.get_parent.call(self.0, &[], std::ptr::null_mut()),
+            })
+        }
+    }
+
+    #[inline(always)]
+    pub fn owner(self) -> Option<Self> {
+        unsafe {
+            Self::at(match self.fields() {
+                Some(fields) => std::ptr::with_exposed_provenance_mut(fields.owner()),
+                None => NODE.get_owner.call(self.0, &[], std::ptr::null_mut()),
+            })
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_queued(self) -> bool {
+        let ask = || unsafe { NODE.is_queued_for_deletion.word(self.0, 0) } != 0;
+        self.fields().map_or_else(ask, NodeFields::is_queued)
+    }
+
+    #[inline(always)]
+    pub fn parent_status(self) -> ParentStatus {
+        ParentStatus { parent: self.parent().map(Self::id), queued: self.is_queued() }
+    }
+
+    pub fn name(self) -> StringName {
+        unsafe { NODE.get_name.owned(self.0, &[]) }
+    }
+
+    /// As [`super::name_word`] gives it.
+    #[inline(always)]
+    pub fn name_word(self) -> u64 {
+        self.fields().map_or_else(|| address_of(&self.name()), |it| it.name() as u64)
+    }
+
+    #[inline]
+    pub fn script(self) -> Option<InstanceId> {
+        unsafe { script_of(self.0) }
+    }
+
+    #[inline(always)]
+    pub fn child_count_with_internal(self) -> usize {
+        let ask = || unsafe { NODE.get_child_count.call(self.0, &[at(&true)], 0_i64) } as usize;
+        self.fields().map_or_else(ask, NodeFields::child_count)
+    }
+
+    /// Leaves out internal children.
+    #[inline]
+    pub fn child_count(self) -> usize {
+        match self.child_count_with_internal() {
+            0 => 0,
+            _ => (unsafe { NODE.get_child_count.call(self.0, &[at(&false)], 0_i64) }) as usize,
+        }
+    }
+
+    /// Leaves out internal children.
+    #[inline]
+    pub fn children(self) -> SmallVec<[Self; 16]> {
+        self.list_children(self.child_count(), false)
+    }
+
+    pub fn children_with_internal(self) -> SmallVec<[Self; 16]> {
+        self.list_children(self.child_count_with_internal(), true)
+    }
+
+    /// They are all fetched before any is looked at.
+    #[inline]
+    fn list_children(self, count: usize, with_internal: bool) -> SmallVec<[Self; 16]> {
+        let mut all = SmallVec::new();
+        for index in 0..count as i64 {
+            let arguments = [at(&index), at(&with_internal)];
+            let child: Pointer =
+                unsafe { NODE.get_child.call(self.0, &arguments, std::ptr::null_mut()) };
+            super::prefetch(child.addr(), if count <= MOST_FETCHED { NODE_BYTES } else { 0 });
+            all.extend(unsafe { Self::at(child) });
+        }
+        all
+    }
+
+    /// Visits it and its descendants in tree order, except those below a node that `enter` refuses.
+    #[inline]
+    pub fn walk(self, mut enter: impl FnMut(Self) -> bool) {
+        let mut waiting: SmallVec<[_; 32]> = smallvec::smallvec![self];
+        while let Some(node) = waiting.pop() {
+            if enter(node) && node.child_count_with_internal() > 0 {
+                waiting.extend(node.children().into_iter().rev());
+            }
+        }
+    }
+
+    /// It and its ancestors.
+    #[inline]
+    pub fn ancestry(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    /// What the probes' getters read. Each gives its `like` itself if they all read the same.
+    #[inline]
+    pub fn read<const N: usize>(
+        self,
+        probes: &[Probe; N],
+        like: Option<[&Readings; N]>,
+    ) -> [Readings; N] {
+        let class = unsafe { class_of(self.0) };
+        std::array::from_fn(|at| unsafe { probes[at].read(self.0, class, like.map(|it| it[at])) })
+    }
+}
