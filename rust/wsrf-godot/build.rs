@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::{env, fs, path::Path};
 
 /// Methods that `engine::raw` knows how to call, although they are not plain getters.
-const OTHERS: [(&str, &str); 10] = [
+const OTHERS: [(&str, &str); 12] = [
+    ("CanvasItem", "force_update_transform"),
+    ("Node3D", "force_update_transform"),
     ("ClassDB", "class_has_method"),
     ("Object", "get"),
     ("Object", "set"),

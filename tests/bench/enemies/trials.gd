@@ -137,6 +137,8 @@ func _play(arena: Arena) -> void:
 	if arena != _arena or arena.enemies().is_empty():
 		await close()
 		_arena = arena
+		# A game loads a level and returns to it by the same code, and so at the same point of a frame.
+		await _stopwatch.processing_ended
 		arena.enter()
 		await _test.frames()
 		_remember_container()

@@ -3,7 +3,7 @@ extends "../measure.gd"
 
 const Stopwatch := preload("../enemies/stopwatch.gd")
 const Trials := preload("../enemies/trials.gd")
-const ROUNDS := 5
+const ROUNDS := 7
 const ENEMIES_PER_ACTOR := 0.03
 ## By the name that `--operation` takes: the label, the trial with WSRF, the trial without it, and
 ## the most that their ratio may be.
@@ -51,17 +51,14 @@ func run(actors: int) -> void:
 
 
 func _compare(trials: Trials) -> void:
-	# Rows share their trials without WSRF, and each runs once in a round.
-	var names := {}
-	for side in [1, 2]:
-		for row: Array in _rows:
-			names[row[side]] = true
-	for turn in ROUNDS:
-		for name: String in names:
-			await _sample(trials, name)
 	for row: Array in _rows:
+		_samples.clear()
+		# The machine's speed drifts, so each time is compared with the one right after it.
+		for turn in ROUNDS:
+			var times := [await _sample(trials, row[1]), await _sample(trials, row[2])]
+			add_sample("ratio", times[0] / times[1])
 		var label := "%s (%.0f ms, %.0f ms)" % [row[0], median(row[1]), median(row[2])]
-		table.at_most(label, ratio(row[1], row[2]), "times as long", row[3])
+		table.at_most(label, median("ratio"), "times as long", row[3])
 
 
 func _repeat(trials: Trials, name: String) -> void:
@@ -70,6 +67,7 @@ func _repeat(trials: Trials, name: String) -> void:
 	table.figure("the median of %d, with WSRF" % _repeats, median(name), "ms")
 
 
-func _sample(trials: Trials, name: String) -> void:
+func _sample(trials: Trials, name: String) -> float:
 	var timing: Stopwatch.Timing = await trials.call(name)
 	add_sample(name, timing.usec / 1e3)
+	return timing.usec

@@ -23,7 +23,7 @@ pub use raw::{Handle, IsA, child_nodes as children, get};
 
 use crate::runtime::runtime;
 use godot::classes::GDScript;
-use godot::classes::{CanvasItem, Engine, ProjectSettings};
+use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -213,7 +213,9 @@ pub fn walk(node: &Gd<Node>, mut enter: impl FnMut(&Gd<Node>) -> bool) {
     let mut waiting: SmallVec<[_; 16]> = smallvec::smallvec![node.clone()];
     while let Some(node) = waiting.pop() {
         if enter(&node) {
-            waiting.extend(children(&node).rev());
+            raw::look(&node, |it| {
+                waiting.extend(it.children().into_iter().rev().map(raw::Living::node))
+            });
         }
     }
 }
@@ -233,17 +235,13 @@ pub fn holds(node: &Gd<Node>, test: impl Fn(&Gd<Node>) -> bool) -> bool {
 pub fn flush_transforms(top: &Gd<Node>) {
     // A script may hear of its new transform, and change the tree.
     let mut nodes = Vec::new();
-    walk(top, |node| {
-        nodes.push(node.clone());
-        true
+    raw::look(top, |top| {
+        top.walk(|node| {
+            nodes.push(node.handle());
+            true
+        })
     });
-    for node in nodes.iter().filter(|node| in_tree(node)) {
-        if let Some(mut spatial) = cast::<Node3D>(node) {
-            spatial.force_update_transform();
-        } else if let Some(mut item) = cast::<CanvasItem>(node) {
-            item.force_update_transform();
-        }
-    }
+    nodes.into_iter().for_each(Handle::flush_transform);
 }
 
 /// Takes out a dying node that has this name, since the engine would make up another name beside it.
@@ -314,10 +312,10 @@ pub fn texts(value: &Variant) -> Vec<String> {
 /// As `get_path_to`, for `top` or a descendant of it, at a fraction of the cost.
 pub fn path_from(top: &Gd<Node>, node: &Gd<Node>) -> String {
     let top = top.instance_id_unchecked();
-    let names: SmallVec<[_; 8]> = ancestry(node)
-        .take_while(|above| above.instance_id_unchecked() != top)
-        .map(|above| raw::name(&above))
-        .collect();
+    let names = |node: raw::Living| {
+        node.ancestry().take_while(|it| it.id() != top).map(raw::Living::name).collect()
+    };
+    let names: SmallVec<[_; 8]> = raw::look(node, names).unwrap_or_default();
     let mut path = String::with_capacity(32);
     for name in names.iter().rev() {
         path.extend((!path.is_empty()).then_some('/'));

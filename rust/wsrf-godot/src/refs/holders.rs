@@ -97,6 +97,7 @@ pub fn repair_some_holders() -> bool {
     let Some(mut repair) = with(Holders::take_repair) else {
         return false;
     };
+    with_index(|index| engine::signals::prefetch(index.entered.iter().rev().take(STEP).copied()));
     for _ in 0..STEP {
         let entered = with(|holders| holders.index.get_or_insert_with(Index::new).next_entered());
         if let Some(node) = entered {

@@ -13,12 +13,14 @@ use wsrf_core::snapshot::datum::NodeBase;
 #[derive(Clone)]
 pub struct NodeRef(Rc<Slot>);
 
+/// The fields that every comparison reads come first.
+#[repr(C)]
 pub struct Slot {
     id: Cell<InstanceId>,
-    holders: RefCell<Vec<Holder>>,
     /// Where the node was last seen, and the node that its path starts from. A reference that
     /// came from a save has seen no such node.
     address: RefCell<Option<(Rc<NodeAddress>, Option<InstanceId>)>>,
+    holders: RefCell<Vec<Holder>>,
 }
 
 /// A living node's property that points at a tracked node.
@@ -48,6 +50,11 @@ impl NodeRef {
 
     pub fn id(&self) -> InstanceId {
         self.0.id.get()
+    }
+
+    /// Where it lies, for a prefetch.
+    pub fn memory(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {

@@ -99,7 +99,11 @@ impl Defaults {
     pub fn of_field(baseline: &Baseline, (at, index): (usize, usize), path: &str) -> Self {
         let (component, scene) = (&baseline.components[at], &baseline.scene);
         let field = &component.captured.layout.fields[index];
-        let script = component.script().filter(|_| field.stage == Stage::Script);
+        let may_be_container = [VariantType::NIL, VariantType::ARRAY, VariantType::DICTIONARY]
+            .contains(&field.declared);
+        // An exported variable without a type is listed under that of its first value.
+        let is_plain = !may_be_container && !field.is_exported;
+        let script = component.script().filter(|_| field.stage == Stage::Script && !is_plain);
         script.zip(component.handle()).map_or(Self::None, |(script, holder)| Self::Variable {
             holder: holder.id(),
             script,

@@ -108,7 +108,7 @@ pub(super) fn compare(
         compared.entry(key).or_insert_with(compare).2.clone()
     };
     Some(Differences {
-        fields: baseline.components.iter().zip(&*paths).map(fields).collect(),
+        fields: baseline.components.iter().zip(paths.iter()).map(fields).collect(),
         digest: sample.digest,
     })
 }
@@ -201,7 +201,7 @@ fn read(root: &Gd<Node>, baseline: &Baseline) -> Sample {
     let code = entries::digest_of_scripts(found.values().filter_map(engine::raw::script_id));
     let shape = engine::packed(found.keys()).to_variant().hash_u32();
     Sample {
-        parts: baseline.components.iter().zip(&*baseline.paths()).filter_map(part).collect(),
+        parts: baseline.components.iter().zip(baseline.paths().iter()).filter_map(part).collect(),
         digest: (code ^ shape) as i32 as i64,
     }
 }

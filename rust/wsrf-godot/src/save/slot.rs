@@ -15,22 +15,30 @@ pub struct Slot {
 
 /// One slot for an array, and two for a dictionary.
 pub fn slots(container: &Variant) -> Vec<Slot> {
-    if !container.call(name!("is_typed"), &[]).booleanize() {
-        let count = if container.get_type() == VariantType::ARRAY { 1 } else { 2 };
-        return (0..count).map(|_| Slot::of(VariantType::NIL)).collect();
-    }
-    let parts: &[&str] =
-        if container.get_type() == VariantType::ARRAY { &[""] } else { &["key_", "value_"] };
-    let slot = |part: &&str| {
-        let ask = |question: &str| container.call(&format!("get_typed_{part}{question}"), &[]);
-        let kind = VariantType::from_ord(ask("builtin").to());
-        let is_object = kind == VariantType::OBJECT;
-        Slot {
-            kind,
-            class: if is_object { ask("class_name").to() } else { StringName::default() },
-            script: is_object.then(|| ask("script").try_to().ok()).flatten(),
+    let of_array =
+        [[name!("get_typed_builtin"), name!("get_typed_class_name"), name!("get_typed_script")]];
+    let of_dictionary = [
+        [
+            name!("get_typed_key_builtin"),
+            name!("get_typed_key_class_name"),
+            name!("get_typed_key_script"),
+        ],
+        [
+            name!("get_typed_value_builtin"),
+            name!("get_typed_value_class_name"),
+            name!("get_typed_value_script"),
+        ],
+    ];
+    let slot = |&[builtin, class, script]: &[&StringName; 3]| {
+        let kind = VariantType::from_ord(container.call(builtin, &[]).to());
+        if kind != VariantType::OBJECT {
+            return Slot::of(kind);
         }
+        let script = value::counted(&container.call(script, &[]));
+        Slot { kind, class: container.call(class, &[]).to(), script }
     };
+    let parts =
+        if container.get_type() == VariantType::ARRAY { &of_array[..] } else { &of_dictionary };
     parts.iter().map(slot).collect()
 }
 

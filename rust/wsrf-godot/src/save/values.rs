@@ -287,7 +287,7 @@ pub fn write_contents(
     out: &mut Vec<u8>,
     references: &mut impl References,
 ) {
-    let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
+    let Some(object) = value::counted::<RefCounted>(live) else {
         return write_items(live, &contents.values, site, out, references);
     };
     let script = reflect::script_of(&object).map(|script| references.class_name(&script));

@@ -7,7 +7,7 @@ use super::{node_of, tweens};
 use crate::engine::internals::{self, Birth};
 use crate::engine::signals::{self, Callee, Link};
 use crate::engine::{self, Handle, marker_index, name, raw};
-use crate::state::value::{LiveKey, ObjectRef};
+use crate::state::value::ObjectRef;
 use crate::world;
 use godot::classes::Tween;
 use godot::prelude::*;
@@ -90,8 +90,8 @@ pub fn find_since(actors: &[Key], reach: Reach, since: Birth) -> Vec<Action> {
     for actor in world::by_age(actors) {
         add_scripted_parts(actor, reach == Reach::Baseline, &mut hosts);
         if reach == Reach::Present {
-            for node in nodes_of(actor) {
-                hosts.push(node.id());
+            for (node, has_script) in parts_of(actor) {
+                hosts.extend(has_script.then(|| node.id()));
                 let clock = node_clocks::of(node)
                     .filter(|it| it.is_action(node, || super::can_be_undone(actor)));
                 actions.extend(clock.map(|it| Action {
@@ -164,26 +164,30 @@ fn add_scripted_parts(actor: Key, with_nodes: bool, parts: &mut Vec<InstanceId>)
         let first = record.data.first.as_ref().filter(|_| record.nodes().is_some());
         let baseline = first.map(|it| &it.baseline).filter(|it| it.is_scripted())?;
         baseline.prefetch_scripts();
-        let nodes = baseline.components.iter().take_while(|_| with_nodes);
+        let nodes = baseline
+            .components
+            .iter()
+            .take_while(|_| with_nodes)
+            .filter(|it| it.script().is_some());
         parts.extend(nodes.filter_map(|it| Some(it.handle()?.id())));
-        let tables = baseline.objects.tables().filter(|table| baseline.objects.has_alone(table));
-        for row in tables.flat_map(|table| table.rows()) {
-            if let LiveKey::Object(object) = row.object.key() {
-                parts.push(object);
-            }
-        }
+        parts.extend(baseline.objects.scripted(&Default::default()));
         Some(())
     });
 }
 
 /// The actor's present nodes. An actor inside another is not part of it.
-pub fn nodes_of(actor: Key) -> SmallVec<[Handle; 32]> {
+pub fn nodes_of(actor: Key) -> impl Iterator<Item = Handle> {
+    parts_of(actor).into_iter().map(|(node, _)| node)
+}
+
+/// As [`nodes_of`], each with whether it has a script.
+fn parts_of(actor: Key) -> SmallVec<[(Handle, bool); 32]> {
     let mut nodes = SmallVec::new();
     let add = |node: raw::Living| {
         let is_actor =
             || node.child_count_with_internal() > 0 && marker_index::ACTORS.of(node.id()).is_some();
         let is_own = nodes.is_empty() || !(node.is_queued() || is_actor());
-        nodes.extend(is_own.then(|| node.handle()));
+        nodes.extend(is_own.then(|| (node.handle(), node.script().is_some())));
         is_own
     };
     node_of(actor).and_then(|actor| actor.look(|it| it.walk(add)));

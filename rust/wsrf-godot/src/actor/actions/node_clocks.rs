@@ -69,8 +69,11 @@ fn has_method_keys(animation: &Gd<Animation>) -> bool {
 
 /// What a player, or the state machine of a tree, plays now.
 fn animation_of(node: &Gd<Node>) -> Option<Gd<Animation>> {
-    let (mixer, name) =
-        (engine::cast::<AnimationMixer>(node)?, playing(node)?.try_to::<StringName>().ok()?);
+    let name = match engine::cast::<AnimationPlayer>(node) {
+        Some(player) => player.get_assigned_animation(),
+        None => playing(node)?.try_to::<StringName>().ok()?,
+    };
+    let mixer = engine::cast::<AnimationMixer>(node)?;
     mixer.has_animation(&name).then(|| mixer.get_animation(&name))?
 }
 

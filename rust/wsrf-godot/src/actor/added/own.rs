@@ -84,7 +84,7 @@ impl OwnNodes {
         lists.excluded = left_out.map(|(parent, node)| (parent, node.get_name())).collect();
         let is_empty = lists.made_in_code.is_empty() && lists.excluded.is_empty();
         Self {
-            bound_at: Some(Birth::now()),
+            bound_at: Some(baseline.dates[1]),
             state_nodes,
             lists: (!is_empty).then(|| Rc::new(lists)),
         }

@@ -7,6 +7,7 @@ use super::{moving, state};
 use crate::actor::actions;
 use crate::actor::set_up;
 use crate::engine::diagnostics;
+use crate::state::capture;
 use crate::world::{self, Record, World};
 use wsrf_core::life::Stage;
 use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
@@ -64,13 +65,14 @@ pub fn accept_all() -> Accepted {
         let keys = world::with(|world| world.arrivals.take_batch());
         let mut rebound = Vec::new();
         accepted_keys.extend(&keys);
-        accepted
-            .due
-            .extend(keys.into_iter().filter(|&key| accept(key, Rebind::Reload, &mut rebound)));
-        for key in rebound {
-            new_set_up::retake_if_changed(key);
-            new_set_up::keep_own_writes(key);
-        }
+        capture::capturing_many(|| {
+            let is_due = |&key: &Key| accept(key, Rebind::Reload, &mut rebound);
+            accepted.due.extend(keys.into_iter().filter(is_due));
+            for key in rebound {
+                new_set_up::retake_if_changed(key);
+                new_set_up::keep_own_writes(key);
+            }
+        });
     }
     set_up::own::end_all();
     set_up::dead::end_all();

@@ -71,24 +71,22 @@ impl Replay {
     /// Call once the actor has entered and is bound to its baseline, before anything is connected.
     pub fn close(&self) {
         let mut guard = self.steps.borrow_mut();
-        guard.connections = world::data(guard.key, |data| {
-            let baseline = &data.first.as_ref()?.baseline;
-            let own = baseline.positions();
-            let crossing = data
-                .extra()
-                .into_iter()
-                .flat_map(|extra| &*extra.respawn.connections)
-                .map(|(connection, _)| connection);
-            let incoming = crossing.chain(&baseline.connections);
-            Some((own, incoming.cloned().collect::<Vec<_>>()))
-        })
-        .flatten()
-        .map_or_else(Vec::new, |(own, mut all)| {
-            all.retain(|it| {
-                own.contains_key(&it.target.id()) && !it.is_from_editor() && it.is_cut()
-            });
-            all
+        let found = world::data(guard.key, |data| {
+            let crossing = data.extra().into_iter().flat_map(|extra| &*extra.respawn.connections);
+            Some((data.first.clone()?, Vec::from_iter(crossing.map(|(it, _)| it.clone()))))
         });
+        if let Some((first, crossing)) = found.flatten() {
+            let own = std::cell::LazyCell::new(|| first.baseline.positions());
+            let is_due = |it: &&Connection| {
+                !it.is_from_editor() && it.is_cut() && own.contains_key(&it.target.id())
+            };
+            guard.connections = crossing
+                .iter()
+                .chain(&first.baseline.connections)
+                .filter(is_due)
+                .cloned()
+                .collect();
+        }
         if let Some(actor) = engine::node(guard.actor)
             && let Some(sample) = Sample::of(&actor)
         {

@@ -156,10 +156,27 @@ enum Place {
 #[inline]
 pub fn visit_all(
     objects: impl Iterator<Item = (InstanceId, bool)>,
+    see: impl FnMut(&RawLink, Option<InstanceId>),
+) -> Option<()> {
+    walk(objects, see, |address| crate::engine::raw::prefetch(address, 1))
+}
+
+/// Shows `see` the address and the size of each place that [`visit_all`] reads beyond these objects.
+pub fn visit_connection_memory(
+    objects: impl Iterator<Item = InstanceId>,
+    mut see: impl FnMut(usize, usize),
+) {
+    walk(objects.map(|it| (it, true)), |_, _| {}, |address| see(address, 1));
+}
+
+#[inline]
+fn walk(
+    objects: impl Iterator<Item = (InstanceId, bool)>,
     mut see: impl FnMut(&RawLink, Option<InstanceId>),
+    mut fetch: impl FnMut(usize),
 ) -> Option<()> {
     let (layout, mut waiting) = (layout()?, smallvec::SmallVec::<[(usize, Place); 256]>::new());
-    let add = |waiting: &mut smallvec::SmallVec<_>, at: usize, place| {
+    let mut add = |waiting: &mut smallvec::SmallVec<_>, at: usize, place| {
         if at != 0 {
             let far = match place {
                 Place::ListOfIncoming(_) => 0,
@@ -167,7 +184,8 @@ pub fn visit_all(
                 Place::Signal => layout.listeners,
                 Place::Listener => layout.connection + FLAGS,
             };
-            [at, at + far].into_iter().for_each(|at| crate::engine::raw::prefetch(at, 1));
+            fetch(at);
+            crate::engine::raw::lines(at, far + 1).skip(1).last().into_iter().for_each(&mut fetch);
             waiting.push((at, place));
         }
     };

@@ -1,11 +1,12 @@
 //! Remembers a node without keeping it alive, and reads from it.
 
-use super::method::{NODE, Words, address_of, at};
-use super::object::{look, look_up};
+use super::method::{Method, NODE, Words, address_of, at};
+use super::object::{is_class_of, look, look_up};
 use super::{Class, Getter, Living, Probe, Readings, ReturnKind};
 use godot::prelude::*;
 use godot::sys::GodotFfi;
 use smallvec::SmallVec;
+use std::sync::LazyLock;
 
 /// Only ever made of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +68,24 @@ impl Handle {
     /// `None` for a freed node.
     pub fn authority(self) -> Option<i32> {
         Some(unsafe { NODE.get_multiplayer_authority.word(look_up(self.id)?, 0) } as i32)
+    }
+
+    /// Has a node in the tree pass on a transform that it has been given. That may run game code.
+    pub fn flush_transform(self) {
+        static METHODS: LazyLock<[Option<Method>; 2]> = LazyLock::new(|| {
+            ["Node3D", "CanvasItem"].map(|class| Method::find(&[class], "force_update_transform"))
+        });
+        let Some(node) =
+            look_up(self.id).filter(|&it| unsafe { NODE.is_inside_tree.word(it, 0) } != 0)
+        else {
+            return;
+        };
+        let mut classes = ["Node3D", "CanvasItem"].into_iter().zip(&*METHODS);
+        if let Some((_, Some(method))) =
+            classes.find(|(class, _)| unsafe { is_class_of(node, class) })
+        {
+            unsafe { method.call(node, &[], ()) };
+        }
     }
 
     pub fn is_alive(self) -> bool {

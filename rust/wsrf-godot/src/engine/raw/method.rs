@@ -102,6 +102,7 @@ node_methods!(
     has_meta,
     has_connections,
     is_queued_for_deletion,
+    is_inside_tree,
     get_parent,
     get_owner,
     get_name,

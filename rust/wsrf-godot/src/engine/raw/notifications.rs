@@ -1,4 +1,4 @@
-//! Keeps from gdext the notifications that a state node has no use for.
+//! Keeps from gdext the notifications and virtual methods that a state node has no use for.
 //!
 //! gdext locks the node for each, which takes a system call, and a node gets about ten as it loads.
 
@@ -36,6 +36,10 @@ pub(super) unsafe extern "C" fn register_class(
         {
             NOTIFY.get_or_init(|| own);
             info.notification_func = Some(notify);
+            if crate::engine::is_game() {
+                // Its only one is for the editor. gdext adds a `_ready`, and is slow to answer for any.
+                info.get_virtual_func = None;
+            }
         }
         (originals().register_class)(library, class, parent, &raw const info);
     }

@@ -78,11 +78,15 @@ impl<T: Inherits<Object>> IsA for Gd<T> {
 
 /// As [`IsA::is_a`].
 pub fn is_of_class(id: InstanceId, class: &'static str) -> bool {
-    let Some(object) = look_up(id) else {
-        return false;
-    };
-    let ask = || any_object(id).is_some_and(|it| it.is_class(class));
     // SAFETY: just looked up.
+    look_up(id).is_some_and(|object| unsafe { is_class_of(object, class) })
+}
+
+/// # Safety
+/// `object` is alive.
+pub(super) unsafe fn is_class_of(object: Pointer, class: &'static str) -> bool {
+    let id = || unsafe { internals::id_at(object.expose_provenance()) };
+    let ask = || any_object(id()).is_some_and(|it| it.is_class(class));
     let Some(key) = (unsafe { internals::class_key(object.expose_provenance()) }) else {
         return ask();
     };

@@ -22,6 +22,11 @@ pub fn prefetch(address: usize, bytes: usize) {
     }
 }
 
+/// The start of each cache line that these bytes lie in.
+pub fn lines(address: usize, bytes: usize) -> impl Iterator<Item = usize> {
+    (address - address % CACHE_LINE..address.saturating_add(bytes)).step_by(CACHE_LINE)
+}
+
 /// For WSRF's own data.
 #[inline(always)]
 pub fn prefetch_value<T: ?Sized>(value: &T) {

@@ -152,8 +152,7 @@ pub fn take_added(
         diagnostics.warn("the save has nodes that were added inside it, which are left out. It is a level's root now, so give those nodes a WsrfStateNode");
         return Vec::new();
     }
-    let components: FxHashMap<_, _> =
-        actor.baseline.paths().to_vec().into_iter().zip(0..).collect();
+    let components: FxHashMap<_, _> = actor.baseline.paths().iter().cloned().zip(0..).collect();
     let read = |entries| read_node(entries, &actor.baseline, &components, list, diagnostics);
     by_number.into_values().filter_map(read).map(Rc::new).collect()
 }

@@ -10,11 +10,11 @@ use crate::save::defaults::Defaults;
 use crate::save::objects::{List, Reader};
 use crate::save::site::Site;
 use crate::save::slot::Slot;
-use crate::state::capture::{self, Baseline, Change, Delta, Field, Stage, external};
+use crate::state::capture::{self, Baseline, Change, Delta, Stage, external};
 use crate::state::value::Value;
 use crate::world::{FirstBaseline, State};
 use godot::builtin::VariantType;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::cell::LazyCell;
 use std::sync::Arc;
 use wsrf_core::snapshot::{Address, Entry};
@@ -56,24 +56,22 @@ pub fn read(
     diagnostics: &mut Diagnostics,
 ) -> State {
     let baseline = &first_baseline.baseline;
+    baseline.prefetch_values();
     let added = crate::save::added::take_added(&mut entries, first_baseline, list, diagnostics);
     // Only the entry of a connection or a tween may be repeated. Of any other, the first counts.
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());
     entries.retain(|entry| {
         [CONNECTED, DISCONNECTED, super::TWEEN, super::AWAIT, super::set_up::LATE]
             .contains(&&*entry.address.property)
             || seen.insert(Arc::as_ptr(&entry.address))
     });
     let place = place::read_state(&entries, first_baseline, container, diagnostics);
-    let is_root_only = entries
-        .iter()
-        .all(|entry| &*entry.address.component == "." && !is_structure(&entry.address));
-    let paths = if is_root_only { [".".to_owned()].into() } else { baseline.paths() };
-    let positions: FxHashMap<&str, usize> = paths.iter().map(String::as_str).zip(0..).collect();
+    let paths = baseline.paths();
     let cut = LazyCell::new(|| connections::positions(baseline, &paths));
     let (mut delta, mut values) = (Delta::default(), Reader::new(baseline, list));
     let mut warnings = Warnings { diagnostics, count: 0 };
-    let (mut located, mut last_missing, mut tweens) = (Vec::new(), None, Vec::new());
+    let (mut located, mut last_missing, mut tweens) =
+        (Vec::with_capacity(entries.len()), None, Vec::new());
     let (mut migration, mut late, mut is_detached) = (Migration::new(baseline), None, false);
     for entry in entries {
         let address = &*entry.address;
@@ -81,7 +79,7 @@ pub fn read(
             address.class.is_empty()
                 || address.class == baseline.components[at].captured.layout.class
         };
-        let Some(at) = positions.get(&*address.component).copied().filter(is_alike) else {
+        let Some(at) = paths.position(&address.component).filter(is_alike) else {
             if last_missing.replace(address.component.clone()).as_ref() != Some(&address.component)
             {
                 warnings.add(|| missing_component(address, &paths));
@@ -106,9 +104,9 @@ pub fn read(
         let text = || plain_value(&entry).unwrap_or_default().to_string();
         match &*address.property {
             MISSING if at > 0 => delta.missing.push(at as u32),
-            PARENT if at > 0 => delta
-                .moved
-                .extend(positions.get(&*text()).map(|&parent| (at as u32, parent as u32))),
+            PARENT if at > 0 => {
+                delta.moved.extend(paths.position(&text()).map(|parent| (at as u32, parent as u32)))
+            }
             super::TWEEN | super::AWAIT => match super::tweens::read(&entry, &mut values) {
                 Some(tween) => tweens.push(tween),
                 None => warnings.add(|| "the save has a tween that cannot be read".into()),
@@ -124,9 +122,10 @@ pub fn read(
             _ => super::set_up::read_late(&entry, baseline, at, &mut late),
         }
     }
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(located.len(), Default::default());
     located.retain(|(at, field, _)| seen.insert((*at, *field)));
     values.expect(seen.into_iter().collect());
+    delta.changes.reserve(located.len());
     for (at, field, entry) in located {
         match read_value(&entry, baseline, at, field, &mut values) {
             Ok(change) => delta.changes.push(change),
@@ -167,10 +166,8 @@ fn missing_component(address: &Address, paths: &[String]) -> String {
 /// Fails with a warning. A later build might use the entry.
 fn find_field(address: &Address, baseline: &Baseline, at: usize) -> Result<usize, String> {
     let (capturer, component, version) = (&address.capturer, &address.component, address.version);
-    let is_it = |field: &Field| field.label == address.property && field.is_saved_by(capturer);
-    let Some((index, field)) =
-        baseline.components[at].captured.fields().find(|(_, field)| is_it(field))
-    else {
+    let mut named = baseline.components[at].captured.layout.named(&address.property);
+    let Some((index, field)) = named.find(|(_, field)| field.is_saved_by(capturer)) else {
         return Err(match &**capturer {
             capture::CUSTOM => format!(
                 "the save has custom state for \"{component}\", which has no _wsrf_restore_state"
@@ -205,16 +202,16 @@ fn read_value(
     let (address, captured) = (&*entry.address, &baseline.components[at].captured);
     let defaults = Defaults::of_field(baseline, (at, index), &address.component);
     let site = Site { defaults, ..Site::of_field(&baseline.components[at], index, true) };
-    let (field, like) = (&captured.layout.fields[index], site.first.clone());
+    let (field, like) = (&captured.layout.fields[index], &site.first);
     let what = || describe(&address.component, &address.property);
     let holds =
         |cause| format!("the saved \"{}\" holds {cause}, so it is left as authored", what());
     let value = values
         .read_at(&entry.value, address.game_version, &site, field.is_direct)
         .map_err(|cause| (holds(cause), true))?;
-    let value = field.complete_saved(&like, value);
+    let value = field.complete_saved(like, value);
     let has_type = field.external.is_some() || address.version != super::OF_ANY_TYPE;
-    let slot = Slot::of(if has_type { field.expected_type(&like) } else { VariantType::NIL });
+    let slot = Slot::of(if has_type { field.expected_type(like) } else { VariantType::NIL });
     let value = if matches!(value, Value::Skipped) { Some(value) } else { slot.coerce(value) };
     if field.is_plain() && value.as_ref().is_some_and(|value| !value.is_plain()) {
         return Err((
@@ -224,7 +221,7 @@ fn read_value(
     }
     let value = value.ok_or_else(|| (format!("\"{}\" is now of the type {}, which the saved value is not, so it is left as authored", what(), slot.describe()), false))?;
     if field.stage != Stage::Script {
-        values.check_size(&field.label, &value, &like).map_err(|cause| (holds(cause), false))?;
+        values.check_size(&field.label, &value, like).map_err(|cause| (holds(cause), false))?;
     }
     let version = if has_type { address.version } else { 1 };
     Ok(Change { component: at as u32, field: index as u32, value, version })

@@ -6,7 +6,6 @@
 //! and exported values, and are loaded only while that digest is the same.
 
 use crate::actor::set_up::dice::LateRolls;
-use crate::engine::IsA;
 use godot::builtin::PackedFloat64Array;
 use std::hash::{Hash, Hasher};
 
@@ -17,9 +16,10 @@ use wsrf_core::snapshot::Entry;
 use super::{plain_value, structure, value_of};
 use crate::actor::actions::Late;
 use crate::actor::set_up::dice::Rolls;
+use crate::engine::raw;
 use crate::runtime::runtime;
 use crate::state::capture::{self, Baseline, Delta, Stage, Writes};
-use crate::state::value::Value;
+use crate::state::value::{LiveKey, Value};
 
 const ROLLED: [&str; 2] = ["@rolled", "@rolled_deferred"];
 const ROLLED_LATE: &str = "@rolled_late";
@@ -130,18 +130,19 @@ pub(super) fn fields(
         let written = &written
             [written.partition_point(|it| it.0 < at)..written.partition_point(|it| it.0 <= at)];
         let is_written = |index| written.contains(&(at, index));
-        let is_wanted = |(_, field): &(usize, &capture::Field)| {
-            at == 0 || field.stage == Stage::Script || !written.is_empty()
+        let is_wanted = |&(index, field): &(usize, &capture::Field)| {
+            field.stage == Stage::Script
+                || (at == 0 && with_place && field.stage <= Stage::Placement)
+                || written.last().is_some_and(|last| index <= last.1)
         };
         for (index, field) in component.captured.fields().take_while(is_wanted) {
             let is_due = match field.stage {
-                Stage::Script => match component.captured.value(index) {
-                    Value::Plain(_) => !field.is_exported || is_written(index),
-                    Value::Object(it) if it.is_container() => is_written(index),
-                    Value::Object(it) => it
-                        .live()
-                        .try_to::<Gd<Object>>()
-                        .is_ok_and(|it| it.is_a("RandomNumberGenerator")),
+                Stage::Script => match component.captured.held_value(index) {
+                    Some(Value::Plain(_)) => !field.is_exported || is_written(index),
+                    Some(Value::Object(it)) => match it.key() {
+                        LiveKey::Container(_) => is_written(index),
+                        LiveKey::Object(id) => raw::is_of_class(id, "RandomNumberGenerator"),
+                    },
                     _ => false,
                 },
                 Stage::Placement | Stage::Looks | Stage::Physics if is_written(index) => {

@@ -74,7 +74,8 @@ impl Writer {
     ) -> Vec<Entry> {
         let whole = !matches!(extent, Extent::Changes);
         let (baseline, mut delta) = (&first_baseline.baseline, &state.delta);
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(delta.changes.len());
+        baseline.prefetch_values();
         // A player that belongs to no level is saved where a level has put it.
         let is_in_other_container = |place: &Place| {
             place.parent.container != Some(container) && container != ContainerId::tree_root()
@@ -107,14 +108,7 @@ impl Writer {
             set_up_fields = initialised_variables(baseline, delta);
         }
         set_up_fields.retain(|place| fields.binary_search(place).is_err());
-        let is_root_only = [fields.last(), set_up_fields.last()]
-            .iter()
-            .flatten()
-            .all(|(component, _)| *component == 0)
-            && delta.is_intact()
-            && state.late.is_none()
-            && (!whole || baseline.connections.is_empty());
-        let paths = if is_root_only { [".".to_owned()].into() } else { baseline.paths() };
+        let paths = baseline.paths();
         let mut first_entries = Vec::with_capacity(set_up_fields.len());
         for (at, index) in set_up_fields {
             let (captured, field) = (

@@ -46,9 +46,9 @@ impl Reader<'_> {
         }
         self.spare.extend(walker.sole_objects().filter(|_| is_new));
         let count = token.contents().unwrap_or(0) as usize;
-        match live.try_to::<Gd<RefCounted>>() {
-            Ok(instance) => self.members(bytes, count / 2, &instance, &like),
-            Err(_) => {
+        match value::counted::<RefCounted>(&live) {
+            Some(instance) => self.members(bytes, count / 2, &instance, &like),
+            None => {
                 let values =
                     self.items(bytes, count, &live, (&like.values, is_authored), true, is_strict)?;
                 Ok(Contents { values: values.into(), ..Contents::default() })

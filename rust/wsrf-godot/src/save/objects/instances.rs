@@ -102,11 +102,11 @@ impl Reader<'_> {
 
     /// Whether what `token` opens can be written to `live`.
     pub(super) fn is_kind_of(&mut self, token: &Token, live: &Variant) -> bool {
-        match (token, live.try_to::<Gd<RefCounted>>()) {
+        match (token, value::counted::<RefCounted>(live)) {
             _ if self.keeps_saved_types && slot::has_other_types(token, live) => false,
             (Token::Array { .. }, _) => live.get_type() == VariantType::ARRAY,
             (Token::Dictionary { .. }, _) => live.get_type() == VariantType::DICTIONARY,
-            (Token::Private { class, script, .. }, Ok(object)) => {
+            (Token::Private { class, script, .. }, Some(object)) => {
                 // A script that has been renamed or moved is taken to be the one that the object has.
                 let is_script = match reflect::script_of(&object) {
                     None => script.is_empty(),

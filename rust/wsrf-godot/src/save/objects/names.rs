@@ -60,7 +60,7 @@ pub(super) fn name_baseline(baseline: &Baseline, with_shared: bool) {
         return;
     };
     let (root, mut waiting) = (ObjectName::ACTOR.then(actor.to_bytes()), VecDeque::new());
-    for (component, path) in baseline.components.iter().zip(&*baseline.paths()) {
+    for (component, path) in baseline.components.iter().zip(baseline.paths().iter()) {
         let held = component.captured.held().filter(|(_, it)| it.needs_rebinding());
         let enums =
             |field: &crate::state::capture::Field| enums::of(component.script(), &field.label);

@@ -8,7 +8,7 @@ use crate::save::defaults::Defaults;
 use crate::save::enums::Enums;
 use crate::save::site::Site;
 use crate::save::{plain, resources};
-use crate::state::capture::Baseline;
+use crate::state::capture::{Baseline, Paths};
 use crate::state::value::table::Row;
 use crate::state::value::{self, Method, NodeRef, ObjectChanges, ObjectRef, Value, Walker};
 use godot::prelude::*;
@@ -60,7 +60,8 @@ pub struct Reader<'a> {
     pub(super) migrations: Vec<super::migrate::Migration>,
     taken: HashSet<ObjectName>,
     pub(super) classes: ActorClasses,
-    components: OnceCell<FxHashMap<String, InstanceId>>,
+    paths: OnceCell<Rc<Paths>>,
+    spares: OnceCell<FxHashMap<String, InstanceId>>,
 }
 
 /// A row that is to be read.
@@ -95,7 +96,8 @@ impl<'a> Reader<'a> {
             migrations: Vec::new(),
             taken: HashSet::new(),
             classes: ActorClasses::default(),
-            components: OnceCell::new(),
+            paths: OnceCell::new(),
+            spares: OnceCell::new(),
         }
     }
 
@@ -249,13 +251,17 @@ impl<'a> Reader<'a> {
     fn node(&mut self, base: NodeBase, path: &str) -> NodeRef {
         let is_own =
             self.baseline.actor.is_some_and(|actor| base == NodeBase::Actor(actor.to_bytes()));
-        let components = || {
-            let all = self.baseline.paths().to_vec().into_iter().zip(&self.baseline.components);
-            let all = all.filter_map(|(path, component)| Some((path, component.handle()?.id())));
-            all.chain(self.baseline.spare_paths()).collect()
+        let find = || {
+            let component = self.paths.get_or_init(|| self.baseline.paths()).position(path);
+            let spare = || {
+                self.spares.get_or_init(|| self.baseline.spare_paths().collect()).get(path).copied()
+            };
+            component
+                .and_then(|at| Some(self.baseline.components[at].handle()?.id()))
+                .or_else(spare)
         };
-        match is_own.then(|| self.components.get_or_init(components).get(path)).flatten() {
-            Some(&id) => NodeRef::new(id),
+        match is_own.then(find).flatten() {
+            Some(id) => NodeRef::new(id),
             None => {
                 let node = NodeRef::from_save(NodeAddress { base, path: path.to_owned() });
                 if node.is_missing_from_level()

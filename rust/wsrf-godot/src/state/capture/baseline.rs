@@ -128,11 +128,15 @@ impl Baseline {
                 builtin::parameters(&tree).for_each(|name| add(at, name, Source::Parameter));
             }
             if let Some(mixer) = node(layout.traits.is_mixer) {
-                let positions = positions(found.iter().map(|found| found.handle.id()));
-                for (node, name) in builtin::animated(&mixer) {
-                    if let Some(&at) = positions.get(&node) {
-                        add(at as usize, name.clone(), Source::Animated);
-                    }
+                let find = || {
+                    let positions = positions(found.iter().map(|found| found.handle.id()));
+                    let driven = builtin::animated(&mixer).into_iter();
+                    driven
+                        .filter_map(|(node, name)| Some((*positions.get(&node)? as usize, name)))
+                        .collect()
+                };
+                for (at, name) in &*super::batch::animated(&found, at, &mixer, find) {
+                    add(*at, name.clone(), Source::Animated);
                 }
             }
         }
@@ -274,24 +278,6 @@ impl Baseline {
     /// Where each component's node lies among them.
     pub fn positions(&self) -> FxHashMap<InstanceId, u32> {
         positions(self.components.iter().map(|component| component.handle.id()))
-    }
-
-    /// Neighbours mostly have the same, and then share them.
-    pub fn paths(&self) -> Rc<[String]> {
-        let steps = || self.components.iter().map(|component| (component.parent, &component.name));
-        crate::runtime::runtime().capture.last_paths.with(|(known, paths)| {
-            let is_same = |((a, name), (b, other)): ((u32, &StringName), &(u32, StringName))| {
-                a == *b && engine::raw::is_same_name(name, other)
-            };
-            // The actor's own name is in no path.
-            if known.len() != self.components.len() || !steps().zip(&*known).skip(1).all(is_same) {
-                (*known, *paths) = (
-                    steps().map(|(parent, name)| (parent, name.clone())).collect(),
-                    scan::paths(steps()).into(),
-                );
-            }
-            paths.clone()
-        })
     }
 
     /// Whether deferred calls or the first frame may yet show more: see [`Self::read_late_fields`].

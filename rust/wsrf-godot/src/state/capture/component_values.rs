@@ -69,8 +69,7 @@ impl ComponentValues {
             }
         };
         let values: Rc<[Value]> = layout.held.iter().map(capture).collect();
-        let can_be_shared = !values.iter().any(is_own)
-            && layout.fields.iter().all(|field| field.is_built_in() && field.role != Role::Late);
+        let can_be_shared = layout.can_share_values && !values.iter().any(is_own);
         let unprobed = last.as_ref().map(|it| it.unprobed.clone()).unwrap_or_default();
         let mut captured =
             Self { layout, readings, values, unprobed, restarts: false, can_be_shared };
@@ -87,7 +86,7 @@ impl ComponentValues {
             .iter()
             .filter_map(|rule| rule.finish)
             .any(|finish| restarts(finish.when))
-            || captured.layout.fields.iter().any(|field| field.starts_over);
+            || captured.layout.starts_over;
 
         let captured = Rc::new(captured);
         captured.layout.last_captured.set(path, Rc::downgrade(&captured));
@@ -146,14 +145,17 @@ impl ComponentValues {
 
     fn slot_matches(&self, at: usize, node: &Gd<Node>, comparison: Comparison) -> bool {
         let field = &self.layout.fields[at];
-        field.slot.is_none_or(|slot| self.values[slot].compare(&field.read(node), comparison))
+        field.slot.is_none_or(|slot| field.holds(node, &self.values[slot], comparison))
     }
 
     pub(super) fn prefetch(&self, handle: Handle) {
         handle.prefetch(&self.layout.probes[0]);
+        self.prefetch_values();
+    }
+
+    pub(super) fn prefetch_values(&self) {
         raw::prefetch_value(&*self.readings[1]);
         raw::prefetch_value(&*self.values);
-        raw::prefetch_value(&*self.unprobed);
     }
 
     /// Whether no built-in field has changed.
@@ -271,6 +273,11 @@ impl ComponentValues {
         }
     }
 
+    /// A field's value, unless that is in the words.
+    pub fn held_value(&self, at: usize) -> Option<&Value> {
+        Some(&self.values[self.layout.fields[at].slot?])
+    }
+
     /// The fields whose values are not in the words, with those values.
     pub fn held(&self) -> impl Iterator<Item = (&Field, &Value)> {
         self.layout.held.iter().map(|&at| &self.layout.fields[at as usize]).zip(&*self.values)
@@ -287,10 +294,7 @@ impl ComponentValues {
     }
 
     pub(super) fn position(&self, name: &str) -> Option<usize> {
-        self.layout
-            .fields
-            .iter()
-            .position(|field| field.stage != Stage::Script && &*field.label == name)
+        self.layout.named(name).find(|(_, field)| field.stage != Stage::Script).map(|(at, _)| at)
     }
 
     fn by_name(&self, name: &str) -> Option<Variant> {

@@ -128,20 +128,19 @@ impl Baseline {
     ) {
         let (captured, handle) = (&self.components[at].captured, self.components[at].handle);
         let mut node = None;
-        // Mostly nothing has changed, and only what runs on by itself has to be read.
-        let is_unchanged = stages & !Stage::NOT_BUILT_IN == 0
-            && captured.layout.fields.last().is_none_or(|it| it.is_built_in());
-        let (progress, count) = if is_unchanged {
-            (&*captured.layout.progress, 0)
-        } else {
-            (&[][..], captured.layout.fields.len())
-        };
-        let fields = progress
-            .iter()
-            .map(|&at| at as usize)
-            .chain(0..count)
-            .map(|at| (at, &captured.layout.fields[at]));
-        for (index, field) in fields.filter(|(_, it)| captured.may_differ(it, stages)) {
+        // What runs on by itself has to be read even in a stage that has not changed.
+        let mut due = smallvec::SmallVec::<[usize; 32]>::new();
+        let starts = &captured.layout.stage_starts;
+        for stage in (0..starts.len() - 1).filter(|stage| stages >> stage & 1 != 0) {
+            due.extend(usize::from(starts[stage])..usize::from(starts[stage + 1]));
+        }
+        if !captured.layout.progress.is_empty() {
+            let progress = captured.layout.progress.iter().map(|&at| at as usize);
+            due.extend(progress.filter(|&at| captured.may_differ(&captured.layout.fields[at], 0)));
+            due.sort_unstable();
+            due.dedup();
+        }
+        for (index, field) in due.into_iter().map(|at| (at, &captured.layout.fields[at])) {
             let Some(node) = node.get_or_insert_with(|| handle.node()) else {
                 return;
             };
@@ -284,8 +283,11 @@ impl Baseline {
         node: &Gd<Node>,
     ) -> bool {
         let Component { captured, handle, .. } = &self.components[at];
-        match target.change(at, field).filter(|_| captured.layout.fields[field].role != Role::Fixed)
-        {
+        let own = &captured.layout.fields[field];
+        match target.change(at, field).filter(|_| own.role != Role::Fixed) {
+            Some(change) if own.slot.is_some() => {
+                own.holds(node, &change.value, Comparison::ToWrite)
+            }
             Some(change) => change.value.matches(&captured.live(field, *handle, node)),
             None => captured.field_matches(field, *handle, node, Comparison::ToWrite),
         }

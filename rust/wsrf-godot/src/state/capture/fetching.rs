@@ -3,12 +3,14 @@
 
 use super::Baseline;
 use crate::engine::{internals, raw};
+use crate::state::value::Value;
 use std::cell::OnceCell;
 
-/// The addresses and sizes of the variables of the present nodes. It is only a hint,
-/// so it does no harm once those have moved.
+/// The addresses of all that a pass reaches only through something else: the variables and the
+/// connections of the present nodes, and what the captured values lead to. It is only a hint, so it
+/// does no harm once those have moved.
 #[derive(Default)]
-pub(super) struct Trail(OnceCell<Box<[(usize, u32)]>>);
+pub(super) struct Trail(OnceCell<Box<[usize]>>);
 
 /// A baseline is copied to be turned to other nodes.
 impl Clone for Trail {
@@ -19,9 +21,7 @@ impl Clone for Trail {
 
 impl Trail {
     fn prefetch(&self) {
-        for &(address, bytes) in self.0.get().into_iter().flatten() {
-            raw::prefetch(address, bytes as usize);
-        }
+        self.0.get().into_iter().flatten().for_each(|&address| raw::prefetch(address, 1));
     }
 }
 
@@ -29,26 +29,51 @@ impl Baseline {
     /// Call before a pass over the components.
     pub fn prefetch(&self) {
         self.components.iter().for_each(|it| raw::prefetch_value(&*it.captured));
-        self.components.iter().for_each(|it| it.captured.prefetch(it.handle));
-        if !self.is_scripted {
-            return;
-        }
         self.trail.prefetch();
-        self.trail.0.get_or_init(|| {
-            let mut trail = Vec::new();
-            for component in self.components.iter().filter(|it| it.captured.layout.traits.scripted)
-            {
-                internals::visit_memory(component.handle.id(), |address, bytes| {
-                    trail.push((address, bytes as u32))
-                });
-            }
-            trail.into()
-        });
+        self.components.iter().for_each(|it| it.captured.prefetch(it.handle));
+        if self.is_scripted {
+            self.trail.0.get_or_init(|| self.find_trail());
+        }
+    }
+
+    fn find_trail(&self) -> Box<[usize]> {
+        let mut trail = Vec::with_capacity(16 * self.components.len());
+        let mut add = |address: usize, bytes: usize| {
+            let lines = raw::lines(address, bytes).take(MOST_LINES);
+            trail.extend(lines.inspect(|&line| raw::prefetch(line, 1)))
+        };
+        for component in self.components.iter().filter(|it| it.captured.layout.traits.scripted) {
+            internals::visit_memory(component.handle.id(), &mut add);
+            component
+                .captured
+                .held()
+                .for_each(|(_, value): (_, &Value)| value.visit_memory(&mut add));
+        }
+        self.objects.visit_memory(&mut add);
+        internals::visit_connection_memory(
+            self.components.iter().map(|it| it.handle.id()),
+            &mut add,
+        );
+        trail.truncate(MOST_LINES * self.components.len());
+        trail.into()
+    }
+
+    /// Call before only the captured values are looked at.
+    pub fn prefetch_values(&self) {
+        self.components.iter().for_each(|it| raw::prefetch_value(&*it.captured));
+        self.components.iter().for_each(|it| it.captured.prefetch_values());
+        let scripted = self.components.iter().filter(|it| it.captured.layout.traits.scripted);
+        scripted
+            .flat_map(|it| it.captured.held())
+            .for_each(|(_, value)| value.visit_memory(&mut raw::prefetch));
     }
 
     /// Call before only the scripts of the components are looked at.
     pub fn prefetch_scripts(&self) {
-        self.components.iter().for_each(|it| it.handle.prefetch_object());
         self.trail.prefetch();
+        self.components.iter().for_each(|it| it.handle.prefetch_object());
     }
 }
+
+/// For one place, and for each component in all. More would push the first out of the cache again.
+const MOST_LINES: usize = 32;

@@ -6,7 +6,7 @@ use super::rules::{ClassRule, Probe, PropertyRule, ReadFn, Role, Write};
 use crate::engine::raw::{Getter, ReturnKind};
 use crate::engine::variables::{self, Access};
 use crate::engine::{self, Diagnostics, name, reflect};
-use crate::state::value::{Value, Walker, items_of};
+use crate::state::value::{Comparison, Value, Walker, items_of};
 use godot::classes::Script;
 use godot::prelude::*;
 use std::{rc::Rc, sync::Arc};
@@ -260,6 +260,17 @@ impl Field {
                 .and_then(|getter| engine::raw::look(node, |it| it.handle())?.read_text(&getter))
                 .unwrap_or_else(|| variables::read_as(node, &self.name, self.access)),
         }
+    }
+
+    /// Compares a field that is not [`Self::is_words`]. A variable is compared where it lies.
+    pub(super) fn holds(&self, node: &Gd<Node>, value: &Value, comparison: Comparison) -> bool {
+        let in_place =
+            |slots: &[Variant]| Some(value.compare(self.access.slot_in(slots)?, comparison));
+        let is_variable = matches!(self.access, Access::Slot(..));
+        is_variable
+            .then(|| engine::internals::with_variables(node.instance_id_unchecked(), in_place))
+            .flatten()
+            .unwrap_or_else(|| value.compare(&self.read(node), comparison))
     }
 
     pub(super) fn capture(

@@ -23,6 +23,12 @@ pub struct Layout {
     /// In the order of their stages.
     pub fields: Box<[Field]>,
     pub has_always_saved: bool,
+    /// Where the fields of each label lie. Only variables and the game's capturers may have another's.
+    by_label: FxHashMap<Arc<str>, smallvec::SmallVec<[u32; 2]>>,
+    /// A component that passes the quick comparison has the same values throughout.
+    pub(super) can_share_values: bool,
+    /// A reset writes some field even if it reads the same.
+    pub(super) starts_over: bool,
     /// The properties that the state node excludes.
     pub excluded: Box<[String]>,
     /// One for each [`Field::part`].
@@ -135,6 +141,12 @@ impl Layout {
         }))
     }
 
+    /// The fields that have this label, each with its place.
+    pub fn named(&self, label: &str) -> impl Iterator<Item = (usize, &Field)> {
+        let places = self.by_label.get(label).into_iter().flatten();
+        places.map(|&at| (at as usize, &self.fields[at as usize]))
+    }
+
     /// What the node's getters read, for each [`Field::part`].
     #[inline]
     pub(super) fn read(&self, node: Living, like: Option<[&Readings; 2]>) -> [Readings; 2] {
@@ -226,7 +238,14 @@ impl Layout {
             .filter(|rule| rule.finish.is_some())
             .fold(0, |bits, rule| bits | rule.stage.bit());
         let (last_captured, last_glanced, variants) = Default::default();
+        let mut by_label = FxHashMap::<_, smallvec::SmallVec<_>>::default();
+        (0..)
+            .zip(&fields)
+            .for_each(|(at, it)| by_label.entry(it.label.clone()).or_default().push(at));
         Self {
+            by_label,
+            can_share_values: fields.iter().all(|it| it.is_built_in() && it.role != Role::Late),
+            starts_over: fields.iter().any(|field| field.starts_over),
             has_always_saved: fields.iter().any(|field| field.is_always_saved),
             class,
             known_overlaps: fields.iter().position(|field| &*field.label == overlaps::LABEL),

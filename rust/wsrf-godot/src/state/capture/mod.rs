@@ -12,6 +12,7 @@ use std::rc::Rc;
 use wsrf_core::Key;
 
 mod baseline;
+mod batch;
 mod builtin;
 mod component_values;
 mod connections;
@@ -25,6 +26,7 @@ mod instance_ids;
 mod layout;
 mod native_fields;
 mod pass;
+mod paths;
 mod reading;
 mod rebase;
 mod rebind;
@@ -40,11 +42,13 @@ mod structure;
 mod variables;
 
 pub use baseline::{Baseline, Component};
+pub use batch::capturing_many;
 pub use builtin::{CUSTOM, EXTRA, NODE, SCRIPT, SPATIAL, is_placement, wake_unsupported};
 pub use connections::while_resetting;
 pub use delta::{Change, Delta};
 pub use field::{Field, Stage};
 pub use glance::{Glance, Writes, Written};
+pub use paths::Paths;
 pub use reading::is_reading;
 pub use rebase::Translation;
 pub use restore::{Pace, before_settling};
@@ -63,9 +67,8 @@ crate::runtime::part! {
         native_fields: FxHashMap<crate::engine::raw::Class, native_fields::NativeFields>,
         declared: builtin::stored::Declared,
         will_settle: bool,
-        last_paths: (Vec<(u32, godot::builtin::StringName)>, Rc<[String]>),
-        /// What the last mesh without other materials had beyond its class, and in which frame.
-        last_mesh: (u64, u64, Vec<(godot::builtin::StringName, layout::Source)>),
+        paths: Vec<Rc<Paths>>,
+        batch: batch::Findings,
         /// The actors that the step under way resets, along with the one that it is about.
         resetting: Rc<FxHashSet<Key>>,
         /// How many actors are being read.

@@ -1,7 +1,5 @@
 //! Tells a state against another baseline of the same actor.
 
-use rustc_hash::FxHashMap;
-
 use super::{Baseline, Change, Delta};
 use crate::refs::connection;
 
@@ -15,18 +13,12 @@ pub struct Translation<'a> {
 impl<'a> Translation<'a> {
     /// A component is known by its path and its class.
     pub fn new(old: &'a Baseline, new: &'a Baseline) -> Self {
-        let positions: FxHashMap<_, _> = new.paths().to_vec().into_iter().zip(0_u32..).collect();
-        let find = |(path, own): (String, &super::Component)| {
-            positions
-                .get(&path)
-                .copied()
-                .filter(|&at| new.components[at as usize].handle.class() == own.handle.class())
+        let paths = new.paths();
+        let find = |(path, own): (&String, &super::Component)| {
+            let is_alike = |&at: &usize| new.components[at].handle.class() == own.handle.class();
+            paths.position(path).filter(is_alike).map(|at| at as u32)
         };
-        Self {
-            old,
-            new,
-            components: old.paths().iter().cloned().zip(&old.components).map(find).collect(),
-        }
+        Self { old, new, components: old.paths().iter().zip(&old.components).map(find).collect() }
     }
 
     pub fn component(&self, at: u32) -> Option<u32> {

@@ -1,8 +1,10 @@
 //! An actor's script variables alone, and the objects that they lead to.
 
 use super::{Baseline, Delta, Stage};
-use crate::state::value::ObjectRef;
+use crate::engine::internals::with_variables;
+use crate::state::value::{LiveKey, ObjectRef};
 use crate::state::value::{Value, outside};
+use godot::builtin::Variant;
 
 use rustc_hash::FxHashMap;
 
@@ -90,14 +92,15 @@ impl Baseline {
         else {
             return;
         };
+        self.prefetch_scripts();
         for component in self.components.iter().filter(|it| it.captured.layout.traits.scripted) {
-            crate::engine::internals::with_variables(component.handle.id(), |all| all.to_vec())
-                .iter()
-                .filter(|it| {
-                    crate::state::value::LiveKey::of(it)
-                        .is_some_and(|_| ObjectRef::find(it).is_none_or(|it| it.row().is_none()))
-                })
-                .for_each(|live| _ = walker.member(live, true, true));
+            let is_new = |it: &&Variant| {
+                LiveKey::of(it).is_some() && ObjectRef::find(it).is_none_or(|it| it.row().is_none())
+            };
+            let new = with_variables(component.handle.id(), |all| {
+                Vec::from_iter(all.iter().filter(is_new).cloned())
+            });
+            new.iter().for_each(|live| _ = walker.member(live, true, true));
         }
         self.objects.diff(walker, &actor, &mut Default::default());
     }

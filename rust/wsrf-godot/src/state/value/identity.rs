@@ -120,6 +120,11 @@ impl ObjectRef {
         self.0.live.borrow().clone()
     }
 
+    /// Where it lies, for a prefetch.
+    pub fn memory(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
     /// Lends `look` the present instance. For a container, it must not run game code.
     #[inline]
     pub fn with_live<T>(&self, look: impl FnOnce(&Variant) -> T) -> T {

@@ -218,6 +218,15 @@ impl Value {
         }
     }
 
+    /// Shows `see` the address and the size of what comparing it reads beyond the value itself.
+    pub fn visit_memory(&self, see: &mut impl FnMut(usize, usize)) {
+        match self {
+            Self::Node(node) => see(node.memory(), 1),
+            Self::Object(object) => see(object.memory(), 1),
+            _ => {}
+        }
+    }
+
     pub fn any(&self, test: impl Fn(&Self) -> bool) -> bool {
         let mut found = false;
         self.visit(&mut |value| found |= test(value));

@@ -103,6 +103,28 @@ impl Objects {
         self.tables().filter(move |table| self.writes(table, resumes)).flat_map(|it| it.rows())
     }
 
+    /// Shows `see` the address and the size of what comparing the actor's own objects reads.
+    pub fn visit_memory(&self, see: &mut impl FnMut(usize, usize)) {
+        const FEW: usize = 16;
+        fn show<T: ?Sized>(see: &mut impl FnMut(usize, usize), value: &T) {
+            see(std::ptr::from_ref(value).addr(), size_of_val(value));
+        }
+        self.0.iter().for_each(|all| (show(see, &**all), show(see, &all[..])).0);
+        self.memberships().for_each(|it| show(see, it));
+        self.tables().filter(|table| table.is_exclusive).for_each(|table| show(see, &**table));
+        for row in self.own_rows(true).take(FEW) {
+            show(see, row);
+            show(see, &*row.contents.values);
+            see(row.object.memory(), size_of::<super::identity::Identity>());
+            if let super::LiveKey::Container(storage) = row.object.key() {
+                see(storage, 1);
+                row.object.with_live(|live| {
+                    super::with_items(live, |items| items.take(FEW).for_each(|it| show(see, it)))
+                });
+            }
+        }
+    }
+
     /// Whether its objects have yet to be named for a save. From now on they count as named.
     pub fn start_naming(&self, with_shared: bool) -> bool {
         self.memberships().next().is_some_and(|first| {

@@ -66,7 +66,7 @@ pub struct StateWriter<'a> {
     present: List,
     classes: ActorClasses,
     positions: OnceCell<FxHashMap<InstanceId, u32>>,
-    paths: OnceCell<Rc<[String]>>,
+    paths: OnceCell<Rc<crate::state::capture::Paths>>,
     spares: OnceCell<FxHashMap<InstanceId, String>>,
     numbered: u64,
     /// A clause for each thing that could not be saved.
@@ -311,7 +311,7 @@ impl StateWriter<'_> {
     }
 
     fn unmakeable_class(&mut self, live: &Variant) -> Option<String> {
-        let script = reflect::script_of(&live.try_to::<Gd<RefCounted>>().ok()?)?;
+        let script = reflect::script_of(&value::counted::<RefCounted>(live)?)?;
         crate::actor::statics::note(&script);
         let name = self.classes.name_of(&script, self.baseline);
         match self.classes.find(&name, self.baseline) {

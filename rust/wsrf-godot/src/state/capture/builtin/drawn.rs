@@ -56,19 +56,11 @@ pub fn properties(
     let Some(mesh) = mesh.and_then(|it| handle.read(&it)) else {
         return Vec::new();
     };
-    let (last, now) = (
-        &crate::runtime::runtime().capture.last_mesh,
-        (mesh[0], Engine::singleton().get_process_frames()),
-    );
-    last.read(|(mesh, frame, found)| ((*mesh, *frame) == now).then(|| found.clone()))
-        .unwrap_or_else(|| {
-            let found = find_properties(node);
-            // Each node has to be made to list its shader's parameters.
-            if found.iter().all(|(name, _)| !name.begins_with("instance_shader")) {
-                last.set((now.0, now.1, found.clone()));
-            }
-            found
-        })
+    // Each node has to be made to list its shader's parameters.
+    let is_lasting = |found: &[(StringName, Source)]| {
+        found.iter().all(|(name, _)| !name.begins_with("instance_shader"))
+    };
+    crate::state::capture::batch::of_mesh(mesh[0], || find_properties(node), is_lasting)
 }
 
 fn find_properties(node: &Gd<Node>) -> Vec<(StringName, Source)> {
