@@ -2,14 +2,13 @@ use super::arguments::{Checked, answer};
 use super::enums::Choice;
 use super::policy::WsrfResetPolicy;
 use super::request::WsrfResetRequest;
-use crate::actor::implicit;
 use crate::actor::lifecycle::authored::Settings;
 use crate::actor::lifecycle::settings::{self, ActorOrigin};
-use crate::actor::lifecycle::{baseline, commands, deaths, departure, registration};
-use crate::engine::{self, marker_index};
+use crate::actor::lifecycle::state_nodes::{self, Facts, Role};
+use crate::actor::lifecycle::{baseline, commands};
+use crate::engine;
 use crate::state::capture::{Scope, Selection};
 use crate::{tools::inspect, world};
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wsrf_core::Key;
 
@@ -31,6 +30,7 @@ pub struct WsrfStateNode {
     ///
     /// These are read when the actor registers. In play, use [method set_region_membership].
     #[export]
+    #[var(set)]
     regions: PackedStringArray,
     /// Which resets the actor answers, and how. Null means a new [WsrfResetPolicy]. Assigning it in
     /// play takes effect at once, and outlasts a respawn.
@@ -55,30 +55,20 @@ pub struct WsrfStateNode {
     /// of the actor, or [code]"Lamp:global_position"[/code] of a component. With
     /// [constant SCOPE_LISTED], only these are captured.
     #[export]
+    #[var(set)]
     extra_properties: PackedStringArray,
     /// Properties and variables to leave alone, static ones too, written as in
     /// [member extra_properties]. A bare path, [code]"Hud:"[/code], excludes that subtree.
     #[export]
+    #[var(set)]
     excluded_properties: PackedStringArray,
     /// Properties or constants whose [code].tres[/code] files a reset of this actor writes to even
     /// if others hold them too, written as in [member extra_properties]. The baseline of such a
     /// file is what the file has. Any other resource is reset only along with all who hold it.
     #[export]
+    #[var(set)]
     owned_resources: PackedStringArray,
-    marked: Option<InstanceId>,
-    /// Only a node that has entered a game's tree can have a record.
-    has_entered: bool,
-    role: Role,
     base: Base<Node>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Role {
-    #[default]
-    Explicit,
-    Implicit,
-    /// It was implicit, and waits to be freed.
-    Retired,
 }
 
 #[godot_api]
@@ -116,9 +106,10 @@ impl WsrfStateNode {
     /// saved.
     #[func(gd_self)]
     fn set_region_membership(mut this: Gd<Self>, regions: PackedStringArray) {
-        let has_entered = godot::init::is_main_thread() && this.bind().has_entered;
+        let has_entered =
+            godot::init::is_main_thread() && state_nodes::facts(this.instance_id()).has_entered;
         if !has_entered && !this.is_inside_tree() {
-            return this.bind_mut().regions = regions;
+            return this.bind_mut().set_regions(regions);
         }
         answer("set_region_membership", || {
             let key = key_of(this.instance_id());
@@ -131,7 +122,7 @@ impl WsrfStateNode {
                     })
                 }) => {}
                 None => {
-                    this.bind_mut().regions = regions.clone();
+                    this.bind_mut().set_regions(regions.clone());
                     key.into_iter().for_each(|key| settings::set_regions(key, &regions));
                 }
             }
@@ -163,6 +154,30 @@ impl WsrfStateNode {
     }
 
     #[func]
+    fn set_regions(&mut self, value: PackedStringArray) {
+        self.regions = value;
+        self.note(|it| it.has_settings = true);
+    }
+
+    #[func]
+    fn set_extra_properties(&mut self, value: PackedStringArray) {
+        self.extra_properties = value;
+        self.note(|it| it.has_selection = true);
+    }
+
+    #[func]
+    fn set_excluded_properties(&mut self, value: PackedStringArray) {
+        self.excluded_properties = value;
+        self.note(|it| it.has_selection = true);
+    }
+
+    #[func]
+    fn set_owned_resources(&mut self, value: PackedStringArray) {
+        self.owned_resources = value;
+        self.note(|it| it.has_selection = true);
+    }
+
+    #[func]
     fn set_reset_policy(&mut self, value: Option<Gd<WsrfResetPolicy>>) {
         let old = std::mem::replace(&mut self.reset_policy, value.clone());
         self.update_record("set_reset_policy", |key| settings::set_policy(key, value.to_variant()));
@@ -185,6 +200,7 @@ impl WsrfStateNode {
     #[func]
     fn set_actor_origin(&mut self, value: Choice<ActorOrigin>) {
         self.actor_origin.set(value, "actor_origin");
+        self.note(|it| it.has_settings = true);
     }
 
     #[func]
@@ -195,56 +211,12 @@ impl WsrfStateNode {
     #[func]
     fn set_capture_scope(&mut self, value: Choice<Scope>) {
         self.capture_scope.set(value, "capture_scope");
+        self.note(|it| it.has_selection = true);
     }
 }
 
 #[godot_api]
 impl INode for WsrfStateNode {
-    // Notifications, because a script that extends this class would override the virtual methods.
-    // `base_mut` lets the layers below read this node's properties meanwhile.
-    fn on_notification(&mut self, what: NodeNotification) {
-        let [entered, exiting] = implicit::child_signals();
-        match what {
-            NodeNotification::ENTER_TREE if self.role != Role::Explicit => {
-                implicit::hide_from_listeners(&self.base(), entered)
-            }
-            NodeNotification::EXIT_TREE if self.role != Role::Explicit => {
-                implicit::hide_from_listeners(&self.base(), exiting)
-            }
-            NodeNotification::PAUSED => implicit::game_pause::note_paused(),
-            _ => {}
-        }
-        match what {
-            _ if self.role == Role::Retired => {}
-            NodeNotification::PARENTED => {
-                self.marked = marker_index::ACTORS.add(&self.base(), self.role == Role::Implicit);
-                crate::actor::lifecycle::refused::note_state_node(self.base().instance_id());
-                crate::actor::statics::note_before_entering(self.marked);
-            }
-            NodeNotification::UNPARENTED => {
-                marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id())
-            }
-            NodeNotification::ENTER_TREE if engine::is_game() => {
-                let is_new = !self.has_entered;
-                registration::state_entered(&self.base_mut(), is_new);
-                self.has_entered = true;
-            }
-            NodeNotification::EXIT_TREE if self.has_entered => {
-                departure::state_exiting(&self.base_mut())
-            }
-            NodeNotification::PREDELETE => {
-                if self.has_entered {
-                    deaths::state_freed(&self.base_mut());
-                    if let Some(actor) = self.marked {
-                        crate::state::value::makers::forget(actor);
-                    }
-                }
-                marker_index::ACTORS.remove(self.marked.take(), self.base().instance_id());
-            }
-            _ => {}
-        }
-    }
-
     #[cfg(feature = "editor")]
     fn get_configuration_warnings(&self) -> PackedStringArray {
         crate::tools::editor::warnings_for(&self.base())
@@ -254,41 +226,51 @@ impl INode for WsrfStateNode {
 impl WsrfStateNode {
     pub fn new_implicit() -> Gd<Node> {
         let mut state = Self::new_alloc();
-        state.bind_mut().role = Role::Implicit;
+        state_nodes::change(state.instance_id(), |it| it.role = Role::Implicit);
         state.set_name(engine::name!("WsrfImplicitState"));
         state.upcast()
     }
 
     pub fn retire(node: &Gd<Node>) {
-        if let Some(mut state) = engine::cast::<Self>(node) {
-            state.bind_mut().role = Role::Retired;
-            state.queue_free();
-        }
+        state_nodes::change(node.instance_id(), |it| it.role = Role::Retired);
+        node.clone().queue_free();
     }
 
     pub fn settings(node: &Gd<Node>) -> Option<Settings> {
         let state = engine::cast::<Self>(node)?;
         let state = state.bind();
-        let texts = |list: &PackedStringArray| list.as_slice().iter().map(String::from).collect();
         Some(Settings {
             regions: state.regions.clone(),
             policy: state.reset_policy.to_variant(),
             priority: state.reset_priority,
-            is_implicit: state.role == Role::Implicit,
             origin: ActorOrigin::from_number(state.actor_origin.number())?,
-            selection: Selection {
-                scope: Scope::from_number(state.capture_scope.number())?,
-                extra: texts(&state.extra_properties),
-                excluded: texts(&state.excluded_properties),
-                owned: texts(&state.owned_resources),
-                claimant: None,
-                is_implicit: state.role == Role::Implicit,
-            },
+            is_implicit: false,
         })
     }
 
+    pub fn selection(node: &Gd<Node>) -> Option<Selection> {
+        let state = engine::cast::<Self>(node)?;
+        let state = state.bind();
+        let texts = |list: &PackedStringArray| list.as_slice().iter().map(String::from).collect();
+        Some(Selection {
+            scope: Scope::from_number(state.capture_scope.number())?,
+            extra: texts(&state.extra_properties),
+            excluded: texts(&state.excluded_properties),
+            owned: texts(&state.owned_resources),
+            ..Selection::default()
+        })
+    }
+
+    fn note<T>(&self, change: impl FnOnce(&mut Facts) -> T) -> T {
+        state_nodes::change(self.base().instance_id_unchecked(), change)
+    }
+
     fn update_record(&mut self, method: &str, update: impl FnOnce(Key)) {
-        if self.has_entered {
+        let note = |it: &mut Facts| {
+            it.has_settings = true;
+            it.has_entered
+        };
+        if self.note(note) {
             let state = self.base_mut();
             answer(method, || Ok(key_of(state.instance_id()).map(update)));
         }
@@ -308,16 +290,4 @@ fn required_key(state: &Gd<WsrfStateNode>) -> Checked<Key> {
     registered_key(state).ok_or_else(|| {
         "this state node has no record. Call it once its actor is in the tree".into()
     })
-}
-
-impl WsrfStateNode {
-    /// No others reach `on_notification`.
-    pub const NOTIFICATIONS: [NodeNotification; 6] = [
-        NodeNotification::PARENTED,
-        NodeNotification::UNPARENTED,
-        NodeNotification::ENTER_TREE,
-        NodeNotification::EXIT_TREE,
-        NodeNotification::PAUSED,
-        NodeNotification::PREDELETE,
-    ];
 }

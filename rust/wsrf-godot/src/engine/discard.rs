@@ -21,13 +21,12 @@ pub fn discard(id: InstanceId) -> Result<(), Busy> {
     }
     super::detach(&node)?;
     let mut coroutines = Vec::new();
-    if node.is_instance_valid() {
-        super::walk(&node, |inner| {
-            let states = internals::coroutines(inner.instance_id_unchecked());
-            coroutines.extend(states.into_iter().filter_map(signals::object));
+    super::raw::look(&node, |top| {
+        top.walk(|inner| {
+            coroutines.extend(internals::coroutines(inner).into_iter().filter_map(signals::object));
             true
-        });
-    }
+        })
+    });
     for wait in coroutines.iter().flat_map(|state| signals::incoming(state.instance_id())) {
         wait.disconnect();
     }

@@ -7,6 +7,7 @@ pub mod input;
 pub mod internals;
 pub mod marker_index;
 pub mod navigation;
+mod once;
 pub mod panics;
 pub mod raw;
 pub mod reflect;
@@ -19,6 +20,7 @@ pub mod variables;
 pub use diagnostics::Diagnostics;
 pub use discard::{discard, discard_unheard, free_discarded, free_if_discarded, is_discarded};
 pub use internals::Birth;
+pub use once::once;
 pub use raw::{Handle, IsA, child_nodes as children, get};
 
 use crate::runtime::runtime;
@@ -47,6 +49,7 @@ marks: i64,
         signals: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[StringName]>>,
         script_signals: FxHashMap<InstanceId, Rc<[StringName]>>, busy_checks: tree_busy::Checks,
         muted: signals::Muted,
+        once: once::Connections,
         callable_kinds: Option<signals::Kinds>,
         busy_work: Option<Box<dyn FnOnce()>>,
         discarded: discard::Discarded,
@@ -133,12 +136,6 @@ pub fn emit(node: Handle, signal: &StringName, arguments: &[Variant]) {
 /// Has `work` run after the calls that have been deferred so far.
 pub fn defer(mut work: impl FnMut() + 'static) {
     Callable::from_fn("WSRF", move |_| work()).call_deferred(&[]);
-}
-
-/// Has `work` run when `node` next emits `signal`.
-pub fn once(node: &Gd<Node>, signal: &StringName, mut work: impl FnMut() + 'static) {
-    let flags = godot::classes::object::ConnectFlags::ONE_SHOT;
-    node.clone().connect_flags(signal, &Callable::from_fn("WSRF", move |_| work()), flags);
 }
 
 /// Runs `work` while `object` emits no signals.
@@ -264,7 +261,9 @@ pub fn queued_above(node: &Gd<Node>) -> Option<InstanceId> {
 /// Whether the object is freed, or queued for deletion with or without an ancestor.
 pub fn is_dying(id: InstanceId) -> bool {
     match node(id) {
-        Some(node) => queued_above(&node).is_some(),
+        Some(node) => {
+            raw::look(&node, |it| it.ancestry().any(raw::Living::is_queued)) != Some(false)
+        }
         None => !raw::is_alive(id),
     }
 }

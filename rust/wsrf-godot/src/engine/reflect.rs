@@ -167,14 +167,16 @@ pub fn signals(node: &Gd<Node>) -> Rc<[StringName]> {
     })
 }
 
-/// The signals that the script and its bases declare.
-pub fn script_signals(script: &Gd<Script>) -> Rc<[StringName]> {
+/// The signals that the node's script and its bases declare.
+pub fn script_signals(node: &Gd<Node>) -> Rc<[StringName]> {
     let name = |signal: VarDictionary| StringName::from(&signal.at("name").stringify());
-    let read = || script.clone().get_script_signal_list().iter_shared().map(name).collect();
-    runtime()
-        .engine
-        .script_signals
-        .with(|cache| cache.entry(script.instance_id()).or_insert_with(read).clone())
+    let list =
+        |script: Gd<Script>| script.get_script_signal_list().iter_shared().map(name).collect();
+    let read = || script_of(node).map(list).unwrap_or_default();
+    let known = |id| {
+        runtime().engine.script_signals.with(|cache| cache.entry(id).or_insert_with(read).clone())
+    };
+    raw::script_id(node).map(known).unwrap_or_default()
 }
 
 /// `class` may be native or a `class_name`.

@@ -2,7 +2,7 @@
 //! Game code runs then, and may ask for a reset. The engine does not refuse to move such a node,
 //! or to give it a child, but crashes later.
 
-use super::{Busy, Handle, name, raw};
+use super::{Busy, name, raw};
 use crate::runtime::runtime;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
@@ -50,24 +50,31 @@ pub fn note_reentry(node: &Gd<Node>) {
 
 /// Whether the engine is on its way through this node. May run game code.
 fn is_halfway(node: &Gd<Node>) -> bool {
-    if !super::in_tree(node) {
-        return false;
-    }
-    if Handle::of(node).child_count_with_internal() == 0 {
-        return has_tree_hooks(node) && (!node.is_node_ready() || is_parent_locked(node));
+    if raw::look(node, |it| it.child_count_with_internal()) == Some(0) {
+        return has_tree_hooks(node)
+            && node.is_inside_tree()
+            && (!node.is_node_ready() || is_parent_locked(node));
     }
     // The last child enters last, and leaves first.
-    node.get_child_ex(-1).include_internal(true).done().is_some_and(|last| !last.is_inside_tree())
+    super::in_tree(node)
+        && node
+            .get_child_ex(-1)
+            .include_internal(true)
+            .done()
+            .is_some_and(|last| !last.is_inside_tree())
 }
 
 /// Whether game code may run as the node enters or leaves.
 fn has_tree_hooks(node: &Gd<Node>) -> bool {
     let methods = [name!("_enter_tree"), name!("_exit_tree"), name!("_notification")];
-    let listens = |node: &Gd<Node>, signal| Handle::of(node).has_listeners(signal);
-    (raw::script_id(node).is_some() && methods.into_iter().any(|method| node.has_method(method)))
-        || listens(node, name!("tree_entered"))
-        || listens(node, name!("tree_exiting"))
-        || raw::parent(node).is_some_and(|parent| listens(&parent, name!("child_exiting_tree")))
+    let is_heard = |node: raw::Living| {
+        node.has_listeners(name!("tree_entered"))
+            || node.has_listeners(name!("tree_exiting"))
+            || node.parent().is_some_and(|parent| parent.has_listeners(name!("child_exiting_tree")))
+    };
+    raw::look(node, is_heard) == Some(true)
+        || (raw::script_id(node).is_some()
+            && methods.into_iter().any(|method| node.has_method(method)))
 }
 
 /// While the first node of a subtree leaves, the only sign is that its parent refuses any change.

@@ -6,7 +6,8 @@
 
 use super::cached_nodes::{PathSearch, place_key};
 use super::rewrite::{self, Follows, Rewriter};
-use crate::engine::{self, marker_index, name};
+use crate::engine::raw::Living;
+use crate::engine::{self, Handle, marker_index, name};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,9 +56,9 @@ struct Index {
     /// Each has the round in which it was queued, so those that are due are at the front.
     queues: [VecDeque<(InstanceId, u64)>; 3],
     /// What is left to read of the tree as it was when the index was begun.
-    unread_branches: Vec<InstanceId>,
+    unread_branches: Vec<Handle>,
     /// The nodes that have entered the tree and have not been read.
-    entered: Vec<InstanceId>,
+    entered: Vec<Handle>,
     /// How many more may enter. After that, reading the whole tree costs no more than they did, and
     /// it also drops what is out of date.
     allowance: usize,
@@ -97,11 +98,17 @@ pub fn repair_some_holders() -> bool {
     let Some(mut repair) = with(Holders::take_repair) else {
         return false;
     };
-    with_index(|index| engine::signals::prefetch(index.entered.iter().rev().take(STEP).copied()));
-    for _ in 0..STEP {
-        let entered = with(|holders| holders.index.get_or_insert_with(Index::new).next_entered());
-        if let Some(node) = entered {
-            repair.reader.read_entered(node, repair.first_round - 1);
+    let entered = with(|holders| {
+        let index = holders.index.get_or_insert_with(Index::new);
+        Vec::from_iter(std::iter::from_fn(|| index.next_entered()).take(STEP))
+    });
+    engine::signals::prefetch(entered.iter().map(|it| it.id()));
+    entered.iter().for_each(|it| engine::internals::visit_memory(it.id(), engine::raw::prefetch));
+    entered.iter().for_each(|&node| repair.reader.read_entered(node, repair.first_round - 1));
+    // Reading may have made more of them enter.
+    for _ in (0..STEP).take_while(|_| entered.is_empty()) {
+        if with_index(|index| index.entered.is_empty()) != Some(true) {
+            break;
         } else if let Some(holder) = repair.known.pop() {
             repair.reader.read_once(holder);
         } else if let Some(key) = repair.keys.pop() {
@@ -134,7 +141,7 @@ impl Index {
             by_target: FxHashMap::default(),
             queues: Default::default(),
             unread_branches: Vec::from_iter(
-                tree.and_then(|tree| Some(tree.get_root()?.instance_id())),
+                tree.and_then(|tree| Some(Handle::of(&tree.get_root()?.upcast()))),
             ),
             entered: Vec::new(),
             allowance: MIN_ENTERED,
@@ -142,17 +149,15 @@ impl Index {
     }
 
     /// The next node that has not been read since it entered the tree.
-    fn next_entered(&mut self) -> Option<InstanceId> {
-        let Some(id) = self.unread_branches.pop() else {
-            return self.entered.pop();
+    fn next_entered(&mut self) -> Option<Handle> {
+        let Some(node) = self.unread_branches.pop() else {
+            return self.entered.pop().inspect(|node| node.prefetch_node());
         };
-        if let Some(node) = engine::node(id) {
-            engine::raw::look(&node, |it| {
-                self.unread_branches.extend(it.children().into_iter().rev().map(|child| child.id()))
-            });
-        }
+        node.look(|it| {
+            self.unread_branches.extend(it.children().into_iter().rev().map(Living::handle))
+        });
         self.allowance += 1;
-        Some(id)
+        Some(node)
     }
 
     fn listed_under(&self, key: u64) -> impl Iterator<Item = InstanceId> {
@@ -180,7 +185,7 @@ pub(super) fn is_done() -> bool {
 }
 
 /// Call for each node that enters the tree.
-pub fn note_added(node: InstanceId) {
+pub fn note_added(node: Handle) {
     with(|holders| {
         let Some(index) = &mut holders.index else {
             return;
@@ -205,13 +210,13 @@ impl Reader {
         Self { round, variables: Rewriter::new(Follows::Nodes), paths: PathSearch::default() }
     }
 
-    fn read_entered(&mut self, id: InstanceId, last: u64) {
+    fn read_entered(&mut self, node: Handle, last: u64) {
+        let id = node.id();
         if with_index(|index| !index.read_in.contains_key(&id)).unwrap_or(false)
-            && let Some(cost) = self.read(id, last)
+            && let Some(cost) = node.node().and_then(|node| self.read(&node, last))
         {
-            let is_in_actor = engine::node(id).is_some_and(|node| {
-                engine::ancestry(&node).any(|it| marker_index::ACTORS.has(&it))
-            });
+            let is_in_actor =
+                node.ancestry(None).iter().any(|(it, _)| marker_index::ACTORS.of(*it).is_some());
             let queue = if cost > BUDGET { LARGE } else { usize::from(is_in_actor) };
             with_index(|index| index.queues[queue].push_back((id, self.round)));
         }
@@ -221,7 +226,7 @@ impl Reader {
     fn read_once(&mut self, id: InstanceId) -> Option<usize> {
         match with_index(|index| index.read_in.get(&id).copied())?? {
             last if last >= self.round => Some(1),
-            last => self.read(id, last).or_else(|| {
+            last => engine::node(id).and_then(|node| self.read(&node, last)).or_else(|| {
                 with_index(|index| index.read_in.remove(&id));
                 None
             }),
@@ -229,21 +234,20 @@ impl Reader {
     }
 
     /// `last` is the round in which the node was last read.
-    fn read(&mut self, id: InstanceId, last: u64) -> Option<usize> {
-        let node = engine::node(id)?;
-        let has_variables = rewrite::can_hold_nodes(&node);
+    fn read(&mut self, node: &Gd<Node>, last: u64) -> Option<usize> {
+        let (id, has_variables) = (node.instance_id_unchecked(), rewrite::can_hold_nodes(node));
         // The variables of a replaced actor must go on pointing at its own nodes.
         if has_variables && engine::is_dying(id) {
             return None;
         }
         let is_new = |actor| with(|holders| holders.respawned.get(&actor) > Some(&last));
-        let has_relays = super::relays::repair(&node);
-        if !self.paths.repair(&node, &is_new) && !has_variables && !has_relays
+        let has_relays = super::relays::repair(node);
+        if !self.paths.repair(node, &is_new) && !has_variables && !has_relays
             || !node.is_instance_valid()
         {
             return None;
         }
-        self.variables.rewrite_node(&node);
+        self.variables.rewrite_node(node);
         let targets = self.variables.targets.iter().map(|target| target.to_i64() as u64);
         with_index(|index| {
             index.read_in.insert(id, self.round);

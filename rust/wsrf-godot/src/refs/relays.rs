@@ -33,10 +33,6 @@ fn emit_of(node: &Gd<Node>, signal: &StringName) -> Callable {
     )
 }
 
-fn scripts_signals(node: &Gd<Node>) -> Rc<[StringName]> {
-    reflect::script_of(node).map(|script| reflect::script_signals(&script)).unwrap_or_default()
-}
-
 /// The nodes that a signal of `source` is likely to be passed on to.
 fn near(source: &Gd<Node>) -> Vec<Gd<Node>> {
     let mut nodes: Vec<_> = engine::ancestry(source).collect();
@@ -68,7 +64,7 @@ fn find_anywhere(hash: u32) -> Option<(NodeRef, StringName)> {
                 let entry = |it: StringName| {
                     (emit_of(node, &it).hash_u32(), Some((node.instance_id(), it)))
                 };
-                all.by_hash.extend(scripts_signals(node).iter().cloned().map(entry));
+                all.by_hash.extend(reflect::script_signals(node).iter().cloned().map(entry));
                 true
             });
         }
@@ -82,7 +78,7 @@ impl Relay {
         // Unlike equality, the hash passes over bound arguments.
         let hash = original.hash_u32();
         let find = |node: Gd<Node>| {
-            let signal = scripts_signals(&node)
+            let signal = reflect::script_signals(&node)
                 .iter()
                 .find(|&it| emit_of(&node, it).hash_u32() == hash)
                 .cloned()?;
@@ -156,7 +152,7 @@ impl Relay {
         };
         // A save may not have the engine's own signals emitted.
         let node = engine::node(self.target().unwrap_or(target.id()))
-            .filter(|it| scripts_signals(it).contains(signal))?;
+            .filter(|it| reflect::script_signals(it).contains(signal))?;
         let mut callable = emit_of(&node, signal);
         if !self.bound.is_empty() {
             callable =
@@ -170,7 +166,7 @@ impl Relay {
 pub fn note_old(nodes: &[Gd<Node>]) -> Rc<()> {
     let keeper = Rc::new(());
     for node in nodes {
-        for signal in scripts_signals(node).iter().cloned() {
+        for signal in reflect::script_signals(node).iter().cloned() {
             let (hash, id) = (emit_of(node, &signal).hash_u32(), node.instance_id());
             runtime().refs.old_signals.with(|all| {
                 if all.len() == all.capacity() {

@@ -26,14 +26,15 @@ impl HiddenExit {
     /// Call just before `actor` is taken out.
     pub fn start(actor: &Gd<Node>) -> Result<Self, Busy> {
         let (mut inside, mut heard) = (FxHashSet::default(), Vec::new());
-        engine::walk(actor, |node| {
+        let note = |node: engine::raw::Living| {
             // A lambda that does not use `self` belongs to its script.
-            inside.extend(engine::raw::script_id(node).into_iter().chain([node.instance_id()]));
-            let is_heard =
-                exit_signals().iter().any(|signal| engine::Handle::of(node).has_listeners(signal));
-            heard.extend(is_heard.then(|| node.clone()));
+            inside.extend(node.script().into_iter().chain([node.id()]));
+            heard.extend(
+                exit_signals().iter().any(|signal| node.has_listeners(signal)).then(|| node.node()),
+            );
             true
-        });
+        };
+        engine::raw::look(actor, |it| it.walk(note));
         // A node's listeners are how that check knows that it may be in the middle of leaving.
         if !heard.is_empty() {
             engine::tree_busy::check_movable(actor)?;

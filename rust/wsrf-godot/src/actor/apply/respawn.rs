@@ -34,6 +34,7 @@ pub fn respawn(
     if !parent.is_inside_tree() {
         return Err(Obstacle::Inside);
     }
+    world::data(key, |data| data.first.as_ref().map(|it| it.baseline.prefetch_values()));
     // The old node goes only once there is a new one, so that a failure loses nothing.
     let built = prebuilt.build(key).map_err(Failure::Build)?;
     let root = built.root.clone();

@@ -26,8 +26,7 @@ pub(super) fn capture(view: &View, diagnostics: &mut Diagnostics) -> Vec<Rc<Adde
 
 /// What the actor's state node asks to have captured.
 pub fn selection(view: &View) -> Selection {
-    let settings = view.nodes.state.node().map(|state| super::authored::settings(&state));
-    settings.map(|settings| settings.selection).unwrap_or_default()
+    super::authored::selection(view.nodes.state)
 }
 
 /// Looks for nodes for the components that never had one in this copy of the actor, and for the

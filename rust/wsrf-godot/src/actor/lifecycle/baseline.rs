@@ -25,7 +25,7 @@ fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)>
     let selection = Selection {
         claimant,
         is_implicit: world::is(key, Record::is_implicit),
-        ..super::authored::settings(&nodes.state.node()?).selection
+        ..super::authored::selection(Some(nodes.state).filter(|it| it.is_alive())?)
     };
     let is_recorded = |node| blueprint.has_recorded(node);
     let baseline = Baseline::capture(&nodes.actor.node()?, &selection, is_recorded, diagnostics)?;
@@ -44,20 +44,36 @@ pub(super) fn ensure_first(key: Key) {
 }
 
 pub(super) fn take_first(key: Key) {
+    take(key, true);
+}
+
+/// As [`take_first`], for an actor that has one. Its place stays as that has it, since its rank has
+/// to stay comparable with those of its siblings.
+pub(super) fn take_values(key: Key) {
+    take(key, false);
+}
+
+fn take(key: Key, with_place: bool) {
     let mut diagnostics = Diagnostics::default();
     if let Some((nodes, baseline)) = capture(key, &mut diagnostics) {
         // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
         let mut baseline = Some(baseline);
-        world::with(|world| store_first(world, key, nodes, &mut baseline));
+        world::with(|world| store_first(world, (key, nodes), with_place, &mut baseline));
     }
     diagnostics.log(|| world::label(key));
 }
 
-fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<Baseline>) {
+fn store_first(
+    world: &mut World,
+    (key, nodes): (Key, Nodes),
+    with_place: bool,
+    baseline: &mut Option<Baseline>,
+) {
     let Some(taken) = baseline.as_ref() else {
         return;
     };
-    let home = nodes.actor.node().and_then(|actor| place_of(world, key, &actor));
+    let home =
+        nodes.actor.node().filter(|_| with_place).and_then(|actor| place_of(world, key, &actor));
     if taken.is_provisional() {
         schedule_late_read(world, key);
     }
@@ -65,11 +81,13 @@ fn store_first(world: &mut World, key: Key, nodes: Nodes, baseline: &mut Option<
     let Some(record) = world.records.get_mut(key) else {
         return;
     };
-    record.depth = home.as_ref().map_or(0, |home| home.parent.depth);
     let Some(index) = nodes.actor.index() else {
         return;
     };
-    record.data.index = index;
+    if with_place {
+        (record.depth, record.data.index) =
+            (home.as_ref().map_or(0, |home| home.parent.depth), index);
+    }
     // An early baseline is all that tells where an actor stood that has no parent now.
     let home = home.or_else(|| record.data.first.as_ref()?.home.clone());
     let state_owner = match nodes.state.owner() {

@@ -12,13 +12,12 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use wsrf_core::Key;
 
-/// Call for each node that enters the tree.
+/// Call for each node without an owner that enters the tree.
 pub fn guard(node: &Gd<Node>) {
     let name = name!("WsrfExitGuard");
     let minds_the_tree =
         || node.has_method(name!("_exit_tree")) || node.has_method(name!("_wsrf_capture_state"));
     let is_wanted = engine::raw::script_id(node).is_some()
-        && engine::Handle::of(node).owner().is_none()
         && minds_the_tree()
         && !ACTORS.has(node)
         && !node.has_node(&NodePath::from(name))

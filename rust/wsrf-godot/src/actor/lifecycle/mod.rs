@@ -23,6 +23,7 @@ pub mod scene_tiles;
 pub mod settings;
 pub mod spawned_by_set_up;
 pub mod state;
+pub mod state_nodes;
 pub mod taken_out;
 mod temporary;
 pub mod ties;

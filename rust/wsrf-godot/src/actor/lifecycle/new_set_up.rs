@@ -95,14 +95,10 @@ pub fn retake(key: Key) {
     else {
         return;
     };
-    let (depth, index) =
-        world::record(key, |record| (record.depth, record.data.index)).unwrap_or_default();
-    baseline::take_first(key);
-    let Some(mut new) = first_of(key).filter(|new| !Rc::ptr_eq(new, &old)) else {
+    baseline::take_values(key);
+    let Some(new) = first_of(key).filter(|new| !Rc::ptr_eq(new, &old)) else {
         return;
     };
-    // Its rank has to stay comparable with those of its siblings.
-    Rc::make_mut(&mut new).home = old.home.clone();
     let translation = Translation::new(&old.baseline, &new.baseline);
     let states =
         world::data(key, |data| [data.replaced_baseline.clone(), data.stored_state.clone()])
@@ -112,8 +108,7 @@ pub fn retake(key: Key) {
         .map(|state| state.as_ref().map(|it| Rc::new(translate(it, &translation, &new))));
     let own_writes = own_writes.map(|writes| Rc::new(writes.translated(&translation)));
     world::record(key, |record| {
-        (record.depth, record.data.index, record.data.own_writes) = (depth, index, own_writes);
-        record.data.first.set(Some(new.clone()));
+        record.data.own_writes = own_writes;
         record.data.replaced_baseline.set(replaced.clone());
         record.data.stored_state.set(stored.clone());
     });

@@ -6,7 +6,6 @@
 
 use crate::engine::deferred::Mark;
 use crate::engine::{self, name, signals};
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -54,10 +53,7 @@ impl Stretch {
             }),
             (Self::DeferredByGame(end), Edge::End) => end.defer(move |_| work()),
             (Self::Awaiting(source, signal), _) => {
-                if let Some(mut source) = signals::object(source) {
-                    let listener = Callable::from_fn("WSRF", move |_| work());
-                    source.connect_flags(signal, &listener, ConnectFlags::ONE_SHOT);
-                }
+                signals::object(source).inspect(|source| engine::once(source, signal, work));
             }
         }
     }

@@ -91,7 +91,7 @@ fn has_dead(level: ContainerId) -> bool {
     })
 }
 
-/// Call for each node that enters the tree. Its children have not entered yet.
+/// Call for each node with children that enters the tree. Those have not entered yet.
 pub(super) fn note_added(node: &Gd<Node>) {
     let may_be_root = || {
         let is_on_top = || node.get_parent().is_some_and(|it| it.get_parent().is_none());
@@ -126,6 +126,9 @@ pub(super) fn note_added(node: &Gd<Node>) {
 fn list_actors(root: &Gd<Node>) {
     let mut actors = Vec::new();
     engine::walk(root, |node| {
+        if engine::raw::child_count(node) == 0 && !crate::actor::implicit::is_on() {
+            return false;
+        }
         actors.extend(
             node.get_parent()
                 .filter(|_| ACTORS.has(node))

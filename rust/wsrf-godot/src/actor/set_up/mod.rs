@@ -256,17 +256,27 @@ fn note_added(id: InstanceId) {
         }
         watch.awaited_stretches > 0
     });
-    crate::refs::holders::note_added(id);
     let Some(node) = engine::node(id) else {
         return;
     };
+    let facts = |it: engine::raw::Living| {
+        (it.handle(), it.owner().is_some(), it.child_count_with_internal() > 0)
+    };
+    let Some((handle, has_owner, has_children)) = engine::raw::look(&node, facts) else {
+        return;
+    };
+    crate::refs::holders::note_added(handle);
     // Those below it come and go with it.
     if is_awaited && node.get_parent().is_some_and(|parent| parent.is_node_ready()) {
         mark_awaited(&node);
     }
     crate::actor::implicit::note_added(&node);
-    dead::note_added(&node);
-    crate::actor::lifecycle::early_exit::guard(&node);
+    if has_children {
+        dead::note_added(&node);
+    }
+    if !has_owner {
+        crate::actor::lifecycle::early_exit::guard(&node);
+    }
 }
 
 /// Opens brackets around what the set-up of all that is entering with `node` leaves waiting for a

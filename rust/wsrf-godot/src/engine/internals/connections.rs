@@ -13,7 +13,7 @@ pub(super) struct Layout {
     incoming: usize,
     /// Where it points at the first entry of its signals.
     signals: usize,
-    /// Where such an entry points at the first entry of its listeners.
+    /// Where such an entry points at the first entry of its listeners, and then at the last.
     listeners: usize,
     /// Where that has its connection.
     connection: usize,
@@ -65,15 +65,20 @@ impl RawLink {
 }
 
 /// A number that all custom callables of one kind share, such as all lambdas. `None` for a method.
+#[inline]
 pub fn callable_kind(callable: &Callable) -> Option<usize> {
+    // SAFETY: that part starts with a pointer to the functions of its class.
+    custom_part(callable).map(|part| unsafe { memory::read(part) })
+}
+
+/// The address of what the copies of a custom callable share. `None` for a method.
+#[inline]
+pub fn custom_part(callable: &Callable) -> Option<usize> {
     let at = std::ptr::from_ref(callable).expose_provenance();
     layout()?;
-    // SAFETY: the proof has shown that a callable without a name points at its custom part, which
-    // starts with a pointer to the functions of its class.
-    unsafe {
-        let (name, custom) = (memory::read::<usize>(at), memory::read::<usize>(at + 8));
-        (name == 0 && custom != 0).then(|| memory::read(custom))
-    }
+    // SAFETY: the proof has shown that a callable without a name points at its custom part.
+    let (name, custom) = unsafe { (memory::read::<usize>(at), memory::read::<usize>(at + 8)) };
+    (name == 0 && custom != 0).then_some(custom)
 }
 
 /// The name of the method that a callable without a custom part calls.
@@ -140,6 +145,28 @@ pub fn visit_outgoing(
     Some(())
 }
 
+/// Shows `see` the connection of the signal that is called last. `None` if there is none, or if it
+/// cannot be read.
+pub fn last_listener<T>(
+    object: impl Located,
+    signal: &StringName,
+    see: impl FnOnce(&RawLink) -> T,
+) -> Option<T> {
+    let layout = layout()?;
+    // SAFETY: the object lives, and the proof has shown both maps.
+    let follow = |at: usize| Some(unsafe { memory::read::<usize>(at) }).filter(|&it| it != 0);
+    let mut entries =
+        std::iter::successors(follow(object.address()? + layout.signals), |&it| follow(it));
+    let entry = entries.find(|entry| follow(entry + KEY) == Some(name_word(signal)))?;
+    Some(see(&RawLink(follow(entry + layout.listeners + WORD)? + layout.connection)))
+}
+
+/// `None` if only the engine can tell.
+#[inline]
+pub fn has_listeners(object: impl Located, signal: &StringName) -> Option<bool> {
+    layout().map(|_| last_listener(object, signal, |_| ()).is_some())
+}
+
 /// What lies at an address that [`visit_all`] has yet to read.
 #[derive(Clone, Copy)]
 enum Place {
@@ -163,10 +190,10 @@ pub fn visit_all(
 
 /// Shows `see` the address and the size of each place that [`visit_all`] reads beyond these objects.
 pub fn visit_connection_memory(
-    objects: impl Iterator<Item = InstanceId>,
+    objects: impl Iterator<Item = (InstanceId, bool)>,
     mut see: impl FnMut(usize, usize),
 ) {
-    walk(objects.map(|it| (it, true)), |_, _| {}, |address| see(address, 1));
+    walk(objects, |_, _| {}, |address| see(address, 1));
 }
 
 #[inline]
@@ -267,11 +294,13 @@ pub(super) fn prove() -> Option<Layout> {
     let all = images.get::<usize>(of_signals)?.map(entries);
     let fits = |listeners: usize, connection: usize| {
         (0..4).all(|at| {
-            let first = all[at / 2].as_ref().and_then(|all| peek(all[at % 2], listeners));
-            first.and_then(|first| chain(first, 0, 2)).is_some_and(|all| {
-                (0..2).all(|method| {
-                    is_link(all[method].wrapping_add(connection), at / 2, at % 2, method)
-                })
+            let end =
+                |field| all[at / 2].as_ref().and_then(|all| peek::<usize>(all[at % 2], field));
+            end(listeners).and_then(|first| chain(first, 0, 2)).is_some_and(|all| {
+                end(listeners + WORD) == Some(all[1])
+                    && (0..2).all(|method| {
+                        is_link(all[method].wrapping_add(connection), at / 2, at % 2, method)
+                    })
             })
         })
     };

@@ -47,8 +47,8 @@ pub use birth::{Birth, newest_ids};
 pub use cells::Cells;
 pub use classes::{ClassKey, class_key};
 pub use connections::{
-    RawLink, callable_kind, has_incoming, inner_callable, method_of, visit_all,
-    visit_connection_memory, visit_incoming, visit_outgoing,
+    RawLink, callable_kind, custom_part, has_incoming, has_listeners, inner_callable,
+    last_listener, method_of, visit_all, visit_connection_memory, visit_incoming, visit_outgoing,
 };
 pub use containers::{container, knows_containers, storage_of};
 pub use coroutines::{call_of, coroutines, function_of, position_of, present_state, with_locals};

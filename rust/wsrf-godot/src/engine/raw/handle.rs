@@ -4,7 +4,6 @@ use super::method::{Method, NODE, Words, address_of, at};
 use super::object::{is_class_of, look, look_up};
 use super::{Class, Getter, Living, Probe, Readings, ReturnKind};
 use godot::prelude::*;
-use godot::sys::GodotFfi;
 use smallvec::SmallVec;
 use std::sync::LazyLock;
 
@@ -16,6 +15,9 @@ pub struct Handle {
     /// Only for [`Self::prefetch`].
     address: usize,
 }
+
+/// The fields of the getters that have no spot mostly lie within so many more bytes.
+const BEYOND_SPOTS: usize = 256;
 
 /// A node's parent, and whether the node is queued for deletion.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +57,13 @@ impl Handle {
     /// Fetches what `probe` is about to read.
     #[inline]
     pub fn prefetch(self, probe: &Probe) {
-        super::prefetch(self.address, probe.reach());
+        super::prefetch(self.address, probe.reach() + BEYOND_SPOTS);
+    }
+
+    /// Fetches all of it, if it is of the usual size.
+    #[inline]
+    pub fn prefetch_node(self) {
+        super::prefetch(self.address, super::living::NODE_BYTES);
     }
 
     /// Fetches the part that every object has, with its script and its connections.
@@ -93,9 +101,7 @@ impl Handle {
     }
 
     pub fn has_listeners(self, signal: &StringName) -> bool {
-        look_up(self.id).is_some_and(|node| unsafe {
-            NODE.has_connections.call(node, &[signal.sys()], 0_u8) != 0
-        })
+        self.look(|it| it.has_listeners(signal)).unwrap_or(false)
     }
 
     pub fn read(self, getter: &Getter) -> Option<Words> {
@@ -153,10 +159,6 @@ impl Handle {
 
     pub fn is_named(self, name: &StringName) -> bool {
         self.look(|it| it.name_word()) == Some(address_of(name))
-    }
-
-    pub fn child_count_with_internal(self) -> usize {
-        self.look(|it| it.child_count_with_internal()).unwrap_or(0)
     }
 
     /// Counts internal children too, since the engine refuses to leave them out for one of them.

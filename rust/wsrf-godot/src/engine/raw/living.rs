@@ -5,11 +5,12 @@ use super::object::{class_of, script_of, wrap};
 use super::{Handle, ParentStatus, Probe, Readings};
 use crate::engine::internals::{self, Located, NodeFields};
 use godot::prelude::*;
+use godot::sys::GodotFfi;
 use smallvec::SmallVec;
 use std::marker::PhantomData;
 
 /// About how large the commonest nodes are.
-const NODE_BYTES: usize = 1280;
+pub(super) const NODE_BYTES: usize = 1280;
 /// More nodes would not stay in the processor's cache until their turn.
 const MOST_FETCHED: usize = 64;
 
@@ -92,6 +93,12 @@ impl Living<'_> {
     #[inline(always)]
     pub fn name_word(self) -> u64 {
         self.fields().map_or_else(|| address_of(&self.name()), |it| it.name() as u64)
+    }
+
+    #[inline]
+    pub fn has_listeners(self, signal: &StringName) -> bool {
+        let ask = || unsafe { NODE.has_connections.call(self.0, &[signal.sys()], 0_u8) != 0 };
+        internals::has_listeners(self, signal).unwrap_or_else(ask)
     }
 
     #[inline]

@@ -84,6 +84,12 @@ pub fn bound_arguments(callable: &Callable) -> Vec<Variant> {
 }
 
 pub fn unbound_count(callable: &Callable) -> usize {
+    let binds = with_kinds(|kinds| kinds.bound[0]);
+    if internals::inner_callable(callable, [binds; 2])
+        .is_some_and(|it| internals::method_of(it).is_some())
+    {
+        return 0;
+    }
     callable.to_variant().call(name!("get_unbound_arguments_count"), &[]).to::<i64>() as usize
 }
 

@@ -2,6 +2,7 @@
 
 use super::budget::{Budget, Deadline};
 use super::job::{Job, JobKind, Stop};
+use super::task::{Marks, Task};
 use super::{busy_actors, plan};
 use crate::actor::actions::stale_calls::Guard;
 use crate::actor::actions::{self, Doomed};
@@ -109,11 +110,7 @@ impl Operation {
     }
 }
 
-fn make_tasks(
-    work: Work,
-    doomed: &Doomed,
-    report: &mut Report,
-) -> (JobKind, Vec<super::task::Task>) {
+fn make_tasks(work: Work, doomed: &Doomed, report: &mut Report) -> (JobKind, Vec<Task>) {
     panics::panic_if_asked("plan");
     match work {
         Work::Reset { request, object } => {
@@ -182,12 +179,19 @@ impl Active {
 
     fn end(self) {
         let Self { job, ending, .. } = self;
+        // Under a budget, the last precheck has covered only the last few.
+        let is_prechecked = !job.deadline.is_limited();
         let restored = job.tasks.iter().filter(|task| task.goal() == wsrf_core::Goal::Restore);
         let resumed =
             restored.clone().filter(|task| task.method.target == wsrf_core::Target::Stored);
         crate::actor::apply::senses::note(resumed.map(|task| task.key));
         let announce_states = || {
-            for nodes in restored.clone().filter_map(|task| world::nodes(task.key)) {
+            let may_be_heard = |task: &&Task| {
+                !(is_prechecked && task.is(Marks::UNHEARD) && job.prechecks.is_fresh())
+            };
+            for nodes in
+                restored.clone().filter(may_be_heard).filter_map(|task| world::nodes(task.key))
+            {
                 crate::engine::emit(nodes.state, name!("state_restored"), &[]);
             }
         };

@@ -39,6 +39,11 @@ pub struct Prechecks {
 }
 
 impl Prechecks {
+    /// Whether no game code has run since the last one.
+    pub fn is_fresh(&self) -> bool {
+        self.last_at == Some(runtime().game_code_runs())
+    }
+
     pub fn start_phase(&mut self) {
         self.end = 0;
     }
@@ -91,17 +96,22 @@ impl Job {
     fn precheck(&mut self, range: Range<usize>) {
         self.tasks[range.clone()].iter_mut().for_each(|task| task.prechecked = None);
         let candidates = self.candidates(range);
-        let has_start_listeners = listens(name!("actor_reset_started"), name!("reset_started"));
-        let has_end_listeners = listens(name!("actor_reset_completed"), name!("reset_completed"));
+        let has_start_listeners = listens(name!("actor_reset_started"), [name!("reset_started")]);
+        let has_end_listeners = listens_to_end();
         let mut parents = Parents::default();
         for (at, candidate) in candidates.iter().enumerate() {
             // Each step leads to memory that the step before has fetched by then.
             let ahead = |steps: usize| candidates.get(at + steps).map(|it| &*it.view.first);
-            ahead(3).into_iter().for_each(engine::raw::prefetch_value);
-            ahead(2).inspect(|it| engine::raw::prefetch_value(&*it.baseline.components));
+            ahead(4).into_iter().for_each(engine::raw::prefetch_value);
+            ahead(3).inspect(|it| it.baseline.prefetch_lists());
+            ahead(2).inspect(|it| it.baseline.prefetch_captured());
             ahead(1).inspect(|it| it.baseline.prefetch());
+            candidates.get(at + 1).inspect(|it| it.view.nodes.state.prefetch_object());
             let (task, view) = (&mut self.tasks[candidate.at], &candidate.view);
             task.prechecked = candidate.examine(task, &mut parents);
+            if !task.method.has_new_nodes {
+                view.first.baseline.note_trail();
+            }
             if !task.is(Marks::STARTED) {
                 task.marks
                     .set(Marks::UNHEARD, !has_start_listeners(view) && !has_end_listeners(view));
@@ -117,7 +127,7 @@ impl Job {
             task.marks -= Marks::UNHEARD | Marks::CONCLUDED;
         }
         let candidates = self.candidates(range);
-        let has_end_listeners = listens(name!("actor_reset_completed"), name!("reset_completed"));
+        let has_end_listeners = listens_to_end();
         let is_paused =
             |key| self.deadline.is_limited() && world::with(|world| world.paused.contains(key));
         let mut parents = Parents::default();
@@ -166,11 +176,19 @@ impl Job {
     }
 }
 
+fn listens_to_end() -> impl Fn(&View) -> bool {
+    listens(name!("actor_reset_completed"), [name!("reset_completed"), name!("state_restored")])
+}
+
 /// Tells whether anything would learn of an actor's start or completion.
-fn listens(global: &StringName, local: &'static StringName) -> impl Fn(&View) -> bool + use<> {
+fn listens<const N: usize>(
+    global: &StringName,
+    local: [&'static StringName; N],
+) -> impl Fn(&View) -> bool + use<N> {
     let is_global = events::has_listeners(global);
     move |view| {
-        is_global || view.first.baseline.has_interface || view.nodes.state.has_listeners(local)
+        let is_heard = |signal: &&StringName| view.nodes.state.has_listeners(signal);
+        is_global || view.first.baseline.has_interface || local.iter().any(is_heard)
     }
 }
 

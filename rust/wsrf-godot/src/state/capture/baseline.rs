@@ -266,6 +266,7 @@ impl Baseline {
         };
 
         baseline.connections = baseline.find_connections(&Default::default()).into();
+        baseline.locate_emitters();
         baseline.first_connections.set(baseline.digest_of_connections(&Default::default()));
         baseline.has_foreign_targets = baseline.leads_outside();
         if baseline.has_foreign_targets {

@@ -6,7 +6,7 @@ use super::{Field, Pace, Stage};
 use crate::engine::raw::{self, ParentStatus, Readings, ReturnKind};
 use crate::engine::{Diagnostics, Handle};
 use crate::state::value::Comparison;
-use crate::state::value::{Claims, LiveKey, Value};
+use crate::state::value::{Claims, LiveKey, Value, Walker};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -54,7 +54,19 @@ impl ComponentValues {
             });
         }
         let node = &handle.node()?;
+        let simple = |slots: &[Variant]| {
+            let fields = layout.fields.iter().take_while(|it| it.stage == Stage::Script);
+            fields.map(|it| Walker::simple(it.access.slot_in(slots)?)).collect()
+        };
+        let simple: smallvec::SmallVec<[_; 16]> = match layout.traits.scripted {
+            true => crate::engine::internals::with_variables(handle.id(), simple),
+            false => Default::default(),
+        };
+        let mut simple = simple.into_iter();
         let capture = |&at: &u32| {
+            if let Some(value) = simple.next().flatten() {
+                return value;
+            }
             let field = &layout.fields[at as usize];
             let words = field.words_in(&readings[field.part()]);
             if words == [0] && !field.getter.is_some_and(|it| it.kind().is_text()) {

@@ -59,6 +59,20 @@ impl Baseline {
         found
     }
 
+    /// Notes where the emitters outside the actor are, so that the next copy of the level is seen to
+    /// have made the same connections.
+    pub(super) fn locate_emitters(&self) {
+        let own = LazyCell::new(|| self.positions());
+        for connection in self.connections.iter().filter(|_| self.actor.is_some()) {
+            if let connection::End::Node(node) = &connection.source
+                && !node.has_address()
+                && !own.contains_key(&node.id())
+            {
+                node.locate();
+            }
+        }
+    }
+
     pub(super) fn digest_of_connections(&self, objects: &ObjectChanges) -> Option<u64> {
         signals::digest(self.receivers(objects), self.is_scripted())
     }

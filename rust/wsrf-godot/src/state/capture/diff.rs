@@ -27,6 +27,8 @@ impl Baseline {
     pub fn diff(&self, diagnostics: &mut Diagnostics) -> Delta {
         let _reading = Reading::start();
         crate::refs::node_ref::reading(self.components[0].handle.id(), || {
+            // Many actors are read only once, as they leave.
+            let notes_trail = self.trail.was_read.replace(true);
             let mut delta = self.read_values(true, diagnostics);
             if !self.has_first_connections(&delta.objects) {
                 let connections = (0..).zip(&self.connections);
@@ -36,6 +38,9 @@ impl Baseline {
                 delta.connected.iter().for_each(Connection::locate);
             }
             delta.locate_nodes();
+            if notes_trail {
+                self.note_trail();
+            }
             delta
         })
     }

@@ -10,7 +10,10 @@ use std::cell::OnceCell;
 /// connections of the present nodes, and what the captured values lead to. It is only a hint, so it
 /// does no harm once those have moved.
 #[derive(Default)]
-pub(super) struct Trail(OnceCell<Box<[usize]>>);
+pub(super) struct Trail {
+    lines: OnceCell<Box<[usize]>>,
+    pub was_read: std::cell::Cell<bool>,
+}
 
 /// A baseline is copied to be turned to other nodes.
 impl Clone for Trail {
@@ -21,26 +24,39 @@ impl Clone for Trail {
 
 impl Trail {
     fn prefetch(&self) {
-        self.0.get().into_iter().flatten().for_each(|&address| raw::prefetch(address, 1));
+        self.lines.get().into_iter().flatten().for_each(|&address| raw::prefetch(address, 1));
     }
 }
 
 impl Baseline {
+    /// The first step of [`Self::prefetch`], for a pass that knows well ahead whom it will come to.
+    pub fn prefetch_lists(&self) {
+        raw::prefetch_value(&*self.components);
+        self.trail.lines.get().inspect(|trail| raw::prefetch_value(&***trail));
+    }
+
+    /// Its second step.
+    pub fn prefetch_captured(&self) {
+        self.components.iter().for_each(|it| raw::prefetch_value(&*it.captured));
+    }
+
     /// Call before a pass over the components.
     pub fn prefetch(&self) {
-        self.components.iter().for_each(|it| raw::prefetch_value(&*it.captured));
+        self.prefetch_lists();
+        self.prefetch_captured();
         self.trail.prefetch();
         self.components.iter().for_each(|it| it.captured.prefetch(it.handle));
-        if self.is_scripted {
-            self.trail.0.get_or_init(|| self.find_trail());
-        }
+    }
+
+    /// Call after a pass, for an actor that will have more of them. All that it reads is at hand then.
+    pub fn note_trail(&self) {
+        self.trail.lines.get_or_init(|| self.find_trail());
     }
 
     fn find_trail(&self) -> Box<[usize]> {
         let mut trail = Vec::with_capacity(16 * self.components.len());
         let mut add = |address: usize, bytes: usize| {
-            let lines = raw::lines(address, bytes).take(MOST_LINES);
-            trail.extend(lines.inspect(|&line| raw::prefetch(line, 1)))
+            trail.extend(raw::lines(address, bytes).take(MOST_LINES))
         };
         for component in self.components.iter().filter(|it| it.captured.layout.traits.scripted) {
             internals::visit_memory(component.handle.id(), &mut add);
@@ -51,7 +67,7 @@ impl Baseline {
         }
         self.objects.visit_memory(&mut add);
         internals::visit_connection_memory(
-            self.components.iter().map(|it| it.handle.id()),
+            self.components.iter().map(|it| (it.handle.id(), self.is_scripted)),
             &mut add,
         );
         trail.truncate(MOST_LINES * self.components.len());
@@ -60,7 +76,9 @@ impl Baseline {
 
     /// Call before only the captured values are looked at.
     pub fn prefetch_values(&self) {
-        self.components.iter().for_each(|it| raw::prefetch_value(&*it.captured));
+        raw::prefetch_value(&*self.components);
+        raw::prefetch_value(&*self.connections);
+        self.prefetch_captured();
         self.components.iter().for_each(|it| it.captured.prefetch_values());
         let scripted = self.components.iter().filter(|it| it.captured.layout.traits.scripted);
         scripted

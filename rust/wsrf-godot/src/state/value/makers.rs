@@ -44,10 +44,10 @@ struct Seen {
 
 /// Makes the actor the maker of what only these nodes hold.
 pub fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
-    if nodes.is_empty() {
+    let Some(mut seen) = nodes.iter().any(|it| has_unknown(actor, it)).then(|| look_at(nodes))
+    else {
         return;
-    }
-    let mut seen = look_at(nodes);
+    };
     let is_shared = |at: &usize| count_holders(&seen[*at].live) > seen[*at].holders;
     let mut shared: Vec<_> = (0..seen.len()).filter(is_shared).collect();
     while let Some(at) = shared.pop() {
@@ -61,6 +61,31 @@ pub fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
     if !own.is_empty() {
         runtime().value.made.with(|made| made.entry(actor).or_default().extend(own));
     }
+}
+
+/// False if each object that the node holds is spoken for, and holds no other.
+fn has_unknown(actor: InstanceId, node: &Gd<Node>) -> bool {
+    let is_settled = |it: ObjectRef| {
+        table::is_spoken_for(&it) || matches!(it.owner(), Owner::Maker(maker) if maker == actor)
+    };
+    const FEW_ITEMS: usize = 32;
+    let is_known = |live: &Variant| {
+        let is_flat = || {
+            super::with_items(live, |mut all| {
+                all.len() <= FEW_ITEMS && all.all(|it| LiveKey::of(it).is_none())
+            })
+        };
+        match LiveKey::of(live) {
+            None => true,
+            Some(LiveKey::Object(_)) => false,
+            Some(_) => is_flat() && ObjectRef::find(live).is_some_and(is_settled),
+        }
+    };
+    variables::of(node).is_some_and(|all| {
+        engine::internals::with_variables(node.instance_id_unchecked(), |slots| {
+            !all.holding.iter().all(|(_, access)| access.slot_in(slots).is_some_and(is_known))
+        })
+    })
 }
 
 fn look_at(nodes: &[Gd<Node>]) -> Vec<Seen> {

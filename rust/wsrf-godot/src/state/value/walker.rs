@@ -92,6 +92,17 @@ impl Walker {
         })
     }
 
+    /// Captures a variable where it lies, if it is a small plain value or a living node, as most are.
+    #[inline]
+    pub fn simple(live: &Variant) -> Option<Value> {
+        match engine::internals::object_id(live) {
+            Some(id) => engine::node(id).map(|_| Value::Node(NodeRef::new(id))),
+            None => {
+                engine::internals::is_same_value(live, live).then(|| Value::Plain(live.clone()))
+            }
+        }
+    }
+
     /// Captures the items of a container that keeps its identity.
     pub(super) fn items(&mut self, items: &[Variant]) -> Result<Vec<Value>, TooBig> {
         (self.values, self.is_in_variable) = (MAX_VALUES, true);
