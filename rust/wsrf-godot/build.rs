@@ -74,7 +74,7 @@ fn kind_of_getter(method: &Value, inherits: impl Fn(&str, &str) -> bool) -> Opti
         "bool" => "Bool",
         "float" => "Float",
         same @ ("Vector2" | "Vector3" | "Color" | "Transform3D" | "StringName" | "NodePath"
-        | "Rect2") => same,
+        | "Rect2" | "Quaternion") => same,
         "AABB" => "Aabb",
         returned if is_integer(returned) => "Int",
         returned if returned.starts_with("typedarray::") => "List",

@@ -30,6 +30,7 @@ const MEASURES := {
 	"scale": preload("measures/scale.gd"),
 	"siblings": preload("shapes/siblings.gd"),
 	"levels": preload("shapes/levels.gd"),
+	"rigged": preload("shapes/rigged.gd"),
 	"small_jobs": preload("shapes/small_jobs.gd"),
 	"structure": preload("shapes/structure.gd"),
 	"values": preload("shapes/values.gd"),

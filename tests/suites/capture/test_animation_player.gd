@@ -156,6 +156,30 @@ func test_a_bone_that_a_transform_track_posed_is_restored() -> void:
 	check_near(at("Actor/Rig").get_bone_pose(0), Transform3D.IDENTITY)
 
 
+func test_copies_whose_bones_lie_in_another_order_each_get_their_own_back() -> void:
+	var fall := Animation.new()
+	fall.track_set_path(fall.add_track(Animation.TYPE_ROTATION_3D), "Rig:hip")
+	fall.rotation_track_insert_key(0, 0.0, Quaternion(Vector3.UP, 1.0))
+	var library := AnimationLibrary.new()
+	library.add_animation("fall", fall)
+	var rigs: Array[Skeleton3D] = []
+	for bones in [["hip", "tail"], ["tail", "hip"]]:
+		var actor := Node3D.new()
+		rigs.append(add(actor, "Rig", Skeleton3D.new()))
+		bones.map(rigs[-1].add_bone)
+		add(actor, "Player", AnimationPlayer.new()).add_animation_library("", library)
+		place(actor, bones[0])
+	await begin()
+	for rig in rigs:
+		rig.get_node("../Player").play("fall")
+	await seconds(1.2)
+	for rig in rigs:
+		check(not rig.get_bone_pose_rotation(rig.find_bone("hip")).is_equal_approx(Quaternion()))
+	rest_cleanly()
+	for rig in rigs:
+		check_eq(rig.get_bone_pose_rotation(rig.find_bone("hip")), Quaternion())
+
+
 func test_an_excluded_animated_property_is_left_alone() -> void:
 	_build({"flare": _flare()})
 	state_of(at("Actor")).excluded_properties = ["Lamp:lod_bias"]

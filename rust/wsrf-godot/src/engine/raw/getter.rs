@@ -27,6 +27,11 @@ impl Getter {
         Some(Self { slots: Some(count.method), ..slot })
     }
 
+    /// The same getter, for another of its row of items.
+    pub fn of_item(self, index: i32) -> Self {
+        Self { method: Method { argument: index.into(), ..self.method }, ..self }
+    }
+
     /// Whether it reads one of a row of items, which another node of the class may have fewer of.
     pub fn is_of_later_item(&self) -> bool {
         self.method.argument != 0

@@ -16,6 +16,7 @@ pub enum ReturnKind {
     Vector2,
     Vector3,
     Color,
+    Quaternion,
     Transform3D,
     Rect2,
     Aabb,
@@ -46,6 +47,7 @@ impl ReturnKind {
             Self::Vector2 => size_of::<Vector2>(),
             Self::Vector3 => size_of::<Vector3>(),
             Self::Color => size_of::<Color>(),
+            Self::Quaternion => size_of::<Quaternion>(),
             Self::Rect2 => size_of::<godot::builtin::Rect2>(),
             Self::Aabb => size_of::<godot::builtin::Aabb>(),
             Self::Transform3D => size_of::<Transform3D>(),
@@ -76,7 +78,7 @@ pub(super) struct Method {
     pub bind: sys::GDExtensionMethodBindPtr,
     pub argument: i64,
     pub kind: ReturnKind,
-    row: &'static Row,
+    pub row: &'static Row,
 }
 
 // SAFETY: a method bind is immutable, and lives as long as the engine.

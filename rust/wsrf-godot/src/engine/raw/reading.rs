@@ -15,6 +15,9 @@ pub fn from_words(kind: ReturnKind, words: &[u64]) -> Variant {
         ReturnKind::Rect2 => {
             Rect2::from_components(number(0), number(1), number(2), number(3)).to_variant()
         }
+        ReturnKind::Quaternion => {
+            Quaternion::new(number(0), number(1), number(2), number(3)).to_variant()
+        }
         ReturnKind::Aabb => Aabb::new(vector(0), vector(3)).to_variant(),
         ReturnKind::Color => {
             let [r, g, b, a] = [0, 1, 2, 3].map(|at| f32::from_le_bytes(bytes_of_item(words, at)));

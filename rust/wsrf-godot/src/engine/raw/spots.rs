@@ -49,6 +49,8 @@ const PLAIN: [(&str, &str); 31] = [
 /// The getters of those classes that work something out or ask another object, and those whose setter
 /// refuses a value that is tried. Its error would reach the debugger even if the log were silenced.
 const EXCEPTIONS: &[&str] = &[
+    "get_bone_pose_position",
+    "get_bone_pose_scale",
     "get_center_of_mass",
     "get_frame",
     "get_constant_force",

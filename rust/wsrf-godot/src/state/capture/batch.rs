@@ -57,7 +57,7 @@ pub(super) fn of_mesh(
 }
 
 /// The properties that the component `at` animates. They are the same in an actor that has the same
-/// nodes, if that one has the same libraries.
+/// nodes, if that one has the same libraries and bones.
 pub(super) fn animated(
     found: &[Found],
     at: usize,
@@ -67,6 +67,13 @@ pub(super) fn animated(
     let key = || {
         let (mut hasher, mixer) = (FxHasher::default(), mixer.clone().cast::<AnimationMixer>());
         found.iter().for_each(|it| (it.path, it.handle.class()).hash(&mut hasher));
+        let skeletons = found
+            .iter()
+            .filter(|it| crate::engine::raw::is_of_class(it.handle.id(), "Skeleton3D"))
+            .filter_map(|it| it.handle.node());
+        skeletons
+            .flat_map(|it| super::builtin::bones::names(&it))
+            .for_each(|it| it.hash_u32().hash(&mut hasher));
         (at, mixer.get_root_node().hash_u32()).hash(&mut hasher);
         for name in mixer.get_animation_library_list().iter_shared() {
             mixer
@@ -76,7 +83,5 @@ pub(super) fn animated(
         }
         hasher.finish()
     };
-    // The next skeleton may have other bones.
-    let is_lasting = |all: &Animated| all.iter().all(|(_, name)| !name.begins_with("bones/"));
-    remembered(|it| &mut it.animated, key, find, is_lasting)
+    remembered(|it| &mut it.animated, key, find, |_| true)
 }

@@ -308,6 +308,7 @@ impl Field {
                 drop(engine::call(node, &setter.into(), std::slice::from_ref(value)))
             }
             Write::With(write) if node.is_instance_valid() => write(node, &self.name, value),
+            Write::Item(write, at) => write(node, at, value),
             Write::With(_) | Write::ByFinish => {}
         }
     }

@@ -342,7 +342,10 @@ impl Layout {
                 continue;
             }
             fields.push(match source {
-                Source::Animated => Field::new(name.clone(), builtin::ANIMATED, Stage::Other),
+                Source::Animated => builtin::bones::with_accessors(
+                    node,
+                    Field::new(name.clone(), builtin::ANIMATED, Stage::Other),
+                ),
                 Source::Parameter => builtin::parameter(node, name),
                 Source::Instance => Field {
                     is_optional: true,

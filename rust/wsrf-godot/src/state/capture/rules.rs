@@ -84,6 +84,8 @@ pub enum Write {
     Property,
     Setter(&'static str),
     With(WriteFn),
+    /// One of a row of items, with its index.
+    Item(fn(&Gd<Node>, i32, &Variant), i32),
     /// The rule's [`Finish`] does it.
     ByFinish,
 }

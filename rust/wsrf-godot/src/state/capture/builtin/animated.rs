@@ -2,7 +2,7 @@
 
 use crate::runtime::runtime;
 use godot::classes::animation::TrackType;
-use godot::classes::{Animation, AnimationMixer, Skeleton3D};
+use godot::classes::{Animation, AnimationMixer};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -45,10 +45,7 @@ pub fn animated(mixer: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
         let node = root.get_node_or_null(path)?;
         let property = match driven {
             Driven::Property(name) => name.clone(),
-            Driven::Bone { bone, part } => {
-                let index = node.clone().try_cast::<Skeleton3D>().ok()?.find_bone(bone);
-                (index >= 0).then(|| format!("bones/{index}/{part}").as_str().into())?
-            }
+            Driven::Bone { bone, part } => super::bones::property(&node, bone, part)?,
         };
         Some((node.instance_id(), property))
     };

@@ -7,6 +7,7 @@ mod area_channels;
 mod audio;
 mod blend_tree;
 mod bodies;
+pub(super) mod bones;
 pub(super) mod cameras;
 pub(super) mod cells;
 pub(super) mod drawn;
