@@ -262,6 +262,8 @@ fn replace_later(key: Key) {
 /// `line` is the bit of the line that has ended.
 pub fn join(key: Key, written: Delta, line: u64) {
     if !written.is_empty() {
+        // A save can name a node that has died only if its place was noted while it lived.
+        written.locate_nodes();
         let mut late =
             world::data(key, |data| data.extra_mut().late_writes.clone()).unwrap_or_default();
         late.0.merge(written.clone());

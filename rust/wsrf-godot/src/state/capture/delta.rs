@@ -124,7 +124,7 @@ impl Delta {
     }
 
     /// Notes where the nodes are that it refers to, so that they are found after a reload.
-    pub(super) fn locate_nodes(&self) {
+    pub fn locate_nodes(&self) {
         let in_objects = self.objects.rows().iter().flat_map(|row| &*row.contents.values);
         for value in self.changes.iter().map(|change| &change.value).chain(in_objects) {
             value.visit(&mut |value| {
