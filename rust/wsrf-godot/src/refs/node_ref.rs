@@ -177,9 +177,10 @@ impl Drop for Slot {
 }
 
 /// Runs `read`, for which the nodes that are only going along with `actor` count as living. A level
-/// that is queued for deletion is read as it leaves, and its references must come back with it.
-pub fn reading<T>(actor: InstanceId, read: impl FnOnce() -> T) -> T {
-    let outer = runtime().refs.read_actor.replace(Some(actor));
+/// that is queued for deletion may yet be reset, and is read as it leaves. Its references must come
+/// back with it.
+pub fn reading<T>(actor: impl Into<Option<InstanceId>>, read: impl FnOnce() -> T) -> T {
+    let outer = runtime().refs.read_actor.replace(actor.into());
     let result = read();
     runtime().refs.read_actor.set(outer);
     result

@@ -7,14 +7,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use godot::obj::Singleton;
 use wsrf_core::{Key, Presence};
 
-use crate::engine::{self, Handle};
+use crate::engine::Handle;
+use crate::engine::deferred::Mark;
 use crate::state::capture::Delta;
 use crate::state::value::Value;
 use crate::world::{self, FirstBaseline};
 
-/// An actor whose actions have been finished.
+/// An actor that was read after actions had been finished.
 pub struct Finished {
     pub actor: Key,
     pub first: Rc<FirstBaseline>,
@@ -23,44 +25,63 @@ pub struct Finished {
     pub values: Delta,
 }
 
-/// Runs `finish`, which returns the actors whose actions it has finished. If there are any, this
-/// returns true, and `take` later gets those that the deferred calls have written to.
-pub fn watch<I: IntoIterator<Item = Key>>(
-    finish: impl FnOnce() -> I,
-    take: impl Fn(&[Finished]) + 'static,
-) -> bool {
+/// Runs `finish`, which returns all actors that it has read if it has finished an action of any. Then
+/// this returns true, and `take` later gets those that the deferred calls have written to.
+pub fn watch(finish: impl FnOnce() -> Vec<Key>, take: impl Fn(&[Finished]) + 'static) -> bool {
     let all = Rc::new(RefCell::new(Vec::<Finished>::new()));
-    let listed = all.clone();
-    engine::defer(move || {
+    let (listed, end) = (all.clone(), Mark::next());
+    Mark::next().defer(move |queue| {
         let mut all = listed.borrow_mut();
-        all.retain(Finished::has_its_nodes);
+        let is_quiet = all.is_empty() || queue.is_quiet_until(end);
+        all.retain(|it| !is_quiet && it.has_its_nodes());
         all.iter_mut().for_each(|it| it.values = it.first.baseline.diff_values());
     });
-    let describe = |actor| {
-        let first = world::data(actor, |data| data.first.clone())??;
-        Some(Finished { actor, first, node: super::node_of(actor)?, values: Delta::default() })
-    };
-    all.replace(finish().into_iter().filter_map(describe).collect());
+    all.replace(finish().into_iter().filter_map(Finished::of).collect());
     let has_any = !all.borrow().is_empty();
     if has_any {
-        engine::defer(move || {
+        end.defer(move |_| {
             let mut all = all.take();
             all.retain_mut(|it| it.has_its_nodes() && it.read_writes());
+            all.extend(listeners_that_hear_anew(&all));
             take(&all);
         });
     }
     has_any
 }
 
-/// Runs `finish`, which finishes the actions of a leaving level and returns their actors.
-pub fn keeping_their_changes<I: IntoIterator<Item = Key>>(finish: impl FnOnce() -> I) {
+/// Runs `finish`, which finishes the actions of a leaving level and returns its actors.
+pub fn keeping_their_changes(finish: impl FnOnce() -> Vec<Key>) {
     watch(finish, |all| {
         all.iter().for_each(Finished::store);
         crate::ops::slots::add_deferred_writes(all);
     });
 }
 
+/// The actors whose areas will announce an exit and an entry for what has been written.
+fn listeners_that_hear_anew(all: &[Finished]) -> Vec<Finished> {
+    let areas =
+        Vec::from_iter(all.iter().flat_map(|it| it.first.baseline.areas_put_in_anew(&it.values)));
+    // If the physics step of this frame is still to come, the entry cancels the exit.
+    if areas.is_empty() || godot::classes::Engine::singleton().is_in_physics_frame() {
+        return Vec::new();
+    }
+    let actors = world::with(|world| Vec::from_iter(world.records.iter().map(|(key, _)| key)));
+    let with_overlaps =
+        |it: Finished| Finished { values: it.first.baseline.overlaps_to_hear_anew(&areas), ..it };
+    actors
+        .into_iter()
+        .filter_map(Finished::of)
+        .map(with_overlaps)
+        .filter(|it| !it.values.is_empty())
+        .collect()
+}
+
 impl Finished {
+    fn of(actor: Key) -> Option<Self> {
+        let first = world::data(actor, |data| data.first.clone())??;
+        Some(Self { actor, first, node: super::node_of(actor)?, values: Delta::default() })
+    }
+
     fn has_its_nodes(&self) -> bool {
         super::node_of(self.actor) == Some(self.node)
     }

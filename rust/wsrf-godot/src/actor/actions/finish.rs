@@ -20,8 +20,8 @@ pub struct Finishing {
     depth: u32,
     /// The scene that a save is of, and what takes that save.
     save: Option<(InstanceId, Rc<dyn Fn()>)>,
-    /// The actors whose actions the last save has finished.
-    finished: FxHashSet<Key>,
+    /// The actors of the last save, if it has finished any action.
+    finished: Vec<Key>,
 }
 
 /// Whether actions are being finished now. An operation that one of them asks for has to wait.
@@ -176,15 +176,16 @@ pub fn settled<T: 'static>(actors: Vec<Key>, finishes: bool, take: impl Fn() -> 
         let take_early: Rc<dyn Fn()> = Rc::new(move || drop(early.replace(Some(take()))));
         let save = scene.map(|scene| (scene.instance_id(), take_early));
         runtime().actions.finishing.with(|finishing| finishing.save = save);
-        let finished = finish(&actors, holds_up_save);
-        runtime().actions.finishing.with(|it| it.finished = finished);
+        if !finish(&actors, holds_up_save).is_empty() {
+            runtime().actions.finishing.with(|it| it.finished = actors.to_vec());
+        }
         drop(runtime().actions.finishing.with(|finishing| finishing.save.take()));
     }
     early.take().unwrap_or_else(|| take())
 }
 
-/// The actors whose actions the last call of [`settled`] has finished.
-pub fn take_finished() -> FxHashSet<Key> {
+/// The actors of the last call of [`settled`], if that has finished any action.
+pub fn take_finished() -> Vec<Key> {
     runtime().actions.finishing.with(|it| std::mem::take(&mut it.finished))
 }
 

@@ -67,8 +67,11 @@ fn before_leaving(level: InstanceId, watcher: InstanceId) {
     if has_short {
         with_memory(|memory| memory.leaving_level = Some(level));
         let busy = actors.clone();
-        let finish =
-            move || deferred_calls::keeping_their_changes(|| finish::finish(&busy, |_| true));
+        let finish = move || {
+            finish::finish(&busy, |_| true);
+            busy
+        };
+        let finish = move || deferred_calls::keeping_their_changes(finish);
         // A change of scene would take the level out a second time, and the engine would crash. A
         // busy window refuses that, and the scene goes at the end of the frame instead.
         let finish =

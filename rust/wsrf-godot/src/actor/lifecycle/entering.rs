@@ -141,6 +141,9 @@ impl Entering<'_> {
                     moving::note_home_copy(key, self.actor, self.marker);
                 }
                 world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
+                if let Some((outer_key, outer)) = outer.as_ref().filter(|_| is_placed) {
+                    self.note_inside(key, is_placed, *outer_key, outer);
+                }
                 return Some((key, id));
             }
             Holder::CarriedOut(key) => {

@@ -41,6 +41,8 @@ struct Waiting {
     scene: Option<Scene>,
     /// The actors that were busy when it last looked.
     busy: Vec<Key>,
+    /// The physics frame in which those were first found idle.
+    idle_since: Option<u64>,
 }
 
 /// A save that has taken the world, and waits for what its finished actions have deferred.
@@ -74,7 +76,15 @@ pub fn save_game(request: SaveRequest, on_end: impl FnOnce(SaveOutcome) + 'stati
     let deadline = with(|slots| slots.clock.now) + request.max_wait;
     let on_end = Box::new(on_end);
     let ticket = with(|slots| slots.turns.next_ticket());
-    let save = Waiting { request, on_end, ticket, deadline, scene: None, busy: Vec::new() };
+    let save = Waiting {
+        request,
+        on_end,
+        ticket,
+        deadline,
+        scene: None,
+        busy: Vec::new(),
+        idle_since: None,
+    };
     with(|slots| slots.saves.waiting.push_back(save));
     take_those_due();
     if with(|slots| !slots.saves.waiting.is_empty() || !slots.saves.taken.is_empty()) {
@@ -223,11 +233,22 @@ impl Waiting {
             return true;
         }
         // Looking at all actors is slow, so that waits until the known ones have finished.
-        self.busy = actions::busy(&self.busy);
+        let still_busy = actions::busy(&self.busy);
+        if still_busy.is_empty() && self.awaits_areas() {
+            return false;
+        }
+        (self.busy, self.idle_since) = (still_busy, None);
         if self.busy.is_empty() {
             self.busy = actions::busy(&save::covered(self.request.include_resettable));
         }
         self.busy.is_empty()
+    }
+
+    /// An action often ends by switching an area on. What others hear of that is hidden in the physics
+    /// server until its next step, so no save could hold it.
+    fn awaits_areas(&mut self) -> bool {
+        let step = godot::classes::Engine::singleton().get_physics_frames();
+        !self.busy.is_empty() && *self.idle_since.get_or_insert(step) == step
     }
 
     /// Takes the world as it is, and leaves the rest to the worker.

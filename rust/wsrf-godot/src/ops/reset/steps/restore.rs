@@ -7,6 +7,7 @@ use crate::engine::{Busy, Diagnostics, name};
 use crate::ops::reset::job::Job;
 use crate::ops::reset::task::Marks;
 use crate::ops::reset::task::Task;
+use crate::refs::node_ref;
 use crate::state::capture;
 use crate::state::capture::{Pace, RestoreWork};
 use crate::world::{self, View};
@@ -80,9 +81,10 @@ impl Job {
             return self.restore_automatic(at, diagnostics);
         }
         let will_settle = may_run_scripts && !self.deadline.is_limited();
-        let restored = capture::while_resetting(self.resetting(), || {
-            capture::before_settling(will_settle, || self.restore_automatic(at, diagnostics))
-        });
+        let (resetting, actor) = (self.resetting(), world::nodes(key).map(|it| it.actor.id()));
+        let restore =
+            || capture::before_settling(will_settle, || self.restore_automatic(at, diagnostics));
+        let restored = node_ref::reading(actor, || capture::while_resetting(resetting, restore));
         let restored = restored.map(|()| added::remove_what_setters_added(&self.tasks[at]));
         self.has_run_scripts |=
             may_run_scripts && !(is_ready && runs == crate::runtime::runtime().game_code_runs());

@@ -12,7 +12,7 @@ use crate::engine::signals::Link;
 use crate::engine::{self, reflect};
 use crate::runtime::runtime;
 use crate::state::capture::rules::{Role, Write};
-use crate::state::capture::{Baseline, Delta, Field, Stage};
+use crate::state::capture::{Baseline, Change, Delta, Field, Stage};
 use crate::state::value::{Value, items_of};
 use godot::classes::object::ConnectFlags;
 use godot::classes::{ClassDb, Engine};
@@ -35,10 +35,21 @@ struct Overlap {
     /// From the listener. For a pair of shapes, their two indices follow as `:3:0`.
     path: String,
     class: String,
+    mark: Mark,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Mark {
+    None,
     /// A variable of the listener held the node, in a save of the first release that has no
     /// references to nodes.
-    is_held: bool,
+    Held,
+    /// The engine was about to announce its exit, and then its entry.
+    Anew,
 }
+
+/// Each mark as a save has it.
+const MARKS: [(Mark, &str); 3] = [(Mark::None, ""), (Mark::Held, "held"), (Mark::Anew, "anew")];
 
 /// A listener that is muted.
 struct Waiting {
@@ -80,7 +91,7 @@ fn heard(listener: &Gd<Node>) -> Vec<Overlap> {
             path: listener.get_path_to(node).to_string()
                 + &shapes.map(|[a, b]| format!(":{a}:{b}")).unwrap_or_default(),
             class: node.get_class().to_string(),
-            is_held: false,
+            mark: Mark::None,
         }));
     }
     overlaps.sort();
@@ -100,26 +111,24 @@ fn read(listener: &Gd<Node>, _: &StringName) -> Variant {
     let waiting = runtime().capture.area_listeners.read(|listeners| {
         listeners.waiting.get(&listener.instance_id()).map(|waiting| waiting.known.clone())
     });
-    let known = waiting.unwrap_or_else(|| heard(listener));
+    to_value(&waiting.unwrap_or_else(|| heard(listener)))
+}
+
+fn to_value(known: &[Overlap]) -> Variant {
     if known.is_empty() {
         return Variant::nil();
     }
-    let texts = known.iter().flat_map(|overlap| {
-        [
-            &*overlap.channel,
-            &overlap.path,
-            &overlap.class,
-            if overlap.is_held { "held" } else { "" },
-        ]
-    });
+    let texts =
+        known.iter().flat_map(|it| [&*it.channel, &it.path, &it.class, MARKS[it.mark as usize].1]);
     engine::packed(texts).to_variant()
 }
 
 impl Overlap {
     fn parse(value: &Value) -> Vec<Self> {
         let texts = if let Value::Plain(value) = value { engine::texts(value) } else { Vec::new() };
-        let overlaps = texts.as_chunks().0.iter().cloned().map(|[channel, path, class, held]| {
-            Self { channel, path, class, is_held: !held.is_empty() }
+        let overlaps = texts.as_chunks().0.iter().cloned().map(|[channel, path, class, mark]| {
+            let mark = MARKS.iter().find(|it| it.1 == mark).map_or(Mark::None, |it| it.0);
+            Self { channel, path, class, mark }
         });
         overlaps.collect()
     }
@@ -156,24 +165,51 @@ impl Overlap {
 impl Baseline {
     /// Call this once the actor's variables have been given their values in `target`.
     pub fn rewind_overlaps(&self, target: &Delta) {
-        for (at, component) in self.components.iter().enumerate() {
-            let field = component.captured.layout.known_overlaps;
-            let (Some(field), Some(listener)) = (field, field.and_then(|_| component.node()))
-            else {
-                continue;
-            };
+        for (at, field, listener) in self.listeners() {
             rewind(&listener, Overlap::parse(&self.target_value(target, at, field)));
         }
+    }
+
+    /// The areas whose `monitoring` has been `written`. The engine then takes their shapes out of the
+    /// space and puts them in again, so every other area hears them leave and enter.
+    pub fn areas_put_in_anew(&self, written: &Delta) -> impl Iterator<Item = InstanceId> {
+        written.changes.iter().filter_map(|change| {
+            let (at, field) = change.place();
+            let layout = &self.components[at].captured.layout;
+            (layout.traits.is_area && &*layout.fields[field].label == "monitoring")
+                .then(|| self.components[at].handle.id())
+        })
+    }
+
+    /// The known overlaps of each listener that is about to hear of one of those areas again.
+    pub fn overlaps_to_hear_anew(&self, areas: &[InstanceId]) -> Delta {
+        let change = |(at, field, listener): (usize, usize, Gd<Node>)| {
+            let mut known = heard(&listener);
+            let again = known.iter_mut().filter(|it| it.is_among(areas, &listener));
+            (again.map(|it| it.mark = Mark::Anew).count() > 0).then(|| Change {
+                component: at as u32,
+                field: field as u32,
+                value: Value::Plain(to_value(&known)),
+                version: 1,
+            })
+        };
+        Delta { changes: self.listeners().filter_map(change).collect(), ..Delta::default() }
+    }
+
+    /// The components that have [`field`], each with where that lies and with its node.
+    fn listeners(&self) -> impl Iterator<Item = (usize, usize, Gd<Node>)> {
+        let components = self.components.iter().enumerate();
+        components.filter_map(|(at, it)| Some((at, it.captured.layout.known_overlaps?, it.node()?)))
     }
 }
 
 fn rewind(listener: &Gd<Node>, mut known: Vec<Overlap>) {
     let id = listener.instance_id();
-    if known.iter().any(|overlap| overlap.is_held) {
+    if known.iter().any(|it| it.mark == Mark::Held) {
         // A script that has lost its reference to a node must hear of that node again.
         let held = held_objects(listener);
-        known.retain(|overlap| !overlap.is_held || overlap.is_among(&held, listener));
-        known.iter_mut().for_each(|overlap| overlap.is_held = false);
+        known.retain(|it| it.mark != Mark::Held || it.is_among(&held, listener));
+        known.iter_mut().for_each(|it| it.mark = Mark::None);
     }
     stop_waiting(id);
     if !engine::in_tree(listener) || heard(listener) == known {
@@ -246,7 +282,9 @@ fn announce_difference(listener: &Gd<Node>, known: &[Overlap]) {
         let mut lost = Vec::new();
         for overlap in known.iter().filter(|overlap| overlap.channel == key) {
             match overlap.node(listener) {
-                Some(node) if new.remove(&(node.instance_id(), overlap.shapes())).is_some() => {}
+                Some(node)
+                    if overlap.mark != Mark::Anew
+                        && new.remove(&(node.instance_id(), overlap.shapes())).is_some() => {}
                 Some(node) => exits.push((channel, channel.kind.exited, (node, overlap.shapes()))),
                 None => lost.push(overlap),
             }
