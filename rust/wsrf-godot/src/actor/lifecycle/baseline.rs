@@ -15,13 +15,10 @@ use wsrf_core::Key;
 use wsrf_core::Target;
 use wsrf_core::life::Stage;
 
-fn capture(key: Key, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
+fn capture(key: Key, nodes: Nodes, diagnostics: &mut Diagnostics) -> Option<(Nodes, Baseline)> {
     let claimant =
         world::record(key, |it| Claimant { id: it.id(), is_again: it.data.first.is_some() });
-    let (nodes, blueprint) = world::with(|world| {
-        let record = world.records.get(key)?;
-        Some((record.nodes()?, record.data.blueprint.clone()))
-    })?;
+    let blueprint = world::data(key, |data| data.blueprint.clone())?;
     let selection = Selection {
         claimant,
         is_implicit: world::is(key, Record::is_implicit),
@@ -44,18 +41,24 @@ pub(super) fn ensure_first(key: Key) {
 }
 
 pub(super) fn take_first(key: Key) {
-    take(key, true);
+    take(key, world::nodes(key), true);
 }
 
 /// As [`take_first`], for an actor that has one. Its place stays as that has it, since its rank has
 /// to stay comparable with those of its siblings.
 pub(super) fn take_values(key: Key) {
-    take(key, false);
+    take(key, world::nodes(key), false);
 }
 
-fn take(key: Key, with_place: bool) {
+/// As [`take_first`], from other nodes than the actor's own, which it goes on having.
+pub(super) fn take_from_copy(key: Key, copy: Nodes) {
+    take(key, Some(copy), true);
+    rebind(key, Rebind::Respawn);
+}
+
+fn take(key: Key, nodes: Option<Nodes>, with_place: bool) {
     let mut diagnostics = Diagnostics::default();
-    if let Some((nodes, baseline)) = capture(key, &mut diagnostics) {
+    if let Some((nodes, baseline)) = nodes.and_then(|it| capture(key, it, &mut diagnostics)) {
         // The baseline stays outside the borrow until it is stored, since dropping it may run game code.
         let mut baseline = Some(baseline);
         world::with(|world| store_first(world, (key, nodes), with_place, &mut baseline));

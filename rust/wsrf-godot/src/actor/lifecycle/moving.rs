@@ -220,7 +220,7 @@ pub fn after_move(world: &mut World, key: Key, left_behind: Option<InstanceId>) 
 
 /// Whether a load has made the actor in another level than the one that placed it. One that has an
 /// owner came with the scene of another actor, and is the same wherever that is.
-fn has_foreign_baseline(record: &Record) -> bool {
+pub(super) fn has_foreign_baseline(record: &Record) -> bool {
     let home = record.home_container().unwrap_or(record.container());
     let first_place = record.data.first.as_ref().and_then(|first| first.home.as_ref());
     record.is_placed()

@@ -185,14 +185,22 @@ pub(super) fn read_state(
     container: ContainerId,
     diagnostics: &mut Diagnostics,
 ) -> Option<Place> {
-    let SavedPlace { parent, name, rank, .. } = read_place(entries, container);
+    let SavedPlace { parent, name, rank, outer, .. } = read_place(entries, container);
     let home = first_baseline
         .home
         .as_ref()
         .filter(|_| parent.is_some() || name.is_some() || rank.is_some())?;
+    // An actor that carried it may have died, or been removed by a reset, which is no fault.
+    let is_removed = outer.is_some_and(|it| {
+        let is_living = |key| world::is(key, |it| it.has_node());
+        !world::with(|world| world.records.find(it)).is_some_and(is_living)
+    });
     let lost = |path: &String| {
-        diagnostics
-            .warn(format!("its saved parent \"{path}\" does not exist, so it stays under its own"))
+        if !is_removed {
+            diagnostics.warn(format!(
+                "its saved parent \"{path}\" does not exist, so it stays under its own"
+            ))
+        }
     };
     Some(Place {
         parent: parent

@@ -8,7 +8,7 @@ use super::find;
 use crate::actor::lifecycle::baseline::{self, Rebind};
 use crate::actor::lifecycle::entering::{self, Entering};
 use crate::actor::lifecycle::settings::ActorOrigin;
-use crate::actor::lifecycle::{authored, departure};
+use crate::actor::lifecycle::{authored, departure, moving};
 use crate::build::Blueprint;
 use crate::engine::marker_index;
 use crate::world::{self, ActorData, Nodes, Record, World};
@@ -195,7 +195,7 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
     if let Some(known) = known {
         departure::notice_queued_deletion(known);
         if world::is(known, Record::is_destroyed) {
-            world::with(|world| crate::actor::lifecycle::moving::send_home(world, known));
+            world::with(|world| moving::send_home(world, known));
         }
     }
     // The game has taken this one of the wave with it, and there must not be two.
@@ -205,6 +205,14 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
         it.presence() == Presence::Detached || it.container() != level || has_outlived_level
     };
     if let Some(kept) = known.filter(|&key| world::is(key, is_elsewhere)) {
+        // Only the owner's set-up shows how one begins that a load makes elsewhere.
+        let lacks_baseline = |it: &Record| match it.has_node() {
+            true => moving::has_foreign_baseline(it) && !it.needs_state(),
+            false => it.data.first.is_none(),
+        };
+        if world::is(kept, lacks_baseline) {
+            baseline::take_from_copy(kept, nodes);
+        }
         super::withdraw_for(spawned, kept, owner);
         world::with(|world| world.records.tie(kept, owner, evidence));
         if world::is(kept, |it| it.container() == level) {
@@ -247,6 +255,13 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
     world::with(|world| world.registry.insert(marker.node, key, id));
     if let Some(old) = old.and_then(|it| it.actor.node()) {
         crate::actor::apply::remove::hand_over_carried(key, &old);
+        // A load may have given the owner the old node, although its first baseline does not have it.
+        let holders = world::nodes(owner).map(|it| find::scripted_nodes(it.actor));
+        crate::refs::successors::replace_in(
+            &holders.unwrap_or_default(),
+            old.instance_id_unchecked(),
+            nodes.actor.id(),
+        );
     }
     // A recording would hold what `_ready` did, which a respawn does again.
     let blueprint = if file.is_empty() {
