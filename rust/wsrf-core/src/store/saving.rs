@@ -73,6 +73,12 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
     pub fn import(&mut self, snapshot: Snapshot, is_authored: impl Fn(&D) -> bool) -> Import<N> {
         let mut import = Import { changed: Vec::new(), surplus: Vec::new(), moved: Vec::new() };
         let mut mentioned = FxHashSet::default();
+        // An owner that only an earlier snapshot knew of gets a new record, and with that loses its ties.
+        let with_resettable = snapshot.covers_resettable;
+        let tied = self
+            .covered(with_resettable, |_| !self.ties.is_empty())
+            .filter(|(_, it)| it.owner.is_some());
+        let tied: Vec<_> = tied.map(|(key, _)| key).collect();
         for saved in snapshot.records {
             let level = saved.container;
             let imported = self.import_record(saved, &is_authored);
@@ -82,8 +88,10 @@ impl<D: Default, N: Copy> RecordStore<D, N> {
             mentioned.insert(imported.key);
             import.changed.push(imported);
         }
-        let covered = self.covered(snapshot.covers_resettable, |_| true).map(|(key, _)| key);
-        for key in self.in_order(covered.filter(|key| !mentioned.contains(key))) {
+        let untied =
+            tied.into_iter().filter(|&key| self.get(key).is_some_and(|it| it.owner.is_none()));
+        let covered = self.covered(with_resettable, |_| true).map(|(key, _)| key).chain(untied);
+        for key in self.in_order(covered.filter(|&key| mentioned.insert(key))) {
             if let Some(home) = self.records[key].home {
                 import.moved.push((key, self.move_to(key, home)));
             }

@@ -128,6 +128,7 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
             changed.extend(store_content(world, key, content).and_then(|is| is.then_some(key)));
         }
         moving::keep_parts_with_wholes(world, moved, |_, _| false);
+        changed.iter().for_each(|&key| follow_carrier(world, key));
         // Its autoload holds it, and makes no other for a new game.
         let is_held = |key: &Key| {
             world.records.get(*key).is_some_and(|it| moving::is_global(it) && it.has_node())
@@ -156,6 +157,20 @@ pub fn import(mut snapshot: Snapshot, report: &mut Report) -> (Vec<Key>, Vec<Key
         settings::set_regions_of_play(key, saved.map(|it| engine::packed(engine::texts(&it))));
     }
     result
+}
+
+/// A carrier may be in another level than the save has it in, if that leaves out what has taken it there.
+fn follow_carrier(world: &mut World, key: Key) {
+    let level_of = |key| {
+        Some(world.records.get(key)?.container())
+            .filter(|&it| it != wsrf_core::ContainerId::tree_root())
+    };
+    let levels =
+        level_of(key).zip(entries::with_saved_carriers(world, key).last().and_then(level_of));
+    if let Some((_, level)) = levels.filter(|(own, carriers)| own != carriers) {
+        let left_behind = world.records.move_to(key, level);
+        moving::after_move(world, key, left_behind.map(|nodes| nodes.actor.id()));
+    }
 }
 
 /// Puts what was saved in place of the record's states. Returns whether the import changed the record.

@@ -30,6 +30,7 @@ mod values;
 
 pub use added::AddedReader;
 pub use entries::digest_of_scripts;
+pub use entries::with_saved_carriers;
 pub use export::{PastLimit, add_deferred_writes, covered, take_snapshot};
 pub use import::{apply_saved, awaits_parent, import, keep_declined, read};
 #[cfg(feature = "editor")]

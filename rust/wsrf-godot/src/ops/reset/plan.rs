@@ -128,12 +128,7 @@ fn surplus(world: &World, key: Key) -> Option<Task> {
 pub fn returning(world: &mut World, key: Key, cause: Cause) -> Option<Task> {
     let facts = facts(world, key, cause).filter(|facts| facts.presence != Presence::Removed)?;
     let record = world.records.get(key)?;
-    // A copy made from the save alone would have no true baseline, and its owner may be about to spawn it.
-    let is_only_saved =
-        record.is_placed() && record.nodes().is_none() && record.data.first.is_none();
-    let owner = record.owner().and_then(|owner| world.records.get(owner));
-    let is_level_new = || world.root_of(key).is_some_and(crate::actor::set_up::is_in_first_frame);
-    if is_only_saved && owner.is_some_and(|it| it.data.setting_up.is_some()) && is_level_new() {
+    if crate::save::with_saved_carriers(world, key).any(|it| awaits_spawner(world, it)) {
         world.arrivals.recall(key);
         return None;
     }
@@ -144,6 +139,16 @@ pub fn returning(world: &mut World, key: Key, cause: Cause) -> Option<Task> {
     });
     world.records.await_state(key);
     Some(task)
+}
+
+/// A copy made from the save alone would have no true baseline, and its owner may be about to spawn it.
+fn awaits_spawner(world: &World, key: Key) -> bool {
+    let is_only_saved =
+        |it: &&Record| it.is_placed() && it.nodes().is_none() && it.data.first.is_none();
+    let owner =
+        world.records.get(key).filter(is_only_saved).and_then(|it| world.records.get(it.owner()?));
+    owner.is_some_and(|it| it.data.setting_up.is_some())
+        && world.root_of(key).is_some_and(crate::actor::set_up::is_in_first_frame)
 }
 
 /// Of a reset that was pending in a save, only the reason is known.

@@ -10,7 +10,7 @@ mod write;
 
 pub use place::{
     SavedPlace, member_of_wave, outer_actor, read_place, read_place_to_spawn, scene_of_member,
-    tells_home,
+    tells_home, with_saved_carriers,
 };
 pub use read::read;
 pub use set_up::{

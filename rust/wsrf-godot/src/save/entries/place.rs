@@ -154,6 +154,25 @@ pub fn read_place(entries: &[Entry], container: ContainerId) -> SavedPlace {
     place
 }
 
+/// The record, and those of the actors that an import has it in, for as long as that has not been read.
+pub fn with_saved_carriers(
+    world: &world::World,
+    key: wsrf_core::Key,
+) -> impl Iterator<Item = wsrf_core::Key> {
+    // An edited save may have them in a ring.
+    const MOST: usize = 32;
+    std::iter::successors(Some(key), |&it| saved_carrier(world, it)).take(MOST)
+}
+
+fn saved_carrier(world: &world::World, key: wsrf_core::Key) -> Option<wsrf_core::Key> {
+    let is_parent = |it: &&Entry| &*it.address.component == "." && &*it.address.property == PARENT;
+    let entry = world.records.get(key)?.data.saved()?.state.iter().find(is_parent)?;
+    match Token::read(&mut &entry.value[..]) {
+        Ok(Token::Node { base, .. }) => world.records.find(base.actor()?),
+        _ => None,
+    }
+}
+
 /// The base and the path of the saved parent, and its node if that is there.
 fn find_parent(
     entry: &Entry,
