@@ -10,6 +10,20 @@ func test_a_stage_that_is_gone_does_not_leave_the_game_paused() -> void:
 	await check_each_way("maze", _eat_in_the_next_stage, _check_next_stage, LOADS)
 
 
+func test_a_call_that_set_up_defers_after_a_wait_does_not_land_on_the_state() -> void:
+	await check_each_way("trail", _hike, _check_start, LOADS)
+
+
+func _hike() -> void:
+	await seconds(0.5)
+	at("Hiker").position.x = 70
+
+
+func _check_start(way: String) -> void:
+	await seconds(0.5)
+	check_eq([level.start, at("Hiker").position.x], [0.0, 70.0], way)
+
+
 func _move_on_after_the_intro() -> void:
 	await seconds(3.0)
 	level.position = Vector2(50, 50)

@@ -12,7 +12,7 @@ use wsrf_core::{Key, Presence};
 
 use crate::engine::Handle;
 use crate::engine::deferred::Mark;
-use crate::state::capture::Delta;
+use crate::state::capture::{Change, Delta};
 use crate::state::value::Value;
 use crate::world::{self, FirstBaseline};
 
@@ -21,7 +21,9 @@ pub struct Finished {
     pub actor: Key,
     pub first: Rc<FirstBaseline>,
     node: Handle,
-    /// Its values just before the deferred calls, and afterwards what those have written.
+    /// Its values just before the deferred calls.
+    before: Delta,
+    /// What those have written.
     pub values: Delta,
 }
 
@@ -34,7 +36,7 @@ pub fn watch(finish: impl FnOnce() -> Vec<Key>, take: impl Fn(&[Finished]) + 'st
         let mut all = listed.borrow_mut();
         let is_quiet = all.is_empty() || queue.is_quiet_until(end);
         all.retain(|it| !is_quiet && it.has_its_nodes());
-        all.iter_mut().for_each(|it| it.values = it.first.baseline.diff_values());
+        all.iter_mut().for_each(|it| it.before = it.first.baseline.diff_values());
     });
     all.replace(finish().into_iter().filter_map(Finished::of).collect());
     let has_any = !all.borrow().is_empty();
@@ -42,11 +44,26 @@ pub fn watch(finish: impl FnOnce() -> Vec<Key>, take: impl Fn(&[Finished]) + 'st
         end.defer(move |_| {
             let mut all = all.take();
             all.retain_mut(|it| it.has_its_nodes() && it.read_writes());
-            all.extend(listeners_that_hear_anew(&all));
             take(&all);
         });
     }
     has_any
+}
+
+/// Runs `work`, which is code that a state is about to be written over, and returns the actors that
+/// get one. The plain values that its deferred calls then write to them are undone.
+pub fn undoing_their_changes(work: impl FnOnce() -> Vec<Key>) {
+    watch(work, |all| {
+        for Finished { first, before, values, .. } in all {
+            let mut state = first.baseline.diff_values();
+            let is_written =
+                |it: &Change| values.change(it.component as usize, it.field as usize).is_some();
+            state.changes.retain(|it| !is_written(it));
+            let changes = before.changes.iter().filter(|it| is_written(it)).cloned().collect();
+            state.merge(Delta { changes, ..Delta::default() });
+            first.baseline.undo_changes(&state);
+        }
+    });
 }
 
 /// Runs `finish`, which finishes the actions of a leaving level and returns its actors.
@@ -58,7 +75,7 @@ pub fn keeping_their_changes(finish: impl FnOnce() -> Vec<Key>) {
 }
 
 /// The actors whose areas will announce an exit and an entry for what has been written.
-fn listeners_that_hear_anew(all: &[Finished]) -> Vec<Finished> {
+pub fn listeners_that_hear_anew(all: &[Finished]) -> Vec<Finished> {
     let areas =
         Vec::from_iter(all.iter().flat_map(|it| it.first.baseline.areas_put_in_anew(&it.values)));
     // If the physics step of this frame is still to come, the entry cancels the exit.
@@ -79,7 +96,8 @@ fn listeners_that_hear_anew(all: &[Finished]) -> Vec<Finished> {
 impl Finished {
     fn of(actor: Key) -> Option<Self> {
         let first = world::data(actor, |data| data.first.clone())??;
-        Some(Self { actor, first, node: super::node_of(actor)?, values: Delta::default() })
+        let (before, values) = Default::default();
+        Some(Self { actor, first, node: super::node_of(actor)?, before, values })
     }
 
     fn has_its_nodes(&self) -> bool {
@@ -88,7 +106,7 @@ impl Finished {
 
     /// Returns whether there are any. Off the tree, only plain values can be relied on.
     fn read_writes(&mut self) -> bool {
-        let mut changes = self.first.baseline.written_since(&self.values).changes;
+        let mut changes = self.first.baseline.written_since(&self.before).changes;
         changes.retain(|change| matches!(change.value, Value::Plain(_)));
         self.values = Delta { changes, ..Delta::default() };
         !self.values.is_empty()

@@ -60,8 +60,15 @@ pub fn before_return(tasks: &mut [Task]) {
 pub fn catch_up(tasks: &[Task]) {
     let loaded = tasks.iter().filter(|task| task.restores_as_saved()).map(|task| task.key);
     let (loaded, began) = (Vec::from_iter(loaded), Birth::now());
-    if actions::catch_up(&loaded) {
-        end_of(&loaded, &Doomed::Since(began), false);
+    let catch_up = |loaded: Vec<_>| {
+        let has_run = actions::catch_up(&loaded);
+        if has_run {
+            end_of(&loaded, &Doomed::Since(began), false);
+        }
+        if has_run { loaded } else { Vec::new() }
+    };
+    if !loaded.is_empty() {
+        actions::deferred_calls::undoing_their_changes(|| catch_up(loaded));
     }
 }
 

@@ -281,6 +281,8 @@ impl Waiting {
         let has_to_wait = actions::deferred_calls::watch(take, move |actors| {
             if let Ok((snapshot, _)) = &mut *taken.borrow_mut() {
                 save::add_deferred_writes(&mut snapshot.fresh, actors);
+                let listeners = actions::deferred_calls::listeners_that_hear_anew(actors);
+                save::add_deferred_writes(&mut snapshot.fresh, &listeners);
             }
             write_taken();
         });
