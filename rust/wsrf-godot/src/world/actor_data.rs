@@ -168,6 +168,8 @@ pub struct Nesting {
     pub parts: FxHashSet<Key>,
     /// The actors that were freed along with it.
     pub freed_with_it: Vec<Key>,
+    /// The actor that it was inside as it last left the tree.
+    pub left_with: Option<Key>,
     /// It is a runtime actor that was part of the actor around it from the start.
     pub came_inside: bool,
 }

@@ -317,8 +317,12 @@ fn record_departure(world: &mut World, key: Key, examined: Examined) {
         world.registry.add_duplicate(nodes.actor.id());
         world.arrivals.recall(key);
     }
-    world.records.depart(key, how);
     let outer = outer.filter(|_| may_return_with_outer);
+    record.data.take(|extra| &mut extra.nesting.left_with);
+    if outer.is_some() {
+        record.data.extra_mut().nesting.left_with = outer;
+    }
+    world.records.depart(key, how);
     let Some(outer) = outer.and_then(|outer| world.records.get_mut(outer)) else {
         return;
     };

@@ -89,7 +89,11 @@ impl Job {
         for key in world::with(|world| world.records.in_order(arrived)) {
             let inner =
                 world::data(key, |data| data.take(|extra| &mut extra.nesting.freed_with_it));
-            freed_with_them.extend(inner.unwrap_or_default());
+            // One may have come back since, and left again with another.
+            let is_its = |it: &world::Record| {
+                it.data.extra().is_some_and(|it| it.nesting.left_with == Some(key))
+            };
+            freed_with_them.extend(inner.into_iter().flatten().filter(|&it| world::is(it, is_its)));
             let is_open = |job: &Self, own: usize| {
                 key == respawned || !matches!(job.tasks[own].goal(), Goal::Ended(_))
             };
@@ -132,7 +136,7 @@ impl Job {
             }
         }
         if !save::awaits_parent(key) {
-            save::apply_saved(key, diagnostics);
+            self.tasks[at].read_saved(diagnostics);
         }
         let task = &mut self.tasks[at];
         let actor = world::actor(key);

@@ -25,6 +25,12 @@ impl Task {
         }
     }
 
+    /// Reads what a load has brought. Nothing is lost of a state that a reset is about to replace.
+    pub(super) fn read_saved(&self, diagnostics: &mut Diagnostics) {
+        let unheard = &mut Diagnostics::default();
+        save::apply_saved(self.key, if self.cause == Cause::Reset { unheard } else { diagnostics });
+    }
+
     fn start_first_tweens(&self) {
         if self.method.has_new_nodes {
             crate::actor::actions::start_first_tweens(self.key, self.method.target);
@@ -122,7 +128,7 @@ impl Job {
             self.tasks[at].end(outcome);
             return Ok(());
         }
-        save::apply_saved(key, diagnostics);
+        self.tasks[at].read_saved(diagnostics);
         self.tasks[at].join_set_up();
         save::write_pending_objects();
         let place = world::data(key, |data| data.stored_state.as_ref()?.place.clone()).flatten();
