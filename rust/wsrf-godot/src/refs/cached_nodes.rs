@@ -110,6 +110,9 @@ pub(super) struct PathSearch {
     pub places: Vec<u64>,
 }
 
+/// The node that the routes start from, and those routes.
+type RoutesFrom = (Gd<Node>, Rc<[Route]>);
+
 impl PathSearch {
     /// Refreshes the paths that lead into an actor for which `is_new` holds. Returns whether the
     /// node is worth reading again after later respawns.
@@ -173,7 +176,7 @@ impl PathSearch {
         }
     }
 
-    fn track_paths(&mut self, holder: &Gd<Node>) -> Option<Vec<(Gd<Node>, Rc<[Route]>)>> {
+    fn track_paths(&mut self, holder: &Gd<Node>) -> Option<Vec<RoutesFrom>> {
         let mixer = engine::cast::<AnimationMixer>(holder)?;
         let root = self.follow(holder.clone(), &route_of(&mixer.get_root_node()))?;
         let mut paths = Vec::new();

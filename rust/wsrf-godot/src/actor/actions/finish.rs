@@ -69,7 +69,7 @@ fn of_play(actions: Vec<Action>) -> Vec<Action> {
         actions.iter().filter(|it| it.wait().is_some_and(|wait| wait.is_for_own_signal(it.actor)));
     let waiting = Vec::from_iter(FxHashSet::from_iter(waiting.map(|it| it.actor)));
     for (actor, node) in
-        waiting.iter().flat_map(|&it| action::nodes_of(it).into_iter().map(move |node| (it, node)))
+        waiting.iter().flat_map(|&it| action::nodes_of(it).map(move |node| (it, node)))
     {
         let timer = node.node().and_then(|node| engine::cast::<godot::classes::Timer>(&node));
         let clock = timer.filter(|it| it.is_one_shot()).and_then(|_| super::node_clocks::of(node));

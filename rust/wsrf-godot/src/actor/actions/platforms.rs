@@ -19,7 +19,7 @@ fn is_synced(node: &Gd<Node>) -> bool {
 }
 
 fn synced_bodies(actor: Key) -> impl Iterator<Item = Gd<Node>> {
-    action::nodes_of(actor).into_iter().filter_map(|node| node.node()).filter(is_synced)
+    action::nodes_of(actor).filter_map(|node| node.node()).filter(is_synced)
 }
 
 impl UnsyncedBodies {

@@ -66,7 +66,8 @@ impl Job {
                 goal => matches!(goal, Some(Goal::Respawn | Goal::Follow)),
             })?,
         };
-        let prepare = |node: &Gd<Node>| match &known {
+        // This lets go of the baseline, which would otherwise be copied as it gets the new nodes.
+        let prepare = move |node: &Gd<Node>| match known {
             Some((first, Some(state))) => first.baseline.place(&state.delta, node),
             Some((first, None)) => first.baseline.place(&Default::default(), node),
             None if home_copy.is_some() => {}
