@@ -154,26 +154,26 @@ impl WsrfStateNode {
     }
 
     #[func]
-    fn set_regions(&mut self, value: PackedStringArray) {
-        self.regions = value;
+    fn set_regions(&mut self, regions: PackedStringArray) {
+        self.regions = regions;
         self.note(|it| it.has_settings = true);
     }
 
     #[func]
-    fn set_extra_properties(&mut self, value: PackedStringArray) {
-        self.extra_properties = value;
+    fn set_extra_properties(&mut self, extra_properties: PackedStringArray) {
+        self.extra_properties = extra_properties;
         self.note(|it| it.has_selection = true);
     }
 
     #[func]
-    fn set_excluded_properties(&mut self, value: PackedStringArray) {
-        self.excluded_properties = value;
+    fn set_excluded_properties(&mut self, excluded_properties: PackedStringArray) {
+        self.excluded_properties = excluded_properties;
         self.note(|it| it.has_selection = true);
     }
 
     #[func]
-    fn set_owned_resources(&mut self, value: PackedStringArray) {
-        self.owned_resources = value;
+    fn set_owned_resources(&mut self, owned_resources: PackedStringArray) {
+        self.owned_resources = owned_resources;
         self.note(|it| it.has_selection = true);
     }
 

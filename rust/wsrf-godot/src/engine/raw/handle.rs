@@ -5,7 +5,7 @@ use super::object::{is_class_of, look, look_up};
 use super::{Class, Getter, Living, Probe, Readings, ReturnKind};
 use godot::prelude::*;
 use smallvec::SmallVec;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 /// Only ever made of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,17 +80,18 @@ impl Handle {
 
     /// Has a node in the tree pass on a transform that it has been given. That may run game code.
     pub fn flush_transform(self) {
-        static METHODS: LazyLock<[Option<Method>; 2]> = LazyLock::new(|| {
-            ["Node3D", "CanvasItem"].map(|class| Method::find(&[class], "force_update_transform"))
-        });
+        // Each is looked up only for a node of its class, since the engine may be built without 3D.
+        static METHODS: [OnceLock<Option<Method>>; 2] = [const { OnceLock::new() }; 2];
         let Some(node) =
             look_up(self.id).filter(|&it| unsafe { NODE.is_inside_tree.word(it, 0) } != 0)
         else {
             return;
         };
-        let mut classes = ["Node3D", "CanvasItem"].into_iter().zip(&*METHODS);
-        if let Some((_, Some(method))) =
+        let mut classes = ["Node3D", "CanvasItem"].into_iter().zip(&METHODS);
+        if let Some((class, method)) =
             classes.find(|(class, _)| unsafe { is_class_of(node, class) })
+            && let Some(method) =
+                method.get_or_init(|| Method::find(&[class], "force_update_transform"))
         {
             unsafe { method.call(node, &[], ()) };
         }
