@@ -2,6 +2,7 @@ extends "fixtures/game_test.gd"
 ## A coroutine of the set-up that ends within 5 seconds is set-up. A longer one is play.
 
 const VETERANS := ["Quick", "Slow", "Hero", "Foe"]
+const LEASHES := ["Hunter/Leash", "Poacher/Leash"]
 
 
 func test_what_it_writes_and_adds_is_not_doubled() -> void:
@@ -62,6 +63,10 @@ func test_a_reset_undoes_what_a_longer_one_did() -> void:
 	_check_hungry_with_fruit("before the reset")
 	await die()
 	check_eq([at("Hiker").hunger, _count("Tree", "Marker3D")], [0, 0])
+
+
+func test_a_spawn_that_it_takes_out_for_a_new_one_is_loaded_once() -> void:
+	await check_each_way("hunt", _move_the_wolves, _check_one_wolf_each, LOADS)
 
 
 func _count(path: String, type: String) -> int:
@@ -131,3 +136,16 @@ func _launch_a_raft() -> void:
 
 func _check_raft(way: String) -> void:
 	check_eq([at("Raft/Fore"), at("Raft/Aft") != null], [null, true], way)
+
+
+func _move_the_wolves() -> void:
+	await seconds(0.5)
+	for leash in LEASHES:
+		at(leash).get_child(0).position.x = 30
+
+
+func _check_one_wolf_each(way: String) -> void:
+	await seconds(0.5)
+	for leash in LEASHES:
+		var places := at(leash).get_children().map(func(it): return it.position.x)
+		check_eq(places, [30.0], "%s, %s" % [leash, way])

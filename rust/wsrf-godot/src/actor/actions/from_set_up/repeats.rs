@@ -11,7 +11,7 @@ use godot::prelude::*;
 use wsrf_core::Key;
 
 use crate::actor::actions::action::actor_of;
-use crate::actor::lifecycle::ties;
+use crate::actor::lifecycle::{departure, ties};
 use crate::engine;
 use crate::state::capture::{Baseline, Change, Delta, Translation};
 use crate::state::value::Value;
@@ -112,6 +112,19 @@ fn stands(node: InstanceId) -> bool {
     engine::node(node).is_some_and(|it| it.is_inside_tree()) && !engine::is_dying(node)
 }
 
+/// Has an actor that a load has yet to give its state come back, which the stretch has taken out or
+/// queued for deletion. Returns false for any other node.
+fn bring_back(node: InstanceId) -> bool {
+    let key = world::with(|world| world.key_of(node))
+        .filter(|&key| world::is(key, |it| it.is_imported()));
+    if let Some(key) = key.filter(|_| engine::is_dying(node)) {
+        departure::drop_nodes(key);
+        world::with(|world| world.arrivals.recall(key));
+        crate::events::schedule_flush();
+    }
+    key.is_some()
+}
+
 impl Repeat {
     /// `so_far` is what the line has written in this copy of the actor.
     pub fn begin(actor: Key, line: usize, baseline: &Baseline, so_far: &Delta) -> Option<Self> {
@@ -151,7 +164,8 @@ impl Repeat {
     pub fn end(self, actor: Key, baseline: &Baseline, added: &[InstanceId]) {
         let Self { late, mut present, shown, given_back } = self;
         // Code that clears the old nodes away before it adds its own has doubled nothing.
-        let added = if given_back.into_iter().all(stands) { added } else { &[] };
+        let cleared = given_back.into_iter().filter(|&it| !stands(it) && !bring_back(it)).count();
+        let added = if cleared == 0 { added } else { &[] };
         for &node in added.iter().filter(|&&it| !engine::is_dying(it)) {
             match world::with(|world| world.key_of(node)) {
                 Some(spawn) => {
