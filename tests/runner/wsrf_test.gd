@@ -115,8 +115,12 @@ func make_actor(parent: Node, name: String, node: Node = Node3D.new(), preset :=
 
 ## A level that is not yet in the tree. With no key it gets one that no other level has.
 func make_level(key := "") -> Node3D:
+	return as_level(Node3D.new(), key)
+
+
+## As `make_level`, with a root of any class.
+func as_level(level: Node, key := "") -> Node:
 	_levels_made += 1
-	var level := Node3D.new()
 	level.name = "Level%d" % _levels_made
 	var marker := WsrfLevel.new()
 	marker.name = "WsrfLevel"
