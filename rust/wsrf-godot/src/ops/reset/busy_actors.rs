@@ -61,11 +61,11 @@ pub fn catch_up(tasks: &[Task]) {
     let loaded = tasks.iter().filter(|task| task.restores_as_saved()).map(|task| task.key);
     let (loaded, began) = (Vec::from_iter(loaded), Birth::now());
     let catch_up = |loaded: Vec<_>| {
-        let has_run = actions::catch_up(&loaded);
-        if has_run {
-            end_of(&loaded, &Doomed::Since(began), false);
+        if !actions::catch_up(&loaded) {
+            return Vec::new();
         }
-        if has_run { loaded } else { Vec::new() }
+        end_of(&loaded, &Doomed::Since(began), false);
+        loaded
     };
     if !loaded.is_empty() {
         actions::deferred_calls::undoing_their_changes(|| catch_up(loaded));

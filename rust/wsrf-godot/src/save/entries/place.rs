@@ -165,12 +165,8 @@ pub fn with_saved_carriers(
 }
 
 fn saved_carrier(world: &world::World, key: wsrf_core::Key) -> Option<wsrf_core::Key> {
-    let is_parent = |it: &&Entry| &*it.address.component == "." && &*it.address.property == PARENT;
-    let entry = world.records.get(key)?.data.saved()?.state.iter().find(is_parent)?;
-    match Token::read(&mut &entry.value[..]) {
-        Ok(Token::Node { base, .. }) => world.records.find(base.actor()?),
-        _ => None,
-    }
+    let entries = world.records.get(key)?.data.saved()?.state.iter();
+    world.records.find(entries.filter(|it| &*it.address.component == ".").find_map(outer_actor)?)
 }
 
 /// The base and the path of the saved parent, and its node if that is there.

@@ -256,12 +256,7 @@ fn join(spawned: Key, nodes: Nodes, owner: Key, evidence: Evidence) -> Option<Ke
     if let Some(old) = old.and_then(|it| it.actor.node()) {
         crate::actor::apply::remove::hand_over_carried(key, &old);
         // A load may have given the owner the old node, although its first baseline does not have it.
-        let holders = world::nodes(owner).map(|it| find::scripted_nodes(it.actor));
-        crate::refs::successors::replace_in(
-            &holders.unwrap_or_default(),
-            old.instance_id_unchecked(),
-            nodes.actor.id(),
-        );
+        super::replace_in_owner(owner, old.instance_id_unchecked(), nodes.actor.id());
     }
     // A recording would hold what `_ready` did, which a respawn does again.
     let blueprint = if file.is_empty() {

@@ -146,11 +146,16 @@ fn withdraw_for(spawn: Key, kept: Key, owner: Key) {
         let links = find::connected(old).into_iter().map(|it| it.connection.with_nodes(&swap));
         connection::make_missing(&links.collect::<Vec<_>>());
         withdraw(spawn);
-        let holders = world::nodes(owner).map(|it| find::scripted_nodes(it.actor));
-        successors::replace_in(&holders.unwrap_or_default(), old.id(), new.id());
+        replace_in_owner(owner, old.id(), new.id());
     } else {
         withdraw(spawn);
     }
+}
+
+/// Points the owner's variables at `new` where they hold `old`. Runs game code.
+fn replace_in_owner(owner: Key, old: godot::obj::InstanceId, new: godot::obj::InstanceId) {
+    let holders = world::nodes(owner).map(|it| find::scripted_nodes(it.actor));
+    successors::replace_in(&holders.unwrap_or_default(), old, new);
 }
 
 /// For the first wave of an owner that comes back at its baseline: it is as it was first spawned.
