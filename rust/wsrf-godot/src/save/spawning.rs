@@ -26,6 +26,10 @@ fn root_of(container: ContainerId) -> Option<Rc<Anchor>> {
     world::with(|world| Some(Anchor::of(world, &engine::node(world.containers.root(container)?)?)))
 }
 
+fn outer_of(place: &SavedPlace) -> Option<Key> {
+    world::with(|world| world.records.find(place.outer?))
+}
+
 /// If the saved parent is inside an actor that `is_coming`, the level's root stands in for it until
 /// the actor gets its state. Any other parent that is not there gives its path.
 fn parent_for(
@@ -33,10 +37,9 @@ fn parent_for(
     container: ContainerId,
     is_coming: impl FnOnce(Key) -> bool,
 ) -> Option<Result<Rc<Anchor>, String>> {
-    let outer = place.outer.and_then(|id| world::with(|world| world.records.find(id)));
     let parent = place.parent.clone()?;
     let node = parent.as_ref().ok().and_then(|it| world::with(|world| it.node(world)));
-    if !node.is_some_and(|it| it.is_inside_tree()) && outer.is_some_and(is_coming) {
+    if !node.is_some_and(|it| it.is_inside_tree()) && outer_of(place).is_some_and(is_coming) {
         return root_of(container).map(Ok);
     }
     Some(parent)
@@ -64,7 +67,10 @@ pub fn place_to_spawn(
     }
     let saved = entries::read_place_to_spawn(&list, container);
     let parent = parent_for(&saved, container, is_coming).or_else(|| root_of(container).map(Ok));
-    let parent = parent.ok_or(Obstacle::Inside)?.map_err(Failure::SavedParentMissing)?;
+    let is_inside_dead = outer_of(&saved).is_some_and(|it| world::is(it, |it| it.is_destroyed()));
+    let parent = parent.ok_or(Obstacle::Inside)?.map_err(|path| {
+        if is_inside_dead { Obstacle::Inside } else { Failure::SavedParentMissing(path).into() }
+    })?;
     let name = saved.name.unwrap_or_else(|| "@".into());
     Ok(Place { parent, owner: None, name, rank: f64::MAX })
 }
