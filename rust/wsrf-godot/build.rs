@@ -6,7 +6,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::{env, fs, path::Path};
 
 /// Methods that `engine::raw` knows how to call, although they are not plain getters.
-const OTHERS: [(&str, &str); 12] = [
+const OTHERS: [(&str, &str); 15] = [
+    ("Engine", "is_printing_error_messages"),
+    ("Engine", "set_print_error_messages"),
+    ("Node", "get_scene_file_path"),
     ("CanvasItem", "force_update_transform"),
     ("Node3D", "force_update_transform"),
     ("ClassDB", "class_has_method"),

@@ -97,10 +97,10 @@ pub fn release(level: InstanceId) {
 impl Blueprint {
     /// Call as the actor enters the tree.
     pub fn for_placed(actor: &Gd<Node>, marker: Marker) -> Self {
-        let placed = actor.get_owner().and_then(|owner| {
+        let placed = engine::raw::owner(actor).and_then(|owner| {
             let placement = Placement::of(actor, &owner)?;
             // Looking into the scene would mean loading its file again, so that is the last resort.
-            let is_described = if owner.is_node_ready() || actor.is_node_ready() {
+            let is_described = if [&owner, actor].into_iter().any(engine::raw::is_ready) {
                 placement.is_described()
             } else {
                 marker.from_scene || placement.is_instance()

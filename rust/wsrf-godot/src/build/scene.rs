@@ -38,7 +38,7 @@ impl Placement {
             .build
             .last_owner
             .read(Weak::upgrade)
-            .filter(|last| last.node.id() == owner.instance_id());
+            .filter(|last| last.node.id() == owner.instance_id_unchecked());
         let described = last.or_else(|| {
             let file = owner.get_scene_file_path();
             if file.is_empty() || !ResourceLoader::singleton().exists(&file) {
@@ -59,7 +59,7 @@ impl Placement {
         Some(Self {
             owner: described,
             path: engine::path_from(owner, node).into(),
-            file: node.get_scene_file_path(),
+            file: engine::raw::scene_file(node),
         })
     }
 

@@ -4,7 +4,6 @@
 //! them instead would cost a level's every child for each actor that enters.
 
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -17,7 +16,7 @@ pub struct Marker {
     pub is_implicit: bool,
 }
 
-type ByParent = FxHashMap<InstanceId, SmallVec<[Marker; 1]>>;
+type ByParent = super::IdMap<SmallVec<[Marker; 1]>>;
 
 #[derive(Default)]
 pub struct MarkerIndex(Mutex<ByParent>);
@@ -28,19 +27,16 @@ pub static LEVELS: LazyLock<MarkerIndex> = LazyLock::new(MarkerIndex::default);
 impl MarkerIndex {
     /// Returns the parent, for [`Self::remove`].
     pub fn add(&self, child: &Gd<Node>, is_implicit: bool) -> Option<InstanceId> {
-        let parent = child.get_parent()?;
-        // A scene's root gets its file's path only when all of its nodes have been made. A hidden
-        // state node always comes after that.
-        let from_scene = parent
-            .get_owner()
-            .is_some_and(|owner| owner.get_scene_file_path().is_empty() != is_implicit);
-        let node = child.instance_id();
-        self.lock().entry(parent.instance_id()).or_default().push(Marker {
-            node,
-            from_scene,
-            is_implicit,
-        });
-        Some(parent.instance_id())
+        let (parent, from_scene) = super::raw::look(child, |child| {
+            let parent = child.parent()?;
+            // A scene's root gets its file's path only when all of its nodes have been made. A hidden
+            // state node always comes after that.
+            let owner = parent.owner();
+            Some((parent.id(), owner.is_some_and(|it| it.scene_file().is_empty() != is_implicit)))
+        })??;
+        let node = child.instance_id_unchecked();
+        self.lock().entry(parent).or_default().push(Marker { node, from_scene, is_implicit });
+        Some(parent)
     }
 
     pub fn remove(&self, parent: Option<InstanceId>, child: InstanceId) {

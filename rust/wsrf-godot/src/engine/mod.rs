@@ -20,8 +20,9 @@ pub mod variables;
 pub use diagnostics::Diagnostics;
 pub use discard::{discard, discard_unheard, free_discarded, free_if_discarded, is_discarded};
 pub use internals::Birth;
+pub use internals::IdMap;
 pub use once::once;
-pub use raw::{Handle, IsA, child_nodes as children, get};
+pub use raw::{Handle, IsA, child_nodes as children, get, without_errors};
 
 use crate::runtime::runtime;
 use godot::classes::GDScript;
@@ -30,6 +31,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 crate::runtime::part! {
     /// What is known of the engine's classes and scripts, and of its tree.
@@ -41,8 +43,8 @@ crate::runtime::part! {
         variables: FxHashMap<InstanceId, reflect::Variables>,
         /// The last frame in which a script may have been reloaded.
         reload_frame: u64,
-/// How many [`deferred::Mark`]s there have been.
-marks: i64,
+        /// How many [`deferred::Mark`]s there have been.
+        marks: i64,
         stored: FxHashMap<StringName, Rc<[reflect::Property]>>,
         usual: FxHashMap<(raw::Class, Option<InstanceId>), Rc<[reflect::Property]>>,
         ancestries: FxHashMap<StringName, Rc<[String]>>,
@@ -80,7 +82,8 @@ pub fn cast<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
 
 /// False in the editor, where scenes enter a tree too.
 pub fn is_game() -> bool {
-    !Engine::singleton().is_editor_hint()
+    static IS_GAME: LazyLock<bool> = LazyLock::new(|| !Engine::singleton().is_editor_hint());
+    *IS_GAME
 }
 
 pub fn current_scene() -> Option<Gd<Node>> {
@@ -147,18 +150,8 @@ pub fn without_signals<T: Inherits<Object>, R>(object: &Gd<T>, work: impl FnOnce
     result
 }
 
-/// Runs an engine call whose errors are no fault of the game's or of WSRF's.
-pub fn without_errors<R>(work: impl FnOnce() -> R) -> R {
-    let mut engine = Engine::singleton();
-    let was_printing = engine.is_printing_error_messages();
-    engine.set_print_error_messages(false);
-    let result = work();
-    engine.set_print_error_messages(was_printing);
-    result
-}
-
 pub fn in_tree(node: &Gd<Node>) -> bool {
-    node.is_instance_valid() && node.is_inside_tree()
+    raw::look(node, |it| it.is_inside_tree()) == Some(true)
 }
 
 /// A parent was setting up or removing children, and refused a change.
@@ -202,7 +195,7 @@ pub fn move_under(
 
 /// `node` and its ancestors.
 pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    std::iter::successors(Some(node.clone()), raw::parent)
+    std::iter::successors(raw::look(node, |it| it.node()), raw::parent)
 }
 
 /// Visits `node` and its descendants in tree order, except those below a node that `enter` refuses.

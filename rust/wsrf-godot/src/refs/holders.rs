@@ -49,7 +49,7 @@ struct Repair {
 
 struct Index {
     /// The round in which each holder was last read.
-    read_in: FxHashMap<InstanceId, u64>,
+    read_in: engine::IdMap<u64>,
     /// Each holder under the ids of its variables' targets, and under the places on its paths.
     by_target: FxHashMap<u64, Listed>,
     /// Holders outside actors, holders inside actors, and holders that exceed the budget alone.
@@ -137,7 +137,7 @@ impl Index {
     fn new() -> Self {
         let tree = engine::tree();
         Self {
-            read_in: FxHashMap::default(),
+            read_in: Default::default(),
             by_target: FxHashMap::default(),
             queues: Default::default(),
             unread_branches: Vec::from_iter(

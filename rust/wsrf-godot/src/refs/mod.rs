@@ -25,9 +25,9 @@ use std::rc::{Rc, Weak};
 crate::runtime::part! {
     /// Which nodes are referred to, by whom, and what has replaced them.
     pub struct Memory {
-        slots: FxHashMap<InstanceId, SmallVec<[Weak<node_ref::Slot>; 1]>>,
+        slots: crate::engine::IdMap<SmallVec<[Weak<node_ref::Slot>; 1]>>,
         /// The references that have been located, by the node that each had then.
-        former: FxHashMap<InstanceId, Weak<node_ref::Slot>>,
+        former: crate::engine::IdMap<Weak<node_ref::Slot>>,
         read_actor: Option<InstanceId>, old_signals: relays::OldSignals,
         all_signals: relays::AllSignals,
         successors: successors::Successors,

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct Successors {
-    nodes: FxHashMap<InstanceId, InstanceId>,
+    nodes: engine::IdMap<InstanceId>,
     /// Each old instance is held, so that its address cannot come to mean another.
     objects: FxHashMap<LiveKey, (Variant, ObjectRef)>,
     /// The variables that pointed at a replaced node in their own actor's baseline, with its successor.
@@ -49,7 +49,7 @@ fn end_frame() {
 pub(super) fn forget_nodes() {
     runtime().refs.successors.with(|all| {
         if all.stale_variables.is_empty() && !all.is_end_scheduled {
-            all.nodes = FxHashMap::default();
+            all.nodes = Default::default();
         }
     });
 }

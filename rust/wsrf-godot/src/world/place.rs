@@ -48,7 +48,7 @@ impl Place {
 impl Anchor {
     pub fn of(world: &World, node: &Gd<Node>) -> Rc<Self> {
         runtime().world.anchors.with(|anchors| {
-            let id = node.instance_id();
+            let id = node.instance_id_unchecked();
             if let Some(known) =
                 anchors.get(&id).and_then(Weak::upgrade).filter(|known| known.id() == id)
             {

@@ -15,7 +15,7 @@ pub struct Registration {
 
 #[derive(Default)]
 pub struct Registry {
-    by_state_node: FxHashMap<InstanceId, Registration>,
+    by_state_node: crate::engine::IdMap<Registration>,
     /// Actors that are about to enter for a respawn, with the records that they stand for.
     claims: FxHashMap<InstanceId, Key>,
     /// Actors whose record has another node already. They must go.

@@ -6,11 +6,14 @@ use super::{departure, new_set_up, spawned_by_set_up};
 use super::{moving, state};
 use crate::actor::actions;
 use crate::actor::set_up;
-use crate::engine::diagnostics;
+use crate::engine::{Handle, diagnostics};
 use crate::state::capture;
 use crate::world::{self, Record, World};
 use wsrf_core::life::Stage;
 use wsrf_core::{ContainerId, ContainerKind, Key, Presence};
+
+/// The nodes of so many actors are fetched in one go.
+const FETCHED_TOGETHER: usize = 8;
 
 /// What the end of a frame leaves to do.
 #[derive(Default)]
@@ -66,8 +69,12 @@ pub fn accept_all() -> Accepted {
         let mut rebound = Vec::new();
         accepted_keys.extend(&keys);
         capture::capturing_many(|| {
-            let is_due = |&key: &Key| accept(key, Rebind::Reload, &mut rebound);
-            accepted.due.extend(keys.into_iter().filter(is_due));
+            for batch in keys.chunks(FETCHED_TOGETHER) {
+                let actors = batch.iter().filter_map(|&key| Some(world::nodes(key)?.actor));
+                Handle::prefetch_branches(&Vec::from_iter(actors));
+                let is_due = |&&key: &&Key| accept(key, Rebind::Reload, &mut rebound);
+                accepted.due.extend(batch.iter().filter(is_due));
+            }
             for key in rebound {
                 new_set_up::retake_if_changed(key);
                 new_set_up::keep_own_writes(key);
@@ -173,7 +180,7 @@ fn apply_authored_mode(key: Key) {
 }
 
 /// Returns whether an operation has to give the actor a state, or take it out. The actors whose
-/// level has made them anew are added to `rebound`.
+/// level has made them anew, and otherwise than before, are added to `rebound`.
 fn accept(key: Key, cause: Rebind, rebound: &mut Vec<Key>) -> bool {
     apply_authored_mode(key);
     let found = world::record(key, |record| Some((record.life().stage()?, record.presence())));
@@ -194,9 +201,10 @@ fn accept(key: Key, cause: Rebind, rebound: &mut Vec<Key>) -> bool {
             baseline::rebind(key, cause);
             match cause {
                 Rebind::Respawn => new_set_up::follow(key),
-                _ => rebound.extend(
-                    (is_in_tree && !keeps_values && (!is_muted || is_stand_in)).then_some(key),
-                ),
+                _ if !is_in_tree || keeps_values || (is_muted && !is_stand_in) => {}
+                // Its nodes are at hand now. What differs may yet be explained by the other actors.
+                _ if new_set_up::is_same(key) => new_set_up::keep_own_writes(key),
+                _ => rebound.push(key),
             }
         }
         // One that has left again had its baseline taken as it left.

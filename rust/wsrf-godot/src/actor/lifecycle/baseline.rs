@@ -2,6 +2,7 @@
 
 use super::state;
 use crate::engine::Diagnostics;
+use crate::engine::raw::{self, Living};
 use crate::state::capture::Change;
 use crate::state::capture::Delta;
 use crate::state::capture::{Baseline, Selection};
@@ -116,13 +117,16 @@ fn store_first(
 }
 
 pub(super) fn place_of(world: &World, key: Key, actor: &Gd<Node>) -> Option<Place> {
-    let parent = actor.get_parent().filter(|_| world.root_of(key) != Some(actor.instance_id()))?;
+    let (parent, owner, index, name) = raw::look(actor, |it| {
+        let parent = it.parent().filter(|_| world.root_of(key) != Some(it.id()))?;
+        Some((parent.node(), it.owner().map(Living::node), it.index(), it.name()))
+    })??;
     let anchor = Anchor::of(world, &parent);
     Some(Place {
-        rank: anchor.rank(world, &parent, actor.get_index_ex().include_internal(true).done()),
+        rank: anchor.rank(world, &parent, index),
         parent: anchor,
-        owner: actor.get_owner().map(|owner| Anchor::of(world, &owner)),
-        name: actor.get_name(),
+        owner: owner.map(|owner| Anchor::of(world, &owner)),
+        name,
     })
 }
 

@@ -12,8 +12,7 @@ use wsrf_core::{ContainerId, ContainerKind, Departure};
 
 /// The container of a node in the tree, with its root. Opens it if it is new.
 pub fn locate(node: &Gd<Node>) -> Option<(ContainerId, Gd<Node>)> {
-    let current = engine::tree()?.get_current_scene();
-    engine::ancestry(node).find_map(|above| Some((container_at(&above, current.as_ref())?, above)))
+    engine::ancestry(node).find_map(|above| Some((container_at(&above)?, above)))
 }
 
 /// The id that an actor will claim, whose parent has entered the tree.
@@ -31,15 +30,17 @@ pub fn id_around(node: &Gd<Node>) -> ContainerId {
     own.or_else(|| Some(locate(node)?.0)).unwrap_or_else(ContainerId::tree_root)
 }
 
-fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<ContainerId> {
-    if let Some(id) = world::with(|world| world.containers.at(node.instance_id())) {
+fn container_at(node: &Gd<Node>) -> Option<ContainerId> {
+    if let Some(id) = world::with(|world| world.containers.at(node.instance_id_unchecked())) {
         // A temporary container that comes straight back, as in `reparent`, has never left.
         if !world::with(|world| world.records.is_loaded(id)) {
             open(id, node, ContainerKind::Temporary, false);
         }
         return Some(id);
     }
-    let is_current = current == Some(node);
+    let (depth, has_owner) =
+        engine::raw::look(node, |it| (it.ancestry().take(3).count() - 1, it.owner().is_some()))?;
+    let is_current = depth == 1 && engine::current_scene().as_ref() == Some(node);
     if is_current || marker_index::LEVELS.has(node) {
         let id = open_level(node);
         if is_current {
@@ -47,17 +48,17 @@ fn container_at(node: &Gd<Node>, current: Option<&Gd<Node>>) -> Option<Container
         }
         return Some(id);
     }
-    let Some(parent) = node.get_parent() else {
+    if depth == 0 {
         return Some(open(ContainerId::tree_root(), node, ContainerKind::Level, false));
-    };
-    if node.get_owner().is_some()
+    }
+    if has_owner
         || node.get_scene_file_path().is_empty()
         || marker_index::ACTORS.has(node)
         || engine::is_autoload(node)
     {
         return None;
     }
-    let as_level = parent.get_parent().is_none().then(|| level_id(node));
+    let as_level = (depth == 1).then(|| level_id(node));
     // A scene manager queues the old room for deletion, and adds the new one at once.
     as_level
         .and_then(live_root)

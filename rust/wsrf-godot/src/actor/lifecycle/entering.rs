@@ -58,9 +58,8 @@ impl Entering<'_> {
         }
         let (mut container, mut root) = containers::locate(self.actor)?;
         let own = authored::settings(self.state);
-        let is_spawned = self.actor.get_owner().is_none()
-            && *self.actor != root
-            && own.origin != ActorOrigin::Placed;
+        let has_owner = engine::raw::owner(self.actor).is_some();
+        let is_spawned = !has_owner && *self.actor != root && own.origin != ActorOrigin::Placed;
         if is_spawned && crate::actor::set_up::own::is_spawner_discarded() {
             world::with(|world| world.registry.add_duplicate(self.actor.instance_id()));
             return None;
@@ -79,7 +78,6 @@ impl Entering<'_> {
                 Some((world::with(|world| world.key_of(outer.instance_id()))?, outer))
             },
         );
-        let has_owner = self.actor.get_owner().is_some();
         let is_fixed = *self.actor == root || (!has_owner && engine::is_autoload(self.actor));
         let is_in_runtime_actor =
             outer.as_ref().is_some_and(|(key, _)| world::is(*key, |outer| !outer.is_placed()));

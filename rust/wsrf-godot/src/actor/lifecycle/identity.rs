@@ -1,7 +1,7 @@
 //! Shows the game's nodes to the core's rules for ids.
 
 use super::{metadata, registration};
-use crate::engine::marker_index;
+use crate::engine::{marker_index, raw};
 use crate::refs::address::path_for_id;
 use godot::prelude::*;
 use wsrf_core::identity::{Container, Tree};
@@ -14,11 +14,11 @@ impl Tree for GameTree {
     type Node = Gd<Node>;
 
     fn parent(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
-        node.get_parent()
+        raw::parent(node)
     }
 
     fn owner(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
-        node.get_owner()
+        raw::owner(node)
     }
 
     fn is_actor(&self, node: &Gd<Node>) -> bool {

@@ -68,22 +68,28 @@ pub fn replace_stand_in(key: Key) {
     keep_own_writes(key);
 }
 
+/// Whether a quick look shows that the nodes of a return are as the baseline has them.
+pub(super) fn is_same(key: Key) -> bool {
+    first_of(key).is_some_and(|first| {
+        let baseline = &first.baseline;
+        !first.is_stand_in
+            && !baseline.has_interface
+            && baseline.restore_work(&Default::default()).is_some_and(|it| it.is_unchanged())
+            && !first.own_nodes.has_extras(baseline)
+    })
+}
+
 /// For the nodes of a return, once the baselines of all of them point at them.
 pub(super) fn retake_if_changed(key: Key) {
-    let is_same = |first: Rc<FirstBaseline>| {
-        let baseline = &first.baseline;
-        baseline.prefetch();
-        let is_unchanged =
-            || baseline.restore_work(&Default::default()).is_some_and(|it| it.is_unchanged());
-        !first.is_stand_in
-            && ((!baseline.has_interface && is_unchanged())
-                || baseline.diff(&mut Diagnostics::default()).is_empty())
-            && !first.own_nodes.has_extras(&first.baseline)
+    let fits = |first: Rc<FirstBaseline>| {
+        let is_same = || {
+            first.baseline.diff(&mut Diagnostics::default()).is_empty()
+                && !first.own_nodes.has_extras(&first.baseline)
+        };
+        // What its set-up has counted would not fit the wave that it is given back.
+        !first.is_stand_in && (is_same() || super::ties::first_wave::has_other_size(key))
     };
-    // What its set-up has counted would not fit the wave that it is given back.
-    if !first_of(key).is_some_and(|it| {
-        is_same(it.clone()) || (!it.is_stand_in && super::ties::first_wave::has_other_size(key))
-    }) {
+    if !is_same(key) && !first_of(key).is_some_and(fits) {
         retake(key);
     }
 }

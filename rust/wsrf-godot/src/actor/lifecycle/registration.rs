@@ -4,7 +4,7 @@ use super::entering::Entering;
 use super::{containers, departure, moving};
 use crate::engine::marker_index::ACTORS;
 use crate::engine::marker_index::Marker;
-use crate::engine::{self, Diagnostics, diagnostics};
+use crate::engine::{self, Diagnostics, diagnostics, raw};
 use crate::{events, world};
 use godot::classes::ClassDb;
 use godot::prelude::*;
@@ -13,16 +13,16 @@ use wsrf_core::{Key, Left, Presence, StableId};
 
 /// `is_new` says that the state node has never been in the tree before.
 pub fn state_entered(state: &Gd<Node>, is_new: bool) {
-    let Some(actor) = state.get_parent().filter(|_| super::start()) else {
+    let Some(actor) = raw::parent(state).filter(|_| super::start()) else {
         return;
     };
-    let is_second = |first: &Marker| first.node != state.instance_id();
-    if ACTORS.of(actor.instance_id()).filter(is_second).is_some_and(|first| first.is_implicit)
-        || (actor.is_node_ready() && ACTORS.has_explicit(&actor))
-    {
+    let (id, state) = (actor.instance_id_unchecked(), state.instance_id_unchecked());
+    let (mut first, is_second) = (ACTORS.of(id), |first: Marker| first.node != state);
+    if first.is_some_and(|it| if it.is_implicit { is_second(it) } else { raw::is_ready(&actor) }) {
         crate::actor::implicit::release(&actor);
+        first = ACTORS.of(id);
     }
-    if ACTORS.of(actor.instance_id()).as_ref().is_some_and(is_second) {
+    if first.is_some_and(is_second) {
         return diagnostics::warn(format!(
             "\"{}\" has two WsrfStateNode children, and only the first counts. Remove one",
             actor.get_path()
@@ -30,7 +30,7 @@ pub fn state_entered(state: &Gd<Node>, is_new: bool) {
     }
     crate::actor::set_up::begin_actor(&actor, is_new);
     register(&actor);
-    if let Some(key) = world::with(|world| world.key_of_state(state.instance_id())) {
+    if let Some(key) = world::with(|world| world.key_of_state(state)) {
         crate::actor::set_up::begin_own(&actor, key);
     }
     events::schedule_flush();
@@ -39,9 +39,9 @@ pub fn state_entered(state: &Gd<Node>, is_new: bool) {
 /// Does nothing if that is done already, so an inner actor can ask for its outer one, whose state
 /// node may not have entered yet. `None` if `actor` is not an actor.
 pub(super) fn register(actor: &Gd<Node>) -> Option<StableId> {
-    let marker = ACTORS.of(actor.instance_id())?;
+    let marker = ACTORS.of(actor.instance_id_unchecked())?;
     let (known, current, claim) = world::with(|world| {
-        let claim = world.registry.take_claim(actor.instance_id());
+        let claim = world.registry.take_claim(actor.instance_id_unchecked());
         let claim = claim.filter(|&key| world.records.get(key).is_some());
         (world.registry.set_has_left(marker.node, false), world.key_of_state(marker.node), claim)
     });

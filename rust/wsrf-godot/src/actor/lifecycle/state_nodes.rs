@@ -8,7 +8,6 @@ use crate::actor::{implicit, statics};
 use crate::engine::{self, marker_index::ACTORS};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 #[derive(Clone, Copy, Default)]
@@ -33,8 +32,8 @@ pub enum Role {
     Retired,
 }
 
-fn with_all<T>(work: impl FnOnce(&mut FxHashMap<InstanceId, Facts>) -> T) -> T {
-    static ALL: LazyLock<Mutex<FxHashMap<InstanceId, Facts>>> = LazyLock::new(Mutex::default);
+fn with_all<T>(work: impl FnOnce(&mut engine::IdMap<Facts>) -> T) -> T {
+    static ALL: LazyLock<Mutex<engine::IdMap<Facts>>> = LazyLock::new(Mutex::default);
     work(&mut ALL.lock().unwrap_or_else(PoisonError::into_inner))
 }
 

@@ -4,10 +4,9 @@
 use crate::engine::{self, Birth, name};
 use crate::runtime::runtime;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 
 /// For each actor that has entered along with its parent, until its actions have been looked for.
-pub type Watched = FxHashMap<InstanceId, OwnTime>;
+pub type Watched = engine::IdMap<OwnTime>;
 
 /// When an actor's own set-up ran.
 #[derive(Clone, Copy, Default)]

@@ -24,7 +24,7 @@ mod sample;
 pub use replay::Replay;
 pub use sample::Sample;
 
-use crate::engine::{self, Birth, name};
+use crate::engine::{self, Birth, name, raw};
 use crate::runtime::runtime;
 use crate::state::value::makers;
 use bracket::{Bracket, Edge, Stretch};
@@ -35,11 +35,14 @@ use std::rc::Rc;
 crate::runtime::part! {
     /// What has been seen of set-up.
     pub struct Memory {
-        watch: Watch, callers: callers::Watched,
-        dead: dead::Dead, dice: dice::Table, running: own::Running,
+        watch: Watch,
+        callers: callers::Watched,
+        dead: dead::Dead,
+        dice: dice::Table,
+        running: own::Running,
         samples: FxHashMap<u64, Rc<Sample>>,
         /// For each actor that was added to a running level, when its own set-up ran.
-        spans: FxHashMap<InstanceId, Spans>,
+        spans: engine::IdMap<Spans>,
     }
 }
 
@@ -126,16 +129,16 @@ fn with<T>(work: impl FnOnce(&mut Watch) -> T) -> T {
 /// Call when an actor enters the tree, before its `_ready`. `is_new` says that it never has before.
 pub fn begin_actor(actor: &Gd<Node>, is_new: bool) {
     listen();
-    let (id, mut brackets) = (actor.instance_id(), bracket_awaits(actor, false));
+    let (id, mut brackets) = (actor.instance_id_unchecked(), bracket_awaits(actor, false));
     let makers = if is_new { makers::holders_in(actor) } else { Default::default() };
     makers::note(id, &makers);
-    if actor.is_node_ready() {
+    if raw::is_ready(actor) {
         return;
     }
     if !dead::is_muted(id) {
         brackets.extend(Sample::take(actor));
     }
-    if actor.get_parent().is_some_and(|parent| parent.is_node_ready()) {
+    if is_under_ready(actor) {
         brackets.extend(watch_spans(actor));
     }
     if !brackets.is_empty() || !makers.is_empty() {
@@ -148,7 +151,7 @@ pub fn begin_actor(actor: &Gd<Node>, is_new: bool) {
 
 /// Call after [`begin_actor`], once the actor has its record.
 pub fn begin_own(actor: &Gd<Node>, key: wsrf_core::Key) {
-    if !actor.is_node_ready() && (has_scripts(actor) || dead::is_muted(actor.instance_id())) {
+    if !raw::is_ready(actor) && (has_scripts(actor) || dead::is_muted(actor.instance_id())) {
         own::watch_actor(actor, key);
     }
 }
@@ -267,7 +270,7 @@ fn note_added(id: InstanceId) {
     };
     crate::refs::holders::note_added(handle);
     // Those below it come and go with it.
-    if is_awaited && node.get_parent().is_some_and(|parent| parent.is_node_ready()) {
+    if is_awaited && is_under_ready(&node) {
         mark_awaited(&node);
     }
     crate::actor::implicit::note_added(&node);
@@ -282,7 +285,8 @@ fn note_added(id: InstanceId) {
 /// Opens brackets around what the set-up of all that is entering with `node` leaves waiting for a
 /// frame. Returns those that have to be closed when `node` itself is ready.
 fn bracket_awaits(node: &Gd<Node>, is_container: bool) -> Vec<Bracket> {
-    let is_entering = |node: &Gd<Node>| node.is_inside_tree() && !node.is_node_ready();
+    let is_entering =
+        |node: &Gd<Node>| raw::look(node, |it| it.is_inside_tree() && !it.is_ready()) == Some(true);
     let is_covered =
         with(|watch| watch.entering).and_then(engine::node).as_ref().is_some_and(is_entering);
     let outermost = (!is_covered).then(|| engine::ancestry(node).take_while(is_entering).last());
@@ -303,6 +307,11 @@ fn bracket_awaits(node: &Gd<Node>, is_container: bool) -> Vec<Bracket> {
     }
     close_when_ready(brackets, &outermost);
     Vec::new()
+}
+
+/// Whether the node's parent has had its `_ready`.
+fn is_under_ready(node: &Gd<Node>) -> bool {
+    raw::look(node, |it| it.parent().is_some_and(raw::Living::is_ready)) == Some(true)
 }
 
 fn has_scripts(root: &Gd<Node>) -> bool {

@@ -26,7 +26,7 @@ pub struct Running {
     /// When the set-up of a level has spawned each actor of a kind.
     by_level: FxHashMap<(InstanceId, String), Vec<Birth>>,
     /// What each actor's set-up has written, until the actor is accepted.
-    written: FxHashMap<InstanceId, Written>,
+    written: engine::IdMap<Written>,
     /// The values that dead actors had before their level's `_ready`.
     glances: FxHashMap<InstanceId, Glance>,
 }
@@ -90,7 +90,7 @@ pub(super) fn watch_actor(actor: &Gd<Node>, key: Key) {
     );
     let (turn, glance, before) = (Cell::new(None), RefCell::new(None), RefCell::new(None));
     let look = move || engine::node(node).map(|actor| Glance::of(&actor));
-    if actor.get_parent().is_some_and(|it| !it.is_node_ready()) {
+    if !super::is_under_ready(actor) {
         super::callers::watch(actor);
     }
     // No set-up spawns any other actor again, so nothing of that one's own has to repeat.

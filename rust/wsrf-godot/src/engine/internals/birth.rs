@@ -3,6 +3,9 @@
 
 use super::{Probes, proofs};
 use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 
 const SLOT_BITS: u32 = 24;
 
@@ -27,6 +30,34 @@ impl Birth {
     /// Later than every object that exists, and earlier than every one to come.
     pub fn now() -> Self {
         Self::of(RefCounted::new_gd().instance_id())
+    }
+}
+
+/// A map in which objects that were made one after another lie side by side. Work on an actor or a
+/// level goes through its nodes in about that order, and would otherwise wait for memory at each.
+pub type IdMap<V> = HashMap<InstanceId, V, BuildHasherDefault<IdHasher>>;
+
+#[derive(Default)]
+pub struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("an id is one number");
+    }
+
+    /// The table takes the place from the low bits, and tells neighbours apart by the top seven.
+    #[inline]
+    fn write_u64(&mut self, id: u64) {
+        const RUN: u64 = 32;
+        const PLACE: u64 = (usize::MAX >> 7) as u64;
+        let count = id >> SLOT_BITS;
+        let place = FxBuildHasher.hash_one(count / RUN).wrapping_add(count % RUN);
+        self.0 = (place & PLACE) | (FxBuildHasher.hash_one(id) & !PLACE);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

@@ -43,7 +43,7 @@ mod tween_proof;
 mod tweens;
 mod variants;
 
-pub use birth::{Birth, newest_ids};
+pub use birth::{Birth, IdMap, newest_ids};
 pub use cells::Cells;
 pub use classes::{ClassKey, class_key};
 pub use connections::{

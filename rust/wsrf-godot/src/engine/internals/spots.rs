@@ -90,8 +90,9 @@ impl Trial {
     }
 }
 
-/// `None` unless exactly one place has the reading in every trial.
-pub fn find_spot(shape: Shape, trials: &[Trial]) -> Option<Spot> {
+/// `None` unless exactly one place has the reading in every trial. A node that `has_twin` keeps each
+/// value once, and any later place is in the copy that a server has made right behind it.
+pub fn find_spot(shape: Shape, trials: &[Trial], has_twin: bool) -> Option<Spot> {
     super::proofs().instances?;
     let first = trials.first()?;
     let other = trials.iter().find(|it| it.reading != first.reading)?;
@@ -101,7 +102,7 @@ pub fn find_spot(shape: Shape, trials: &[Trial]) -> Option<Spot> {
         else {
             break;
         };
-        if changed == 0 {
+        if changed == 0 || (has_twin && !found.is_empty()) {
             continue;
         }
         let all = |test: &dyn Fn(&Trial) -> bool| trials.iter().all(test);

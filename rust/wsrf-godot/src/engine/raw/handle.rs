@@ -66,6 +66,12 @@ impl Handle {
         super::prefetch(self.address, super::living::NODE_BYTES);
     }
 
+    /// Fetches these nodes and the first of their descendants.
+    pub fn prefetch_branches(tops: &[Self]) {
+        tops.iter().for_each(|it| it.prefetch_node());
+        Living::prefetch_below(tops.iter().filter_map(|it| unsafe { Living::at(look_up(it.id)?) }));
+    }
+
     /// Fetches the part that every object has, with its script and its connections.
     #[inline]
     pub fn prefetch_object(self) {
@@ -162,9 +168,9 @@ impl Handle {
         self.look(|it| it.name_word()) == Some(address_of(name))
     }
 
-    /// Counts internal children too, since the engine refuses to leave them out for one of them.
+    /// See [`Living::index`].
     pub fn index(self) -> Option<i32> {
-        Some(unsafe { NODE.get_index.call(look_up(self.id)?, &[at(&true)], 0_i64) } as i32)
+        self.look(|it| it.index())
     }
 
     /// The node and its ancestors, each with whether it is queued for deletion, up to and

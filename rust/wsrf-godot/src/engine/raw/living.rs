@@ -1,8 +1,8 @@
 //! A node that has been looked up once, and is then asked several things.
 
 use super::method::{NODE, Pointer, address_of, at};
-use super::object::{class_of, script_of, wrap};
-use super::{Handle, ParentStatus, Probe, Readings};
+use super::object::{class_of, getter_of, script_of, wrap};
+use super::{Handle, ParentStatus, Probe, Readings, ReturnKind};
 use crate::engine::internals::{self, Located, NodeFields};
 use godot::prelude::*;
 use godot::sys::GodotFfi;
@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 pub(super) const NODE_BYTES: usize = 1280;
 /// More nodes would not stay in the processor's cache until their turn.
 const MOST_FETCHED: usize = 64;
+const MOST_FETCHED_BELOW: usize = 256;
 
 /// It is lent only for as long as no game code runs.
 #[derive(Clone, Copy)]
@@ -85,6 +86,53 @@ impl Living<'_> {
         ParentStatus { parent: self.parent().map(Self::id), queued: self.is_queued() }
     }
 
+    #[inline]
+    pub fn is_inside_tree(self) -> bool {
+        unsafe { NODE.is_inside_tree.word(self.0, 0) != 0 }
+    }
+
+    #[inline]
+    pub fn is_ready(self) -> bool {
+        unsafe { NODE.is_node_ready.word(self.0, 0) != 0 }
+    }
+
+    pub fn scene_file(self) -> GString {
+        unsafe { NODE.get_scene_file_path.owned(self.0, &[]) }
+    }
+
+    /// Counts internal children too, since the engine refuses to leave them out for one of them.
+    pub fn index(self) -> i32 {
+        (unsafe { NODE.get_index.call(self.0, &[at(&true)], 0_i64) }) as i32
+    }
+
+    pub fn has_meta(self, key: &StringName) -> bool {
+        unsafe { NODE.has_meta.call(self.0, &[key.sys()], 0_u8) != 0 }
+    }
+
+    /// What the getter of that name gives. False if its class has no such getter.
+    #[inline]
+    pub fn flag(self, getter: &'static str) -> bool {
+        self.word(getter, ReturnKind::Bool) != 0
+    }
+
+    /// As [`Self::flag`], with zero for a class that has none.
+    #[inline]
+    pub fn number(self, getter: &'static str) -> f64 {
+        f64::from_bits(self.word(getter, ReturnKind::Float))
+    }
+
+    /// As [`Self::flag`], for whether a list is not empty.
+    #[inline]
+    pub fn has_any(self, getter: &'static str) -> bool {
+        self.word(getter, ReturnKind::List) != 0
+    }
+
+    #[inline]
+    fn word(self, getter: &'static str, kind: ReturnKind) -> u64 {
+        let method = unsafe { getter_of(self.0, getter) }.filter(|it| it.kind == kind);
+        method.map_or(0, |it| unsafe { it.word(self.0, it.argument) })
+    }
+
     pub fn name(self) -> StringName {
         unsafe { NODE.get_name.owned(self.0, &[]) }
     }
@@ -153,6 +201,20 @@ impl Living<'_> {
             if enter(node) && node.child_count_with_internal() > 0 {
                 waiting.extend(node.children().into_iter().rev());
             }
+        }
+    }
+
+    /// Has the processor fetch these nodes and the first of their descendants. It takes one step down
+    /// from each in turn, so that it waits for many at once.
+    pub fn prefetch_below(tops: impl Iterator<Item = Self>) {
+        let (mut nodes, mut next) = (SmallVec::<[Self; MOST_FETCHED_BELOW]>::from_iter(tops), 0);
+        while let Some(node) = nodes.get(next).filter(|_| nodes.len() < MOST_FETCHED_BELOW) {
+            let count = node.child_count_with_internal();
+            if (1..=MOST_FETCHED).contains(&count) {
+                let children = node.list_children(count, true);
+                nodes.extend(children);
+            }
+            next += 1;
         }
     }
 

@@ -105,6 +105,8 @@ node_methods!(
     has_connections,
     is_queued_for_deletion,
     is_inside_tree,
+    is_node_ready,
+    get_scene_file_path,
     get_parent,
     get_owner,
     get_name,

@@ -2,7 +2,7 @@
 //! class names as text. All are safe to call on a freed object.
 
 use super::Living;
-use super::method::{NODE, Pointer, address_of};
+use super::method::{Method, NODE, Pointer, address_of};
 use crate::engine::internals;
 use crate::runtime::runtime;
 use godot::classes::ClassDb;
@@ -63,6 +63,17 @@ pub struct Known {
     is_type: rustc_hash::FxHashMap<(Class, TypeId), bool>,
     /// Whether it inherits one that is named, by the place and the length of that name.
     is_named: rustc_hash::FxHashMap<(internals::ClassKey, usize, usize), bool>,
+    /// The getter of a class that is named in the same way.
+    getters: rustc_hash::FxHashMap<(Class, usize, usize), Option<Method>>,
+}
+
+/// # Safety
+/// `object` is alive.
+#[inline]
+pub(super) unsafe fn getter_of(object: Pointer, name: &'static str) -> Option<Method> {
+    let key = (unsafe { class_of(object) }, name.as_ptr().addr(), name.len());
+    let ancestry = || crate::engine::reflect::class_ancestry(&unsafe { name_of_class(object) });
+    remembered(|known| &mut known.getters, key, || Method::find(&ancestry(), name))
 }
 
 pub trait IsA {
@@ -186,9 +197,51 @@ pub fn parent(node: &Gd<Node>) -> Option<Gd<Node>> {
     look(node, |it| Some(it.parent()?.node()))?
 }
 
+pub fn owner(node: &Gd<Node>) -> Option<Gd<Node>> {
+    look(node, |it| Some(it.owner()?.node()))?
+}
+
+pub fn is_ready(node: &Gd<Node>) -> bool {
+    look(node, |it| it.is_ready()) == Some(true)
+}
+
+pub fn scene_file(node: &Gd<Node>) -> GString {
+    look(node, |it| it.scene_file()).unwrap_or_default()
+}
+
+/// What the getter of that name gives. False if the node has none.
+#[inline]
+pub fn flag(node: &Gd<Node>, getter: &'static str) -> bool {
+    look(node, |it| it.flag(getter)) == Some(true)
+}
+
+/// As [`flag`], with zero for a node that has none.
+#[inline]
+pub fn number(node: &Gd<Node>, getter: &'static str) -> f64 {
+    look(node, |it| it.number(getter)).unwrap_or_default()
+}
+
+/// Runs an engine call whose errors are no fault of the game's or of WSRF's.
+pub fn without_errors<R>(work: impl FnOnce() -> R) -> R {
+    static ENGINE: std::sync::LazyLock<(usize, [Method; 2])> = std::sync::LazyLock::new(|| {
+        let methods = ["is_printing_error_messages", "set_print_error_messages"];
+        (
+            godot::classes::Engine::singleton().obj_sys().expose_provenance(),
+            methods.map(|name| Method::of_every_engine("Engine", name)),
+        )
+    });
+    let (engine, [get, set]) = (std::ptr::with_exposed_provenance_mut(ENGINE.0), &ENGINE.1);
+    // SAFETY: the singleton outlives every extension, and these are its methods for one flag.
+    let print = |is_on: bool| unsafe { set.call(engine, &[super::method::at(&is_on)], ()) };
+    let was_printing = unsafe { get.call(engine, &[], 0_u8) } != 0;
+    print(false);
+    let result = work();
+    print(was_printing);
+    result
+}
+
 pub fn has_meta(node: &Gd<Node>, key: &StringName) -> bool {
-    look_up(node.instance_id_unchecked())
-        .is_some_and(|node| unsafe { NODE.has_meta.call(node, &[key.sys()], 0_u8) != 0 })
+    look(node, |it| it.has_meta(key)) == Some(true)
 }
 
 /// Internal children are their parent's own business, and are left out.

@@ -108,12 +108,13 @@ impl Getter {
         };
         let trials: Option<Vec<_>> = values.iter().map(trial).collect();
         // Freeing a body makes the physics server wake the new ones that are yet to be captured.
-        if node.is_class("CollisionObject2D") || node.is_class("CollisionObject3D") {
+        let has_twin = node.is_class("CollisionObject2D") || node.is_class("CollisionObject3D");
+        if has_twin {
             node.queue_free()
         } else {
             node.free()
         }
-        internals::find_spot(shape, &trials?)
+        internals::find_spot(shape, &trials?, has_twin)
     }
 }
 

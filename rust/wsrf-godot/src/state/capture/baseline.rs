@@ -184,7 +184,7 @@ impl Baseline {
         let excess = diagnostics.excess.as_deref().map(Box::from);
         actor.is_instance_valid().then(|| Self {
             excess,
-            scene: actor.get_scene_file_path(),
+            scene: engine::raw::scene_file(actor),
             ..Self::of(selection.claimant.map(|it| it.id), components, objects)
         })
     }

@@ -63,11 +63,13 @@ pub(super) struct Traits {
     pub has_completed_callback: bool,
     /// Writing its place or its playback may run game code.
     pub writes_run_scripts: bool,
-    /// It emits signals when its place or its playback is written.
+    /// It emits signals, or its script is told, when its place or its playback is written.
     pub has_loud_writes: bool,
     pub has_external: bool,
     pub is_mixer: bool,
     pub is_blend_tree: bool,
+    /// One of the actor's animations writes to it.
+    pub is_animated: bool,
     /// One of its setters may undo the work of another, as a `max_length` does to a `text`.
     pub has_stored: bool,
     pub is_body: bool,
@@ -109,6 +111,8 @@ pub type CachedLayout = (Rc<Layout>, Option<Variables>);
 
 const SIGNALLING_CLASSES: [&str; 4] =
     ["Control", "AnimationMixer", "AnimatedSprite2D", "AnimatedSprite3D"];
+
+const HEARING_METHODS: [&str; 2] = ["_notification", "_set"];
 
 impl Layout {
     /// `None` if the node has been freed.
@@ -191,7 +195,9 @@ impl Layout {
             has_completed_callback: node.has_method(name!("_wsrf_reset_completed")),
             writes_run_scripts: script.is_some()
                 || SIGNALLING_CLASSES.iter().any(|class| node.is_a(class)),
-            has_loud_writes: SIGNALLING_CLASSES.iter().any(|class| node.is_a(class)),
+            has_loud_writes: SIGNALLING_CLASSES.iter().any(|class| node.is_a(class))
+                || (script.is_some() && HEARING_METHODS.iter().any(|it| node.has_method(*it))),
+            is_animated: false,
             has_external: fields.iter().any(|field| field.external.is_some()),
             is_mixer: node.is_a("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_a("AnimationTree") && external::is_enabled(builtin::ANIMATION),
@@ -363,7 +369,9 @@ impl Layout {
             !overrides.is_listed_only || rule.properties.is_empty() || fields.iter().any(is_its)
         };
         let rules = self.rules.iter().copied().filter(is_used).collect();
-        let layout = Self::assemble(self.class.clone(), fields, rules, self.traits);
+        let is_animated = overrides.added.iter().any(|(_, source)| *source == Source::Animated);
+        let traits = Traits { is_animated, ..self.traits };
+        let layout = Self::assemble(self.class.clone(), fields, rules, traits);
         Self { excluded: excluded.into(), ..layout }
     }
 }

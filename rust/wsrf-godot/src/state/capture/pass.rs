@@ -3,6 +3,7 @@
 use super::rules::{ClassRule, Finish, Role, Target, When, Write};
 use super::{Baseline, Component, Delta, Pace, Stage, builtin};
 use crate::engine;
+use crate::runtime::runtime;
 use crate::state::value::Value;
 use godot::prelude::*;
 use smallvec::SmallVec;
@@ -37,8 +38,10 @@ pub(super) struct Pass<'a> {
     pub is_last: bool,
     /// Game code may have run for what has been written.
     pub was_heard: bool,
-    /// The engine passes nothing that has been written on to another node.
+    /// The engine passes nothing that has been written on to a node that is not `touched`.
     pub is_local: bool,
+    /// The components in which the engine may have changed a value along with another.
+    pub touched: SmallVec<[usize; 8]>,
     /// Something has been written since the suspects were examined.
     pub has_written: bool,
 }
@@ -57,6 +60,7 @@ impl<'a> Pass<'a> {
                 || !crate::runtime::runtime().capture.will_settle.get(),
             was_heard: false,
             is_local: true,
+            touched: SmallVec::new(),
             has_written: false,
         }
     }
@@ -127,14 +131,27 @@ impl<'a> Pass<'a> {
                 (wrote, is_as_captured) = (true, false);
                 self.was_heard |= stage == Stage::Script && !field.is_inert;
                 // Children hear of their parent's visibility, and a property with no rule may do anything.
-                self.is_local &=
-                    stage == Stage::Looks && field.rule.is_some() && &*field.label != "visible";
+                let is_passed_on =
+                    || &*field.label == "visible" && engine::raw::child_count(&node) > 0;
+                self.is_local &= stage == Stage::Script
+                    || (field.rule.is_some() && is_local(component, stage) && !is_passed_on());
+            }
+            if wrote && matches!(stage, Stage::Looks | Stage::Physics | Stage::Playback) {
+                self.touched.push(at);
             }
             for &rule in rules().take_while(|_| is_finished) {
-                let has_finished =
-                    self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule)));
-                wrote |= has_finished;
-                self.is_local &= !has_finished;
+                let runs = runtime().game_code_runs();
+                if !self.finish(at, &node, rule, differing.contains(&std::ptr::from_ref(rule))) {
+                    continue;
+                }
+                wrote = true;
+                if component.captured.layout.traits.is_mixer {
+                    self.is_local &= runs == runtime().game_code_runs();
+                    let animated = all.iter().map(|it| it.captured.layout.traits.is_animated);
+                    self.touched.extend(animated.enumerate().filter(|it| it.1).map(|it| it.0));
+                } else {
+                    self.is_local &= is_local(component, stage);
+                }
             }
             self.was_heard = self.was_heard || (wrote && may_be_heard(component, stage));
             self.has_written |= wrote;
@@ -175,6 +192,18 @@ impl<'a> Pass<'a> {
         };
         let finish = rule.finish.filter(|finish| is_due(finish.when) && engine::in_tree(node));
         finish.map(|finish| (finish.run)(node, &target)).is_some()
+    }
+}
+
+/// Whether what the built-in rules of that stage write stays in the node.
+fn is_local(component: &Component, stage: Stage) -> bool {
+    let traits = component.captured.layout.traits;
+    match stage {
+        Stage::Looks => true,
+        Stage::Placement => !traits.has_loud_writes,
+        Stage::Physics => traits.is_body,
+        Stage::Playback => !traits.is_blend_tree,
+        _ => false,
     }
 }
 

@@ -6,6 +6,7 @@ use super::rules::Role;
 use super::{Baseline, Component, Delta, Stage, builtin};
 use crate::engine::{self, Diagnostics, name};
 use crate::refs::connection::Connection;
+use crate::runtime::runtime;
 use crate::world;
 use godot::prelude::*;
 use std::cell::LazyCell;
@@ -49,7 +50,7 @@ impl Baseline {
             all.filter(|it| it.is_from_area() && it.is_cut()).map(Connection::make).count() > 0;
         let wrote_objects = self.restore_objects(target, pace);
         if wrote_objects || has_new_listener {
-            self.rewind_overlaps(target);
+            runtime().run_engine_code(|| self.rewind_overlaps(target));
         }
         let may_have_run_code = self.write_values(
             Pass { moved, is_fresh: fresh, ..Pass::new(self, target, pace) },
@@ -123,8 +124,17 @@ impl Baseline {
         self.objects.restore(&target.objects, pace == Pace::Resume)
     }
 
-    /// Returns whether game code may have heard of it.
-    fn write_values(&self, mut pass: Pass, mut dirty: Dirty) -> bool {
+    /// Returns whether game code may have heard of it. Writes that nobody hears of, and that stay in
+    /// their nodes, do not count as a run of game code, and so call for no [`Self::settle`].
+    fn write_values(&self, mut pass: Pass, dirty: Dirty) -> bool {
+        let was_heard = runtime().run_engine_code(|| self.write_rounds(&mut pass, dirty));
+        if was_heard || !pass.is_local {
+            runtime().run_game_code(|| ());
+        }
+        was_heard
+    }
+
+    fn write_rounds(&self, pass: &mut Pass, mut dirty: Dirty) -> bool {
         let (target, mut was_heard) = (pass.target, false);
         for round in 0..SCRIPT_ROUNDS {
             if pass.write_stage(Stage::Script, &dirty) && round == 0 {
@@ -148,13 +158,15 @@ impl Baseline {
             let wrote =
                 NATIVE_STAGES.iter().filter(|&&stage| pass.write_stage(stage, &dirty)).count() > 0;
             was_heard |= pass.was_heard;
-            let is_left_to_later = !pass.is_last && !pass.was_heard;
+            let is_left_to_later = !pass.is_last && !pass.was_heard && !pass.is_local;
             if !wrote || is_left_to_later || !may_write_back() {
                 break;
             }
-            (pass.first, pass.moved, pass.was_heard, dirty) =
-                (false, false, false, self.dirty(target));
-            pass.has_written = false;
+            let (touched, is_quiet) =
+                (std::mem::take(&mut pass.touched), pass.is_local && !pass.was_heard);
+            dirty = self.dirty_among(target, |at| !is_quiet || touched.contains(&at));
+            (pass.first, pass.moved, pass.was_heard, pass.has_written) =
+                (false, false, false, false);
             pass.write_stage(Stage::Script, &dirty);
         }
         was_heard
@@ -231,8 +243,12 @@ impl Baseline {
     }
 
     fn dirty(&self, target: &Delta) -> Dirty {
+        self.dirty_among(target, |_| true)
+    }
+
+    fn dirty_among(&self, target: &Delta, is_wanted: impl Fn(usize) -> bool) -> Dirty {
         let examine = |(at, component): (usize, &Component)| {
-            let handle = component.handle().filter(|_| !target.lacks(at))?;
+            let handle = component.handle().filter(|_| is_wanted(at) && !target.lacks(at))?;
             let changed = component.captured.changed_stages(handle);
             let stages = changed | target.stages(at, component);
             // One of the engine's setters may change what a later stage has.
@@ -240,7 +256,8 @@ impl Baseline {
             let later = u16::MAX.unbounded_shl(first_native);
             (stages != 0).then_some(Suspect { at, stages: stages | later, changed: Some(changed) })
         };
-        self.components.iter().enumerate().filter_map(examine).collect()
+        runtime()
+            .run_engine_code(|| self.components.iter().enumerate().filter_map(examine).collect())
     }
 
     /// Returns whether any component was put back.
@@ -310,9 +327,9 @@ impl Baseline {
 
 /// Runs `work`, in which a restore leaves what no script has heard of to a [`Baseline::settle`].
 pub fn before_settling<T>(will_settle: bool, work: impl FnOnce() -> T) -> T {
-    let outer = crate::runtime::runtime().capture.will_settle.replace(will_settle);
+    let outer = runtime().capture.will_settle.replace(will_settle);
     let result = work();
-    crate::runtime::runtime().capture.will_settle.set(outer);
+    runtime().capture.will_settle.set(outer);
     result
 }
 

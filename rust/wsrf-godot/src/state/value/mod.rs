@@ -44,7 +44,7 @@ crate::runtime::part! {
     pub struct Memory {
         identities: FxHashMap<LiveKey, Weak<identity::Identity>>,
         /// Holds the objects of each actor until it has a baseline.
-        made: FxHashMap<InstanceId, Vec<ObjectRef>>,
+        made: crate::engine::IdMap<Vec<ObjectRef>>,
         is_bulk: FxHashMap<StringName, bool>,
         members: members::Known,
         outside: Option<outside::Found>,

@@ -75,11 +75,7 @@ impl Job {
     ) -> Result<(), Busy> {
         let is_scripted =
             |it: &world::Record| it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
-        // New nodes that are as they should be get no write, and their playback is set going only if it
-        // stands elsewhere.
-        let Task { key, prechecked, method, .. } = self.tasks[at];
-        let is_ready =
-            method.has_new_nodes && prechecked.is_some_and(|it| it.restore_work.is_unchanged());
+        let key = self.tasks[at].key;
         let runs = crate::runtime::runtime().game_code_runs();
         let may_run_scripts = self.has_run_scripts || world::is(key, is_scripted);
         if self.tasks[at].prechecked.is_some_and(|it| it.is_silent) {
@@ -93,7 +89,7 @@ impl Job {
         let restored = node_ref::reading(actor, || capture::while_resetting(resetting, restore));
         let restored = restored.map(|()| added::remove_what_setters_added(&self.tasks[at]));
         self.has_run_scripts |=
-            may_run_scripts && !(is_ready && runs == crate::runtime::runtime().game_code_runs());
+            may_run_scripts && runs != crate::runtime::runtime().game_code_runs();
         restored
     }
 

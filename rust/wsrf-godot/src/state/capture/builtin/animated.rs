@@ -61,13 +61,18 @@ fn distinct_tracks(animations: &[Gd<Animation>]) -> Tracks {
     distinct.map(|(path, driven)| (NodePath::from(path.as_str()), driven)).collect()
 }
 
-/// A track into a value or a resource, as `modulate:a`, counts as driving the whole of it. A node's
-/// own transform is captured anyway.
+/// A track into a value or a resource, as `modulate:a`, counts as driving the whole of it.
 fn driven(animation: &Gd<Animation>, track: i32) -> Option<(String, Driven)> {
     let path = animation.track_get_path(track).to_string();
     let mut parts = path.split(':');
-    let (node, first) = (parts.next()?, parts.next()?.to_owned());
+    let (node, first) = (parts.next()?, parts.next().unwrap_or_default().to_owned());
     let driven = match animation.track_get_type(track) {
+        TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D
+            if first.is_empty() =>
+        {
+            Driven::Property("transform".into())
+        }
+        _ if first.is_empty() => return None,
         TrackType::VALUE | TrackType::BEZIER => {
             let is_written = !super::is_structure(&first)
                 && !["script", "assigned_animation"].contains(&first.as_str());

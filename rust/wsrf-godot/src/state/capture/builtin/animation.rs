@@ -1,13 +1,14 @@
 //! Animation players, animation trees and ragdolls.
 
-use crate::engine::{self, name};
-use crate::state::capture::Stage;
+use crate::engine::{self, name, raw};
+use crate::runtime::runtime;
 use crate::state::capture::rules::{
     BuiltinCapturer, ClassRule, Role, Target, When, computed, property,
 };
+use crate::state::capture::{Pace, Stage};
 use godot::classes::AnimationPlayer;
+use godot::classes::PhysicalBone3D;
 use godot::classes::animation::TrackType;
-use godot::classes::{Animation, PhysicalBone3D};
 use godot::prelude::*;
 
 pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
@@ -42,19 +43,21 @@ pub const ANIMATION: BuiltinCapturer = BuiltinCapturer {
 };
 
 /// A player that was stopped keeps its `assigned_animation`, but has no position in it.
-fn with_position(node: &Gd<Node>) -> Option<Gd<AnimationPlayer>> {
-    engine::cast::<AnimationPlayer>(node).filter(|it| it.is_playing() || it.is_animation_active())
+fn has_position(node: &Gd<Node>) -> bool {
+    raw::look(node, |it| it.flag("is_playing") || it.flag("is_animation_active")) == Some(true)
 }
 
 fn read_animation(node: &Gd<Node>, _: &StringName) -> Variant {
-    with_position(node)
+    engine::cast::<AnimationPlayer>(node)
+        .filter(|_| has_position(node))
         .map(|it| GString::from(&it.get_assigned_animation()))
         .unwrap_or_default()
         .to_variant()
 }
 
 fn read_position(node: &Gd<Node>, _: &StringName) -> Variant {
-    with_position(node).map_or(0.0, |it| it.get_current_animation_position()).to_variant()
+    if has_position(node) { raw::number(node, "get_current_animation_position") } else { 0.0 }
+        .to_variant()
 }
 
 fn read_queue(node: &Gd<Node>, _: &StringName) -> Variant {
@@ -65,64 +68,100 @@ fn read_queue(node: &Gd<Node>, _: &StringName) -> Variant {
 
 /// The speed that `play` was given; negative for `play_backwards`.
 pub(super) fn read_custom_speed(node: &Gd<Node>, _: &StringName) -> Variant {
-    let by_name = || {
-        [
-            engine::call(node, name!("get_playing_speed"), &[]),
-            engine::get(node, name!("speed_scale")),
-        ]
-        .map(|speed| speed.try_to::<f32>().unwrap_or_default())
-    };
-    let [playing, scale] = engine::cast::<AnimationPlayer>(node)
-        .map_or_else(by_name, |it| [it.get_playing_speed(), it.get_speed_scale()]);
+    let [playing, scale] =
+        ["get_playing_speed", "get_speed_scale"].map(|it| raw::number(node, it) as f32);
     let speed = playing / scale;
     if speed.is_normal() { speed } else { 1.0 }.to_variant()
 }
 
-/// `play` and then `seek` would fire method keys, and a plain `stop` would write the first frame.
+/// Where a player is to stand in an animation, and how fast it is to play that, if at all.
+struct Playback {
+    name: StringName,
+    position: f64,
+    speed: Option<f64>,
+}
+
 fn finish_player(node: &Gd<Node>, target: &Target) {
-    let Some(animation) = target.get::<GString>("current_animation") else {
+    let Some(name) = target.get::<GString>("current_animation") else {
         return;
     };
-    let (yes, animation) = (true.to_variant(), animation.to_variant());
-    let position = target.get("current_animation_position").unwrap_or(0.0_f64);
-    let seek = [position.to_variant(), yes.clone(), yes.clone()];
-    engine::call(node, name!("stop"), std::slice::from_ref(&yes));
-    if !engine::call(node, name!("has_animation"), std::slice::from_ref(&animation)).booleanize() {
-        return;
+    let is_playing = target.get("playing") == Some(true);
+    let playback = Playback {
+        name: (&name).into(),
+        position: target.get("current_animation_position").unwrap_or(0.0),
+        speed: is_playing.then(|| target.get("custom_speed").unwrap_or(1.0)),
+    };
+    let player = node.clone().cast::<AnimationPlayer>();
+    let animation =
+        player.has_animation(&playback.name).then(|| player.get_animation(&playback.name));
+    let Some(animation) = animation.flatten() else {
+        return stop(node);
+    };
+    let has = |kinds: &[TrackType]| {
+        (0..animation.get_track_count())
+            .any(|track| kinds.contains(&animation.track_get_type(track)))
+    };
+    let only_sets_values = || !has(&[TrackType::METHOD, TrackType::AUDIO, TrackType::ANIMATION]);
+    if is_playing && target.pace == Pace::Resume && only_sets_values() {
+        let plays_it = player.is_playing() && player.get_assigned_animation() == playback.name;
+        runtime().run_engine_code(|| playback.go_on(node, plays_it));
+    } else {
+        playback.start_again(node, || has(&[TrackType::AUDIO]));
     }
-    engine::set(node, name!("assigned_animation"), &animation);
-    engine::call(node, name!("seek"), &seek);
-    if target.get("playing") == Some(true) {
-        let speed = target.get("custom_speed").unwrap_or(1.0_f64);
-        engine::call(
-            node,
-            name!("play"),
-            &[animation.clone(), 0.0.to_variant(), speed.to_variant(), (speed < 0.0).to_variant()],
-        );
-        // `play` starts over at either end, where an animation that goes to and fro should turn.
-        if read_position(node, &StringName::default()) != seek[0] {
-            engine::call(node, name!("seek"), &seek);
-        }
-        if position > 0.0 && has_audio(&engine::call(node, name!("get_animation"), &[animation])) {
-            // A player's first step picks up the last sound before its position. Seeking takes that
-            // step now, and clearing ends the sound again.
-            engine::call(node, name!("seek"), &seek);
-            engine::call(node, name!("clear_caches"), &[]);
-        }
-        for name in engine::texts(&(target.values)("queue").unwrap_or_default()) {
-            let name = [name.to_variant()];
-            if engine::call(node, name!("has_animation"), &name).booleanize() {
-                engine::call(node, name!("queue"), &name);
-            }
+    for name in engine::texts(&(target.values)("queue").filter(|_| is_playing).unwrap_or_default())
+    {
+        let name = [name.to_variant()];
+        if engine::call(node, name!("has_animation"), &name).booleanize() {
+            engine::call(node, name!("queue"), &name);
         }
     }
 }
 
-fn has_audio(animation: &Variant) -> bool {
-    animation.try_to::<Gd<Animation>>().is_ok_and(|animation| {
-        (0..animation.get_track_count())
-            .any(|track| animation.track_get_type(track) == TrackType::AUDIO)
-    })
+/// A plain `stop` would write the first frame.
+fn stop(node: &Gd<Node>) {
+    engine::call(node, name!("stop"), &[true.to_variant()]);
+}
+
+impl Playback {
+    fn play(&self, node: &Gd<Node>) {
+        if let Some((mut player, speed)) = engine::cast::<AnimationPlayer>(node).zip(self.speed) {
+            let call = player.play_ex().name(&self.name).custom_blend(0.0);
+            call.custom_speed(speed as f32).from_end(speed < 0.0).done();
+        }
+    }
+
+    /// For an animation that only sets values. Those are state of their own, so it need not set them
+    /// before its next step. `stop` ends the sounds of another, but costs the player its caches.
+    fn go_on(&self, node: &Gd<Node>, plays_it: bool) {
+        if !plays_it {
+            stop(node);
+        }
+        self.play(node);
+        engine::cast::<AnimationPlayer>(node).map(|mut it| it.seek(self.position));
+    }
+
+    /// `play` and then `seek` would fire method keys.
+    fn start_again(&self, node: &Gd<Node>, has_audio: impl FnOnce() -> bool) {
+        let arguments = [self.position.to_variant(), true.to_variant(), true.to_variant()];
+        let seek = || engine::call(node, name!("seek"), &arguments);
+        stop(node);
+        engine::set(node, name!("assigned_animation"), &self.name.to_variant());
+        seek();
+        if self.speed.is_none() {
+            return;
+        }
+        self.play(node);
+        // `play` starts over at either end, where an animation that goes to and fro should turn.
+        if read_position(node, &StringName::default()) != arguments[0] {
+            seek();
+        }
+        if self.position > 0.0 && has_audio() {
+            // A player's first step picks up the last sound before its position. Seeking takes that
+            // step now, and clearing ends the sound again.
+            seek();
+            engine::call(node, name!("clear_caches"), &[]);
+        }
+    }
 }
 
 fn read_ragdoll(node: &Gd<Node>, _: &StringName) -> Variant {

@@ -6,7 +6,6 @@ use crate::engine::signals::{self, Link};
 use crate::engine::{self, name};
 use crate::state::value::items_of;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{Area2D, Area3D};
 use godot::prelude::*;
 
 /// The signals and the method of an area that are about one kind of node.
@@ -16,6 +15,8 @@ pub(super) struct Kind {
     pub(super) exited: &'static str,
     /// `None` for pairs of shapes, of which the area has no list.
     list: Option<fn() -> &'static StringName>,
+    /// The getter that tells whether that list has any.
+    has_any: Option<&'static str>,
 }
 
 const KINDS: [Kind; 4] = [
@@ -24,24 +25,28 @@ const KINDS: [Kind; 4] = [
         entered: "body_entered",
         exited: "body_exited",
         list: Some(|| name!("get_overlapping_bodies")),
+        has_any: Some("has_overlapping_bodies"),
     },
     Kind {
         name: "area",
         entered: "area_entered",
         exited: "area_exited",
         list: Some(|| name!("get_overlapping_areas")),
+        has_any: Some("has_overlapping_areas"),
     },
     Kind {
         name: "body_shape",
         entered: "body_shape_entered",
         exited: "body_shape_exited",
         list: None,
+        has_any: None,
     },
     Kind {
         name: "area_shape",
         entered: "area_shape_entered",
         exited: "area_shape_exited",
         list: None,
+        has_any: None,
     },
 ];
 
@@ -73,16 +78,11 @@ fn kind_of(signal: &StringName) -> Option<&'static Kind> {
 
 /// False if the area is sure to have no node of that kind in it, as most have not.
 pub(super) fn may_have_visitors(area: InstanceId, kind: &Kind) -> bool {
-    macro_rules! ask {
-        ($class:ty) => {
-            engine::raw::find::<$class>(area).map(|it| match kind.name {
-                "body" => it.is_monitoring() && it.has_overlapping_bodies(),
-                "area" => it.is_monitoring() && it.has_overlapping_areas(),
-                _ => true,
-            })
-        };
-    }
-    ask!(Area2D).or_else(|| ask!(Area3D)).unwrap_or(true)
+    let ask = |getter| {
+        let area = engine::node(area).filter(is_area)?;
+        engine::raw::look(&area, |it| it.flag("is_monitoring") && it.flag(getter))
+    };
+    kind.has_any.and_then(ask).unwrap_or(true)
 }
 
 pub(super) fn channels(listener: &Gd<Node>) -> Vec<Channel> {
@@ -97,7 +97,7 @@ pub(super) fn channels_where(
         |area, signal: &StringName| kind_of(signal).is_some_and(|it| is_wanted(area, it));
     let mut channels = Vec::<Channel>::new();
     // A method of a value, such as an array's `append`, has no node, so the area stands for that.
-    let id = listener.instance_id();
+    let id = listener.instance_id_unchecked();
     let incoming =
         engine::raw::script_id(listener).map(|_| signals::games_incoming_where(id, is_wanted));
     let to_values = (is_area(listener) || is_rigid(listener))

@@ -91,5 +91,5 @@ fn is_filled_by_game(stream: &Gd<AudioStream>) -> bool {
 }
 
 fn read_position(node: &Gd<Node>, _: &StringName) -> Variant {
-    engine::call(node, name!("get_playback_position"), &[])
+    engine::raw::number(node, "get_playback_position").to_variant()
 }

@@ -9,8 +9,8 @@ use crate::state::capture::rules::{
 };
 use crate::state::value::items_of;
 use godot::classes::{
-    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, RigidBody2D,
-    RigidBody3D, physics_server_2d, physics_server_3d,
+    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d,
+    physics_server_3d,
 };
 use godot::prelude::*;
 
@@ -132,7 +132,9 @@ fn exceptions(body: &Gd<Node>) -> Vec<Variant> {
 }
 
 fn read_exceptions(body: &Gd<Node>, _: &StringName) -> Variant {
-    let all = exceptions(body);
+    let has_any = || engine::raw::look(body, |it| it.has_any("get_collision_exceptions"));
+    let all =
+        if engine::without_errors(has_any) == Some(true) { exceptions(body) } else { Vec::new() };
     if all.is_empty() { Variant::nil() } else { VarArray::from_iter(all).to_variant() }
 }
 
@@ -300,45 +302,25 @@ fn flush_transform(node: &Gd<Node>) -> Option<Variant> {
     engine::in_tree(node).then(|| flat.get_global_transform().to_variant())
 }
 
-/// Runs the same code on a 3D or a 2D rigid body. `None` if it has been freed.
-macro_rules! on_rigid {
-    ($node:expr, |$rigid:ident, $body:ident| $code:expr) => {
-        match engine::cast::<RigidBody3D>($node) {
-            Some($rigid) => {
-                let $body = || ServerBody::In3D($rigid.get_rid());
-                Some($code)
-            }
-            None => engine::cast::<RigidBody2D>($node).map(|$rigid| {
-                let $body = || ServerBody::In2D($rigid.get_rid());
-                $code
-            }),
-        }
-    };
-}
-
 fn is_frozen(node: &Gd<Node>) -> bool {
-    on_rigid!(node, |rigid, _body| rigid.is_freeze_enabled()).unwrap_or(false)
+    engine::raw::flag(node, "is_freeze_enabled")
 }
 
 /// Node and server must agree. The node shows a push one step late, and Jolt calls a body asleep until its
 /// first step. To the server a frozen body is static, and what it reports of one varies.
 fn is_asleep(node: &Gd<Node>) -> bool {
-    on_rigid!(node, |rigid, body| rigid.is_sleeping()
-        && (body().get(SLEEPING).booleanize() || rigid.is_freeze_enabled()))
-    .unwrap_or(false)
+    engine::raw::flag(node, "is_sleeping")
+        && (ServerBody::of(node).is_some_and(|it| it.get(SLEEPING).booleanize()) || is_frozen(node))
 }
 
 /// Zero while frozen or asleep, whatever velocity the server has kept.
 fn read_velocity(node: &Gd<Node>, name: &StringName) -> Variant {
     let state = if name == name!("linear_velocity") { LINEAR_VELOCITY } else { ANGULAR_VELOCITY };
-    let Some((velocity, may_rest)) = on_rigid!(node, |rigid, body| (
-        body().get(state),
-        rigid.is_freeze_enabled() || rigid.is_sleeping()
-    )) else {
+    let Some(velocity) = ServerBody::of(node).map(|it| it.get(state)) else {
         return Variant::nil();
     };
     match velocity.get_type() {
-        _ if !may_rest || !(is_frozen(node) || is_asleep(node)) => velocity,
+        _ if !is_frozen(node) && !is_asleep(node) => velocity,
         VariantType::VECTOR3 => Vector3::ZERO.to_variant(),
         VariantType::VECTOR2 => Vector2::ZERO.to_variant(),
         _ => 0.0.to_variant(),

@@ -25,17 +25,17 @@ pub const TIMER: BuiltinCapturer = BuiltinCapturer {
 };
 
 fn read_time_left(node: &Gd<Node>, _: &StringName) -> Variant {
-    engine::cast::<Timer>(node).map(|timer| timer.get_time_left().to_variant()).unwrap_or_default()
+    engine::raw::number(node, "get_time_left").to_variant()
 }
 
 /// A timer that is faster than the frames never has time left, so it calls itself stopped.
 fn read_stopped(node: &Gd<Node>, _: &StringName) -> Variant {
-    let is_stopped = engine::cast::<Timer>(node).is_none_or(|timer| {
-        timer.is_stopped()
-            && !timer.is_processing_internal()
-            && !timer.is_physics_processing_internal()
+    let runs = engine::raw::look(node, |timer| {
+        !timer.flag("is_stopped")
+            || timer.flag("is_processing_internal")
+            || timer.flag("is_physics_processing_internal")
     });
-    is_stopped.to_variant()
+    (runs != Some(true)).to_variant()
 }
 
 fn finish(node: &Gd<Node>, target: &Target) {
