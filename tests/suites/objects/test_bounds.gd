@@ -53,7 +53,8 @@ func test_only_declared_classes_are_made() -> void:
 	for row in [
 		["RefCounted", "res://suites/objects/elsewhere/stranger.gd"],
 		["RefCounted", FIXTURES + "tripwire.gd"],
-		["Thread", ""],
+		["TCPServer", ""],
+		["Node", ""],
 		["Expression", ""],
 	]:
 		var body := SaveFile.parse(with_value(token(OBJECT, [7])))

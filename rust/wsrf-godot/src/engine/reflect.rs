@@ -13,7 +13,7 @@ pub struct Property {
     pub name: StringName,
     /// Nil if it may hold anything.
     pub declared: VariantType,
-    /// It may hold an array, a dictionary or an object that is not a node.
+    /// It may hold an array, a dictionary, a data node or an object that is not a node.
     pub may_hold_object: bool,
     usage: u64,
 }
@@ -47,7 +47,7 @@ fn parse(list: &Array<VarDictionary>) -> impl Iterator<Item = Property> {
         let usage = usage.try_to::<i64>().ok()? as u64;
         let declared = VariantType::try_from_ord(declared.try_to().ok()?)?;
         let may_hold_object = match declared {
-            VariantType::OBJECT => !is_node_class(&entry.get("class_name")?.stringify()),
+            VariantType::OBJECT => !is_below_node(&entry.get("class_name")?.stringify()),
             _ => {
                 [VariantType::NIL, VariantType::ARRAY, VariantType::DICTIONARY].contains(&declared)
             }
@@ -61,10 +61,10 @@ fn parse(list: &Array<VarDictionary>) -> impl Iterator<Item = Property> {
     })
 }
 
-/// False also for a `class_name`, whose base only its script knows.
-fn is_node_class(class: &GString) -> bool {
+/// Whether the class inherits `Node`. False also for a `class_name`, whose base only its script knows.
+fn is_below_node(class: &GString) -> bool {
     let (class, classes) = (StringName::from(class), ClassDb::singleton());
-    classes.class_exists(&class) && classes.is_parent_class(&class, "Node")
+    classes.class_exists(&class) && classes.is_parent_class(&class, "Node") && class != "Node"
 }
 
 /// Includes those that the object makes up as it goes, such as a mesh's surface overrides.

@@ -154,16 +154,14 @@ pub fn read<T: Inherits<Object>>(object: &Gd<T>, variable: &StringName) -> Varia
     read_as(object, variable, access.unwrap_or(Access::Direct))
 }
 
-/// A new object of the same class and script. Its `_init` runs only if it needs no arguments.
-pub fn make_like(object: &Gd<RefCounted>) -> Option<Variant> {
-    let script = reflect::script_of(object);
-    if let Some(script) = script.as_ref().filter(|it| !reflect::can_attach(it)) {
+/// A new object of that class and script. Its `_init` runs only if it needs no arguments.
+pub fn make(class: &StringName, script: Option<&Gd<Script>>) -> Option<Variant> {
+    if let Some(script) = script.filter(|it| !reflect::can_attach(it)) {
         return make_without_init(script);
     }
-    let mut made: Gd<RefCounted> =
-        ClassDb::singleton().instantiate(&StringName::from(&object.get_class())).try_to().ok()?;
+    let mut made: Gd<Object> = ClassDb::singleton().instantiate(class).try_to().ok()?;
     if let Some(script) = script {
-        made.set_script(&script);
+        crate::runtime::runtime().run_game_code(|| made.set_script(script));
     }
     Some(made.to_variant())
 }

@@ -5,7 +5,7 @@ use super::relays::Relay;
 use crate::engine::IsA;
 use crate::engine::signals::{self, BoundMethod, Callee, Link, MethodKey};
 use crate::engine::{self};
-use crate::state::value::LiveKey;
+use crate::state::value::{self, LiveKey};
 use crate::state::value::{Method, ObjectRef, Value};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -48,7 +48,7 @@ pub enum End {
 
 impl End {
     fn of(id: InstanceId) -> Self {
-        let object = id.is_ref_counted().then(|| signals::object(id)).flatten();
+        let object = value::is_object(id).then(|| signals::object(id)).flatten();
         object
             .and_then(|it| ObjectRef::find(&it.to_variant()))
             .map_or_else(|| Self::Node(NodeRef::new(id)), Self::Object)
@@ -92,7 +92,7 @@ impl End {
     pub fn to_value(&self) -> Value {
         match self {
             Self::Object(object) => Value::Object(object.clone()),
-            Self::Node(node) if node.id().is_ref_counted() => {
+            Self::Node(node) if value::is_object(node.id()) => {
                 Value::of_argument(&signals::object(node.id()).to_variant())
             }
             Self::Node(node) => Value::Node(node.clone()),

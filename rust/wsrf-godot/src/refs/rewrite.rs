@@ -152,7 +152,7 @@ impl Rewriter {
         const FEW_ITEMS: usize = 16;
         let is_current = match engine::internals::object_id(live) {
             Some(id) => {
-                !id.is_ref_counted()
+                !value::is_object(id)
                     && successors::of_node(id).is_none()
                     && engine::node(id).is_some()
             }
@@ -300,7 +300,7 @@ impl Rewriter {
 
 /// Nothing tells what a freed object was, so it counts as a node.
 fn is_node(id: InstanceId) -> bool {
-    !id.is_ref_counted() && (engine::node(id).is_some() || signals::object(id).is_none())
+    !value::is_object(id) && (engine::node(id).is_some() || signals::object(id).is_none())
 }
 
 fn may_have_nodes(container: &Variant, type_getter: &StringName) -> bool {

@@ -206,8 +206,7 @@ impl ActorClasses {
                 let live = row.object.live();
                 let typed = value::is_container(&live).then(|| super::slot::slots(&live));
                 let typed = typed.into_iter().flatten().filter_map(|slot| slot.script);
-                let own =
-                    live.try_to::<Gd<RefCounted>>().ok().and_then(|it| reflect::script_of(&it));
+                let own = live.try_to::<Gd<Object>>().ok().and_then(|it| reflect::script_of(&it));
                 typed.chain(own).for_each(|script| self.add(&script));
             }
         }
@@ -261,17 +260,18 @@ pub fn find_in_scene(name: &str, scene: &GString) -> Option<Class> {
     None
 }
 
-/// Makes an object for a save. `None` unless that is a resource of plain settings, a script object
-/// or a random number generator.
+/// The engine's classes that a save may make without a script.
+const PLAIN: [&str; 7] =
+    ["Resource", "RandomNumberGenerator", "AStar2D", "AStar3D", "AStarGrid2D", "Mutex", "Thread"];
+
+/// Makes an object for a save. `None` unless that is one of [`PLAIN`], a script object or a data node.
 pub fn make(native: &str, class: Option<&Class>) -> Option<Variant> {
     let (native, classes) = (StringName::from(native), ClassDb::singleton());
     let is_a = |base: &str| classes.class_exists(&native) && classes.is_parent_class(&native, base);
     let is_allowed = match class.map(|class| class.script.get_instance_base_type().to_string()) {
-        None => ["Resource", "RandomNumberGenerator", "AStar2D", "AStar3D", "AStarGrid2D"]
-            .into_iter()
-            .any(is_a),
+        None => PLAIN.into_iter().any(is_a),
         Some(base) if is_a("Resource") => is_a(&base) && base != "RefCounted" && base != "Object",
-        Some(base) => is_a("RefCounted") && native == base.as_str(),
+        Some(base) => (is_a("RefCounted") || base == "Node") && native == base.as_str(),
     };
     let is_abstract = class.is_some_and(|class| class.script.is_abstract());
     if !is_allowed
@@ -287,7 +287,7 @@ pub fn make(native: &str, class: Option<&Class>) -> Option<Variant> {
         // Its `_init` needs arguments, which the saved variables make up for.
         return variables::make_without_init(&class.script);
     }
-    let mut object: Gd<RefCounted> = classes.instantiate(&native).try_to().ok()?;
+    let mut object: Gd<Object> = classes.instantiate(&native).try_to().ok()?;
     if let Some(class) = class {
         object.set_script(&class.script);
     }

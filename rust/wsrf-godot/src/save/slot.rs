@@ -120,7 +120,7 @@ impl Slot {
             Value::Shared(resource) => {
                 is_a(&StringName::from(&resource.get_class()), reflect::script_of(resource))
             }
-            Value::Object(object) => match object.live().try_to::<Gd<RefCounted>>() {
+            Value::Object(object) => match object.live().try_to::<Gd<Object>>() {
                 Ok(object) => {
                     is_a(&StringName::from(&object.get_class()), reflect::script_of(&object))
                 }

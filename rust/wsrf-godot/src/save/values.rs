@@ -136,6 +136,7 @@ fn try_write(
                 references.keep_copy(resource);
             }
         }
+        Value::Object(object) if object.is_freed() => Token::Nil.write(out),
         Value::Object(object) if references.is_as_authored(object) => {
             return try_write(&Value::Shared(object.live().to()), site, out, references);
         }
@@ -287,7 +288,7 @@ pub fn write_contents(
     out: &mut Vec<u8>,
     references: &mut impl References,
 ) {
-    let Some(object) = value::counted::<RefCounted>(live) else {
+    let Some(object) = value::object(live) else {
         return write_items(live, &contents.values, site, out, references);
     };
     let script = reflect::script_of(&object).map(|script| references.class_name(&script));

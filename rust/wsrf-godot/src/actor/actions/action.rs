@@ -150,7 +150,7 @@ pub fn coroutine(actor: Key, host: InstanceId, state: InstanceId) -> Option<Acti
 
 /// The actor that a node is part of, or that alone has an object.
 pub fn actor_of(object: InstanceId) -> Option<Key> {
-    if !object.is_ref_counted() {
+    if !crate::state::value::is_object(object) {
         return world::actor_around(object);
     }
     let (table, _) = ObjectRef::find(&signals::object(object)?.to_variant())?.row()?;

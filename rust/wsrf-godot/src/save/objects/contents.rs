@@ -46,7 +46,7 @@ impl Reader<'_> {
         }
         self.spare.extend(walker.sole_objects().filter(|_| is_new));
         let count = token.contents().unwrap_or(0) as usize;
-        match value::counted::<RefCounted>(&live) {
+        match value::object(&live) {
             Some(instance) => self.members(bytes, count / 2, &instance, &like),
             None => {
                 let values =
@@ -191,7 +191,7 @@ impl Reader<'_> {
         &mut self,
         bytes: &mut &[u8],
         count: usize,
-        object: &Gd<RefCounted>,
+        object: &Gd<Object>,
         like: &Contents,
     ) -> Result<Contents, String> {
         let known = like.members.clone().unwrap_or_default();

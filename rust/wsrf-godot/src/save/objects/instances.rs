@@ -102,7 +102,7 @@ impl Reader<'_> {
 
     /// Whether what `token` opens can be written to `live`.
     pub(super) fn is_kind_of(&mut self, token: &Token, live: &Variant) -> bool {
-        match (token, value::counted::<RefCounted>(live)) {
+        match (token, value::object(live)) {
             _ if self.keeps_saved_types && slot::has_other_types(token, live) => false,
             (Token::Array { .. }, _) => live.get_type() == VariantType::ARRAY,
             (Token::Dictionary { .. }, _) => live.get_type() == VariantType::DICTIONARY,
@@ -162,7 +162,7 @@ impl Reader<'_> {
                 let made = (script.is_empty() || found.is_some())
                     .then(|| classes::make(class, found.as_ref()))
                     .flatten();
-                let object = made.as_ref().and_then(|made| made.try_to::<Gd<RefCounted>>().ok());
+                let object = made.as_ref().and_then(|made| made.try_to::<Gd<Object>>().ok());
                 let unsaved = object
                     .map_or(0, |it| value::members_of(&it).len().saturating_sub(len as usize));
                 imported::with(|imported| imported.sizes.add_object(unsaved))?;
@@ -170,7 +170,7 @@ impl Reader<'_> {
             }
             _ => self.empty(token, like),
         };
-        ObjectRef::of(&live).ok_or_else(|| "a damaged object".to_owned())
+        ObjectRef::of_new(&live).ok_or_else(|| "a damaged object".to_owned())
     }
 
     pub(super) fn empty(&mut self, token: &Token, like: &Value) -> Variant {
@@ -182,7 +182,7 @@ impl Reader<'_> {
     fn class(&mut self, name: &str, like: &Value, row: Option<&SavedObject>) -> Option<Class> {
         let of_like = || {
             Some(classes::name_of(&reflect::script_of(
-                &like.to_variant().try_to::<Gd<RefCounted>>().ok()?,
+                &like.to_variant().try_to::<Gd<Object>>().ok()?,
             )?))
         };
         let name = if name == classes::NAMELESS { of_like()? } else { name.to_owned() };

@@ -9,14 +9,14 @@ use godot::prelude::*;
 
 /// The saved variables of one object.
 pub(super) struct Migration {
-    pub object: Gd<RefCounted>,
+    pub object: Gd<Object>,
     pub from_version: i64,
     pub saved: Vec<(String, Value)>,
 }
 
 impl Reader<'_> {
     /// An empty migration, if the object that is being read is due one.
-    pub(super) fn migration_of(&self, object: &Gd<RefCounted>) -> Option<Migration> {
+    pub(super) fn migration_of(&self, object: &Gd<Object>) -> Option<Migration> {
         let is_due = self.version < self.game_version && object.has_method(name!("_wsrf_migrate"));
         is_due.then(|| Migration {
             object: object.clone(),

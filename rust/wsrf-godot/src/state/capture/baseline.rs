@@ -269,7 +269,7 @@ impl Baseline {
         baseline.locate_emitters();
         baseline.first_connections.set(baseline.digest_of_connections(&Default::default()));
         baseline.has_foreign_targets = baseline.leads_outside();
-        if baseline.has_foreign_targets {
+        if baseline.has_foreign_targets || baseline.objects.has_data_nodes() {
             baseline.spares = baseline.find_spares();
         }
         baseline.hold_references(false);

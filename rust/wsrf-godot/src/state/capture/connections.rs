@@ -47,7 +47,7 @@ impl Baseline {
         for receiver in self.receivers(objects) {
             let incoming = signals::games_incoming(receiver).into_iter().filter_map(Connection::of);
             found.extend(incoming.filter(|it| {
-                (!receiver.is_ref_counted() && own.contains_key(&it.source.id())) || it.is_games()
+                (own.contains_key(&receiver) && own.contains_key(&it.source.id())) || it.is_games()
             }));
         }
         let emitters =

@@ -23,7 +23,7 @@ impl Baseline {
         expanded.filter(|(_, _, value)| value.any(|value| matches!(value, Value::Node(_))))
     }
 
-    fn variables(&self) -> impl Iterator<Item = (usize, &StringName, &Value)> {
+    pub(super) fn variables(&self) -> impl Iterator<Item = (usize, &StringName, &Value)> {
         self.components.iter().enumerate().flat_map(|(at, component)| {
             let held =
                 component.captured.held().take_while(|(field, _)| field.stage == Stage::Script);

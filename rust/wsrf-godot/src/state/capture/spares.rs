@@ -53,10 +53,17 @@ impl Baseline {
 
     pub(super) fn find_spares(&self) -> Box<[Spare]> {
         let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
+        // A data node may be one that waits for its turn in the tree, as a state of a machine does.
+        let has_data_nodes = self.objects.has_data_nodes();
         let has_spares = |value: &Value| {
             value.any(|it| matches!(it, Value::Node(node) if self.is_spare(node.id())))
         };
-        for (component, variable, _) in self.references().filter(|(.., value)| has_spares(value)) {
+        let holders = self.references().filter(|(.., value)| has_spares(value));
+        let holders = holders.map(|(component, variable, _)| (component, variable));
+        let of_objects = self.variables().filter(|(.., it)| has_data_nodes && it.needs_rebinding());
+        let mut holders = Vec::from_iter(holders.chain(of_objects.map(|it| (it.0, it.1))));
+        holders.sort_by_key(|(component, _)| *component);
+        for (component, variable) in holders {
             let nodes = (0..)
                 .zip(self.spares_in(component as u32, variable))
                 .filter(|(_, node)| seen.insert(*node));

@@ -22,7 +22,7 @@ pub struct Contents {
 /// The live values of an object's members, or a container's items. With `skips_accessors`, no getter
 /// of a script runs even where its variables cannot be read otherwise.
 pub fn live_values(live: &Variant, skips_accessors: bool) -> Vec<Variant> {
-    let Some(object) = super::counted::<RefCounted>(live) else {
+    let Some(object) = super::object(live) else {
         return items_of(live);
     };
     let read = |member: &Member| match member.access {
@@ -44,9 +44,7 @@ impl Contents {
         file: &Variant,
         walker: &mut Walker,
     ) -> Result<Self, TooBig> {
-        let (Some(live), Some(file)) =
-            (super::counted::<RefCounted>(live), super::counted::<RefCounted>(file))
-        else {
+        let (Some(live), Some(file)) = (super::object(live), super::object(file)) else {
             let mut items = items_of(live);
             if items.iter().filter_map(Variant::object_id_unchecked).any(items::is_checkpoint) {
                 items.clear();
@@ -65,7 +63,7 @@ impl Contents {
 
     /// The live values that lie where these do. Empty if the container has another length now.
     pub fn counterparts(&self, live: &Variant) -> Vec<Variant> {
-        match (&self.members, super::counted::<RefCounted>(live)) {
+        match (&self.members, super::object(live)) {
             (Some(members), Some(object)) => {
                 let read = |(member, value): (&Member, &Value)| match value {
                     Value::Plain(_) | Value::Skipped => Variant::nil(),
@@ -83,21 +81,22 @@ impl Contents {
     }
 
     pub fn compare(&self, live: &Variant, comparison: Comparison) -> bool {
-        match (&self.members, super::counted::<RefCounted>(live)) {
+        match (&self.members, super::object(live)) {
             (Some(members), Some(object)) => {
                 members.iter().zip(&*self.values).all(|(member, value)| {
                     matches!(value, Value::Skipped)
                         || value.compare(&member.read(&object), comparison)
                 })
             }
+            // The variable that held a freed data node tells of that.
+            (Some(_), None) => true,
             _ => items::all_match(&self.values, live, comparison) || is_read_only(live),
         }
     }
 
     /// Writes what differs, in place. Returns whether anything did.
     pub fn write(&self, live: &Variant) -> bool {
-        let (Some(members), Some(object)) = (&self.members, super::counted::<RefCounted>(live))
-        else {
+        let (Some(members), Some(object)) = (&self.members, super::object(live)) else {
             let differs = !self.matches(live) && !items::holds_unmanaged(live);
             if differs {
                 let built = items::build_all(&self.values, live.get_type(), live);

@@ -52,7 +52,7 @@ impl Table {
             (vec![(0, copy)], FxHashSet::from_iter([0]), FxHashSet::default());
         while let Some((row, copy)) = waiting.pop() {
             let contents = &self.rows()[row].contents;
-            let authored = match (&contents.members, copy.try_to::<Gd<RefCounted>>()) {
+            let authored = match (&contents.members, copy.try_to::<Gd<Object>>()) {
                 (Some(members), Ok(copy)) => members.iter().map(|it| it.read(&copy)).collect(),
                 _ => items_of(&copy),
             };

@@ -1,5 +1,6 @@
 //! Which object, array or dictionary a value is, apart from what it holds.
 
+use super::data_nodes::DataNode;
 use super::table::Table;
 use crate::engine::internals;
 use crate::engine::{self, name, reflect, variables};
@@ -18,27 +19,31 @@ pub enum LiveKey {
 }
 
 impl LiveKey {
-    /// `None` unless `live` is an array, a dictionary or a `RefCounted`.
+    /// `None` unless `live` is an array, a dictionary, a `RefCounted` or a data node.
     #[inline]
     pub fn of(live: &Variant) -> Option<Self> {
         match internals::object_id(live) {
-            Some(id) => id.is_ref_counted().then_some(Self::Object(id)),
+            Some(id) => super::is_object(id).then_some(Self::Object(id)),
             None => internals::storage_of(live).map(Self::Container),
         }
     }
 }
 
 /// How many of the game's variables and elements hold `live`. The caller's own copy does not count.
+/// Any number may hold a data node.
 pub fn count_holders(live: &Variant) -> u32 {
-    let of_object =
-        || super::counted::<RefCounted>(live).map_or(0, |it| it.get_reference_count() - 1);
+    let of_object = || match super::counted::<RefCounted>(live) {
+        Some(object) => object.get_reference_count() - 1,
+        None if live.get_type() == VariantType::OBJECT => i32::MAX,
+        None => 0,
+    };
     let count = internals::container(live).map_or_else(|| of_object() as u32, |(_, count)| count);
     count.saturating_sub(1 + u32::from(ObjectRef::find(live).is_some()))
 }
 
 /// Whether one of the two can stand for the other: the same class and script, or element types.
 pub fn is_alike(a: &Variant, b: &Variant) -> bool {
-    match (super::counted::<RefCounted>(a), super::counted::<RefCounted>(b)) {
+    match (super::object(a), super::object(b)) {
         (Some(a), Some(b)) => {
             a.get_class() == b.get_class() && reflect::script_of(&a) == reflect::script_of(&b)
         }
@@ -65,6 +70,7 @@ pub struct Identity {
     is_data: Cell<bool>,
     /// The variables of other actors that point at it.
     watchers: RefCell<Vec<(InstanceId, StringName)>>,
+    data_node: Option<Box<DataNode>>,
 }
 
 /// Who may write to an object.
@@ -90,9 +96,58 @@ impl ObjectRef {
         runtime().value.identities.read(|all| all.get(&key)?.upgrade()).map(Self)
     }
 
-    /// `None` unless `live` is an array, a dictionary or a `RefCounted`.
+    /// `None` unless `live` has a [`LiveKey`].
     pub fn of(live: &Variant) -> Option<Self> {
         Self::find(live).or_else(|| Self::anew(live))
+    }
+
+    /// For an instance that WSRF has just made.
+    pub fn of_new(live: &Variant) -> Option<Self> {
+        Self::of(live).inspect(|it| it.set_unused(true))
+    }
+
+    fn set_unused(&self, is_unused: bool) {
+        self.0.data_node.iter().for_each(|it| it.is_unused.set(is_unused));
+    }
+
+    /// The instance, to be given to the game. `None` if that has freed it.
+    pub(super) fn hand_over(&self) -> Option<Variant> {
+        self.set_unused(false);
+        (!self.is_freed()).then(|| self.live())
+    }
+
+    /// Only a data node can be.
+    #[inline]
+    pub fn is_freed(&self) -> bool {
+        self.0.data_node.is_some()
+            && !matches!(self.key(), LiveKey::Object(id) if !engine::is_dying(id))
+    }
+
+    /// Whether `live` can stand for the instance.
+    pub(super) fn is_like(&self, live: &Variant) -> bool {
+        match (&self.0.data_node, LiveKey::of(live).and_then(|_| DataNode::of(live))) {
+            (Some(own), other) => other.is_some_and(|it| it.script == own.script),
+            _ => is_alike(&self.live(), live),
+        }
+    }
+
+    /// Leaves the instance to whoever has it now, and turns to a new one for a state to fill. Runs
+    /// game code.
+    pub fn renew(&self) {
+        let live = self.live();
+        let made = match (&self.0.data_node, super::object(&live)) {
+            (Some(node), _) => node.make(),
+            (_, Some(it)) => {
+                variables::make(&(&it.get_class()).into(), reflect::script_of(&it).as_ref())
+            }
+            _ => Some(super::emptied(&live)),
+        };
+        if let Some((made, key)) = made.as_ref().and_then(|it| Some((it, LiveKey::of(it)?))) {
+            self.0.unlist(self.0.key.replace(key));
+            runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&self.0)));
+            self.0.release(&self.0.live.replace(made.clone()));
+            self.set_unused(true);
+        }
     }
 
     /// A reference that has nothing to do with earlier ones to the same instance.
@@ -109,6 +164,7 @@ impl ObjectRef {
             name: Cell::new(None),
             is_data: Cell::new(false),
             watchers: RefCell::default(),
+            data_node: DataNode::of(live),
         });
         let key = identity.key.get();
         runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&identity)));
@@ -137,7 +193,9 @@ impl ObjectRef {
 
     /// Whether `live` is the present instance.
     pub fn is(&self, live: &Variant) -> bool {
-        LiveKey::of(live) == Some(self.key())
+        // A data node may have been put into the tree since.
+        internals::object_id(live).map(LiveKey::Object).or_else(|| LiveKey::of(live))
+            == Some(self.key())
     }
 
     pub fn is_container(&self) -> bool {
@@ -157,15 +215,6 @@ impl ObjectRef {
     /// Has the contents of bulk data captured. One that has a row without them stays a reference.
     pub fn mark_as_data(&self) {
         self.0.is_data.set(self.is_data() || self.row().is_none());
-    }
-
-    /// Makes `live` the instance, and leaves the old one to those who hold it.
-    pub(super) fn give_away(&self, live: &Variant) {
-        if let Some(key) = LiveKey::of(live) {
-            self.0.unlist(self.0.key.replace(key));
-            runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&self.0)));
-            drop(self.0.live.replace(live.clone()));
-        }
     }
 
     pub fn owner(&self) -> Owner {
@@ -216,7 +265,9 @@ impl ObjectRef {
         if !is_taken {
             runtime().value.identities.with(|all| all.insert(key, Rc::downgrade(&self.0)));
         }
-        crate::refs::successors::note_object(self.0.live.replace(live.clone()), self);
+        let old = self.0.live.replace(live.clone());
+        self.0.release(&old);
+        crate::refs::successors::note_object(old, self);
         let watchers = self.0.watchers.borrow().clone();
         for (node, variable) in watchers {
             let is_stale =
@@ -229,6 +280,10 @@ impl ObjectRef {
 }
 
 impl Identity {
+    fn release(&self, old: &Variant) {
+        self.data_node.iter().for_each(|it| it.release(old));
+    }
+
     fn unlist(&self, key: LiveKey) {
         runtime().value.identities.with(|all| {
             if all.get(&key).is_some_and(|listed| std::ptr::eq(listed.as_ptr(), self)) {
@@ -241,6 +296,7 @@ impl Identity {
 impl Drop for Identity {
     fn drop(&mut self) {
         self.unlist(self.key.get());
+        self.release(&self.live.borrow());
     }
 }
 

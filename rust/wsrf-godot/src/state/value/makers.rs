@@ -6,7 +6,7 @@
 
 use super::identity::{LiveKey, ObjectRef, Owner, count_holders};
 use super::{contents, members, outside, table};
-use crate::engine::{self, marker_index, variables};
+use crate::engine::{self, Birth, marker_index, variables};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -48,7 +48,12 @@ pub fn note(actor: InstanceId, nodes: &[Gd<Node>]) {
     else {
         return;
     };
-    let is_shared = |at: &usize| count_holders(&seen[*at].live) > seen[*at].holders;
+    // Nothing counts the holders of a data node, but before any `_ready` no other can have a new one.
+    let is_entering = engine::node(actor).is_some_and(|it| !engine::raw::is_ready(&it));
+    let is_shared = |at: &usize| match seen[*at].live.object_id_unchecked() {
+        Some(id) if !id.is_ref_counted() => !is_entering || Birth::of(id) < Birth::of(actor),
+        _ => count_holders(&seen[*at].live) > seen[*at].holders,
+    };
     let mut shared: Vec<_> = (0..seen.len()).filter(is_shared).collect();
     while let Some(at) = shared.pop() {
         if !std::mem::replace(&mut seen[at].is_shared, true) {

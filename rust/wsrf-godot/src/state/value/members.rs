@@ -75,14 +75,14 @@ impl Member {
         }
     }
 
-    pub fn read(&self, object: &Gd<RefCounted>) -> Variant {
+    pub fn read(&self, object: &Gd<Object>) -> Variant {
         match self.adapter {
             Some(adapter) => (adapter.read)(object),
             None => variables::read_as(object, &self.name, self.access),
         }
     }
 
-    pub fn write(&self, object: &Gd<RefCounted>, value: &Variant) {
+    pub fn write(&self, object: &Gd<Object>, value: &Variant) {
         match self.adapter {
             Some(adapter) => (adapter.write)(object, value),
             None => crate::engine::set(object, &self.name, value),
@@ -135,27 +135,30 @@ pub fn is_data(class: &StringName) -> bool {
 
 /// Whether only a reference to the object is captured, and never what it holds.
 pub fn is_reference_only(live: &Variant) -> bool {
-    let class = super::counted::<RefCounted>(live).map(|it| StringName::from(&it.get_class()));
+    let class = super::object(live).map(|it| StringName::from(&it.get_class()));
     class.is_some_and(|class| {
         is_bulk(&class) && !ObjectRef::find(live).is_some_and(|it| it.is_data())
     })
 }
 
 /// Whether an object that is not a resource has state that can be captured.
-pub fn is_script_object(object: &Gd<RefCounted>) -> bool {
+pub fn is_script_object(object: &Gd<Object>) -> bool {
     reflect::script_of(object).is_some()
         || object.is_a("RandomNumberGenerator")
+        || object.is_a("Mutex")
+        || (object.is_a("Thread")
+            && !crate::engine::call(object, name!("is_started"), &[]).booleanize())
         || path_finding::adapter(object).is_some()
 }
 
 /// Whether writing one property of the object may give it others.
-pub fn is_dynamic(object: &Gd<RefCounted>) -> bool {
+pub fn is_dynamic(object: &Gd<Object>) -> bool {
     let class = object.get_class();
     DYNAMIC.iter().any(|name| class == *name)
 }
 
 /// What is captured of `object`, in the order of writing.
-pub fn members_of(object: &Gd<RefCounted>) -> Rc<[Member]> {
+pub fn members_of(object: &Gd<Object>) -> Rc<[Member]> {
     if is_reference_only(&object.to_variant()) {
         return Rc::default();
     }
@@ -176,7 +179,7 @@ pub fn members_of(object: &Gd<RefCounted>) -> Rc<[Member]> {
     )
 }
 
-fn list(object: &Gd<RefCounted>) -> Rc<[Member]> {
+fn list(object: &Gd<Object>) -> Rc<[Member]> {
     let class = StringName::from(&object.get_class());
     let native = if is_dynamic(object) {
         reflect::properties(object)

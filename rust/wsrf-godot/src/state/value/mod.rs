@@ -6,6 +6,7 @@
 mod callable;
 mod claims;
 mod contents;
+mod data_nodes;
 pub mod files;
 pub mod identity;
 mod items;
@@ -23,6 +24,7 @@ pub use crate::refs::NodeRef;
 pub use callable::{Method, Opaque};
 pub use claims::{Claimant, Claims};
 pub use contents::{Contents, is_read_only, live_values};
+pub use data_nodes::is_data_node;
 pub use identity::{LiveKey, ObjectRef, WeakObjectRef, count_holders, is_alike};
 pub use items::{Items, emptied, filled, is_container, items_of, len_of, with_items};
 pub use members::{
@@ -160,7 +162,7 @@ impl Value {
             Self::Skipped => None,
             Self::Plain(value) => Some(unshared(value)),
             Self::Shared(resource) => Some(resource.to_variant()),
-            Self::Object(object) => Some(object.live()),
+            Self::Object(object) => object.hand_over(),
             Self::Node(target) => target.find().map(|id| engine::node(id).to_variant()),
             Self::Method(method) => (!self.is_gone()).then(|| method.build()),
             Self::Opaque(opaque) => opaque.live(),
@@ -179,6 +181,7 @@ impl Value {
         match self {
             Self::Node(target) => target.find().is_none(),
             Self::Method(method) => method.is_void(),
+            Self::Object(object) => object.is_freed(),
             _ => false,
         }
     }
@@ -193,7 +196,9 @@ impl Value {
 
     /// The resource that is there already is not assigned again, since that stops a sound.
     pub fn assign(&self, live: &Variant, set: impl FnOnce(&Variant)) {
-        if items::holds_unmanaged(live) {
+        if items::holds_unmanaged(live)
+            || (matches!(self, Self::Object(_)) && is_uncapturable(live))
+        {
             return;
         }
         let built = self.build(live);
@@ -263,6 +268,18 @@ pub fn counted<T: Inherits<godot::classes::RefCounted>>(live: &Variant) -> Optio
     engine::internals::object_id(live)
         .filter(|id| id.is_ref_counted())
         .and_then(|_| live.try_to().ok())
+}
+
+/// Whether the object is captured with what it holds, and not as a reference to a node.
+#[inline]
+pub fn is_object(id: InstanceId) -> bool {
+    id.is_ref_counted() || is_data_node(id)
+}
+
+/// The object that `live` is, unless that is freed.
+#[inline]
+pub fn object(live: &Variant) -> Option<Gd<Object>> {
+    engine::signals::object(engine::internals::object_id(live)?)
 }
 
 /// Equal and of one type. NaN equals itself here, or it would count as a change for ever.

@@ -137,7 +137,7 @@ impl Objects {
     /// Whether the objects that the actor has alone are as `target` says.
     pub fn matches(&self, target: &ObjectChanges) -> bool {
         let unchanged = self.own_rows(false).filter(|row| target.get(&row.object).is_none());
-        unchanged.chain(target.rows()).all(Row::matches)
+        unchanged.chain(target.rows()).all(|row| !row.object.is_freed() && row.matches())
     }
 
     /// The objects that have changed, and the new ones that they or `walker` have met.
@@ -210,6 +210,11 @@ impl Objects {
             target.rows().iter().filter(|row| !is_written(row)).map(|row| &row.object),
         );
         successors::rewrite_stale_objects();
+        let is_freed = |row: &&Row| row.object.is_freed();
+        for row in rows.iter().copied().chain(target.rows()).filter(is_freed) {
+            row.object.renew();
+            row.write();
+        }
         // Inner objects go first, so that a setter finds the object that it is given complete.
         rows.into_iter().rev().filter(|row| row.write()).count() > 0
     }
@@ -227,6 +232,10 @@ impl Objects {
         let tables = self.tables().filter(|table| table.has_scripts.get() && self.has_alone(table));
         let new = state.rows().iter().filter(|row| row.object.row().is_none());
         tables.flat_map(|table| table.rows()).chain(new).filter_map(|row| row.scripted()).collect()
+    }
+
+    pub fn has_data_nodes(&self) -> bool {
+        self.scripted(&ObjectChanges::default()).iter().any(|it| !it.is_ref_counted())
     }
 
     /// Whether an object that the actor has alone holds a node.

@@ -10,11 +10,11 @@ const MOST_CELLS: i64 = 1 << 24;
 /// How to read and write all of them as one value.
 pub struct Adapter {
     pub name: &'static str,
-    pub read: fn(&Gd<RefCounted>) -> Variant,
-    pub write: fn(&Gd<RefCounted>, &Variant),
+    pub read: fn(&Gd<Object>) -> Variant,
+    pub write: fn(&Gd<Object>, &Variant),
 }
 
-pub fn adapter(object: &Gd<RefCounted>) -> Option<&'static Adapter> {
+pub fn adapter(object: &Gd<Object>) -> Option<&'static Adapter> {
     let all: [(_, &'static Adapter); 3] =
         [("AStar2D", &IN_2D), ("AStar3D", &IN_3D), ("AStarGrid2D", &GRID)];
     all.into_iter().find(|(class, _)| object.is_a(class)).map(|(_, adapter)| adapter)
@@ -89,7 +89,7 @@ const IN_3D: Adapter = graph!(AStar3D, Vector3, 3);
 /// `update()` has no cells, and gives nil.
 const GRID: Adapter = Adapter { name: "cells", read: read_grid, write: write_grid };
 
-fn read_grid(object: &Gd<RefCounted>) -> Variant {
+fn read_grid(object: &Gd<Object>) -> Variant {
     let grid = object.clone().cast::<AStarGrid2D>();
     if grid.is_dirty() {
         return Variant::nil();
@@ -106,7 +106,7 @@ fn read_grid(object: &Gd<RefCounted>) -> Variant {
     PackedInt64Array::from(all).to_variant()
 }
 
-fn write_grid(object: &Gd<RefCounted>, value: &Variant) {
+fn write_grid(object: &Gd<Object>, value: &Variant) {
     let mut grid = object.clone().cast::<AStarGrid2D>();
     let region = grid.get_region();
     let Some(all) = numbers(value)

@@ -1,10 +1,9 @@
 //! Turns an actor's objects to the copies that its new nodes have made.
 
 use super::LiveKey;
-use super::identity::{ObjectRef, Owner, count_holders, is_alike};
+use super::identity::{ObjectRef, Owner, count_holders};
 use super::table::{Row, Table};
 use super::{Contents, Objects, Value, Walker, items_of, makers, outside, path_of};
-use crate::engine;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -46,7 +45,7 @@ fn pair(
 fn is_new_copy(object: &ObjectRef, live: &Variant) -> bool {
     let old = object.live();
     // Nothing is written to a texture or a mesh, so one of them can stand for several.
-    is_alike(&old, live)
+    object.is_like(live)
         && path_of(&old) == path_of(live)
         && ObjectRef::find(live)
             .is_none_or(|known| known.row().is_none() || super::is_reference_only(live))
@@ -122,19 +121,6 @@ impl Objects {
         let is_let_go =
             |it: &&ObjectRef| !held.contains(&it.key()) && !super::is_reference_only(&it.live());
         objects.filter(is_let_go).filter(|it| count_holders(&it.live()) > 0).cloned().collect()
-    }
-}
-
-impl ObjectRef {
-    /// Leaves the instance to whoever has it now, and turns to a new one for the baseline to fill.
-    pub fn renew(&self) {
-        let live = self.live();
-        let made = live
-            .try_to()
-            .map_or_else(|_| Some(super::emptied(&live)), |it| engine::variables::make_like(&it));
-        if let Some(made) = made {
-            self.give_away(&made);
-        }
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Row {
 impl Row {
     /// The object, if it has a script.
     pub(super) fn scripted(&self) -> Option<godot::obj::InstanceId> {
-        let object = self.object.with_live(super::counted::<godot::classes::RefCounted>)?;
+        let object = self.object.with_live(super::object)?;
         crate::engine::raw::script_id(&object).map(|_| object.instance_id())
     }
 

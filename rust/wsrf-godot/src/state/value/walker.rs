@@ -92,11 +92,14 @@ impl Walker {
         })
     }
 
-    /// Captures a variable where it lies, if it is a small plain value or a living node, as most are.
+    /// Captures a variable where it lies, if it is a small plain value or another node's child, as most are.
     #[inline]
     pub fn simple(live: &Variant) -> Option<Value> {
         match engine::internals::object_id(live) {
-            Some(id) => engine::node(id).map(|_| Value::Node(NodeRef::new(id))),
+            Some(id) => {
+                let has_parent = engine::raw::look(&engine::node(id)?, |it| it.parent().is_some())?;
+                has_parent.then(|| Value::Node(NodeRef::new(id)))
+            }
             None => {
                 engine::internals::is_same_value(live, live).then(|| Value::Plain(live.clone()))
             }
@@ -124,6 +127,7 @@ impl Walker {
             VariantType::OBJECT => match live.object_id_unchecked() {
                 None => Value::Plain(Variant::nil()),
                 Some(id) if id.is_ref_counted() => self.counted(live)?,
+                Some(id) if self.is_deep && super::is_data_node(id) => self.object(live),
                 Some(id) if engine::node(id).is_some() => Value::Node(NodeRef::new(id)),
                 Some(id) if !id.lookup_validity() => Value::Node(
                     NodeRef::former(id)

@@ -165,7 +165,7 @@ fn listed(open: char, items: impl ExactSizeIterator<Item = String>, close: char)
 
 /// This does not call the object's `_to_string`, which is game code.
 fn type_name(live: &Variant) -> String {
-    let Ok(object) = live.try_to::<Gd<RefCounted>>() else {
+    let Ok(object) = live.try_to::<Gd<Object>>() else {
         return "a container that others hold".to_owned();
     };
     let declared = reflect::script_of(&object).map(|script| script.get_global_name().to_string());

@@ -311,7 +311,7 @@ impl StateWriter<'_> {
     }
 
     fn unmakeable_class(&mut self, live: &Variant) -> Option<String> {
-        let script = reflect::script_of(&value::counted::<RefCounted>(live)?)?;
+        let script = reflect::script_of(&value::object(live)?)?;
         crate::actor::statics::note(&script);
         let name = self.classes.name_of(&script, self.baseline);
         match self.classes.find(&name, self.baseline) {
