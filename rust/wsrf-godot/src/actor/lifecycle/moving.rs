@@ -82,7 +82,9 @@ pub(super) fn take_along_put_away() {
             let is_dying = engine::is_dying(nodes.actor.id());
             if is_dying {
                 dying.push(nodes.state.id());
-            } else if nodes.actor.parent_status().is_some_and(|it| it.parent.is_none()) {
+            } else if nodes.actor.look(|it| it.parent().is_none() || it.is_inside_tree())
+                == Some(true)
+            {
                 survivors.push(key);
             }
             is_dying

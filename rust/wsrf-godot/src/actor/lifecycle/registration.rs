@@ -104,6 +104,10 @@ fn reenter(key: Key, entering: &Entering) -> bool {
         departure::release(key);
         return false;
     }
+    // It may enter in the very frame in which it has outlived its level.
+    if life.presence() == Presence::Detached && old_root.is_some_and(|it| !raw::is_alive(it)) {
+        moving::take_along_put_away();
+    }
     let is_known = world::with(|world| {
         if world.records.reenter(key) {
             world.note_arrival(key);
