@@ -6,6 +6,14 @@ func test_a_choice_that_the_simulation_has_opened_is_open_after_a_load() -> void
 	await check_each_way("shrine", _pause_by.bind(&"offer_choice"), _check_choice, LOADS)
 
 
+func test_a_choice_that_a_tween_in_the_world_has_opened_is_open_after_a_load() -> void:
+	await check_each_way("shrine", _pause_by.bind(&"offer_later"), _check_choice, ["continue"])
+
+
+func test_a_menu_that_a_tween_of_the_ui_has_opened_loads_shut() -> void:
+	await check_each_way("shrine", _pause_by.bind(&"slide_in_menu"), _check_shut, ["continue"])
+
+
 func test_a_choice_is_saved_again_right_after_a_load() -> void:
 	await start("shrine")
 	await _pause_by(&"offer_choice")

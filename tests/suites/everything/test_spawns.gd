@@ -2,6 +2,7 @@ extends "fixtures/whole_test.gd"
 ## The scenes that play spawns, in a game that is loaded whole.
 
 const ROCKET := preload("fixtures/rocket.tscn")
+const STRANGER := "res://suites/objects/elsewhere/stranger.gd"
 
 
 func test_a_node_that_one_has_lost_since_the_save_comes_back() -> void:
@@ -36,6 +37,22 @@ func test_those_under_the_root_of_the_tree_come_back_where_they_were() -> void:
 		await new_game()
 		check_eq(_rockets(tree.root), [], "a new game")
 	await _clear(tree.root)
+
+
+func test_an_object_of_a_script_in_any_folder_is_made_again() -> void:
+	await check_each_way("bridge", _spawn_a_stranger, _check_stranger, ["second process"])
+
+
+func _spawn_a_stranger() -> void:
+	var bullet: Node = load(path_of("bullet")).instantiate()
+	level.add_child(bullet)
+	await frames()
+	bullet.heard = [load(STRANGER).new()]
+
+
+func _check_stranger(way: String) -> void:
+	var scripts: Array = at("Bullet").heard.map(func(it): return it.get_script().resource_path)
+	check_eq(scripts, [STRANGER], way)
 
 
 func _launch(parent: Node, x: float) -> void:

@@ -58,6 +58,23 @@ func test_a_load_in_the_second_stage_has_only_the_hero_who_came_from_the_first()
 	await check_each_way("second_stage", _come_from_the_first_stage, _check_in_both_stages, ways)
 
 
+func test_a_spawn_has_what_its_spawner_gave_it_by_the_time_of_its_ready() -> void:
+	await check_each_way("camp", _plant, _check_sapling, WITH_NEW_NODES + ["second process"])
+
+
+func _plant() -> void:
+	var sapling: Node = load(path_of("sapling")).instantiate()
+	sapling.look = load(path_of("sapling"))
+	sapling.planter = level
+	sapling.size = 1.5
+	level.add_child(sapling)
+	await frames()
+
+
+func _check_sapling(way: String) -> void:
+	check_eq(level.get_meta("_seen", []), [true, true, 1.5, 4], way)
+
+
 func _damage_a_hut() -> void:
 	at("Huts").get_child(1).health = 4
 

@@ -4,6 +4,7 @@
 //! actor's own scripts name. A path in it is looked up among those. It is loaded only if it lies
 //! in the folder of one of those, as the scripts do that a game loads by name.
 
+use super::resources;
 use crate::engine::{reflect, variables};
 use crate::runtime::runtime;
 use crate::state::capture::Baseline;
@@ -168,13 +169,17 @@ pub fn global(name: &str) -> Option<Class> {
     declared_with(&try_load(&path).ok()?).by_name.get(name).cloned()
 }
 
-/// The class, if its file lies in the same folder as one that these declare.
+/// The class, if its file lies in the same folder as one that these declare. A save of the whole game
+/// may spawn any scene, and so name a script in any folder.
 fn beside(name: &str, known: &[Rc<Declared>]) -> Option<Class> {
     let file =
         name.split("::").next().filter(|it| it.starts_with("res://") && it.ends_with(".gd"))?;
     let folder = GString::from(file).get_base_dir();
     let is_neighbour = |class: &Class| class.script.get_path().get_base_dir() == folder;
-    let is_allowed = known.iter().flat_map(|it| it.by_name.values()).any(is_neighbour)
+    let is_in_project = || resources::name_of(&folder.path_join("any.tres").to_string()).is_ok();
+    let is_games = || crate::actor::implicit::is_on() && is_in_project();
+    let is_allowed = (known.iter().flat_map(|it| it.by_name.values()).any(is_neighbour)
+        || is_games())
         && ResourceLoader::singleton().exists(file);
     declared_with(&is_allowed.then(|| try_load(file).ok())??).by_name.get(name).cloned()
 }

@@ -1,13 +1,17 @@
 //! Says where an actor is made whose save has not been read yet, since that needs its nodes.
 
 use super::entries::{self, SavedPlace};
+use crate::actor::added::variables::fill_in;
 use crate::actor::apply::{Failure, Obstacle};
 use crate::engine::{self, name};
+use crate::refs::NodeRef;
 use crate::state::capture;
 use crate::world::{self, Anchor, Place};
 use godot::prelude::*;
 use std::rc::Rc;
+use wsrf_core::address::NodeAddress;
 use wsrf_core::snapshot::Entry;
+use wsrf_core::snapshot::datum::Token;
 use wsrf_core::{ContainerId, Key, Target};
 
 /// `look` must not run game code, nor ask for the records.
@@ -75,6 +79,18 @@ pub fn place_to_spawn(
     Ok(Place { parent, owner: None, name, rank: f64::MAX })
 }
 
+/// The entry's value, if it can be had without the actor's baseline.
+fn lone_value(entry: &Entry) -> Option<Variant> {
+    match Token::read(&mut &entry.value[..]).ok()? {
+        Token::Shared { uid, path } => Some(super::resources::find(uid, path)?.to_variant()),
+        Token::Node { base, path } => {
+            let address = NodeAddress { base, path: path.into() };
+            Some(engine::node(NodeRef::from_save(address).find()?)?.to_variant())
+        }
+        _ => entries::plain_value(entry),
+    }
+}
+
 fn is_placement(entry: &&Entry) -> bool {
     let address = &entry.address;
     &*address.component == "."
@@ -82,12 +98,17 @@ fn is_placement(entry: &&Entry) -> bool {
         && ["transform", "position", "rotation", "scale", "skew"].contains(&&*address.property)
 }
 
-/// Gives such an actor its id and its transform, which its `_ready` may need.
+/// Gives such an actor its id, its transform and what its spawner gave it, which its `_ready` may need.
 pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
     super::added::make_parts_when_ready(key, node);
     let wsrf_id = world::data(key, |data| Some(data.extra()?.wsrf_id.clone())).flatten();
     if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty() && !id.starts_with('@')) {
         node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
+    }
+    let is_variable =
+        |it: &Entry| &*it.address.component == "." && &*it.address.capturer == capture::SCRIPT;
+    for entry in saved_entries(key, Target::Baseline).into_iter().filter(is_variable) {
+        fill_in(node, &StringName::from(&*entry.address.property), || lone_value(&entry));
     }
     // A set-up that moves the actor does that again, from where it began.
     let is_moved_again = with_saved(key, Target::Stored, |it| entries::has_late_set_up(it));

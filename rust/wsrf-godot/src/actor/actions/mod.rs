@@ -32,6 +32,7 @@ pub use from_set_up::{
     note_arrival, start_first_tweens,
 };
 pub use level_exit::{is_finishing_level, postpone_free, watch_level_of};
+pub use tweens::now_tweened;
 pub use wsrf_core::decide::Difference;
 
 use crate::engine::{Handle, internals::Birth, raw};

@@ -28,6 +28,17 @@ pub fn find(
     recent.filter(is_alive).filter_map(action).collect()
 }
 
+/// The nodes that the tweens whose code is running now are bound to, or write to.
+pub fn now_tweened(tree: &Gd<SceneTree>) -> Vec<Gd<Node>> {
+    let (all, mut nodes) = (tree.get_processed_tweens(), Vec::new());
+    let all = all.iter_shared().filter_map(|it| internals::tween_fields(&it));
+    for fields in all.filter(|it| it.is_stepping) {
+        nodes.extend(fields.bound);
+        add_targets(&fields, &mut nodes, &mut Vec::new());
+    }
+    nodes.into_iter().filter_map(crate::engine::node).collect()
+}
+
 /// A tween that only calls an actor on its way, as a fade of the screen may, is not that actor's.
 fn acted_on(fields: &TweenFields, actor_of: &impl Fn(InstanceId) -> Option<Key>) -> Option<Key> {
     let (mut written, mut called) = (Vec::new(), Vec::new());

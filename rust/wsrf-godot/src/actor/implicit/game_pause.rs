@@ -4,7 +4,8 @@
 //! surely no menu: a player's press, a timer or a lost focus may all lead to one.
 
 use super::pause_menus;
-use crate::engine::{self, input, internals::Birth};
+use crate::actor::actions::now_tweened;
+use crate::engine::{self, IsA, input, internals::Birth};
 use crate::runtime::runtime;
 use godot::classes::Engine;
 use godot::obj::Singleton;
@@ -51,9 +52,14 @@ pub fn tick() {
 /// Call when a node is told that it is paused.
 pub fn note_paused() {
     if super::is_on() && with(|pause| pause.began.is_none()) && is_paused() {
-        let is_simulation = Engine::singleton().is_in_physics_frame()
-            && !with(|pause| pause.is_announcing_step)
-            && !input::is_any_action_just_changed();
+        let is_in_step =
+            Engine::singleton().is_in_physics_frame() && !with(|pause| pause.is_announcing_step);
+        // A gem may fly to the player before it counts. A menu's own tweens move only the UI.
+        let is_by_tween = || {
+            let nodes = engine::tree().iter().flat_map(now_tweened).collect::<Vec<_>>();
+            !nodes.is_empty() && nodes.iter().all(|it| it.is_a("Node2D") || it.is_a("Node3D"))
+        };
+        let is_simulation = (is_in_step || is_by_tween()) && !input::is_any_action_just_changed();
         let began =
             if is_simulation { Began::BySimulation(Birth::now()) } else { Began::Otherwise };
         with(|pause| pause.began = Some(began));

@@ -1,6 +1,7 @@
 //! Gives an actor new nodes, and handles the actors that come back with it.
 
 use super::{Notice, notify_actor};
+use crate::actor::added::variables;
 use crate::actor::apply::{self, Failure, Obstacle, remove, respawn};
 use crate::actor::lifecycle::deaths;
 use crate::actor::lifecycle::departure;
@@ -68,8 +69,14 @@ impl Job {
         };
         // This lets go of the baseline, which would otherwise be copied as it gets the new nodes.
         let prepare = move |node: &Gd<Node>| match known {
-            Some((first, Some(state))) => first.baseline.place(&state.delta, node),
-            Some((first, None)) => first.baseline.place(&Default::default(), node),
+            Some((first, state)) => {
+                first
+                    .baseline
+                    .place(state.as_ref().map_or(&Default::default(), |it| &it.delta), node);
+                if world::is(key, |it| !it.is_placed()) {
+                    variables::fill_in_all(&first.baseline, node);
+                }
+            }
             None if home_copy.is_some() => {}
             None => save::prepare_spawn(key, target, node),
         };
