@@ -3,6 +3,8 @@ extends "../shape.gd"
 
 const Item := preload("item.gd")
 const READERS := 1000
+const ROOM_SIZE := 50
+const SAVE := "user://bench/again.save"
 
 
 func shape_large_values() -> void:
@@ -12,6 +14,43 @@ func shape_large_values() -> void:
 func shape_shared_table() -> void:
 	var title := "%d actors that share a read-only table, by its rows" % sized(READERS)
 	await flat(title, 200, _share_table)
+
+
+func shape_saving_again() -> void:
+	await scaling("save_game() on the main thread, by an inventory's items", 100, _save_items)
+	await flat("save_game() on the main thread, by the levels that are away", 20, _save_levels)
+
+
+func _save_items(count: int) -> void:
+	var level := await open_level(critter_level(1, 1))
+	critters_in(level)[0].belongings = range(count).map(func(_index): return Item.new())
+	await _save("the first save")
+	await _save("with nothing changed")
+	await discard(level)
+
+
+func _save_levels(count: int) -> void:
+	var containers := []
+	for index in count:
+		var level := await open_level(critter_level(ROOM_SIZE, ROOM_SIZE), "room%d" % index)
+		containers.append(world.get_container_id(level))
+		for actor in critters_in(level):
+			actor.health -= 1
+		level.free()
+	await test.frames(2)
+	world.export_persistent_snapshot(true)
+	await _save("with nothing changed")
+	containers.map(world.forget_container)
+
+
+## No actor is busy, so all the work of the main thread is in the call.
+func _save(label: String) -> void:
+	var report: WsrfSaveReport = await instant(label, world.save_game.bind(SAVE))
+	while report.is_pending():
+		OS.delay_msec(5)
+		await test.frames()
+	test.check_eq(report.error, OK, label)
+	world.delete_save(SAVE)
 
 
 func _use_large_values(size: int) -> void:

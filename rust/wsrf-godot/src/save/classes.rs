@@ -36,15 +36,21 @@ struct Declared {
 
 #[derive(Default)]
 pub struct Cache {
+    /// What the file of each script declares.
     by_file: FxHashMap<InstanceId, Rc<Declared>>,
     /// What each saved name is today.
     renamed: std::collections::HashMap<String, String>,
     globals: Option<FxHashMap<String, String>>,
+    /// What [`global`] has found.
+    found: FxHashMap<String, Class>,
 }
 
 /// Forgets what was found, since scripts may be reloaded between two operations.
 pub fn clear() {
-    drop((runtime().save.classes.take(), runtime().save.enums.take()));
+    drop((
+        runtime().save.classes.take(),
+        reflect::may_reload().then(|| runtime().save.enums.take()),
+    ));
 }
 
 fn file_class(script: Gd<Script>) -> Class {
@@ -112,10 +118,12 @@ fn with_globals<T>(work: impl FnOnce(&FxHashMap<String, String>) -> T) -> T {
 
 /// What the file in which `script` is written declares.
 fn declared_with(script: &Gd<Script>) -> Rc<Declared> {
-    let root = crate::engine::internals::outermost_class(script);
-    let id = root.instance_id();
-    runtime().save.classes.read(|cache| cache.by_file.get(&id).cloned()).unwrap_or_else(|| {
-        let declared = Rc::new(Declared::by(root));
+    let known = |id| runtime().save.classes.read(|cache| cache.by_file.get(&id).cloned());
+    let id = script.instance_id_unchecked();
+    known(id).unwrap_or_else(|| {
+        let root = crate::engine::internals::outermost_class(script);
+        let declared =
+            if root == *script { Rc::new(Declared::by(root)) } else { declared_with(&root) };
         runtime().save.classes.with(|cache| cache.by_file.insert(id, declared.clone()));
         declared
     })
@@ -165,8 +173,12 @@ pub fn name_of(script: &Gd<Script>) -> String {
 
 /// The class, if it has a `class_name` or is inside one that has.
 pub fn global(name: &str) -> Option<Class> {
-    let path = with_globals(|globals| globals.get(name.split("::").next()?).cloned())?;
-    declared_with(&try_load(&path).ok()?).by_name.get(name).cloned()
+    runtime().save.classes.read(|cache| cache.found.get(name).cloned()).or_else(|| {
+        let path = with_globals(|globals| globals.get(name.split("::").next()?).cloned())?;
+        let class = declared_with(&try_load(&path).ok()?).by_name.get(name).cloned()?;
+        runtime().save.classes.with(|cache| cache.found.insert(name.to_owned(), class.clone()));
+        Some(class)
+    })
 }
 
 /// The class, if its file lies in the same folder as one that these declare. A save of the whole game

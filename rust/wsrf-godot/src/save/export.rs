@@ -77,7 +77,7 @@ fn read_world(with_resettable: bool, warn: &mut dyn FnMut(String)) -> Result<Tak
     let mut records = Vec::with_capacity(keys.len());
     state::notice_reordering(&keys);
     let mut living = read_living(&keys);
-    for key in keys {
+    for key in world::fetching(keys) {
         let (present, mut diagnostics) = living.remove(&key).unwrap_or_default();
         let uncaptured = world::record(key, |it| uncaptured(it, present.as_ref())).flatten();
         let looks = writer.objects.looks;

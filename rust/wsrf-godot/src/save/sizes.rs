@@ -1,6 +1,7 @@
 //! Keeps a few bytes of a save from making the engine allocate without bound.
 
 use crate::state::value::Value;
+use godot::builtin::{Variant, VariantType};
 
 /// How many particles, points and vertices one load may add to what the game's scenes have.
 const MAX_ADDED: f64 = (1 << 19) as f64;
@@ -56,17 +57,23 @@ impl Sizes {
             COUNTS.iter().any(|end| property.ends_with(end))
                 || SIDES.iter().any(|part| property.contains(part))
         };
-        matches!(saved, Value::Plain(it) if it.get_type() == godot::builtin::VariantType::INT && is_size())
+        matches!(saved, Value::Plain(it) if it.get_type() == VariantType::INT && is_size())
             || ["bake_interval", "preprocess"].contains(&property)
     }
 
     /// Checks a saved value for one of the engine's properties. `authored` is the one it replaces.
     pub fn allow(&mut self, property: &str, saved: &Value, authored: &Value) -> Result<(), String> {
+        // A conversion that fails is slow, and most values are no numbers.
+        let is_of = |value: &Variant, kinds: &[VariantType]| kinds.contains(&value.get_type());
         let number = |value: &Value| match value {
-            Value::Plain(value) => value.try_to_relaxed::<f64>().ok(),
+            Value::Plain(it)
+                if is_of(it, &[VariantType::BOOL, VariantType::INT, VariantType::FLOAT]) =>
+            {
+                it.try_to_relaxed::<f64>().ok()
+            }
             _ => None,
         };
-        let is_whole = matches!(authored, Value::Plain(it) if it.try_to::<i64>().is_ok());
+        let is_whole = matches!(authored, Value::Plain(it) if is_of(it, &[VariantType::INT]));
         let cost = |number: f64| match property {
             "bake_interval" if number < MIN_BAKE_INTERVAL => f64::INFINITY,
             // An emitter simulates this many seconds at once.

@@ -5,6 +5,7 @@ use crate::actor::added::{AddedNode, OwnNodes};
 use crate::actor::{actions::Late, set_up::dice::Rolls};
 use crate::build::Blueprint;
 use crate::engine::Handle;
+use crate::engine::raw::prefetch_value;
 use crate::refs::connection::Connection;
 use crate::state::capture::Writes;
 use crate::state::capture::{Baseline, Delta};
@@ -190,6 +191,13 @@ pub struct Listing {
 }
 
 impl ActorData {
+    /// Has the processor fetch what it points at.
+    pub(super) fn prefetch(&self) {
+        self.first.as_deref().into_iter().for_each(prefetch_value);
+        self.stored_state.as_deref().into_iter().for_each(prefetch_value);
+        self.extra.as_deref().into_iter().for_each(prefetch_value);
+    }
+
     pub fn extra(&self) -> Option<&Extra> {
         self.extra.as_deref()
     }

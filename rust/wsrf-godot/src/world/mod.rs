@@ -18,7 +18,7 @@ mod view;
 
 pub use actor_data::{ActorData, FirstBaseline, Nodes, Overrides, State, StateOwner};
 pub use arrivals::Frames;
-pub use by_age::by_age;
+pub use by_age::{by_age, fetch_ahead, fetching};
 pub use containers::{LoadedContainer, SavedLevel};
 pub use held::{DropQueue, Held};
 pub use paused::Paused;

@@ -270,7 +270,7 @@ fn replace_later(key: Key) {
 pub fn join(key: Key, written: Delta, line: u64) {
     if !written.is_empty() {
         // A save can name a node that has died only if its place was noted while it lived.
-        written.locate_nodes();
+        written.locate_nodes(|_| false);
         let mut late =
             world::data(key, |data| data.extra_mut().late_writes.clone()).unwrap_or_default();
         late.0.merge(written.clone());
@@ -308,7 +308,8 @@ pub fn join_deferred(key: Key, written: Delta) {
 /// run again on top of it, so the state gets what it wrote, except where play had written.
 pub fn join_to_stored(key: Key) {
     let found = world::data(key, |data| {
-        Some((data.extra()?.late_writes.clone(), data.first.clone()?, data.stored_state.clone()))
+        let late = data.extra().map(|it| &it.late_writes).filter(|it| it.1 != 0)?;
+        Some((Clone::clone(&**late), data.first.clone()?, data.stored_state.clone()))
     });
     let Some(((mut written, lines), first, stored)) = found.flatten() else {
         return;

@@ -78,6 +78,7 @@ fn is_named_by_set_up(record: &Record) -> bool {
 /// A stored actor of the same scene that the spawn stands for, although that has another name: the
 /// set-up of another level spawned it, as it does a player, or an older save gave it none.
 pub(super) fn stored_twin(actor: &Gd<Node>, container: ContainerId) -> Option<Key> {
+    world::with(|world| world.containers.get(container)?.is_remembered.then_some(()))?;
     let (file, has_unnamed) = (actor.get_scene_file_path(), crate::save::has_unnamed_spawns());
     let is_twin = |record: &Record| {
         let name = record.data.extra().map(|extra| LocalId::path(&*extra.wsrf_id));
@@ -103,8 +104,7 @@ pub(super) fn stored_twin(actor: &Gd<Node>, container: ContainerId) -> Option<Ke
     });
     world::with(|world| {
         // One of a first wave has a record of its own, which it joins at the end of the frame.
-        let is_in_wave = in_wave.is_some_and(|id| world.records.find(id).is_some());
-        world.containers.get(container).filter(|it| it.is_remembered && !is_in_wave)?;
+        in_wave.is_none_or(|id| world.records.find(id).is_none()).then_some(())?;
         let twins = world
             .records
             .members(container)

@@ -148,7 +148,10 @@ impl PropertyList {
             if is_constant(&value) {
                 let node = node.as_ref().filter(|_| !is_variable);
                 let getter = node.and_then(|node| Getter::find(node, &entry.name.to_string()));
-                let getter = getter.filter(|getter| !getter.is_of_later_item());
+                let write =
+                    |node: &Gd<Node>, value: &Variant| engine::set(node, &entry.name, value);
+                let getter =
+                    getter.filter(|it| !it.is_of_later_item()).map(|it| it.with_spot(write));
                 entry.mark = getter.map(|_| 1 << (getters.len() % u16::BITS as usize));
                 getters.extend(getter.zip(entry.mark));
                 entry.usual = Some(value);

@@ -79,6 +79,13 @@ impl Handle {
         super::prefetch(self.address, OBJECT_BYTES);
     }
 
+    /// Fetches that part, and what a node has about its parent and its children.
+    #[inline]
+    pub fn prefetch_place(self) {
+        const PLACE_BYTES: usize = 640;
+        super::prefetch(self.address, PLACE_BYTES);
+    }
+
     /// `None` for a freed node.
     pub fn authority(self) -> Option<i32> {
         Some(unsafe { NODE.get_multiplayer_authority.word(look_up(self.id)?, 0) } as i32)

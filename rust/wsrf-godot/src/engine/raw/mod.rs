@@ -37,7 +37,9 @@ pub use object::{
 };
 pub use object::{IsA, Known, has_native_method, is_alive, is_of_class, is_same_name, name_word};
 pub(super) use object::{any_object, look_up};
-pub use object::{flag, is_ready, number, owner, scene_file, without_errors};
+pub use object::{
+    class_name_of, flag, is_ready, number, owner, scene_file, script_id_of, without_errors,
+};
 pub use prefetch::{lines, prefetch, prefetch_value};
 pub use probe::{Probe, Readings};
 pub use reading::{from_words, to_words};

@@ -166,7 +166,12 @@ pub fn set<T: Inherits<Object>>(object: &Gd<T>, property: &StringName, value: &V
 
 /// `None` if the object has no script, or has been freed.
 pub fn script_id<T: Inherits<Object>>(object: &Gd<T>) -> Option<InstanceId> {
-    unsafe { script_of(look_up(object.instance_id_unchecked())?) }
+    script_id_of(object.instance_id_unchecked())
+}
+
+/// As [`script_id`].
+pub fn script_id_of(object: InstanceId) -> Option<InstanceId> {
+    unsafe { script_of(look_up(object)?) }
 }
 
 /// # Safety
@@ -183,10 +188,13 @@ pub fn look<T>(node: &Gd<Node>, see: impl FnOnce(Living) -> T) -> Option<T> {
     unsafe { Living::at(look_up(node.instance_id_unchecked())?) }.map(see)
 }
 
-pub fn class_name(node: &Gd<Node>) -> StringName {
-    look_up(node.instance_id_unchecked())
-        .map(|node| unsafe { name_of_class(node) })
-        .unwrap_or_default()
+pub fn class_name<T: Inherits<Object>>(object: &Gd<T>) -> StringName {
+    class_name_of(object.instance_id_unchecked())
+}
+
+/// Empty if the object has been freed.
+pub fn class_name_of(id: InstanceId) -> StringName {
+    look_up(id).map(|object| unsafe { name_of_class(object) }).unwrap_or_default()
 }
 
 pub fn name(node: &Gd<Node>) -> StringName {

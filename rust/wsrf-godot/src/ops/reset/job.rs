@@ -180,6 +180,7 @@ impl Job {
             let found = self.tasks[from..to].iter_mut().position(has_work).map(|at| from + at);
             self.cursor = Some(found.unwrap_or(to));
             if let Some(at) = found {
+                world::fetch_ahead(|steps| Some(self.tasks.get(at + steps)?.key));
                 self.run_task(at, phase)?;
                 self.cursor = Some(at + 1);
             }

@@ -9,7 +9,7 @@ use crate::actor::lifecycle::{deaths, state};
 use crate::engine::{Handle, name};
 use crate::ops::reset::task::Marks;
 use crate::runtime::runtime;
-use crate::state::capture::RestoreWork;
+use crate::state::capture::{Delta, RestoreWork};
 use crate::world::{self, Record, View};
 use crate::{engine, events};
 use godot::prelude::*;
@@ -83,7 +83,7 @@ impl Job {
                 _ if self.prechecks.all_at == now => {}
                 Phase::Finalizing => self.precheck_completion(from..end),
                 // A getter that changes the world would be wrong at any time.
-                _ => runtime().run_engine_code(|| self.precheck(from..end)),
+                _ => runtime().run_engine_code(|| self.precheck(from..end, phase)),
             }
             if phase == Phase::Preparing && end - from == count {
                 self.prechecks.all_at = now;
@@ -93,9 +93,12 @@ impl Job {
         (self.prechecks.end, self.prechecks.last_at == now)
     }
 
-    fn precheck(&mut self, range: Range<usize>) {
+    fn precheck(&mut self, range: Range<usize>, phase: Phase) {
         self.tasks[range.clone()].iter_mut().for_each(|task| task.prechecked = None);
-        let candidates = self.candidates(range);
+        let mut candidates = self.candidates(range);
+        // By now a look could only spare a restore, which such a state needs in any case.
+        candidates
+            .retain(|it| phase == Phase::Preparing || it.view.with_delta(Delta::is_only_values));
         let has_start_listeners = listens(name!("actor_reset_started"), [name!("reset_started")]);
         let has_end_listeners = listens_to_end();
         let mut parents = Parents::default();

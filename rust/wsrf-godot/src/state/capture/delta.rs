@@ -51,7 +51,7 @@ impl Delta {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.objects.is_empty() && self.is_intact()
+        self.changes.is_empty() && self.is_only_values()
     }
 
     /// Whether only values differ.
@@ -60,6 +60,11 @@ impl Delta {
             && self.moved.is_empty()
             && self.cut.is_empty()
             && self.connected.is_empty()
+    }
+
+    /// Whether only the values of components differ.
+    pub fn is_only_values(&self) -> bool {
+        self.is_intact() && self.objects.is_empty()
     }
 
     pub(super) fn is_cut(&self, connection: u32) -> bool {
@@ -123,12 +128,15 @@ impl Delta {
         self.cut.sort_unstable();
     }
 
-    /// Notes where the nodes are that it refers to, so that they are found after a reload.
-    pub fn locate_nodes(&self) {
+    /// Notes where the nodes are that it refers to, so that they are found after a reload. One that
+    /// `is_component` is found through its baseline.
+    pub fn locate_nodes(&self, is_component: impl Fn(InstanceId) -> bool) {
         let in_objects = self.objects.rows().iter().flat_map(|row| &*row.contents.values);
         for value in self.changes.iter().map(|change| &change.value).chain(in_objects) {
             value.visit(&mut |value| {
-                if let Value::Node(node) = value {
+                if let Value::Node(node) = value
+                    && !is_component(node.id())
+                {
                     node.locate();
                 }
             });

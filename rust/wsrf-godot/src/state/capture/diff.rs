@@ -13,6 +13,9 @@ use godot::prelude::*;
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+/// Looking through more for each reference would take longer than noting where that leads.
+const FEW_COMPONENTS: usize = 256;
+
 impl Component {
     /// Its node, unless that is freed or queued for deletion.
     pub(super) fn living(&self) -> Option<Handle> {
@@ -37,7 +40,12 @@ impl Baseline {
                     .new_connections(&Delta { objects: delta.objects.clone(), ..Delta::default() });
                 delta.connected.iter().for_each(Connection::locate);
             }
-            delta.locate_nodes();
+            delta.locate_nodes(|node| {
+                let is_small = self.actor.is_some() && self.components.len() <= FEW_COMPONENTS;
+                is_small
+                    && delta.is_intact()
+                    && self.components.iter().any(|it| it.handle.id() == node)
+            });
             if notes_trail {
                 self.note_trail();
             }
@@ -203,6 +211,7 @@ impl Baseline {
 
     /// Whether the actor has lost a component that `target` has and a respawn would bring.
     pub fn is_incomplete(&self, target: &Delta) -> bool {
+        self.prefetch_places();
         let mut components = self.components.iter().enumerate().skip(1);
         components.any(|(at, component)| {
             component.authored

@@ -86,10 +86,15 @@ impl Baseline {
             .for_each(|(_, value)| value.visit_memory(&mut raw::prefetch));
     }
 
-    /// Call before only the scripts of the components are looked at.
+    /// Call before only the scripts of the components, and their places in the tree, are looked at.
     pub fn prefetch_scripts(&self) {
         self.trail.prefetch();
-        self.components.iter().for_each(|it| it.handle.prefetch_object());
+        self.prefetch_places();
+    }
+
+    /// Call before only those places are.
+    pub(super) fn prefetch_places(&self) {
+        self.components.iter().for_each(|it| it.handle.prefetch_place());
     }
 }
 

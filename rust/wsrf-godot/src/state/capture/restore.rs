@@ -36,7 +36,6 @@ impl Baseline {
         fresh: bool,
         diagnostics: &mut Diagnostics,
     ) {
-        self.prefetch();
         let restructured = self.restore_structure(target, replaced, fresh, diagnostics);
         let moved = replaced || restructured;
         let had_first = self.has_first_connections(&target.objects);

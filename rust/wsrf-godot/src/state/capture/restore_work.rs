@@ -38,9 +38,7 @@ impl Baseline {
     /// `None` unless every component is there, under its parent.
     pub fn restore_work(&self, target: &Delta) -> Option<RestoreWork> {
         let (mut changed, mut restarts) = (Changed::default(), false);
-        let mut is_simple = self.components.len() <= u32::BITS as usize
-            && target.is_intact()
-            && target.objects.is_empty();
+        let mut is_simple = self.components.len() <= u32::BITS as usize && target.is_only_values();
         for (at, component) in self.components.iter().enumerate() {
             let (parent_status, stages) = match is_simple {
                 true => component.captured.examine(component.handle()?)?,

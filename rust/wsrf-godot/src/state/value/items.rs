@@ -2,7 +2,6 @@
 
 use super::Comparison;
 use super::Value;
-use crate::engine::IsA;
 use crate::engine::name;
 use crate::engine::{internals, raw};
 use crate::refs::NodeRef;
@@ -144,8 +143,9 @@ pub(super) fn holds_unmanaged(live: &Variant) -> bool {
 /// An undo stack that was state itself would be undone along with each move.
 pub fn is_checkpoint(id: InstanceId) -> bool {
     id.is_ref_counted()
-        && crate::engine::signals::object(id)
-            .is_some_and(|it| it.is_a("WsrfCheckpoint") || it.is_a("WsrfHistory"))
+        && ["WsrfCheckpoint", "WsrfHistory"]
+            .iter()
+            .any(|it| crate::engine::raw::is_of_class(id, it))
 }
 
 pub fn is_container(value: &Variant) -> bool {

@@ -4,12 +4,13 @@ use super::ObjectRef;
 use super::path_finding::{self, Adapter};
 use crate::engine::IsA;
 use crate::engine::variables::{self, Access};
-use crate::engine::{name, reflect};
+use crate::engine::{internals, name, raw, reflect};
 use crate::runtime::runtime;
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 /// Data that is held by reference and never copied, saved or made from a save. Some of it is code.
 const BULK: [&str; 27] = [
@@ -96,7 +97,7 @@ impl Member {
 }
 
 /// The members of each class and script, beside the variables that they were made from.
-pub type Known = FxHashMap<(GString, Option<InstanceId>), (Option<Variables>, Rc<[Member]>)>;
+pub type Known = FxHashMap<(StringName, Option<InstanceId>), (Option<Variables>, Rc<[Member]>)>;
 type Variables = Rc<[reflect::Property]>;
 
 /// Whether the resource is Local to Scene or has no path, as after `duplicate()`.
@@ -128,15 +129,13 @@ pub fn is_bulk(class: &StringName) -> bool {
 
 /// Whether the class is bulk data that is captured where a variable holds it.
 pub fn is_data(class: &StringName) -> bool {
-    static NAMES: std::sync::LazyLock<[StringName; 4]> =
-        std::sync::LazyLock::new(|| DATA.map(StringName::from));
-    NAMES.iter().any(|name| crate::engine::raw::is_same_name(class, name))
+    static NAMES: LazyLock<[StringName; 4]> = LazyLock::new(|| DATA.map(StringName::from));
+    NAMES.iter().any(|name| raw::is_same_name(class, name))
 }
 
 /// Whether only a reference to the object is captured, and never what it holds.
 pub fn is_reference_only(live: &Variant) -> bool {
-    let class = super::object(live).map(|it| StringName::from(&it.get_class()));
-    class.is_some_and(|class| {
+    internals::object_id(live).map(raw::class_name_of).is_some_and(|class| {
         is_bulk(&class) && !ObjectRef::find(live).is_some_and(|it| it.is_data())
     })
 }
@@ -153,8 +152,9 @@ pub fn is_script_object(object: &Gd<Object>) -> bool {
 
 /// Whether writing one property of the object may give it others.
 pub fn is_dynamic(object: &Gd<Object>) -> bool {
-    let class = object.get_class();
-    DYNAMIC.iter().any(|name| class == *name)
+    static NAMES: LazyLock<[StringName; 5]> = LazyLock::new(|| DYNAMIC.map(StringName::from));
+    let class = raw::class_name(object);
+    NAMES.iter().any(|name| raw::is_same_name(&class, name))
 }
 
 /// What is captured of `object`, in the order of writing.
@@ -166,7 +166,7 @@ pub fn members_of(object: &Gd<Object>) -> Rc<[Member]> {
         return list(object);
     }
     let script = reflect::script_of(object);
-    let key = (object.get_class(), script.as_ref().map(Gd::instance_id));
+    let key = (raw::class_name(object), script.as_ref().map(Gd::instance_id));
     let variables = script.as_ref().map(reflect::variables);
     let address = |variables: &Option<Variables>| variables.as_ref().map(|it| it.as_ptr());
     let known = runtime().value.members.read(|known| known.get(&key).cloned());
@@ -180,7 +180,7 @@ pub fn members_of(object: &Gd<Object>) -> Rc<[Member]> {
 }
 
 fn list(object: &Gd<Object>) -> Rc<[Member]> {
-    let class = StringName::from(&object.get_class());
+    let class = raw::class_name(object);
     let native = if is_dynamic(object) {
         reflect::properties(object)
     } else {

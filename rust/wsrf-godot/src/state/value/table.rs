@@ -21,8 +21,8 @@ pub struct Row {
 impl Row {
     /// The object, if it has a script.
     pub(super) fn scripted(&self) -> Option<godot::obj::InstanceId> {
-        let object = self.object.with_live(super::object)?;
-        crate::engine::raw::script_id(&object).map(|_| object.instance_id())
+        let id = self.object.with_live(crate::engine::internals::object_id)?;
+        crate::engine::raw::script_id_of(id).map(|_| id)
     }
 
     /// Whether the game has changed the object since.

@@ -194,7 +194,7 @@ impl Walker {
         if !self.is_deep || ObjectRef::find(live).is_some_and(|it| it.row().is_some()) {
             return self.is_deep;
         }
-        let (class, path) = (StringName::from(&resource.get_class()), resource.get_path());
+        let (class, path) = (engine::raw::class_name(resource), resource.get_path());
         // Of what play has brought, only the game's own data is worth comparing with its file.
         let is_wanted = self.is_claiming
             || engine::raw::script_id(resource).is_some()
@@ -215,8 +215,7 @@ impl Walker {
         };
         if self.is_deep {
             let is_in_variable = self.is_in_variable;
-            let class =
-                || super::counted::<Resource>(live).map(|it| StringName::from(&it.get_class()));
+            let class = || engine::internals::object_id(live).map(engine::raw::class_name_of);
             if is_in_variable && class().is_some_and(|class| super::is_data(&class)) {
                 object.mark_as_data();
             }

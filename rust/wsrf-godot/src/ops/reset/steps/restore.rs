@@ -147,6 +147,7 @@ impl Job {
         };
         let (task, actor) = (&mut self.tasks[at], view.nodes.actor);
         let (key, method) = (task.key, task.method);
+        view.first.baseline.prefetch();
         let parent = actor.parent_status().and_then(|status| status.parent);
         let is_put_back = method.writes_automatic_state() || parent.is_none();
         let was_moved = match is_put_back.then(|| apply::put_back(&view, parent)) {
