@@ -132,19 +132,17 @@ fn held_by_others(actors: &FxHashSet<Key>) -> FxHashSet<LiveKey> {
     held
 }
 
-/// An object that one of these actors has given away stays with its new holder, and the actor's
-/// baseline gets another. Runs game code.
-pub fn renew_given_objects(actors: &[Key]) {
+/// An object that one of the `givers` has given to a holder that is not among `actors` stays with
+/// that, and the giver's baseline gets another. Runs game code.
+pub fn renew_given_objects(givers: &[Key], actors: &[Key]) {
     let selected = LazyCell::new(|| FxHashSet::from_iter(actors.iter().copied()));
     let others = LazyCell::new(|| held_by_others(&selected));
-    let scripted: Vec<_> = world::with(|world| {
-        let firsts = actors.iter().filter_map(|&key| {
-            world.records.get(key).filter(|it| it.has_node())?.data.first.as_ref()
-        });
-        firsts.filter(|it| it.baseline.is_scripted()).cloned().collect()
+    let firsts: Vec<_> = world::with(|world| {
+        let living =
+            givers.iter().filter_map(|&key| world.records.get(key)).filter(|it| it.has_node());
+        living.filter_map(|it| Option::clone(&it.data.first)).collect()
     });
-    let let_go: Vec<_> =
-        scripted.iter().flat_map(|first| first.baseline.objects_let_go()).collect();
+    let let_go: Vec<_> = firsts.iter().flat_map(|first| first.baseline.objects_let_go()).collect();
     let given: Vec<_> =
         let_go.into_iter().filter(|object| others.contains(&object.key())).collect();
     given.iter().for_each(|object| object.renew());

@@ -224,14 +224,7 @@ pub fn holds(node: &Gd<Node>, test: impl Fn(&Gd<Node>) -> bool) -> bool {
 /// points of a frame, and the deferred calls that follow a change of scene come after the last.
 pub fn flush_transforms(top: &Gd<Node>) {
     // A script may hear of its new transform, and change the tree.
-    let mut nodes = Vec::new();
-    raw::look(top, |top| {
-        top.walk(|node| {
-            nodes.push(node.handle());
-            true
-        })
-    });
-    nodes.into_iter().for_each(Handle::flush_transform);
+    walk(top, |node| raw::look(node, |it| it.handle()).map(Handle::flush_transform).is_some());
 }
 
 /// Takes out a dying node that has this name, since the engine would make up another name beside it.

@@ -191,6 +191,11 @@ pub struct Listing {
 }
 
 impl ActorData {
+    /// Whether it has a baseline in which some node has a script.
+    pub fn is_scripted(&self) -> bool {
+        self.first.as_ref().is_some_and(|it| it.baseline.is_scripted())
+    }
+
     /// Has the processor fetch what it points at.
     pub(super) fn prefetch(&self) {
         self.first.as_deref().into_iter().for_each(prefetch_value);

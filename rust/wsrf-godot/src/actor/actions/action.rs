@@ -87,7 +87,11 @@ pub fn find_since(actors: &[Key], reach: Reach, since: Birth) -> Vec<Action> {
     }
     let (mut actions, mut hosts, mut new_objects) = (Vec::new(), Vec::new(), NewObjects::default());
     // All is asked of one actor before the next, while its nodes are in the processor's cache.
-    for actor in world::by_age(actors) {
+    let mut with_parts = actors.to_vec();
+    if reach == Reach::Baseline {
+        with_parts.retain(|&actor| world::is(actor, |it| it.data.is_scripted()));
+    }
+    for actor in world::by_age(&with_parts) {
         add_scripted_parts(actor, reach == Reach::Baseline, &mut hosts);
         if reach == Reach::Present {
             for (node, has_script) in parts_of(actor) {

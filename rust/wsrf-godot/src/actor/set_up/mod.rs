@@ -26,6 +26,7 @@ pub use sample::Sample;
 
 use crate::engine::{self, Birth, name, raw};
 use crate::runtime::runtime;
+use crate::state::capture;
 use crate::state::value::makers;
 use bracket::{Bracket, Edge, Stretch};
 use godot::prelude::*;
@@ -239,6 +240,12 @@ pub fn listen() {
             }
         });
         tree.connect(name!("node_added"), &listener);
+        if let Some(root) = tree.get_root() {
+            engine::walk(&root.upcast(), |node| {
+                capture::note_possible_sleeper(node.instance_id_unchecked());
+                engine::in_tree(node)
+            });
+        }
     }
     if with(|watch| watch.deferred_calls) == DeferredCalls::Over {
         with(|watch| {
@@ -269,6 +276,7 @@ fn note_added(id: InstanceId) {
         return;
     };
     crate::refs::holders::note_added(handle);
+    capture::note_possible_sleeper(id);
     // Those below it come and go with it.
     if is_awaited && is_under_ready(&node) {
         mark_awaited(&node);

@@ -144,9 +144,7 @@ pub fn guard_against_stale_calls(tasks: &[Task], guard: stale_calls::Guard) {
     let had_changed = |task: &&Task| {
         task.prechecked.is_none_or(|seen| seen.restore_work != RestoreWork::Nothing)
             && !task.is(Marks::RESPAWNED)
-            && world::is(task.key, |it| {
-                it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted())
-            })
+            && task.is_scripted()
     };
     guard.add(restored(tasks).filter(had_changed).map(|task| task.key));
 }

@@ -26,10 +26,9 @@ pub fn facts(world: &World, key: Key, cause: Cause) -> Option<Facts> {
 }
 
 fn completed(facts: Facts, record: &Record) -> Facts {
-    let is_scripted = || record.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
     Facts {
         has_baseline: record.data.can_be_built(),
-        has_unseen_coroutines: !engine::internals::knows_actions() && is_scripted(),
+        has_unseen_coroutines: !engine::internals::knows_actions() && record.data.is_scripted(),
         ..facts
     }
 }

@@ -27,7 +27,8 @@ impl Job {
         match self.kind {
             JobKind::Reset { .. } => {
                 let actors = self.written(|task| task.is(Marks::COUNTED));
-                shared::renew_given_objects(&actors);
+                let scripted = self.written(|task| task.is(Marks::COUNTED) && task.is_scripted());
+                shared::renew_given_objects(&scripted, &actors);
                 self.shared = Shared::for_reset(&actors);
             }
             JobKind::Import => self.shared = Shared::for_load(&self.written(|_| true)),
@@ -49,12 +50,7 @@ impl Job {
         }
         // An older save lacks what setters had written to them, so there they have the last word.
         if !matches!(self.kind, JobKind::Import) || !save::has_unnamed_spawns() {
-            let is_scripted = |task: &Task| {
-                task.goal() == Goal::Restore
-                    && world::is(task.key, |it| {
-                        it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted())
-                    })
-            };
+            let is_scripted = |task: &Task| task.goal() == Goal::Restore && task.is_scripted();
             save::take_written_objects();
             self.before_setters = shared::Noted::of(
                 &self.written(is_scripted),

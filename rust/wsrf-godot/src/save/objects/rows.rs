@@ -11,7 +11,7 @@ pub fn loaded_for<'a>(
     records: impl IntoIterator<Item = &'a SavedRecord>,
     is_written: impl Fn(&RowKey) -> bool,
 ) -> Vec<SavedObject> {
-    imported::with(|imported| match imported.rows.is_empty() {
+    imported::with(|imported| match imported.rows.keys().all(&is_written) {
         true => Vec::new(),
         false => reached(records, true, is_written, |key| imported.rows.get(key).cloned()),
     })

@@ -43,7 +43,8 @@ mod variables;
 
 pub use baseline::{Baseline, Component};
 pub use batch::capturing_many;
-pub use builtin::{CUSTOM, EXTRA, NODE, SCRIPT, SPATIAL, is_placement, wake_unsupported};
+pub use builtin::{CUSTOM, EXTRA, NODE, SCRIPT, SPATIAL, is_placement};
+pub use builtin::{note_possible_sleeper, wake_unsupported};
 pub use connections::while_resetting;
 pub use delta::{Change, Delta};
 pub use field::{Field, Stage};
@@ -77,8 +78,11 @@ crate::runtime::part! {
         cameras: Vec<builtin::cameras::Watched>,
         /// The joints that have to connect again.
         joints: BTreeMap<InstanceId, Option<Rc<builtin::joints::Pose>>>,
-        area_listeners: builtin::overlaps::Listeners, shape_pairs: builtin::shape_pairs::Pairs,
+        area_listeners: builtin::overlaps::Listeners,
+        shape_pairs: builtin::shape_pairs::Pairs,
         /// The bodies that have been moved, each with where it was.
         teleported: Vec<(InstanceId, Variant)>,
+        /// Those that have entered the tree. Some may be freed.
+        rigid_bodies: Vec<InstanceId>,
     }
 }

@@ -73,11 +73,9 @@ impl Job {
         at: usize,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Busy> {
-        let is_scripted =
-            |it: &world::Record| it.data.first.as_ref().is_some_and(|it| it.baseline.is_scripted());
         let key = self.tasks[at].key;
         let runs = crate::runtime::runtime().game_code_runs();
-        let may_run_scripts = self.has_run_scripts || world::is(key, is_scripted);
+        let may_run_scripts = self.has_run_scripts || self.tasks[at].is_scripted();
         if self.tasks[at].prechecked.is_some_and(|it| it.is_silent) {
             self.has_run_scripts = may_run_scripts;
             return self.restore_automatic(at, diagnostics);

@@ -47,6 +47,8 @@ pub struct Task {
     pub rank: (u32, i64),
     /// Sorts tasks as their nodes were made, which is about how the nodes lie in memory.
     pub age: i64,
+    /// It had a baseline without a script when the task was made.
+    pub is_plain: bool,
     pub prechecked: Option<PrecheckResult>,
     pub marks: Marks,
     /// What its actions mean for the choice between restoring and replacing it.
@@ -66,6 +68,7 @@ impl Task {
             request: None,
             rank: (depth, priority),
             age: record.nodes().map_or(0, |nodes| nodes.actor.id().to_i64()),
+            is_plain: record.data.first.is_some() && !record.data.is_scripted(),
             prechecked: None,
             marks: Marks::COUNTED,
             difference: None,
@@ -79,6 +82,12 @@ impl Task {
     /// Nothing more is done for the actor.
     pub fn end(&mut self, outcome: Outcome) {
         self.goal = Goal::Ended(outcome);
+    }
+
+    /// Most actors of a large level have no script, and their records need no look for that.
+    pub fn is_scripted(&self) -> bool {
+        (!self.is_plain || self.method.has_new_nodes)
+            && world::is(self.key, |it| it.data.is_scripted())
     }
 
     pub fn is(&self, marks: Marks) -> bool {

@@ -30,6 +30,7 @@ pub(super) use blend_tree::{parameter, parameters};
 pub(super) use node::report_uncapturable_metadata;
 pub use spatial::is_placement;
 pub(super) use spatial::{remainder, shifted};
+pub use supports::note_possible_sleeper;
 
 use super::rules::BuiltinCapturer;
 use super::{

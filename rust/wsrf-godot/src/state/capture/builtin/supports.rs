@@ -5,7 +5,6 @@ use crate::runtime::runtime;
 use godot::classes::{
     PhysicsBody2D, PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, PhysicsTestMotionParameters2D,
     PhysicsTestMotionParameters3D, PhysicsTestMotionResult2D, PhysicsTestMotionResult3D,
-    RigidBody2D, RigidBody3D,
 };
 use godot::prelude::*;
 use std::cell::LazyCell;
@@ -20,12 +19,39 @@ pub(super) fn note_teleport(body: &Gd<Node>, from: Variant) {
     runtime().capture.teleported.with(|all| all.push((body.instance_id(), from)));
 }
 
+fn is_rigid(node: InstanceId) -> bool {
+    ["RigidBody3D", "RigidBody2D"].iter().any(|class| raw::is_of_class(node, class))
+}
+
+/// Call for each node that enters the tree.
+pub fn note_possible_sleeper(node: InstanceId) {
+    if is_rigid(node) {
+        runtime().capture.rigid_bodies.with(|all| {
+            if all.len() == all.capacity() {
+                all.sort_unstable();
+                all.dedup();
+                all.retain(|&it| raw::is_alive(it));
+                all.reserve(all.len());
+            }
+            all.push(node);
+        });
+    }
+}
+
+/// Many games have none, and need no search then.
+fn has_rigid_bodies() -> bool {
+    runtime().capture.rigid_bodies.with(|all| {
+        while all.pop_if(|it| !raw::is_alive(*it)).is_some() {}
+        !all.is_empty()
+    })
+}
+
 /// `is_restored` tells the bodies that have just been given their state, and so must stay asleep.
 pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
     let teleported = runtime().capture.teleported.take();
     let (in_3d, in_2d) = (LazyCell::new(Contacts3D::new), LazyCell::new(Contacts2D::new));
     let mut touching = Vec::new();
-    for (body, from) in teleported {
+    for (body, from) in teleported.into_iter().take_while(|_| has_rigid_bodies()) {
         if let Some(body) = raw::find::<PhysicsBody3D>(body).filter(|body| body.is_inside_tree()) {
             in_3d.find_touching(body.get_rid(), from.to(), &mut touching);
         } else if let Some(body) =
@@ -37,9 +63,7 @@ pub fn wake_unsupported(mut is_restored: impl FnMut(&Gd<Node>) -> bool) {
     for neighbour in
         touching.into_iter().filter_map(|id| engine::node(InstanceId::try_from_i64(id as i64)?))
     {
-        let is_rigid = engine::cast::<RigidBody3D>(&neighbour).is_some()
-            || engine::cast::<RigidBody2D>(&neighbour).is_some();
-        if is_rigid && !is_restored(&neighbour) {
+        if is_rigid(neighbour.instance_id()) && !is_restored(&neighbour) {
             engine::set(&neighbour, engine::name!("sleeping"), &false.to_variant());
         }
     }
