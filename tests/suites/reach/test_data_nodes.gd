@@ -12,6 +12,33 @@ func test_one_that_play_made_is_captured() -> void:
 	await check_captured("barracks", _give_an_order, _order)
 
 
+func test_they_are_in_a_save_that_is_made_elsewhere() -> void:
+	await check_kept("barracks", _wound, _vitals, SAVED_ELSEWHERE)
+	await check_kept("barracks", _give_two_orders, _orders, SAVED_ELSEWHERE)
+	await check_kept("barracks", _hand_over_vitals, _sergeants_order, SAVED_ELSEWHERE)
+
+
+func test_one_inside_another_from_play_is_captured() -> void:
+	await check_kept("barracks", _give_two_orders, _orders)
+
+
+func test_one_that_play_freed_stays_so_in_a_save() -> void:
+	await check_kept("barracks", _free_vitals, _vitals)
+
+
+func test_one_from_play_that_has_entered_the_tree_since_a_save_is_made_again() -> void:
+	await start("barracks")
+	_give_an_order()
+	var checkpoint := world.take_checkpoint()
+	await save_game()
+	for go_back: Callable in [load_game, func(): await world.restore_checkpoint(checkpoint).wait()]:
+		at("Soldier").add_child(at("Soldier").order)
+		await frames()
+		await go_back.call()
+		await frames()
+		check_eq([_order(), at("Soldier").order.get_parent()], [7, null])
+
+
 func test_one_that_play_freed_is_made_again() -> void:
 	await check_undone("barracks", _free_vitals, _vitals)
 
@@ -65,6 +92,26 @@ func _vitals() -> Array:
 func _give_an_order() -> void:
 	at("Soldier").order = Soldier.Vitals.new()
 	at("Soldier").order.health = 7
+
+
+func _give_two_orders() -> void:
+	_give_an_order()
+	at("Soldier").order.next = Soldier.Vitals.new()
+	at("Soldier").order.next.health = 8
+
+
+func _hand_over_vitals() -> void:
+	_wound()
+	at("Sergeant").order = at("Soldier").vitals
+	at("Soldier").vitals = null
+
+
+func _sergeants_order() -> Array:
+	return [at("Sergeant").order.health, at("Sergeant").order.wounds.duplicate()]
+
+
+func _orders() -> Array:
+	return [_order(), at("Soldier").order.next.health]
 
 
 func _order() -> int:

@@ -72,7 +72,7 @@ func _plant() -> void:
 
 
 func _check_sapling(way: String) -> void:
-	check_eq(level.get_meta("_seen", []), [true, true, 1.5, 4], way)
+	check_eq(level.get_meta("_seen", []), [true, true, 1.5, 5], way)
 
 
 func _damage_a_hut() -> void:

@@ -41,6 +41,8 @@ pub struct Variables {
     without_setters: Vec<StringName>,
     /// Those that may hold an object or a container, and can be read without a getter.
     pub holding: Vec<(StringName, Access)>,
+    /// Those that may be null, and can be read without a getter.
+    pub nullable: Vec<(StringName, Access)>,
 }
 
 /// `None` if the object has no script.
@@ -67,7 +69,11 @@ fn variables_of(script: &Gd<Script>) -> Rc<Variables> {
             (it.name.clone(), access.get(&it.name).copied().unwrap_or(Access::Direct))
         };
         let holding = declared.iter().filter(|it| it.may_hold_object).map(with_access);
+        let nullable = (declared.iter())
+            .filter(|it| matches!(it.declared, VariantType::NIL | VariantType::OBJECT))
+            .map(with_access);
         let all = Rc::new(Variables {
+            nullable: nullable.filter(|it| it.1 != Access::Accessors).collect(),
             holding: holding.filter(|it| it.1 != Access::Accessors).collect(),
             declared,
             access,

@@ -251,6 +251,7 @@ fn content_of(
         Some((extra.rolls, extra.regions_before_play.as_ref().and(extra.overrides.regions.clone())))
     })?
     .unwrap_or_default();
+    content.state.extend(entries::write_given(&crate::actor::added::variables::given(key)));
     content.state.extend(entries::write_rolls(rolls));
     if rolls != [None; 2] && !is_dead {
         content.state.extend(

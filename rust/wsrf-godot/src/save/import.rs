@@ -202,6 +202,9 @@ fn store_content(world: &mut World, key: Key, content: Content) -> Option<bool> 
             (first.is_stand_in, data.own_writes) = (true, Some(Rc::default()));
         }
     }
+    if let Some(given) = entries::read_given(&content.state) {
+        data.extra_mut().given = given;
+    }
     data.take(|extra| &mut extra.late_rolls);
     if !late_rolls.is_empty() {
         data.extra_mut().late_rolls = late_rolls;

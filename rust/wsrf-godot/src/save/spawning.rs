@@ -1,7 +1,7 @@
 //! Says where an actor is made whose save has not been read yet, since that needs its nodes.
 
 use super::entries::{self, SavedPlace};
-use crate::actor::added::variables::fill_in;
+use crate::actor::added::variables;
 use crate::actor::apply::{Failure, Obstacle};
 use crate::engine::{self, name};
 use crate::refs::NodeRef;
@@ -105,10 +105,14 @@ pub fn prepare_spawn(key: Key, target: Target, node: &Gd<Node>) {
     if let Some(wsrf_id) = wsrf_id.filter(|id| !id.is_empty() && !id.starts_with('@')) {
         node.clone().set_meta(name!("wsrf_id"), &wsrf_id.to_variant());
     }
-    let is_variable =
-        |it: &Entry| &*it.address.component == "." && &*it.address.capturer == capture::SCRIPT;
-    for entry in saved_entries(key, Target::Baseline).into_iter().filter(is_variable) {
-        fill_in(node, &StringName::from(&*entry.address.property), || lone_value(&entry));
+    for variable in variables::given(key) {
+        let name = variable.to_string();
+        let is_its = |Entry { address, .. }: &&Entry| {
+            [&*address.component, &*address.capturer, &*address.property]
+                == [".", capture::SCRIPT, &name]
+        };
+        let entry = with_saved(key, Target::Baseline, |all| all.iter().find(is_its).cloned());
+        variables::fill_in(node, &variable, || lone_value(&entry?));
     }
     // A set-up that moves the actor does that again, from where it began.
     let is_moved_again = with_saved(key, Target::Stored, |it| entries::has_late_set_up(it));

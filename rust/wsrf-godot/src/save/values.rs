@@ -136,11 +136,14 @@ fn try_write(
                 references.keep_copy(resource);
             }
         }
-        Value::Object(object) if object.is_freed() => Token::Nil.write(out),
         Value::Object(object) if references.is_as_authored(object) => {
             return try_write(&Value::Shared(object.live().to()), site, out, references);
         }
         Value::Object(object) => {
+            // An actor that is away has freed its data nodes, and an instance must tell their class.
+            if object.is_freed() {
+                object.renew();
+            }
             if value::is_reference_only(&object.live()) {
                 let class = object.live().to::<Gd<RefCounted>>().get_class();
                 return Err(Some(format!("a {class} that has no file, {USE_A_FILE}")));

@@ -96,6 +96,8 @@ pub struct Extra {
     pub wsrf_id: String,
     /// The scene that a placed actor is an instance of, if it has moved to another level.
     pub own_scene: String,
+    /// The variables of a runtime actor that may be null, but were not before its first `_ready`.
+    pub given: Vec<StringName>,
     pub is_scene_tile: bool,
     /// Its path in [`Self::own_scene`], unless it is the root of that.
     pub path_in_scene: String,

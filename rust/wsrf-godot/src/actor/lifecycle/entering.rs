@@ -269,6 +269,9 @@ impl Entering<'_> {
     fn bind(&self, key: Key, root: Option<InstanceId>) {
         let has_baseline = world::is(key, |record| record.data.first.is_some());
         self.bind_as(key, if has_baseline { Binding::Copy } else { Binding::First });
+        if !has_baseline && world::is(key, |record| !record.is_placed()) {
+            crate::actor::added::variables::note_given(key, self.actor);
+        }
         world::data(key, |data| {
             let old = std::mem::replace(&mut data.root, root);
             if old != root {

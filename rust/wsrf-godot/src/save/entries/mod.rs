@@ -14,8 +14,8 @@ pub use place::{
 };
 pub use read::read;
 pub use set_up::{
-    digest_of_scripts, drop_outdated, has_late_set_up, has_other_nodes, read_late_rolls,
-    read_rolls, rolled_nodes, write_late_rolls, write_rolls,
+    digest_of_scripts, drop_outdated, has_late_set_up, has_other_nodes, read_given,
+    read_late_rolls, read_rolls, rolled_nodes, write_given, write_late_rolls, write_rolls,
 };
 pub use write::{Addresses, Extent, Writer, plain_entry};
 

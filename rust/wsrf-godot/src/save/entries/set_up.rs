@@ -22,12 +22,23 @@ use crate::state::capture::{self, Baseline, Delta, Stage, Writes};
 use crate::state::value::{LiveKey, Value};
 
 const ROLLED: [&str; 2] = ["@rolled", "@rolled_deferred"];
+const GIVEN: &str = "@given";
 const ROLLED_LATE: &str = "@rolled_late";
 const ROLLED_NODES: &str = "@rolled_nodes";
 const END_OF_SET_UP: &str = "@set_up";
 pub(super) const LATE: &str = "@late";
 const LATE_LINES: &str = "@late_lines";
 const LATE_TWEENS: &str = "@late_tweens";
+
+pub fn write_given(variables: &[StringName]) -> Option<Entry> {
+    let names = || PackedStringArray::from_iter(variables.iter().map(GString::from));
+    (!variables.is_empty()).then(|| structure(".", GIVEN, &names().to_variant()))
+}
+
+pub fn read_given(entries: &[Entry]) -> Option<Vec<StringName>> {
+    let names = value_of(entries, GIVEN)?.try_to::<PackedStringArray>().ok()?;
+    Some(names.as_slice().iter().map(StringName::from).collect())
+}
 
 pub fn write_rolls(rolls: Rolls) -> impl Iterator<Item = Entry> {
     let entry = |(name, roll): (&str, Option<[u64; 2]>)| {

@@ -93,7 +93,7 @@ impl Reader<'_> {
         let is_fixed = |it: &ObjectRef| it.row().is_none() && value::is_read_only(&it.live());
         names::find(row.name)
             .map(|(it, _)| it)
-            .filter(|it| !is_fixed(it) && self.fits(row, &it.live()))
+            .filter(|it| !is_fixed(it) && !it.is_lost() && self.fits(row, &it.live()))
     }
 
     pub(super) fn fits(&mut self, row: &SavedObject, live: &Variant) -> bool {

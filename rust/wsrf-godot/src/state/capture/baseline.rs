@@ -131,9 +131,12 @@ impl Baseline {
                 let find = || {
                     let positions = positions(found.iter().map(|found| found.handle.id()));
                     let driven = builtin::animated(&mixer).into_iter();
-                    driven
-                        .filter_map(|(node, name)| Some((*positions.get(&node)? as usize, name)))
-                        .collect()
+                    // The mixer gets an empty name for a track that leaves the actor.
+                    let place = |(node, name)| match positions.get(&node) {
+                        Some(&position) => (position as usize, name),
+                        None => (at, StringName::default()),
+                    };
+                    driven.map(place).collect()
                 };
                 for (at, name) in &*super::batch::animated(&found, at, &mixer, find) {
                     add(*at, name.clone(), Source::Animated);

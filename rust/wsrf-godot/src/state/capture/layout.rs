@@ -70,6 +70,8 @@ pub(super) struct Traits {
     pub is_blend_tree: bool,
     /// One of the actor's animations writes to it.
     pub is_animated: bool,
+    /// What such an animation writes may reach game code or another node.
+    pub is_animated_loudly: bool,
     /// One of its setters may undo the work of another, as a `max_length` does to a `text`.
     pub has_stored: bool,
     pub is_body: bool,
@@ -198,6 +200,7 @@ impl Layout {
             has_loud_writes: SIGNALLING_CLASSES.iter().any(|class| node.is_a(class))
                 || (script.is_some() && HEARING_METHODS.iter().any(|it| node.has_method(*it))),
             is_animated: false,
+            is_animated_loudly: false,
             has_external: fields.iter().any(|field| field.external.is_some()),
             is_mixer: node.is_a("AnimationMixer") && external::is_enabled(builtin::ANIMATED),
             is_blend_tree: node.is_a("AnimationTree") && external::is_enabled(builtin::ANIMATION),
@@ -331,7 +334,7 @@ impl Layout {
             }));
         }
         let from_builtin = fields.len();
-        let mut added = rustc_hash::FxHashSet::default();
+        let (mut added, mut is_animated_loudly) = (rustc_hash::FxHashSet::default(), false);
         for (name, source) in &overrides.added {
             let label = name.to_string();
             if *source == Source::Named {
@@ -341,10 +344,13 @@ impl Layout {
                     variable.is_always_saved = true;
                 }
             }
-            let covered = fields[..from_builtin]
+            let covering = fields[..from_builtin]
                 .iter()
-                .any(|field| builtin::is_same_state(node, &field.label, &label));
-            if covered || is_excluded(&label) || !added.insert(label) {
+                .find(|field| builtin::is_same_state(node, &field.label, &label));
+            is_animated_loudly |=
+                *source == Source::Animated && !covering.is_some_and(|it| self.is_quiet(it));
+            if covering.is_some() || label.is_empty() || is_excluded(&label) || !added.insert(label)
+            {
                 continue;
             }
             fields.push(match source {
@@ -370,8 +376,19 @@ impl Layout {
         };
         let rules = self.rules.iter().copied().filter(is_used).collect();
         let is_animated = overrides.added.iter().any(|(_, source)| *source == Source::Animated);
-        let traits = Traits { is_animated, ..self.traits };
+        let traits = Traits { is_animated, is_animated_loudly, ..self.traits };
         let layout = Self::assemble(self.class.clone(), fields, rules, traits);
         Self { excluded: excluded.into(), ..layout }
+    }
+
+    /// Whether an animation that writes the field changes nothing else. One that holds an object may
+    /// have a track into that.
+    fn is_quiet(&self, field: &Field) -> bool {
+        if field.stage == Stage::Script {
+            return field.is_inert
+                && !matches!(field.declared, VariantType::NIL | VariantType::OBJECT);
+        }
+        let is_plain = field.rule.is_some() && field.slot.is_none();
+        is_plain && !self.traits.has_loud_writes && &*field.label != "visible"
     }
 }

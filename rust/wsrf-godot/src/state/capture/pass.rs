@@ -146,7 +146,8 @@ impl<'a> Pass<'a> {
                 }
                 wrote = true;
                 if component.captured.layout.traits.is_mixer {
-                    self.is_local &= runs == runtime().game_code_runs();
+                    self.is_local &= runs == runtime().game_code_runs()
+                        && !all.iter().any(|it| it.captured.layout.traits.is_animated_loudly);
                     let animated = all.iter().map(|it| it.captured.layout.traits.is_animated);
                     self.touched.extend(animated.enumerate().filter(|it| it.1).map(|it| it.0));
                 } else {

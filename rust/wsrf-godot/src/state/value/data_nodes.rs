@@ -16,6 +16,7 @@ pub fn is_data_node(id: InstanceId) -> bool {
             && node.child_count_with_internal() == 0
             && node.script().is_some()
             && !node.is_ready()
+            && !node.is_queued()
             && node.scene_file().is_empty()
     };
     engine::node(id).is_some_and(|node| {

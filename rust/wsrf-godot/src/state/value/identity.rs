@@ -3,7 +3,7 @@
 use super::data_nodes::DataNode;
 use super::table::Table;
 use crate::engine::internals;
-use crate::engine::{self, name, reflect, variables};
+use crate::engine::{self, name, raw, reflect, variables};
 use crate::runtime::runtime;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -119,8 +119,22 @@ impl ObjectRef {
     /// Only a data node can be.
     #[inline]
     pub fn is_freed(&self) -> bool {
+        let lives = |id| engine::node(id).and_then(|it| raw::look(&it, |it| !it.is_queued()));
         self.0.data_node.is_some()
-            && !matches!(self.key(), LiveKey::Object(id) if !engine::is_dying(id))
+            && !matches!(self.key(), LiveKey::Object(id) if lives(id) == Some(true))
+    }
+
+    /// Whether a state that holds it needs another instance. A data node from play that has been put
+    /// into the tree since goes the way of its parent.
+    #[inline]
+    pub fn is_lost(&self) -> bool {
+        let has_left = || !matches!(self.key(), LiveKey::Object(id) if super::is_data_node(id));
+        self.0.data_node.is_some() && (self.is_freed() || (self.row().is_none() && has_left()))
+    }
+
+    /// Whether it is a data node that WSRF has made and the game has not got yet.
+    pub fn is_unused(&self) -> bool {
+        self.0.data_node.as_ref().is_some_and(|it| it.is_unused.get())
     }
 
     /// Whether `live` can stand for the instance.

@@ -140,7 +140,7 @@ impl Value {
             Self::Shared(resource) => {
                 engine::internals::object_id(live) == Some(resource.instance_id_unchecked())
             }
-            Self::Object(object) => object.is(live),
+            Self::Object(object) => object.is(live) && !object.is_freed(),
             Self::Node(target) => {
                 let held = engine::internals::object_id(live);
                 // No node has the id of a reference from a save. Only one that has an address can lead to

@@ -50,9 +50,15 @@ impl ObjectChanges {
         }
     }
 
-    /// Whether others may have changed the object since this state was taken.
+    /// Whether others may have changed the object since this state was taken. Only the state knows
+    /// what was in a data node that has been freed, and where that was held.
     pub fn is_borrowed(&self, object: &ObjectRef) -> bool {
+        let is_blank = |it: &ObjectRef| it.is_freed() || it.is_unused();
+        let holds_blank =
+            |value: &Value| value.any(|it| matches!(it, Value::Object(it) if is_blank(it)));
         self.0.as_ref().is_some_and(|changes| changes.borrowed.contains(object))
+            && !is_blank(object)
+            && !self.get(object).is_some_and(|contents| contents.values.iter().any(holds_blank))
     }
 
     fn edit(&mut self) -> &mut Changes {
@@ -137,7 +143,7 @@ impl Objects {
     /// Whether the objects that the actor has alone are as `target` says.
     pub fn matches(&self, target: &ObjectChanges) -> bool {
         let unchanged = self.own_rows(false).filter(|row| target.get(&row.object).is_none());
-        unchanged.chain(target.rows()).all(|row| !row.object.is_freed() && row.matches())
+        unchanged.chain(target.rows()).all(|row| !row.object.is_lost() && row.matches())
     }
 
     /// The objects that have changed, and the new ones that they or `walker` have met.
@@ -200,21 +206,18 @@ impl Objects {
     /// Writes `target` to the objects, in place. Returns whether anything differed.
     pub fn restore(&self, target: &ObjectChanges, resumes: bool) -> bool {
         let is_written = |row: &&Row| match row.object.row() {
-            Some((table, _)) => self.writes(&table, resumes),
+            Some((table, _)) => self.writes(&table, resumes) || row.object.is_unused(),
             None => !(resumes && target.is_borrowed(&row.object)),
         };
         let unchanged = self.own_rows(resumes).filter(|row| target.get(&row.object).is_none());
-        let rows: smallvec::SmallVec<[_; 8]> =
-            unchanged.chain(target.rows().iter().filter(is_written)).collect();
+        let mut rows: smallvec::SmallVec<[_; 8]> = unchanged.collect();
+        let all = rows.iter().copied().chain(target.rows()).map(|row| &row.object);
+        all.filter(|object| object.is_lost()).for_each(ObjectRef::renew);
+        rows.extend(target.rows().iter().filter(is_written));
         successors::note_stale(
             target.rows().iter().filter(|row| !is_written(row)).map(|row| &row.object),
         );
         successors::rewrite_stale_objects();
-        let is_freed = |row: &&Row| row.object.is_freed();
-        for row in rows.iter().copied().chain(target.rows()).filter(is_freed) {
-            row.object.renew();
-            row.write();
-        }
         // Inner objects go first, so that a setter finds the object that it is given complete.
         rows.into_iter().rev().filter(|row| row.write()).count() > 0
     }

@@ -73,9 +73,7 @@ impl Job {
                 first
                     .baseline
                     .place(state.as_ref().map_or(&Default::default(), |it| &it.delta), node);
-                if world::is(key, |it| !it.is_placed()) {
-                    variables::fill_in_all(&first.baseline, node);
-                }
+                variables::fill_in_all(key, &first.baseline, node);
             }
             None if home_copy.is_some() => {}
             None => save::prepare_spawn(key, target, node),

@@ -155,6 +155,16 @@ fn held_by(actor: StableId) -> Option<FxHashSet<ObjectRef>> {
     Some(first.baseline.held_objects(&delta).into_keys().collect())
 }
 
+/// What a data node of another actor's baseline held, if it was freed when that left.
+fn as_its_actor_left_it(object: &ObjectRef) -> Option<Contents> {
+    let actor = object.row().filter(|_| object.is_unused())?.0.actor()?;
+    world::with(|world| {
+        let data = &world.records.get(world.records.find(actor)?)?.data;
+        let changes = data.stored_state.as_ref().map(|it| it.delta.objects.clone());
+        data.first.as_ref()?.baseline.objects.contents(object, &changes.unwrap_or_default())
+    })
+}
+
 impl StateWriter<'_> {
     /// The objects that differ from the first baseline, and those that lead to one.
     pub fn changed_objects(&mut self) -> FxHashSet<ObjectRef> {
@@ -272,7 +282,8 @@ impl StateWriter<'_> {
         let is_own = own.is_some();
         let present =
             || Contents::read(&live, &mut Walker::deep()).map(|it| it.without_authored(object));
-        let contents = own.map_or_else(present, Ok).unwrap_or_else(|cause| {
+        let known = own.or_else(|| as_its_actor_left_it(object));
+        let contents = known.map_or_else(present, Ok).unwrap_or_else(|cause| {
             // What an autoload holds is not this actor's to save.
             self.all.excess = self
                 .all

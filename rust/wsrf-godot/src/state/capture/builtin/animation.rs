@@ -130,14 +130,16 @@ impl Playback {
         }
     }
 
-    /// For an animation that only sets values. Those are state of their own, so it need not set them
-    /// before its next step. `stop` ends the sounds of another, but costs the player its caches.
+    /// For an animation that only sets values. `stop` ends the sounds of another, but costs the player
+    /// its caches. Without the update, its next step would set the keys that it has passed again.
     fn go_on(&self, node: &Gd<Node>, plays_it: bool) {
         if !plays_it {
             stop(node);
         }
         self.play(node);
-        engine::cast::<AnimationPlayer>(node).map(|mut it| it.seek(self.position));
+        if let Some(mut player) = engine::cast::<AnimationPlayer>(node) {
+            player.seek_ex(self.position).update(true).update_only(true).done();
+        }
     }
 
     /// `play` and then `seek` would fire method keys.
