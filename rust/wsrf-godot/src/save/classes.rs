@@ -188,6 +188,7 @@ fn beside(name: &str, known: &[Rc<Declared>]) -> Option<Class> {
         name.split("::").next().filter(|it| it.starts_with("res://") && it.ends_with(".gd"))?;
     let folder = GString::from(file).get_base_dir();
     let is_neighbour = |class: &Class| class.script.get_path().get_base_dir() == folder;
+    // A save may name no script as a resource, so this asks about one that would lie beside it.
     let is_in_project = || resources::name_of(&folder.path_join("any.tres").to_string()).is_ok();
     let is_games = || crate::actor::implicit::is_on() && is_in_project();
     let is_allowed = (known.iter().flat_map(|it| it.by_name.values()).any(is_neighbour)
