@@ -28,19 +28,22 @@ fn readable_spawn(key: Key) -> Option<Handle> {
         .map(|it| it.actor)
 }
 
+/// Whether it is a spawn whose ties can be looked at. An old copy of its level shows nothing of the
+/// actors that have had new nodes since.
+fn can_be_weighed(world: &World, key: Key) -> bool {
+    world.records.get(key).is_some_and(|it| {
+        it.can_be_tied()
+            && (it.presence() != wsrf_core::Presence::StreamedOut
+                || it.data.root == world.root_of(key))
+    })
+}
+
 fn spawns(is_wanted: impl Fn(&World, Key, &Record) -> bool) -> Vec<Key> {
     world::with(|world| {
         let mut keys = world.spawned.living(&world.records);
         keys.retain(|&key| {
-            // An old copy of its level shows nothing of the actors that have new nodes by now.
-            let is_current = |it: &Record| {
-                it.presence() != wsrf_core::Presence::StreamedOut
-                    || it.data.root == world.root_of(key)
-            };
-            world
-                .records
-                .get(key)
-                .is_some_and(|it| it.can_be_tied() && is_current(it) && is_wanted(world, key, it))
+            can_be_weighed(world, key)
+                && world.records.get(key).is_some_and(|it| is_wanted(world, key, it))
         });
         keys
     })
@@ -79,7 +82,7 @@ pub fn update_around(owners: impl Iterator<Item = Key>) {
     let spawns: Vec<_> = world::with(|world| {
         let owners = owners.take_while(|_| world.records.has_ties());
         let tied = owners.flat_map(|owner| world.records.tied_to(owner));
-        tied.filter(|&key| world.records.get(key).is_some_and(Record::can_be_tied)).collect()
+        tied.filter(|&key| can_be_weighed(world, key)).collect()
     });
     weigh(&spawns, Vec::new());
 }
